@@ -1,0 +1,52 @@
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { Plugin, settings } from '@oclif/core';
+import { build } from 'esbuild';
+
+const MANIFEST = 'oclif.manifest.json';
+
+/** Bundled CommonJS packages call `require` for Node's own modules, which an ES module lacks. */
+const REQUIRE_SHIM = `import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);`;
+
+/** Each command, public API module and worker is an entry, so a run loads only the chunks that it uses. */
+function entryPoints(): string[] {
+  const sources = readdirSync('src', { recursive: true, encoding: 'utf8' });
+  const entries = sources.filter((file) => /^(commands|api)[\\/].*\.ts$|\.worker\.ts$/.test(file));
+  return ['main.ts', ...entries].map((file) => `src/${file}`);
+}
+
+export async function buildCli(): Promise<void> {
+  await build({
+    entryPoints: entryPoints(),
+    outbase: 'src',
+    outdir: 'lib',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    mainFields: ['module', 'main'],
+    minifyWhitespace: true,
+    minifySyntax: true,
+    banner: { js: REQUIRE_SHIM },
+    define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
+    external: ['constructs', 'esbuild', 'tsx', 'typescript', 'pg-native', 'react-devtools-core'],
+    logLevel: 'warning',
+  });
+}
+
+/** With a manifest oclif imports the one command that runs; without it, all of them. */
+export async function writeCommandManifest(): Promise<void> {
+  rmSync(MANIFEST, { force: true });
+  settings.enableAutoTranspile = false;
+  const plugin = new Plugin({
+    root: process.cwd(),
+    type: 'core',
+    ignoreManifest: true,
+    errorOnManifestCreate: true,
+    respectNoCacheDefault: true,
+  });
+  await plugin.load();
+  writeFileSync(MANIFEST, JSON.stringify(plugin.manifest));
+}

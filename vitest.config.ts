@@ -1,0 +1,22 @@
+import { defineConfig } from 'vitest/config';
+
+const CLUSTER_TESTS = 'test/**/*.cluster.test.{ts,tsx}';
+const patience = { testTimeout: 120_000, hookTimeout: 180_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: { name: 'local', include: ['test/**/*.test.{ts,tsx}'], exclude: [CLUSTER_TESTS], ...patience },
+      },
+      {
+        test: {
+          name: 'cluster',
+          include: [CLUSTER_TESTS],
+          globalSetup: 'test/support/cluster-setup.ts',
+          ...patience,
+        },
+      },
+    ],
+  },
+});
