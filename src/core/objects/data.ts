@@ -1,0 +1,50 @@
+import type { FieldPath } from './origin.js';
+
+/** A parsed map whose values have not been checked yet. */
+export type DataMap = Record<string, unknown>;
+
+export function isMap(value: unknown): value is DataMap {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Reads a key that a user chose: `constructor` is absent unless the map itself has it. */
+export function getOwn<T>(map: Readonly<Record<string, T>>, key: string): T | undefined {
+  return Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
+/** Writes a key that a user chose: `__proto__` becomes a key like any other. */
+export function setOwn<T>(map: Record<string, T>, key: string, value: T): void {
+  if (key === '__proto__') {
+    Object.defineProperty(map, key, { value, writable: true, enumerable: true, configurable: true });
+  } else {
+    map[key] = value;
+  }
+}
+
+/** The value at a path, or undefined where the path leaves the data. */
+export function valueAt(root: unknown, path: FieldPath): unknown {
+  let value = root;
+  for (const step of path) {
+    if (Array.isArray(value) && typeof step === 'number') value = value[step];
+    else if (isMap(value)) value = getOwn(value, String(step));
+    else return undefined;
+  }
+  return value;
+}
+
+export function stringAt(root: unknown, path: FieldPath): string | undefined {
+  const value = valueAt(root, path);
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function listAt(root: unknown, path: FieldPath): readonly unknown[] {
+  const value = valueAt(root, path);
+  return Array.isArray(value) ? value : [];
+}
+
+/** What a value is, for "expected X, but found Y" messages. */
+export function describeType(value: unknown): string {
+  if (value === null || value === undefined) return 'nothing';
+  if (Array.isArray(value)) return 'a list';
+  return isMap(value) ? 'a map' : `a ${typeof value}`;
+}

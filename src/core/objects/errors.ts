@@ -1,0 +1,83 @@
+import type { Origin } from './origin.js';
+
+/** One thing that is wrong: where it is, what it is and what to do next. */
+export interface Problem {
+  severity: 'error' | 'warning';
+  /** `area/what`, such as `yaml/syntax`. Scripts match on it, so a released code never changes. */
+  code: string;
+  message: string;
+  at?: Origin;
+  next?: string;
+}
+
+export interface ErrorDetails {
+  code: string;
+  at?: Origin;
+  next?: string;
+  cause?: unknown;
+}
+
+/** Wrong usage or unusable input. Any other class of error that reaches the CLI's handler is a bug. */
+export class UserError extends Error {
+  readonly code: string;
+  readonly at?: Origin;
+  readonly next?: string;
+
+  constructor(message: string, details: ErrorDetails) {
+    super(message, { cause: details.cause });
+    this.code = details.code;
+    this.at = details.at;
+    this.next = details.next;
+  }
+
+  get problems(): readonly Problem[] {
+    return [{ severity: 'error', code: this.code, message: this.message, at: this.at, next: this.next }];
+  }
+}
+
+/** The input was usable and the work ran, but failed: a refused plan, an unreachable cluster, a timeout. */
+export class WorkError extends UserError {}
+
+/** Several problems, reported together. Its own fields are those of the first error. */
+export class ProblemsError extends UserError {
+  readonly #problems: readonly Problem[];
+
+  constructor(first: Problem, all: readonly Problem[]) {
+    super(first.message, first);
+    this.#problems = all;
+  }
+
+  override get problems(): readonly Problem[] {
+    return this.#problems;
+  }
+}
+
+/** Throws all the problems if any is an error. Warnings alone pass. */
+export function throwIfErrors(problems: readonly Problem[]): void {
+  const first = problems.find((problem) => problem.severity === 'error');
+  if (first) throw new ProblemsError(first, problems);
+}
+
+/** Runs one piece of a larger job, adding its user errors to `problems` so that the rest can go on. */
+export async function collectProblems<T>(
+  problems: Problem[],
+  work: () => T | Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof UserError) || error instanceof WorkError) throw error;
+    for (const problem of error.problems) problems.push(problem);
+    return undefined;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `ENOENT` or `ECONNRESET` of an error that Node raised. */
+export function systemCodeOf(error: unknown): string | undefined {
+  if (error instanceof Error && 'code' in error && typeof error.code === 'string') return error.code;
+  return undefined;
+}

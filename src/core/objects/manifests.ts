@@ -1,0 +1,102 @@
+import { type DataMap, describeType, isMap } from './data.js';
+import { type Problem, throwIfErrors } from './errors.js';
+import type { KubeObject, SourcedObject } from './object.js';
+import { describePath, type FieldPath } from './origin.js';
+import { readDocuments, type YamlDocument } from './yaml/read.js';
+
+interface Fault {
+  path: FieldPath;
+  message: string;
+  next: string;
+}
+
+/** The objects of a manifest file's text. */
+export function readManifests(text: string, file: string): SourcedObject[] {
+  return objectsIn(readDocuments(text, file));
+}
+
+/** The objects that documents hold, with lists unpacked. Throws for all that are no objects, at once. */
+export function objectsIn(documents: readonly YamlDocument[]): SourcedObject[] {
+  const objects: SourcedObject[] = [];
+  const problems: Problem[] = [];
+
+  function add(document: YamlDocument, value: unknown, path: FieldPath): void {
+    if (isList(value)) {
+      for (const [index, item] of (value.items ?? []).entries()) {
+        add(document, withListType(item, value), [...path, 'items', index]);
+      }
+      return;
+    }
+    const faults = faultsOf(value);
+    if (faults.length === 0) objects.push(sourced(value as KubeObject, document, path));
+    for (const { path: inner, message, next } of faults) {
+      const at = document.locate([...path, ...inner]);
+      problems.push({ severity: 'error', code: 'manifest/invalid', message, at, next });
+    }
+  }
+
+  for (const document of documents) add(document, document.value, []);
+  throwIfErrors(problems);
+  return objects;
+}
+
+function sourced(object: KubeObject, document: YamlDocument, path: FieldPath): SourcedObject {
+  if (path.length === 0) return { object, origin: document.origin, locate: document.locate };
+  return {
+    object,
+    // A getter, since finding an item's line parses the whole list again.
+    get origin() {
+      return document.locate(path);
+    },
+    locate: (field) => document.locate([...path, ...field]),
+  };
+}
+
+type List = DataMap & { kind: string; items?: unknown[] | null };
+
+function isList(value: unknown): value is List {
+  if (!isMap(value) || typeof value.kind !== 'string' || !value.kind.endsWith('List')) return false;
+  return Array.isArray(value.items) || value.items === null || (value.kind === 'List' && !('items' in value));
+}
+
+/** The API server leaves the type off the items of a `PodList`. */
+function withListType(item: unknown, list: List): unknown {
+  if (!isMap(item) || item.kind || item.apiVersion || list.kind === 'List') return item;
+  return { apiVersion: list.apiVersion, kind: list.kind.slice(0, -'List'.length), ...item };
+}
+
+function faultsOf(value: unknown): Fault[] {
+  if (!isMap(value)) {
+    const message = `Expected a Kubernetes object, but found ${describeType(value)}.`;
+    const next = 'Remove it, or give each object a document with apiVersion, kind and metadata.name.';
+    return [{ path: [], message, next }];
+  }
+  const faults = ['apiVersion', 'kind'].flatMap((field) => requiredText(value[field], [field]));
+  const metadata = isMap(value.metadata) ? value.metadata : {};
+  faults.push(...requiredText(metadata.name ?? metadata.generateName, ['metadata', 'name']));
+  faults.push(...optionalText(metadata.namespace, ['metadata', 'namespace']));
+  faults.push(...textMap(metadata.labels, ['metadata', 'labels']));
+  faults.push(...textMap(metadata.annotations, ['metadata', 'annotations']));
+  return faults;
+}
+
+function requiredText(value: unknown, path: FieldPath): Fault[] {
+  if (value !== undefined && value !== null && value !== '') return optionalText(value, path);
+  const field = describePath(path);
+  return [{ path, message: `This object has no ${field}.`, next: `Add ${field}.` }];
+}
+
+function optionalText(value: unknown, path: FieldPath): Fault[] {
+  if (value === undefined || value === null || typeof value === 'string') return [];
+  const message = `${describePath(path)} must be a string, but YAML reads it as ${describeType(value)}.`;
+  return [{ path, message, next: 'Put the value in quotes.' }];
+}
+
+function textMap(value: unknown, path: FieldPath): Fault[] {
+  if (value === undefined || value === null) return [];
+  if (!isMap(value)) {
+    const message = `${describePath(path)} must be a map, but is ${describeType(value)}.`;
+    return [{ path, message, next: 'Write each entry as `key: value`.' }];
+  }
+  return Object.entries(value).flatMap(([key, item]) => optionalText(item, [...path, key]));
+}

@@ -1,0 +1,89 @@
+import { constructFromEvents, EVENT_ID, type Event, parseEvents, YAMLException } from 'js-yaml';
+import { type Problem, throwIfErrors, UserError } from '../errors.js';
+import { describeBytes, LIMITS } from '../limits.js';
+import type { FieldPath, Origin } from '../origin.js';
+import { AliasExpander } from './aliases.js';
+import { type Part, Positions, startOf } from './positions.js';
+import { type Dialect, SCHEMAS } from './schema.js';
+import { type Section, splitSections } from './split.js';
+import { syntaxError } from './syntax-errors.js';
+
+/** One non-empty document of a YAML or JSON file. */
+export interface YamlDocument {
+  readonly value: unknown;
+  /** Its first line of content. */
+  readonly origin: Origin;
+  /** Where a scalar was written; for a map, a list or `part: 'key'`, where its key was. */
+  locate(path: FieldPath, part?: Part): Origin;
+}
+
+/** Reads every document of a file, leaving out empty ones. Throws the faults of all documents at once. */
+export function readDocuments(text: string, file: string, dialect: Dialect = 'kubectl'): YamlDocument[] {
+  const documents: YamlDocument[] = [];
+  const problems: Problem[] = [];
+  const aliases = new AliasExpander();
+  for (const section of splitSections(text)) {
+    try {
+      const document = readSection(section, file, dialect, aliases);
+      if (document.value !== null && document.value !== undefined) documents.push(document);
+    } catch (error) {
+      const fault = error instanceof YAMLException ? syntaxError(error, section, file) : error;
+      if (!(fault instanceof UserError)) throw fault;
+      problems.push(...fault.problems);
+    }
+  }
+  throwIfErrors(problems);
+  return documents;
+}
+
+/** Reads a file that holds one document, as a devfile or `keelson.yaml` does. Undefined if it is empty. */
+export function readOneDocument(text: string, file: string, dialect?: Dialect): YamlDocument | undefined {
+  const [first, second] = readDocuments(text, file, dialect);
+  if (second) {
+    throw new UserError('A second document starts here, but this file must hold only one.', {
+      code: 'yaml/extra-document',
+      at: second.origin,
+      next: 'Remove the --- line above it, or move what follows to a file of its own.',
+    });
+  }
+  return first;
+}
+
+function readSection(section: Section, file: string, dialect: Dialect, aliases: AliasExpander): YamlDocument {
+  if (section.text.length > LIMITS.documentBytes) {
+    throw new UserError(`This document is larger than the limit of ${describeBytes(LIMITS.documentBytes)}.`, {
+      code: 'yaml/too-large',
+      at: { file, line: section.line },
+      next: 'Give each object a document of its own.',
+    });
+  }
+  const events = eventsOf(section);
+  const origin = { file, line: section.line + linesBefore(section.text, startOf(events[1])) };
+  let [value] = constructFromEvents(events, {
+    source: section.text,
+    schema: SCHEMAS[dialect],
+    maxTotalMergeKeys: LIMITS.aliasedValues,
+  });
+  if (events.some((event) => event.type === EVENT_ID.ALIAS)) {
+    value = aliases.expand(value, { values: events.length, characters: section.text.length }, origin);
+  }
+  return { value, origin, locate: locator(section, file) };
+}
+
+/** Parses again when asked: most runs need no position, and the events would outweigh the data. */
+function locator(section: Section, file: string): YamlDocument['locate'] {
+  let positions: Positions | undefined;
+  return (path, part = 'value') => {
+    positions ??= new Positions(section.text, eventsOf(section));
+    const { line, column } = positions.find(path, part);
+    return { file, line: section.line + line, column: column + 1 };
+  };
+}
+
+function eventsOf(section: Section): Event[] {
+  return parseEvents(section.text, { maxDepth: LIMITS.nesting });
+}
+
+function linesBefore(text: string, offset: number): number {
+  return text.slice(0, Math.max(0, offset)).split('\n').length - 1;
+}

@@ -1,0 +1,34 @@
+/** A stretch of a file that holds one document, so that it can be parsed, or fail, on its own. */
+export interface Section {
+  readonly text: string;
+  /** The line of the file on which the section starts, counted from 1. */
+  readonly line: number;
+}
+
+const YAML_BOUNDARY = /^\uFEFF?---(?=\s|$)|(?<=^\.\.\.[ \t]*\r?\n)/gm;
+/** `jq` prints objects one after another with no separator, and kubectl reads that. */
+const JSON_BOUNDARY = /^---(?=\s|$)|(?<=\}\s*\n)(?=\{)/gm;
+const ONLY_DIRECTIVES = /^(?:[ \t]*(?:#.*)?\r?\n)*%/;
+
+export function splitSections(text: string): Section[] {
+  const boundary = /^\s*\{/.test(text) ? JSON_BOUNDARY : YAML_BOUNDARY;
+  const ends = [...Array.from(text.matchAll(boundary), (match) => match.index), text.length];
+  const sections: Section[] = [];
+  let start = 0;
+  let line = 1;
+  for (const end of ends) {
+    const piece = text.slice(start, end);
+    // `%YAML 1.1` belongs to the document whose marker follows it.
+    if (end === start || (end < text.length && ONLY_DIRECTIVES.test(piece) && !/^---/m.test(piece))) continue;
+    sections.push({ text: piece, line });
+    line += countLineBreaks(piece);
+    start = end;
+  }
+  return sections;
+}
+
+function countLineBreaks(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
