@@ -1,0 +1,48 @@
+import { stripVTControlCharacters } from 'node:util';
+import { Errors } from '@oclif/core';
+import { messageOf, systemCodeOf, UserError, WorkError } from '../core/objects/errors.js';
+import { printJson, printNote } from '../ui/output.js';
+import { printProblems } from '../ui/problems.js';
+import { EXIT } from './exit-codes.js';
+
+/** What to do about faults of the machine, which any write or read can meet. */
+const SYSTEM_ADVICE: Readonly<Record<string, string>> = {
+  ENOSPC: 'Free some disk space and run the command again.',
+  EDQUOT: 'Free some disk space and run the command again.',
+  EROFS: 'Write to a folder that is not read-only.',
+  EACCES: 'Check the permissions of the path.',
+  EPERM: 'Check the permissions of the path.',
+  EMFILE: 'Raise the limit on open files with `ulimit -n`.',
+};
+
+/** The one error handler: prints any failure, as text or JSON, and gives the exit code. */
+export function reportFailure(thrown: unknown, json: boolean): number {
+  if (thrown instanceof Errors.ExitError) return thrown.oclif.exit ?? EXIT.failed;
+  const error = asUserError(thrown);
+  if (!error) return reportBug(thrown, json);
+  if (json) {
+    const { code, message, at, next, problems } = error;
+    printJson({ error: { code, message, at, next, problems } });
+  } else {
+    printProblems(error.problems);
+  }
+  return error instanceof WorkError ? EXIT.failed : EXIT.usage;
+}
+
+function asUserError(error: unknown): UserError | undefined {
+  if (error instanceof UserError) return error;
+  if (error instanceof Errors.CLIError) {
+    const message = stripVTControlCharacters(error.message).replace(/\s*See more help with --help\s*$/, '');
+    return new UserError(message, { code: 'usage', next: 'Add --help to see the usage.', cause: error });
+  }
+  const next = SYSTEM_ADVICE[systemCodeOf(error) ?? ''];
+  return next ? new WorkError(messageOf(error), { code: 'system', next, cause: error }) : undefined;
+}
+
+function reportBug(error: unknown, json: boolean): number {
+  const next =
+    'This is a bug in Keelson. Please report it with this stack trace and the command that you ran.';
+  if (json) printJson({ error: { code: 'bug', message: messageOf(error), next } });
+  printNote(`${error instanceof Error ? error.stack : String(error)}\n${next}`);
+  return EXIT.bug;
+}

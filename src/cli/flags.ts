@@ -1,0 +1,110 @@
+import { Flags, type Interfaces } from '@oclif/core';
+import { UserError } from '../core/objects/errors.js';
+import type { SourceOptions } from '../core/sources/types.js';
+
+/** For a flag that may be given again. Without the second option it would swallow the arguments after it. */
+export const repeatable = { multiple: true, multipleNonGreedy: true } as const;
+
+export const namespaceFlag = Flags.string({
+  char: 'n',
+  summary: 'Namespace for objects that name none.',
+  helpValue: 'NAME',
+});
+
+export const definitionsFlag = Flags.string({
+  summary: 'Folder or file of your own OAM definitions, which win over the built-in ones.',
+  helpValue: 'DIR',
+  ...repeatable,
+});
+
+export const outputFlag = Flags.string({ char: 'o', summary: 'Path to write to.', helpValue: 'PATH' });
+
+export const kubeconfigFlag = Flags.string({
+  summary: 'Kubeconfig file. Default: $KUBECONFIG, else ~/.kube/config.',
+  helpValue: 'FILE',
+  helpGroup: 'CLUSTER',
+});
+
+export const clusterFlags = {
+  kubeconfig: kubeconfigFlag,
+  context: Flags.string({
+    summary: 'Kubeconfig context. Default: the current one.',
+    helpValue: 'NAME',
+    helpGroup: 'CLUSTER',
+  }),
+};
+
+/** What flattening a devfile needs, whether to print it or to render it. */
+export const devfileFlags = {
+  var: Flags.string({
+    summary: 'Set a devfile variable.',
+    helpValue: 'NAME=VALUE',
+    helpGroup: 'DEVFILE',
+    ...repeatable,
+  }),
+  registry: Flags.string({
+    summary: 'Devfile registry for parents that have an id and no registryUrl.',
+    helpValue: 'URL',
+    helpGroup: 'DEVFILE',
+    ...repeatable,
+  }),
+};
+
+export const sourceFlags = {
+  file: Flags.string({
+    char: 'f',
+    summary: 'Source: a file, a folder, or - for standard input. Default: the project in this folder.',
+    helpValue: 'PATH',
+    ...repeatable,
+  }),
+  namespace: namespaceFlag,
+  definitions: definitionsFlag,
+  ...devfileFlags,
+  deploy: Flags.boolean({
+    summary: "Render what the devfile's deploy command applies, instead of its development pod.",
+    helpGroup: 'DEVFILE',
+  }),
+  domain: Flags.string({
+    summary: "Give the devfile's public endpoints an Ingress under this domain.",
+    helpValue: 'DOMAIN',
+    helpGroup: 'DEVFILE',
+  }),
+};
+
+type SourceFlagValues = Partial<Interfaces.InferredFlags<typeof sourceFlags>> & {
+  kubeconfig?: string;
+  context?: string;
+};
+
+export function sourceOptions(flags: SourceFlagValues): SourceOptions {
+  const readsStdin = flags.file?.includes('-') && !process.stdin.isTTY;
+  return {
+    files: flags.file,
+    cwd: process.cwd(),
+    stdin: readsStdin ? process.stdin : undefined,
+    namespace: flags.namespace,
+    definitions: flags.definitions,
+    devfile: {
+      deploy: flags.deploy,
+      domain: flags.domain,
+      variables: parseAssignments('var', flags.var),
+      registries: flags.registry,
+    },
+    cluster: { kubeconfig: flags.kubeconfig, context: flags.context },
+  };
+}
+
+/** The values of a repeatable `--flag NAME=VALUE`. */
+export function parseAssignments(flag: string, assignments: readonly string[] = []): Record<string, string> {
+  const pairs = assignments.map((assignment) => {
+    const equals = assignment.indexOf('=');
+    if (equals < 1) {
+      throw new UserError(`--${flag} takes NAME=VALUE, but got "${assignment}".`, {
+        code: 'usage',
+        next: `Write --${flag} ${assignment || 'NAME'}=VALUE.`,
+      });
+    }
+    return [assignment.slice(0, equals), assignment.slice(equals + 1)];
+  });
+  return Object.fromEntries(pairs);
+}

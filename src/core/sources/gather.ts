@@ -1,0 +1,82 @@
+import { collectProblems, type Problem, throwIfErrors, UserError } from '../objects/errors.js';
+import { readTextFile, readTextStream } from '../objects/text.js';
+import { readDocuments } from '../objects/yaml/read.js';
+import { type FoundFile, inspectTarget, STDIN } from './files.js';
+import { recognise } from './recognise.js';
+import type { SourceFile, SourceOptions } from './types.js';
+
+const STDIN_NAME = '<stdin>';
+const NAMES_SHOWN = 3;
+
+/** The inputs behind a list of `-f` arguments, read but not yet rendered or run. */
+export interface Gathered {
+  files: SourceFile[];
+  /** The entry file or `cdk8s.yaml` of each construct app. */
+  constructApps: FoundFile[];
+  /** Absolute paths of the files and folders that were named. */
+  inputs: string[];
+  warnings: Problem[];
+}
+
+export async function gather(targets: readonly string[], options: SourceOptions): Promise<Gathered> {
+  const gathered: Gathered = { files: [], constructApps: [], inputs: [], warnings: [] };
+  const problems: Problem[] = [];
+  const passedOver: string[] = [];
+  const seen = new Set<string>();
+
+  async function addFile(file: FoundFile, wasNamed: boolean): Promise<void> {
+    if (seen.has(file.path)) return;
+    seen.add(file.path);
+    const source = parse(await readTextFile(file.path, file.name), file.name, file.path);
+    const isSource = source.documents.some((document) => recognise(document.value) !== 'other');
+    if (wasNamed || isSource) gathered.files.push(source);
+    else if (source.documents.length > 0) passedOver.push(file.name);
+  }
+
+  async function addTarget(name: string): Promise<void> {
+    if (name === STDIN) {
+      gathered.files.push(await readStdin(options));
+      return;
+    }
+    const target = inspectTarget(name, options.cwd);
+    if (target.kind === 'constructs') {
+      gathered.constructApps.push(target.entry);
+      gathered.inputs.push(target.entry.path);
+    } else if (target.kind === 'file') {
+      gathered.inputs.push(target.file.path);
+      await addFile(target.file, true);
+    } else {
+      gathered.inputs.push(target.folder.path);
+      passedOver.push(...target.passedOver);
+      for (const file of target.files) await collectProblems(problems, () => addFile(file, false));
+    }
+  }
+
+  for (const name of new Set(targets)) await collectProblems(problems, () => addTarget(name));
+  throwIfErrors(problems);
+  if (passedOver.length > 0) gathered.warnings.push(passedOverWarning(passedOver));
+  return gathered;
+}
+
+async function readStdin({ stdin }: SourceOptions): Promise<SourceFile> {
+  if (!stdin) {
+    throw new UserError('Nothing is piped to standard input.', {
+      code: 'source/no-stdin',
+      next: 'Pipe manifests in, as in `helm template . | keelson graph check -f -`, or name a file.',
+    });
+  }
+  return parse(await readTextStream(stdin, STDIN_NAME), STDIN_NAME);
+}
+
+function parse(text: string, name: string, path?: string): SourceFile {
+  return { name, path, text, documents: readDocuments(text, name) };
+}
+
+function passedOverWarning(names: readonly string[]): Problem {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
+  return {
+    severity: 'warning',
+    code: 'source/passed-over',
+    message: `Passed over what is no manifest, Appfile or devfile: ${names.slice(0, NAMES_SHOWN).join(', ')}${more}.`,
+  };
+}

@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { ROOT } from './cli.js';
+
+const FROM_SYSTEM_PACKAGES = new Set(['chromium', 'docker-registry', 'tmux', 'git']);
+
+/** Looks in KUBEBUILDER_ASSETS, then in what `npm run tools` installed, then on PATH. */
+export function findProgram(name: string): string | undefined {
+  const path = (process.env.PATH ?? '').split(delimiter);
+  const folders = [process.env.KUBEBUILDER_ASSETS, join(ROOT, '.tools/bin'), ...path];
+  return folders.flatMap((folder) => (folder ? [join(folder, name)] : [])).find((file) => existsSync(file));
+}
+
+function howToGet(name: string) {
+  const command = FROM_SYSTEM_PACKAGES.has(name) ? `apt-get install ${name}` : 'npm run tools';
+  return `${name} is not installed; get it with \`${command}\`.`;
+}
+
+/** The path of a program that must be there. */
+export function program(name: string): string {
+  const path = findProgram(name);
+  if (!path) throw new Error(howToGet(name));
+  return path;
+}
+
+/** For `describe.skipIf(missing('cue'))`. Says how to get the program, and fails instead in CI. */
+export function missing(...names: string[]): boolean {
+  const absent = names.find((name) => !findProgram(name));
+  if (!absent) return false;
+  if (process.env.CI === 'true') throw new Error(howToGet(absent));
+  process.stderr.write(`Skipping a suite: ${howToGet(absent)}\n`);
+  return true;
+}
