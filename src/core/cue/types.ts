@@ -1,0 +1,97 @@
+import type { FieldPath, Origin } from '../objects/origin.js';
+
+export interface CompileOptions {
+  file?: string;
+  /** Where the text begins in `file`, for CUE inside YAML: its first line, and the indentation of each line. */
+  offset?: { line: number; indent: number };
+  /** Packages that the text may import besides the standard library, by import path. */
+  packages?: (importPath: string) => CueProgram | undefined;
+}
+
+/** Top-level fields to unify with a program. Their names are in scope, as if they were appended to its text. */
+export type CueInputs = Readonly<Record<string, unknown>>;
+
+/** Parsed CUE. Names and imports are resolved at the first evaluation, and only for the part in use. */
+export interface CueProgram {
+  /** The regular top-level fields that the text declares, in order. */
+  readonly labels: readonly string[];
+  /** The braces of a top-level field as a program of their own, with the file's imports. */
+  body(label: string): CueProgram | undefined;
+  /**
+   * Nothing is computed until the value is read. Inputs are JSON data, in the order of their keys.
+   * Throws a `UserError` for an unknown name or import. This and any later read of the value throw one
+   * for an unsupported feature and for passing a limit.
+   */
+  evaluate(inputs?: CueInputs): CueValue;
+}
+
+export type ConcreteKind = 'null' | 'bool' | 'int' | 'float' | 'string' | 'bytes' | 'list' | 'struct';
+
+export interface CueFault {
+  /** A conflict is final. An incomplete value might be cured by more input. */
+  kind: 'conflict' | 'incomplete';
+  reason:
+    | 'mismatch' // `found` is not what `expected` allows
+    | 'not-allowed' // a field that a closed struct does not have
+    | 'not-concrete' // only a type or an open choice, given in `expected`
+    | 'absent' // a reference to a field that is not there
+    | 'cycle'
+    | 'invalid'; // any other failed operation
+  /** The value that failed. */
+  path: FieldPath;
+  /** The value that it failed for, when that is another one: `parameter.image` for `output.image`. */
+  cause?: FieldPath;
+  message: string;
+  /** CUE text, such as `int & >0` or `"TCP" | "UDP"`. */
+  expected?: string;
+  /** CUE text, such as `"80"`. */
+  found?: string;
+  at?: Origin;
+}
+
+export interface CueField {
+  name: string;
+  /** `x?:` is optional, and `x!:` is required until it is given. */
+  presence: 'regular' | 'optional' | 'required';
+  value: CueValue;
+}
+
+/** A lazily evaluated value. Where it is a disjunction, reading it reads its default. */
+export interface CueValue {
+  /** `incomplete` is a type, an open choice or a failed lookup. A struct may have faults in its fields. */
+  readonly kind: ConcreteKind | 'incomplete' | 'conflict';
+  /** The kinds that it could still take: `['int', 'string']` for `*1 | int | string`. */
+  readonly allowedKinds: readonly ConcreteKind[];
+  readonly path: FieldPath;
+  /** Where it is first declared in CUE text. */
+  readonly at: Origin | undefined;
+  /** The comment lines above each declaration of this field, without the slashes. */
+  readonly comments: readonly string[];
+  /** Whether it is a disjunction with a default, so that unification could still choose another value. */
+  readonly hasDefault: boolean;
+  /** Whether a list takes more items, or a struct has `...`. */
+  readonly hasEllipsis: boolean;
+
+  /** A regular field or list item below this value. Names that begin with `#` or `_` are plain names too. */
+  get(...path: FieldPath): CueValue | undefined;
+  /** The regular fields in order, even if a comprehension beside them is incomplete. */
+  fields(): CueField[];
+  /** The regular, optional and required fields, without hidden fields and definitions. */
+  declaredFields(): CueField[];
+  /** Each `[label]: value` of a struct. */
+  patterns(): { label: CueValue; value: CueValue }[];
+  items(): CueValue[];
+  /** What the ellipsis and patterns of a list or struct demand of a further item, or of a field of this name. */
+  constraintFor(name?: string): CueValue | undefined;
+  /** The alternatives that are left of a disjunction. For any other value, that value alone. */
+  disjuncts(): { value: CueValue; isDefault: boolean }[];
+  /** One line of CUE text, such as `*"TCP" | "UDP"`, `[...string]` or `{...}`. */
+  describe(): string;
+  /** Both values at once. A `CueValue` keeps its defaults and closedness; anything else is JSON data. */
+  unify(other: unknown): CueValue;
+
+  /** Every conflict at or below this value, in hidden fields and definitions too. */
+  conflicts(): CueFault[];
+  /** Plain data with defaults chosen, or everything that prevents it. */
+  export(): { ok: true; data: unknown } | { ok: false; faults: CueFault[] };
+}
