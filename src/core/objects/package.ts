@@ -6,6 +6,6 @@ import { fileURLToPath } from 'node:url';
 export function packagePath(...parts: string[]): string {
   // This module lies at one depth in src/ and at another once bundled.
   let folder = dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(join(folder, 'templates')) && folder !== dirname(folder)) folder = dirname(folder);
+  while (!existsSync(join(folder, 'bin', 'run.js')) && folder !== dirname(folder)) folder = dirname(folder);
   return join(folder, ...parts);
 }
