@@ -4,7 +4,7 @@ import { describeBytes, LIMITS } from '../limits.js';
 import type { FieldPath, Origin } from '../origin.js';
 import { AliasExpander } from './aliases.js';
 import { type Part, Positions, startOf } from './positions.js';
-import { type Dialect, SCHEMAS } from './schema.js';
+import { type Dialect, GO_MERGE_SCHEMA, SCHEMAS } from './schema.js';
 import { type Section, splitSections } from './split.js';
 import { syntaxError } from './syntax-errors.js';
 
@@ -59,15 +59,26 @@ function readSection(section: Section, file: string, dialect: Dialect, aliases: 
   }
   const events = eventsOf(section);
   const origin = { file, line: section.line + linesBefore(section.text, startOf(events[1])) };
-  let [value] = constructFromEvents(events, {
-    source: section.text,
-    schema: SCHEMAS[dialect],
-    maxTotalMergeKeys: LIMITS.aliasedValues,
-  });
+  let value = construct(events, section.text, dialect, origin);
   if (events.some((event) => event.type === EVENT_ID.ALIAS)) {
     value = aliases.expand(value, { values: events.length, characters: section.text.length }, origin);
   }
   return { value, origin, locate: locator(section, file) };
+}
+
+function construct(events: Event[], source: string, dialect: Dialect, at: Origin): unknown {
+  const options = { source, schema: SCHEMAS[dialect], maxTotalMergeKeys: LIMITS.aliasedValues };
+  const [value, ...more] = constructFromEvents(events, options);
+  if (more.some((document) => document !== null)) {
+    throw new UserError('Two documents run into each other here.', {
+      code: 'yaml/syntax',
+      at,
+      next: 'Put a line with only --- between them.',
+    });
+  }
+  if (dialect !== 'kubectl' || !/<< *:/.test(source)) return value;
+  // The first pass has checked the keys and the size of the merges; this one only settles which value wins.
+  return constructFromEvents(events, { source, schema: GO_MERGE_SCHEMA, json: true })[0];
 }
 
 /** Parses again when asked: most runs need no position, and the events would outweigh the data. */

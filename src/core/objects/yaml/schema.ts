@@ -12,6 +12,7 @@ import {
   type Schema,
   seqTag,
 } from 'js-yaml';
+import { isMap } from '../data.js';
 
 /** `kubectl` is the YAML 1.1 of Go's parser, where `0644` is octal and `yes` is true. `core` is YAML 1.2. */
 export type Dialect = 'kubectl' | 'core';
@@ -22,6 +23,8 @@ const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
 /** A number as Go reads it. Base 60 (`1:30`) and dates are not numbers there. */
 export function parseGoNumber(text: string): number | undefined {
   if (!/^[-+.\d]/.test(text)) return undefined;
+  // After a leading dot, Go takes an underscore only between digits.
+  if (text.startsWith('.') && /\D_|_(?!\d)/.test(text)) return undefined;
   const plain = text.replaceAll('_', '');
   const [, sign, digits] = INTEGER.exec(plain) ?? [];
   if (digits !== undefined) {
@@ -57,7 +60,22 @@ const localTags = [
   defineMappingTag('!', { ...mapTag, ...readOnly, matchByTagPrefix: true }),
 ];
 
+const goSchema = FAILSAFE_SCHEMA.withTags(nullCoreTag, boolYaml11Tag, goNumberTags, textTags, localTags);
+
 export const SCHEMAS: Readonly<Record<Dialect, Schema>> = {
-  kubectl: FAILSAFE_SCHEMA.withTags(nullCoreTag, boolYaml11Tag, goNumberTags, mergeTag, textTags, localTags),
+  kubectl: goSchema.withTags(mergeTag),
   core: CORE_SCHEMA.withTags(mergeTag),
 };
+
+/** Merges as Go does, where `<<` replaces the keys written above it. By the YAML standard they would stay. */
+export const GO_MERGE_SCHEMA: Schema = goSchema.withTags(
+  defineMappingTag(mapTag.tagName, {
+    ...mapTag,
+    addPair: (map, key, value) => {
+      const sources = [value].flat();
+      if (key !== '<<' || !sources.every(isMap)) return mapTag.addPair(map, key, value);
+      for (const [name, item] of sources.reverse().flatMap(Object.entries)) mapTag.addPair(map, name, item);
+      return '';
+    },
+  }),
+);

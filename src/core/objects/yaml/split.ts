@@ -5,14 +5,20 @@ export interface Section {
   readonly line: number;
 }
 
-const YAML_BOUNDARY = /^\uFEFF?---(?=\s|$)|(?<=^\.\.\.[ \t]*\r?\n)/gm;
+/** Each boundary matches the end of a document. */
+const YAML_BOUNDARY = /\n(?=---(?:\s|$))|\n\.\.\.(?:[ \t][^\n]*)?\n/g;
 /** `jq` prints objects one after another with no separator, and kubectl reads that. */
-const JSON_BOUNDARY = /^---(?=\s|$)|(?<=\}\s*\n)(?=\{)/gm;
-const ONLY_DIRECTIVES = /^(?:[ \t]*(?:#.*)?\r?\n)*%/;
+const JSON_BOUNDARY = new RegExp(String.raw`${YAML_BOUNDARY.source}|\}\s*\n(?=\{)`, 'g');
+const ONLY_DIRECTIVES = /^(?:[ \t]*(?:#.*)?\n)*%/;
 
-export function splitSections(text: string): Section[] {
+export function splitSections(saved: string): Section[] {
+  // Files that were joined with `cat` keep the byte order mark of each.
+  const text = saved.replace(/\r\n?/g, '\n').replace(/(^|\n)\uFEFF/g, '$1');
   const boundary = /^\s*\{/.test(text) ? JSON_BOUNDARY : YAML_BOUNDARY;
-  const ends = [...Array.from(text.matchAll(boundary), (match) => match.index), text.length];
+  const ends = [
+    ...Array.from(text.matchAll(boundary), (match) => match.index + match[0].length),
+    text.length,
+  ];
   const sections: Section[] = [];
   let start = 0;
   let line = 1;

@@ -5,10 +5,18 @@ import type { Section } from './split.js';
 
 /** Puts a parser's complaint in the user's terms. It never quotes the line, which may hold a secret. */
 export function syntaxError(cause: YAMLException, section: Section, file: string): UserError {
-  const { line = 0, column = 0 } = cause.mark ?? {};
+  const { line, column } = placeOf(cause, section.text);
   const at = { file, line: section.line + line, column: column + 1 };
   const { message, next, code = 'yaml/syntax' } = explain(cause.reason, section.text, line);
   return new UserError(message, { code, at, next, cause });
+}
+
+function placeOf({ reason, mark }: YAMLException, text: string): { line: number; column: number } {
+  // `{{ x }}` reads as a map with a map for its key, which the parser notices only further on.
+  const template = reason.includes('complex keys') ? /(?<=^|[-:,[]\s*)\{\{/m.exec(text) : null;
+  if (!template) return mark ?? { line: 0, column: 0 };
+  const linesBefore = text.slice(0, template.index).split('\n');
+  return { line: linesBefore.length - 1, column: linesBefore.at(-1)?.length ?? 0 };
 }
 
 function explain(
@@ -45,6 +53,12 @@ function explain(
     return {
       message: 'This holds NUL bytes, as UTF-16 and binary files do.',
       next: 'Save the file as UTF-8.',
+    };
+  }
+  if (/\b(alias|tag)\b/.test(reason)) {
+    return {
+      message: 'This value starts with * or !, and is no known alias or tag.',
+      next: 'If it is text, put it in quotes. An alias needs its &anchor earlier in the same document.',
     };
   }
   return {

@@ -1,0 +1,121 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { describe, expect, test } from 'vitest';
+import { loadSources } from '../../../src/core/sources/load.js';
+import { tempFolder } from '../../support/files.js';
+
+const configMap = (name: string) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n`;
+const namesIn = (loaded) => loaded.objects.map(({ object }) => object.metadata.name);
+
+describe('a folder', () => {
+  test('is read recursively, in name order, and each file once', async () => {
+    const cwd = tempFolder({ 'k8s/b.yml': configMap('b'), 'k8s/a/deep.yaml': configMap('a') });
+    symlinkSync(join(cwd, 'k8s'), join(cwd, 'k8s/a/loop'));
+    const loaded = await loadSources({ cwd, files: ['k8s', 'k8s/b.yml'] });
+    expect(namesIn(loaded)).toEqual(['a', 'b']);
+    expect(loaded.objects[0].origin).toEqual({ file: 'k8s/a/deep.yaml', line: 1 });
+  });
+
+  test("passes over other tools' files, says so once, and runs no code", async () => {
+    const cwd = tempFolder({
+      'app.yaml': configMap('a'),
+      'ci.yml': 'jobs: {test: !reference [a, b]}',
+      'compose.yaml': 'name: x\nservices: {web: {image: nginx}}',
+      'values.yaml': 'replicas: 2',
+      'main.ts': 'throw new Error("ran")',
+      'nested/cdk8s.yaml': 'app: exit 1',
+      'node_modules/x/broken.yaml': ': : :',
+    });
+    const loaded = await loadSources({ cwd, files: ['.'] });
+    expect(namesIn(loaded)).toEqual(['a']);
+    expect(loaded.warnings).toMatchObject([{ message: expect.stringMatching(/ci\.yml.* and 1 more/) }]);
+  });
+
+  test('reports every file that does not parse', async () => {
+    const cwd = tempFolder({ 'a.yaml': 'a: 1\n b: [', 'b.yaml': Buffer.from('a: caf\xe9', 'latin1') });
+    await expect(loadSources({ cwd, files: ['.', 'absent.yaml'] })).rejects.toMatchObject({
+      problems: [
+        { code: 'yaml/syntax', at: { file: 'a.yaml', line: 2 } },
+        { code: 'file/encoding', at: { file: 'b.yaml' } },
+        { code: 'file/unreadable', at: { file: 'absent.yaml' } },
+      ],
+    });
+  });
+
+  test('refuses a stray document beside manifests', async () => {
+    const cwd = tempFolder({ 'a.yaml': `${configMap('a')}---\ndata: {lost: key}\n` });
+    await expect(loadSources({ cwd, files: ['.'] })).rejects.toMatchObject({ at: { line: 6 } });
+  });
+});
+
+test('reads standard input', async () => {
+  const stdin = Readable.from([Buffer.from(configMap('piped'))]);
+  const loaded = await loadSources({ cwd: tempFolder(), files: ['-'], stdin });
+  expect(loaded.objects).toMatchObject([{ origin: { file: '<stdin>', line: 1 } }]);
+});
+
+describe('with no source named', () => {
+  test('an empty folder says what to type', async () => {
+    await expect(loadSources({ cwd: tempFolder() })).rejects.toMatchObject({ code: 'source/none' });
+  });
+
+  test('several conventional files ask for a choice', async () => {
+    const cwd = tempFolder({ 'vela.yaml': '', 'devfile.yaml': '' });
+    await expect(loadSources({ cwd })).rejects.toMatchObject({
+      next: expect.stringContaining('-f vela.yaml or -f devfile.yaml'),
+    });
+  });
+});
+
+describe('keelson.yaml', () => {
+  // Format version 1 as users have stored it. This text must always open.
+  const version1 = `version: 1
+name: shop
+namespace: prod
+sources: [k8s]
+definitions: [defs]
+rules: [rules.yaml, "oci://registry.example/pack:1"]
+external: [secret/tls]
+`;
+
+  test('opens whole, with paths relative to itself', async () => {
+    const cwd = tempFolder({ 'app/keelson.yaml': version1, 'app/k8s/a.yaml': configMap('a') });
+    const loaded = await loadSources({ cwd, files: ['app'] });
+    expect(loaded.project).toEqual({
+      name: 'shop',
+      namespace: 'prod',
+      sources: ['app/k8s'],
+      definitions: ['app/defs'],
+      rules: ['app/rules.yaml', 'oci://registry.example/pack:1'],
+      external: ['secret/tls'],
+    });
+    expect([namesIn(loaded), loaded.namespace]).toEqual([['a'], 'prod']);
+  });
+
+  test('gives way to the namespace flag', async () => {
+    const cwd = tempFolder({ 'keelson.yaml': version1, 'k8s/a.yaml': configMap('a') });
+    expect((await loadSources({ cwd, namespace: 'test' })).namespace).toBe('test');
+  });
+
+  test('lends its name to no other source', async () => {
+    const cwd = tempFolder({ 'keelson.yaml': version1, 'other.yaml': configMap('a') });
+    expect((await loadSources({ cwd, files: ['other.yaml'] })).project.name).toBeUndefined();
+  });
+
+  test('reports all its faults', async () => {
+    const cwd = tempFolder({ 'keelson.yaml': 'name: 7\nsorces: [a]\nrules: [{a: b}]\n' });
+    await expect(loadSources({ cwd })).rejects.toMatchObject({
+      problems: [
+        { at: { line: 1 } },
+        { at: { line: 2 }, next: 'Did you mean "sources"?' },
+        { at: { line: 3 } },
+      ],
+    });
+  });
+
+  test('of a later version is refused', async () => {
+    const cwd = tempFolder({ 'keelson.yaml': 'version: 2\nfuture: true\n' });
+    await expect(loadSources({ cwd })).rejects.toMatchObject({ code: 'project/version' });
+  });
+});
