@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { Plugin, settings } from '@oclif/core';
-import { build } from 'esbuild';
+import { build, type Metafile } from 'esbuild';
 
 const MANIFEST = 'oclif.manifest.json';
 
@@ -8,15 +8,17 @@ const MANIFEST = 'oclif.manifest.json';
 const REQUIRE_SHIM = `import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);`;
 
-/** Each command, public API module and worker is an entry, so a run loads only the chunks that it uses. */
+/** Each command, hook, public API module and worker is an entry, so a run loads only the chunks that it uses. */
 function entryPoints(): string[] {
   const sources = readdirSync('src', { recursive: true, encoding: 'utf8' });
-  const entries = sources.filter((file) => /^(commands|api)[\\/].*\.ts$|\.worker\.ts$/.test(file));
+  const entries = sources.filter((file) =>
+    /^(commands|api|cli[\\/]hooks)[\\/].*\.ts$|\.worker\.ts$/.test(file),
+  );
   return ['main.ts', ...entries].map((file) => `src/${file}`);
 }
 
-export async function buildCli(): Promise<void> {
-  await build({
+export async function buildCli(): Promise<Metafile> {
+  const { metafile } = await build({
     entryPoints: entryPoints(),
     outbase: 'src',
     outdir: 'lib',
@@ -32,8 +34,11 @@ export async function buildCli(): Promise<void> {
     banner: { js: REQUIRE_SHIM },
     define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
     external: ['constructs', 'esbuild', 'tsx', 'typescript', 'pg-native', 'react-devtools-core'],
+    legalComments: 'none',
+    metafile: true,
     logLevel: 'warning',
   });
+  return metafile;
 }
 
 /** With a manifest oclif imports the one command that runs; without it, all of them. */

@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from 'node:util';
-import { Errors } from '@oclif/core';
 import { messageOf, systemCodeOf, UserError, WorkError } from '../core/objects/errors.js';
 import { printJson, printNote } from '../ui/output.js';
 import { printProblems } from '../ui/problems.js';
@@ -17,7 +16,6 @@ const SYSTEM_ADVICE: Readonly<Record<string, string>> = {
 
 /** The one error handler: prints any failure, as text or JSON, and gives the exit code. */
 export function reportFailure(thrown: unknown, json: boolean): number {
-  if (thrown instanceof Errors.ExitError) return thrown.oclif.exit ?? EXIT.failed;
   const error = asUserError(thrown);
   if (!error) return reportBug(thrown, json);
   if (json) {
@@ -31,12 +29,17 @@ export function reportFailure(thrown: unknown, json: boolean): number {
 
 function asUserError(error: unknown): UserError | undefined {
   if (error instanceof UserError) return error;
-  if (error instanceof Errors.CLIError) {
+  if (isOclifError(error)) {
     const message = stripVTControlCharacters(error.message).replace(/\s*See more help with --help\s*$/, '');
     return new UserError(message, { code: 'usage', next: 'Add --help to see the usage.', cause: error });
   }
   const next = SYSTEM_ADVICE[systemCodeOf(error) ?? ''];
   return next ? new WorkError(messageOf(error), { code: 'system', next, cause: error }) : undefined;
+}
+
+/** Not `instanceof`: plugins throw the classes of their own copy of oclif. */
+function isOclifError(error: unknown): error is Error {
+  return error instanceof Error && 'oclif' in error;
 }
 
 function reportBug(error: unknown, json: boolean): number {
