@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { collectProblems, type Problem, throwIfErrors, UserError } from '../objects/errors.js';
 import { readTextFile, readTextStream } from '../objects/text.js';
 import { readDocuments } from '../objects/yaml/read.js';
@@ -73,10 +74,14 @@ function parse(text: string, name: string, path?: string): SourceFile {
 }
 
 function passedOverWarning(names: readonly string[]): Problem {
+  const kustomization = names.find((name) => /kustomization\.ya?ml$/.test(name));
   const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
   return {
     severity: 'warning',
     code: 'source/passed-over',
     message: `Passed over what is no manifest, Appfile or devfile: ${names.slice(0, NAMES_SHOWN).join(', ')}${more}.`,
+    next:
+      kustomization &&
+      `Kustomize was not run. To run it: \`kubectl kustomize ${dirname(kustomization)} | keelson … -f -\`.`,
   };
 }

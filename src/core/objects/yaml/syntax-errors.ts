@@ -29,6 +29,10 @@ function explain(
     const message = `This is nested deeper than the limit of ${LIMITS.nesting} levels.`;
     return { code: 'yaml/too-deep', message, next: 'Flatten the data, or put it in a string.' };
   }
+  if (reason.includes('maxTotalMergeKeys')) {
+    const message = `The merges in this document expand past the limit of ${LIMITS.aliasedValues} values.`;
+    return { code: 'yaml/alias-limit', message, next: 'Merge smaller maps, or fewer times.' };
+  }
   if (reason.includes('duplicated mapping key')) {
     const key = /([^\s{,"']+)["']?\s*:/.exec(lineText)?.[1];
     return {
