@@ -1,0 +1,88 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { basename, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { listAt, stringAt, valueAt } from '../objects/data.js';
+import { messageOf, systemCodeOf, WorkError } from '../objects/errors.js';
+import type { SelectedContext } from './kubeconfig.js';
+
+export interface PluginCredential {
+  token?: string;
+  /** In PEM, as is `key`. */
+  certificate?: string;
+  key?: string;
+}
+
+/**
+ * Runs a user's credential plugin. Unlike the client library's runner, it sets KUBERNETES_EXEC_INFO and
+ * leaves the plugin its stderr, where a login that needs a browser prints its link.
+ */
+export async function runExecPlugin(
+  selected: SelectedContext,
+  signal?: AbortSignal,
+): Promise<PluginCredential> {
+  const { fields, folder, origin } = selected.user;
+  const command = stringAt(fields.exec, ['command']) ?? '';
+  const failure = (why: string, next = 'Log in again, or run it by hand to see why.'): WorkError =>
+    new WorkError(`The credential plugin ${command} ${why}.`, {
+      code: 'cluster/credentials',
+      at: origin,
+      next,
+    });
+
+  const interactive = stringAt(fields.exec, ['interactiveMode']) !== 'Never' && process.stdin.isTTY === true;
+  let output: string;
+  let exitCode: unknown;
+  try {
+    const program = basename(command) === command ? command : resolve(folder, command);
+    const child = spawn(program, listAt(fields.exec, ['args']).map(String), {
+      env: environmentFor(selected, interactive),
+      stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'inherit'],
+      signal,
+    });
+    [output, [exitCode]] = await Promise.all([text(child.stdout), once(child, 'close')]);
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (systemCodeOf(error) !== 'ENOENT') throw failure(`could not be run: ${messageOf(error)}`);
+    throw failure(
+      'is not installed',
+      stringAt(fields.exec, ['installHint']) ?? 'Install it, and put it on PATH.',
+    );
+  }
+  if (exitCode !== 0) throw failure(`failed with exit code ${exitCode}`);
+  const credential = credentialIn(output);
+  if (!credential.token && !credential.certificate) throw failure('printed no token or certificate');
+  return credential;
+}
+
+function environmentFor({ user, cluster }: SelectedContext, interactive: boolean): NodeJS.ProcessEnv {
+  const { exec } = user.fields;
+  const own = listAt(exec, ['env']).map((item) => [
+    stringAt(item, ['name']),
+    String(valueAt(item, ['value'])),
+  ]);
+  const extension = listAt(cluster.fields, ['extensions']).find(
+    (item) => stringAt(item, ['name']) === 'client.authentication.k8s.io/exec',
+  );
+  const clusterInfo = { ...cluster.fields, extensions: undefined, config: valueAt(extension, ['extension']) };
+  const request = {
+    apiVersion: stringAt(exec, ['apiVersion']),
+    kind: 'ExecCredential',
+    spec: { interactive, cluster: valueAt(exec, ['provideClusterInfo']) ? clusterInfo : undefined },
+  };
+  return { ...process.env, ...Object.fromEntries(own), KUBERNETES_EXEC_INFO: JSON.stringify(request) };
+}
+
+function credentialIn(output: string): PluginCredential {
+  try {
+    const status = valueAt(JSON.parse(output), ['status']);
+    return {
+      token: stringAt(status, ['token']),
+      certificate: stringAt(status, ['clientCertificateData']),
+      key: stringAt(status, ['clientKeyData']),
+    };
+  } catch {
+    // The parser's message would quote the output, which may be a token.
+    return {};
+  }
+}

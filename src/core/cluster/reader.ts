@@ -1,0 +1,135 @@
+import { valueAt } from '../objects/data.js';
+import type { KubeObject } from '../objects/object.js';
+import { discover } from './discover.js';
+import type { ApiResource, Discovery } from './discovery.js';
+import { hasReason, refusal } from './errors.js';
+import { collectionPath, objectPath } from './paths.js';
+import type { ApiRequest, Transport } from './transport.js';
+import type {
+  CallOptions,
+  ClusterReader,
+  ListOptions,
+  ObjectList,
+  ObjectRef,
+  ObjectType,
+  WatchEvent,
+  WatchOptions,
+} from './types.js';
+
+const PAGE_SIZE = 500;
+/** The server ends each watch after this long, so that one that has gone silent cannot last. */
+const WATCH_SECONDS = 300;
+
+interface Page {
+  items: KubeObject[] | null;
+  metadata?: { continue?: string; resourceVersion?: string };
+}
+
+export type ClusterName = Pick<ClusterReader, 'context' | 'server' | 'namespace'>;
+
+export class Reader implements ClusterReader {
+  readonly context: string;
+  readonly server: string;
+  readonly namespace: string;
+  readonly #transport: Transport;
+  #discovery?: Discovery;
+  #discovering?: Promise<Discovery>;
+
+  constructor(transport: Transport, name: ClusterName) {
+    this.#transport = transport;
+    this.context = name.context;
+    this.server = name.server;
+    this.namespace = name.namespace;
+  }
+
+  async discover({ fresh, ...options }: CallOptions & { fresh?: boolean } = {}): Promise<Discovery> {
+    if (this.#discovery && !fresh) return this.#discovery;
+    this.#discovering ??= discover(this.#transport, options).finally(() => {
+      this.#discovering = undefined;
+    });
+    this.#discovery = await this.#discovering;
+    return this.#discovery;
+  }
+
+  async get(ref: ObjectRef, options: CallOptions = {}): Promise<KubeObject | undefined> {
+    try {
+      const resource = await this.#resourceOf(ref, options);
+      const path = objectPath(resource, ref.namespace || this.namespace, ref.name);
+      return await this.#transport.json<KubeObject>({ ...options, path });
+    } catch (error) {
+      if (hasReason(error, 'NotFound', 'UnknownKind')) return undefined;
+      throw error;
+    }
+  }
+
+  async list(type: ObjectType | ApiResource, options: ListOptions = {}): Promise<ObjectList> {
+    const resource = await this.#resourceOf(type, options);
+    try {
+      return await this.#readPages(resource, options, PAGE_SIZE);
+    } catch (error) {
+      if (!hasReason(error, 'Expired')) throw error;
+      // The snapshot that the pages came from is gone. A list in one piece cannot lose that race again.
+      return this.#readPages(resource, options);
+    }
+  }
+
+  async *watch(type: ObjectType | ApiResource, options: WatchOptions): AsyncGenerator<WatchEvent> {
+    const resource = await this.#resourceOf(type, options);
+    const request = collectionRequest(resource, options, 'PartialObjectMetadata', {
+      watch: true,
+      resourceVersion: options.resourceVersion,
+      allowWatchBookmarks: true,
+      timeoutSeconds: WATCH_SECONDS,
+    });
+    type Line = WatchEvent | { type: 'ERROR'; object: unknown };
+    for await (const line of this.#transport.stream<Line>(request, options.onOpen)) {
+      if (line.type === 'ERROR')
+        throw refusal(this.context, Number(valueAt(line.object, ['code'])), line.object);
+      yield { type: line.type, object: withType(line.object, resource) };
+    }
+  }
+
+  document(path: string, options: CallOptions = {}): Promise<unknown> {
+    return this.#transport.json({ ...options, path });
+  }
+
+  async #resourceOf(type: ObjectType | ApiResource, { signal, retryMs }: CallOptions): Promise<ApiResource> {
+    return 'plural' in type ? type : (await this.discover({ signal, retryMs })).require(type);
+  }
+
+  async #readPages(resource: ApiResource, options: ListOptions, limit?: number): Promise<ObjectList> {
+    const items: KubeObject[] = [];
+    let page: Page | undefined;
+    do {
+      const query = { limit, continue: page?.metadata?.continue };
+      page = await this.#transport.json<Page>(
+        collectionRequest(resource, options, 'PartialObjectMetadataList', query),
+      );
+      for (const item of page.items ?? []) items.push(withType(item, resource));
+    } while (page.metadata?.continue);
+    return { items, resourceVersion: page.metadata?.resourceVersion ?? '' };
+  }
+}
+
+function collectionRequest(
+  resource: ApiResource,
+  { namespace, labelSelector, fieldSelector, metadataOnly, signal, retryMs }: ListOptions,
+  metadataKind: string,
+  query: ApiRequest['query'],
+): ApiRequest {
+  return {
+    path: collectionPath(resource, namespace),
+    query: { labelSelector, fieldSelector, ...query },
+    accept: metadataOnly
+      ? `application/json;as=${metadataKind};g=meta.k8s.io;v=v1,application/json`
+      : undefined,
+    signal,
+    retryMs,
+  };
+}
+
+/** The items of a built-in list name no type, and metadata-only ones name a stand-in. */
+function withType(item: KubeObject, { apiVersion, kind }: ApiResource): KubeObject {
+  const { apiVersion: _apiVersion, kind: _kind, ...fields } = item;
+  return { apiVersion, kind, ...fields };
+}

@@ -1,0 +1,144 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import { backoffMs } from './backoff.js';
+import type { Authentication, Credentials } from './credentials.js';
+import { ClusterError, type Endpoint, hasReason, refusal, unreachable } from './errors.js';
+import type { CallOptions } from './types.js';
+
+export interface ApiRequest extends CallOptions {
+  method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  path: string;
+  query?: Readonly<Record<string, string | number | boolean | undefined>>;
+  body?: unknown;
+  contentType?: string;
+  accept?: string;
+}
+
+type Attempt = Authentication & { signal: AbortSignal };
+
+const RETRY_MS = 30_000;
+/** A cluster that has never answered is more likely misconfigured than restarting, so fail soon. */
+const FIRST_CONTACT = { retryMs: 300, silenceMs: 15_000 };
+/** The server gives up on a request after 60 s, and sends a bookmark on a quiet watch every 60 s. */
+const SILENCE_MS = 90_000;
+
+/** HTTP to one API server: authenticated, on kept-alive connections, and retried. */
+export class Transport {
+  readonly #endpoint: Endpoint;
+  readonly #credentials: Credentials;
+  readonly #signal?: AbortSignal;
+  #hasAnswered = false;
+
+  constructor(endpoint: Endpoint, credentials: Credentials, signal?: AbortSignal) {
+    this.#endpoint = endpoint;
+    this.#credentials = credentials;
+    this.#signal = signal;
+  }
+
+  json<T>(request: ApiRequest): Promise<T> {
+    return this.#retrying(request, async (attempt) => {
+      return JSON.parse(await textOf(await this.#open(request, attempt, 'gzip')));
+    });
+  }
+
+  /** The JSON values of a reply that has one to a line and stays open. Only opening it is retried. */
+  async *stream<T>(request: ApiRequest, onOpen?: () => void): AsyncGenerator<T> {
+    const response = await this.#retrying(request, (attempt) => this.#open(request, attempt, 'identity'));
+    onOpen?.();
+    let unfinished = '';
+    try {
+      for await (const chunk of response.setEncoding('utf8')) {
+        const lines: string[] = chunk.split('\n');
+        lines[0] = unfinished + lines[0];
+        unfinished = lines.pop() ?? '';
+        for (const line of lines) yield JSON.parse(line);
+      }
+    } catch (error) {
+      throw this.#explain(error, request);
+    }
+  }
+
+  async #retrying<T>(request: ApiRequest, run: (attempt: Attempt) => Promise<T>): Promise<T> {
+    const signal = AbortSignal.any([this.#signal, request.signal].filter((given) => given !== undefined));
+    const started = performance.now();
+    let hasRenewed = false;
+    for (let failures = 0; ; failures++) {
+      const credentials = this.#credentials.current();
+      const authentication = await credentials;
+      try {
+        return await run({ ...authentication, signal });
+      } catch (thrown) {
+        const error = this.#explain(thrown, request);
+        if (hasReason(error, 'Unauthorized') && !hasRenewed) {
+          this.#credentials.discard(credentials);
+          hasRenewed = true;
+          continue;
+        }
+        const patience = this.#hasAnswered ? (request.retryMs ?? RETRY_MS) : FIRST_CONTACT.retryMs;
+        const waitMs = error.retryAfterMs ?? backoffMs(failures);
+        if (!error.transient || performance.now() - started + waitMs > patience) throw error;
+        await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted());
+      }
+    }
+  }
+
+  /** An aborted request fails with the reason that it was aborted for, and never as a network fault. */
+  #explain(thrown: unknown, request: ApiRequest): ClusterError {
+    this.#signal?.throwIfAborted();
+    request.signal?.throwIfAborted();
+    if (thrown instanceof ClusterError) return thrown;
+    // The parser's own message quotes the reply, which may hold a Secret.
+    const cause = thrown instanceof SyntaxError ? new Error('its reply is not JSON') : thrown;
+    return unreachable(this.#endpoint, cause);
+  }
+
+  async #open(request: ApiRequest, attempt: Attempt, encoding: string): Promise<IncomingMessage> {
+    const response = await this.#send(request, attempt, encoding);
+    this.#hasAnswered = true;
+    const status = response.statusCode ?? 0;
+    if (status >= 200 && status < 300) return response;
+    const text = await textOf(response);
+    const body = response.headers['content-type']?.includes('json') ? JSON.parse(text) : text;
+    const retryAfterMs = Number(response.headers['retry-after']) * 1000 || undefined;
+    throw refusal(this.#endpoint.context, status, body, retryAfterMs);
+  }
+
+  #send(request: ApiRequest, attempt: Attempt, encoding: string): Promise<IncomingMessage> {
+    const { agent, headers, auth, signal } = attempt;
+    const url = new URL(this.#endpoint.server + request.path);
+    for (const [name, value] of Object.entries(request.query ?? {})) {
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    }
+    const body = request.body === undefined ? '' : JSON.stringify(request.body);
+    const outgoing = (url.protocol === 'http:' ? http : https).request(url, {
+      method: request.method,
+      agent,
+      auth,
+      signal,
+      timeout: this.#hasAnswered ? SILENCE_MS : FIRST_CONTACT.silenceMs,
+      headers: {
+        ...headers,
+        'user-agent': 'keelson',
+        accept: request.accept ?? 'application/json',
+        'accept-encoding': encoding,
+        'content-type': request.contentType ?? 'application/json',
+        'content-length': Buffer.byteLength(body),
+      },
+    });
+    return new Promise((resolve, reject) => {
+      outgoing.on('response', resolve).on('error', reject);
+      outgoing.on('timeout', () => outgoing.destroy(Object.assign(new Error(), { code: 'ETIMEDOUT' })));
+      outgoing.end(body);
+    });
+  }
+}
+
+async function textOf(response: IncomingMessage): Promise<string> {
+  const bytes = await buffer(response);
+  const isCompressed = response.headers['content-encoding'] === 'gzip';
+  return (isCompressed ? await promisify(gunzip)(bytes) : bytes).toString();
+}

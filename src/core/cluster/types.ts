@@ -1,0 +1,114 @@
+import type { KubeObject } from '../objects/object.js';
+import type { ApiResource, Discovery } from './discovery.js';
+
+export interface ConnectOptions {
+  /** Default: the files in `$KUBECONFIG`, else `~/.kube/config`, else the Pod's own service account. */
+  kubeconfig?: string;
+  /** Default: the kubeconfig's current context. */
+  context?: string;
+  /** Aborts every request of this connection. */
+  signal?: AbortSignal;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** How long to go on retrying 429, 5xx and lost connections. Default: 30 s. */
+  retryMs?: number;
+}
+
+export interface ObjectType {
+  readonly apiVersion: string;
+  readonly kind: string;
+}
+
+export interface ObjectRef extends ObjectType {
+  /** Ignored for a cluster-scoped kind. Default: the context's namespace. */
+  readonly namespace?: string;
+  readonly name: string;
+}
+
+export interface ListOptions extends CallOptions {
+  /** Absent or empty for all namespaces. */
+  namespace?: string;
+  labelSelector?: string;
+  fieldSelector?: string;
+  /** Leaves out everything but `apiVersion`, `kind` and `metadata`. */
+  metadataOnly?: boolean;
+}
+
+export interface ObjectList {
+  items: KubeObject[];
+  /** Where a watch that continues this list starts. */
+  resourceVersion: string;
+}
+
+export interface WatchOptions extends ListOptions {
+  resourceVersion: string;
+  /** Called once the server has accepted the watch. */
+  onOpen?: () => void;
+}
+
+export interface WatchEvent {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
+  object: KubeObject;
+}
+
+/** Has no write verb, so code that is given one cannot change a cluster. Secrets come with their values. */
+export interface ClusterReader {
+  readonly context: string;
+  readonly server: string;
+  /** The context's namespace, or `default`. */
+  readonly namespace: string;
+  /** Read once and remembered, unless `fresh`. */
+  discover(options?: CallOptions & { fresh?: boolean }): Promise<Discovery>;
+  /** Undefined when the object, or its whole kind, does not exist. */
+  get(ref: ObjectRef, options?: CallOptions): Promise<KubeObject | undefined>;
+  /** Reads every page. A kind that the cluster does not serve is an error with the reason `UnknownKind`. */
+  list(type: ObjectType | ApiResource, options?: ListOptions): Promise<ObjectList>;
+  /** One watch request, which the server ends after some minutes. `mirrorKind` keeps one going. */
+  watch(type: ObjectType | ApiResource, options: WatchOptions): AsyncIterable<WatchEvent>;
+  /** Any JSON document of the server, such as `/version`, `/openapi/v2` or `/openapi/v3/apis/apps/v1`. */
+  document(path: string, options?: CallOptions): Promise<unknown>;
+}
+
+export interface WriteOptions extends CallOptions {
+  /** The server validates, defaults and admits the change, but stores nothing. */
+  dryRun?: boolean;
+  /** Default: `keelson`. */
+  fieldManager?: string;
+}
+
+export interface ApplyOptions extends WriteOptions {
+  /** Takes over fields that another manager owns, instead of failing with a conflict. */
+  force?: boolean;
+}
+
+export interface PatchOptions extends WriteOptions {
+  /** Default: `merge`. */
+  type?: 'merge' | 'json' | 'strategic';
+  subresource?: string;
+}
+
+export interface DeleteOptions extends Omit<WriteOptions, 'fieldManager'> {
+  /** The deletion fails with the reason `Conflict` unless the object still has these. */
+  preconditions?: { uid?: string; resourceVersion?: string };
+  /** Default: `Background`. */
+  propagation?: 'Background' | 'Foreground' | 'Orphan';
+}
+
+/**
+ * Each write gives the object as the server then has it. A write whose reply was lost is sent again, so
+ * `create` can meet `AlreadyExists`, and `update` a `Conflict`, that it caused itself.
+ */
+export interface ClusterWriter {
+  /** Server-side apply. A field that the kind does not have is an error. */
+  apply(object: KubeObject, options?: ApplyOptions): Promise<KubeObject>;
+  create(object: KubeObject, options?: WriteOptions): Promise<KubeObject>;
+  /** Replaces the object, provided that it still has the `metadata.resourceVersion` given. */
+  update(object: KubeObject, options?: WriteOptions): Promise<KubeObject>;
+  patch(ref: ObjectRef, patch: unknown, options?: PatchOptions): Promise<KubeObject>;
+  /** False when it was gone already. */
+  delete(ref: ObjectRef, options?: DeleteOptions): Promise<boolean>;
+}
+
+export type Cluster = ClusterReader & ClusterWriter;

@@ -1,0 +1,102 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { groupOf, type KubeObject } from '../objects/object.js';
+import { backoffMs } from './backoff.js';
+import type { ApiResource } from './discovery.js';
+import { hasReason } from './errors.js';
+import { collectionPath, objectPath } from './paths.js';
+import { type ClusterName, Reader } from './reader.js';
+import type { ApiRequest, Transport } from './transport.js';
+import type {
+  ApplyOptions,
+  Cluster,
+  DeleteOptions,
+  ObjectRef,
+  ObjectType,
+  PatchOptions,
+  WriteOptions,
+} from './types.js';
+
+export const FIELD_MANAGER = 'keelson';
+
+const PATCH_TYPES = {
+  merge: 'application/merge-patch+json',
+  json: 'application/json-patch+json',
+  strategic: 'application/strategic-merge-patch+json',
+} as const;
+
+/** Discovery learns of a CustomResourceDefinition a moment after it is established. */
+const NEW_KIND_LOOKUPS = 5;
+
+export function refOf({ apiVersion, kind, metadata }: KubeObject): ObjectRef {
+  return { apiVersion, kind, namespace: metadata.namespace, name: metadata.name ?? '' };
+}
+
+export class Writer extends Reader implements Cluster {
+  readonly #transport: Transport;
+
+  constructor(transport: Transport, name: ClusterName) {
+    super(transport, name);
+    this.#transport = transport;
+  }
+
+  async apply(object: KubeObject, options: ApplyOptions = {}): Promise<KubeObject> {
+    const path = await this.#pathOf(refOf(object), options);
+    const contentType = 'application/apply-patch+yaml';
+    const query = { force: options.force };
+    return this.#write({ method: 'PATCH', path, query, contentType, body: object }, options);
+  }
+
+  async create(object: KubeObject, options: WriteOptions = {}): Promise<KubeObject> {
+    const resource = await this.#writableKind(object, options);
+    const path = collectionPath(resource, object.metadata.namespace || this.namespace);
+    return this.#write({ method: 'POST', path, body: object }, options);
+  }
+
+  async update(object: KubeObject, options: WriteOptions = {}): Promise<KubeObject> {
+    const path = await this.#pathOf(refOf(object), options);
+    return this.#write({ method: 'PUT', path, body: object }, options);
+  }
+
+  async patch(ref: ObjectRef, patch: unknown, options: PatchOptions = {}): Promise<KubeObject> {
+    const whole = await this.#pathOf(ref, options);
+    const path = options.subresource ? `${whole}/${options.subresource}` : whole;
+    const contentType = PATCH_TYPES[options.type ?? 'merge'];
+    return this.#write({ method: 'PATCH', path, contentType, body: patch }, options);
+  }
+
+  async delete(ref: ObjectRef, options: DeleteOptions = {}): Promise<boolean> {
+    const { preconditions, propagation = 'Background', dryRun, signal, retryMs } = options;
+    const discovery = await this.discover({ signal, retryMs });
+    try {
+      // An object outlives the API version that it was made with.
+      const resource = discovery.find(ref) ?? discovery.preferred(groupOf(ref.apiVersion), ref.kind);
+      const path = objectPath(resource ?? discovery.require(ref), ref.namespace || this.namespace, ref.name);
+      const body = { preconditions, propagationPolicy: propagation, dryRun: dryRun ? ['All'] : undefined };
+      await this.#transport.json({ method: 'DELETE', path, body, signal, retryMs });
+      return true;
+    } catch (error) {
+      if (hasReason(error, 'NotFound', 'UnknownKind')) return false;
+      throw error;
+    }
+  }
+
+  #write(request: ApiRequest, options: WriteOptions): Promise<KubeObject> {
+    const { dryRun, fieldManager = FIELD_MANAGER, signal, retryMs } = options;
+    const query = { ...request.query, fieldManager, dryRun: dryRun ? 'All' : undefined };
+    return this.#transport.json<KubeObject>({ ...request, query, signal, retryMs });
+  }
+
+  async #pathOf(ref: ObjectRef, options: WriteOptions): Promise<string> {
+    return objectPath(await this.#writableKind(ref, options), ref.namespace || this.namespace, ref.name);
+  }
+
+  /** A real write waits briefly for an unknown kind, since this very run may just have defined it. */
+  async #writableKind(type: ObjectType, { dryRun, signal, retryMs }: WriteOptions): Promise<ApiResource> {
+    let discovery = await this.discover({ signal, retryMs });
+    for (let lookups = 0; !dryRun && !discovery.find(type) && lookups < NEW_KIND_LOOKUPS; lookups++) {
+      await sleep(backoffMs(lookups));
+      discovery = await this.discover({ fresh: true, signal, retryMs });
+    }
+    return discovery.require(type);
+  }
+}
