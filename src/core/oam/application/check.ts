@@ -1,0 +1,103 @@
+import type { Problem } from '../../objects/errors.js';
+import type { Origin } from '../../objects/origin.js';
+import { didYouMean } from '../../objects/suggest.js';
+import type { Application, Component, Locate } from './model.js';
+import { allSteps } from './workflow.js';
+
+/** What is wrong between the parts of an Application, each of which is well formed. */
+export function checkApplication(application: Application): Problem[] {
+  const { components, policies, workflow } = application;
+  const steps = workflow.isImplied ? [] : allSteps(workflow);
+  return [
+    ...repeatedNames('component', components),
+    ...repeatedNames('policy', policies),
+    ...repeatedNames('step', steps),
+    ...unknownDependencies(components),
+    ...unknownOutputs(application),
+    ...dependencyCycle(components),
+  ];
+}
+
+/** For each component's name, the components that it waits for through `dependsOn` and `inputs`. */
+export function prerequisitesOf(components: readonly Component[]): Map<string, string[]> {
+  const producers = new Map(
+    components.flatMap(({ name, outputs }) => outputs.map((output) => [output.name, name] as const)),
+  );
+  return new Map(
+    components.map(({ name, dependsOn, inputs }) => {
+      const suppliers = inputs.flatMap(({ from }) => producers.get(from) ?? []);
+      return [name, [...new Set([...dependsOn, ...suppliers])]];
+    }),
+  );
+}
+
+function error(code: string, message: string, at: Origin, next: string): Problem {
+  return { severity: 'error', code, message, at, next };
+}
+
+function repeatedNames(noun: string, entries: readonly { name: string; locate: Locate }[]): Problem[] {
+  const firsts = new Map<string, Locate>();
+  return entries.flatMap(({ name, locate }) => {
+    const first = firsts.get(name);
+    if (first) {
+      const message = `A ${noun} named "${name}" is already on line ${first(['name']).line}.`;
+      return [error('oam/duplicate-name', message, locate(['name']), 'Rename one of the two.')];
+    }
+    firsts.set(name, locate);
+    return [];
+  });
+}
+
+function unknownDependencies(components: readonly Component[]): Problem[] {
+  const names = new Set(components.map(({ name }) => name));
+  return components.flatMap(({ name, dependsOn, locate }) =>
+    dependsOn.flatMap((other, index) => {
+      if (names.has(other)) return [];
+      const message = `Component "${name}" depends on "${other}", which is no component of this app.`;
+      const next = didYouMean(other, names) ?? 'Add that component, or remove it from dependsOn.';
+      return [error('oam/unknown-component', message, locate(['dependsOn', index]), next)];
+    }),
+  );
+}
+
+function unknownOutputs({ components, workflow }: Application): Problem[] {
+  const holders = [...components, ...allSteps(workflow)];
+  const names = new Set(holders.flatMap(({ outputs }) => outputs.map(({ name }) => name)));
+  return holders
+    .flatMap(({ inputs }) => inputs.filter(({ from }) => !names.has(from)))
+    .map(({ from, locate }) => {
+      const next = didYouMean(from, names) ?? 'Add it to the outputs of a component or step.';
+      return error('oam/unknown-output', `No output is named "${from}".`, locate(['from']), next);
+    });
+}
+
+function dependencyCycle(components: readonly Component[]): Problem[] {
+  const cycle = findCycle(prerequisitesOf(components));
+  const first = components.find(({ name }) => name === cycle[0]);
+  if (!first) return [];
+  const message = `These components wait for each other: ${[...cycle, first.name].join(' → ')}.`;
+  const next = 'Remove one of these dependsOn entries or inputs.';
+  return [error('oam/dependency-cycle', message, first.locate(['dependsOn']), next)];
+}
+
+/** A depth-first search with a stack of its own, since a chain may be as long as the app. */
+function findCycle(edges: ReadonlyMap<string, readonly string[]>): string[] {
+  const unexplored = new Map(Array.from(edges, ([name, targets]) => [name, [...targets]]));
+  for (const start of edges.keys()) {
+    const trail = [start];
+    const onTrail = new Set(trail);
+    for (let current = trail.at(-1); current !== undefined; current = trail.at(-1)) {
+      const next = unexplored.get(current)?.pop();
+      if (next === undefined) {
+        trail.pop();
+        onTrail.delete(current);
+      } else if (onTrail.has(next)) {
+        return trail.slice(trail.indexOf(next));
+      } else {
+        trail.push(next);
+        onTrail.add(next);
+      }
+    }
+  }
+  return [];
+}

@@ -1,0 +1,127 @@
+import { type DataMap, describeType, getOwn, isMap } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import { describePath, type FieldPath, type Origin } from '../../objects/origin.js';
+import { didYouMean } from '../../objects/suggest.js';
+import type { YamlDocument } from '../../objects/yaml/read.js';
+import type { Locate, Usage } from './model.js';
+
+/**
+ * A value that the user wrote, read with its shape checked. A wrong shape adds a problem and reads as
+ * absent, so that one pass finds every mistake.
+ */
+export class Field {
+  constructor(
+    readonly value: unknown,
+    readonly locate: Locate,
+    private readonly problems: Problem[],
+    private readonly path: FieldPath = [],
+  ) {}
+
+  get isPresent(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  get(key: string): Field {
+    return this.#child(key, isMap(this.value) ? getOwn(this.value, key) : undefined);
+  }
+
+  /** The same field, with its component or trait named in every origin below it. */
+  ownedBy(owner: Origin): Field {
+    const locate: Locate = (path, part) => ({ ...this.locate(path, part), ...owner });
+    return new Field(this.value, locate, this.problems, this.path);
+  }
+
+  text(): string | undefined {
+    if (typeof this.value === 'string') return this.value;
+    const isScalar = typeof this.value !== 'object';
+    return this.#mismatch('a string', isScalar ? 'Put the value in quotes.' : undefined);
+  }
+
+  requiredText(): string {
+    if (this.isPresent && this.value !== '') return this.text() ?? '';
+    this.reject('is missing', `Add ${this.path.at(-1)}.`);
+    return '';
+  }
+
+  oneOf<T extends string>(choices: readonly T[]): T | undefined {
+    const text = this.text();
+    const choice = choices.find((candidate) => candidate === text);
+    if (text !== undefined && choice === undefined) {
+      this.reject(`must be ${choices.join(' or ')}, but is "${text}"`, didYouMean(text, choices));
+    }
+    return choice;
+  }
+
+  flag(): boolean | undefined {
+    return typeof this.value === 'boolean' ? this.value : this.#mismatch('true or false');
+  }
+
+  map(): DataMap {
+    return isMap(this.value) ? this.value : (this.#mismatch('a map') ?? {});
+  }
+
+  /** Expects a map, and warns of any other key in it. */
+  withKeys(knownKeys: readonly string[]): this {
+    for (const key of Object.keys(this.map())) {
+      if (knownKeys.includes(key)) continue;
+      this.problems.push({
+        severity: 'warning',
+        code: 'oam/unknown-field',
+        message: `${describePath([...this.path, key])} is not a known field, and has no effect.`,
+        at: this.locate([key], 'key'),
+        next: didYouMean(key, knownKeys) ?? `Remove it. The fields here are ${knownKeys.join(', ')}.`,
+      });
+    }
+    return this;
+  }
+
+  entries(): [string, Field][] {
+    return Object.entries(this.map()).map(([key, value]) => [key, this.#child(key, value)]);
+  }
+
+  items(): Field[] {
+    if (!Array.isArray(this.value)) return this.#mismatch('a list') ?? [];
+    return this.value.map((item, index) => this.#child(index, item));
+  }
+
+  /** The items that are maps, each with no keys but `knownKeys`. */
+  maps(knownKeys: readonly string[]): Field[] {
+    return this.items().filter((item) => {
+      if (!item.isPresent) item.reject('is empty', 'Remove it.');
+      return isMap(item.withKeys(knownKeys).value);
+    });
+  }
+
+  texts(): string[] {
+    return this.items().flatMap((item) => item.text() ?? []);
+  }
+
+  textMap(): Record<string, string> {
+    return Object.fromEntries(this.entries().map(([key, field]) => [key, field.text() ?? '']));
+  }
+
+  /** `complaint` continues a sentence that begins with the field's path. */
+  reject(complaint: string, next?: string): void {
+    const message = `${describePath(this.path)} ${complaint}.`;
+    this.problems.push({ severity: 'error', code: 'oam/invalid', message, at: this.locate(), next });
+  }
+
+  #mismatch(expected: string, next?: string): undefined {
+    if (this.isPresent) this.reject(`must be ${expected}, but is ${describeType(this.value)}`, next);
+    return undefined;
+  }
+
+  #child(step: string | number, value: unknown): Field {
+    const locate: Locate = (path = [], part) => this.locate([step, ...path], part);
+    return new Field(value, locate, this.problems, [...this.path, step]);
+  }
+}
+
+export function rootField(document: YamlDocument, problems: Problem[]): Field {
+  return new Field(document.value, (path = [], part) => document.locate(path, part), problems);
+}
+
+/** The properties of a policy or a step. */
+export function propertiesField(usage: Usage, problems: Problem[]): Field {
+  return new Field(usage.properties, usage.locateProperty, problems, ['properties']);
+}

@@ -1,0 +1,103 @@
+import { stringAt } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import { DEFAULT_NAMESPACE } from '../../objects/scope.js';
+import type { YamlDocument } from '../../objects/yaml/read.js';
+import { LINK_KEYS, readLinks, readTrait, readUsage } from './entries.js';
+import { type Field, rootField } from './field.js';
+import { type Application, type Component, OAM_GROUP, type Policy, type Workflow } from './model.js';
+import { allSteps, impliedWorkflow, readWorkflow } from './workflow.js';
+
+export interface ReadOptions {
+  /** The namespace that the user asked for. */
+  namespace?: string;
+  fallbackNamespace?: string;
+  /** Documents among which Workflow and Policy objects are looked up. */
+  companions?: readonly YamlDocument[];
+}
+
+const V1BETA1 = { properties: 'properties', traitType: 'type' };
+const V1ALPHA2 = { properties: 'settings', traitType: 'name' };
+
+type Spelling = typeof V1BETA1;
+
+/** Reads an Application of either version. The result is whole only if no error was added to `problems`. */
+export function readApplication(
+  document: YamlDocument,
+  options: ReadOptions,
+  problems: Problem[],
+): Application {
+  const root = rootField(document, problems).withKeys(['apiVersion', 'kind', 'metadata', 'spec', 'status']);
+  const version = root.get('apiVersion').oneOf([`${OAM_GROUP}/v1beta1`, `${OAM_GROUP}/v1alpha2`]);
+  const spelling = version?.endsWith('v1alpha2') ? V1ALPHA2 : V1BETA1;
+  const metadata = root.get('metadata');
+  const spec = root.get('spec').withKeys(['components', 'policies', 'workflow']);
+
+  function findCompanion(kind: string, name: string): Field | undefined {
+    const found = options.companions?.find(({ value }) => {
+      return stringAt(value, ['kind']) === kind && stringAt(value, ['metadata', 'name']) === name;
+    });
+    return found && rootField(found, problems);
+  }
+
+  const components = readComponents(spec.get('components'), spelling);
+  const policies = spec
+    .get('policies')
+    .maps(['name', 'type', 'properties'])
+    .map((entry, index) => ({ name: entry.get('name').text() || `policy-${index}`, ...readUsage(entry) }));
+  const workflow = readWorkflow(spec.get('workflow'), (name) => findCompanion('Workflow', name));
+  const external = workflow ? externalPolicies(workflow, policies, findCompanion) : [];
+  return {
+    name: metadata.get('name').requiredText(),
+    namespace: readNamespace(metadata.get('namespace'), options),
+    labels: metadata.get('labels').textMap(),
+    annotations: metadata.get('annotations').textMap(),
+    components,
+    policies: [...policies, ...external],
+    workflow: workflow ?? impliedWorkflow(components, policies),
+    locate: root.locate,
+  };
+}
+
+function readNamespace(field: Field, { namespace, fallbackNamespace }: ReadOptions): string {
+  const written = field.text();
+  if (written && namespace && written !== namespace) {
+    field.reject(
+      `is "${written}", but the namespace "${namespace}" was asked for`,
+      'Make the two agree, or leave one out.',
+    );
+  }
+  return written || (namespace ?? fallbackNamespace ?? DEFAULT_NAMESPACE);
+}
+
+function readComponents(list: Field, spelling: Spelling): Component[] {
+  if (!list.isPresent) list.reject('is missing', 'List the components of the app there.');
+  const keys = ['name', 'type', spelling.properties, 'traits', 'scopes', 'externalRevision', ...LINK_KEYS];
+  return list.maps(keys).map((unnamed) => {
+    const name = unnamed.get('name').requiredText();
+    const entry = name ? unnamed.ownedBy({ component: name }) : unnamed;
+    const traits = entry.get('traits').maps([spelling.traitType, 'properties']);
+    const scopes = entry.get('scopes');
+    return {
+      name,
+      ...readUsage(entry, 'type', spelling.properties),
+      ...readLinks(entry),
+      traits: traits.map((trait) => readTrait(trait, spelling.traitType)),
+      scopes: scopes.isPresent ? scopes.textMap() : undefined,
+    };
+  });
+}
+
+/** A deploy step may name a Policy object that lies outside the Application. */
+function externalPolicies(
+  workflow: Workflow,
+  own: readonly Policy[],
+  findCompanion: (kind: string, name: string) => Field | undefined,
+): Policy[] {
+  const deploys = allSteps(workflow).filter(({ type }) => type === 'deploy');
+  const names = new Set(deploys.flatMap(({ properties }) => properties.policies ?? []).map(String));
+  for (const { name } of own) names.delete(name);
+  return [...names].flatMap((name) => {
+    const object = findCompanion('Policy', name);
+    return object ? [{ name, ...readUsage(object) }] : [];
+  });
+}

@@ -1,0 +1,32 @@
+import { compileCueExpression } from '../cue/compile.js';
+import type { CueInputs } from '../cue/types.js';
+import { describeType } from '../objects/data.js';
+import { UserError } from '../objects/errors.js';
+import type { Origin } from '../objects/origin.js';
+
+const CODE = 'oam/expression';
+
+/** The value of a `valueFrom`. The keys of `scope` are the names that it may use. */
+export function evaluateExpression(text: string, scope: CueInputs, at?: Origin): unknown {
+  function failure(reason: string | undefined, cause?: unknown): UserError {
+    const next = `It can read ${Object.keys(scope).join(', ')}.`;
+    return new UserError(`Cannot evaluate \`${text.trim()}\`: ${reason}`, { code: CODE, at, next, cause });
+  }
+  let reason: string | undefined;
+  try {
+    const result = compileCueExpression(text).evaluate(scope).export();
+    if (result.ok) return result.data;
+    reason = result.faults[0]?.message;
+  } catch (error) {
+    throw error instanceof UserError ? failure(error.message, error) : error;
+  }
+  throw failure(reason);
+}
+
+/** The value of a step's `if`, other than `always`. */
+export function evaluateCondition(text: string, scope: CueInputs, at?: Origin): boolean {
+  const value = evaluateExpression(text, scope, at);
+  if (typeof value === 'boolean') return value;
+  const message = `The condition \`${text.trim()}\` must be true or false, but is ${describeType(value)}.`;
+  throw new UserError(message, { code: CODE, at, next: 'Compare it with a value, using ==.' });
+}

@@ -1,0 +1,109 @@
+import type { Problem } from '../../objects/errors.js';
+import { didYouMean } from '../../objects/suggest.js';
+import { type Field, propertiesField } from '../application/field.js';
+import {
+  type Application,
+  type Component,
+  LOCAL_CLUSTER,
+  type Placement,
+  type Policy,
+  type Step,
+} from '../application/model.js';
+import { applyOverride, selectComponents } from './override.js';
+
+/** The names of the clusters that have all these labels. */
+export type SelectClusters = (labels: Readonly<Record<string, string>>) => readonly string[];
+
+type Place = Pick<Placement, 'cluster' | 'namespace'>;
+type Replica = Pick<Placement, 'component' | 'replicaKey'>;
+
+/** What a `deploy` or `apply-component` step applies, and where. Any other step applies no component. */
+export function placementsOf(
+  step: Step,
+  application: Application,
+  selectClusters: SelectClusters,
+  problems: Problem[],
+): Placement[] {
+  const properties = propertiesField(step, problems);
+  if (step.type === 'apply-component') return componentPlacement(properties, application);
+  if (step.type !== 'deploy') return [];
+
+  const policies = namedPolicies(properties.get('policies'), application);
+  const ofType = (type: string): Policy[] => policies.filter((policy) => policy.type === type);
+  const topologies = ofType('topology').map((policy) => propertiesField(policy, problems));
+  const replications = ofType('replication').map((policy) => propertiesField(policy, problems));
+  const components = ofType('override').reduce(
+    (overridden, policy) => applyOverride(policy, overridden, problems),
+    application.components,
+  );
+  const replicas = replicate(replications, components);
+  return placesOf(topologies, selectClusters).flatMap((place) => {
+    return replicas.map((replica) => ({ ...place, ...replica }));
+  });
+}
+
+function componentPlacement(properties: Field, { components }: Application): Placement[] {
+  const field = properties.get('component');
+  const name = field.requiredText();
+  const component = components.find((candidate) => candidate.name === name);
+  if (!component) {
+    const known = components.map((candidate) => candidate.name);
+    if (name) field.reject(`is "${name}", which is no component`, didYouMean(name, known));
+    return [];
+  }
+  const cluster = properties.get('cluster').text() || LOCAL_CLUSTER;
+  return [{ component, cluster, namespace: properties.get('namespace').text() || undefined }];
+}
+
+function namedPolicies(names: Field, { policies }: Application): Policy[] {
+  return names.items().flatMap((item) => {
+    const name = item.requiredText();
+    const policy = policies.find((candidate) => candidate.name === name);
+    if (name && !policy) {
+      const known = policies.map((candidate) => candidate.name);
+      const next = didYouMean(name, known) ?? 'Add it to spec.policies, or add its Policy object with -f.';
+      item.reject(`is "${name}", which is no policy`, next);
+    }
+    return policy ?? [];
+  });
+}
+
+function placesOf(topologies: readonly Field[], selectClusters: SelectClusters): Place[] {
+  if (topologies.length === 0) return [{ cluster: LOCAL_CLUSTER }];
+  const places = topologies.flatMap((topology) => {
+    topology.withKeys(['clusters', 'clusterLabelSelector', 'clusterSelector', 'namespace', 'allowEmpty']);
+    const namespace = topology.get('namespace').text() || undefined;
+    return clustersOf(topology, selectClusters).map((cluster) => ({ cluster, namespace }));
+  });
+  return [...new Map(places.map((place) => [JSON.stringify(place), place])).values()];
+}
+
+function clustersOf(topology: Field, selectClusters: SelectClusters): readonly string[] {
+  if (topology.get('clusters').isPresent) return topology.get('clusters').texts();
+  const selectors = [topology.get('clusterLabelSelector'), topology.get('clusterSelector')];
+  const selector = selectors.find(({ isPresent }) => isPresent);
+  if (!selector) return [LOCAL_CLUSTER];
+  const clusters = selectClusters(selector.textMap());
+  if (clusters.length === 0 && !topology.get('allowEmpty').flag()) {
+    selector.reject('matches no cluster', 'Name kubeconfig contexts under clusters, or set allowEmpty.');
+  }
+  return clusters;
+}
+
+function replicate(replications: readonly Field[], components: readonly Component[]): Replica[] {
+  const keysByComponent = new Map<Component, string[]>();
+  for (const replication of replications) {
+    const selector = replication.withKeys(['keys', 'selector']).get('selector');
+    const keys = replication.get('keys');
+    if (!keys.isPresent) keys.reject('is missing', 'List one key for each copy.');
+    const names = keys.texts();
+    for (const component of selector.isPresent ? selectComponents(selector, components) : components) {
+      keysByComponent.set(component, names);
+    }
+  }
+  return components.flatMap((component) => {
+    return (
+      keysByComponent.get(component)?.map((replicaKey) => ({ component, replicaKey })) ?? [{ component }]
+    );
+  });
+}

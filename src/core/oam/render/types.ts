@@ -1,0 +1,59 @@
+import type { Problem } from '../../objects/errors.js';
+import type { SourcedObject } from '../../objects/object.js';
+import type { Placement, Step } from '../application/model.js';
+import type { HealthCheck } from '../health.js';
+
+export const STAGES = ['PreDispatch', 'DefaultDispatch', 'PostDispatch'] as const;
+
+/** Within a component, each stage is applied once the one before is healthy. */
+export type Stage = (typeof STAGES)[number];
+
+export interface ClusterVersion {
+  major: string;
+  minor: number;
+  gitVersion: string;
+  platform: string;
+}
+
+/** What only a cluster can tell. Each has a default for rendering without one. */
+export interface RenderOptions {
+  clusterVersion?: ClusterVersion;
+  /** The number of the app's revision. It is a label, so giving it makes every object differ from the last. */
+  revision?: number;
+}
+
+export interface RenderedObject extends SourcedObject {
+  /** Its key under `outputs`. Absent for the workload. */
+  readonly outputKey?: string;
+  /** The type of the trait that made it. */
+  readonly trait?: string;
+  readonly stage: Stage;
+  /** It belongs in the local cluster, wherever its component is placed. */
+  readonly controlPlaneOnly: boolean;
+}
+
+export interface RenderedComponent {
+  readonly placement: Placement;
+  /** The workload, unless a trait manages it; the component's other objects; then those of its traits. */
+  readonly objects: readonly RenderedObject[];
+  /** One for the component and for each trait, where its definition has a `status`. */
+  readonly health: readonly HealthCheck[];
+  readonly warnings: readonly Problem[];
+}
+
+/** A component that cannot be rendered until its inputs have values. */
+export interface WaitingComponent {
+  readonly placement: Placement;
+  readonly step: Step;
+}
+
+/** All that an Application renders to before anything is applied. */
+export interface RenderedApplication {
+  readonly components: readonly RenderedComponent[];
+  readonly waiting: readonly WaitingComponent[];
+  /** What the policies that have a PolicyDefinition render. */
+  readonly policyObjects: readonly SourcedObject[];
+  /** The objects of `components` with their `after` groups, then `policyObjects`. Clusters are not told apart. */
+  readonly objects: readonly SourcedObject[];
+  readonly warnings: readonly Problem[];
+}
