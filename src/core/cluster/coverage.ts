@@ -1,0 +1,64 @@
+import type { Problem } from '../objects/errors.js';
+import { groupOf } from '../objects/object.js';
+import type { Discovery } from './discovery.js';
+import type { KindReading, SurveyOptions } from './survey.js';
+
+const KINDS_NAMED = 5;
+
+/** Which parts of a cluster were read. */
+export class Coverage {
+  readonly #discovery: Discovery;
+  readonly #namespacesRead = new Map<string, Set<string>>();
+
+  constructor(discovery: Discovery, readings: readonly KindReading[]) {
+    this.#discovery = discovery;
+    for (const { resource, listings } of readings) {
+      const namespaces = new Set(listings.map(({ namespace }) => namespace));
+      this.#namespacesRead.set(`${resource.group}/${resource.kind}`, namespaces);
+    }
+  }
+
+  /** True when an object of this kind and namespace that was not seen does not exist. */
+  covers(group: string, kind: string, namespace: string): boolean {
+    const resource = this.#discovery.preferred(group, kind);
+    if (!resource) return !this.#discovery.unavailable.some((apiVersion) => groupOf(apiVersion) === group);
+    const namespaces = this.#namespacesRead.get(`${group}/${kind}`);
+    return namespaces !== undefined && (namespaces.has('') || namespaces.has(namespace));
+  }
+}
+
+/** One warning for all that was asked for and could not be read, or none. */
+export function describeGaps(
+  context: string,
+  discovery: Discovery,
+  readings: readonly KindReading[],
+  { kinds }: SurveyOptions,
+): Problem[] {
+  const denied = readings.filter(({ gap }) => gap === 'forbidden');
+  const forbidden = denied.filter(({ listings }) => listings.length === 0);
+  const confined = denied.filter(({ listings }) => listings.length > 0);
+  const homes = new Set(confined.flatMap(({ listings }) => listings.map(({ namespace }) => namespace)));
+  const silent = new Set([
+    ...discovery.unavailable.filter((api) => kinds?.some(({ group }) => group === groupOf(api)) ?? true),
+    ...readings.filter(({ gap }) => gap === 'unavailable').map(({ resource }) => resource.apiVersion),
+  ]);
+  const gaps = [
+    forbidden.length > 0 && `you may not list ${nameKinds(forbidden)}`,
+    confined.length > 0 && `you may list ${nameKinds(confined)} only in ${[...homes].join(', ')}`,
+    silent.size > 0 && `there is no answer from ${[...silent].join(', ')}`,
+  ].filter(Boolean);
+  if (gaps.length === 0) return [];
+  return [
+    {
+      severity: 'warning',
+      code: 'cluster/partial',
+      message: `Only part of cluster "${context}" was read: ${gaps.join('; ')}. References into the rest count as unknown.`,
+    },
+  ];
+}
+
+function nameKinds(readings: readonly KindReading[]): string {
+  const kinds = readings.map(({ resource }) => resource.kind);
+  const named = kinds.slice(0, KINDS_NAMED).join(', ');
+  return kinds.length > KINDS_NAMED ? `${named} and ${kinds.length - KINDS_NAMED} more` : named;
+}

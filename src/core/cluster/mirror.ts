@@ -1,0 +1,121 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { UserError } from '../objects/errors.js';
+import type { KubeObject } from '../objects/object.js';
+import { backoffMs } from './backoff.js';
+import type { ApiResource } from './discovery.js';
+import { ClusterError, hasReason } from './errors.js';
+import type { ClusterReader, ObjectType } from './types.js';
+
+export interface MirrorOptions {
+  /** Absent or empty for all namespaces. */
+  namespace?: string;
+  labelSelector?: string;
+  /** A list that the caller has read already. Without one, every object is first reported as an upsert. */
+  from?: { items: readonly KubeObject[]; resourceVersion: string };
+  signal: AbortSignal;
+  onUpsert(object: KubeObject): void;
+  onDelete?(identity: KubeObject): void;
+  /** Called with the cause when changes may be going unseen, and with nothing once they are seen again. */
+  onStale?(cause?: UserError): void;
+}
+
+/** A watch that ends sooner than this did not really work, however politely it ended. */
+const SETTLED_MS = 1000;
+const LONGEST_PAUSE_MS = { transient: 5000, lasting: 30_000 };
+
+/** Reports every change to one kind until `signal` aborts, through lost connections and expired watches. */
+export function mirrorKind(
+  reader: ClusterReader,
+  type: ObjectType | ApiResource,
+  options: MirrorOptions,
+): Promise<void> {
+  return new Mirror(reader, type, options).run();
+}
+
+class Mirror {
+  readonly #reader: ClusterReader;
+  readonly #type: ObjectType | ApiResource;
+  readonly #options: MirrorOptions;
+  /** Only enough of each object to tell, after a gap, whether it changed or went. */
+  #known = new Map<string, KubeObject>();
+  /** Absent when the next watch needs a list first. */
+  #resourceVersion?: string;
+  #isStale = false;
+
+  constructor(reader: ClusterReader, type: ObjectType | ApiResource, { from, ...options }: MirrorOptions) {
+    this.#reader = reader;
+    this.#type = type;
+    this.#options = options;
+    this.#resourceVersion = from?.resourceVersion;
+    for (const object of from?.items ?? []) this.#known.set(keyIn(object), identityIn(object));
+  }
+
+  async run(): Promise<void> {
+    const { signal } = this.#options;
+    for (let failures = 0; !signal.aborted; ) {
+      const started = performance.now();
+      let longestPause = LONGEST_PAUSE_MS.transient;
+      try {
+        await this.#watch(this.#resourceVersion ?? (await this.#list()));
+        if (performance.now() - started > SETTLED_MS) failures = 0;
+      } catch (error) {
+        if (signal.aborted) return;
+        if (!(error instanceof UserError)) throw error;
+        // A server restored from a backup never reaches the old version, so no failure is resumed from.
+        this.#resourceVersion = undefined;
+        if (!hasReason(error, 'Expired', 'Gone')) this.#setStale(error);
+        if (!(error instanceof ClusterError && error.transient)) longestPause = LONGEST_PAUSE_MS.lasting;
+      }
+      await sleep(backoffMs(failures++, longestPause), undefined, { signal }).catch(() => {});
+    }
+  }
+
+  async #list(): Promise<string> {
+    const { namespace, labelSelector, signal, onUpsert, onDelete } = this.#options;
+    const list = await this.#reader.list(this.#type, { namespace, labelSelector, signal, retryMs: 0 });
+    const before = this.#known;
+    this.#known = new Map(list.items.map((object) => [keyIn(object), identityIn(object)]));
+    for (const [key, identity] of before) {
+      if (!this.#known.has(key)) onDelete?.(identity);
+    }
+    for (const object of list.items) {
+      const seen = before.get(keyIn(object));
+      if (!seen || seen.metadata.resourceVersion !== object.metadata.resourceVersion) onUpsert(object);
+    }
+    this.#resourceVersion = list.resourceVersion;
+    return list.resourceVersion;
+  }
+
+  async #watch(resourceVersion: string): Promise<void> {
+    const { namespace, labelSelector, signal, onUpsert, onDelete } = this.#options;
+    const onOpen = (): void => this.#setStale(undefined);
+    const options = { namespace, labelSelector, signal, resourceVersion, retryMs: 0, onOpen };
+    for await (const { type, object } of this.#reader.watch(this.#type, options)) {
+      this.#resourceVersion = object.metadata.resourceVersion;
+      if (type === 'DELETED') {
+        this.#known.delete(keyIn(object));
+        onDelete?.(identityIn(object));
+      } else if (type !== 'BOOKMARK') {
+        this.#known.set(keyIn(object), identityIn(object));
+        onUpsert(object);
+      }
+    }
+  }
+
+  #setStale(cause: UserError | undefined): void {
+    if (cause || this.#isStale) this.#options.onStale?.(cause);
+    this.#isStale = cause !== undefined;
+  }
+}
+
+function keyIn({ metadata }: KubeObject): string {
+  return `${metadata.namespace ?? ''}/${metadata.name}`;
+}
+
+function identityIn({
+  apiVersion,
+  kind,
+  metadata: { namespace, name, resourceVersion },
+}: KubeObject): KubeObject {
+  return { apiVersion, kind, metadata: { namespace, name, resourceVersion } };
+}

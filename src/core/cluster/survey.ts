@@ -1,0 +1,113 @@
+import pLimit from 'p-limit';
+import type { KubeObject } from '../objects/object.js';
+import { withoutSecrets } from '../objects/secrets.js';
+import type { ApiResource, Discovery } from './discovery.js';
+import { ClusterError } from './errors.js';
+import type { ClusterReader, ObjectList } from './types.js';
+
+export interface SurveyOptions {
+  /** Default: all, or the context's own for a user who may not list across namespaces. */
+  namespaces?: readonly string[];
+  /** Default: every kind that can be listed. */
+  kinds?: readonly { group: string; kind: string }[];
+  signal?: AbortSignal;
+  onProgress?: (progress: SurveyProgress) => void;
+}
+
+export interface SurveyProgress {
+  /** Counted in kinds, as is `total`. */
+  done: number;
+  total: number;
+  objects: number;
+}
+
+export interface Listing extends ObjectList {
+  /** Empty for all namespaces. */
+  namespace: string;
+}
+
+/** What could be read of one kind. */
+export interface KindReading {
+  resource: ApiResource;
+  listings: Listing[];
+  /** Why that is less than was asked for. */
+  gap?: 'forbidden' | 'unavailable';
+}
+
+const CONCURRENT_KINDS = 16;
+/** One sick API must not hold up the rest for long. */
+const RETRY_MS = 5000;
+
+/** Records of what happened and readings of the moment: numerous, short-lived, and used by nothing. */
+const TRANSIENT_KINDS = new Set([
+  '/Event',
+  'events.k8s.io/Event',
+  '/ComponentStatus',
+  'metrics.k8s.io/NodeMetrics',
+  'metrics.k8s.io/PodMetrics',
+]);
+
+export function kindsToRead(discovery: Discovery, { kinds }: SurveyOptions): ApiResource[] {
+  const wanted = kinds && new Set(kinds.map(({ group, kind }) => `${group}/${kind}`));
+  return discovery.resources.filter(({ group, kind, verbs }) => {
+    const key = `${group}/${kind}`;
+    return verbs.includes('list') && (wanted ? wanted.has(key) : !TRANSIENT_KINDS.has(key));
+  });
+}
+
+/** Lists the kinds side by side. One that is forbidden or does not answer leaves a gap, and is no error. */
+export async function survey(
+  reader: ClusterReader,
+  resources: readonly ApiResource[],
+  options: SurveyOptions,
+): Promise<KindReading[]> {
+  const progress = { done: 0, total: resources.length, objects: 0 };
+  const limit = pLimit(CONCURRENT_KINDS);
+  try {
+    return await limit.map(resources, async (resource) => {
+      const reading = await readKind(reader, resource, options);
+      progress.done++;
+      for (const { items } of reading.listings) progress.objects += items.length;
+      options.onProgress?.({ ...progress });
+      return reading;
+    });
+  } finally {
+    limit.clearQueue();
+  }
+}
+
+async function readKind(
+  reader: ClusterReader,
+  resource: ApiResource,
+  { namespaces, signal }: SurveyOptions,
+): Promise<KindReading> {
+  const reading: KindReading = { resource, listings: [] };
+  async function read(namespace: string): Promise<void> {
+    try {
+      const { items, resourceVersion } = await reader.list(resource, {
+        namespace,
+        signal,
+        retryMs: RETRY_MS,
+      });
+      reading.listings.push({ namespace, items: items.map(shown), resourceVersion });
+    } catch (error) {
+      // With no reply, or with bad credentials, no other kind will fare better.
+      if (!(error instanceof ClusterError) || error.status === undefined || error.status === 401) throw error;
+      reading.gap = error.status === 403 ? 'forbidden' : 'unavailable';
+    }
+  }
+
+  if (resource.namespaced && namespaces) {
+    for (const namespace of new Set(namespaces)) await read(namespace);
+  } else {
+    await read('');
+    if (resource.namespaced && reading.gap === 'forbidden') await read(reader.namespace);
+  }
+  return reading;
+}
+
+/** A live object as it may be kept: no Secret values, and no field ownership, which is half its size. */
+export function shown(object: KubeObject): KubeObject {
+  const { managedFields: _managedFields, ...metadata } = object.metadata;
+  return withoutSecrets({ ...object, metadata });
+}

@@ -1,0 +1,48 @@
+import { Coverage, describeGaps } from '../cluster/coverage.js';
+import type { Discovery } from '../cluster/discovery.js';
+import { type KindReading, kindsToRead, type SurveyOptions, survey } from '../cluster/survey.js';
+import type { ClusterReader } from '../cluster/types.js';
+import { type Problem, WorkError } from '../objects/errors.js';
+import type { SourcedObject } from '../objects/object.js';
+import type { Scopes } from '../objects/scope.js';
+
+export interface LiveCluster {
+  /** The kubeconfig context. */
+  cluster: string;
+  /** Secrets keep their keys, but not their values. */
+  objects: SourcedObject[];
+  coverage: Coverage;
+  scopes: Scopes;
+  /** At most one, for all that could not be read. */
+  warnings: Problem[];
+  /** Where following the cluster takes up. */
+  snapshot: { discovery: Discovery; readings: readonly KindReading[] };
+}
+
+/** Reads what the user may see of a cluster, or of the given kinds and namespaces. */
+export async function readLive(reader: ClusterReader, options: SurveyOptions = {}): Promise<LiveCluster> {
+  const discovery = await reader.discover({ signal: options.signal });
+  const readings = await survey(reader, kindsToRead(discovery, options), options);
+  const listings = readings.flatMap((reading) => reading.listings);
+  if (listings.length === 0 && !options.kinds) throw nothingReadable(reader, options);
+  const origin = { cluster: reader.context };
+  return {
+    cluster: reader.context,
+    objects: listings.flatMap(({ items }) => items.map((object) => ({ object, origin }))),
+    coverage: new Coverage(discovery, readings),
+    scopes: discovery.scopes(),
+    warnings: describeGaps(reader.context, discovery, readings, options),
+    snapshot: { discovery, readings },
+  };
+}
+
+function nothingReadable(
+  reader: ClusterReader,
+  { namespaces = [reader.namespace] }: SurveyOptions,
+): WorkError {
+  const place = `cluster "${reader.context}", not even in namespace ${namespaces.join(', ')}`;
+  return new WorkError(`You may not list anything in ${place}.`, {
+    code: 'cluster/forbidden',
+    next: 'Name a namespace that you may read with -n, or use another --context.',
+  });
+}
