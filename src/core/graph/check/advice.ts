@@ -1,0 +1,91 @@
+import { getOwn } from '../../objects/data.js';
+import { didYouMean } from '../../objects/suggest.js';
+import { POD, type Selection } from '../facts/types.js';
+import { describeSelector, matchesLabels } from '../labels.js';
+import type { Graph } from '../store/graph.js';
+import type { Address, GraphNode } from '../types.js';
+
+/** Candidates that one check may look at in all. Without a bound, many faults would cost all pairs. */
+const CANDIDATE_BUDGET = 300_000;
+const MOST_LISTED = 8;
+
+/** Says what to do about a fault, from what the graph has instead. */
+export class Adviser {
+  readonly #graph: Graph;
+  #budget = CANDIDATE_BUDGET;
+
+  constructor(graph: Graph) {
+    this.#graph = graph;
+  }
+
+  forMissingObject(target: Address): string {
+    const { kind, group, name, namespace, cluster } = target;
+    const all = this.#candidates({ kind, group, labels: [] }, cluster).filter((node) => node.kind === kind);
+    const near = didYouMean(
+      name,
+      all
+        .filter((node) => node.namespace === namespace)
+        .map((node) => node.name)
+        .sort(),
+    );
+    const elsewhere = all.filter((node) => node.name === name).map((node) => node.namespace);
+    if (elsewhere.length > 0) {
+      const move = `There is one in namespace ${listed(elsewhere)}, but it must be in ${namespace}.`;
+      return near ? `${move} ${near}` : move;
+    }
+    const id = this.#graph.index.idOf(target);
+    return near ?? `Add it, or if something else creates it, declare that with --external ${id}.`;
+  }
+
+  forMissingPart(part: 'key' | 'port', wanted: string, offered: ReadonlySet<string>): string {
+    if (offered.size === 0) return `Add the ${part}: there are none.`;
+    const names = this.#spend(offered);
+    if (names.length === 0) return `Add the ${part}, or use another.`;
+    const near = /^\d+$/.test(wanted) ? undefined : didYouMean(wanted, names);
+    return near ?? `Add the ${part}, or use one of: ${listed(names)}.`;
+  }
+
+  forNoMatch(selection: Selection, holder: GraphNode): string {
+    if (selection.labels.length === 0) return 'Add it, or correct the name.';
+    const [remote] = this.#candidates({ ...selection, namespaces: undefined }, holder.cluster);
+    if (remote) return `${remote.id} matches, but is in another namespace.`;
+    const nearest = this.#nearestMiss(selection, holder);
+    if (nearest) return nearest;
+    const pattern = `${selection.namespaces?.[0] ?? '*'}/${selection.kind}/*`;
+    return `Correct the selector, or if something else creates its matches, declare that with --external '${pattern}'.`;
+  }
+
+  /** The candidate that meets most requirements; of those, one named like the holder. */
+  #nearestMiss(selection: Selection, holder: GraphNode): string | undefined {
+    let best: { score: number; advice: string } | undefined;
+    for (const node of this.#candidates({ ...selection, labels: [] }, holder.cluster)) {
+      const labels = (selection.kind === POD ? node.facts.pods?.labels : node.object.metadata.labels) ?? {};
+      const unmet = selection.labels.filter((requirement) => !matchesLabels([requirement], labels));
+      const differing = unmet.filter(({ key }) => getOwn(labels, key) !== undefined);
+      const score =
+        4 * (selection.labels.length - unmet.length) + differing.length + (node.name === holder.name ? 2 : 0);
+      if (score <= (best?.score ?? 0)) continue;
+      const has = differing.map(({ key }) => `${key}=${getOwn(labels, key)}`).join(',');
+      const difference =
+        differing.length === unmet.length ? `has ${has}` : `lacks ${describeSelector(unmet)}`;
+      best = { score, advice: `The nearest is ${node.kind} "${node.name}", which ${difference}.` };
+    }
+    return best?.advice;
+  }
+
+  #candidates(selection: Selection, cluster: string | undefined): GraphNode[] {
+    return this.#spend(this.#graph.index.matches(selection, cluster));
+  }
+
+  #spend<T>(candidates: Iterable<T>): T[] {
+    if (this.#budget <= 0) return [];
+    const all = [...candidates];
+    this.#budget -= all.length + 1;
+    return all;
+  }
+}
+
+function listed(names: readonly string[]): string {
+  const shown = names.toSorted().slice(0, MOST_LISTED).join(', ');
+  return names.length > MOST_LISTED ? `${shown} and ${names.length - MOST_LISTED} more` : shown;
+}

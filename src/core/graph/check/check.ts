@@ -1,0 +1,140 @@
+import type { Problem } from '../../objects/errors.js';
+import { describePath, type Origin } from '../../objects/origin.js';
+import { isNamed, POD, type Reference, type Selection } from '../facts/types.js';
+import { compareText, plainId } from '../ids.js';
+import { describeSelector } from '../labels.js';
+import { speaksForItself } from '../owners.js';
+import type { Graph } from '../store/graph.js';
+import type { Address, GraphNode } from '../types.js';
+import { Adviser } from './advice.js';
+import { type Fault, faultsOf } from './verdict.js';
+
+export interface Finding extends Problem {
+  /** The id of the object that holds the reference. */
+  holder: string;
+  /** The id of what it names; for a selector, an id with the selector in place of the name. */
+  target: string;
+  /** The key or port that the target lacks. */
+  part?: string;
+  /** The holder's field. */
+  field: string;
+  at: Origin;
+}
+
+export interface CheckOptions {
+  /** The objects whose references are checked. Default: all. */
+  holders?: readonly GraphNode[];
+  /** Also report, as warnings, the references that lead where nothing was read. */
+  reportUnknown?: boolean;
+}
+
+export interface CheckResult {
+  findings: Finding[];
+  /** How many objects and references were checked, and how many of the references are unknown. */
+  summary: { objects: number; references: number; unknown: number };
+}
+
+/** Finds the broken references. The result is in the order of the user's files. */
+export function checkGraph(
+  graph: Graph,
+  { holders = graph.nodes(), reportUnknown }: CheckOptions = {},
+): CheckResult {
+  const adviser = new Adviser(graph);
+  const findings: Finding[] = [];
+  const summary = { objects: holders.length, references: 0, unknown: 0 };
+  for (const holder of holders.filter((node) => speaksForItself(graph, node))) {
+    summary.references += holder.facts.references.length;
+    for (const reference of holder.facts.references) {
+      for (const fault of faultsOf(graph, holder, reference)) {
+        if (fault.what === 'unknown') summary.unknown++;
+        if (fault.what !== 'unknown' || reportUnknown)
+          findings.push(findingOf(graph, holder, reference, fault, adviser));
+      }
+    }
+  }
+  return { findings: findings.sort(byPlace), summary };
+}
+
+export function byPlace(a: Finding, b: Finding): number {
+  return (
+    compareText(a.at.file ?? '', b.at.file ?? '') ||
+    (a.at.line ?? 0) - (b.at.line ?? 0) ||
+    compareText(a.holder, b.holder) ||
+    compareText(a.field, b.field)
+  );
+}
+
+function findingOf(
+  graph: Graph,
+  holder: GraphNode,
+  reference: Reference,
+  fault: Fault,
+  adviser: Adviser,
+): Finding {
+  const field = 'wanted' in fault ? fault.wanted.at : reference.field;
+  const isError = fault.what !== 'unknown' && reference.rule.ifAbsent !== 'warning';
+  const [predicate, next] = explain(holder, reference, fault, adviser);
+  const where = holder.live && holder.namespace !== '' ? ` in ${holder.namespace}` : '';
+  return {
+    severity: isError ? 'error' : 'warning',
+    code: `graph/${fault.what}`,
+    holder: holder.id,
+    target: isNamed(reference)
+      ? graph.index.idOf(reference.target)
+      : selectionId(reference.selection, holder),
+    part: 'wanted' in fault ? fault.wanted.value : undefined,
+    field: describePath(field),
+    message: `${holder.kind} "${holder.name}"${where} ${predicate}.`,
+    at: holder.locate(field),
+    next,
+  };
+}
+
+const LOOK_FURTHER = 'Add the source that has it, or read it from the cluster with --live.';
+
+/** The end of the sentence that starts with the holder, and the next step. */
+function explain(holder: GraphNode, reference: Reference, fault: Fault, adviser: Adviser): [string, string] {
+  if ('wanted' in fault) {
+    const part = fault.what === 'missing-key' ? 'key' : 'port';
+    const owner = isNamed(reference)
+      ? `${describeTarget(reference.target, holder)} does not have`
+      : `no selected ${noun(reference.selection)} has`;
+    const { value } = fault.wanted;
+    return [
+      `needs the ${part} "${value}", which ${owner}`,
+      adviser.forMissingPart(part, value, fault.offered),
+    ];
+  }
+  if (!isNamed(reference)) {
+    const { selection } = reference;
+    const wanted = `a ${noun(selection)} with ${selection.description ?? describeSelector(selection.labels)}`;
+    if (fault.what === 'unknown') return [`looks for ${wanted}, which could not be checked`, LOOK_FURTHER];
+    return [`looks for ${wanted}, and there is none`, adviser.forNoMatch(selection, holder)];
+  }
+  const { target } = reference;
+  const named = `refers to ${describeTarget(target, holder)}`;
+  if (fault.what === 'unknown') return [`${named}, which could not be checked`, LOOK_FURTHER];
+  if (fault.what !== 'no-grant') return [`${named}, which does not exist`, adviser.forMissingObject(target)];
+  return [
+    `${named}, but no ReferenceGrant allows that`,
+    `Add a ReferenceGrant to ${target.namespace}, from ${holder.kind} in ${holder.namespace} to ${target.kind}.`,
+  ];
+}
+
+function noun({ kind }: Selection): string {
+  return kind === POD ? 'pod' : kind;
+}
+
+function describeTarget({ kind, name, namespace }: Address, holder: GraphNode): string {
+  const isLocal = namespace === holder.namespace || namespace === '';
+  return isLocal ? `${kind} "${name}"` : `${kind} "${name}" in ${namespace}`;
+}
+
+function selectionId({ kind, namespaces, labels, description }: Selection, { cluster }: GraphNode): string {
+  return plainId({
+    cluster,
+    namespace: namespaces?.[0] ?? '*',
+    kind,
+    name: `{${description ?? describeSelector(labels)}}`,
+  });
+}

@@ -1,0 +1,114 @@
+import { type Offer, POD, type Selection } from '../facts/types.js';
+import { parseKind } from '../ids.js';
+import { matchesLabels } from '../labels.js';
+import { matchesPattern } from '../patterns.js';
+import type { Graph } from '../store/graph.js';
+import type { BuiltInRule } from '../table/rules.js';
+import { namesOf, type Value } from '../table/value.js';
+import type { Address, GraphNode } from '../types.js';
+
+/** A kind in a namespace, or in every namespace. */
+export type Shelf = Pick<Address, 'cluster' | 'group' | 'kind'> & { readonly namespace?: string };
+
+/**
+ * - `present`: in the graph.
+ * - `expected`: made by a controller or by the cluster, or declared as external.
+ * - `missing`: known not to exist.
+ * - `unknown`: lies where nothing was read.
+ */
+export type Presence = 'present' | 'expected' | 'missing' | 'unknown';
+
+export function presenceOf(graph: Graph, address: Address): Presence {
+  if (graph.index.find(address)) return 'present';
+  if (offersAt(graph, address).length > 0) return 'expected';
+  return isFullyKnown(graph, address) ? 'missing' : 'unknown';
+}
+
+const offers = new WeakMap<GraphNode, Offer>();
+
+function offerOf({ table }: Graph, node: GraphNode): Offer {
+  let offer = offers.get(node);
+  if (!offer) {
+    const { keys, ports } = table.rulesFor(node);
+    const names = (value: Value | undefined): string[] | undefined => {
+      return (
+        value && namesOf(value, { root: node.object, value: node.object, at: [] }).map((found) => found.value)
+      );
+    };
+    offer = { keys: names(keys), ports: names(ports) };
+    offers.set(node, offer);
+  }
+  return offer;
+}
+
+/** What each source of an object puts into it. Empty if nothing makes the object. */
+export function offersAt(graph: Graph, address: Address): Offer[] {
+  const node = graph.index.find(address);
+  const creations = graph.index.creationsOf(address);
+  const declared = graph.external.some((pattern) => matchesAddress(pattern, address)) ? [{}] : [];
+  if (node) return [offerOf(graph, node), ...creations, ...(node.live ? [] : declared)];
+  const builtIn = builtInOn(graph, address).filter((rule) => {
+    return rule.name.some((pattern) => matchesPattern(pattern, address.name));
+  });
+  const isMade = builtIn.length + declared.length > 0 || creations.some(({ onlyAddsKeys }) => !onlyAddsKeys);
+  return isMade ? [...builtIn, ...declared, ...creations] : [];
+}
+
+/** What the matches of a selection offer, with the objects that are yet to be made. */
+export function* offersMatching(graph: Graph, selection: Selection, cluster?: string): Iterable<Offer> {
+  for (const node of graph.index.matches(selection, cluster)) {
+    yield (selection.kind === POD && node.facts.pods) || offerOf(graph, node);
+  }
+  for (const namespace of selection.namespaces ?? [...graph.index.namespaces(cluster), undefined]) {
+    const created =
+      namespace === undefined ? [] : [...graph.index.labelledCreationsIn({ cluster, namespace })];
+    const expected = [
+      ...builtInOn(graph, { ...selection, namespace }),
+      ...created.filter(({ target }) => target.kind === selection.kind),
+    ];
+    yield* expected.filter(({ labels }) => labels && matchesLabels(selection.labels, labels));
+  }
+}
+
+function builtInOn({ table }: Graph, shelf: Shelf): BuiltInRule[] {
+  return table.builtIn.filter((rule) => {
+    const { group, kind } = parseKind(rule.kind);
+    const isInNamespace =
+      shelf.namespace === undefined || matchesPattern(rule.namespace ?? '*', shelf.namespace);
+    return kind === shelf.kind && group === (shelf.group ?? group) && isInNamespace;
+  });
+}
+
+function matchesAddress(pattern: Address, address: Address): boolean {
+  return matchesShelf(pattern, address) && matchesPattern(pattern.name, address.name);
+}
+
+function matchesShelf(pattern: Address, shelf: Shelf): boolean {
+  return (['cluster', 'group', 'kind', 'namespace'] as const).every((part) => {
+    const [wanted, actual] = [pattern[part], shelf[part]];
+    return wanted === undefined || actual === undefined || matchesPattern(wanted, actual);
+  });
+}
+
+/** Whether something declared as external could be among a selector's matches. */
+export function hasExternalOn(graph: Graph, shelf: Shelf): boolean {
+  return graph.external.some((pattern) => matchesShelf(pattern, shelf));
+}
+
+/** Whether the graph holds every object on a shelf, so that one which is not there is missing. */
+export function isFullyKnown(graph: Graph, shelf: Shelf, holder?: GraphNode): boolean {
+  const { cluster, group, kind, namespace } = shelf;
+  // An installer needs its own references before it can install anything.
+  if (namespace && !holder?.facts.installsInto) {
+    for (const installer of graph.index.installersInto({ cluster, namespace }))
+      if (!installer.live) return false;
+  }
+  const coverage = graph.coverage(cluster);
+  if (coverage) return group !== undefined && coverage.covers(group, kind, namespace ?? '');
+
+  // Files are taken to be all that is deployed to the namespaces that they put objects in.
+  if (namespace === undefined || graph.table.rulesFor({ group: group ?? '', kind }).supplied) return false;
+  return (
+    namespace === '' || (!namespace.startsWith('kube-') && graph.index.hasObjectsIn({ cluster, namespace }))
+  );
+}

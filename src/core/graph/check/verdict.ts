@@ -1,0 +1,84 @@
+import {
+  isNamed,
+  type NamedReference,
+  type Offer,
+  POD,
+  type Reference,
+  type SelectorReference,
+} from '../facts/types.js';
+import type { Graph } from '../store/graph.js';
+import type { Found } from '../table/value.js';
+import type { GraphNode } from '../types.js';
+import { isGranted, REFERENCE_GRANT } from './grants.js';
+import { hasExternalOn, isFullyKnown, offersAt, offersMatching } from './presence.js';
+
+/** One way in which a reference fails, or `unknown` where the graph cannot tell. */
+export type Fault =
+  | { readonly what: 'unknown' | 'missing-object' | 'no-match' | 'no-grant' }
+  | {
+      readonly what: 'missing-key' | 'missing-port';
+      readonly wanted: Found<string>;
+      readonly offered: ReadonlySet<string>;
+    };
+
+/** None if the reference holds. */
+export function faultsOf(graph: Graph, holder: GraphNode, reference: Reference): Fault[] {
+  if (reference.optional) return [];
+  return isNamed(reference)
+    ? namedFaults(graph, holder, reference)
+    : selectorFaults(graph, holder, reference);
+}
+
+function namedFaults(graph: Graph, holder: GraphNode, reference: NamedReference): Fault[] {
+  const { target, keys, ports, rule } = reference;
+  const isRemote =
+    rule.needsGrant === true && target.namespace !== holder.namespace && target.namespace !== '';
+  if (!isRemote && keys.length + ports.length === 0 && graph.index.find(target)) return [];
+  const offers = offersAt(graph, target);
+  if (offers.length === 0)
+    return [{ what: isFullyKnown(graph, target, holder) ? 'missing-object' : 'unknown' }];
+  const faults = [...lacking('keys', keys, offers), ...lacking('ports', ports, offers)];
+  if (isRemote && !isGranted(graph, reference)) {
+    const grants = { ...target, ...REFERENCE_GRANT };
+    faults.push({
+      what: isFullyKnown(graph, grants, holder) && !hasExternalOn(graph, grants) ? 'no-grant' : 'unknown',
+    });
+  }
+  return faults;
+}
+
+function selectorFaults(graph: Graph, holder: GraphNode, { selection, ports }: SelectorReference): Fault[] {
+  const offers: Offer[] = [];
+  let wanted = ports;
+  for (const offer of offersMatching(graph, selection, holder.cluster)) {
+    offers.push(offer);
+    wanted = wanted.filter(({ value }) => offer.ports && !offer.ports.includes(value));
+    if (wanted.length === 0) return [];
+  }
+  const group = selection.kind === POD ? '' : selection.group;
+  const isKnown = (selection.expectedIn ?? selection.namespaces ?? [undefined]).every((namespace) => {
+    const shelf = { cluster: holder.cluster, group, kind: selection.kind, namespace };
+    return isFullyKnown(graph, shelf, holder) && !hasExternalOn(graph, shelf);
+  });
+  if (!isKnown) return [{ what: 'unknown' }];
+  return offers.length === 0 ? [{ what: 'no-match' }] : lacking('ports', wanted, offers);
+}
+
+const sets = new WeakMap<readonly string[], ReadonlySet<string>>();
+
+/** Kept, since thousands of references may each ask for one of thousands of keys. */
+function setOf(names: readonly string[]): ReadonlySet<string> {
+  const set = sets.get(names) ?? new Set(names);
+  sets.set(names, set);
+  return set;
+}
+
+function lacking(part: 'keys' | 'ports', all: readonly Found<string>[], offers: readonly Offer[]): Fault[] {
+  if (all.length === 0) return [];
+  const lists = offers.map((offer) => offer[part]);
+  if (!lists.every((list) => list !== undefined)) return [];
+  const [only] = lists;
+  const offered = only && lists.length === 1 ? setOf(only) : new Set(lists.flat());
+  const what = part === 'keys' ? 'missing-key' : 'missing-port';
+  return all.filter(({ value }) => !offered.has(value)).map((wanted) => ({ what, wanted, offered }));
+}

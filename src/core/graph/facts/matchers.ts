@@ -1,0 +1,79 @@
+import { isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
+import { matchesLabels, readSelector } from '../labels.js';
+import type { ReferenceRule } from '../table/rules.js';
+import type { Place } from '../table/value.js';
+import type { Address } from '../types.js';
+import { gatekeeperSelections, kyvernoSelections } from './policies.js';
+import { serviceOfHost } from './targets.js';
+import { POD, type Selection } from './types.js';
+
+type Matcher = (place: Place, holder: Address) => Selection[];
+
+const ISTIO_ROOT_NAMESPACE = 'istio-system';
+
+/** Ways of choosing targets that a path and a label selector cannot express. Rules call them by name. */
+export const MATCHERS: Readonly<Record<NonNullable<ReferenceRule['matcher']>, Matcher>> = {
+  'network-peer': networkPeer,
+  gatekeeper: gatekeeperSelections,
+  kyverno: kyvernoSelections,
+  'istio-subset': istioSubset,
+  'istio-credential': istioCredential,
+};
+
+function networkPeer({ value: peer, root, at }: Place, holder: Address): Selection[] {
+  // With no policyTypes, the API server turns on each direction that has rules.
+  const directions = listAt(root, ['spec', 'policyTypes']).map((type) => String(type).toLowerCase());
+  if (!isMap(peer) || (directions.length > 0 && !directions.includes(String(at[1])))) return [];
+  const labels = readSelector(peer.podSelector);
+  if (!peer.namespaceSelector)
+    return peer.podSelector ? [{ kind: POD, namespaces: [holder.namespace], labels }] : [];
+  const namespaces = readSelector(peer.namespaceSelector);
+  const accepts: Selection['accepts'] = (node, graph) =>
+    matchesLabels(namespaces, graph.namespaceLabels(node));
+  return [
+    peer.podSelector ? { kind: POD, labels, accepts } : { kind: 'Namespace', group: '', labels, accepts },
+  ];
+}
+
+/** Istio looks for a subset's DestinationRule beside the client, beside the Service and in its root. */
+function istioSubset({ value: destination }: Place, holder: Address): Selection[] {
+  const service = serviceOfHost(stringAt(destination, ['host']) ?? '');
+  const subset = stringAt(destination, ['subset']);
+  if (!service || !subset) return [];
+  const home = service.namespace ?? holder.namespace;
+  const selection: Selection = {
+    kind: 'DestinationRule',
+    group: 'networking.istio.io',
+    namespaces: [...new Set([holder.namespace, home, ISTIO_ROOT_NAMESPACE])],
+    expectedIn: [holder.namespace, home],
+    labels: [],
+    description: `the subset "${subset}" of ${service.name}`,
+    accepts({ object, namespace }) {
+      if (!listAt(object, ['spec', 'subsets']).some((each) => stringAt(each, ['name']) === subset))
+        return false;
+      const host = stringAt(object, ['spec', 'host']) ?? '';
+      const ruled = serviceOfHost(host);
+      return (
+        host.startsWith('*') || (ruled?.name === service.name && (ruled.namespace ?? namespace) === home)
+      );
+    },
+  };
+  return [selection];
+}
+
+/** A gateway's pods read the Secret, so it lies in their namespace rather than the Gateway's. */
+function istioCredential({ value: name, root }: Place): Selection[] {
+  const labels = readSelector(valueAt(root, ['spec', 'selector']));
+  const selection: Selection = {
+    kind: 'Secret',
+    group: '',
+    labels: [],
+    description: `the name "${String(name)}" beside the gateway's pods`,
+    accepts(secret, graph) {
+      if (secret.name !== name) return false;
+      const [pods] = graph.matches({ kind: POD, namespaces: [secret.namespace], labels }, secret.cluster);
+      return pods !== undefined;
+    },
+  };
+  return [selection];
+}

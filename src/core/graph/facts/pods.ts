@@ -1,0 +1,52 @@
+import { isMap, listAt, setOwn, stringAt, valueAt } from '../../objects/data.js';
+import type { PodsRule } from '../table/rules.js';
+import { allOf, namesOf, type Place, textOf, type Value } from '../table/value.js';
+import type { Pods } from './types.js';
+
+/** The labels and ports of the pods that a template, and the controller behind it, make. */
+export function podsOf(rule: PodsRule, template: unknown, root: Place): Pods {
+  const written = [
+    valueAt(template, ['metadata', 'labels']),
+    ...allOf(rule.labels, root).map(({ value }) => value),
+  ];
+  const maps = [filledIn(rule.addedLabels, root), ...written].filter(isMap);
+  const ports = [...portNames(template), ...namesOf(rule.ports, root).map(({ value }) => value)];
+  return {
+    labels: (maps.length === 1 && maps[0]) || Object.fromEntries(maps.flatMap(Object.entries)),
+    generated: filledIn(rule.generatedLabels, root),
+    ports,
+  };
+}
+
+function filledIn(
+  labels: Readonly<Record<string, Value>> | undefined,
+  root: Place,
+): Record<string, string> | undefined {
+  if (!labels) return undefined;
+  const filled: Record<string, string> = {};
+  for (const [key, value] of Object.entries(labels)) {
+    const text = textOf(value, root);
+    if (text) setOwn(filled, key, text.value);
+  }
+  return filled;
+}
+
+/** Of the init containers, only sidecars still run when the pod serves. */
+function portNames(template: unknown): string[] {
+  const sidecars = listAt(template, ['spec', 'initContainers']).filter((container) => {
+    return stringAt(container, ['restartPolicy']) === 'Always';
+  });
+  return [...listAt(template, ['spec', 'containers']), ...sidecars]
+    .flatMap((container) => listAt(container, ['ports']))
+    .flatMap((port) => stringAt(port, ['name']) ?? []);
+}
+
+/** Whether a volume is mounted by `subPath`, which copies the file once and never updates it. */
+export function isMountedBySubPath(podSpec: unknown, volumeIndex: string | number): boolean {
+  const name = stringAt(podSpec, ['volumes', volumeIndex, 'name']);
+  return listAt(podSpec, ['containers']).some((container) => {
+    return listAt(container, ['volumeMounts']).some((mount) => {
+      return isMap(mount) && mount.name === name && Boolean(mount.subPath || mount.subPathExpr);
+    });
+  });
+}

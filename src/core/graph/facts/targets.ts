@@ -1,0 +1,67 @@
+import { groupOf } from '../../objects/object.js';
+import type { FieldPath } from '../../objects/origin.js';
+import type { Scopes } from '../../objects/scope.js';
+import { parseKind } from '../ids.js';
+import type { TargetRule } from '../table/rules.js';
+import type { ReferenceTable } from '../table/table.js';
+import { type Place, parseSource, textOf, type Value } from '../table/value.js';
+import type { Address } from '../types.js';
+
+export interface Context {
+  readonly holder: Address;
+  readonly table: ReferenceTable;
+  readonly scopes: Scopes;
+}
+
+const NAME_FIELD = [parseSource('.name')] as Value;
+
+/** Where a rule names no group, the kind's name decides. */
+export function kindOf(
+  rule: TargetRule,
+  place: Place,
+  table: ReferenceTable,
+): { kind: string; group?: string } | undefined {
+  const written = textOf(rule.kind, place)?.value;
+  if (written === undefined) return undefined;
+  if (written.includes('.')) return parseKind(written);
+  const apiVersion = textOf(rule.apiVersion, place)?.value;
+  const group = apiVersion === undefined ? textOf(rule.group, place, true)?.value : groupOf(apiVersion);
+  return { kind: written, group: group === 'core' ? '' : (group ?? table.groupOf(written)) };
+}
+
+/** The object that a rule names at a place, and the field that holds the name. */
+export function targetOf(
+  rule: TargetRule,
+  place: Place,
+  { holder, table, scopes }: Context,
+): { target: Address; field: FieldPath } | undefined {
+  const written = textOf(rule.name ?? NAME_FIELD, place);
+  if (!written) return undefined;
+  const named = splitName(written.value, rule.nameFormat);
+  const type = kindOf(rule, place, table);
+  if (!named || !type) return undefined;
+  const { kind, group } = type;
+  const namespace = scopes.isClusterScoped(group ?? '', kind)
+    ? ''
+    : (named.namespace ?? textOf(rule.namespace, place)?.value ?? holder.namespace);
+  return { target: { cluster: holder.cluster, group, kind, namespace, name: named.name }, field: written.at };
+}
+
+interface Name {
+  name: string;
+  namespace?: string;
+}
+
+function splitName(text: string, format: TargetRule['nameFormat']): Name | undefined {
+  if (format === undefined) return { name: text };
+  if (format === 'host') return serviceOfHost(text);
+  const [first = '', second] = text.split('/');
+  if (second === undefined) return serviceOfHost(first) ?? { name: first };
+  return { namespace: first === '.' ? undefined : first, name: second };
+}
+
+/** The Service that a host name means. Any name but a short or a full one lies outside the cluster. */
+export function serviceOfHost(host: string): Name | undefined {
+  const [, name, namespace] = /^([\w-]+)(?:\.([\w-]+)\.svc\.cluster\.local)?$/.exec(host) ?? [];
+  return name === undefined ? undefined : { name, namespace };
+}

@@ -1,0 +1,96 @@
+import type { FieldPath } from '../../objects/origin.js';
+import type { Labels, Selector } from '../labels.js';
+import type { ReferenceRule } from '../table/rules.js';
+import type { Found } from '../table/value.js';
+import type { Address, GraphNode } from '../types.js';
+
+/** What the reference table says of one object, without a look at any other. */
+export interface Facts {
+  readonly references: readonly Reference[];
+  readonly creations: readonly Creation[];
+  /** The pods that the object is, or has a controller make. */
+  readonly pods?: Pods;
+  /** A namespace that the object fills with objects that cannot be foreseen, as a Helm release does. */
+  readonly installsInto?: string;
+}
+
+export type Reference = NamedReference | SelectorReference;
+
+interface BaseReference {
+  readonly holder: Address;
+  readonly rule: ReferenceRule;
+  readonly field: FieldPath;
+  /** The holder works without its target. */
+  readonly optional: boolean;
+  /** Ports that the target must have, by name or number. */
+  readonly ports: readonly Found<string>[];
+}
+
+export interface NamedReference extends BaseReference {
+  readonly target: Address;
+  /** Keys that the target must have. None means that the holder takes whatever is there. */
+  readonly keys: readonly Found<string>[];
+  /** How a pod takes the target in. Only a `mount` follows later changes. */
+  readonly use?: ReferenceRule['use'];
+}
+
+export interface SelectorReference extends BaseReference {
+  readonly selection: Selection;
+}
+
+/** As the kind of a selection, `Pod` also means everything that has pods. */
+export const POD = 'Pod';
+export const ANY_KIND = '*';
+
+export interface Selection {
+  readonly kind: string;
+  /** Absent for any group. */
+  readonly group?: string;
+  /** Absent for every namespace. */
+  readonly namespaces?: readonly string[];
+  /** The namespaces that must be known for a lack of matches to count, if fewer than `namespaces`. */
+  readonly expectedIn?: readonly string[];
+  readonly labels: Selector;
+  /** What is looked for, where labels do not say it. */
+  readonly description?: string;
+  /** Conditions that labels cannot express. */
+  accepts?(node: GraphNode, surroundings: Surroundings): boolean;
+  attributes?(node: GraphNode, surroundings: Surroundings): Record<string, string> | undefined;
+}
+
+/** What a selection may ask of the graph around a node. */
+export interface Surroundings {
+  namespaceLabels(node: Address): Labels;
+  matches(selection: Selection, cluster: string | undefined): Iterable<GraphNode>;
+  referencesTo(address: Address): Iterable<NamedReference>;
+  find(address: Address): GraphNode | undefined;
+}
+
+export interface Pods {
+  readonly labels: Labels;
+  /** Patterns for the labels whose values a controller picks. */
+  readonly generated?: Readonly<Record<string, string>>;
+  /** Names of ports. */
+  readonly ports: readonly string[];
+}
+
+/** What an object has for others to use. An absent list is not known. */
+export interface Offer {
+  readonly keys?: readonly string[];
+  readonly ports?: readonly string[];
+  readonly labels?: Labels;
+}
+
+/** An object that a controller will make because of the holder. */
+export interface Creation extends Offer {
+  readonly holder: Address;
+  /** Its name may end in `#`, for every ordinal. */
+  readonly target: Address;
+  readonly field: FieldPath;
+  /** The target must come from elsewhere; the holder only puts keys into it. */
+  readonly onlyAddsKeys: boolean;
+}
+
+export function isNamed(reference: Reference): reference is NamedReference {
+  return 'target' in reference;
+}

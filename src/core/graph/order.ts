@@ -1,0 +1,102 @@
+import { stringAt } from '../objects/data.js';
+import type { SourcedObject } from '../objects/object.js';
+import { Scopes } from '../objects/scope.js';
+import { stronglyConnected } from './analyses/components.js';
+import { isNamed } from './facts/types.js';
+import { kindKey } from './ids.js';
+import { Graph, type GraphOptions } from './store/graph.js';
+import type { GraphNode } from './types.js';
+
+/** An object, or a group that objects wait for together. */
+type Vertex = SourcedObject | readonly SourcedObject[];
+
+interface Needs {
+  /** Namespaces, CRDs, and what the author asked for. */
+  readonly firm: readonly Vertex[];
+  /** Targets of references. Kubernetes would wait for them, so they give way in a cycle. */
+  readonly soft: readonly Vertex[];
+}
+
+/**
+ * The objects in waves, each to be applied after all earlier ones. Within a wave they keep their order.
+ * Selectors set no order, and webhooks come last, so that they cannot block their own backends.
+ */
+export function applyOrder<T extends SourcedObject>(
+  objects: readonly T[],
+  options: GraphOptions = {},
+): T[][] {
+  const scopes = options.scopes ?? new Scopes(objects.map(({ object }) => object));
+  const graph = new Graph({ ...options, scopes });
+  for (const sourced of objects) graph.upsert(sourced);
+  const needs = needsOf(objects, graph);
+  const levels = levelsOf(needs);
+  const awaited = new Set([...needs.values()].flatMap(({ firm, soft }) => [...firm, ...soft]));
+  const waves: T[][] = [];
+  const last: T[] = [];
+  for (const sourced of objects) {
+    const level = levels.get(sourced) ?? 0;
+    waves[level] ??= [];
+    const isLast = graph.table.rulesFor(graph.addressOf(sourced.object)).applyLast && !awaited.has(sourced);
+    (isLast ? last : waves[level]).push(sourced);
+  }
+  return [...waves, last].filter((wave) => wave !== undefined && wave.length > 0);
+}
+
+function needsOf(objects: readonly SourcedObject[], graph: Graph): Map<Vertex, Needs> {
+  const sources = new Map(objects.map((sourced) => [graph.nodeOf(sourced.object), sourced]));
+  const definitions = new Map<string, SourcedObject>();
+  for (const sourced of objects.filter(({ object }) => object.kind === 'CustomResourceDefinition')) {
+    const group = stringAt(sourced.object, ['spec', 'group']) ?? '';
+    const kind = stringAt(sourced.object, ['spec', 'names', 'kind']) ?? '';
+    definitions.set(kindKey({ group, kind }), sourced);
+  }
+  // A caller may hold copies of the objects that `after` names, so members are found by identity.
+  const sourcesOf = (nodes: readonly (GraphNode | undefined)[]): SourcedObject[] => {
+    return nodes.flatMap((node) => (node && sources.get(node)) ?? []);
+  };
+
+  const needs = new Map<Vertex, Needs>();
+  for (const sourced of objects) {
+    const address = graph.addressOf(sourced.object);
+    const { after = [] } = sourced;
+    const namespace = graph.index.find({
+      group: '',
+      kind: 'Namespace',
+      namespace: '',
+      name: address.namespace,
+    });
+    const definition = definitions.get(kindKey(address));
+    const firm = [...sourcesOf([namespace]), ...(definition ? [definition] : []), ...after];
+    needs.set(sourced, { firm, soft: sourcesOf(prerequisitesOf(graph, graph.index.find(address))) });
+    for (const group of after.filter((each) => !needs.has(each))) {
+      needs.set(group, { firm: sourcesOf(group.map(({ object }) => graph.nodeOf(object))), soft: [] });
+    }
+  }
+  return needs;
+}
+
+/** The objects that a node names, and those that create what it names. */
+function prerequisitesOf({ index }: Graph, node: GraphNode | undefined): (GraphNode | undefined)[] {
+  return (node?.facts.references ?? []).filter(isNamed).flatMap(({ target }) => {
+    return [target, ...index.creationsOf(target).map(({ holder }) => holder)].map((each) => index.find(each));
+  });
+}
+
+function levelsOf(needs: ReadonlyMap<Vertex, Needs>): Map<Vertex, number> {
+  const firm = (vertex: Vertex): readonly Vertex[] => needs.get(vertex)?.firm ?? [];
+  const soft = (vertex: Vertex): readonly Vertex[] => needs.get(vertex)?.soft ?? [];
+  const cycles = stronglyConnected(needs.keys(), (vertex) => [...firm(vertex), ...soft(vertex)]);
+  const cycleOf = new Map(cycles.flatMap((members) => members.map((member) => [member, members])));
+  const kept = (vertex: Vertex): Vertex[] => {
+    return [...firm(vertex), ...soft(vertex).filter((other) => cycleOf.get(other) !== cycleOf.get(vertex))];
+  };
+
+  const levels = new Map<Vertex, number>();
+  for (const members of stronglyConnected(needs.keys(), kept)) {
+    const highest = members
+      .flatMap(kept)
+      .reduce((most, other) => Math.max(most, levels.get(other) ?? -1), -1);
+    for (const member of members) levels.set(member, Array.isArray(member) ? highest : highest + 1);
+  }
+  return levels;
+}

@@ -1,0 +1,33 @@
+import { listAt, stringAt, valueAt } from '../objects/data.js';
+import { isNamed, type NamedReference } from './facts/types.js';
+import type { Graph } from './store/graph.js';
+import type { GraphNode } from './types.js';
+
+export const OWNS = 'OWNS';
+
+/** The reference to the owner that controls a node, or else to its first. */
+export function ownerReferenceOf(node: GraphNode): NamedReference | undefined {
+  const owners = node.facts.references.filter(isNamed).filter(({ rule }) => rule.type === OWNS);
+  return owners.find(({ field }) => valueAt(node.object, [...field.slice(0, -1), 'controller'])) ?? owners[0];
+}
+
+/**
+ * False for a finished Job or Pod, and for what a workload stamped out of its template. The workload
+ * answers for those: an old ReplicaSet names the ConfigMap of an old release, and nothing is wrong.
+ */
+export function speaksForItself(graph: Graph, node: GraphNode): boolean {
+  if (!node.facts.pods) return true;
+  if (node.live && isFinished(node)) return false;
+  const owner = ownerReferenceOf(node)?.target;
+  if (!owner || !graph.table.rulesFor({ group: owner.group ?? '', kind: owner.kind }).pods) return true;
+  return !node.live && !graph.index.find(owner);
+}
+
+function isFinished({ kind, object }: GraphNode): boolean {
+  if (kind === 'Pod') return ['Succeeded', 'Failed'].includes(stringAt(object, ['status', 'phase']) ?? '');
+  if (kind !== 'Job') return false;
+  return listAt(object, ['status', 'conditions']).some((condition) => {
+    const isEnd = ['Complete', 'Failed'].includes(stringAt(condition, ['type']) ?? '');
+    return isEnd && stringAt(condition, ['status']) === 'True';
+  });
+}

@@ -1,0 +1,25 @@
+/** In a name or label that a controller generates, this stands for a number such as a pod's ordinal. */
+export const ORDINAL = '#';
+
+/** `data-db-#` for `data-db-0`. */
+export function withOrdinal(name: string): string {
+  let end = name.length;
+  while (/\d/.test(name.charAt(end - 1))) end--;
+  return end === name.length ? name : name.slice(0, end) + ORDINAL;
+}
+
+/** `*` stands for any text, and a final `#` for a number. Never backtracks. */
+export function matchesPattern(pattern: string, given: string): boolean {
+  const text = pattern.endsWith(ORDINAL) ? withOrdinal(given) : given;
+  if (!pattern.includes('*')) return pattern === text;
+  const [first = '', ...middle] = pattern.split('*');
+  const last = middle.pop() ?? '';
+  if (!text.startsWith(first)) return false;
+  let from = first.length;
+  for (const part of middle) {
+    const found = text.indexOf(part, from);
+    if (found < 0) return false;
+    from = found + part.length;
+  }
+  return text.length - last.length >= from && text.endsWith(last);
+}

@@ -1,0 +1,103 @@
+import type { KubeObject } from '../objects/object.js';
+import { REFERENCE_GRANT } from './check/grants.js';
+import { factsOf } from './facts/extract.js';
+import { isNamed, POD, type Reference } from './facts/types.js';
+import { kindKey, parseKind } from './ids.js';
+import type { Graph } from './store/graph.js';
+import type { ReferenceRule, TargetRule } from './table/rules.js';
+import type { ReferenceTable } from './table/table.js';
+import { constantOf } from './table/value.js';
+import type { GroupKind } from './types.js';
+
+/** A list to read from a cluster. The cluster may not serve the kind. */
+export interface Read extends GroupKind {
+  /** '' for a cluster-scoped kind; absent for every namespace. */
+  readonly namespace?: string;
+}
+
+/** What must be read to tell whether the references of these objects hold. */
+export function targetReads(graph: Graph, objects: readonly KubeObject[]): Read[] {
+  const { table, scopes } = graph;
+  const direct = objects.flatMap((object) => {
+    const holder = graph.addressOf(object);
+    const { references } = factsOf(object, table.rulesFor(holder), { holder, table, scopes });
+    return references.filter(({ optional }) => !optional).flatMap(readsFor);
+  });
+  const reads = distinctReads(graph, direct).flatMap((read) => {
+    const standIns = table.kinds.filter((kind) => standsInFor(table, kind, read));
+    return [read, ...standIns.map((kind) => ({ ...kind, namespace: read.namespace }))];
+  });
+  return distinctReads(graph, reads);
+}
+
+function readsFor(reference: Reference): Read[] {
+  if (!isNamed(reference)) {
+    const { group = '', kind, namespaces = [undefined] } = reference.selection;
+    return namespaces.map((namespace) => ({ group, kind, namespace }));
+  }
+  const { group, kind, namespace } = reference.target;
+  const reads = group === undefined ? [] : [{ group, kind, namespace }];
+  const needsGrant = reference.rule.needsGrant && namespace !== reference.holder.namespace;
+  return needsGrant ? [...reads, { ...REFERENCE_GRANT, namespace }] : reads;
+}
+
+/** Whether objects of one kind can satisfy a reference to another, by creating it or by having pods. */
+function standsInFor(table: ReferenceTable, kind: GroupKind, wanted: GroupKind): boolean {
+  const { pods, creates } = table.rulesFor(kind);
+  return (
+    (wanted.kind === POD && pods !== undefined) || creates.some((rule) => kindNamedBy(rule) === wanted.kind)
+  );
+}
+
+/** What must be read to find all that would break if these objects changed or went. */
+export function holderReads(graph: Graph, objects: readonly KubeObject[]): Read[] {
+  const { table, scopes } = graph;
+  const affected = objects.flatMap((object): Read[] => {
+    const holder = graph.addressOf(object);
+    const { pods, creations } = factsOf(object, table.rulesFor(holder), { holder, table, scopes });
+    const created = creations.map(({ target }) => ({ ...target, group: target.group ?? '' }));
+    return [holder, ...created, ...(pods ? [{ group: '', kind: POD, namespace: holder.namespace }] : [])];
+  });
+  const reads = distinctReads(graph, affected).flatMap((target) => {
+    const holders = table.kinds.flatMap((kind) => holderRead(table, kind, target) ?? []);
+    // Another workload may go on satisfying a selector.
+    const peers = table.kinds.filter((kind) => standsInFor(table, kind, target));
+    return [...holders, ...[target, ...peers].map((kind) => ({ ...kind, namespace: target.namespace }))];
+  });
+  return distinctReads(graph, reads);
+}
+
+function holderRead(table: ReferenceTable, kind: GroupKind, target: Read): Read | undefined {
+  const { references, pods } = table.rulesFor(kind);
+  const rules = [...references, ...(pods?.template ? table.podSpec : [])].filter((rule) =>
+    mayNeed(rule, target),
+  );
+  if (rules.length === 0) return undefined;
+  const reachesOut = rules.some((rule) => rule.namespace ?? rule.anyNamespace ?? rule.nameFormat);
+  return { ...kind, namespace: reachesOut || target.namespace === '' ? undefined : target.namespace };
+}
+
+/** Owners are left out: any kind may have one, and what an owner leaves behind is collected. */
+function mayNeed(rule: ReferenceRule, target: GroupKind): boolean {
+  if (rule.type === 'OWNS' || rule.ifAbsent === 'ignore') return false;
+  if (rule.needsGrant && target.kind === REFERENCE_GRANT.kind) return true;
+  if (rule.matcher) return rule.matcher === 'istio-subset' && target.kind === 'DestinationRule';
+  return (kindNamedBy(rule) ?? target.kind) === target.kind;
+}
+
+/** Undefined where the object says which kind it means. */
+function kindNamedBy(rule: TargetRule): string | undefined {
+  const kind = constantOf(rule.kind);
+  return kind === undefined ? undefined : parseKind(kind).kind;
+}
+
+function distinctReads({ scopes }: Graph, reads: readonly Read[]): Read[] {
+  const unique = new Map<string, Read>();
+  for (const { group, kind, namespace: given } of reads) {
+    const namespace = scopes.isClusterScoped(group, kind) ? '' : given || undefined;
+    unique.set(`${kindKey({ group, kind })}/${namespace ?? '*'}`, { group, kind, namespace });
+  }
+  return [...unique.values()].filter(
+    (read) => read.namespace === undefined || !unique.has(`${kindKey(read)}/*`),
+  );
+}

@@ -1,0 +1,58 @@
+import { type Creation, isNamed, type Reference } from '../facts/types.js';
+import { compareText } from '../ids.js';
+import type { Address, Edge, GraphNode } from '../types.js';
+import type { GraphIndex } from './graph-index.js';
+
+/** The one type of edge whose target depends on its holder, rather than the reverse. */
+export const CREATES = 'CREATES';
+
+export function edgesFrom(index: GraphIndex, node: GraphNode): Edge[] {
+  const references = node.facts.references.flatMap((reference) => {
+    const targets = isNamed(reference)
+      ? [reference.target]
+      : [...index.matches(reference.selection, node.cluster)];
+    return targets.map((target) => referenceEdge(index, reference, target));
+  });
+  const creations = node.facts.creations.flatMap((creation) => {
+    return index.createdBy(creation).map((target) => creationEdge(index, creation, target));
+  });
+  return [...references, ...creations];
+}
+
+export function edgesInto(index: GraphIndex, address: Address): Edge[] {
+  const node = index.find(address);
+  const references = [...index.referencesTo(address), ...(node ? index.selectorsOf(node) : [])];
+  const creations = index.creationsOf(address).filter(({ target }) => node || target.name === address.name);
+  return [
+    ...references.map((reference) => referenceEdge(index, reference, node ?? address)),
+    ...creations.map((creation) => creationEdge(index, creation, address)),
+  ];
+}
+
+function referenceEdge(index: GraphIndex, reference: Reference, target: Address): Edge {
+  const { holder, rule, field } = reference;
+  const edge = { from: index.idOf(holder), to: index.idOf(target), type: rule.type, field };
+  if (isNamed(reference) || !reference.selection.attributes) return edge;
+  const node = index.find(target);
+  const attributes = node && reference.selection.attributes(node, index);
+  return attributes ? { ...edge, attributes } : edge;
+}
+
+function creationEdge(index: GraphIndex, { holder, field }: Creation, target: Address): Edge {
+  return { from: index.idOf(holder), to: index.idOf(target), type: CREATES, field };
+}
+
+export function compareEdges(a: Omit<Edge, 'field'>, b: Omit<Edge, 'field'>): number {
+  return compareText(a.from, b.from) || compareText(a.to, b.to) || compareText(a.type, b.type);
+}
+
+/** Sorted, each once, and without those from an object to itself. */
+export function distinct(edges: readonly Edge[]): Edge[] {
+  const sorted = edges
+    .filter(({ from, to }) => from !== to)
+    .sort((a, b) => compareEdges(a, b) || compareText(a.field.join(), b.field.join()));
+  return sorted.filter((edge, position) => {
+    const previous = sorted[position - 1];
+    return !previous || compareEdges(previous, edge) !== 0;
+  });
+}

@@ -1,0 +1,170 @@
+import {
+  ANY_KIND,
+  type Creation,
+  isNamed,
+  type NamedReference,
+  POD,
+  type Selection,
+  type SelectorReference,
+  type Surroundings,
+} from '../facts/types.js';
+import { plainId, qualifiedId } from '../ids.js';
+import { type Labels, matchesLabels } from '../labels.js';
+import { Multimap } from '../multimap.js';
+import { ORDINAL, withOrdinal } from '../patterns.js';
+import type { ReferenceTable } from '../table/table.js';
+import type { Address, GraphNode } from '../types.js';
+import { LabelIndex } from './label-index.js';
+
+function placeKey({ cluster, namespace }: Pick<Address, 'cluster' | 'namespace'>): string {
+  return `${cluster ?? ''}:${namespace}`;
+}
+
+function sameGroup(a: Address, b: Address): boolean {
+  return a.group === undefined || b.group === undefined || a.group === b.group;
+}
+
+/**
+ * The nodes, and the look-ups that join them. Each entry depends on one node alone, and no edge is
+ * stored, so a change never leaves anything stale.
+ */
+export class GraphIndex implements Surroundings {
+  readonly nodes = new Map<string, GraphNode>();
+  readonly #table: ReferenceTable;
+  readonly #labels: LabelIndex;
+  readonly #namespaces = new Map<string | undefined, Map<string, number>>();
+  /** By the plain id of the target. */
+  readonly #references = new Multimap<NamedReference>();
+  readonly #creations = new Multimap<Creation>();
+  /** By cluster and namespace. */
+  readonly #labelledCreations = new Multimap<Creation>();
+  readonly #installers = new Multimap<GraphNode>();
+  /** By plain id, the nodes that had to take a qualified one. */
+  readonly #namesakes = new Multimap<GraphNode>();
+  /** By plain id with `#` for the ordinal. */
+  readonly #numbered = new Multimap<GraphNode>();
+
+  constructor(table: ReferenceTable) {
+    this.#table = table;
+    this.#labels = new LabelIndex(table);
+  }
+
+  add(node: GraphNode): void {
+    this.nodes.set(node.id, node);
+    this.#labels.addNode(node);
+    this.#file(node, 'add');
+  }
+
+  delete(node: GraphNode): void {
+    this.nodes.delete(node.id);
+    this.#labels.deleteNode(node);
+    this.#file(node, 'delete');
+  }
+
+  #file(node: GraphNode, action: 'add' | 'delete'): void {
+    const { references, creations, installsInto } = node.facts;
+    for (const reference of references) {
+      if (isNamed(reference)) this.#references[action](plainId(reference.target), reference);
+      else this.#labels[`${action}Selector`](reference);
+    }
+    for (const creation of creations) {
+      this.#creations[action](plainId(creation.target), creation);
+      if (creation.labels) this.#labelledCreations[action](placeKey(creation.target), creation);
+    }
+    if (installsInto) this.#installers[action](placeKey({ ...node, namespace: installsInto }), node);
+    const id = plainId(node);
+    if (id !== node.id) this.#namesakes[action](id, node);
+    if (this.#table.numberedKinds.has(node.kind)) this.#numbered[action](withOrdinal(id), node);
+
+    const counts = this.#namespaces.get(node.cluster) ?? new Map<string, number>();
+    const count = (counts.get(node.namespace) ?? 0) + (action === 'add' ? 1 : -1);
+    if (count === 0) counts.delete(node.namespace);
+    else counts.set(node.namespace, count);
+    this.#namespaces.set(node.cluster, counts);
+  }
+
+  find(address: Address): GraphNode | undefined {
+    const node = this.nodes.get(plainId(address));
+    return !node || sameGroup(node, address) ? node : this.nodes.get(qualifiedId(address));
+  }
+
+  /** The id of the object at an address, or the id that it would have. */
+  idOf(address: Address): string {
+    const node = this.nodes.get(plainId(address));
+    if (!node) return plainId(address);
+    return sameGroup(node, address) ? node.id : qualifiedId(address);
+  }
+
+  namesakes(address: Address): ReadonlySet<GraphNode> {
+    return this.#namesakes.get(plainId(address));
+  }
+
+  /** The namespaces that hold an object, and '' if any object is cluster-scoped. */
+  namespaces(cluster?: string): string[] {
+    return [...(this.#namespaces.get(cluster)?.keys() ?? [])];
+  }
+
+  hasObjectsIn({ cluster, namespace }: Pick<Address, 'cluster' | 'namespace'>): boolean {
+    return this.#namespaces.get(cluster)?.has(namespace) ?? false;
+  }
+
+  /** The labels of the namespace that a node lies in, or is. */
+  namespaceLabels(node: Address): Labels {
+    const name = node.kind === 'Namespace' ? node.name : node.namespace;
+    const namespace = this.find({ cluster: node.cluster, group: '', kind: 'Namespace', namespace: '', name });
+    return { ...namespace?.object.metadata.labels, 'kubernetes.io/metadata.name': name };
+  }
+
+  /** The references that name an object, whether or not it exists. */
+  referencesTo(address: Address): NamedReference[] {
+    const id = this.idOf(address);
+    return [...this.#references.get(plainId(address))].filter(({ target }) => this.idOf(target) === id);
+  }
+
+  /** The selectors that match a node. */
+  selectorsOf(node: GraphNode): SelectorReference[] {
+    return [...this.#labels.selectorsNear(node)].filter(({ selection }) => this.#selects(selection, node));
+  }
+
+  /** Lazily, so that asking for one match does not cost all of them. */
+  *matches(selection: Selection, cluster: string | undefined): Iterable<GraphNode> {
+    for (const namespace of selection.namespaces ?? this.namespaces(cluster)) {
+      for (const node of this.#labels.candidates(selection, cluster, namespace)) {
+        if (this.#selects(selection, node)) yield node;
+      }
+    }
+  }
+
+  #selects(selection: Selection, node: GraphNode): boolean {
+    const pods = selection.kind === POD ? node.facts.pods : undefined;
+    const isOfKind = selection.kind === ANY_KIND || (selection.group ?? node.group) === node.group;
+    if (!pods && !isOfKind) return false;
+    const labels = pods?.labels ?? node.object.metadata.labels ?? {};
+    return (
+      matchesLabels(selection.labels, labels, pods?.generated) && (selection.accepts?.(node, this) ?? true)
+    );
+  }
+
+  /** What will create the object at an address, or put keys into it. */
+  creationsOf(address: Address): Creation[] {
+    const id = plainId(address);
+    const ids = this.#table.numberedKinds.has(address.kind) ? new Set([id, withOrdinal(id)]) : [id];
+    return [...ids]
+      .flatMap((each) => [...this.#creations.get(each)])
+      .filter(({ target }) => sameGroup(target, address));
+  }
+
+  /** A creation's one target, or for a numbered one those that exist. */
+  createdBy({ target }: Creation): Address[] {
+    if (!target.name.endsWith(ORDINAL)) return [target];
+    return [...this.#numbered.get(plainId(target))].filter((node) => sameGroup(node, target));
+  }
+
+  labelledCreationsIn(place: Pick<Address, 'cluster' | 'namespace'>): ReadonlySet<Creation> {
+    return this.#labelledCreations.get(placeKey(place));
+  }
+
+  installersInto(place: Pick<Address, 'cluster' | 'namespace'>): ReadonlySet<GraphNode> {
+    return this.#installers.get(placeKey(place));
+  }
+}

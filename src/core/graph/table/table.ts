@@ -1,0 +1,75 @@
+import { kindKey, parseKind } from '../ids.js';
+import type { GroupKind } from '../types.js';
+import type { BuiltInRule, CreationRule, KindRule, ReferenceRule, RulesFile } from './rules.js';
+import { constantOf, endsInOrdinal } from './value.js';
+
+/** All the rules for one kind, merged. */
+export interface KindRules extends Omit<KindRule, 'kind'> {
+  readonly references: readonly ReferenceRule[];
+  readonly creates: readonly CreationRule[];
+}
+
+/** What refers to what, and what creates what. Edges, checks, apply order and impact all read this. */
+export class ReferenceTable {
+  readonly podSpec: readonly ReferenceRule[];
+  readonly builtIn: readonly BuiltInRule[];
+  /** Every kind that has rules of its own. */
+  readonly kinds: readonly GroupKind[];
+  /** Keys of the pod labels whose values a controller picks. */
+  readonly generatedLabels: ReadonlySet<string>;
+  /** Names of the kinds that some rule selects by label. */
+  readonly selectedKinds: ReadonlySet<string>;
+  /** Names of the kinds that some rule creates with an ordinal in the name. */
+  readonly numberedKinds: ReadonlySet<string>;
+  readonly #rules: readonly KindRule[];
+  readonly #merged = new Map<string, KindRules>();
+  readonly #groups = new Map<string, string>();
+
+  constructor(files: readonly RulesFile[]) {
+    this.#rules = files.flatMap((file) => file.kinds ?? []);
+    this.podSpec = files.flatMap((file) => file.podSpec ?? []);
+    this.builtIn = files.flatMap((file) => file.builtIn ?? []);
+    const names = new Set(this.#rules.flatMap((rule) => rule.kind));
+    this.kinds = [...names].map(parseKind).filter(({ kind }) => kind !== '*');
+    for (const { kind, group } of this.kinds) {
+      if (!this.#groups.has(kind)) this.#groups.set(kind, group);
+    }
+    this.generatedLabels = new Set(
+      this.#rules.flatMap(({ pods }) => Object.keys(pods?.generatedLabels ?? {})),
+    );
+    const selecting = this.#rules.flatMap((rule) => rule.references ?? []).filter((rule) => rule.selector);
+    this.selectedKinds = new Set(selecting.map((rule) => parseKind(constantOf(rule.kind) ?? '').kind));
+    const numbered = this.#rules
+      .flatMap((rule) => rule.creates ?? [])
+      .filter((rule) => endsInOrdinal(rule.name));
+    this.numberedKinds = new Set(numbered.map((rule) => parseKind(constantOf(rule.kind) ?? '').kind));
+  }
+
+  /** Lists add up; for any other field, the last rule that has it wins. */
+  rulesFor(kind: GroupKind): KindRules {
+    const key = kindKey(kind);
+    let merged = this.#merged.get(key);
+    if (!merged) {
+      const names = [key, '*', `*.${kind.group}`];
+      const rules = this.#rules.filter((rule) => rule.kind.some((name) => names.includes(name)));
+      merged = {
+        ...Object.assign({}, ...rules),
+        references: rules.flatMap((rule) => rule.references ?? []),
+        creates: rules.flatMap((rule) => rule.creates ?? []),
+      } as KindRules;
+      this.#merged.set(key, merged);
+    }
+    return merged;
+  }
+
+  /** The API group that a kind's bare name means: that of its first rule. */
+  groupOf(kind: string): string | undefined {
+    return this.#groups.get(kind);
+  }
+
+  /** The names of every edge type. */
+  edgeTypes(): Set<string> {
+    const rules = [...this.podSpec, ...this.#rules.flatMap((rule) => rule.references ?? [])];
+    return new Set(rules.map((rule) => rule.type));
+  }
+}

@@ -1,0 +1,119 @@
+import { isMap } from '../../objects/data.js';
+import type { FieldPath } from '../../objects/origin.js';
+import { matchesPattern, ORDINAL } from '../patterns.js';
+import { type Path, parsePath, walk } from './path.js';
+
+/** A place in the object that a rule is applied to. */
+export interface Place {
+  readonly root: unknown;
+  readonly value: unknown;
+  readonly at: FieldPath;
+}
+
+export interface Found<T = unknown> {
+  readonly value: T;
+  readonly at: FieldPath;
+}
+
+type Source =
+  | { readonly from: 'root' | 'here'; readonly path: Path }
+  | { readonly from: 'text'; readonly text: string }
+  | { readonly from: 'template'; readonly parts: readonly Source[] };
+
+/** Where a rule takes a value from. Of several sources, the first that has a value gives it. */
+export type Value = readonly Source[];
+
+/** Holds when a field has a value that matches one of the patterns. */
+export interface Condition {
+  readonly field: Value;
+  readonly patterns: readonly string[];
+}
+
+/** `.name` is a field here, `$.spec.name` a field of the object, and other text may hold `{.name}`. */
+export function parseSource(text: string): Source | undefined {
+  if (/^(\.|\$\.)/.test(text)) {
+    const path = parsePath(text.replace(/^\$?\./, ''));
+    return path && { from: text.startsWith('$') ? 'root' : 'here', path };
+  }
+  if (!text.includes('{')) return { from: 'text', text };
+  const parts = text.split(/\{([$.][^{}]*)\}/).map((part, index): Source | undefined => {
+    if (index % 2 === 1) return parseSource(part);
+    return part.includes('{') ? undefined : { from: 'text', text: part };
+  });
+  return parts.every((part) => part !== undefined) ? { from: 'template', parts } : undefined;
+}
+
+/** The text of a value that does not depend on the object. */
+export function constantOf(value: Value | undefined): string | undefined {
+  const source = value?.[0];
+  return source?.from === 'text' ? source.text : undefined;
+}
+
+export function endsInOrdinal(value: Value = []): boolean {
+  return value.some((source) => {
+    const last = source.from === 'template' ? source.parts.at(-1) : source;
+    return last?.from === 'text' && last.text.endsWith(ORDINAL);
+  });
+}
+
+function read(source: Source, place: Place): Found[] {
+  if (source.from === 'text') return [{ value: source.text, at: place.at }];
+  if (source.from === 'template') {
+    const parts = source.parts.map((part) => read(part, place)[0]?.value);
+    return parts.every(isScalar) ? [{ value: parts.join(''), at: place.at }] : [];
+  }
+  const found: Found[] = [];
+  const isRoot = source.from === 'root';
+  walk(source.path, isRoot ? place.root : place.value, isRoot ? [] : place.at, (value, at) => {
+    found.push({ value, at: at.slice() });
+  });
+  return found;
+}
+
+function isScalar(value: unknown): boolean {
+  return value !== undefined && typeof value !== 'object';
+}
+
+/** Every value of every source. */
+export function allOf(value: Value | undefined, place: Place): Found[] {
+  return value === undefined ? [] : value.flatMap((source) => read(source, place));
+}
+
+/** The first text. Kubernetes takes an empty one for none, except as the name of the core API group. */
+export function textOf(
+  value: Value | undefined,
+  place: Place,
+  mayBeEmpty = false,
+): Found<string> | undefined {
+  if (value === undefined) return undefined;
+  for (const source of value) {
+    for (const found of read(source, place)) {
+      if (typeof found.value === 'string' && (mayBeEmpty || found.value !== ''))
+        return found as Found<string>;
+      if (typeof found.value === 'number') return { value: String(found.value), at: found.at };
+    }
+  }
+  return undefined;
+}
+
+/** Every name: a text stands for itself, and a map for its keys. */
+export function namesOf(value: Value | undefined, place: Place): Found<string>[] {
+  return allOf(value, place).flatMap(({ value: found, at }) => {
+    if (isMap(found)) return Object.keys(found).map((key) => ({ value: key, at: [...at, key] }));
+    return isScalar(found) && found !== '' ? [{ value: String(found), at }] : [];
+  });
+}
+
+/** Whether a source has a value other than false or an empty list. */
+export function isSet(value: Value | undefined, place: Place): boolean {
+  return allOf(value, place).some(({ value: found }) => {
+    return Array.isArray(found) ? found.length > 0 : found !== false && found !== 'false';
+  });
+}
+
+export function holds({ field, patterns }: Condition, place: Place): boolean {
+  return allOf(field, place).some(({ value }) => {
+    const text = isScalar(value) ? String(value) : '';
+    return patterns.some((pattern) => matchesPattern(pattern, text));
+  });
+}
