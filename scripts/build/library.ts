@@ -1,1 +1,42 @@
-export async function buildLibrary(): Promise<void> {}
+import { execFile } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { build } from 'esbuild';
+
+const LIBRARY = 'src/core/synth/library';
+
+/** CommonJS, which `import` and `require` both load as one instance. */
+async function bundle(): Promise<void> {
+  await build({
+    entryPoints: {
+      index: `${LIBRARY}/index.ts`,
+      preload: 'src/cli/app-process/preload.ts',
+      'import-hooks': 'src/cli/app-process/import-hooks.ts',
+    },
+    outdir: 'lib/library',
+    outExtension: { '.js': '.cjs' },
+    bundle: true,
+    format: 'cjs',
+    platform: 'node',
+    target: 'node20',
+    keepNames: true,
+    external: ['constructs'],
+    logLevel: 'warning',
+  });
+}
+
+async function emitDeclarations(): Promise<void> {
+  const options = ['--declaration', '--emitDeclarationOnly', '--stripInternal', '--noCheck'];
+  await promisify(execFile)(process.execPath, [
+    'node_modules/typescript/bin/tsc',
+    ...options,
+    '--outDir',
+    'lib/types',
+  ]);
+  // The library's declarations describe a CommonJS module, in a package of ES modules.
+  writeFileSync('lib/types/core/synth/library/package.json', '{"type": "commonjs"}\n');
+}
+
+export async function buildLibrary(): Promise<void> {
+  await Promise.all([bundle(), emitDeclarations()]);
+}

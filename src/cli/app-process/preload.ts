@@ -1,0 +1,55 @@
+/** Loaded into every Node process of a construct app, before the app's own code. */
+import Module, { createRequire, register } from 'node:module';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { isMainThread } from 'node:worker_threads';
+import { recordEvent, recordInput } from '../../core/synth/run/channel.js';
+import { describeCrash } from '../../core/synth/run/crash.js';
+import { EXIT } from '../exit-codes.js';
+
+interface CommonJsLoader {
+  _resolveFilename(request: string, ...rest: unknown[]): string;
+}
+
+/** The app's own `constructs` if it has one, so that `instanceof Construct` holds for our classes too. */
+function findConstructs(): string {
+  const { resolve } = createRequire(__filename);
+  return resolve('constructs', { paths: [process.cwd(), __dirname] });
+}
+
+/** Both loaders are redirected: an ES module app can use CommonJS packages, and all must share one library. */
+function redirectImports(): void {
+  const library = join(__dirname, 'index.cjs');
+  const redirects = new Map([
+    ['cdk8s', library],
+    ['keelson', library],
+    ['keelson/k8s', join(__dirname, 'k8s.cjs')],
+    ['constructs', findConstructs()],
+  ]);
+  const loader = Module as unknown as CommonJsLoader;
+  const resolveFilename = loader._resolveFilename.bind(loader);
+  loader._resolveFilename = (request, ...rest) => {
+    const path = redirects.get(request) ?? resolveFilename(request, ...rest);
+    recordInput(path);
+    return path;
+  };
+  register(pathToFileURL(join(__dirname, 'import-hooks.cjs')), { data: redirects });
+}
+
+function reportCrashes(): void {
+  // A chain of constructs is deeper than the default of 10 frames.
+  Error.stackTraceLimit = 30;
+  process.setSourceMapsEnabled(true);
+  process.on('uncaughtException', (error) => {
+    const appHandlesIt = process.listenerCount('uncaughtException') > 1;
+    if (appHandlesIt) return;
+    recordEvent({ type: 'crash', problem: describeCrash(error) });
+    process.exit(EXIT.failed);
+  });
+}
+
+// An app in another language drives the real cdk8s through jsii, which needs that package's own classes.
+if (isMainThread && !process.env.JSII_AGENT) {
+  redirectImports();
+  reportCrashes();
+}

@@ -1,0 +1,66 @@
+import type { IConstruct } from 'constructs';
+import { digestOf, type ReportedFile, type Synthesis } from '../../run/channel.js';
+import type { ApiObject } from '../api-object.js';
+import { originOfConstruct } from './diagnostics.js';
+import { othersIn } from './order.js';
+import type { Rendered } from './render.js';
+import { isApiObject, isChart, lineageInChart, objectsUnder } from './tree.js';
+
+export interface WrittenFile {
+  name: string;
+  text: string;
+  objects: readonly Rendered[];
+}
+
+/** What the CLI cannot read from the files: where each object came from, and what it must wait for. */
+export function describeFiles(files: readonly WrittenFile[]): Pick<Synthesis, 'files' | 'groups'> {
+  const awaited = new AwaitedGroups();
+  const described = files.map(({ name, text, objects }): ReportedFile => {
+    return {
+      name,
+      digest: digestOf(text),
+      objects: objects.map(({ manifest, construct }) => ({
+        manifest,
+        origin: originOfConstruct(construct),
+        after: isApiObject(construct) ? awaited.by(construct) : [],
+      })),
+    };
+  });
+  return { files: described, groups: awaited.paths() };
+}
+
+/** Numbers the sets of objects that others depend on, so that each set is listed once. */
+class AwaitedGroups {
+  readonly #numbers = new Map<ApiObject[], number>();
+  readonly #objects = new Map<IConstruct, ApiObject[]>();
+
+  by(object: ApiObject): number[] {
+    const targets = new Set(lineageInChart(object).flatMap(({ node }) => node.dependencies));
+    const numbers: number[] = [];
+    // The set grows while it is walked.
+    for (const target of targets) {
+      const objects = this.#objects.get(target) ?? objectsUnder(target);
+      this.#objects.set(target, objects);
+      for (const further of beyond(target, objects)) targets.add(further);
+      const others = othersIn(objects, target, object);
+      if (others.length > 0) numbers.push(this.#numberOf(others));
+    }
+    return numbers;
+  }
+
+  paths(): string[][] {
+    return Array.from(this.#numbers.keys(), (objects) => objects.map(({ node }) => node.path));
+  }
+
+  #numberOf(objects: ApiObject[]): number {
+    const number = this.#numbers.get(objects) ?? this.#numbers.size;
+    this.#numbers.set(objects, number);
+    return number;
+  }
+}
+
+/** To wait for a chart is to wait for the charts in it; to wait for something empty, for what it waits for. */
+function beyond(target: IConstruct, objects: readonly ApiObject[]): IConstruct[] {
+  const nested = isChart(target) ? target.node.children.filter(isChart) : [];
+  return objects.length === 0 ? [...nested, ...target.node.dependencies] : nested;
+}

@@ -1,0 +1,77 @@
+import { stringify } from 'yaml';
+import type { DataMap } from '../../../objects/data.js';
+import { isPlainMap } from './plain-data.js';
+
+/** These options, with the `yaml` package, define cdk8s's bytes. */
+const OPTIONS = { version: '1.1', lineWidth: 0, keepUndefined: true } as const;
+
+const SIMPLE_KEY = /^[A-Za-z][\w./-]{0,500}$/;
+const SIMPLE_VALUE = /^[A-Za-z/]([\w./@=: -]*[\w./@=-])?$/;
+/** What starts with a letter and is still no string in YAML 1.1, or would start a map. */
+const NOT_PLAIN = /^(y|n|yes|no|on|off|true|false|null|e-?\d+)$|: /i;
+
+export function writeStream(documents: readonly unknown[]): string {
+  const writer = new BlockWriter();
+  return documents.map((document) => (document === undefined ? '\n' : writer.write(document))).join('---\n');
+}
+
+/**
+ * Lays out maps, lists and simple scalars itself, several times faster than the `yaml` package and with
+ * the same bytes. It asks the package for any other scalar, and for the whole of an unusual document.
+ */
+class BlockWriter {
+  readonly #oneLiners = new Map<unknown, string>();
+  readonly #seen = new Set<unknown>();
+
+  write(document: unknown): string {
+    this.#seen.clear();
+    const isUsual = isPlainMap(document) && this.#isUsual(document);
+    return isUsual ? `${this.#value(document, '')}\n` : stringify(document, OPTIONS);
+  }
+
+  /** Unusual are class instances, odd keys, and a value used twice, which gets an anchor. */
+  #isUsual(value: unknown): boolean {
+    if (typeof value !== 'object' || value === null) return true;
+    if (this.#seen.has(value)) return false;
+    this.#seen.add(value);
+    if (Array.isArray(value)) return value.every((item) => this.#isUsual(item));
+    if (!isPlainMap(value)) return false;
+    return Object.keys(value).every(
+      (key) => SIMPLE_KEY.test(key) && !NOT_PLAIN.test(key) && this.#isUsual(value[key]),
+    );
+  }
+
+  /** The caller writes what precedes the first line; later lines start with `indent`. */
+  #value(value: unknown, indent: string): string {
+    if (typeof value !== 'object' || value === null) return this.#scalar(value, indent);
+    if (!Array.isArray(value)) return this.#map(value as DataMap, indent);
+    return Array.from(value, (item) => `- ${this.#value(item, `${indent}  `)}`).join(`\n${indent}`) || '[]';
+  }
+
+  #map(map: DataMap, indent: string): string {
+    const inner = `${indent}  `;
+    const entries = Object.keys(map).map((key) => {
+      const value = map[key];
+      const isBlock = typeof value === 'object' && value !== null && Object.keys(value).length > 0;
+      return `${key}:${isBlock ? `\n${inner}` : ' '}${this.#value(value, inner)}`;
+    });
+    return entries.join(`\n${indent}`) || '{}';
+  }
+
+  #scalar(value: unknown, indent: string): string {
+    if (value === null || value === undefined) return 'null';
+    if (typeof value === 'string' && SIMPLE_VALUE.test(value) && !NOT_PLAIN.test(value)) return value;
+    if (typeof value === 'boolean' || (Number.isSafeInteger(value) && !Object.is(value, -0)))
+      return `${value}`;
+    const text = this.#oneLiners.get(value) ?? scalarAt(value, indent);
+    if (!text.includes('\n')) this.#oneLiners.set(value, text);
+    return text;
+  }
+}
+
+/** Nested lists put the scalar at the right indent, which its later lines need. */
+function scalarAt(value: unknown, indent: string): string {
+  let nested = value;
+  for (let width = 0; width < indent.length; width += 2) nested = [nested];
+  return stringify(nested, OPTIONS).slice(indent.length, -1);
+}

@@ -1,0 +1,47 @@
+import { applyOperations, type Operation } from './internal/patches.js';
+import type { Untyped } from './untyped.js';
+
+/** One operation of RFC 6902. Paths are JSON pointers, such as `/spec/replicas`. */
+export class JsonPatch {
+  /** Changes `document` in place, and returns it or what replaced it. */
+  static apply(document: Untyped, ...ops: JsonPatch[]): Untyped {
+    return applyOperations(document, ops.map(operationOf));
+  }
+
+  static add(path: string, value: Untyped): JsonPatch {
+    return new JsonPatch({ op: 'add', path, value });
+  }
+
+  static remove(path: string): JsonPatch {
+    return new JsonPatch({ op: 'remove', path });
+  }
+
+  static replace(path: string, value: Untyped): JsonPatch {
+    return new JsonPatch({ op: 'replace', path, value });
+  }
+
+  static copy(from: string, path: string): JsonPatch {
+    return new JsonPatch({ op: 'copy', from, path });
+  }
+
+  static move(from: string, path: string): JsonPatch {
+    return new JsonPatch({ op: 'move', from, path });
+  }
+
+  /** Fails the synthesis unless the path holds this value. */
+  static test(path: string, value: Untyped): JsonPatch {
+    return new JsonPatch({ op: 'test', path, value });
+  }
+
+  /** @internal */
+  readonly operation: Operation;
+
+  private constructor(operation: Operation) {
+    this.operation = operation;
+  }
+}
+
+/** @internal */
+export function operationOf(patch: JsonPatch): Operation {
+  return patch.operation;
+}

@@ -1,0 +1,99 @@
+import { type DataMap, setOwn } from '../../objects/data.js';
+import { LIMITS } from '../../objects/limits.js';
+import type { ApiObject } from './api-object.js';
+import { isPlainMap } from './internal/plain-data.js';
+import { isLazy } from './lazy.js';
+import type { Untyped } from './untyped.js';
+
+const MAX_REPLACEMENTS = 1000;
+
+/** One value on offer to a resolver. */
+export class ResolutionContext {
+  replaced = false;
+  replacedValue: Untyped;
+
+  constructor(
+    /** The object that is being rendered. */
+    readonly obj: ApiObject,
+    /** The path to the value. */
+    readonly key: string[],
+    readonly value: Untyped,
+  ) {}
+
+  /** Puts another value in its place, which is then offered to the resolvers in turn. */
+  replaceValue(newValue: Untyped): void {
+    this.replacedValue = newValue;
+    this.replaced = true;
+  }
+}
+
+/** Sees every value of every object before it is written, and may replace it. */
+export interface IResolver {
+  resolve(context: ResolutionContext): void;
+}
+
+/** Replaces a `Lazy` with what it produces. */
+export class LazyResolver implements IResolver {
+  resolve(context: ResolutionContext): void {
+    if (isLazy(context.value)) context.replaceValue(context.value.produce());
+  }
+}
+
+/** Replaces anything that has a `resolve` method with its result. */
+export class ImplicitTokenResolver implements IResolver {
+  resolve(context: ResolutionContext): void {
+    if (typeof context.value.resolve === 'function') context.replaceValue(context.value.resolve());
+  }
+}
+
+/** Turns a union such as `IntOrString` into `{value}`, which the generated `toJson` then unwraps. */
+export class NumberStringUnionResolver implements IResolver {
+  resolve(context: ResolutionContext): void {
+    const inner: unknown = context.value.value;
+    const isScalar = typeof inner === 'string' || typeof inner === 'number';
+    if (isScalar && !isPlainMap(context.value)) context.replaceValue({ value: inner });
+  }
+}
+
+export const BUILT_IN_RESOLVERS: readonly IResolver[] = [
+  new LazyResolver(),
+  new ImplicitTokenResolver(),
+  new NumberStringUnionResolver(),
+];
+
+/** A copy of `value` in which the app's resolvers have replaced what they know. */
+export function resolve(key: string[], value: Untyped, apiObject: ApiObject): Untyped {
+  const { resolvers = BUILT_IN_RESOLVERS } = apiObject.node.root as { resolvers?: readonly IResolver[] };
+
+  function replaced(path: string[], original: unknown): unknown {
+    let current = original;
+    for (let round = 0; round < MAX_REPLACEMENTS; round++) {
+      if (current === null || current === undefined) return current;
+      const context = new ResolutionContext(apiObject, path, current);
+      for (const resolver of resolvers) {
+        resolver.resolve(context);
+        if (context.replaced) break;
+      }
+      if (!context.replaced) return current;
+      current = context.replacedValue;
+    }
+    throw new Error(
+      `A resolver replaces '${path.join('.')}' without end. Make it leave its own result alone.`,
+    );
+  }
+
+  function walk(path: string[], original: unknown): unknown {
+    if (path.length > LIMITS.nesting) {
+      const start = path.slice(0, 6).join('.');
+      throw new Error(`'${start}…' is nested more than ${LIMITS.nesting} deep. Does a value contain itself?`);
+    }
+    const current = replaced(path, original);
+    if (Array.isArray(current)) return current.map((item, index) => walk([...path, `${index}`], item));
+    if (!isPlainMap(current)) return current;
+    const copy: DataMap = {};
+    for (const field of Object.keys(current)) setOwn(copy, field, walk([...path, field], current[field]));
+    return copy;
+  }
+
+  return walk(key, value);
+}

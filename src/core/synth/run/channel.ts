@@ -1,0 +1,78 @@
+/** How a running app tells the CLI what it did: JSON lines in a folder that the CLI names. */
+import { createHash } from 'node:crypto';
+import { appendFileSync } from 'node:fs';
+import { isAbsolute, join, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Problem } from '../../objects/errors.js';
+import type { Origin } from '../../objects/origin.js';
+
+export const RUN_FOLDER_VARIABLE = 'KEELSON_RUN_FOLDER';
+export const LIBRARY_FOLDER_VARIABLE = 'KEELSON_LIBRARY_FOLDER';
+export const EVENTS_FILE = 'events.jsonl';
+export const CONSTRUCT_METADATA_FILE = 'construct-metadata.json';
+
+export interface ReportedObject {
+  manifest: unknown;
+  origin: Origin;
+  /** Indexes into the synthesis's `groups`. */
+  after: number[];
+}
+
+export interface ReportedFile {
+  name: string;
+  digest: string;
+  objects: ReportedObject[];
+}
+
+/** One call of `App.synth`. */
+export interface Synthesis {
+  type: 'synthesis';
+  app: string;
+  stagedIn: string;
+  /** Where the app meant to write. */
+  outdir: string;
+  files: ReportedFile[];
+  /** The construct paths of each set of objects that something depends on. */
+  groups: string[][];
+}
+
+export type RunEvent =
+  Synthesis | { type: 'warning' | 'crash'; problem: Problem } | { type: 'input'; path: string };
+
+/** Set only in an app that the CLI started. */
+export const runFolder: string | undefined = process.env[RUN_FOLDER_VARIABLE];
+const libraryFolder = process.env[LIBRARY_FOLDER_VARIABLE];
+
+export function recordEvent(event: RunEvent): void {
+  if (!runFolder) return;
+  const line = JSON.stringify(event, (_key, value) => (typeof value === 'bigint' ? Number(value) : value));
+  appendFileSync(join(runFolder, EVENTS_FILE), `${line}\n`);
+}
+
+/** Notes a file whose change would change the app's output. */
+export function recordInput(location: string): void {
+  const path = userFile(location);
+  if (path) recordEvent({ type: 'input', path });
+}
+
+/** Where to write in place of `outdir`, so that a run which fails, or only looks, changes nothing. */
+export function stagingFor(outdir: string): string {
+  if (!runFolder || resolve(outdir).startsWith(runFolder + sep)) return outdir;
+  return join(runFolder, digestOf(resolve(outdir)));
+}
+
+export function digestOf(content: string | Buffer): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+export function pathOf(location: string): string {
+  return location.startsWith('file:') ? fileURLToPath(location) : location;
+}
+
+/** The path of a file or `file:` URL, unless it belongs to Node, a package or this library. */
+export function userFile(location: string): string | undefined {
+  if (/[\\/]node_modules[\\/]/.test(location)) return undefined;
+  const path = pathOf(location);
+  const isOurs = libraryFolder !== undefined && path.startsWith(libraryFolder + sep);
+  return isAbsolute(path) && !isOurs ? path : undefined;
+}

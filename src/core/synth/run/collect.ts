@@ -1,0 +1,132 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { stringAt } from '../../objects/data.js';
+import { UserError } from '../../objects/errors.js';
+import type { Origin } from '../../objects/origin.js';
+import { decodeText } from '../../objects/text.js';
+import { readDocuments } from '../../objects/yaml/read.js';
+import { CONSTRUCT_METADATA_FILE, digestOf, type Synthesis } from './channel.js';
+import type { ConstructApp } from './config.js';
+
+/** A document that an app wrote. It has not been checked to be an object. */
+export interface AppDocument {
+  value: unknown;
+  origin: Origin;
+  /** Sets of documents that it depends on. Those that depend on one set share its array. */
+  after: AppDocument[][];
+}
+
+export interface AppFile {
+  /** The absolute folder that the app chose, if it did not take the default. */
+  outdir?: string;
+  name: string;
+  content: Buffer;
+  documents: AppDocument[];
+}
+
+export interface FinishedRun {
+  app: ConstructApp;
+  defaultOutdir: string;
+  syntheses: Synthesis[];
+  /** An origin as messages show it. */
+  shown(origin?: Origin): Origin;
+}
+
+interface Reported {
+  digest: string;
+  documents: AppDocument[];
+}
+
+/** Everything that a run left in its staging folders, in dependency order. */
+export function collectFiles(run: FinishedRun): AppFile[] {
+  const reported = reportedFiles(run);
+  const ownOutdirs = run.syntheses.filter(({ stagedIn, outdir }) => stagedIn !== outdir);
+  const outdirs = new Map<string, string | undefined>([
+    [run.defaultOutdir, undefined],
+    ...ownOutdirs.map(({ stagedIn, outdir }) => [stagedIn, outdir] as const),
+  ]);
+  const files = new Map<string, AppFile>();
+  for (const [folder, outdir] of outdirs) {
+    const paths = constructPaths(folder);
+    for (const name of filesIn(folder)) {
+      const content = readFileSync(join(folder, name));
+      const known = reported.get(join(folder, name));
+      // A file that the app changed after synthesis, or wrote some other way, is known only by its text.
+      const documents =
+        known?.digest === digestOf(content) ? known.documents : parse(content, name, paths, run);
+      files.set(join(folder, name), { outdir, name, content, documents });
+    }
+  }
+  if (files.size === 0 && run.syntheses.length === 0) {
+    throw new UserError('The app ended without synthesizing anything.', {
+      code: 'synth/no-output',
+      at: run.shown(),
+      next: 'Call app.synth() at its end. An app in another language must also leave outdir unset.',
+    });
+  }
+  return [...new Set([...reported.keys(), ...files.keys()])].flatMap((path) => files.get(path) ?? []);
+}
+
+/** By staged path. Of an App that was synthesized twice, the second time counts. */
+function reportedFiles({ syntheses, shown }: FinishedRun): Map<string, Reported> {
+  const reported = new Map<string, Reported>();
+  for (const synthesis of new Map(syntheses.map((each) => [each.app, each])).values()) {
+    for (const [name, file] of linkDocuments(synthesis, shown)) {
+      const earlier = reported.get(join(synthesis.stagedIn, name));
+      if (earlier?.documents[0] && earlier.digest !== file.digest) {
+        throw new UserError(`Two Apps write ${name}, so the first one's objects would be lost.`, {
+          code: 'synth/overwritten',
+          at: earlier.documents[0].origin,
+          next: 'Give each App an outdir of its own, or their charts different ids.',
+        });
+      }
+      reported.set(join(synthesis.stagedIn, name), file);
+    }
+  }
+  return reported;
+}
+
+function linkDocuments(synthesis: Synthesis, shown: FinishedRun['shown']): Map<string, Reported> {
+  const groups = synthesis.groups.map((): AppDocument[] => []);
+  const files = new Map<string, Reported>();
+  for (const { name, digest, objects } of synthesis.files) {
+    const documents = objects.map(({ manifest, origin, after }) => {
+      return { value: manifest, origin: shown(origin), after: after.map((index) => groups[index] ?? []) };
+    });
+    files.set(name, { digest, documents });
+  }
+  const all = [...files.values()].flatMap(({ documents }) => documents);
+  const byPath = new Map(all.map((document) => [document.origin.construct, document]));
+  for (const [index, paths] of synthesis.groups.entries()) {
+    for (const member of paths.flatMap((path) => byPath.get(path) ?? [])) groups[index]?.push(member);
+  }
+  return files;
+}
+
+function filesIn(folder: string): string[] {
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  return names.filter((name) => statSync(join(folder, name)).isFile()).sort();
+}
+
+function constructPaths(folder: string): unknown {
+  const file = join(folder, CONSTRUCT_METADATA_FILE);
+  return existsSync(file)
+    ? readDocuments(readFileSync(file, 'utf8'), relative(folder, file))[0]?.value
+    : undefined;
+}
+
+function parse(content: Buffer, name: string, metadata: unknown, { app }: FinishedRun): AppDocument[] {
+  if (!/\.ya?ml$/.test(name)) return [];
+  const shownAs = `${name} (written by ${app.name})`;
+  const documents = readDocuments(decodeText(content, shownAs), shownAs);
+  return documents
+    .filter(({ value }) => stringAt(value, ['kind']) && stringAt(value, ['kind']) !== 'Kustomization')
+    .map(({ value }) => {
+      const construct = stringAt(metadata, [
+        'resources',
+        stringAt(value, ['metadata', 'name']) ?? '',
+        'path',
+      ]);
+      return { value, origin: { file: app.name, construct }, after: [] };
+    });
+}

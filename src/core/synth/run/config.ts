@@ -1,0 +1,87 @@
+import { basename, dirname } from 'node:path';
+import { type DataMap, describeType, isMap, valueAt } from '../../objects/data.js';
+import { UserError } from '../../objects/errors.js';
+import { describePath, type FieldPath } from '../../objects/origin.js';
+import { readTextFile } from '../../objects/text.js';
+import { readOneDocument, type YamlDocument } from '../../objects/yaml/read.js';
+
+export const CONFIG_FILE = 'cdk8s.yaml';
+
+/** `npx ts-node main.ts` and its like. With any option or shell syntax, the command is the user's own. */
+const STOCK_COMMAND = /^(?:npx )?(?:ts-node|tsx) ([\w./][\w./-]*\.[cm]?ts)$/;
+
+/** A construct app: a script for this Node to run, or a shell command. */
+export interface ConstructApp {
+  /** The entry file or `cdk8s.yaml`, as messages show it. */
+  name: string;
+  folder: string;
+  start: { script: string } | { command: string };
+  config?: Cdk8sConfig;
+}
+
+/** A `cdk8s.yaml`. A setting is checked when it is read, since each command reads only some. */
+export class Cdk8sConfig {
+  static async read(path: string, name: string): Promise<Cdk8sConfig> {
+    return new Cdk8sConfig(readOneDocument(await readTextFile(path, name), name, 'core'), name);
+  }
+
+  private constructor(
+    private readonly document: YamlDocument | undefined,
+    private readonly name: string,
+  ) {}
+
+  value(path: FieldPath): unknown {
+    return valueAt(this.document?.value, path) ?? undefined;
+  }
+
+  text(...path: FieldPath): string | undefined {
+    const value = this.value(path);
+    if (value === undefined || typeof value === 'string') return value;
+    throw this.mistyped(path, 'a string');
+  }
+
+  texts(field: string): string[] {
+    const value = this.value([field]) ?? [];
+    if (!Array.isArray(value)) throw this.mistyped([field], 'a list');
+    return value.flatMap((_item, index) => this.text(field, index) ?? []);
+  }
+
+  maps(field: string): DataMap[] {
+    const value = this.value([field]) ?? [];
+    if (Array.isArray(value) && value.every(isMap)) return value;
+    throw this.mistyped([field], 'a list of maps');
+  }
+
+  error(path: FieldPath, message: string, next: string): UserError {
+    const at = this.document?.locate(path) ?? { file: this.name };
+    return new UserError(message, { code: 'synth/config', at, next });
+  }
+
+  private mistyped(path: FieldPath, expected: string): UserError {
+    const message = `Expected ${expected} for ${describePath(path)}, but found ${describeType(this.value(path))}.`;
+    return this.error(path, message, `Write it as ${expected}.`);
+  }
+}
+
+export function startFor(command: string): ConstructApp['start'] {
+  const script = STOCK_COMMAND.exec(command.trim())?.[1];
+  return script ? { script } : { command };
+}
+
+/** The app behind an entry file or a `cdk8s.yaml`. `command` replaces the latter's `app`. */
+export async function readApp(
+  { name, path }: { name: string; path: string },
+  command?: string,
+): Promise<ConstructApp> {
+  const folder = dirname(path);
+  if (basename(path) !== CONFIG_FILE) return { name, folder, start: { script: path } };
+  const config = await Cdk8sConfig.read(path, name);
+  const app = command ?? config.text('app');
+  if (!app)
+    throw config.error(
+      [],
+      'No command for the app is set.',
+      'Add a line such as `app: npx ts-node main.ts`.',
+    );
+  return { name, folder, start: startFor(app), config };
+}
