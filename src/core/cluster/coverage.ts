@@ -1,7 +1,7 @@
 import type { Problem } from '../objects/errors.js';
 import { groupOf } from '../objects/object.js';
 import type { Discovery } from './discovery.js';
-import type { KindReading, SurveyOptions } from './survey.js';
+import type { KindReading, Snapshot, SurveyOptions } from './survey.js';
 
 const KINDS_NAMED = 5;
 
@@ -10,7 +10,7 @@ export class Coverage {
   readonly #discovery: Discovery;
   readonly #namespacesRead = new Map<string, Set<string>>();
 
-  constructor(discovery: Discovery, readings: readonly KindReading[]) {
+  constructor({ discovery, readings }: Snapshot) {
     this.#discovery = discovery;
     for (const { resource, listings } of readings) {
       const namespaces = new Set(listings.map(({ namespace }) => namespace));
@@ -30,8 +30,7 @@ export class Coverage {
 /** One warning for all that was asked for and could not be read, or none. */
 export function describeGaps(
   context: string,
-  discovery: Discovery,
-  readings: readonly KindReading[],
+  { discovery, readings }: Snapshot,
   { kinds }: SurveyOptions,
 ): Problem[] {
   const denied = readings.filter(({ gap }) => gap === 'forbidden');

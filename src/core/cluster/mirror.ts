@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
-import { backoffMs } from './backoff.js';
+import { backoffMs, pause } from './backoff.js';
 import type { ApiResource } from './discovery.js';
 import { ClusterError, hasReason } from './errors.js';
 import type { ClusterReader, ObjectType } from './types.js';
@@ -23,12 +22,15 @@ export interface MirrorOptions {
 const SETTLED_MS = 1000;
 const LONGEST_PAUSE_MS = { transient: 5000, lasting: 30_000 };
 
-/** Reports every change to one kind until `signal` aborts, through lost connections and expired watches. */
+/**
+ * Reports every change to one kind, through lost connections and expired watches, until `signal` aborts.
+ * It then gives the identities of the objects that it last knew to exist.
+ */
 export function mirrorKind(
   reader: ClusterReader,
   type: ObjectType | ApiResource,
   options: MirrorOptions,
-): Promise<void> {
+): Promise<KubeObject[]> {
   return new Mirror(reader, type, options).run();
 }
 
@@ -50,7 +52,7 @@ class Mirror {
     for (const object of from?.items ?? []) this.#known.set(keyIn(object), identityIn(object));
   }
 
-  async run(): Promise<void> {
+  async run(): Promise<KubeObject[]> {
     const { signal } = this.#options;
     for (let failures = 0; !signal.aborted; ) {
       const started = performance.now();
@@ -59,15 +61,16 @@ class Mirror {
         await this.#watch(this.#resourceVersion ?? (await this.#list()));
         if (performance.now() - started > SETTLED_MS) failures = 0;
       } catch (error) {
-        if (signal.aborted) return;
+        if (signal.aborted) break;
         if (!(error instanceof UserError)) throw error;
         // A server restored from a backup never reaches the old version, so no failure is resumed from.
         this.#resourceVersion = undefined;
         if (!hasReason(error, 'Expired', 'Gone')) this.#setStale(error);
         if (!(error instanceof ClusterError && error.transient)) longestPause = LONGEST_PAUSE_MS.lasting;
       }
-      await sleep(backoffMs(failures++, longestPause), undefined, { signal }).catch(() => {});
+      await pause(backoffMs(failures++, longestPause), signal);
     }
+    return [...this.#known.values()];
   }
 
   async #list(): Promise<string> {

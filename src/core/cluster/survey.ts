@@ -34,6 +34,12 @@ export interface KindReading {
   gap?: 'forbidden' | 'unavailable';
 }
 
+/** What a cluster served, and what was read of it. */
+export interface Snapshot {
+  discovery: Discovery;
+  readings: readonly KindReading[];
+}
+
 const CONCURRENT_KINDS = 16;
 /** One sick API must not hold up the rest for long. */
 const RETRY_MS = 5000;

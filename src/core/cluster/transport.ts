@@ -1,10 +1,9 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { buffer } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { backoffMs } from './backoff.js';
+import { backoffMs, pause } from './backoff.js';
 import type { Authentication, Credentials } from './credentials.js';
 import { ClusterError, type Endpoint, hasReason, refusal, unreachable } from './errors.js';
 import type { CallOptions } from './types.js';
@@ -67,6 +66,7 @@ export class Transport {
     const started = performance.now();
     let hasRenewed = false;
     for (let failures = 0; ; failures++) {
+      signal.throwIfAborted();
       const credentials = this.#credentials.current();
       const authentication = await credentials;
       try {
@@ -81,7 +81,7 @@ export class Transport {
         const patience = this.#hasAnswered ? (request.retryMs ?? RETRY_MS) : FIRST_CONTACT.retryMs;
         const waitMs = error.retryAfterMs ?? backoffMs(failures);
         if (!error.transient || performance.now() - started + waitMs > patience) throw error;
-        await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted());
+        await pause(waitMs, signal);
       }
     }
   }

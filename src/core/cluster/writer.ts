@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { groupOf, type KubeObject } from '../objects/object.js';
-import { backoffMs } from './backoff.js';
+import { backoffMs, pause } from './backoff.js';
 import type { ApiResource } from './discovery.js';
 import { hasReason } from './errors.js';
 import { collectionPath, objectPath } from './paths.js';
@@ -94,7 +93,7 @@ export class Writer extends Reader implements Cluster {
   async #writableKind(type: ObjectType, { dryRun, signal, retryMs }: WriteOptions): Promise<ApiResource> {
     let discovery = await this.discover({ signal, retryMs });
     for (let lookups = 0; !dryRun && !discovery.find(type) && lookups < NEW_KIND_LOOKUPS; lookups++) {
-      await sleep(backoffMs(lookups));
+      await pause(backoffMs(lookups), signal);
       discovery = await this.discover({ fresh: true, signal, retryMs });
     }
     return discovery.require(type);

@@ -1,6 +1,5 @@
 import { Coverage, describeGaps } from '../cluster/coverage.js';
-import type { Discovery } from '../cluster/discovery.js';
-import { type KindReading, kindsToRead, type SurveyOptions, survey } from '../cluster/survey.js';
+import { kindsToRead, type Snapshot, type SurveyOptions, survey } from '../cluster/survey.js';
 import type { ClusterReader } from '../cluster/types.js';
 import { type Problem, WorkError } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
@@ -16,7 +15,7 @@ export interface LiveCluster {
   /** At most one, for all that could not be read. */
   warnings: Problem[];
   /** Where following the cluster takes up. */
-  snapshot: { discovery: Discovery; readings: readonly KindReading[] };
+  snapshot: Snapshot;
 }
 
 /** Reads what the user may see of a cluster, or of the given kinds and namespaces. */
@@ -25,14 +24,15 @@ export async function readLive(reader: ClusterReader, options: SurveyOptions = {
   const readings = await survey(reader, kindsToRead(discovery, options), options);
   const listings = readings.flatMap((reading) => reading.listings);
   if (listings.length === 0 && !options.kinds) throw nothingReadable(reader, options);
+  const snapshot = { discovery, readings };
   const origin = { cluster: reader.context };
   return {
     cluster: reader.context,
     objects: listings.flatMap(({ items }) => items.map((object) => ({ object, origin }))),
-    coverage: new Coverage(discovery, readings),
+    coverage: new Coverage(snapshot),
     scopes: discovery.scopes(),
-    warnings: describeGaps(reader.context, discovery, readings, options),
-    snapshot: { discovery, readings },
+    warnings: describeGaps(reader.context, snapshot, options),
+    snapshot,
   };
 }
 

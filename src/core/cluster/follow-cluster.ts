@@ -1,0 +1,165 @@
+import { UserError } from '../objects/errors.js';
+import type { KubeObject } from '../objects/object.js';
+import { pause } from './backoff.js';
+import type { ApiResource } from './discovery.js';
+import { mirrorKind } from './mirror.js';
+import {
+  type KindReading,
+  kindsToRead,
+  type Listing,
+  type Snapshot,
+  type SurveyOptions,
+  shown,
+  survey,
+} from './survey.js';
+import type { ClusterReader } from './types.js';
+
+export interface FollowClusterOptions extends Pick<SurveyOptions, 'namespaces' | 'kinds'> {
+  signal: AbortSignal;
+  onUpsert(object: KubeObject): void;
+  /** Is given no more than the object's type, namespace and name. */
+  onDelete(identity: KubeObject): void;
+  /** Kinds came or went. It is called before the objects of the new ones are reported. */
+  onKinds(snapshot: Snapshot): void;
+  /** Called with the cause when some changes may be going unseen, and with nothing once all are seen again. */
+  onStale(cause?: UserError): void;
+}
+
+interface FollowedKind {
+  reading: KindReading;
+  /** Gives the objects that it last knew to exist. */
+  stop(): Promise<KubeObject[]>;
+}
+
+/** A change to one of these may change which kinds the cluster serves. */
+const KIND_MAKERS = new Set(['CustomResourceDefinition', 'APIService']);
+
+/**
+ * Discovery trails such a change, so it is asked soon and then ever more rarely. It is never given up,
+ * because many users may not watch those kinds.
+ */
+const REDISCOVER_MS = { soonest: 500, latest: 30_000 };
+
+/** Reports every change after `snapshot`, in old kinds and new, until `signal` aborts. Secrets are masked. */
+export function followCluster(
+  reader: ClusterReader,
+  snapshot: Snapshot,
+  options: FollowClusterOptions,
+): Promise<void> {
+  return new ClusterFollower(reader, snapshot, options).run();
+}
+
+class ClusterFollower {
+  readonly #reader: ClusterReader;
+  readonly #options: FollowClusterOptions;
+  readonly #followed = new Map<string, FollowedKind>();
+  readonly #stale = new Map<Listing, UserError>();
+  /** Aborted with the error when a watch meets a bug, which ends all the others. */
+  readonly #crash = new AbortController();
+  readonly #signal: AbortSignal;
+  #kindsMayHaveChanged = new AbortController();
+  #unavailable: string;
+
+  constructor(reader: ClusterReader, snapshot: Snapshot, options: FollowClusterOptions) {
+    this.#reader = reader;
+    this.#options = options;
+    this.#signal = AbortSignal.any([options.signal, this.#crash.signal]);
+    this.#unavailable = snapshot.discovery.unavailable.join();
+    for (const reading of snapshot.readings) this.#follow(reading);
+  }
+
+  async run(): Promise<void> {
+    let waitMs = REDISCOVER_MS.soonest;
+    while (!this.#signal.aborted) {
+      const hint = this.#kindsMayHaveChanged.signal;
+      await pause(waitMs, AbortSignal.any([this.#signal, hint]));
+      waitMs = Math.min(waitMs * 2, REDISCOVER_MS.latest);
+      if (hint.aborted) {
+        waitMs = REDISCOVER_MS.soonest;
+        await pause(waitMs, this.#signal);
+        this.#kindsMayHaveChanged = new AbortController();
+      }
+      await this.#rediscover().catch((error: unknown) => {
+        // The watches report a cluster that is out of reach.
+        if (!this.#signal.aborted && !(error instanceof UserError)) this.#crash.abort(error);
+      });
+    }
+    this.#crash.signal.throwIfAborted();
+  }
+
+  async #rediscover(): Promise<void> {
+    const { onUpsert, onDelete, onKinds } = this.#options;
+    const discovery = await this.#reader.discover({ fresh: true, signal: this.#signal, retryMs: 0 });
+    const served = new Map(kindsToRead(discovery, this.#options).map((kind) => [typeOf(kind), kind]));
+    const ended = [...this.#followed].filter(([type, { reading }]) => {
+      return !served.has(type) || reading.gap === 'unavailable';
+    });
+    const toRead = [...served.values()].filter((kind) => {
+      const followed = this.#followed.get(typeOf(kind));
+      return !followed || followed.reading.gap === 'unavailable';
+    });
+    const unavailable = discovery.unavailable.join();
+    if (ended.length === 0 && toRead.length === 0 && unavailable === this.#unavailable) return;
+
+    const fresh = await survey(this.#reader, toRead, { ...this.#options, signal: this.#signal });
+    for (const [type, kind] of ended) {
+      for (const identity of await kind.stop()) onDelete(identity);
+      this.#followed.delete(type);
+    }
+    for (const reading of fresh) this.#follow(reading);
+    this.#unavailable = unavailable;
+    onKinds({ discovery, readings: [...this.#followed.values()].map(({ reading }) => reading) });
+    for (const { items } of fresh.flatMap(({ listings }) => listings)) {
+      for (const object of items) onUpsert(object);
+    }
+  }
+
+  #follow(reading: KindReading): void {
+    const stopping = new AbortController();
+    const mirrors = reading.listings.map((listing) =>
+      this.#mirror(reading.resource, listing, stopping.signal),
+    );
+    async function stop(): Promise<KubeObject[]> {
+      stopping.abort();
+      return (await Promise.all(mirrors)).flat();
+    }
+    this.#followed.set(typeOf(reading.resource), { reading, stop });
+  }
+
+  async #mirror(resource: ApiResource, listing: Listing, stopping: AbortSignal): Promise<KubeObject[]> {
+    if (!resource.verbs.includes('watch')) return listing.items;
+    const report = (tell: (object: KubeObject) => void) => (object: KubeObject) => {
+      if (KIND_MAKERS.has(resource.kind)) this.#kindsMayHaveChanged.abort();
+      tell(shown(object));
+    };
+    try {
+      return await mirrorKind(this.#reader, resource, {
+        namespace: listing.namespace,
+        from: listing,
+        signal: AbortSignal.any([this.#signal, stopping]),
+        onUpsert: report(this.#options.onUpsert),
+        onDelete: report(this.#options.onDelete),
+        onStale: (cause) => this.#setStale(listing, cause),
+      });
+    } catch (error) {
+      this.#crash.abort(error);
+      return [];
+    } finally {
+      if (!this.#signal.aborted) this.#setStale(listing, undefined);
+    }
+  }
+
+  #setStale(listing: Listing, cause: UserError | undefined): void {
+    const wasStale = this.#stale.size > 0;
+    if (cause) this.#stale.set(listing, cause);
+    else this.#stale.delete(listing);
+    if (wasStale === this.#stale.size > 0) return;
+    this.#options.onStale(cause);
+    // A watch also fails when its kind is removed, and kinds may have come during an outage.
+    this.#kindsMayHaveChanged.abort();
+  }
+}
+
+function typeOf({ apiVersion, kind }: ApiResource): string {
+  return `${apiVersion}/${kind}`;
+}

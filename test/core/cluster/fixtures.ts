@@ -1,0 +1,39 @@
+import { uniqueName } from '../../support/cluster.js';
+
+export function configMap(namespace: string, name: string, data: Record<string, unknown> = {}) {
+  return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace }, data };
+}
+
+export function secret(namespace: string, name: string, stringData: Record<string, unknown>) {
+  return { apiVersion: 'v1', kind: 'Secret', metadata: { name, namespace }, stringData };
+}
+
+export function deployment(namespace: string, name: string, container: object = {}) {
+  const labels = { app: name };
+  const template = { metadata: { labels }, spec: { containers: [{ name, image: 'nginx', ...container }] } };
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name, namespace },
+    spec: { selector: { matchLabels: labels }, template },
+  };
+}
+
+/** The definition of a kind Widget in a group of its own, and one such object. */
+export function widgets(namespace: string) {
+  const group = `${uniqueName('widgets')}.example.com`;
+  const schema = { openAPIV3Schema: { type: 'object' } };
+  const definition = {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `widgets.${group}` },
+    spec: {
+      group,
+      scope: 'Namespaced',
+      names: { kind: 'Widget', plural: 'widgets' },
+      versions: [{ name: 'v1', served: true, storage: true, schema }],
+    },
+  };
+  const widget = { apiVersion: `${group}/v1`, kind: 'Widget', metadata: { name: 'knob', namespace } };
+  return { group, definition, widget };
+}
