@@ -1,0 +1,18 @@
+labels: {
+	type:        "trait"
+	description: "Sets labels on the workload and its pods. The properties are the labels; null removes one."
+	attributes: {
+		appliesToWorkloads: ["*"]
+		podDisruptive: true
+	}
+}
+
+template: {
+	parameter: [string]: string | null
+
+	// +patchStrategy=jsonMergePatch
+	patch: {
+		metadata: labels: parameter
+		if context.output.spec.template != _|_ {spec: template: metadata: labels: parameter}
+	}
+}
