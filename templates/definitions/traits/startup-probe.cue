@@ -32,7 +32,7 @@ template: {
 		#Change
 
 		// +usage=Changes to several containers, in place of the other properties
-		"probes"?: [...#Change]
+		probes?: [...#Change]
 	})
 
 	let changes = patching.Changes & {ctx: context, params: parameter, schema: #Change, listName: "probes"}
