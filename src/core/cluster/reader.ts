@@ -17,8 +17,8 @@ import type {
 } from './types.js';
 
 const PAGE_SIZE = 500;
-/** The server ends each watch after this long, so that one that has gone silent cannot last. */
-const WATCH_SECONDS = 300;
+/** Shorter than the silence that the transport bears, because not every API sends bookmarks. */
+const WATCH_SECONDS = 75;
 
 interface Page {
   items: KubeObject[] | null;

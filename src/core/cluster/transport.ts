@@ -15,6 +15,7 @@ export interface ApiRequest extends CallOptions {
   body?: unknown;
   contentType?: string;
   accept?: string;
+  onWarning?: (message: string) => void;
 }
 
 type Attempt = Authentication & { signal: AbortSignal };
@@ -22,7 +23,7 @@ type Attempt = Authentication & { signal: AbortSignal };
 const RETRY_MS = 30_000;
 /** A cluster that has never answered is more likely misconfigured than restarting, so fail soon. */
 const FIRST_CONTACT = { retryMs: 300, silenceMs: 15_000 };
-/** The server gives up on a request after 60 s, and sends a bookmark on a quiet watch every 60 s. */
+/** The server gives up on a request after 60 s and ends a watch after 75 s, so past this it is gone. */
 const SILENCE_MS = 90_000;
 
 /** HTTP to one API server: authenticated, on kept-alive connections, and retried. */
@@ -100,7 +101,10 @@ export class Transport {
     const response = await this.#send(request, attempt, encoding);
     this.#hasAnswered = true;
     const status = response.statusCode ?? 0;
-    if (status >= 200 && status < 300) return response;
+    if (status >= 200 && status < 300) {
+      for (const warning of response.headersDistinct.warning ?? []) request.onWarning?.(warningText(warning));
+      return response;
+    }
     const text = await textOf(response);
     const body = response.headers['content-type']?.includes('json') ? JSON.parse(text) : text;
     const retryAfterMs = Number(response.headers['retry-after']) * 1000 || undefined;
@@ -135,6 +139,12 @@ export class Transport {
       outgoing.end(body);
     });
   }
+}
+
+/** The header reads `299 - "text"`, in UTF-8 that Node has taken for Latin-1. */
+function warningText(header: string): string {
+  const text = header.replace(/^\d+ \S+ "|"$/g, '').replace(/\\(.)/g, '$1');
+  return Buffer.from(text, 'latin1').toString();
 }
 
 async function textOf(response: IncomingMessage): Promise<string> {

@@ -65,7 +65,7 @@ export interface ClusterReader {
   get(ref: ObjectRef, options?: CallOptions): Promise<KubeObject | undefined>;
   /** Reads every page. A kind that the cluster does not serve is an error with the reason `UnknownKind`. */
   list(type: ObjectType | ApiResource, options?: ListOptions): Promise<ObjectList>;
-  /** One watch request, which the server ends after some minutes. `mirrorKind` keeps one going. */
+  /** One watch request, which the server ends after about a minute. `mirrorKind` keeps one going. */
   watch(type: ObjectType | ApiResource, options: WatchOptions): AsyncIterable<WatchEvent>;
   /** Any JSON document of the server, such as `/version`, `/openapi/v2` or `/openapi/v3/apis/apps/v1`. */
   document(path: string, options?: CallOptions): Promise<unknown>;
@@ -76,6 +76,8 @@ export interface WriteOptions extends CallOptions {
   dryRun?: boolean;
   /** Default: `keelson`. */
   fieldManager?: string;
+  /** Given what the server warns of, such as a deprecated API or a Pod that its security level forbids. */
+  onWarning?: (message: string) => void;
 }
 
 export interface ApplyOptions extends WriteOptions {
@@ -89,7 +91,7 @@ export interface PatchOptions extends WriteOptions {
   subresource?: string;
 }
 
-export interface DeleteOptions extends Omit<WriteOptions, 'fieldManager'> {
+export interface DeleteOptions extends Omit<WriteOptions, 'fieldManager' | 'onWarning'> {
   /** The deletion fails with the reason `Conflict` unless the object still has these. */
   preconditions?: { uid?: string; resourceVersion?: string };
   /** Default: `Background`. */

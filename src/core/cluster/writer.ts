@@ -80,9 +80,9 @@ export class Writer extends Reader implements Cluster {
   }
 
   #write(request: ApiRequest, options: WriteOptions): Promise<KubeObject> {
-    const { dryRun, fieldManager = FIELD_MANAGER, signal, retryMs } = options;
+    const { dryRun, fieldManager = FIELD_MANAGER, signal, retryMs, onWarning } = options;
     const query = { ...request.query, fieldManager, dryRun: dryRun ? 'All' : undefined };
-    return this.#transport.json<KubeObject>({ ...request, query, signal, retryMs });
+    return this.#transport.json<KubeObject>({ ...request, query, signal, retryMs, onWarning });
   }
 
   async #pathOf(ref: ObjectRef, options: WriteOptions): Promise<string> {

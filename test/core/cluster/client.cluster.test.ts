@@ -85,6 +85,15 @@ describe.skipIf(noCluster())('the client on a real API server', () => {
     },
   );
 
+  test("passes on the server's warnings", async () => {
+    const { cluster, namespace } = await setUp();
+    const warnings: string[] = [];
+    const web = deployment(namespace, 'web');
+    Object.assign(web.spec.template.spec, { nodeSelector: { 'beta.kubernetes.io/os': 'linux' } });
+    await cluster.apply(web, { dryRun: true, onWarning: (message) => warnings.push(message) });
+    expect(warnings).toEqual([expect.stringMatching(/^spec\.template.*use "kubernetes\.io\/os" instead$/)]);
+  });
+
   test('a name cannot address another path', async () => {
     const { cluster, namespace } = await setUp();
     for (const name of ['', '..', 'a/status']) {
