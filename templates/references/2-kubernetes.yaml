@@ -199,3 +199,5 @@ builtIn:
   - kind: Role.rbac.authorization.k8s.io
     namespace: kube-system
     name: [extension-apiserver-authentication-reader, "system:*"]
+  - { kind: User.rbac.authorization.k8s.io, name: "*" }
+  - { kind: Group.rbac.authorization.k8s.io, name: "*" }

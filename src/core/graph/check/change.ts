@@ -1,6 +1,7 @@
 import type { SourcedObject } from '../../objects/object.js';
 import { OWNS } from '../owners.js';
 import type { Graph } from '../store/graph.js';
+import { layOver } from '../store/overlay.js';
 import type { Address } from '../types.js';
 import { checkGraph, type Finding } from './check.js';
 
@@ -24,10 +25,14 @@ export function checkChange(graph: Graph, { apply, remove = [], cluster }: Chang
     graph,
     remove.map((address) => ({ ...address, cluster })),
   );
-  for (const sourced of apply) graph.upsert(sourced, { cluster });
+  layOver(graph, apply, cluster);
   const after = checkGraph(graph).findings;
+  return { before, after, introduced: newFindings(before, after) };
+}
+
+export function newFindings(before: readonly Finding[], after: readonly Finding[]): Finding[] {
   const known = new Set(before.map(faultKey));
-  return { before, after, introduced: after.filter((finding) => !known.has(faultKey(finding))) };
+  return after.filter((finding) => !known.has(faultKey(finding)));
 }
 
 /** Leaves out the field, since a fault that only moves within a list is not new. */

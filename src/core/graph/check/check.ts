@@ -7,7 +7,7 @@ import { speaksForItself } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Address, GraphNode } from '../types.js';
 import { Adviser } from './advice.js';
-import { type Fault, faultsOf } from './verdict.js';
+import { type Fault, faultsOf, isError } from './verdict.js';
 
 export interface Finding extends Problem {
   /** The id of the object that holds the reference. */
@@ -72,11 +72,10 @@ function findingOf(
   adviser: Adviser,
 ): Finding {
   const field = 'wanted' in fault ? fault.wanted.at : reference.field;
-  const isError = fault.what !== 'unknown' && reference.rule.ifAbsent !== 'warning';
   const [predicate, next] = explain(holder, reference, fault, adviser);
   const where = holder.live && holder.namespace !== '' ? ` in ${holder.namespace}` : '';
   return {
-    severity: isError ? 'error' : 'warning',
+    severity: isError(reference, fault) ? 'error' : 'warning',
     code: `graph/${fault.what}`,
     holder: holder.id,
     target: isNamed(reference)

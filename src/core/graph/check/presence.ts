@@ -47,9 +47,7 @@ export function offersAt(graph: Graph, address: Address): Offer[] {
   const creations = graph.index.creationsOf(address);
   const declared = graph.external.some((pattern) => matchesAddress(pattern, address)) ? [{}] : [];
   if (node) return [offerOf(graph, node), ...creations, ...(node.live ? [] : declared)];
-  const builtIn = builtInOn(graph, address).filter((rule) => {
-    return rule.name.some((pattern) => matchesPattern(pattern, address.name));
-  });
+  const builtIn = builtInAt(graph, address);
   const isMade = builtIn.length + declared.length > 0 || creations.some(({ onlyAddsKeys }) => !onlyAddsKeys);
   return isMade ? [...builtIn, ...declared, ...creations] : [];
 }
@@ -68,6 +66,16 @@ export function* offersMatching(graph: Graph, selection: Selection, cluster?: st
     ];
     yield* expected.filter(({ labels }) => labels && matchesLabels(selection.labels, labels));
   }
+}
+
+export function isBuiltIn(graph: Graph, address: Address): boolean {
+  return builtInAt(graph, address).length > 0;
+}
+
+function builtInAt(graph: Graph, address: Address): BuiltInRule[] {
+  return builtInOn(graph, address).filter(({ name }) =>
+    name.some((each) => matchesPattern(each, address.name)),
+  );
 }
 
 function builtInOn({ table }: Graph, shelf: Shelf): BuiltInRule[] {

@@ -6,6 +6,7 @@ import {
   type Reference,
   type SelectorReference,
 } from '../facts/types.js';
+import { speaksForItself } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Found } from '../table/value.js';
 import type { GraphNode } from '../types.js';
@@ -27,6 +28,18 @@ export function faultsOf(graph: Graph, holder: GraphNode, reference: Reference):
   return isNamed(reference)
     ? namedFaults(graph, holder, reference)
     : selectorFaults(graph, holder, reference);
+}
+
+/** Whether the check would report an error for a node. */
+export function isBroken(graph: Graph, node: GraphNode): boolean {
+  if (!speaksForItself(graph, node)) return false;
+  return node.facts.references.some((reference) => {
+    return faultsOf(graph, node, reference).some((fault) => isError(reference, fault));
+  });
+}
+
+export function isError({ rule }: Reference, fault: Fault): boolean {
+  return fault.what !== 'unknown' && rule.ifAbsent !== 'warning';
 }
 
 function namedFaults(graph: Graph, holder: GraphNode, reference: NamedReference): Fault[] {

@@ -165,6 +165,10 @@ export class Graph {
     return distinct([...this.nodes().flatMap((node) => edgesFrom(this.#index, node)), ...extra]);
   }
 
+  extraEdgeTypes(): Set<string> {
+    return new Set([...this.#extraBySource.values()].flat().map(({ type }) => type));
+  }
+
   /** Which of two namesakes has the plain id must not depend on which came first. */
   #claimId(address: Address): string {
     const id = plainId(address);

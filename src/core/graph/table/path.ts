@@ -21,7 +21,7 @@ export function parsePath(text: string): Path | undefined {
     const [whole, items, quoted, word = ''] = token.exec(text) ?? [];
     if (whole === undefined) return undefined;
     if (items) steps.push({ take: 'items' });
-    else if (quoted) steps.push({ take: 'keys', keys: [quoted] });
+    else if (quoted) steps.push({ take: 'keys', keys: quoted.split('|') });
     else if (word === '**') steps.push({ take: 'descendants' });
     else if (word.includes('*')) steps.push({ take: 'pattern', pattern: word });
     else steps.push({ take: 'keys', keys: word.split('|') });

@@ -1,0 +1,101 @@
+import { Args, Flags, type Interfaces } from '@oclif/core';
+import { resolveKinds } from '../core/graph/address.js';
+import { parseSelector } from '../core/graph/labels.js';
+import type { Graph } from '../core/graph/store/graph.js';
+import type { Filter } from '../core/graph/views/filter.js';
+import { type OpenGraph, type OpenOptions, openGraph } from '../core/inspect/open.js';
+import { readingProgress } from '../ui/graph/progress.js';
+import { printProblems } from '../ui/problems.js';
+import { kubeconfigFlag, repeatable, sourceFlags, sourceOptions } from './flags.js';
+
+export const idArg = Args.string({
+  required: true,
+  description: "An object: its id (shop/Secret/db), or kubectl's form (secret/db).",
+});
+
+export const rulesFlags = {
+  rules: Flags.string({
+    summary: 'File or folder of reference rules for your own kinds.',
+    helpValue: 'PATH',
+    ...repeatable,
+  }),
+  external: Flags.string({
+    summary: 'An object that something else creates, such as secret/tls. A * stands for any text.',
+    helpValue: 'ID',
+    ...repeatable,
+  }),
+};
+
+/** What every graph command takes. */
+export const graphFlags = {
+  ...sourceFlags,
+  ...rulesFlags,
+  live: Flags.boolean({
+    summary: 'Read the cluster too (with -n, only that namespace), and lay any sources over it.',
+    helpGroup: 'CLUSTER',
+  }),
+  kubeconfig: kubeconfigFlag,
+  context: Flags.string({
+    summary: 'Kubeconfig context. Default: the current one. Give several for one graph of several clusters.',
+    helpValue: 'NAME',
+    helpGroup: 'CLUSTER',
+    ...repeatable,
+  }),
+};
+
+export const filterFlags = {
+  'only-namespace': Flags.string({
+    summary: 'Show only the objects in this namespace.',
+    helpValue: 'NAME',
+    helpGroup: 'FILTER',
+    delimiter: ',',
+    ...repeatable,
+  }),
+  kind: Flags.string({
+    summary: 'Show only the objects of this kind.',
+    helpValue: 'KIND',
+    helpGroup: 'FILTER',
+    delimiter: ',',
+    ...repeatable,
+  }),
+  selector: Flags.string({
+    char: 'l',
+    summary: 'Show only the objects whose labels match, as for kubectl.',
+    helpValue: 'SELECTOR',
+    helpGroup: 'FILTER',
+  }),
+};
+
+type GraphFlagValues = Partial<Interfaces.InferredFlags<typeof graphFlags>>;
+
+export function openOptions(flags: GraphFlagValues): OpenOptions {
+  const { kubeconfig, context: contexts = [], rules, external } = flags;
+  const isLive = flags.live || contexts.length > 1;
+  return {
+    sources: sourceOptions({ ...flags, context: contexts[0] }),
+    rules,
+    external,
+    live: isLive ? { kubeconfig, contexts } : undefined,
+  };
+}
+
+/** Opens the graph that the flags describe, showing progress and warnings on stderr. */
+export async function graphFromFlags(flags: GraphFlagValues): Promise<OpenGraph> {
+  const options = openOptions(flags);
+  const progress = readingProgress();
+  const live = options.live && { ...options.live, onProgress: progress.show };
+  const opened = await openGraph({ ...options, live }).finally(progress.clear);
+  printProblems(opened.warnings);
+  return opened;
+}
+
+export function filterFromFlags(
+  flags: Partial<Interfaces.InferredFlags<typeof filterFlags>>,
+  graph: Graph,
+): Filter {
+  return {
+    namespaces: flags['only-namespace'],
+    kinds: resolveKinds(graph, flags.kind ?? []),
+    labels: parseSelector(flags.selector ?? ''),
+  };
+}

@@ -1,0 +1,20 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { messageOf, WorkError } from '../core/objects/errors.js';
+import { printNote } from '../ui/output.js';
+import { printable } from '../ui/text.js';
+
+/** Saves a result where `--output` says. */
+export async function writeOutput(path: string, text: string): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, text.endsWith('\n') ? text : `${text}\n`);
+  } catch (cause) {
+    throw new WorkError(`Cannot write ${path}: ${messageOf(cause)}`, {
+      code: 'file/unwritable',
+      next: 'Give --output the path of a file that you may write.',
+      cause,
+    });
+  }
+  printNote(`Wrote ${printable(path)}.`);
+}

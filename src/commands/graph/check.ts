@@ -1,0 +1,54 @@
+import { stripVTControlCharacters } from 'node:util';
+import { Flags } from '@oclif/core';
+import { KeelsonCommand } from '../../cli/command.js';
+import { outputFlag } from '../../cli/flags.js';
+import { filterFlags, filterFromFlags, graphFlags, graphFromFlags } from '../../cli/graph-flags.js';
+import { writeOutput } from '../../cli/output-file.js';
+import type { CheckResult } from '../../core/graph/check/check.js';
+import { toGithubAnnotations, toSarif } from '../../core/graph/formats/annotations.js';
+import { filterNodes } from '../../core/graph/views/filter.js';
+import { checkOpenGraph } from '../../core/inspect/findings.js';
+import { formatFindings } from '../../ui/graph/findings.js';
+
+export default class Check extends KeelsonCommand {
+  static override summary = 'Find broken references before they ship.';
+  static override description =
+    `Finds missing objects, keys and ports, selectors that match nothing, and duplicates. Exits with 1 if there is an error.
+
+A reference that leads outside what was read is unknown, and is no error. Declare objects that something else creates with --external, or look them up with --live.`;
+  static override examples = [
+    '<%= config.bin %> graph check -f manifests',
+    'helm template ./chart | <%= config.bin %> graph check -f - --external secret/registry',
+    '<%= config.bin %> graph check --live -n shop',
+    '<%= config.bin %> graph check --format sarif -o keelson.sarif',
+  ];
+  static override flags = {
+    ...graphFlags,
+    ...filterFlags,
+    format: Flags.option({ options: ['text', 'json', 'sarif', 'github'] as const, default: 'text' as const })(
+      {
+        summary: 'Output format.',
+      },
+    ),
+    'show-unknown': Flags.boolean({ summary: 'Warn of each reference that could not be checked.' }),
+    output: outputFlag,
+  };
+
+  async run(): Promise<CheckResult> {
+    const { flags } = await this.parse(Check);
+    const opened = await graphFromFlags(flags);
+    const holders = filterNodes(opened.graph, filterFromFlags(flags, opened.graph));
+    const result = checkOpenGraph(opened, { holders, reportUnknown: flags['show-unknown'] });
+
+    const render = {
+      text: () => formatFindings(result),
+      json: () => JSON.stringify(result, null, 2),
+      sarif: () => JSON.stringify(toSarif(result.findings, this.config.version), null, 2),
+      github: () => toGithubAnnotations(result.findings),
+    }[flags.format];
+    if (flags.output) await writeOutput(flags.output, stripVTControlCharacters(render()));
+    else this.print(render);
+    if (result.findings.some(({ severity }) => severity === 'error')) this.markFailed();
+    return result;
+  }
+}

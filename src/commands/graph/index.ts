@@ -1,0 +1,79 @@
+import { extname } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { Flags } from '@oclif/core';
+import { KeelsonCommand } from '../../cli/command.js';
+import { outputFlag } from '../../cli/flags.js';
+import { filterFlags, filterFromFlags, graphFlags, graphFromFlags } from '../../cli/graph-flags.js';
+import { writeOutput } from '../../cli/output-file.js';
+import { resolveId } from '../../core/graph/address.js';
+import { toDot } from '../../core/graph/formats/dot.js';
+import { toMermaid } from '../../core/graph/formats/mermaid.js';
+import { pictureOfListing, pictureOfView } from '../../core/graph/formats/picture.js';
+import { toSvg } from '../../core/graph/formats/svg.js';
+import type { Graph } from '../../core/graph/store/graph.js';
+import type { Listing } from '../../core/graph/views/listing.js';
+import { showGraph } from '../../core/graph/views/show.js';
+import { LEVELS, type View } from '../../core/graph/views/view.js';
+import { formatTree } from '../../ui/graph/tree.js';
+
+const FORMATS = ['tree', 'json', 'dot', 'mermaid', 'svg'] as const;
+type Format = (typeof FORMATS)[number];
+
+const EXTENSIONS: Readonly<Record<string, Format>> = {
+  '.json': 'json',
+  '.dot': 'dot',
+  '.gv': 'dot',
+  '.mmd': 'mermaid',
+  '.svg': 'svg',
+};
+
+export default class ShowGraph extends KeelsonCommand {
+  static override summary = 'Show the objects of any source or cluster, and what each depends on.';
+  static override description =
+    'An edge runs from the object that holds a reference to its target. Without --level, every object is shown.';
+  static override examples = [
+    '<%= config.bin %> graph -f manifests',
+    '<%= config.bin %> graph -f vela.yaml -o app.svg',
+    '<%= config.bin %> graph --live --level cluster',
+    '<%= config.bin %> graph --live -n shop --root deploy/api --format mermaid',
+  ];
+  static override flags = {
+    ...graphFlags,
+    ...filterFlags,
+    format: Flags.option({ options: FORMATS })({
+      summary: 'Output format. Default: told from the name of the --output file, else tree.',
+    }),
+    level: Flags.option({ options: LEVELS })({
+      summary: "Show namespaces, a namespace's main objects, one workload, or one object's neighbours.",
+    }),
+    root: Flags.string({
+      summary: 'The object that the workload and resource levels show.',
+      helpValue: 'ID',
+    }),
+    output: outputFlag,
+  };
+
+  async run(): Promise<Listing | View> {
+    const { flags } = await this.parse(ShowGraph);
+    const { graph } = await graphFromFlags(flags);
+    const filter = filterFromFlags(flags, graph);
+    if (flags.level === 'namespace' && flags.namespace) filter.namespaces ??= [flags.namespace];
+    const root = flags.root && resolveId(graph, flags.root, flags.namespace);
+    const shown = showGraph(graph, { level: flags.level, root, filter });
+
+    const format = flags.format ?? EXTENSIONS[extname(flags.output ?? '')] ?? (flags.json ? 'json' : 'tree');
+    if (flags.output)
+      await writeOutput(flags.output, stripVTControlCharacters(await render(graph, shown, format)));
+    else if (!flags.json) {
+      const text = await render(graph, shown, format);
+      this.print(() => text);
+    }
+    return shown;
+  }
+}
+
+async function render(graph: Graph, shown: Listing | View, format: Format): Promise<string> {
+  if (format === 'json') return JSON.stringify(shown, null, 2);
+  const picture = 'level' in shown ? pictureOfView(graph, shown) : pictureOfListing(graph, shown);
+  return { tree: formatTree, dot: toDot, mermaid: toMermaid, svg: toSvg }[format](picture);
+}

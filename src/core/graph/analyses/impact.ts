@@ -1,0 +1,100 @@
+import { stringAt } from '../../objects/data.js';
+import { UserError } from '../../objects/errors.js';
+import { didYouMean } from '../../objects/suggest.js';
+import { byId } from '../ids.js';
+import { CREATES } from '../store/edges.js';
+import type { Graph } from '../store/graph.js';
+import type { GraphNode } from '../types.js';
+
+export const DEFAULT_DEPTH = 5;
+export const DIRECTIONS = ['dependents', 'dependencies', 'both'] as const;
+
+/** Not an edge, but a step that a Namespace or a CRD takes to the objects that would go with it. */
+const CONTAINS = 'CONTAINS';
+
+export interface ImpactOptions {
+  depth?: number;
+  /** Default: `dependents`, which is what would break. */
+  direction?: (typeof DIRECTIONS)[number];
+  /** Follow only edges of these types. */
+  edgeTypes?: readonly string[];
+}
+
+export interface Affected {
+  id: string;
+  depth: number;
+  /** A shortest chain of ids, from the start to this object. */
+  path: string[];
+  /** The type of the last edge of that chain. */
+  via: string;
+}
+
+interface Step {
+  id: string;
+  via: string;
+}
+
+/** The blast radius of an object, nearest first. The object itself is left out, and need not exist. */
+export function impactOf(graph: Graph, start: string, options: ImpactOptions = {}): Affected[] {
+  const { direction = 'dependents' } = options;
+  if (direction !== 'both') return spread(graph, start, direction, options);
+  // Walked apart: to turn round on the way would reach all that merely shares a dependency.
+  const dependents = spread(graph, start, 'dependents', options);
+  const ids = new Set(dependents.map(({ id }) => id));
+  const dependencies = spread(graph, start, 'dependencies', options).filter(({ id }) => !ids.has(id));
+  return [...dependents, ...dependencies].sort((a, b) => a.depth - b.depth || byId(a, b));
+}
+
+function spread(
+  graph: Graph,
+  start: string,
+  direction: 'dependents' | 'dependencies',
+  { depth: limit = DEFAULT_DEPTH, edgeTypes = [] }: ImpactOptions,
+): Affected[] {
+  const reached = new Map<string, Affected>([[start, { id: start, depth: 0, path: [start], via: '' }]]);
+  for (const { id, depth, path } of reached.values()) {
+    if (depth >= limit) break;
+    const contents = depth === 0 && direction === 'dependents' ? contentsOf(graph, graph.node(id)) : [];
+    for (const step of [...contents, ...stepsFrom(graph, id, direction)]) {
+      if (reached.has(step.id) || (edgeTypes.length > 0 && !edgeTypes.includes(step.via))) continue;
+      reached.set(step.id, { id: step.id, depth: depth + 1, path: [...path, step.id], via: step.via });
+    }
+  }
+  return [...reached.values()].slice(1).sort((a, b) => a.depth - b.depth || byId(a, b));
+}
+
+function stepsFrom(graph: Graph, id: string, direction: 'dependents' | 'dependencies'): Step[] {
+  const goesBack = (type: string): boolean => (type === CREATES) !== (direction === 'dependents');
+  const back = graph.incoming(id).filter(({ type }) => goesBack(type));
+  const forth = graph.outgoing(id).filter(({ type }) => !goesBack(type));
+  return [
+    ...back.map(({ from, type }) => ({ id: from, via: type })),
+    ...forth.map(({ to, type }) => ({ id: to, via: type })),
+  ];
+}
+
+function contentsOf(graph: Graph, container: GraphNode | undefined): Step[] {
+  if (container?.kind !== 'Namespace' && container?.kind !== 'CustomResourceDefinition') return [];
+  const group = stringAt(container.object, ['spec', 'group']);
+  const kind = stringAt(container.object, ['spec', 'names', 'kind']);
+  const isInside = (node: GraphNode): boolean => {
+    return container.kind === 'Namespace'
+      ? node.namespace === container.name
+      : node.group === group && node.kind === kind;
+  };
+  const contents = graph.nodes().filter((node) => node.cluster === container.cluster && isInside(node));
+  return contents.map(({ id }) => ({ id, via: CONTAINS }));
+}
+
+/** Edge types as a user typed them. A misspelt one would make any object look safe to delete. */
+export function resolveEdgeTypes(graph: Graph, typed: readonly string[]): string[] {
+  const known = [...graph.table.edgeTypes(), ...graph.extraEdgeTypes(), CREATES, CONTAINS].sort();
+  return typed.map((text) => {
+    const type = known.find((each) => each.toLowerCase() === text.toLowerCase());
+    if (type !== undefined) return type;
+    throw new UserError(`"${text}" is not an edge type.`, {
+      code: 'graph/unknown-edge-type',
+      next: didYouMean(text, known) ?? `The types are ${known.join(', ')}.`,
+    });
+  });
+}

@@ -1,0 +1,35 @@
+import { isDeepStrictEqual } from 'node:util';
+import { originOf, type SourcedObject } from '../../objects/object.js';
+import { describeOrigin } from '../../objects/origin.js';
+import { qualifiedId } from '../ids.js';
+import type { Graph } from '../store/graph.js';
+import type { Finding } from './check.js';
+
+const NAME = ['metadata', 'name'];
+
+/** Objects that are defined more than once. Only the last definition takes effect, unless they agree. */
+export function findDuplicates(graph: Graph, objects: readonly SourcedObject[]): Finding[] {
+  const seen = new Map<string, SourcedObject>();
+  const findings: Finding[] = [];
+  for (const sourced of objects) {
+    if (sourced.object.metadata.name === undefined) continue;
+    const address = graph.addressOf(sourced.object);
+    const key = qualifiedId(address);
+    const earlier = seen.get(key);
+    seen.set(key, sourced);
+    if (!earlier) continue;
+    const isSame = isDeepStrictEqual(earlier.object, sourced.object);
+    const id = graph.index.idOf(address);
+    findings.push({
+      severity: isSame ? 'warning' : 'error',
+      code: 'graph/duplicate',
+      holder: id,
+      target: id,
+      field: NAME.join('.'),
+      message: `${address.kind} "${address.name}" is already defined${isSame ? '' : ', differently,'} at ${describeOrigin(originOf(earlier, NAME))}.`,
+      at: originOf(sourced, NAME),
+      next: isSame ? 'Remove one of the two.' : 'Rename or remove one of the two.',
+    });
+  }
+  return findings;
+}

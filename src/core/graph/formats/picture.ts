@@ -1,0 +1,94 @@
+import { type Presence, presenceOf } from '../check/presence.js';
+import { isBroken } from '../check/verdict.js';
+import { parseId } from '../ids.js';
+import { OWNS, ownerReferenceOf } from '../owners.js';
+import type { Graph } from '../store/graph.js';
+import type { Listing } from '../views/listing.js';
+import type { View, ViewNode } from '../views/view.js';
+
+/** A graph or a view, reduced to what a tree or a drawing shows. */
+export interface Picture {
+  nodes: PictureNode[];
+  edges: PictureEdge[];
+}
+
+export interface PictureNode {
+  id: string;
+  kind: string;
+  name: string;
+  /** The heading that the node stands under: its namespace and cluster. Empty for none. */
+  place: string;
+  /** `broken` is present, but holds a broken reference; `optional` is missing, and nothing minds. */
+  state: Presence | 'broken' | 'optional';
+  hasPods: boolean;
+  /** What is folded into the node, such as `3 Pod`. */
+  contents?: string;
+}
+
+export interface PictureEdge {
+  from: string;
+  to: string;
+  type?: string;
+  count?: number;
+}
+
+/** A Pod's edges repeat those of its workload, so of those only the one to its owner is drawn. */
+export function pictureOfListing(graph: Graph, { resources, edges }: Listing): Picture {
+  const listed = new Set(resources.map(({ id }) => id));
+  const stamped = new Set([...listed].filter((id) => listed.has(templateOwnerOf(graph, id) ?? '')));
+  const drawn = edges.filter(
+    ({ from, to, type }) => type === OWNS || !(stamped.has(from) || stamped.has(to)),
+  );
+  const ids = new Set([...listed, ...drawn.flatMap(({ from, to }) => [from, to])]);
+  return { nodes: [...ids].map((id) => pictureNode(graph, id)), edges: drawn };
+}
+
+function templateOwnerOf(graph: Graph, id: string): string | undefined {
+  const node = graph.node(id);
+  const reference = node?.facts.pods && ownerReferenceOf(node);
+  const owner = reference && graph.index.find(reference.target);
+  return owner?.facts.pods && owner.id;
+}
+
+export function pictureOfView(graph: Graph, view: View): Picture {
+  const nodes = view.nodes.map((node): PictureNode => {
+    const contents = contentsOf(node);
+    if (node.level !== 'namespace') return { ...pictureNode(graph, node.id), contents };
+    return {
+      id: node.id,
+      kind: 'Namespace',
+      name: node.id,
+      place: '',
+      state: 'present',
+      hasPods: false,
+      contents,
+    };
+  });
+  return { nodes, edges: view.edges.filter(({ from, to }) => from !== to) };
+}
+
+function contentsOf({ children_summary: summary }: ViewNode): string | undefined {
+  return summary && Array.from(Object.entries(summary), ([kind, count]) => `${count} ${kind}`).join(', ');
+}
+
+export function pictureNode(graph: Graph, id: string): PictureNode {
+  const node = graph.node(id);
+  const address = node ?? parseId(id) ?? { kind: '', name: id, namespace: '' };
+  const { kind, name, namespace, cluster } = address;
+  const place = cluster === undefined ? namespace : `${cluster}:${namespace}`;
+  let state: PictureNode['state'] = presenceOf(graph, address);
+  if (node && isBroken(graph, node)) state = 'broken';
+  if (state === 'missing' && graph.index.referencesTo(address).every(({ optional }) => optional))
+    state = 'optional';
+  return { id, kind, name, place, state, hasPods: node?.facts.pods !== undefined };
+}
+
+/** What to say beside a node. */
+export const STATE_NOTES: Readonly<Record<PictureNode['state'], string | undefined>> = {
+  present: undefined,
+  broken: 'broken',
+  missing: 'missing',
+  optional: 'absent, optional',
+  expected: 'provided',
+  unknown: 'not read',
+};

@@ -1,0 +1,39 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { collectProblems, type Problem, throwIfErrors, UserError } from '../../objects/errors.js';
+import { readTextFile, unreadable } from '../../objects/text.js';
+import { readRules, referenceTable } from './read.js';
+import type { RulesFile } from './rules.js';
+import type { ReferenceTable } from './table.js';
+
+/** The built-in table, extended by rules files and by folders of them. */
+export async function loadTable(paths: readonly string[], cwd: string): Promise<ReferenceTable> {
+  const problems: Problem[] = [];
+  const rules: RulesFile[] = [];
+  for (const path of paths) {
+    for (const file of (await collectProblems(problems, () => rulesFilesAt(path, cwd))) ?? []) {
+      await collectProblems(problems, async () => {
+        rules.push(...readRules(await readTextFile(resolve(cwd, file), file), file));
+      });
+    }
+  }
+  throwIfErrors(problems);
+  return referenceTable(rules);
+}
+
+async function rulesFilesAt(path: string, cwd: string): Promise<string[]> {
+  let names: string[];
+  try {
+    if (!(await stat(resolve(cwd, path))).isDirectory()) return [path];
+    names = await readdir(resolve(cwd, path));
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+  const files = names.filter((name) => /\.(ya?ml|json)$/.test(name)).sort();
+  if (files.length > 0) return files.map((name) => join(path, name));
+  throw new UserError('This folder has no rules file.', {
+    code: 'rules/none',
+    at: { file: path },
+    next: 'Name a .yaml file, or a folder that has one.',
+  });
+}

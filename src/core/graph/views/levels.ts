@@ -1,0 +1,151 @@
+import { toMermaid } from '../formats/mermaid.js';
+import { pictureOfView } from '../formats/picture.js';
+import { byId, compareText } from '../ids.js';
+import { Multimap } from '../multimap.js';
+import { OWNS, ownerReferenceOf } from '../owners.js';
+import type { Graph } from '../store/graph.js';
+import type { GraphNode } from '../types.js';
+import { type Filter, filterNodes, passes } from './filter.js';
+import { nodeFor, resourceNode, summaryOf, type UncountedNode, type View, viewOf } from './view.js';
+
+const CLUSTER_SCOPED = '_cluster';
+const MOST_NEIGHBOURS = 30;
+
+const AGGREGATED_KINDS = [
+  'Deployment',
+  'StatefulSet',
+  'DaemonSet',
+  'Job',
+  'CronJob',
+  'Service',
+  'Ingress',
+  'HTTPRoute',
+];
+const PLAIN_KINDS = [
+  'ConfigMap',
+  'Secret',
+  'ServiceAccount',
+  'PersistentVolumeClaim',
+  'Gateway',
+  'HorizontalPodAutoscaler',
+];
+const FOLDED_KINDS = ['Pod', 'ReplicaSet'];
+
+function bucketOf({ cluster, namespace }: GraphNode): string {
+  const name = namespace || CLUSTER_SCOPED;
+  return cluster === undefined ? name : `${cluster}:${name}`;
+}
+
+/** One node per namespace, and the number of edges from each to each other. */
+export function clusterView(graph: Graph, filter: Filter = {}): View {
+  const nodes = filterNodes(graph, filter);
+  const members = new Multimap<GraphNode>();
+  for (const node of nodes) members.add(bucketOf(node), node);
+  const shown = [...members.keys()].sort(compareText).map((id): UncountedNode => {
+    const children = [...members.get(id)];
+    const counts = { children_count: children.length, children_summary: summaryOf(children) };
+    return { id, type: 'aggregated', level: 'namespace', label: id, name: id, ...counts };
+  });
+  const edges = nodes.flatMap((node) => {
+    return graph.outgoing(node.id).flatMap(({ to }) => {
+      const target = graph.node(to);
+      if (!target || target.namespace === node.namespace || !passes(target, filter)) return [];
+      return { from: bucketOf(node), to: bucketOf(target) };
+    });
+  });
+  return viewOf('cluster', shown, edges);
+}
+
+/** The main objects of the filter's namespaces, with Pods and ReplicaSets folded into their workloads. */
+export function namespaceView(graph: Graph, filter: Filter): View {
+  const nodes = filterNodes(graph, filter).sort(byId);
+  const folded = filterNodes(graph, {
+    clusters: filter.clusters,
+    namespaces: filter.namespaces,
+    kinds: FOLDED_KINDS,
+  });
+  const foldedInto = new Map(folded.map((node) => [node.id, workloadOf(graph, node).id]));
+  const children = new Multimap<GraphNode>();
+  for (const node of folded) children.add(foldedInto.get(node.id) ?? node.id, node);
+
+  const aggregated = nodes.filter(({ kind }) => AGGREGATED_KINDS.includes(kind));
+  const plain = nodes.filter(({ kind }) => PLAIN_KINDS.includes(kind));
+  const shown = aggregated.map((node): UncountedNode => {
+    const own = [...children.get(node.id)];
+    const counts = own.length > 0 ? { children_count: own.length, children_summary: summaryOf(own) } : {};
+    return {
+      ...resourceNode(node),
+      type: 'aggregated',
+      level: 'workload',
+      label: `${node.kind}/${node.name}`,
+      ...counts,
+    };
+  });
+  const edges = [...aggregated, ...plain, ...folded]
+    .flatMap(({ id }) => graph.outgoing(id))
+    .map(({ from, to, type }) => ({
+      from: foldedInto.get(from) ?? from,
+      to: foldedInto.get(to) ?? to,
+      type,
+    }));
+  return viewOf('namespace', [...shown, ...plain.map(resourceNode)], edges);
+}
+
+/** The first owner, or owner's owner, that is not folded itself. */
+function workloadOf(graph: Graph, start: GraphNode): GraphNode {
+  const chain = new Set([start]);
+  for (const node of chain) {
+    if (!FOLDED_KINDS.includes(node.kind)) return node;
+    const reference = ownerReferenceOf(node);
+    const owner = reference && graph.index.find(reference.target);
+    if (owner) chain.add(owner);
+  }
+  return start;
+}
+
+/** An object, all that it owns, and what those refer to. */
+export function workloadView(graph: Graph, root: string, filter: Filter = {}): View {
+  const owned = new Set([root]);
+  for (const id of owned) {
+    for (const { from, type } of graph.incoming(id)) if (type === OWNS) owned.add(from);
+  }
+  const edges = [...owned]
+    .flatMap((id) => graph.outgoing(id))
+    .filter(({ to, type }) => type !== OWNS || owned.has(to));
+  const ids = [root, ...shownIds(graph, [...owned, ...edges.map(({ to }) => to)], root, filter)].sort(
+    compareText,
+  );
+  return viewOf(
+    'workload',
+    ids.map((id) => nodeFor(graph, id)),
+    edges,
+  );
+}
+
+/** An object and its neighbours. */
+export function resourceView(graph: Graph, root: string, filter: Filter = {}): View {
+  const edges = [...graph.incoming(root), ...graph.outgoing(root)];
+  const neighbours = shownIds(
+    graph,
+    edges.flatMap(({ from, to }) => [from, to]),
+    root,
+    filter,
+  );
+  const ids = [root, ...neighbours.slice(0, MOST_NEIGHBOURS)];
+  const view = viewOf(
+    'resource',
+    ids.map((id) => nodeFor(graph, id)),
+    edges,
+  );
+  if (neighbours.length > MOST_NEIGHBOURS) view.truncated = true;
+  if (ids.length <= MOST_NEIGHBOURS) view.mermaid = toMermaid(pictureOfView(graph, view), 'TD');
+  return view;
+}
+
+function shownIds(graph: Graph, ids: readonly string[], root: string, filter: Filter): string[] {
+  const shown = [...new Set(ids)].filter((id) => {
+    const node = graph.node(id);
+    return id !== root && (node === undefined || passes(node, filter));
+  });
+  return shown.sort(compareText);
+}

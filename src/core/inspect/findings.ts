@@ -1,0 +1,35 @@
+import { newFindings } from '../graph/check/change.js';
+import {
+  byPlace,
+  type CheckOptions,
+  type CheckResult,
+  checkGraph,
+  type Finding,
+} from '../graph/check/check.js';
+import { findDuplicates } from '../graph/check/duplicates.js';
+import { buildGraph, type OpenGraph } from './open.js';
+
+/**
+ * Broken references and duplicates. With sources laid over a cluster, the question is what they would
+ * break, so faults that other objects of the cluster already have are left out.
+ */
+export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): CheckResult {
+  const { graph, inputs } = opened;
+  const { findings, summary } = checkGraph(graph, options);
+  if (!inputs.sources) return { findings, summary };
+  const isLive = ({ holder }: Finding): boolean => graph.node(holder)?.live === true;
+  const own = findings.filter((finding) => !isLive(finding));
+  const brought = broughtBySources(opened, findings.filter(isLive), options);
+  const duplicates = findDuplicates(graph, inputs.sources.objects);
+  return { findings: [...own, ...brought, ...duplicates].sort(byPlace), summary };
+}
+
+function broughtBySources(
+  { inputs, clusters }: OpenGraph,
+  findings: Finding[],
+  options: CheckOptions,
+): Finding[] {
+  if (findings.length === 0) return [];
+  const untouched = buildGraph({ ...inputs, sources: undefined }, clusters);
+  return newFindings(checkGraph(untouched, { reportUnknown: options.reportUnknown }).findings, findings);
+}

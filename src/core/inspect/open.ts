@@ -1,0 +1,149 @@
+import { resolve } from 'node:path';
+import type { SurveyProgress } from '../cluster/survey.js';
+import type { ClusterReader } from '../cluster/types.js';
+import { parseExternal } from '../graph/address.js';
+import { Graph } from '../graph/store/graph.js';
+import { layOver } from '../graph/store/overlay.js';
+import { loadTable } from '../graph/table/load.js';
+import type { ReferenceTable } from '../graph/table/table.js';
+import type { Address } from '../graph/types.js';
+import { type Problem, UserError } from '../objects/errors.js';
+import { Scopes } from '../objects/scope.js';
+import type { LiveCluster } from '../sources/live.js';
+import { type LoadedSources, loadSources } from '../sources/load.js';
+import type { SourceOptions } from '../sources/types.js';
+
+export interface OpenOptions {
+  sources: SourceOptions;
+  /** Rules files, and folders of them. */
+  rules?: readonly string[];
+  /** Objects that something else creates, as users type them. */
+  external?: readonly string[];
+  /** Read clusters too, and lay the sources over each. */
+  live?: LiveOptions;
+}
+
+export interface LiveOptions {
+  kubeconfig?: string;
+  /** Default: the current context. Several give a federated graph. */
+  contexts?: readonly string[];
+  signal?: AbortSignal;
+  onProgress?: (context: string, progress: SurveyProgress) => void;
+}
+
+/** All that comes from the user's files. */
+export interface Inputs {
+  /** Absent when only a cluster is looked at. */
+  sources?: LoadedSources;
+  table: ReferenceTable;
+  external: Address[];
+  /** Absolute paths of the files and folders whose change would change the graph. */
+  paths: string[];
+}
+
+export interface OpenCluster {
+  /** What its ids start with. Absent unless there are several clusters. */
+  name?: string;
+  reader: ClusterReader;
+  /** The namespaces that were asked for; absent for all. */
+  namespaces?: readonly string[];
+  live: LiveCluster;
+}
+
+export interface OpenGraph {
+  graph: Graph;
+  inputs: Inputs;
+  clusters: OpenCluster[];
+  warnings: Problem[];
+}
+
+/** Loads sources, rules and clusters into one graph. */
+export async function openGraph(options: OpenOptions): Promise<OpenGraph> {
+  const readers = options.live ? await connectAll(options.live) : [];
+  const inputs = await loadInputs(options, readers[0]?.namespace);
+  const clusters = await readClusters(readers, namespacesToRead(options, inputs), options.live);
+  const warnings = [inputs.sources, ...clusters.map(({ live }) => live)].flatMap(
+    (part) => part?.warnings ?? [],
+  );
+  return { graph: buildGraph(inputs, clusters), inputs, clusters, warnings };
+}
+
+export async function loadInputs(options: OpenOptions, fallbackNamespace?: string): Promise<Inputs> {
+  const { cwd } = options.sources;
+  const sources = await loadSources({ fallbackNamespace, ...options.sources }).catch((error: unknown) => {
+    if (options.live && error instanceof UserError && error.code === 'source/none') return undefined;
+    throw error;
+  });
+  const rules = [...(sources?.project.rules ?? []), ...(options.rules ?? [])];
+  const table = await loadTable(rules, cwd);
+  const external = parseExternal([...(sources?.project.external ?? []), ...(options.external ?? [])], table);
+  return {
+    sources,
+    table,
+    external,
+    paths: [...(sources?.inputs ?? []), ...rules.map((path) => resolve(cwd, path))],
+  };
+}
+
+/** The objects of the clusters, with those of the sources laid over each. */
+export function buildGraph({ sources, table, external }: Inputs, clusters: readonly OpenCluster[]): Graph {
+  const objects = sources?.objects ?? [];
+  const scopes = new Scopes(objects.map(({ object }) => object));
+  for (const { group, kind, namespaced } of clusters.flatMap(
+    ({ live }) => live.snapshot.discovery.resources,
+  )) {
+    scopes.declare(group, kind, !namespaced);
+  }
+  const graph = new Graph({ table, scopes, external, namespace: sources?.namespace });
+  if (clusters.length === 0) layOver(graph, objects);
+  for (const { name, live } of clusters) {
+    graph.setCoverage(live.coverage, name);
+    for (const sourced of live.objects) graph.upsert(sourced, { cluster: name, live: true });
+    layOver(graph, objects, name);
+  }
+  return graph;
+}
+
+async function connectAll({ kubeconfig, contexts = [], signal }: LiveOptions): Promise<ClusterReader[]> {
+  const { connectReader } = await import('../cluster/connect.js');
+  const wanted = contexts.length > 0 ? [...new Set(contexts)] : [undefined];
+  return Promise.all(wanted.map((context) => connectReader({ kubeconfig, context, signal })));
+}
+
+/** With a namespace asked for: that one, and any other that the sources put objects in. */
+function namespacesToRead(
+  { sources: { namespace } }: OpenOptions,
+  { sources }: Inputs,
+): string[] | undefined {
+  if (namespace === undefined) return undefined;
+  const written = sources?.objects.map(({ object }) => object.metadata.namespace || namespace) ?? [];
+  return [...new Set([namespace, ...written])];
+}
+
+async function readClusters(
+  readers: readonly ClusterReader[],
+  namespaces: readonly string[] | undefined,
+  { signal, onProgress }: LiveOptions = {},
+): Promise<OpenCluster[]> {
+  if (readers.length === 0) return [];
+  const names = readers.length > 1 ? clusterNames(readers.map(({ context }) => context)) : [];
+  const { readLive } = await import('../sources/live.js');
+  return Promise.all(
+    readers.map(async (reader, index) => {
+      const report = (progress: SurveyProgress): void => onProgress?.(reader.context, progress);
+      const live = await readLive(reader, { namespaces, signal, onProgress: report });
+      return { name: names[index], reader, namespaces, live };
+    }),
+  );
+}
+
+/** In an id, `:` and `/` end the cluster's name, and some providers' contexts have both. */
+function clusterNames(contexts: readonly string[]): string[] {
+  const names = contexts.map((context) => context.replace(/[:/]/g, '-'));
+  const clash = names.find((name, index) => names.indexOf(name) !== index);
+  if (clash === undefined) return names;
+  throw new UserError(`Two of these contexts would both be called "${clash}" in ids.`, {
+    code: 'graph/context-clash',
+    next: 'Rename one with `kubectl config rename-context`.',
+  });
+}

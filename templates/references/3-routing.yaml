@@ -1,0 +1,85 @@
+# Gateway API, Istio and OpenShift routes. A bare `Gateway` means the first kind of that name.
+version: 1
+
+kinds:
+  - kind: Gateway.gateway.networking.k8s.io
+    shortNames: gtw
+    references:
+      - { type: USES_CLASS, kind: GatewayClass, name: .spec.gatewayClassName }
+      - type: USES_SECRET
+        at: spec.listeners[].tls.certificateRefs[]
+        kind: [.kind, Secret]
+        group: .group
+        namespace: .namespace
+        needsGrant: true
+
+  - { kind: GatewayClass.gateway.networking.k8s.io, shortNames: gc, supplied: true }
+  - { kind: ReferenceGrant.gateway.networking.k8s.io, shortNames: refgrant }
+
+  - kind:
+      - HTTPRoute.gateway.networking.k8s.io
+      - GRPCRoute.gateway.networking.k8s.io
+      - TCPRoute.gateway.networking.k8s.io
+      - TLSRoute.gateway.networking.k8s.io
+      - UDPRoute.gateway.networking.k8s.io
+    references:
+      - type: ATTACHED_TO
+        at: spec.parentRefs[]
+        kind: [.kind, Gateway]
+        group: .group
+        namespace: .namespace
+        port: .port
+      - type: ROUTES_TO
+        at: spec.rules[].backendRefs[]
+        kind: [.kind, Service]
+        group: .group
+        namespace: .namespace
+        port: .port
+        needsGrant: true
+      - type: MIRRORS_TO
+        at: spec.rules[].**.requestMirror.backendRef
+        kind: [.kind, Service]
+        group: .group
+        namespace: .namespace
+        port: .port
+        needsGrant: true
+
+  - kind: VirtualService.networking.istio.io
+    shortNames: vs
+    references:
+      - type: ATTACHED_TO
+        at: spec.gateways[]
+        unless: { .: mesh }
+        kind: Gateway.networking.istio.io
+        name: .
+        nameFormat: namespace/name
+      - type: ROUTES_TO
+        at: spec.http|tcp|tls[].route[].destination
+        kind: Service
+        name: .host
+        nameFormat: host
+        port: .port.number
+      - { type: MIRRORS_TO, at: "spec.http[].mirror", kind: Service, name: .host, nameFormat: host }
+      - { type: USES_SUBSET, at: "spec.http|tcp|tls[].route[].destination", matcher: istio-subset }
+
+  - kind: DestinationRule.networking.istio.io
+    shortNames: dr
+    references:
+      - { type: CONFIGURES, kind: Service, name: .spec.host, nameFormat: host }
+
+  - kind: Gateway.networking.istio.io
+    shortNames: gw
+    references:
+      - { type: CONFIGURES, kind: Pod, selector: .spec.selector, anyNamespace: true }
+      - { type: USES_SECRET, at: "spec.servers[].tls.credentialName", matcher: istio-credential }
+
+  - kind: ServiceEntry.networking.istio.io
+    shortNames: se
+    creates:
+      - { at: "spec.hosts[]", kind: Service, name: ., nameFormat: host }
+
+  - kind: Route.route.openshift.io
+    references:
+      - { type: ROUTES_TO, at: spec.to, kind: Service, portName: $.spec.port.targetPort }
+      - { type: ROUTES_TO, at: "spec.alternateBackends[]", kind: Service, portName: $.spec.port.targetPort }
+      - { type: USES_SECRET, at: spec.tls.externalCertificate, kind: Secret }

@@ -1,0 +1,112 @@
+# Controllers that make Secrets: cert-manager, External Secrets, Sealed Secrets and the CSI secrets store.
+version: 1
+
+kinds:
+  - kind: Certificate.cert-manager.io
+    shortNames: [cert, certs]
+    references:
+      - type: ISSUED_BY
+        at: spec.issuerRef
+        unless: { .group: "*" }
+        kind: [.kind, Issuer]
+        group: cert-manager.io
+      - type: ISSUED_BY
+        at: spec.issuerRef
+        when: { .group: cert-manager.io }
+        kind: [.kind, Issuer]
+        group: cert-manager.io
+      # Another group is an external issuer, whose scope is not known.
+      - type: ISSUED_BY
+        at: spec.issuerRef
+        when: { .group: "*" }
+        unless: { .group: cert-manager.io }
+        kind: [.kind, Issuer]
+        group: .group
+        ifAbsent: ignore
+      - { type: USES_SECRET, at: spec.keystores.*.passwordSecretRef, kind: Secret, key: .key }
+    creates:
+      - kind: Secret
+        name: .spec.secretName
+        keys: [tls.crt, tls.key, ca.crt]
+        keysUnknown: .spec.keystores|additionalOutputFormats
+
+  - kind: Issuer.cert-manager.io
+    references:
+      - { type: USES_SECRET, kind: Secret, name: .spec.ca.secretName }
+      - { type: USES_SECRET, at: spec.vault.**.*ecretRef, kind: Secret, key: .key }
+      - { type: USES_SECRET, at: "spec.acme.solvers[].**.*SecretRef", kind: Secret, key: .key }
+      - { type: USES_SECRET, at: spec.acme.externalAccountBinding.keySecretRef, kind: Secret, key: .key }
+    creates:
+      - { at: spec.acme.privateKeySecretRef, kind: Secret }
+
+  # Its Secrets lie in a namespace that is set on the controller. This is the usual one.
+  - kind: ClusterIssuer.cert-manager.io
+    supplied: true
+    references:
+      - {
+          type: USES_SECRET,
+          kind: Secret,
+          name: .spec.ca.secretName,
+          namespace: cert-manager,
+          ifAbsent: ignore,
+        }
+      - { type: USES_SECRET, at: spec.**.*ecretRef, kind: Secret, namespace: cert-manager, ifAbsent: ignore }
+
+  - kind: [Ingress.networking.k8s.io, Gateway.gateway.networking.k8s.io]
+    references:
+      - type: ISSUED_BY
+        at: metadata.annotations["cert-manager.io/issuer"]
+        unless: { '$.metadata.annotations["cert-manager.io/issuer-kind"]': "*" }
+        kind: Issuer
+        name: .
+      - {
+          type: ISSUED_BY,
+          at: 'metadata.annotations["cert-manager.io/cluster-issuer"]',
+          kind: ClusterIssuer,
+          name: .,
+        }
+    creates:
+      - at: spec.tls[].secretName
+        when: { '$.metadata.annotations["kubernetes.io/tls-acme"]': "true" }
+        kind: Secret
+        name: .
+      - at: spec.tls[].secretName
+        when: { '$.metadata.annotations["cert-manager.io/issuer|cert-manager.io/cluster-issuer"]': "*" }
+        kind: Secret
+        name: .
+      - at: spec.listeners[].tls.certificateRefs[]
+        when: { '$.metadata.annotations["cert-manager.io/issuer|cert-manager.io/cluster-issuer"]': "*" }
+        kind: Secret
+
+  - kind: ExternalSecret.external-secrets.io
+    shortNames: es
+    references:
+      - {
+          type: USES_PROVIDER,
+          at: spec.secretStoreRef,
+          kind: [.kind, SecretStore],
+          group: external-secrets.io,
+        }
+    creates:
+      - unless: { .spec.target.creationPolicy: [Merge, None] }
+        kind: Secret
+        name: [.spec.target.name, .metadata.name]
+        keys: .spec.data[].secretKey
+        keysUnknown: [.spec.dataFrom, .spec.target.template]
+      - when: { .spec.target.creationPolicy: Merge }
+        kind: Secret
+        name: [.spec.target.name, .metadata.name]
+        keys: .spec.data[].secretKey
+        keysUnknown: [.spec.dataFrom, .spec.target.template]
+        onlyAddsKeys: true
+
+  - { kind: SecretStore.external-secrets.io, shortNames: ss }
+  - { kind: ClusterSecretStore.external-secrets.io, shortNames: css, supplied: true }
+
+  - kind: SealedSecret.bitnami.com
+    creates:
+      - { kind: Secret, name: .metadata.name, keys: [.spec.encryptedData, .spec.template.data] }
+
+  - kind: SecretProviderClass.secrets-store.csi.x-k8s.io
+    creates:
+      - { at: "spec.secretObjects[]", kind: Secret, name: .secretName, keys: ".data[].key" }
