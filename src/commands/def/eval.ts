@@ -1,0 +1,42 @@
+import { Args, Flags } from '@oclif/core';
+import { KeelsonCommand } from '../../cli/command.js';
+import { exportFile, parseFieldPath } from '../../core/cue/export-file.js';
+import { collectProblems, type Problem } from '../../core/objects/errors.js';
+
+type FileResult = { file: string; value: unknown } | { file: string; error: Problem; problems: Problem[] };
+
+export default class DefEval extends KeelsonCommand {
+  static override summary = 'Evaluate CUE files and print their data.';
+  static override description =
+    'Each file is evaluated on its own, by the evaluator that renders definitions, and printed as JSON. ' +
+    'Every field that is printed must have a value. A file that fails does not stop the others.';
+  static override examples = [
+    '<%= config.bin %> def eval scratch.cue',
+    '<%= config.bin %> def eval scratch.cue -e output.spec.containers[0]',
+    '<%= config.bin %> def eval checks/*.cue --json',
+  ];
+  static override strict = false;
+  static override args = { file: Args.string({ description: 'CUE files.', required: true }) };
+  static override flags = {
+    expression: Flags.string({ char: 'e', summary: 'Print only this field.', helpValue: 'PATH' }),
+  };
+
+  async run(): Promise<{ results: FileResult[] }> {
+    const { argv, flags } = await this.parse(DefEval);
+    const path = flags.expression === undefined ? [] : parseFieldPath(flags.expression);
+    const results: FileResult[] = [];
+    for (const file of argv.map(String)) {
+      const problems: Problem[] = [];
+      const value = await collectProblems(problems, () => exportFile(file, path));
+      const [error] = problems;
+      if (error) {
+        this.report(problems);
+        this.markFailed();
+      } else {
+        this.print(() => JSON.stringify(value, null, 2));
+      }
+      results.push(error ? { file, error, problems } : { file, value });
+    }
+    return { results };
+  }
+}

@@ -1,0 +1,107 @@
+import { CLOSE } from '../library/predeclared.js';
+import type { Call } from '../syntax/ast.js';
+import { Fault } from '../values/fault.js';
+import { isRegular, type Key, nameOf } from '../values/keys.js';
+import type { Conjunct } from './conjunct.js';
+import { makeStruct } from './structs.js';
+import type { Vertex } from './vertex.js';
+
+/**
+ * A conjunct carries a mark, outermost first, for each definition, `close` and embedding that it came through.
+ * A mark that closes a struct admits the fields that carry the same mark, and those that are declared around
+ * the place where it is embedded.
+ */
+export interface Mark {
+  closes: 'all-levels' | 'one-level' | 'nothing';
+  /** Where the braces or the `close` are. */
+  vertex?: Vertex;
+  /** For an embedding: the mark of the braces around it. */
+  host?: Mark;
+}
+
+export function hostMark(vertex: Vertex): Mark {
+  return { closes: 'nothing', vertex };
+}
+
+export function embeddingMark(hostMarks: readonly Mark[]): Mark {
+  return { closes: 'nothing', host: hostMarks.at(-1) };
+}
+
+/** The marks for the content of a definition. Braces that embed a definition become closed like one. */
+export function enterDefinition(vertex: Vertex, marks: readonly Mark[]): Mark[] {
+  for (const { host } of marks) if (host?.vertex === vertex) host.closes = 'all-levels';
+  return [...marks, { closes: 'all-levels' }];
+}
+
+/** For a call of `close`, its argument with the mark that closes it. */
+export function closedOnce(
+  vertex: Vertex,
+  { callee, args, at }: Call,
+  conjunct: Conjunct,
+): Conjunct | undefined {
+  const [argument] = args;
+  const binding = callee.kind === 'identifier' ? callee.binding : undefined;
+  if (binding?.kind !== 'function' || binding.builtin !== CLOSE || !argument || args.length > 1)
+    return undefined;
+  makeStruct(vertex, at);
+  return conjunct.part(argument, conjunct.environment, [...conjunct.marks, { closes: 'one-level', vertex }]);
+}
+
+/** A closing mark, and the embeddings that lead to it. */
+interface Closure {
+  mark: Mark;
+  embeddings: Mark[];
+}
+
+function closuresOf(vertex: Vertex): Closure[] {
+  const closures: Closure[] = [];
+  for (const marks of vertex.struct?.braces ?? []) {
+    for (let index = 0; index < marks.length; index++) {
+      const mark = marks[index];
+      if (!mark || mark.closes === 'nothing' || (mark.closes === 'one-level' && mark.vertex !== vertex))
+        continue;
+      if (closures.some((known) => known.mark === mark)) continue;
+      closures.push({ mark, embeddings: marks.slice(0, index).filter(({ host }) => host) });
+    }
+  }
+  vertex.run.spend((closures.length * closures.length) >> 5);
+  return closures;
+}
+
+function admits({ mark, embeddings }: Closure, marks: readonly Mark[]): boolean {
+  if (marks.includes(mark)) return true;
+  return embeddings.some(
+    (embedding) => embedding.host && marks.includes(embedding.host) && !marks.includes(embedding),
+  );
+}
+
+function tightClosuresOf(vertex: Vertex): Closure[] {
+  const ellipses = vertex.struct?.ellipses ?? [];
+  return closuresOf(vertex).filter((closure) => !ellipses.some((marks) => admits(closure, marks)));
+}
+
+function allowedBy(closures: Closure[], field: Vertex): boolean {
+  return closures.every((closure) => field.conjuncts.some(({ marks }) => admits(closure, marks)));
+}
+
+/** Whether a field, which holds the conjuncts of the patterns that match it, could be added to a struct. */
+export function allows(vertex: Vertex, field: Vertex): boolean {
+  return allowedBy(tightClosuresOf(vertex), field);
+}
+
+const NOT_ALLOWED = 'not-allowed';
+
+export function checkClosedness(vertex: Vertex): void {
+  // A comprehension that could not run might have declared any field.
+  if (!vertex.struct?.braces.length || vertex.incomplete || vertex.postponed) return;
+  const closures = tightClosuresOf(vertex);
+  for (const [key, field] of vertex.struct.fields) {
+    if (field.conflict?.reason === NOT_ALLOWED) field.conflict = undefined;
+    if (isRegular(key) && !allowedBy(closures, field)) field.fail(notAllowed(key, field));
+  }
+}
+
+function notAllowed(key: Key, field: Vertex): Fault {
+  const at = field.conjuncts[0]?.declaration?.at;
+  return new Fault('conflict', NOT_ALLOWED, `field ${nameOf(key)} is not allowed`, { at });
+}

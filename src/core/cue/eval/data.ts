@@ -1,0 +1,37 @@
+import { type Atom, isAtom } from '../values/atoms.js';
+import { Decimal } from '../values/decimal.js';
+import { invalid } from '../values/fault.js';
+import { keyOfName } from '../values/keys.js';
+import { KIND } from '../values/kinds.js';
+import type { Conjunct } from './conjunct.js';
+import { addItems } from './lists.js';
+import { addReference } from './references.js';
+import { addAtom, requireKind } from './scalars.js';
+import { addField, makeStruct } from './structs.js';
+import { Vertex } from './vertex.js';
+
+/** Adds one level of data, so that a large input costs only as much as is read of it. */
+export function addData(vertex: Vertex, data: unknown, conjunct: Conjunct): void {
+  if (typeof data === 'number') {
+    if (Number.isFinite(data)) addAtom(vertex, numberAtom(data), undefined);
+    else vertex.fail(invalid(`${data} is not a number that CUE can hold`));
+  } else if (isAtom(data) || data === undefined) {
+    addAtom(vertex, data ?? null, undefined);
+  } else if (data instanceof Vertex) {
+    addReference(vertex, data, conjunct);
+  } else if (Array.isArray(data)) {
+    const items = data.map((item) => conjunct.below({ kind: 'data', data: item }));
+    if (requireKind(vertex, KIND.list, undefined)) addItems(vertex, items, undefined);
+  } else {
+    makeStruct(vertex);
+    if (conjunct.marks.length > 0) vertex.struct?.braces.push(conjunct.marks);
+    for (const [name, value] of Object.entries(data as object)) {
+      if (value !== undefined)
+        addField(vertex, keyOfName(name), 'regular', conjunct.below({ kind: 'data', data: value }));
+    }
+  }
+}
+
+function numberAtom(value: number): Atom {
+  return Number.isInteger(value) ? BigInt(value) : Decimal.parse(String(value));
+}

@@ -1,0 +1,172 @@
+import type { Disjunction, Expression } from '../syntax/ast.js';
+import { describeAtom, equalAtoms, kindOfAtom } from '../values/atoms.js';
+import { Fault, mismatch } from '../values/fault.js';
+import { Conjunct } from './conjunct.js';
+import { describeMerged, describeTerms } from './describe.js';
+import { sameValue } from './equality.js';
+import { add, expand } from './expand.js';
+import { findFault } from './inspect.js';
+import { Vertex } from './vertex.js';
+
+/** A disjunction as one vertex meets it. Each trial meets it anew, and knows it by these three fields. */
+export interface Fork {
+  disjunction: Disjunction;
+  within: Choice | undefined;
+  occurrence: number;
+  taken: Choice | undefined;
+}
+
+export interface Choice {
+  fork: Fork;
+  index: number;
+}
+
+export interface Alternative {
+  value: Vertex;
+  isDefault: boolean;
+}
+
+interface Outcome {
+  survivors: Vertex[];
+  failures: { trial: Vertex; fault: Fault }[];
+}
+
+export function addDisjunction(vertex: Vertex, disjunction: Disjunction, conjunct: Conjunct): void {
+  vertex.forks ??= [];
+  const within = conjunct.choice;
+  const occurrence = vertex.forks.filter(
+    (fork) => fork.disjunction === disjunction && fork.within === within,
+  ).length;
+  // A loop that repeats `*1 | int` would otherwise double the trials with every pass.
+  if (occurrence > 0 && disjunction.terms.every(({ value }) => isConstant(value))) return;
+  const taken = vertex.choices?.find(({ fork }) => {
+    return fork.disjunction === disjunction && fork.within === within && fork.occurrence === occurrence;
+  });
+  vertex.forks.push({ disjunction, within, occurrence, taken });
+  const term = taken && disjunction.terms[taken.index];
+  if (term)
+    add(vertex, new Conjunct(term.value, conjunct.environment, conjunct.marks, conjunct.trail, taken));
+}
+
+function isConstant(term: Expression): boolean {
+  return term.kind === 'literal' || (term.kind === 'identifier' && term.binding?.kind === 'type');
+}
+
+/**
+ * Finds what is left of the disjunctions of an expanded vertex. Each combination of alternatives is tried in a
+ * vertex of its own, from the same conjuncts, so that references among its fields see that combination.
+ */
+export function chooseAlternatives(vertex: Vertex): Alternative[] {
+  const outcome: Outcome = { survivors: [], failures: [] };
+  explore(vertex, vertex, outcome);
+  vertex.trial = undefined;
+  const defaults = defaultsAmong(outcome.survivors);
+  const alternatives: Alternative[] = [];
+  for (const value of outcome.survivors) {
+    vertex.run.spend(alternatives.length >> 3);
+    const twin = alternatives.find((other) => sameValue(other.value, value));
+    if (twin) twin.isDefault ||= defaults.has(value);
+    else alternatives.push({ value, isDefault: defaults.has(value) });
+  }
+  return alternatives.length > 0
+    ? alternatives
+    : [{ value: explainFailure(vertex, outcome), isDefault: false }];
+}
+
+function explore(vertex: Vertex, trial: Vertex, outcome: Outcome): void {
+  const fork = trial.forks?.find(({ taken }) => !taken);
+  if (!fork || trial.conflict) {
+    const fault = findFault(trial, 'failures');
+    if (fault) outcome.failures.push({ trial, fault });
+    else outcome.survivors.push(trial);
+    return;
+  }
+  vertex.run.enter();
+  fork.disjunction.terms.forEach(({ value }, index) => {
+    if (isRuledOut(value, trial)) return;
+    const next = new Vertex(vertex.run, vertex.parent, vertex.label);
+    next.conjuncts = vertex.conjuncts.slice();
+    next.trialOf = vertex;
+    next.choices = [...(trial.choices ?? []), { fork, index }];
+    vertex.trial = next;
+    expand(next);
+    explore(vertex, next, outcome);
+  });
+  vertex.run.leave();
+}
+
+/** Saves the trial for most alternatives of an enumeration. */
+function isRuledOut(term: Expression, { atom, kinds }: Vertex): boolean {
+  if (term.kind !== 'literal') return false;
+  return !(kinds & kindOfAtom(term.value)) || (atom !== undefined && !equalAtoms(atom, term.value));
+}
+
+type Mode = 'default' | 'other' | 'unmarked';
+
+/** A default of the whole is a default of every disjunction that still has one. */
+function defaultsAmong(survivors: Vertex[]): Set<Vertex> {
+  const withDefault = new Map<Fork, boolean>();
+  const hasDefault = (fork: Fork): boolean => {
+    const isTakenAsDefault = (trial: Vertex): boolean =>
+      (trial.choices ?? []).some(
+        (choice) => sameFork(choice.fork, fork) && ownMode(trial, choice) === 'default',
+      );
+    const answer = withDefault.get(fork) ?? survivors.some(isTakenAsDefault);
+    withDefault.set(fork, answer);
+    return answer;
+  };
+  const ownMode = (trial: Vertex, choice: Choice): Mode => {
+    const { terms } = choice.fork.disjunction;
+    const nested = modeWithin(trial, choice);
+    if (!terms.some(({ isDefault }) => isDefault)) return nested;
+    return terms[choice.index]?.isDefault && nested !== 'other' ? 'default' : 'other';
+  };
+  const modeWithin = (trial: Vertex, within: Choice | undefined): Mode => {
+    trial.run.spend(1);
+    const deciding = (trial.choices ?? []).filter(({ fork }) => fork.within === within && hasDefault(fork));
+    if (deciding.length === 0) return 'unmarked';
+    return deciding.every((choice) => ownMode(trial, choice) === 'default') ? 'default' : 'other';
+  };
+  return new Set(survivors.filter((trial) => modeWithin(trial, undefined) === 'default'));
+}
+
+function sameFork(left: Fork, right: Fork): boolean {
+  if (left.disjunction !== right.disjunction || left.occurrence !== right.occurrence) return false;
+  if (!left.within || !right.within) return left.within === right.within;
+  return left.within.index === right.within.index && sameFork(left.within.fork, right.within.fork);
+}
+
+/** The value of a disjunction of which nothing is left. */
+function explainFailure(vertex: Vertex, { failures }: Outcome): Vertex {
+  const curable = failures.filter(({ trial }) => !findFault(trial, 'conflicts'));
+  const [onlyCurable] = curable;
+  if (onlyCurable && curable.length === 1) return onlyCurable.trial;
+
+  // The alternative of the right kind with the fewest faults is most likely the one that was meant.
+  const [nearest] = failures
+    .filter(({ trial }) => !trial.conflict)
+    .sort((a, b) => misfit(a.trial) - misfit(b.trial));
+  if (nearest && curable.length === 0) return nearest.trial;
+
+  const failed = new Vertex(vertex.run, vertex.parent, vertex.label);
+  failed.state = 'expanded';
+  failed.conjuncts = vertex.conjuncts;
+  failed.sources = vertex.sources;
+  const { disjunction } = vertex.forks?.[0] ?? {};
+  const found = vertex.atom === undefined ? describeMerged(vertex) : describeAtom(vertex.atom);
+  const expected = disjunction ? describeTerms(disjunction) : '_';
+  const isUnconstrained = found === '_' && failures.length > 0;
+  const fault = onlyCurable?.fault ?? (isUnconstrained ? failures[0]?.fault : undefined);
+  failed.fail(fault instanceof Fault ? fault : mismatch(expected, found, disjunction?.at));
+  return failed;
+}
+
+/** A wrong constant, such as `type: "pvc"`, shows more surely than other faults that another shape was meant. */
+function misfit(trial: Vertex): number {
+  let total = 0;
+  for (const [, field] of trial.regularFields()) {
+    if (!findFault(field, 'conflicts')) continue;
+    total += field.conjuncts.some(({ term }) => term.kind === 'literal') ? 10 : 1;
+  }
+  return total;
+}

@@ -1,0 +1,106 @@
+import type { Binary, Expression, Interpolation } from '../syntax/ast.js';
+import { type Atom, checkTextLength, isAtom, textOf } from '../values/atoms.js';
+import { Check } from '../values/checks.js';
+import { Fault, invalid, mismatch, notConcrete } from '../values/fault.js';
+import { call, importedMember } from './calls.js';
+import type { Environment, Term } from './conjunct.js';
+import { describeConcrete } from './describe.js';
+import { findFault } from './inspect.js';
+import { lookUpIndex, lookUpName, select, slice } from './lookup.js';
+import { applyBinary, applyUnary } from './operators.js';
+import { concrete, faultOf, read } from './read.js';
+import { type Concrete, type Value, Vertex } from './vertex.js';
+
+/** A reference gives the vertex that it names, unevaluated. */
+export function evaluate(term: Term, environment: Environment): Value {
+  const { run } = environment.vertex;
+  run.enter(term.at);
+  const value = compute(term, environment);
+  run.leave();
+  return value instanceof Fault && !value.details.at ? value.with({ at: term.at }) : value;
+}
+
+/** The concrete value of an expression, with its default chosen. */
+export function operand(expression: Expression, environment: Environment): Concrete | Fault {
+  const value = toConcrete(evaluate(expression, environment));
+  return value instanceof Fault ? value.with({ at: expression.at }) : value;
+}
+
+export function toConcrete(value: Value): Concrete | Fault {
+  if (value instanceof Vertex) return concrete(value);
+  return value instanceof Check ? notConcrete(value.text) : value;
+}
+
+function compute(term: Term, environment: Environment): Value {
+  switch (term.kind) {
+    case 'literal':
+      return term.value;
+    case 'bottom':
+      return invalid('the value is _|_');
+    case 'identifier':
+      return lookUpName(term, environment);
+    case 'selector':
+      return importedMember(term, environment) ?? select(evaluate(term.target, environment), term.key);
+    case 'index':
+      return lookUpIndex(term, environment);
+    case 'slice':
+      return slice(term, environment);
+    case 'call':
+      return call(term, environment);
+    case 'interpolation':
+      return interpolate(term, environment);
+    case 'unary': {
+      const value = operand(term.operand, environment);
+      return value instanceof Fault ? value : applyUnary(term.operator, value);
+    }
+    case 'binary':
+      return binary(term, environment);
+    default:
+      return Vertex.of(term, environment);
+  }
+}
+
+function binary({ operator, left, right }: Binary, environment: Environment): Value {
+  if ((operator === '==' || operator === '!=') && (left.kind === 'bottom' || right.kind === 'bottom')) {
+    return exists(evaluate(left.kind === 'bottom' ? right : left, environment)) === (operator === '!=');
+  }
+  // Both sides always count: `&&` and `||` do not stop early in CUE.
+  const first = operand(left, environment);
+  const second = operand(right, environment);
+  if (first instanceof Fault) return worse(first, second);
+  return second instanceof Fault ? second : applyBinary(operator, first, second, environment.vertex);
+}
+
+/** A conflict is final, so it outweighs a value that is only incomplete. */
+export function worse(fault: Fault, other: unknown): Fault {
+  return fault.kind === 'incomplete' && other instanceof Fault && other.kind === 'conflict' ? other : fault;
+}
+
+/** `x != _|_`: whether it evaluates without fault to more than a bare type. */
+function exists(value: Value): boolean {
+  if (!(value instanceof Vertex)) return isAtom(value);
+  const chosen = read(value);
+  if (faultOf(chosen)) return false;
+  if (chosen.atom !== undefined || chosen.alternatives) return true;
+  if (!chosen.isStruct && !chosen.list) return false;
+  return chosen.state === 'expanding' || !findFault(chosen, 'conflicts');
+}
+
+function interpolate({ parts, isBytes }: Interpolation, environment: Environment): Value {
+  const atoms: Atom[] = [];
+  let fault: Fault | undefined;
+  for (const part of parts) {
+    let value = operand(part, environment);
+    if (value === null || value instanceof Vertex) {
+      value = mismatch('a string, number or bool to interpolate', describeConcrete(value), part.at);
+    }
+    if (value instanceof Fault) fault = fault ? worse(fault, value) : value;
+    else atoms.push(value);
+  }
+  if (fault) return fault;
+  const pieces = atoms.map((atom) => (isBytes && atom instanceof Uint8Array ? atom : textOf(atom)));
+  const length = pieces.reduce((total, piece) => total + piece.length, 0);
+  checkTextLength(length);
+  environment.vertex.run.spend(length >> 8);
+  return isBytes ? Buffer.concat(pieces.map((piece) => Buffer.from(piece))) : pieces.join('');
+}

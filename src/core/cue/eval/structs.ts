@@ -1,0 +1,150 @@
+import type { ComputedField, Declaration, Pattern, Presence, Struct } from '../syntax/ast.js';
+import type { Position } from '../syntax/source.js';
+import { Fault, mismatch } from '../values/fault.js';
+import { isRegular, type Key, keyOfName, nameOf } from '../values/keys.js';
+import { KIND } from '../values/kinds.js';
+import { embeddingMark, hostMark } from './closedness.js';
+import { runClauses } from './comprehensions.js';
+import { type Conjunct, Environment } from './conjunct.js';
+import { describeConcrete } from './describe.js';
+import { add, supply } from './expand.js';
+import { operand } from './expressions.js';
+import { read } from './read.js';
+import { requireKind } from './scalars.js';
+import { defer } from './tasks.js';
+import { type StructParts, Vertex } from './vertex.js';
+
+const STRICTNESS: Record<Presence, number> = { optional: 0, required: 1, regular: 2 };
+
+/** A vertex of any kind may have these: `{_unit: 2, _unit * 3}` is a number with a hidden field. */
+function partsOf(vertex: Vertex): StructParts {
+  vertex.struct ??= { fields: new Map(), patterns: [], braces: [], ellipses: [] };
+  return vertex.struct;
+}
+
+export function makeStruct(vertex: Vertex, at?: Position): void {
+  if (requireKind(vertex, KIND.struct, at)) partsOf(vertex);
+}
+
+function embeds({ kind }: Declaration): boolean {
+  return kind === 'embedding' || kind === 'comprehension';
+}
+
+export function addStruct(vertex: Vertex, struct: Struct, conjunct: Conjunct): void {
+  const isHost = struct.declarations.some(embeds);
+  const marks = isHost ? [...conjunct.marks, hostMark(vertex)] : conjunct.marks;
+  const inside = conjunct.part(struct, new Environment(conjunct.environment, vertex), marks);
+  if (!isHost) makeStruct(vertex, struct.at);
+  if (marks.length > 0) partsOf(vertex).braces.push(marks);
+  vertex.run.spend(marks.length >> 3);
+  for (const declaration of struct.declarations) addDeclaration(vertex, declaration, inside);
+}
+
+function addDeclaration(vertex: Vertex, declaration: Declaration, inside: Conjunct): void {
+  const { environment } = inside;
+  switch (declaration.kind) {
+    case 'field':
+      if (isRegular(declaration.key)) makeStruct(vertex, declaration.at);
+      addField(
+        vertex,
+        declaration.key,
+        declaration.presence,
+        inside.below(declaration.value, environment, declaration),
+      );
+      break;
+    case 'computed-field':
+      makeStruct(vertex, declaration.at);
+      defer(vertex, () => addComputedField(vertex, declaration, inside));
+      break;
+    case 'pattern':
+      defer(vertex, () => addPattern(vertex, declaration, inside));
+      break;
+    case 'ellipsis':
+      partsOf(vertex).ellipses.push(inside.marks);
+      break;
+    case 'embedding':
+      add(
+        vertex,
+        inside.part(declaration.value, environment, [...inside.marks, embeddingMark(inside.marks)]),
+      );
+      break;
+    case 'comprehension': {
+      vertex.hasBraces = true;
+      const perform = (): Fault | undefined => {
+        const passes = runClauses(declaration.clauses, environment);
+        if (passes instanceof Fault) return passes;
+        for (const pass of passes) {
+          add(vertex, inside.part(declaration.body, pass, [...inside.marks, embeddingMark(inside.marks)]));
+        }
+        return undefined;
+      };
+      defer(vertex, perform, declaration);
+    }
+  }
+}
+
+export function addField(vertex: Vertex, key: Key, presence: Presence, conjunct: Conjunct): void {
+  const { fields, patterns, missed, isListed } = partsOf(vertex);
+  vertex.run.spend(1);
+  const known = fields.get(key);
+  const isNew = presence === 'regular' && known?.presence !== 'regular';
+  if (isNew && (missed?.has(key) || (isListed && isRegular(key)))) {
+    const message = `field ${nameOf(key)} depends on whether it exists itself`;
+    vertex.fail(new Fault('conflict', 'cycle', message, { at: conjunct.term.at }));
+  }
+  if (known) {
+    if (STRICTNESS[presence] > STRICTNESS[known.presence]) known.presence = presence;
+    supply(known, conjunct);
+    return;
+  }
+  const field = new Vertex(vertex.run, vertex, key);
+  field.presence = presence;
+  field.conjuncts.push(conjunct);
+  fields.set(key, field);
+  for (const pattern of patterns) applyPattern(pattern, key, field);
+}
+
+function addComputedField(vertex: Vertex, field: ComputedField, inside: Conjunct): Fault | undefined {
+  const name = operand(field.label, inside.environment);
+  if (name instanceof Fault) return name;
+  if (typeof name !== 'string') return mismatch('a string as a label', describeConcrete(name), field.at);
+  addField(vertex, keyOfName(name), field.presence, inside.below(field.value, inside.environment, field));
+  return undefined;
+}
+
+function addPattern(vertex: Vertex, declaration: Pattern, owner: Conjunct): Fault | undefined {
+  const label = Vertex.of(declaration.label, owner.environment);
+  const { conflict, incomplete } = read(label);
+  if (conflict || incomplete) return conflict ?? incomplete;
+  const { fields, patterns } = partsOf(vertex);
+  const pattern = { declaration, label, owner };
+  patterns.push(pattern);
+  for (const [key, field] of [...fields]) applyPattern(pattern, key, field);
+  return undefined;
+}
+
+export function applyPattern(pattern: StructParts['patterns'][number], key: Key, field: Vertex): void {
+  if (isRegular(key) && matches(pattern.label, nameOf(key)))
+    supply(field, patternConjunct(pattern, nameOf(key)));
+}
+
+/** Without a name, an alias of the label stands for any label that matches. */
+export function patternConjunct(
+  { declaration, label, owner }: StructParts['patterns'][number],
+  name?: string,
+): Conjunct {
+  const { labelAlias, value } = declaration;
+  const { environment } = owner;
+  if (!labelAlias) return owner.below(value);
+  return owner.below(
+    value,
+    new Environment(environment, environment.vertex, new Map([[labelAlias, name ?? label]])),
+  );
+}
+
+function matches(label: Vertex, name: string): boolean {
+  if (!label.forks && !label.checks && label.atom === undefined) return (label.kinds & KIND.string) !== 0;
+  const both = label.holding({ kind: 'literal', value: name });
+  both.conjuncts.push(...label.conjuncts);
+  return !read(both).conflict;
+}

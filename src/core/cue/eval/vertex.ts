@@ -1,0 +1,133 @@
+import type { FieldPath } from '../../objects/origin.js';
+import type { Pattern, Presence } from '../syntax/ast.js';
+import type { Atom } from '../values/atoms.js';
+import type { Check } from '../values/checks.js';
+import type { Fault } from '../values/fault.js';
+import { isRegular, type Key, nameOf } from '../values/keys.js';
+import { ALL_KINDS, KIND, type Kinds } from '../values/kinds.js';
+import type { Mark } from './closedness.js';
+import { Conjunct, Environment, type Term } from './conjunct.js';
+import type { Alternative, Choice, Fork } from './disjunctions.js';
+import type { Run } from './run.js';
+import type { Task } from './tasks.js';
+
+/** What an expression gives. */
+export type Value = Atom | Vertex | Check | Fault;
+
+/** What an operator takes: an atom, or the vertex of a struct or list. */
+export type Concrete = Atom | Vertex;
+
+export interface StructParts {
+  fields: Map<Key, Vertex>;
+  patterns: { declaration: Pattern; label: Vertex; owner: Conjunct }[];
+  /** The marks of each pair of braces in the struct, and of each `...`. */
+  braces: (readonly Mark[])[];
+  ellipses: (readonly Mark[])[];
+  /** Fields that were looked for in vain. Adding one afterwards would make that answer wrong. */
+  missed?: Set<Key>;
+  /** A loop has gone over the fields, so that it is too late for more. */
+  isListed?: boolean;
+}
+
+export interface ListParts {
+  items: Vertex[];
+  isOpen: boolean;
+  /** What each `...T` demands of further items. */
+  rests: Conjunct[];
+}
+
+/**
+ * A place in the tree of values: a field, an item, or the value of an expression. It collects conjuncts, and
+ * nothing is computed until `expand` merges them one level deep, handing their fields on to child vertices.
+ */
+export class Vertex {
+  conjuncts: Conjunct[] = [];
+  presence: Presence = 'regular';
+  state: 'new' | 'expanding' | 'expanded' = 'new';
+
+  kinds: Kinds = ALL_KINDS;
+  atom: Atom | undefined;
+  checks: Check[] | undefined;
+  struct: StructParts | undefined;
+  list: ListParts | undefined;
+  /** It has braces that may hold a scalar, and is a struct only if nothing else turns up. */
+  hasBraces = false;
+  conflict: Fault | undefined;
+  incomplete: Fault | undefined;
+
+  /** Work that waits until the plain conjuncts are in. */
+  tasks: Task[] | undefined;
+  /** Work that met a cycle, to be tried again. */
+  postponed: Task[] | undefined;
+  /** The references that were followed into this vertex. */
+  sources: { target: Vertex; via: Conjunct }[] | undefined;
+  /** Those who copied the conjuncts while more could still arrive. */
+  followers: ((late: Conjunct) => void)[] | undefined;
+  /** No comprehension above it can add to it any more. */
+  isSettled = false;
+
+  /** The disjunctions among the conjuncts. */
+  forks: Fork[] | undefined;
+  /** For a trial of a disjunction: the vertex that it stands in for, and the alternatives that it takes. */
+  trialOf: Vertex | undefined;
+  choices: readonly Choice[] | undefined;
+  /** The trial under way, which stands in for this vertex meanwhile. */
+  trial: Vertex | undefined;
+  alternatives: Alternative[] | undefined;
+  /** The default that an expression has used, which a late conjunct must not overturn. */
+  usedDefault: Atom | undefined;
+
+  /** What `findFault` knows of the values below. */
+  inspection: 'none' | 'running' | 'sound' = 'none';
+
+  /** A vertex without a label is the value of an expression. Its parent only lends it a path. */
+  constructor(
+    readonly run: Run,
+    readonly parent?: Vertex,
+    readonly label?: Key | number,
+  ) {}
+
+  /** The value of a term on its own, outside the tree. */
+  static of(term: Term, environment: Environment): Vertex {
+    const vertex = new Vertex(environment.vertex.run, environment.vertex);
+    vertex.conjuncts.push(new Conjunct(term, environment));
+    return vertex;
+  }
+
+  /** A vertex beside this one that holds the given term. */
+  holding(term: Term): Vertex {
+    return Vertex.of(term, new Environment(undefined, this));
+  }
+
+  /** The struct or list that holds it. */
+  get container(): Vertex | undefined {
+    return this.label === undefined ? undefined : this.parent;
+  }
+
+  get path(): FieldPath {
+    const path: (string | number)[] = [];
+    for (let vertex: Vertex | undefined = this; vertex; vertex = vertex.parent) {
+      const { label } = vertex;
+      if (label !== undefined) path.push(typeof label === 'number' ? label : nameOf(label));
+    }
+    return path.reverse();
+  }
+
+  get isStruct(): boolean {
+    return this.kinds === KIND.struct && this.struct !== undefined;
+  }
+
+  /** The fields that are data: neither optional nor required, neither hidden nor definitions. */
+  regularFields(): [name: string, value: Vertex][] {
+    const fields: [string, Vertex][] = [];
+    for (const [key, field] of this.struct?.fields ?? []) {
+      if (field.presence === 'regular' && isRegular(key)) fields.push([nameOf(key), field]);
+    }
+    return fields;
+  }
+
+  fail(fault: Fault): void {
+    if (fault.kind === 'conflict') this.conflict ??= fault;
+    else this.incomplete ??= fault;
+  }
+}

@@ -1,0 +1,145 @@
+import type { FieldPath, Origin } from '../objects/origin.js';
+import { Conjunct, Environment } from './eval/conjunct.js';
+import { describe } from './eval/describe.js';
+import { collectConflicts, exportData, type PlacedFault } from './eval/export.js';
+import { furtherField } from './eval/lookup.js';
+import { faultOf, read } from './eval/read.js';
+import { patternConjunct } from './eval/structs.js';
+import { Vertex } from './eval/vertex.js';
+import { reportFault } from './report.js';
+import { originOf } from './syntax/source.js';
+import type { ConcreteKind, CueFault, CueField, CueValue } from './types.js';
+import { isRegular, keyOfName, nameOf } from './values/keys.js';
+import { kindNames } from './values/kinds.js';
+
+/** The view of a vertex from outside the evaluator. */
+export class VertexValue implements CueValue {
+  constructor(private readonly vertex: Vertex) {}
+
+  private get chosen(): Vertex {
+    return this.vertex.run.guard(() => read(this.vertex));
+  }
+
+  /** Of an open choice nothing can be read, not even what its alternatives share. */
+  private get parts(): Pick<Vertex, 'struct' | 'list'> {
+    const { chosen } = this;
+    return chosen.alternatives ? { struct: undefined, list: undefined } : chosen;
+  }
+
+  get kind(): CueValue['kind'] {
+    const { chosen } = this;
+    if (chosen.conflict) return 'conflict';
+    const isConcrete = chosen.isStruct || (!faultOf(chosen) && (chosen.atom !== undefined || chosen.list));
+    return (isConcrete && !chosen.alternatives && kindNames(chosen.kinds)[0]) || 'incomplete';
+  }
+
+  get allowedKinds(): ConcreteKind[] {
+    if (this.chosen.conflict) return [];
+    const values = this.vertex.alternatives?.map(({ value }) => value) ?? [this.vertex];
+    return kindNames(values.reduce((all, { kinds }) => all | kinds, 0));
+  }
+
+  get path(): FieldPath {
+    return this.vertex.path;
+  }
+
+  get at(): Origin | undefined {
+    const first = this.vertex.conjuncts.find(({ term }) => term.at);
+    return originOf(first?.declaration?.at ?? first?.term.at);
+  }
+
+  get comments(): string[] {
+    const { conjuncts } = this.vertex;
+    return [...new Set(conjuncts.map(({ declaration }) => declaration))].flatMap(
+      (field) => field?.comments ?? [],
+    );
+  }
+
+  get hasDefault(): boolean {
+    const alternatives = this.disjuncts();
+    return alternatives.length > 1 && alternatives.some(({ isDefault }) => isDefault);
+  }
+
+  get hasEllipsis(): boolean {
+    const { list, struct } = this.parts;
+    return list?.isOpen ?? Boolean(struct?.ellipses.length);
+  }
+
+  get(...path: FieldPath): CueValue | undefined {
+    const [step, ...rest] = path;
+    if (step === undefined) return this;
+    const { list, struct } = this.parts;
+    const child = typeof step === 'number' ? list?.items[step] : struct?.fields.get(keyOfName(step));
+    return child?.presence === 'regular' ? new VertexValue(child).get(...rest) : undefined;
+  }
+
+  fields(): CueField[] {
+    return this.declaredFields().filter(({ presence }) => presence === 'regular');
+  }
+
+  declaredFields(): CueField[] {
+    return [...(this.parts.struct?.fields ?? [])]
+      .filter(([key]) => isRegular(key))
+      .map(([key, field]) => ({
+        name: nameOf(key),
+        presence: field.presence,
+        value: new VertexValue(field),
+      }));
+  }
+
+  patterns(): { label: CueValue; value: CueValue }[] {
+    return (this.parts.struct?.patterns ?? []).map((pattern) => ({
+      label: new VertexValue(pattern.label),
+      value: this.detached([patternConjunct(pattern)]),
+    }));
+  }
+
+  items(): CueValue[] {
+    return (this.parts.list?.items ?? []).map((item) => new VertexValue(item));
+  }
+
+  constraintFor(name?: string): CueValue | undefined {
+    const { list, struct } = this.parts;
+    if (list) return list.isOpen ? this.detached(list.rests) : undefined;
+    if (!struct || name === undefined) return undefined;
+    const field = this.vertex.run.guard(() => furtherField(this.chosen, keyOfName(name)));
+    return field.conjuncts.length > 0 || this.hasEllipsis ? new VertexValue(field) : undefined;
+  }
+
+  disjuncts(): { value: CueValue; isDefault: boolean }[] {
+    const { chosen, vertex } = this;
+    if (chosen.conflict || !vertex.alternatives) return [{ value: this, isDefault: false }];
+    return vertex.alternatives.map(({ value, isDefault }) => ({ value: new VertexValue(value), isDefault }));
+  }
+
+  describe(): string {
+    return this.vertex.run.guard(() => describe(this.vertex));
+  }
+
+  unify(other: unknown): CueValue {
+    const { run, parent, label, conjuncts, choices } = this.vertex;
+    const both = new Vertex(run, parent, label);
+    const data = new Conjunct({ kind: 'data', data: other }, new Environment(undefined, both));
+    both.conjuncts = [...conjuncts, ...(other instanceof VertexValue ? other.vertex.conjuncts : [data])];
+    both.choices = choices;
+    return new VertexValue(both);
+  }
+
+  conflicts(): CueFault[] {
+    const found: PlacedFault[] = [];
+    this.vertex.run.guard(() => collectConflicts(this.vertex, found));
+    return found.map(reportFault);
+  }
+
+  export(): ReturnType<CueValue['export']> {
+    const found: PlacedFault[] = [];
+    const data = this.vertex.run.guard(() => exportData(this.vertex, found));
+    return found.length === 0 ? { ok: true, data } : { ok: false, faults: found.map(reportFault) };
+  }
+
+  private detached(conjuncts: readonly Conjunct[]): CueValue {
+    const vertex = new Vertex(this.vertex.run, this.vertex);
+    vertex.conjuncts = conjuncts.slice();
+    return new VertexValue(vertex);
+  }
+}

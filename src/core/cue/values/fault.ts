@@ -1,0 +1,50 @@
+import type { Vertex } from '../eval/vertex.js';
+import type { Position } from '../syntax/source.js';
+import type { CueFault } from '../types.js';
+
+interface Details {
+  expected?: string;
+  found?: string;
+  at?: Position;
+  /** The value that is to blame, when the fault arose from reading it. */
+  cause?: Vertex;
+  /** The field that `cause` lacks. */
+  missing?: string | number;
+}
+
+/** CUE's bottom. It is a value, not an exception: disjunctions and `!= _|_` go on from it. */
+export class Fault {
+  constructor(
+    readonly kind: CueFault['kind'],
+    readonly reason: CueFault['reason'],
+    readonly message: string,
+    readonly details: Details = {},
+  ) {}
+
+  /** Fills in details that are not known yet. */
+  with(details: Details): Fault {
+    const { at = details.at, cause = details.cause } = this.details;
+    return new Fault(this.kind, this.reason, this.message, { ...this.details, at, cause });
+  }
+
+  /** Whether it only met a value that was still being computed, so that another try may succeed. */
+  get isPremature(): boolean {
+    return this.reason === 'cycle' && this.kind === 'incomplete';
+  }
+}
+
+export function invalid(message: string): Fault {
+  return new Fault('conflict', 'invalid', message);
+}
+
+export function mismatch(expected: string, found: string, at?: Position): Fault {
+  return new Fault('conflict', 'mismatch', `expected ${expected}, but found ${found}`, {
+    expected,
+    found,
+    at,
+  });
+}
+
+export function notConcrete(expected: string, cause?: Vertex): Fault {
+  return new Fault('incomplete', 'not-concrete', `needs a value (${expected})`, { expected, cause });
+}
