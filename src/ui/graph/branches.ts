@@ -13,7 +13,8 @@ export function formatBranches(root: Branch): string {
   const pending = childrenOf(root, '');
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { branch, indent, isLast } = next;
-    lines.push(theme.faint(`${indent}${isLast ? '└─' : '├─'}`) + ` ${branch.text}`);
+    const joint = indent + (isLast ? '└─' : '├─');
+    lines.push(`${theme.faint(joint)} ${branch.text}`);
     for (const child of childrenOf(branch, indent + (isLast ? '   ' : '│  '))) pending.push(child);
   }
   return lines.join('\n');

@@ -1,6 +1,5 @@
 import { type Presence, presenceOf } from '../check/presence.js';
 import { isBroken } from '../check/verdict.js';
-import { parseId } from '../ids.js';
 import { OWNS, ownerReferenceOf } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Listing } from '../views/listing.js';
@@ -73,7 +72,7 @@ function contentsOf({ children_summary: summary }: ViewNode): string | undefined
 
 export function pictureNode(graph: Graph, id: string): PictureNode {
   const node = graph.node(id);
-  const address = node ?? parseId(id) ?? { kind: '', name: id, namespace: '' };
+  const address = graph.addressAt(id) ?? { kind: '', name: id, namespace: '' };
   const { kind, name, namespace, cluster } = address;
   const place = cluster === undefined ? namespace : `${cluster}:${namespace}`;
   let state: PictureNode['state'] = presenceOf(graph, address);

@@ -82,6 +82,14 @@ export class Graph {
     return { cluster, group: groupOf(object.apiVersion), kind: object.kind, namespace, name: nameOf(object) };
   }
 
+  /** What an id stands for. If no object has it, the references to it supply the API group. */
+  addressAt(id: string): Address | undefined {
+    const node = this.node(id);
+    if (node) return node;
+    const address = parseId(id);
+    return address && (this.#index.referencesTo(address)[0]?.target ?? address);
+  }
+
   /** The node that stands for an object. */
   nodeOf(object: KubeObject, placement?: Placement): GraphNode | undefined {
     return this.#index.find(this.addressOf(object, placement));

@@ -1,5 +1,5 @@
 import { presenceOf } from '../check/presence.js';
-import { compareText, parseId } from '../ids.js';
+import { compareText } from '../ids.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
 
@@ -69,7 +69,7 @@ export function resourceNode({ id, kind, namespace, name }: GraphNode): Uncounte
 export function nodeFor(graph: Graph, id: string): UncountedNode {
   const node = graph.node(id);
   if (node) return resourceNode(node);
-  const address = parseId(id);
+  const address = graph.addressAt(id);
   return { id, type: 'resource', label: `(${address ? presenceOf(graph, address) : 'unknown'}) ${id}` };
 }
 
