@@ -1,9 +1,26 @@
-import { UserError } from '../objects/errors.js';
+import { parseDocument } from '../devfile/flatten/documents.js';
+import { flatten } from '../devfile/flatten/flatten.js';
+import type { Location } from '../devfile/places.js';
+import { baseName } from '../devfile/render/names.js';
+import { render } from '../devfile/render/render.js';
+import { templateReader } from './devfile-templates.js';
 import type { Contribution, SourceFile, SourceOptions } from './types.js';
 
-export async function loadDevfile(file: SourceFile, _options: SourceOptions): Promise<Contribution> {
-  throw new UserError('Devfiles are not supported yet.', {
-    code: 'source/unsupported',
-    at: { file: file.name },
+export async function loadDevfile(
+  { name, path, text }: SourceFile,
+  options: SourceOptions,
+): Promise<Contribution> {
+  const location: Location = path ? { kind: 'file', name, path } : { kind: 'stdin' };
+  const { devfile, warnings, inputs } = await flatten(parseDocument({ text, name, location }), {
+    variables: options.devfile?.variables,
+    registries: options.devfile?.registries,
+    readTemplate: templateReader(options),
   });
+  const rendered = render(devfile, options.devfile);
+  return {
+    objects: rendered.objects,
+    apps: devfile.metadata?.name ? [{ name: baseName(devfile) }] : [],
+    warnings: [...warnings, ...rendered.warnings],
+    inputs,
+  };
 }

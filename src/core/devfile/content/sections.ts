@@ -1,0 +1,62 @@
+import { type DataMap, isMap } from '../../objects/data.js';
+import { type Content, content } from '../model/devfile.js';
+import type { Shape } from '../model/shapes.js';
+import { supply } from '../places.js';
+import { quote } from '../report.js';
+
+/** A top-level list or map. Its keys are what an override must find, and what two files may not share. */
+export interface Section {
+  name: string;
+  /** `starter project` for `starterProjects`. */
+  noun: string;
+}
+
+export interface ListSection extends Section {
+  key: string;
+  item: Shape;
+}
+
+export interface Element {
+  value: DataMap;
+  section: ListSection;
+  /** Such as `component "runtime"`. */
+  title: string;
+}
+
+const fields = Object.entries<Shape>(content.fields);
+
+function nounOf(name: string): string {
+  return name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/s$/, '');
+}
+
+export const MAP_SECTIONS: readonly Section[] = fields
+  .filter(([, shape]) => shape.kind === 'map')
+  .map(([name]) => ({ name, noun: nounOf(name) }));
+
+export const LIST_SECTIONS: readonly ListSection[] = fields.flatMap(([name, shape]) =>
+  shape.kind === 'list' && shape.key ? [{ name, noun: nounOf(name), key: shape.key, item: shape.item }] : [],
+);
+
+export function itemsIn(holder: DataMap, section: Section): DataMap[] {
+  const items = holder[section.name];
+  return Array.isArray(items) ? items.filter(isMap) : [];
+}
+
+export function entriesIn(holder: DataMap, section: Section): DataMap {
+  const entries = holder[section.name];
+  return isMap(entries) ? entries : {};
+}
+
+export function elementsOf(holder: Content): Element[] {
+  return LIST_SECTIONS.flatMap((section) =>
+    itemsIn(holder, section).map((value) => {
+      return { value, section, title: `${section.noun} ${quote(String(value[section.key]))}` };
+    }),
+  );
+}
+
+/** Records a fact about flattening in an element's attributes. */
+export function annotate(element: DataMap, key: string, value: string): void {
+  if (!isMap(element.attributes)) supply(element, 'attributes', {}, 'flattening');
+  supply(element.attributes as DataMap, key, value, 'flattening');
+}

@@ -1,0 +1,117 @@
+import { type Problem, throwIfErrors } from '../../objects/errors.js';
+import { checkSchema } from '../content/check.js';
+import { dropEmptyFields, fillDefaults } from '../content/tidy.js';
+import { type Devfile, devfile as devfileShape } from '../model/devfile.js';
+import { LATEST_VERSION, type SchemaVersion, schemaVersionOf } from '../model/editions.js';
+import { isIn } from '../model/inspect.js';
+import { at, supply } from '../places.js';
+import { Report } from '../report.js';
+import { checkRules } from '../rules/index.js';
+import type { Document } from './documents.js';
+import { ImportResolver, type Supplied } from './imports.js';
+import { Reader, type ReaderOptions } from './reader.js';
+import { inlineManifests, rebaseDockerfiles } from './uris.js';
+import { Substitution } from './variables.js';
+
+export interface FlattenOptions extends ReaderOptions, Supplied {
+  /** These win over the devfile's own variables, and may add names. */
+  variables?: Readonly<Record<string, string>>;
+  /** The result will be written out, so all that it inherits must fit its own schemaVersion. */
+  standalone?: boolean;
+}
+
+export interface Flattened {
+  devfile: Devfile;
+  warnings: Problem[];
+  /** Absolute paths of the local files that it refers to. */
+  inputs: string[];
+}
+
+/** A devfile with its parents, plugins, defaults, manifests and variables in place. Throws all its errors. */
+export async function flatten(main: Document, options: FlattenOptions = {}): Promise<Flattened> {
+  const report = new Report();
+  const reader = new Reader(options);
+  const devfile = await assemble(main, options, reader, report);
+  const problems = inReadingOrder(report.problems);
+  throwIfErrors(problems);
+  if (!devfile) throw new Error('Flattening stopped without reporting why.');
+  return { devfile, warnings: problems, inputs: reader.inputs };
+}
+
+async function assemble(
+  main: Document,
+  options: FlattenOptions,
+  reader: Reader,
+  report: Report,
+): Promise<Devfile | undefined> {
+  const devfile = await new ImportResolver(reader, report).resolveMain(main, options);
+  if (!devfile) return undefined;
+  const version = schemaVersionOf(devfile.schemaVersion) ?? LATEST_VERSION;
+  dropEmptyFields(devfile);
+  if (!checkResult(devfile, version, options, report)) return undefined;
+  fillDefaults(devfile, version);
+  const substitution = substitutionFor(devfile, version, options.variables ?? {}, report);
+  substitution?.applyTo(devfile);
+  await inlineManifests(devfile, { reader, report, substitution });
+  rebaseDockerfiles(devfile, main.location);
+  substitution?.reportUndefined(report);
+  // A variable may have been empty.
+  dropEmptyFields(devfile);
+  checkRules(devfile, report);
+  return devfile;
+}
+
+/** Sound files can add up to an unsound one, as when an override switches to a member and leaves it incomplete. */
+function checkResult(
+  devfile: Devfile,
+  version: SchemaVersion,
+  options: FlattenOptions,
+  report: Report,
+): boolean {
+  let isSound = true;
+  for (const problem of checkSchema(devfile, devfileShape, version).problems) {
+    if (problem.code !== 'devfile/not-in-version') {
+      report.addAll([problem]);
+      isSound = false;
+      continue;
+    }
+    report.addAll([
+      {
+        ...problem,
+        severity: options.standalone ? 'error' : 'warning',
+        next: `It is inherited, and keeps the result from being a valid ${version} devfile. Change it where it is written, or change the child's schemaVersion.`,
+      },
+    ]);
+  }
+  return isSound;
+}
+
+function substitutionFor(
+  devfile: Devfile,
+  version: SchemaVersion,
+  given: Readonly<Record<string, string>>,
+  report: Report,
+): Substitution | undefined {
+  const assignments = Object.entries(given);
+  if (!isIn(version, devfileShape.fields.variables)) {
+    if (assignments.length === 0) return undefined;
+    const message = `Schema version ${version} has no variables, so those that were passed have no effect.`;
+    const next = 'Set schemaVersion to 2.1.0 or later.';
+    report.warn('not-in-version', { message, at: at(devfile, 'schemaVersion'), next });
+    return undefined;
+  }
+  for (const [name, value] of assignments) {
+    devfile.variables ??= {};
+    supply(devfile.variables, name, value, '--var');
+  }
+  return new Substitution(devfile.variables ?? {});
+}
+
+function inReadingOrder(problems: readonly Problem[]): Problem[] {
+  const files = [...new Set(problems.map(({ at }) => at?.file))];
+  const rank = new Map(files.map((file, index) => [file, index]));
+  return problems.toSorted(
+    (a, b) =>
+      (rank.get(a.at?.file) ?? 0) - (rank.get(b.at?.file) ?? 0) || (a.at?.line ?? 0) - (b.at?.line ?? 0),
+  );
+}

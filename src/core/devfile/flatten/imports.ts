@@ -1,0 +1,179 @@
+import { type DataMap, isMap } from '../../objects/data.js';
+import type { Origin } from '../../objects/origin.js';
+import { checkSchema } from '../content/check.js';
+import { decode } from '../content/decode.js';
+import { type Inherited, mergeContent } from '../content/merge.js';
+import { applyOverrides, type ImportKind } from '../content/override.js';
+import { annotate, itemsIn, LIST_SECTIONS } from '../content/sections.js';
+import { importParts } from '../model/common.js';
+import { type Content, type Devfile, devfile, type Import, parent } from '../model/devfile.js';
+import {
+  isNewer,
+  LATEST_VERSION,
+  SCHEMA_VERSIONS,
+  type SchemaVersion,
+  schemaVersionOf,
+} from '../model/editions.js';
+import { templateSpec } from '../model/workspace.js';
+import { at } from '../places.js';
+import { quote, Report, series } from '../report.js';
+import type { Document } from './documents.js';
+import { type Imported, identityOf, type Reader } from './reader.js';
+
+const IMPORT_MEMBERS = Object.keys(importParts.members);
+
+/** Files that stand in for the main devfile's references. Plugins pair with its plugin components in order. */
+export interface Supplied {
+  parent?: Document;
+  plugins?: readonly Document[];
+}
+
+/** One file on the way from the main devfile to the one that is being read. */
+interface Link extends Pick<Imported, 'label' | 'identity'> {
+  version?: SchemaVersion;
+}
+
+interface Wanted {
+  kind: ImportKind;
+  reference?: Import;
+  supplied?: Document;
+}
+
+/** Follows parents and plugins. Each step gives undefined once a fault leaves nothing sound to go on with. */
+export class ImportResolver {
+  constructor(
+    private readonly reader: Reader,
+    private readonly report: Report,
+  ) {}
+
+  async resolveMain(main: Document, supplied: Supplied): Promise<Devfile | undefined> {
+    const imported = { ...main, label: 'main devfile', identity: identityOf(main.location) };
+    return (await this.#resolve(imported, [], supplied)) as Devfile | undefined;
+  }
+
+  async #resolve(
+    file: Imported,
+    above: readonly Link[],
+    supplied: Supplied = {},
+  ): Promise<Content | undefined> {
+    const version = schemaVersionOf(file.value.schemaVersion);
+    const chain = [...above, { label: file.label, identity: file.identity, version }];
+    const check = checkDocument(file, version);
+    this.report.addAll(check.problems);
+    if (check.hasErrors) {
+      // The parent's own faults belong in the same report, if the way to it is sound.
+      const reference = file.value.parent;
+      if (version && isMap(reference) && !checkSchema(reference, parent, version).hasErrors) {
+        await this.#inherit({ kind: 'parent', reference, supplied: supplied.parent }, chain);
+      }
+      return undefined;
+    }
+    const wanted = importsOf(file.value, supplied);
+    const inherited: Inherited[] = [];
+    for (const one of wanted) {
+      const content = await this.#inherit(one, chain);
+      if (content) inherited.push({ kind: one.kind, content });
+    }
+    return inherited.length === wanted.length ? mergeContent(file.value, inherited, this.report) : undefined;
+  }
+
+  async #inherit(
+    { kind, reference = {}, supplied }: Wanted,
+    chain: readonly Link[],
+  ): Promise<Content | undefined> {
+    const where = (): Origin | undefined =>
+      at(
+        reference,
+        IMPORT_MEMBERS.find((member) => member in reference),
+      );
+    const file = supplied
+      ? standIn(supplied)
+      : await this.report.following(where, () => this.reader.import(reference));
+    if (!file) return undefined;
+    if (chain.some((link) => link.identity === file.identity)) {
+      const message = `The imports form a cycle: ${[...chain, file].map((link) => link.label).join(' → ')}.`;
+      this.report.error('import-cycle', { message, at: where(), next: 'Remove one of these references.' });
+      return undefined;
+    }
+    this.#checkVersions(file, kind, chain, where);
+    const content = await this.#resolve(file, chain);
+    if (!content) return undefined;
+    applyOverrides(content, reference, kind, this.report);
+    recordSources(content, reference, {
+      importedFrom: file.label,
+      overrideKey: `api.devfile.io/${kind}-override-from`,
+      overriddenIn: chain.at(-1)?.label ?? '',
+    });
+    return content;
+  }
+
+  #checkVersions(
+    file: Imported,
+    kind: ImportKind,
+    chain: readonly Link[],
+    where: () => Origin | undefined,
+  ): void {
+    const theirs = schemaVersionOf(file.value.schemaVersion);
+    const ours = chain.findLast((link) => link.version)?.version;
+    if (!theirs || !ours || !isNewer(theirs, ours)) return;
+    this.report.error('newer-import', {
+      message: `The ${kind} (${file.label}) has schemaVersion ${theirs}, which is newer than its child's ${ours}.`,
+      at: where() ?? at(file.value, 'schemaVersion'),
+      next: `Set the child's schemaVersion to ${theirs} or later.`,
+    });
+  }
+}
+
+function checkDocument({ value, location }: Document, version: SchemaVersion | undefined): Report {
+  const report = new Report();
+  if (location.kind === 'cluster') {
+    decode(value, templateSpec, report);
+  } else if (version) {
+    return checkSchema(value, devfile, version);
+  } else if (value.schemaVersion === undefined) {
+    const next =
+      'apiVersion' in value
+        ? 'Check that it is a devfile of version 2.'
+        : `Add schemaVersion: ${LATEST_VERSION}.`;
+    report.error('schema-version', { message: 'The devfile has no schemaVersion.', at: at(value), next });
+  } else {
+    report.error('schema-version', {
+      message: `There is no schemaVersion ${quote(JSON.stringify(value.schemaVersion).replaceAll('"', ''))}.`,
+      at: at(value, 'schemaVersion'),
+      next: `Use ${series(SCHEMA_VERSIONS, 'or')}.`,
+    });
+  }
+  return report;
+}
+
+function importsOf(file: Partial<Devfile>, { parent, plugins = [] }: Supplied): Wanted[] {
+  const references = (file.components ?? []).flatMap((component) => component.plugin ?? []);
+  const wanted = Array.from({ length: Math.max(references.length, plugins.length) }, (_, index): Wanted => {
+    return { kind: 'plugin', reference: references[index], supplied: plugins[index] };
+  });
+  if (file.parent || parent)
+    wanted.unshift({ kind: 'parent', reference: file.parent ?? undefined, supplied: parent });
+  return wanted;
+}
+
+function standIn(document: Document): Imported {
+  const { location } = document;
+  const identity = identityOf(location);
+  return { ...document, identity, label: `uri: ${location.kind === 'file' ? location.name : identity}` };
+}
+
+/** Writes the source attributes that other devfile tools read. */
+function recordSources(
+  content: Content,
+  overrides: DataMap,
+  labels: { importedFrom: string; overrideKey: string; overriddenIn: string },
+): void {
+  for (const section of LIST_SECTIONS) {
+    if (section.name === 'dependentProjects') continue;
+    const overridden = new Set(itemsIn(overrides, section).map((item) => item[section.key]));
+    for (const item of itemsIn(content, section)) {
+      annotate(item, 'api.devfile.io/imported-from', labels.importedFrom);
+      if (overridden.has(item[section.key])) annotate(item, labels.overrideKey, labels.overriddenIn);
+    }
+  }
+}

@@ -1,0 +1,150 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { UserError } from '../../objects/errors.js';
+import { describeBytes } from '../../objects/limits.js';
+import { describePath } from '../../objects/origin.js';
+import { DEVFILE_LIMITS } from '../limits.js';
+import type { Import } from '../model/devfile.js';
+import { type LocalFile, type Location, placeOf } from '../places.js';
+import { quote } from '../report.js';
+import { type Document, documentOf, findDevfile, parseDocument, readFile, type Text } from './documents.js';
+import { download, isHttp } from './download.js';
+
+/** Fetches a DevWorkspaceTemplate. Without a namespace, the caller's default applies. */
+export type TemplateReader = (
+  name: string,
+  namespace?: string,
+) => Promise<{ namespace: string; spec: unknown }>;
+
+export interface ReaderOptions {
+  /** Tried in order for an `id` with no `registryUrl`. */
+  registries?: readonly string[];
+  readTemplate?: TemplateReader;
+}
+
+export interface Imported extends Document {
+  /** The reference as source attributes give it, such as `uri: ../base.yaml`. */
+  label: string;
+  /** Equal for two references to one thing, however they are spelled. */
+  identity: string;
+}
+
+/** Reads all that one devfile refers to, within one budget. */
+export class Reader {
+  /** Absolute paths of the local files that were asked for. */
+  readonly inputs: string[] = [];
+  #imports = 0;
+  #size = 0;
+
+  constructor(private readonly options: ReaderOptions) {}
+
+  async import(reference: Import): Promise<Imported> {
+    if (++this.#imports > DEVFILE_LIMITS.imports)
+      throw overLimit(`${DEVFILE_LIMITS.imports} parents and plugins`);
+    if (reference.kubernetes) return this.#fromCluster(reference.kubernetes);
+    if (reference.id) return this.#fromRegistry(reference.id, reference);
+    if (!reference.uri) {
+      throw new UserError('This reference is empty.', {
+        code: 'devfile/missing-field',
+        next: 'Give it a uri, an id or a kubernetes name.',
+      });
+    }
+    const target = resolveUri(reference.uri, placeOf(reference, 'uri')?.source.location);
+    const text = await this.read(typeof target === 'string' ? target : findDevfile(target));
+    return { ...parseDocument(text), label: `uri: ${reference.uri}`, identity: identityOf(text.location) };
+  }
+
+  async read(target: LocalFile | string): Promise<Text> {
+    if (this.#size > DEVFILE_LIMITS.totalBytes) throw overLimit(describeBytes(DEVFILE_LIMITS.totalBytes));
+    if (typeof target !== 'string') this.inputs.push(target.path);
+    const text = await (typeof target === 'string' ? download(target) : readFile(target));
+    this.#size += text.text.length;
+    return text;
+  }
+
+  async #fromRegistry(id: string, { registryUrl, version }: Import): Promise<Imported> {
+    const registries = registryUrl ? [registryUrl] : (this.options.registries ?? []);
+    const failures: string[] = [];
+    for (const registry of registries) {
+      const url = stackUrl(registry, id, version);
+      const text = await this.read(url).catch((error: unknown) => {
+        if (!(error instanceof UserError) || error.code !== 'devfile/unreachable') throw error;
+        failures.push(error.message);
+      });
+      if (!text) continue;
+      const document = parseDocument({ ...text, location: { kind: 'registry' } });
+      return { ...document, label: `id: ${id}, registryURL: ${registry}`, identity: url };
+    }
+    throw new UserError([`No registry gave the stack ${quote(id)}.`, ...failures].join('\n'), {
+      code: 'devfile/unreachable',
+      next:
+        failures.length > 0 ? 'Check the id and the version.' : 'Add a registryUrl, or pass --registry URL.',
+    });
+  }
+
+  async #fromCluster({ name, namespace: given }: NonNullable<Import['kubernetes']>): Promise<Imported> {
+    if (!this.options.readTemplate) {
+      throw new UserError(`The DevWorkspaceTemplate ${quote(name)} is in a cluster, and none was given.`, {
+        code: 'devfile/unreachable',
+        next: 'Pass the readTemplate option.',
+      });
+    }
+    const { namespace, spec } = await this.options.readTemplate(name, given || undefined);
+    const identity = `${namespace}/DevWorkspaceTemplate/${name}`;
+    const document = documentOf(spec ?? {}, {
+      location: { kind: 'cluster' },
+      locate: (path) => ({ file: identity, property: describePath(['spec', ...path]) }),
+    });
+    return { ...document, label: `name: ${name}, namespace: ${namespace}`, identity };
+  }
+}
+
+export function identityOf(location: Location): string {
+  // A pipe such as /dev/fd/63 has no real path.
+  if (location.kind === 'file')
+    return existsSync(location.path) ? realpathSync(location.path) : location.path;
+  return location.kind === 'url' ? location.url : location.kind;
+}
+
+/** The URL or file that a uri means in the text that holds it. Only local text can name a local file. */
+export function resolveUri(uri: string, from: Location = { kind: 'stdin' }): LocalFile | string {
+  if (isHttp(uri)) return uri;
+  if (from.kind === 'url') {
+    const url = URL.canParse(uri, from.url) ? new URL(uri, from.url).href : '';
+    if (isHttp(url)) return url;
+    throw badUri(`${quote(uri)} is not on the web, and a remote devfile may not read local files.`);
+  }
+  if (/^[a-z][a-z\d+.-]+:\/\//i.test(uri))
+    throw badUri(`${quote(uri)} is neither a path nor an http(s) URL.`);
+  if (isAbsolute(uri)) {
+    if (from.kind === 'file' || from.kind === 'stdin') return { path: uri, name: uri };
+    throw badUri(`${quote(uri)} is a local path, and a remote devfile may not read local files.`);
+  }
+  if (from.kind === 'file')
+    return { path: resolve(dirname(from.path), uri), name: join(dirname(from.name), uri) };
+  const place = { stdin: 'standard input', registry: 'a registry', cluster: 'a cluster' }[from.kind];
+  throw new UserError(`${quote(uri)} is relative, but a devfile from ${place} has no folder to start from.`, {
+    code: 'devfile/invalid-uri',
+    next:
+      from.kind === 'stdin'
+        ? 'Name the devfile by its path.'
+        : 'Override this uri under parent, or use a URL.',
+  });
+}
+
+function stackUrl(registry: string, id: string, version?: string): string {
+  if (!isHttp(registry)) throw badUri(`The registry ${quote(registry)} is not an http(s) URL.`);
+  const steps = version ? [id, version] : [id];
+  return `${registry.replace(/\/$/, '')}/devfiles/${steps.map(encodeURIComponent).join('/')}`;
+}
+
+function badUri(message: string): UserError {
+  return new UserError(message, { code: 'devfile/invalid-uri', next: 'Use an http:// or https:// URL.' });
+}
+
+function overLimit(limit: string): UserError {
+  return new UserError(`This devfile draws in more than the limit of ${limit}.`, {
+    code: 'devfile/limit',
+    next: 'Refer to fewer files.',
+  });
+}

@@ -1,0 +1,86 @@
+import { type DataMap, getOwn, isMap, setOwn } from '../../objects/data.js';
+import { UserError } from '../../objects/errors.js';
+import { describeBytes } from '../../objects/limits.js';
+import type { Origin } from '../../objects/origin.js';
+import { didYouMean } from '../../objects/suggest.js';
+import { elementsOf } from '../content/sections.js';
+import { DEVFILE_LIMITS } from '../limits.js';
+import type { Devfile } from '../model/devfile.js';
+import { eachStruct } from '../model/inspect.js';
+import { at, type Key, madeFrom, placeOf, setPlace } from '../places.js';
+import { quote, type Report, series } from '../report.js';
+
+const REFERENCE = /\{\{([^{}\n]*)\}\}/g;
+
+/** Replaces `{{name}}` in one pass: what a value holds is never expanded again. */
+export class Substitution {
+  /** By the title of the element that uses them. */
+  readonly #undefined = new Map<string, { names: Set<string>; at?: Origin }>();
+  #added = 0;
+
+  constructor(private readonly values: Readonly<Record<string, string>>) {}
+
+  /** Substitutes in every field that the model marks for it. */
+  applyTo(devfile: Devfile): void {
+    for (const { value, section, title } of elementsOf(devfile)) {
+      eachStruct(value, section.item, (struct, shape) => {
+        for (const name of Object.keys(struct)) {
+          if (getOwn(shape.fields, name)?.variables) this.applyToField(struct, name, title);
+        }
+      });
+    }
+  }
+
+  applyToField(holder: DataMap, name: string, title: string): void {
+    const value = holder[name];
+    if (typeof value === 'string') {
+      holder[name] = this.#expand(value, holder, name, title);
+    } else if (Array.isArray(value)) {
+      for (const [index, item] of value.entries()) value[index] = this.#expand(item, value, index, title);
+    } else if (isMap(value)) {
+      const expanded = madeFrom<DataMap>(placeOf(value), {});
+      for (const [key, item] of Object.entries(value)) {
+        const newKey = this.#expand(key, value, key, title);
+        setOwn<unknown>(expanded, newKey, this.#expand(String(item), value, key, title));
+        setPlace(expanded, newKey, placeOf(value, key));
+      }
+      holder[name] = expanded;
+    }
+  }
+
+  reportUndefined(report: Report): void {
+    for (const [title, { names, at }] of this.#undefined) {
+      const [first = ''] = names;
+      report.warn('undefined-variable', {
+        message: `The ${title} uses ${series([...names].map(quote), 'and')}, which no variable defines.`,
+        at,
+        next:
+          didYouMean(first, Object.keys(this.values)) ??
+          `Add it under variables, or pass --var ${first}=VALUE.`,
+      });
+    }
+  }
+
+  #expand(text: string, holder: object, key: Key, title: string): string {
+    return text.replace(REFERENCE, (written, inner: string) => {
+      const name = inner.trim();
+      const value = getOwn(this.values, name);
+      if (value === undefined) {
+        const found = this.#undefined.get(title) ?? { names: new Set<string>(), at: at(holder, key) };
+        found.names.add(name);
+        this.#undefined.set(title, found);
+        return written;
+      }
+      this.#added += value.length;
+      if (this.#added <= DEVFILE_LIMITS.totalBytes) return value;
+      throw new UserError(
+        `Variables add more than the limit of ${describeBytes(DEVFILE_LIMITS.totalBytes)}.`,
+        {
+          code: 'devfile/limit',
+          at: at(holder, key),
+          next: `Use ${quote(name)} less often, or shorten it.`,
+        },
+      );
+    });
+  }
+}

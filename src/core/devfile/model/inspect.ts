@@ -1,0 +1,50 @@
+import { type DataMap, isMap } from '../../objects/data.js';
+import type { Edition } from './editions.js';
+import type { Shape, StructShape, TextRules, TextShape } from './shapes.js';
+
+export function isIn(edition: Edition, shape: Shape | undefined): boolean {
+  return shape !== undefined && (shape.editions?.includes(edition) ?? true);
+}
+
+export function fieldsIn(edition: Edition, shape: StructShape): [string, Shape][] {
+  return Object.entries(shape.fields).filter(([, field]) => isIn(edition, field));
+}
+
+export function membersIn(edition: Edition, shape: StructShape): string[] {
+  return (shape.union?.members ?? []).filter((member) => isIn(edition, shape.fields[member]));
+}
+
+export function rulesIn(edition: Edition, shape: TextShape): TextRules {
+  return shape.except?.editions.includes(edition) ? { ...shape, ...shape.except } : shape;
+}
+
+/** `DevfileRegistry` for the member `devfileRegistry`. */
+export function discriminatorValue(member: string): string {
+  return member.charAt(0).toUpperCase() + member.slice(1);
+}
+
+/** What a typed field counts as absent with. `false` and `{}` are values. */
+export function isEmpty(value: unknown): boolean {
+  return (
+    value === undefined || value === null || value === '' || (Array.isArray(value) && value.length === 0)
+  );
+}
+
+/** The members of its union that a struct sets. */
+export function membersOf(value: DataMap, shape: StructShape): string[] {
+  return (shape.union?.members ?? []).filter((member) => !isEmpty(value[member]));
+}
+
+/** Visits every struct in a value, each before those inside it. */
+export function eachStruct(
+  value: unknown,
+  shape: Shape,
+  visit: (struct: DataMap, shape: StructShape) => void,
+): void {
+  if (shape.kind === 'list' && Array.isArray(value)) {
+    for (const item of value) eachStruct(item, shape.item, visit);
+  } else if (shape.kind === 'struct' && isMap(value)) {
+    visit(value, shape);
+    for (const [name, field] of Object.entries(shape.fields)) eachStruct(value[name], field, visit);
+  }
+}

@@ -1,0 +1,81 @@
+import { type DataMap, getOwn, setOwn } from '../objects/data.js';
+import type { FieldPath, Origin } from '../objects/origin.js';
+import type { YamlDocument } from '../objects/yaml/read.js';
+
+export interface LocalFile {
+  path: string;
+  /** The path as the user would type it. */
+  name: string;
+}
+
+/** Where a text came from, which decides what the relative uris in it mean. */
+export type Location =
+  ({ kind: 'file' } & LocalFile) | { kind: 'url'; url: string } | { kind: 'stdin' | 'registry' | 'cluster' };
+
+export interface Source {
+  location: Location;
+  locate: YamlDocument['locate'];
+}
+
+export interface Place {
+  source: Source;
+  path: FieldPath;
+  /** What set the value, when no author wrote it. */
+  setBy?: string;
+}
+
+export type Key = string | number;
+
+const NOWHERE: Source = { location: { kind: 'stdin' }, locate: () => ({}) };
+
+// Places are kept beside the data, so that a devfile stays plain JSON while its parts move between files.
+const ownPlaces = new WeakMap<object, Place>();
+const entryPlaces = new WeakMap<object, Map<Key, Place>>();
+
+/** A deep copy whose every map and list remembers where it was written. */
+export function placedCopy(value: unknown, source: Source, path: FieldPath = []): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  const inner = (item: unknown, key: Key): unknown => placedCopy(item, source, [...path, key]);
+  const copy = Array.isArray(value)
+    ? value.map(inner)
+    : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item, key)]));
+  ownPlaces.set(copy, { source, path });
+  return copy;
+}
+
+/** The place of a map or list, or of its entry `key`. */
+export function placeOf(holder: object, key?: Key): Place | undefined {
+  const own = ownPlaces.get(holder);
+  if (key === undefined) return own;
+  const entry = getOwn(holder as DataMap, String(key));
+  const ofEntry = typeof entry === 'object' && entry !== null ? ownPlaces.get(entry) : undefined;
+  return ofEntry ?? entryPlaces.get(holder)?.get(key) ?? (own && { ...own, path: [...own.path, key] });
+}
+
+export function at(holder: object, key?: Key, part?: 'key' | 'value'): Origin | undefined {
+  const place = placeOf(holder, key);
+  return place?.source.locate(place.path, part);
+}
+
+export function setPlace(holder: object, key: Key, place: Place | undefined): void {
+  if (place) entryPlaces.set(holder, (entryPlaces.get(holder) ?? new Map<Key, Place>()).set(key, place));
+}
+
+/** Gives something that was made from an author's text the place of that text. */
+export function madeFrom<T extends object>(place: Place | undefined, made: T): T {
+  if (place) ownPlaces.set(made, place);
+  return made;
+}
+
+/** Copies one entry between maps, with its place. */
+export function adopt(target: DataMap, from: DataMap, key: string): void {
+  setOwn(target, key, getOwn(from, key));
+  setPlace(target, key, placeOf(from, key));
+}
+
+/** Sets an entry that no author wrote. */
+export function supply(target: DataMap, key: string, value: unknown, setBy: string): void {
+  const supplied = { source: NOWHERE, path: [], ...placeOf(target), setBy };
+  setOwn(target, key, typeof value === 'object' && value !== null ? madeFrom(supplied, value) : value);
+  setPlace(target, key, supplied);
+}

@@ -1,0 +1,30 @@
+import { UserError } from '../../objects/errors.js';
+import { readManifests } from '../../objects/manifests.js';
+import { originOf, type SourcedObject } from '../../objects/object.js';
+import type { Origin } from '../../objects/origin.js';
+import type { Component } from '../model/components.js';
+import { at } from '../places.js';
+import type { Report } from '../report.js';
+
+/** The objects of a kubernetes or openshift component, each with its line in the file that holds the text. */
+export function objectsOfComponent(component: Component, report: Report): SourcedObject[] {
+  const manifests = component.kubernetes ?? component.openshift ?? {};
+  const start = { ...at(manifests, 'inlined'), component: component.name };
+  // Only a file or a block scalar starts a line of its own, and so keeps its line breaks where they were written.
+  const keepsLines = start.column === 1;
+  const inFile = (inner: Origin = {}): Origin => {
+    if (!keepsLines || start.line === undefined) return start;
+    return { file: start.file, line: start.line + (inner.line ?? 1) - 1, component: component.name };
+  };
+  try {
+    return readManifests(manifests.inlined ?? '', start.file ?? component.name).map((sourced) => ({
+      object: sourced.object,
+      origin: inFile(sourced.origin),
+      locate: (path) => inFile(originOf(sourced, path)),
+    }));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    report.addAll(error.problems.map((problem) => ({ ...problem, at: inFile(problem.at) })));
+    return [];
+  }
+}

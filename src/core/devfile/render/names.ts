@@ -1,0 +1,20 @@
+import { createHash } from 'node:crypto';
+import type { Devfile } from '../model/devfile.js';
+
+const LONGEST_LABEL = 63;
+const HASH_LENGTH = 8;
+
+/** `metadata.name` in a form that every kind of object accepts. A Service's name starts with a letter. */
+export function baseName({ metadata }: Pick<Devfile, 'metadata'>): string {
+  const words = (metadata?.name ?? '').toLowerCase().match(/[a-z0-9]+(-+[a-z0-9]+)*/g) ?? ['devfile'];
+  const name = words.join('-');
+  return joinName(/^\d/.test(name) ? `app-${name}` : name);
+}
+
+/** A DNS label. One that is too long is cut, and ends in a hash that keeps it apart from its like. */
+export function joinName(...parts: string[]): string {
+  const name = parts.join('-');
+  if (name.length <= LONGEST_LABEL) return name;
+  const hash = createHash('sha256').update(name).digest('hex').slice(0, HASH_LENGTH);
+  return `${name.slice(0, LONGEST_LABEL - HASH_LENGTH - 1)}-${hash}`;
+}

@@ -1,0 +1,115 @@
+import { type DataMap, describeType, getOwn, isMap, setOwn } from '../../objects/data.js';
+import { mergeKeyed } from '../content/keyed-list.js';
+import { adopt, at, madeFrom, placeOf } from '../places.js';
+import { quote, type Report } from '../report.js';
+
+const POD_OVERRIDES = 'pod-overrides';
+const CONTAINER_OVERRIDES = 'container-overrides';
+const FIXED_IN_POD = ['containers', 'initContainers', 'volumes'];
+const FIXED_IN_CONTAINER = ['name', 'image', 'command', 'args', 'ports', 'volumeMounts', 'env'];
+
+/** The lists that an override may set and that Kubernetes merges by key. It replaces all others. */
+const MERGE_KEYS: Readonly<Record<string, string>> = {
+  imagePullSecrets: 'name',
+  hostAliases: 'ip',
+  topologySpreadConstraints: 'topologyKey',
+  resourceClaims: 'name',
+  schedulingGates: 'name',
+  volumeDevices: 'devicePath',
+};
+
+interface HasAttributes {
+  attributes?: DataMap;
+}
+
+export function overridePod(spec: DataMap, { attributes = {} }: HasAttributes): DataMap {
+  const overrides = attributes[POD_OVERRIDES];
+  return isMap(overrides) && isMap(overrides.spec) ? strategicMerge(spec, overrides.spec) : spec;
+}
+
+export function overrideContainer(container: DataMap, { attributes = {} }: HasAttributes): DataMap {
+  const overrides = attributes[CONTAINER_OVERRIDES];
+  return isMap(overrides) ? strategicMerge(container, overrides) : container;
+}
+
+/** Reports what the two attributes may not hold, and warns where they have no effect. */
+export function checkOverrides(
+  holder: HasAttributes,
+  reach: 'container' | 'pod' | 'none',
+  report: Report,
+): void {
+  const { attributes = {} } = holder;
+  const pod = overridesIn(attributes, POD_OVERRIDES, reach !== 'none', report);
+  for (const key of Object.keys(pod)) {
+    if (key === 'spec') continue;
+    const message = `${POD_OVERRIDES} takes only spec, so ${quote(key)} has no effect.`;
+    report.warn('not-rendered', {
+      message,
+      at: at(pod, key, 'key'),
+      next: 'Move it under spec, or remove it.',
+    });
+  }
+  refuseFixed(overridesIn(pod, 'spec', true, report), FIXED_IN_POD, POD_OVERRIDES, report);
+  const container = overridesIn(attributes, CONTAINER_OVERRIDES, reach === 'container', report);
+  refuseFixed(container, FIXED_IN_CONTAINER, CONTAINER_OVERRIDES, report);
+}
+
+function overridesIn(holder: DataMap, key: string, applies: boolean, report: Report): DataMap {
+  const value = holder[key] ?? undefined;
+  if (value === undefined) return {};
+  if (!applies) {
+    const next = 'Move it to the attributes of a container component.';
+    report.warn('not-rendered', { message: `${key} has no effect here.`, at: at(holder, key), next });
+  } else if (isMap(value)) {
+    return value;
+  } else {
+    const message = `${key} must be a map, but is ${describeType(value)}.`;
+    report.error('wrong-type', { message, at: at(holder, key), next: 'Write each field as `key: value`.' });
+  }
+  return {};
+}
+
+function refuseFixed(patch: DataMap, fixed: readonly string[], attribute: string, report: Report): void {
+  for (const key of Object.keys(patch)) {
+    // A directive at this level would replace or delete the fixed fields.
+    if (!fixed.includes(key) && !key.startsWith('$')) continue;
+    const next = 'Remove it, and say the same with the fields of the components.';
+    report.error('forbidden-override', {
+      message: `${attribute} may not set ${key}.`,
+      at: at(patch, key, 'key'),
+      next,
+    });
+  }
+}
+
+/** A Kubernetes strategic merge patch. Changes neither argument, since one patch can serve several pods. */
+function strategicMerge(base: DataMap, patch: DataMap): DataMap {
+  const merged = madeFrom<DataMap>(placeOf(base) ?? placeOf(patch), {});
+  if (patch.$patch !== 'replace') for (const key of Object.keys(base)) adopt(merged, base, key);
+  for (const [key, change] of Object.entries(patch)) {
+    if (key === '$patch') continue;
+    const current = getOwn(merged, key);
+    const mergeKey = getOwn(MERGE_KEYS, key);
+    if (change === null || (isMap(change) && change.$patch === 'delete')) delete merged[key];
+    else if (isMap(change))
+      setOwn<unknown>(merged, key, strategicMerge(isMap(current) ? current : {}, change));
+    else if (mergeKey && isListOfMaps(change)) merged[key] = mergeItems(current, change, mergeKey);
+    else adopt(merged, patch, key);
+  }
+  return merged;
+}
+
+function mergeItems(current: unknown, changes: DataMap[], key: string): DataMap[] {
+  const replaces = changes.some((change) => change.$patch === 'replace');
+  const deleted = new Set(
+    changes.filter((change) => change.$patch === 'delete').map((change) => change[key]),
+  );
+  const base = isListOfMaps(current) && !replaces ? current.filter((item) => !deleted.has(item[key])) : [];
+  const items = changes.filter((change) => change.$patch === undefined);
+  if (base.length === 0) return items;
+  return mergeKeyed(base, items, key, (item, change) => strategicMerge(item ?? {}, change));
+}
+
+function isListOfMaps(value: unknown): value is DataMap[] {
+  return Array.isArray(value) && value.every(isMap);
+}

@@ -1,0 +1,116 @@
+import { posix } from 'node:path';
+import { valueAt } from '../../objects/data.js';
+import { type Problem, throwIfErrors } from '../../objects/errors.js';
+import type { KubeObject, SourcedObject } from '../../objects/object.js';
+import type { FieldPath, Origin } from '../../objects/origin.js';
+import type { Component } from '../model/components.js';
+import type { Devfile } from '../model/devfile.js';
+import { at } from '../places.js';
+import { quote, Report } from '../report.js';
+import { objectsOfComponent } from './manifests.js';
+import { isPublic, renderIngress, renderService, speaksHttp } from './network.js';
+import { checkOverrides } from './patch.js';
+import { type Plan, type PodPlan, planDeploy, planDevelopment } from './plan.js';
+import { renderClaim, renderDeployment } from './workload.js';
+
+const DOMAIN = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$/;
+const HIGHEST_PORT = 65_535;
+
+export interface RenderOptions {
+  /** Render what the default deploy command applies, instead of the development pod. */
+  deploy?: boolean;
+  /** Public endpoints get an Ingress under this domain. */
+  domain?: string;
+}
+
+/** The Kubernetes objects that run a flattened devfile. */
+export function render(
+  devfile: Devfile,
+  { deploy, domain }: RenderOptions = {},
+): { objects: SourcedObject[]; warnings: Problem[] } {
+  const report = new Report();
+  const plan = deploy ? planDeploy(devfile, report) : planDevelopment(devfile, report);
+  if (!deploy) checkPods(devfile, report);
+  if (domain !== undefined) checkDomain(domain, plan, report);
+  const claims = plan.volumes.filter(({ volume }) => !volume?.ephemeral);
+  const objects = [
+    ...claims.map((component) => sourced(renderClaim(component, devfile), component)),
+    ...plan.pods.flatMap((pod) => objectsOfPod(pod, devfile, domain)),
+    ...plan.manifests.flatMap((component) => objectsOfComponent(component, report)),
+  ];
+  throwIfErrors(report.problems);
+  return { objects, warnings: report.problems };
+}
+
+function objectsOfPod(pod: PodPlan, devfile: Devfile, domain?: string): SourcedObject[] {
+  const [first] = pod.containers;
+  if (!first) return [];
+  const service = renderService(pod, devfile);
+  const objects = [renderDeployment(pod, devfile), ...(service ? [service] : [])].map((object) =>
+    sourced(object, first),
+  );
+  if (domain === undefined) return objects;
+  for (const component of pod.containers) {
+    for (const endpoint of component.container.endpoints?.filter(isPublic).filter(speaksHttp) ?? []) {
+      objects.push(sourced(renderIngress(endpoint, pod, devfile, domain), component, endpoint));
+    }
+  }
+  return objects;
+}
+
+function sourced(object: KubeObject, component: Component, written: object = component): SourcedObject {
+  const origin = { ...at(written), component: component.name };
+  return { object, origin, locate: (path) => nearestOrigin(object, path) ?? origin };
+}
+
+/** Containers and overrides carry their places into the object, so a field leads to the closest of them. */
+function nearestOrigin(object: KubeObject, path: FieldPath): Origin | undefined {
+  for (let depth = path.length - 1; depth >= 0; depth--) {
+    const holder = valueAt(object, path.slice(0, depth));
+    const origin = typeof holder === 'object' && holder !== null ? at(holder, path[depth]) : undefined;
+    if (origin) return origin;
+  }
+  return undefined;
+}
+
+/** What a valid devfile can hold, but no pod can. */
+function checkPods(devfile: Devfile, report: Report): void {
+  checkOverrides(devfile, 'pod', report);
+  for (const component of devfile.components ?? []) {
+    checkOverrides(component, component.container ? 'container' : 'none', report);
+    for (const endpoint of component.container?.endpoints ?? []) {
+      if (endpoint.targetPort >= 1 && endpoint.targetPort <= HIGHEST_PORT) continue;
+      const message = `The endpoint ${quote(endpoint.name)} has the port ${endpoint.targetPort}.`;
+      const next = `Use a port from 1 to ${HIGHEST_PORT}.`;
+      report.error('invalid-value', { message, at: at(endpoint, 'targetPort'), next });
+    }
+  }
+  for (const project of devfile.projects ?? []) {
+    const { clonePath = '' } = project;
+    if (!posix.isAbsolute(clonePath) && !clonePath.includes('..')) continue;
+    const message = `The clonePath ${quote(clonePath)} may not be absolute or contain "..".`;
+    const next = 'Use a path below the root of the sources.';
+    report.error('invalid-value', { message, at: at(project, 'clonePath'), next });
+  }
+}
+
+function checkDomain(domain: string, plan: Plan, report: Report): void {
+  if (!DOMAIN.test(domain)) {
+    const next = 'Give it in lower case, with no scheme or port, as in --domain dev.example.com.';
+    report.error('invalid-domain', { message: `${quote(domain)} is not a domain name.`, next });
+  }
+  const ofContainers = plan.pods
+    .flatMap((pod) => pod.containers)
+    .flatMap(({ container }) => container.endpoints ?? []);
+  const ofManifests = plan.manifests.flatMap(
+    ({ kubernetes, openshift }) => (kubernetes ?? openshift)?.endpoints ?? [],
+  );
+  const unrouted = [...ofContainers.filter((endpoint) => !speaksHttp(endpoint)), ...ofManifests];
+  for (const endpoint of unrouted.filter(isPublic)) {
+    report.warn('not-rendered', {
+      message: `The public endpoint ${quote(endpoint.name)} gets no Ingress: only a container's HTTP and WebSocket endpoints do.`,
+      at: at(endpoint, 'name'),
+      next: 'Expose it in a kubernetes component, or set `exposure: internal`.',
+    });
+  }
+}

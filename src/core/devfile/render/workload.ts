@@ -1,0 +1,88 @@
+import type { DataMap } from '../../objects/data.js';
+import type { KubeObject, ObjectMetadata } from '../../objects/object.js';
+import type { Component } from '../model/components.js';
+import type { Devfile } from '../model/devfile.js';
+import { mountsOf, renderContainer, withoutBlanks } from './container.js';
+import { baseName, joinName } from './names.js';
+import { overrideContainer, overridePod } from './patch.js';
+import type { ContainerComponent, PodPlan } from './plan.js';
+
+const DEFAULT_VOLUME_SIZE = '1Gi';
+
+export function renderDeployment(pod: PodPlan, devfile: Devfile): KubeObject {
+  const labels = podLabels(pod, devfile);
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: metadataOf(pod.name, labels, annotationsOf(pod, 'deployment')),
+    spec: {
+      replicas: 1,
+      // A claim that one node holds could not be mounted by a second pod during a rolling update.
+      strategy: { type: 'Recreate' },
+      selector: { matchLabels: { ...labels } },
+      template: { metadata: { labels: { ...labels } }, spec: podSpec(pod, devfile) },
+    },
+  };
+}
+
+export function renderClaim({ name, volume }: Component, devfile: Devfile): KubeObject {
+  return {
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+    metadata: metadataOf(claimName(name, devfile), { 'app.kubernetes.io/name': baseName(devfile) }),
+    spec: {
+      accessModes: ['ReadWriteOnce'],
+      resources: { requests: { storage: volume?.size ?? DEFAULT_VOLUME_SIZE } },
+    },
+  };
+}
+
+/** The instance label keeps the shared pod's selector from matching the dedicated ones. */
+export function podLabels(pod: PodPlan, devfile: Devfile): Record<string, string> {
+  return { 'app.kubernetes.io/name': baseName(devfile), 'app.kubernetes.io/instance': pod.name };
+}
+
+export function metadataOf(
+  name: string,
+  labels: Record<string, string>,
+  annotations: Record<string, string> = {},
+): ObjectMetadata {
+  return withoutBlanks({ name, labels, annotations });
+}
+
+export function annotationsOf(pod: PodPlan, target: 'deployment' | 'service'): Record<string, string> {
+  return Object.fromEntries(
+    pod.containers.flatMap(({ container }) => Object.entries(container.annotation?.[target] ?? {})),
+  );
+}
+
+function podSpec(pod: PodPlan, devfile: Devfile): DataMap {
+  const render = (name: string, component: ContainerComponent): DataMap =>
+    overrideContainer(renderContainer(name, component.container, devfile), component);
+  const members = new Set<Component>([
+    ...pod.containers,
+    ...pod.initContainers.map(({ component }) => component),
+  ]);
+  const inOrder = (devfile.components ?? []).filter((component) => members.has(component));
+  const spec = withoutBlanks({
+    initContainers: pod.initContainers.map(({ name, component }) => render(name, component)),
+    containers: pod.containers.map((component) => render(component.name, component)),
+    volumes: volumesOf(inOrder, devfile),
+  });
+  return [...inOrder, devfile].reduce(overridePod, spec);
+}
+
+function volumesOf(members: readonly Component[], devfile: Devfile): DataMap[] {
+  const mounts = members.flatMap(({ container }) => (container ? mountsOf(container) : []));
+  const volumes = new Map(devfile.components?.map(({ name, volume }) => [name, volume]));
+  return Array.from(new Set(mounts.map(({ name }) => name)), (name) => {
+    const volume = volumes.get(name);
+    if (volume && !volume.ephemeral)
+      return { name, persistentVolumeClaim: { claimName: claimName(name, devfile) } };
+    return { name, emptyDir: {} };
+  });
+}
+
+function claimName(volume: string, devfile: Devfile): string {
+  return joinName(baseName(devfile), volume);
+}

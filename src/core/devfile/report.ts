@@ -1,0 +1,55 @@
+import { type Problem, UserError, WorkError } from '../objects/errors.js';
+import { describeOrigin, type Origin } from '../objects/origin.js';
+
+const LONGEST_QUOTE = 100;
+
+export type Finding = Pick<Problem, 'message' | 'at' | 'next'>;
+
+/** Collects the problems of one devfile, so that all are reported at once. */
+export class Report {
+  readonly problems: Problem[] = [];
+
+  error(code: string, finding: Finding): void {
+    this.problems.push({ severity: 'error', code: `devfile/${code}`, ...finding });
+  }
+
+  warn(code: string, finding: Finding): void {
+    this.problems.push({ severity: 'warning', code: `devfile/${code}`, ...finding });
+  }
+
+  addAll(problems: readonly Problem[]): void {
+    for (const problem of problems) this.problems.push(problem);
+  }
+
+  get hasErrors(): boolean {
+    return this.problems.some((problem) => problem.severity === 'error');
+  }
+
+  /** Runs work that reads something else. A failure with no line of its own is put at the reference. */
+  async following<T>(reference: () => Origin | undefined, work: () => Promise<T>): Promise<T | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof UserError) || error instanceof WorkError) throw error;
+      this.addAll(
+        error.problems.map((problem) => (problem.at?.line ? problem : { ...problem, at: reference() })),
+      );
+      return undefined;
+    }
+  }
+}
+
+export function quote(text: string): string {
+  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+}
+
+/** `a, b or c`. */
+export function series(words: readonly string[], conjunction: 'and' | 'or'): string {
+  if (words.length < 2) return words.join('');
+  return `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
+}
+
+/** ` (devfile.yaml:4:11)`, for a message that names a second place. */
+export function aside(origin: Origin | undefined): string {
+  return origin ? ` (${describeOrigin(origin)})` : '';
+}

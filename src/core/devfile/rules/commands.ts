@@ -1,0 +1,165 @@
+import { didYouMean } from '../../objects/suggest.js';
+import { CommandIndex, groupOf } from '../command-index.js';
+import { DEVFILE_LIMITS } from '../limits.js';
+import type { Command, Events } from '../model/commands.js';
+import type { Component } from '../model/components.js';
+import type { Devfile } from '../model/devfile.js';
+import { at } from '../places.js';
+import { quote, type Report, series } from '../report.js';
+
+const TARGETS = {
+  exec: ['container'],
+  apply: ['container', 'kubernetes', 'openshift', 'image'],
+} as const;
+
+const EVENT_COMMANDS: Readonly<Record<keyof Events, 'apply' | 'exec'>> = {
+  preStart: 'apply',
+  postStart: 'exec',
+  preStop: 'exec',
+  postStop: 'apply',
+};
+
+export function checkCommands(devfile: Devfile, report: Report): void {
+  const commands = new CommandIndex(devfile.commands);
+  const check = new CommandCheck(commands, devfile.components ?? [], report);
+  for (const command of commands.all) check.isValid(command);
+  checkGroups(commands, report);
+  for (const [event, ids] of Object.entries(devfile.events ?? {})) {
+    checkEvent(event as keyof Events, ids, commands, report);
+  }
+}
+
+/** Judges each command once, however many composites reach it. */
+class CommandCheck {
+  readonly #verdicts = new Map<Command, boolean>();
+  readonly #components: ReadonlyMap<string, Component>;
+  /** The composites that lead to the command in hand. */
+  readonly #trail: Command[] = [];
+
+  constructor(
+    private readonly commands: CommandIndex,
+    components: readonly Component[],
+    private readonly report: Report,
+  ) {
+    this.#components = new Map(components.map((component) => [component.name, component]));
+  }
+
+  isValid(command: Command): boolean {
+    const verdict =
+      this.#verdicts.get(command) ??
+      (this.#hasTarget(command, 'exec') && this.#hasTarget(command, 'apply') && this.#hasValidSteps(command));
+    this.#verdicts.set(command, verdict);
+    return verdict;
+  }
+
+  #hasTarget(command: Command, type: keyof typeof TARGETS): boolean {
+    const body = command[type];
+    if (!body) return true;
+    const suits = (component?: Component): boolean => TARGETS[type].some((kind) => component?.[kind]);
+    const target = this.#components.get(body.component);
+    if (suits(target)) return true;
+    const kinds = series(TARGETS[type], 'or');
+    const suitable = [...this.#components.values()].filter(suits).map(({ name }) => name);
+    const fault = target ? `is not a ${kinds} component` : 'does not exist';
+    this.report.error(target ? 'wrong-component' : 'unknown-component', {
+      message: `The command ${quote(command.id)} ${type === 'exec' ? 'runs in' : 'applies'} ${quote(body.component)}, which ${fault}.`,
+      at: at(body, 'component'),
+      next: didYouMean(body.component, suitable) ?? adviceOnTarget(body.component, kinds),
+    });
+    return false;
+  }
+
+  #hasValidSteps(command: Command): boolean {
+    const ids = command.composite?.commands ?? [];
+    this.#trail.push(command);
+    const faults = ids.map((id) => this.#faultOfStep(id));
+    this.#trail.pop();
+    for (const [index, fault] of faults.entries()) {
+      if (!fault) continue;
+      const message = `The composite ${quote(command.id)} runs ${quote(ids[index] ?? '')}, which ${fault.what}.`;
+      this.report.error(fault.code, { message, at: at(ids, index), next: fault.next });
+    }
+    return faults.every((fault) => !fault);
+  }
+
+  #faultOfStep(id: string): { code: string; what: string; next: string } | undefined {
+    const step = this.commands.find(id);
+    if (!step)
+      return { code: 'unknown-command', what: 'does not exist', next: adviceOnId(id, this.commands) };
+    if (this.#trail.includes(step)) {
+      const cycle = [...this.#trail.slice(this.#trail.indexOf(step)), step].map((command) => command.id);
+      return {
+        code: 'command-cycle',
+        what: `closes a cycle: ${cycle.join(' → ')}`,
+        next: 'Remove one step.',
+      };
+    }
+    if (this.#trail.length > DEVFILE_LIMITS.compositeNesting) {
+      const what = `lies past the limit of ${DEVFILE_LIMITS.compositeNesting} nested composites`;
+      return { code: 'limit', what, next: 'List the commands in fewer composites.' };
+    }
+    if (this.isValid(step)) return undefined;
+    return { code: 'invalid-command', what: 'is not valid', next: `Fix the error in ${quote(step.id)}.` };
+  }
+}
+
+function adviceOnTarget(name: string, kinds: string): string {
+  if (name.includes('{{')) return 'Write the name out: variables are not substituted in references.';
+  return `Name a ${kinds} component.`;
+}
+
+function adviceOnId(id: string, commands: CommandIndex): string {
+  return didYouMean(id, commands.ids) ?? 'Add it under commands, or remove it here.';
+}
+
+function checkGroups(commands: CommandIndex, report: Report): void {
+  const names = (members: Command[]): string =>
+    series(
+      members.map(({ id }) => quote(id)),
+      'and',
+    );
+  for (const [kind, members] of commands.groups()) {
+    const defaults = members.filter((command) => groupOf(command)?.isDefault);
+    const [, secondDefault] = defaults;
+    const [, secondMember] = members;
+    if (secondDefault) {
+      report.error('several-defaults', {
+        message: `The ${kind} group has more than one default command: ${names(defaults)}.`,
+        at: at(groupOf(secondDefault) ?? secondDefault, 'isDefault'),
+        next: 'Keep `isDefault: true` on one. For an inherited command, set it to false under parent.commands.',
+      });
+    } else if (secondMember && defaults.length === 0) {
+      report.warn('no-default', {
+        message: `The ${kind} group has no default among ${names(members)}.`,
+        at: at(groupOf(secondMember) ?? secondMember),
+        next: 'Set `isDefault: true` on one.',
+      });
+    }
+  }
+}
+
+function checkEvent(
+  event: keyof Events,
+  ids: readonly string[],
+  commands: CommandIndex,
+  report: Report,
+): void {
+  const type = EVENT_COMMANDS[event];
+  const seen = new Set<Command>();
+  for (const [index, id] of ids.entries()) {
+    const bound = commands.find(id);
+    if (!bound) {
+      const message = `The ${event} event runs ${quote(id)}, which does not exist.`;
+      report.error('unknown-command', { message, at: at(ids, index), next: adviceOnId(id, commands) });
+    }
+    for (const command of commands.expand([id], seen)) {
+      if (command.composite || command[type]) continue;
+      const through = command === bound ? '' : ` through ${quote(id)}`;
+      report.error('wrong-event-command', {
+        message: `The ${event} event runs ${quote(command.id)}${through}, but takes only ${type} commands.`,
+        at: at(ids, index),
+        next: 'Bind apply commands to preStart or postStop, and exec commands to postStart or preStop.',
+      });
+    }
+  }
+}

@@ -1,0 +1,33 @@
+import { itemsIn, LIST_SECTIONS } from '../content/sections.js';
+import type { Devfile } from '../model/devfile.js';
+import { at } from '../places.js';
+import { aside, quote, type Report } from '../report.js';
+import { checkCommands } from './commands.js';
+import { checkComponents } from './components.js';
+import { checkGitSources } from './git.js';
+
+/** The rules that no schema can state. They hold for a flattened devfile, not for each of its files. */
+export function checkRules(devfile: Devfile, report: Report): void {
+  checkUniqueKeys(devfile, report);
+  checkComponents(devfile.components ?? [], report);
+  checkCommands(devfile, report);
+  checkGitSources(devfile, report);
+}
+
+function checkUniqueKeys(devfile: Devfile, report: Report): void {
+  for (const section of LIST_SECTIONS) {
+    const firsts = new Map<unknown, object>();
+    for (const item of itemsIn(devfile, section)) {
+      const first = firsts.get(item[section.key]);
+      if (!first) {
+        firsts.set(item[section.key], item);
+        continue;
+      }
+      report.error('duplicate', {
+        message: `There is already a ${section.noun} ${quote(String(item[section.key]))}${aside(at(first, section.key))}.`,
+        at: at(item, section.key),
+        next: 'Rename or remove one of the two.',
+      });
+    }
+  }
+}
