@@ -1,0 +1,86 @@
+import type { Problem, UserError } from '../objects/errors.js';
+import { FileFollower } from './follow-files.js';
+import { LiveLayer } from './follow-live.js';
+import type { OpenGraph, OpenOptions } from './open.js';
+
+export interface StaleCluster {
+  /** The kubeconfig context. */
+  cluster: string;
+  since: Date;
+  message: string;
+}
+
+/** How far the graph can be trusted just now. */
+export interface FollowStatus {
+  /** Why the files no longer load, while the graph stays as it was when they last did. */
+  readonly problems: readonly Problem[];
+  readonly warnings: readonly Problem[];
+  /** The clusters whose changes may be going unseen. */
+  readonly stale: readonly StaleCluster[];
+}
+
+export interface Following {
+  /** A new object after each change. */
+  readonly status: FollowStatus;
+  /** Calls the listener when the status changes or files are loaded again. `graph.subscribe` tells of objects. */
+  subscribe(listener: () => void): () => void;
+  /** Settles once the files are being watched. */
+  readonly ready: Promise<void>;
+  /** Resolves after `stop`, and rejects only on a bug. */
+  readonly done: Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** Keeps `opened`, and the same `Graph` in it, in step with the files and clusters that `options` named. */
+export function followGraph(opened: OpenGraph, options: OpenOptions): Following {
+  const stopping = new AbortController();
+  const listeners = new Set<() => void>();
+  const stale = new Map<string, StaleCluster>();
+
+  const layers = opened.clusters.map((cluster) => new LiveLayer(opened.graph, cluster));
+  const files = new FileFollower(opened, options, layers);
+  let status = currentStatus();
+
+  function currentStatus(): FollowStatus {
+    const warnings = [...files.warnings, ...opened.clusters.flatMap(({ live }) => live.warnings)];
+    return { problems: files.problems, warnings, stale: [...stale.values()] };
+  }
+
+  function announce(): void {
+    status = currentStatus();
+    for (const listener of listeners) listener();
+  }
+
+  function setStale(cluster: string, cause?: UserError): void {
+    if (cause) stale.set(cluster, { cluster, since: new Date(), message: cause.message });
+    else stale.delete(cluster);
+    announce();
+  }
+
+  const { signal } = stopping;
+  const saves = files.follow(signal, announce);
+  const done = Promise.all([
+    saves.done,
+    ...layers.map((layer) => {
+      return layer.follow({ signal, onKinds: announce, onStale: (cause) => setStale(layer.context, cause) });
+    }),
+  ])
+    .then(() => {})
+    .finally(() => stopping.abort());
+
+  return {
+    get status() {
+      return status;
+    },
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => listeners.delete(listener);
+    },
+    ready: saves.ready,
+    done,
+    stop() {
+      stopping.abort();
+      return done;
+    },
+  };
+}

@@ -1,0 +1,88 @@
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { openGraph } from '../../../src/core/inspect/open.js';
+import { writeYamlStream } from '../../../src/core/objects/yaml/write.js';
+import { eventually } from '../../support/cluster.js';
+import { tempFolder, writeFiles } from '../../support/files.js';
+import { configMap, deployment } from '../cluster/fixtures.js';
+import { contentsOf, follow } from './following.js';
+
+const maps = (...names: string[]) => writeYamlStream(names.map((name) => configMap('shop', name)));
+const web = (name: string) =>
+  writeYamlStream([deployment('shop', 'web', { envFrom: [{ configMapRef: { name } }] })]);
+
+async function followFolder(content: Record<string, string>, files?: string[]) {
+  const cwd = tempFolder(content);
+  const options = { sources: { cwd, files } };
+  const followed = await follow(options);
+  const expectNames = (...names: string[]) =>
+    eventually(
+      () =>
+        expect(
+          followed.graph
+            .nodes()
+            .map(({ name }) => name)
+            .sort(),
+        ).toEqual(names),
+      20_000,
+    );
+  return { ...followed, cwd, options, expectNames };
+}
+
+test('follows files that are saved, added in a new folder and removed', async () => {
+  const { cwd, opened, options, expectNames } = await followFolder(
+    { 'k8s/a.yaml': maps('a'), 'k8s/web.yaml': web('a') },
+    ['k8s'],
+  );
+  writeFiles(cwd, { 'k8s/a.yaml': maps('a', 'b'), 'k8s/web.yaml': web('c') });
+  await expectNames('a', 'b', 'web');
+  writeFiles(cwd, { 'k8s/more/c.yaml': maps('c') });
+  await expectNames('a', 'b', 'c', 'web');
+  rmSync(join(cwd, 'k8s/a.yaml'));
+  await expectNames('c', 'web');
+  expect(contentsOf(opened)).toEqual(contentsOf(await openGraph(options)));
+});
+
+test('keeps the last good graph while a file does not parse', async () => {
+  const { cwd, following, expectNames } = await followFolder({ 'a.yaml': maps('a') }, ['a.yaml']);
+  let announcements = 0;
+  following.subscribe(() => announcements++);
+  writeFiles(cwd, { 'a.yaml': 'kind: ConfigMap\n  name: [' });
+  await eventually(() =>
+    expect(following.status.problems).toMatchObject([{ at: { file: 'a.yaml', line: 2 } }]),
+  );
+  await expectNames('a');
+  writeFiles(cwd, { 'a.yaml': maps('b') });
+  await eventually(() => expect(following.status.problems).toEqual([]));
+  await expectNames('b');
+  expect(announcements).toBeGreaterThanOrEqual(2);
+});
+
+test('follows a file that is replaced by a rename, or that goes and comes back', async () => {
+  const { cwd, following, expectNames } = await followFolder({ 'a.yaml': maps('a') }, ['a.yaml']);
+  for (const name of ['b', 'c']) {
+    writeFiles(cwd, { '.a.swp': maps(name) });
+    renameSync(join(cwd, '.a.swp'), join(cwd, 'a.yaml'));
+    await expectNames(name);
+  }
+  rmSync(join(cwd, 'a.yaml'));
+  await eventually(() => expect(following.status.problems).toMatchObject([{ code: 'file/unreadable' }]));
+  writeFiles(cwd, { 'a.yaml': maps('d') });
+  await expectNames('d');
+});
+
+test('follows a source that keelson.yaml gains, and says when only a restart will do', async () => {
+  const { cwd, following, expectNames } = await followFolder({
+    'keelson.yaml': 'sources: [a.yaml]',
+    'a.yaml': maps('a'),
+    'other/b.yaml': maps('b'),
+  });
+  writeFiles(cwd, { 'keelson.yaml': 'sources: [a.yaml, other/b.yaml]' });
+  await expectNames('a', 'b');
+  writeFiles(cwd, { 'other/b.yaml': maps('c') });
+  await expectNames('a', 'c');
+  expect(following.status.warnings).toEqual([]);
+  writeFiles(cwd, { 'keelson.yaml': 'sources: [a.yaml]\nexternal: [secret/tls]' });
+  await eventually(() => expect(following.status.warnings).toMatchObject([{ code: 'follow/restart' }]));
+});
