@@ -3,6 +3,8 @@ import { OWNS } from '../owners.js';
 import { CREATES } from '../store/edges.js';
 import { type Picture, type PictureEdge, type PictureNode, STATE_NOTES } from './picture.js';
 
+/** A wide font, so that the text still fits its box when a viewer has to use another. */
+export const FONT = 'Verdana';
 const RED = '#c62828';
 const GREY = '#6b7280';
 
@@ -22,6 +24,8 @@ const OTHER = { fill: '#f3f4f6', line: GREY };
 /** The kinds at an edge's ends say these, and on every edge the words would crowd the picture. */
 const OBVIOUS_EDGES = /^(USES_|BINDS_|MOUNTS_|SELECTS|ROUTES_TO|MONITORS)/;
 const FAINT_EDGES = /^(SELECTS_NP|ALLOWS_|ENFORCES|REPORTS_ON)/;
+/** Laid out against their direction, so that a workload, its account and its roles read left to right. */
+const BACKWARD_EDGES = ['BINDS_SUBJECT', 'USES_SERVICE', OWNS];
 const LONGEST_LINE = 34;
 
 function coloursOf(node: PictureNode | undefined): { fill: string; line: string } {
@@ -53,59 +57,74 @@ function wrapped(text: string): string {
   return lines.map(escaped).join('<br/>');
 }
 
-function nodeStatement(node: PictureNode): string {
-  const { id, kind, name, state, contents } = node;
-  const { fill, line } = coloursOf(node);
-  const isFaulty = state === 'broken' || state === 'missing';
-  const isThere = state === 'present' || state === 'broken';
-  const small = (text: string, colour: string): string =>
-    `<font point-size="10" color="${colour}">${wrapped(text)}</font>`;
+function small(text: string, colour: string): string {
+  return `<font point-size="10" color="${colour}">${text}</font>`;
+}
+
+function labelOf({ kind, name, state, contents, stack }: PictureNode, colour: string): string {
   const note = STATE_NOTES[state];
-  const heading = small(note ? `${kind} (${note})` : kind, isFaulty ? RED : line);
-  const label = [heading, wrapped(name), ...(contents ? [small(contents, GREY)] : [])].join('<br/>');
+  const heading = `${stack ? `${stack.length} × ` : ''}${kind}${note ? ` (${note})` : ''}`;
+  const names = stack ? small(stack.map(escaped).join('<br/>'), 'black') : wrapped(name);
+  const lines = [small(escaped(heading), colour), names, contents && small(wrapped(contents), GREY)];
+  return lines.filter(Boolean).join('<br/>');
+}
+
+function nodeStatement(node: PictureNode): string {
+  const { fill, line } = coloursOf(node);
+  const isFaulty = node.state === 'broken' || node.state === 'missing';
+  const isThere = node.state === 'present' || node.state === 'broken';
+  const color = isFaulty ? RED : line;
   const look = attributes({
-    tooltip: id,
-    color: isFaulty ? RED : line,
+    tooltip: node.id,
+    color,
     fillcolor: isThere ? fill : 'white',
     style: isThere ? undefined : 'rounded,filled,dashed',
     penwidth: isFaulty ? '2.5' : undefined,
   });
-  return `"${escaped(id)}" [label=<${label}>, ${look}];`;
+  return `"${escaped(node.id)}" [label=<${labelOf(node, color)}>, ${look}];`;
 }
 
-function edgeStatement({ from, to, type, count }: PictureEdge, target: PictureNode | undefined): string {
-  const words = type?.toLowerCase().replaceAll('_', ' ') ?? String(count);
-  const isFaint = FAINT_EDGES.test(type ?? '');
+function edgeStatement(edge: PictureEdge, target: PictureNode | undefined, isForLayout: boolean): string {
+  const { from, to, type = '', count } = edge;
+  const words = type.toLowerCase().replaceAll('_', ' ') || String(count);
+  const isFaint = FAINT_EDGES.test(type);
+  const isBackward = isForLayout && BACKWARD_EDGES.includes(type);
   const colour = isFaint ? '#9ca3af' : coloursOf(target).line;
   const look = attributes({
-    tooltip: type,
-    label: OBVIOUS_EDGES.test(type ?? '') || type === OWNS ? undefined : words,
+    tooltip: type || undefined,
+    label: OBVIOUS_EDGES.test(type) ? undefined : words.replace(/^owns$/, 'owned by'),
     color: target?.state === 'missing' ? RED : colour,
     style: isFaint || type === CREATES ? 'dashed' : undefined,
-    arrowhead: type === OWNS ? 'diamond' : undefined,
+    dir: isBackward ? 'back' : undefined,
   });
-  return `"${escaped(from)}" -> "${escaped(to)}" [${look}];`;
+  const [left, right] = isBackward ? [to, from] : [from, to];
+  return `"${escaped(left)}" -> "${escaped(right)}" [${look}];`;
 }
 
-export function toDot({ nodes, edges }: Picture): string {
+function indented(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
+
+/** With `isForLayout`, some edges are written backwards, which only a drawing can take. */
+export function toDot({ nodes, edges }: Picture, isForLayout = false): string {
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const places = new Multimap<PictureNode>();
   for (const node of nodes) places.add(node.place, node);
   const statements = [...places.keys()].flatMap((place, index) => {
     const members = [...places.get(place)].map(nodeStatement);
     if (place === '') return members;
-    return [
-      `subgraph cluster_${index} {`,
-      ...[`${attributes({ label: place })};`, ...members].map((line) => `  ${line}`),
-      '}',
-    ];
+    const title = `${attributes({ label: `namespace ${place}` })};`;
+    // A box round most of the picture would only push the cluster-scoped objects away from their users.
+    if (members.length > nodes.length * 0.6) return [title, ...members];
+    return [`subgraph cluster_${index} {`, ...indented([title, ...members]), '}'];
   });
   const lines = [
-    'graph [rankdir=LR, nodesep=0.18, ranksep=0.7, pad=0.2, fontname=Helvetica, labeljust=l, style=rounded, color="#cbd5e1"];',
-    'node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=13, margin="0.16,0.06"];',
-    `edge [fontname=Helvetica, fontsize=10, fontcolor="${GREY}", arrowsize=0.7];`,
+    `graph [rankdir=LR, nodesep=0.2, ranksep=0.7, pad=0.2, fontname=${FONT}, labelloc=t, labeljust=l];`,
+    'graph [style=rounded, color="#cbd5e1"];',
+    `node [shape=box, style="rounded,filled", fontname=${FONT}, fontsize=12, margin="0.16,0.06"];`,
+    `edge [fontname=${FONT}, fontsize=9, fontcolor="${GREY}", arrowsize=0.7];`,
     ...statements,
-    ...edges.map((edge) => edgeStatement(edge, byId.get(edge.to))),
+    ...edges.map((edge) => edgeStatement(edge, byId.get(edge.to), isForLayout)),
   ];
-  return ['digraph keelson {', ...lines.map((line) => `  ${line}`), '}'].join('\n');
+  return ['digraph keelson {', ...indented(lines), '}'].join('\n');
 }

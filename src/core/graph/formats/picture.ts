@@ -22,6 +22,8 @@ export interface PictureNode {
   hasPods: boolean;
   /** What is folded into the node, such as `3 Pod`. */
   contents?: string;
+  /** The names of several objects that are drawn as this one node. */
+  stack?: string[];
 }
 
 export interface PictureEdge {
@@ -31,13 +33,17 @@ export interface PictureEdge {
   count?: number;
 }
 
-/** A Pod's edges repeat those of its workload, so of those only the one to its owner is drawn. */
+/**
+ * Leaves out what goes without saying: a Pod's edges, which repeat those of its workload, and the edges
+ * to the account that every namespace has.
+ */
 export function pictureOfListing(graph: Graph, { resources, edges }: Listing): Picture {
   const listed = new Set(resources.map(({ id }) => id));
   const stamped = new Set([...listed].filter((id) => listed.has(templateOwnerOf(graph, id) ?? '')));
-  const drawn = edges.filter(
-    ({ from, to, type }) => type === OWNS || !(stamped.has(from) || stamped.has(to)),
-  );
+  const drawn = edges.filter(({ from, to, type }) => {
+    if (type === 'USES_SERVICEACCOUNT' && to.endsWith('/default') && !listed.has(to)) return false;
+    return type === OWNS || !(stamped.has(from) || stamped.has(to));
+  });
   const ids = new Set([...listed, ...drawn.flatMap(({ from, to }) => [from, to])]);
   return { nodes: [...ids].map((id) => pictureNode(graph, id)), edges: drawn };
 }

@@ -1,6 +1,7 @@
 import { UserError } from '../../objects/errors.js';
-import { toDot } from './dot.js';
+import { FONT, toDot } from './dot.js';
 import type { Picture } from './picture.js';
+import { withStacks } from './stacks.js';
 
 /** Layout time grows much faster than the graph, and nobody could read the result. */
 const MOST_NODES = 1000;
@@ -20,5 +21,6 @@ export async function toSvg(picture: Picture): Promise<string> {
     );
   }
   const { instance } = await import('@viz-js/viz');
-  return (await instance()).renderString(toDot(picture), { format: 'svg' });
+  const svg = (await instance()).renderString(toDot(withStacks(picture), true), { format: 'svg' });
+  return svg.replaceAll(`font-family="${FONT}"`, `font-family="${FONT},DejaVu Sans,sans-serif"`);
 }

@@ -1,0 +1,89 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeYamlStream } from '../src/core/objects/yaml/write.js';
+import { CLI } from '../test/support/cli.js';
+import { program } from '../test/support/programs.js';
+import { type Benchmark, inTempFolder, inTurns, timeKeelson, timeProcess } from './measure.js';
+
+const MEMORY_LIMIT_MB = 1500;
+
+/** Five objects that refer to each other by name, key, port and selector. */
+function app(number: number): object[] {
+  const name = `app-${number}`;
+  const labels = { 'app.kubernetes.io/part-of': 'shop', app: name };
+  const metadata = { name, namespace: 'shop', labels };
+  const container = {
+    name: 'main',
+    image: 'example/app:1',
+    ports: [{ name: 'http', containerPort: 8080 }],
+    envFrom: [{ configMapRef: { name } }],
+    env: [{ name: 'TOKEN', valueFrom: { secretKeyRef: { name, key: 'token' } } }],
+  };
+  const template = { metadata: { labels }, spec: { serviceAccountName: name, containers: [container] } };
+  const ports = [{ port: 80, targetPort: 'http' }];
+  return [
+    { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { mode: 'fast' } },
+    { apiVersion: 'v1', kind: 'Secret', metadata, stringData: { token: 'example' } },
+    { apiVersion: 'v1', kind: 'ServiceAccount', metadata },
+    {
+      apiVersion: 'apps/v1',
+      kind: 'Deployment',
+      metadata,
+      spec: { selector: { matchLabels: labels }, template },
+    },
+    { apiVersion: 'v1', kind: 'Service', metadata, spec: { selector: labels, ports } },
+  ];
+}
+
+function writeManifests(folder: string, objects: number): string {
+  const file = join(folder, `${objects}.yaml`);
+  writeFileSync(file, writeYamlStream(Array.from({ length: objects / 5 }, (_, index) => app(index)).flat()));
+  return file;
+}
+
+/** One run of the check, which writes down its own peak memory as it exits. */
+function checkWithMemory(file: string, folder: string): { ms: number; megabytes: number } {
+  const [probe, report] = [join(folder, 'probe.cjs'), join(folder, 'memory')];
+  const write = `require('node:fs').writeFileSync(${JSON.stringify(report)}, String(process.resourceUsage().maxRSS))`;
+  writeFileSync(probe, `process.on('exit', () => ${write});`);
+  const ms = timeProcess(process.execPath, ['--require', probe, CLI, 'graph', 'check', '-f', file]);
+  return { ms, megabytes: (Number(readFileSync(report, 'utf8')) * 1024) / 1e6 };
+}
+
+const benchmark: Benchmark = () =>
+  inTempFolder(async (folder) => {
+    const [small, large, huge] = [50, 10_000, 100_000].map((objects) => writeManifests(folder, objects));
+    const check = (file: string) => () => timeKeelson(['graph', 'check', '-f', file]);
+    const label = () =>
+      timeProcess(program('kubectl'), ['label', '--local', '-f', large, 'a=b', '-o', 'name']);
+    const startUp = await inTurns(15, check(small), () => timeProcess(process.execPath, ['-e', '']));
+    const againstKubectl = await inTurns(5, check(large), label);
+    const { ms, megabytes } = checkWithMemory(huge, folder);
+    return [
+      { name: '`graph check`, 50 objects', peer: 'bare `node`', ...startUp, atMost: 6 },
+      {
+        name: '`graph check`, 10,000 objects',
+        peer: '`kubectl label --local`',
+        ...againstKubectl,
+        atMost: 0.8,
+      },
+      {
+        name: '`graph check`, 100,000 objects',
+        peer: 'the same on 10,000',
+        ours: ms,
+        theirs: againstKubectl.ours,
+        unit: 'ms',
+        atMost: 12,
+      },
+      {
+        name: '`graph check`, 100,000 objects: peak memory',
+        peer: 'the limit',
+        ours: megabytes,
+        theirs: MEMORY_LIMIT_MB,
+        unit: 'MB',
+        atMost: 1,
+      },
+    ];
+  });
+
+export default benchmark;
