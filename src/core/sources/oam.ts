@@ -1,6 +1,25 @@
-import { UserError } from '../objects/errors.js';
+import { dirname, resolve } from 'node:path';
+import { OamApp, type OamClusterOptions } from '../oam/app.js';
+import { readAppfile } from '../oam/application/appfile.js';
+import { checkApplication } from '../oam/application/check.js';
+import type { Application, ImageBuild } from '../oam/application/model.js';
+import { readApplication } from '../oam/application/read.js';
+import { beyondV1alpha2 } from '../oam/application/write.js';
+import { Catalog } from '../oam/definitions/catalog.js';
+import type { DefinitionEntry } from '../oam/definitions/definition.js';
+import { readDefinitionFiles } from '../oam/definitions/files.js';
+import { entriesOfObjects } from '../oam/definitions/object.js';
+import { toConfiguration } from '../oam/render/configuration.js';
+import { stringAt } from '../objects/data.js';
+import { collectProblems, type Problem, throwIfErrors } from '../objects/errors.js';
+import { objectsIn } from '../objects/manifests.js';
+import type { KubeObject, SourcedObject } from '../objects/object.js';
+import { DEFAULT_NAMESPACE } from '../objects/scope.js';
 import type { YamlDocument } from '../objects/yaml/read.js';
 import type { Contribution, SourceFile, SourceOptions } from './types.js';
+
+/** Where KubeVela keeps the definitions that every namespace may use. */
+const SYSTEM_NAMESPACE = 'vela-system';
 
 export interface OamDocument {
   file: SourceFile;
@@ -8,12 +27,114 @@ export interface OamDocument {
   kind: 'appfile' | 'application' | 'oam-support';
 }
 
-export type OamContribution = Contribution;
+export interface OamContribution extends Contribution {
+  oamApps: OamApp[];
+}
 
-export async function loadOam(
-  documents: readonly OamDocument[],
-  _options: SourceOptions,
-): Promise<OamContribution> {
-  const at = documents[0]?.document.origin;
-  throw new UserError('Appfiles and Applications are not supported yet.', { code: 'source/unsupported', at });
+type Options = SourceOptions & OamClusterOptions;
+
+export async function loadOam(documents: readonly OamDocument[], options: Options): Promise<OamContribution> {
+  const { cwd, definitions = [] } = options;
+  const problems: Problem[] = [];
+  const companions = documents.filter(({ kind }) => kind === 'oam-support').map(({ document }) => document);
+  const ownDefinitions = [
+    ...(await readDefinitionFiles(definitions, cwd, problems)),
+    ...entriesOfObjects(objectsIn(companions), 'user'),
+  ];
+  throwIfErrors(problems);
+
+  const catalogs = new Map<string, Catalog>();
+  const loaded: { app: OamApp; objects: readonly SourcedObject[] }[] = [];
+  for (const source of documents.filter(({ kind }) => kind !== 'oam-support')) {
+    await collectProblems(problems, async () => {
+      const namespace = namespaceOf(source, options);
+      const catalog =
+        catalogs.get(namespace) ??
+        new Catalog([...(await installedIn(namespace, options)), ...ownDefinitions]);
+      catalogs.set(namespace, catalog);
+      const { application, builds } = read(source, catalog, { ...options, companions }, problems);
+      const app = new OamApp(application, builds, catalog, {
+        clusterVersion: await options.clusterVersion?.(),
+      });
+      loaded.push({ app, objects: objectsAtStage(app, source, options, problems) });
+    });
+  }
+  throwIfErrors(problems);
+  return {
+    oamApps: loaded.map(({ app }) => app),
+    objects: loaded.flatMap(({ objects }) => objects),
+    apps: loaded.map(({ app: { application } }) => ({
+      name: application.name,
+      namespace: application.namespace,
+    })),
+    warnings: problems,
+    inputs: definitions.map((path) => resolve(cwd, path)),
+  };
+}
+
+function namespaceOf({ document }: OamDocument, options: Options): string {
+  const written = stringAt(document.value, ['metadata', 'namespace']);
+  return written || (options.namespace ?? options.fallbackNamespace ?? DEFAULT_NAMESPACE);
+}
+
+/** Those of the app's namespace come last, so they win. */
+async function installedIn(namespace: string, { installedDefinitions }: Options): Promise<DefinitionEntry[]> {
+  if (!installedDefinitions) return [];
+  const lists = await Promise.all(
+    [...new Set([SYSTEM_NAMESPACE, namespace])].map((name) => installedDefinitions(name)),
+  );
+  const objects = lists.flat().map((object) => {
+    return {
+      object,
+      origin: { file: `${object.metadata.namespace}/${object.kind}/${object.metadata.name}` },
+    };
+  });
+  return entriesOfObjects(objects, 'cluster');
+}
+
+function read(
+  source: OamDocument,
+  catalog: Catalog,
+  options: Options & { companions: YamlDocument[] },
+  warnings: Problem[],
+): { application: Application; builds: ImageBuild[] } {
+  const { file, document, kind } = source;
+  const namespace = namespaceOf(source, options);
+  const folder = file.path ? dirname(file.path) : options.cwd;
+  const isTrait = (name: string): boolean => catalog.find('trait', name) !== undefined;
+  const problems: Problem[] = [];
+  const result =
+    kind === 'appfile'
+      ? readAppfile(document, { namespace, folder, isTrait }, problems)
+      : { application: readApplication(document, options, problems), builds: [] };
+  throwIfErrors(problems);
+  problems.push(...checkApplication(result.application));
+  throwIfErrors(problems);
+  warnings.push(...problems);
+  return result;
+}
+
+function objectsAtStage(
+  app: OamApp,
+  { document, kind }: OamDocument,
+  { stage, oamVersion }: Options,
+  warnings: Problem[],
+): readonly SourcedObject[] {
+  const { application } = app;
+  if (stage === 'configuration' || (stage === 'application' && oamVersion === 'v1alpha2')) {
+    const lost = beyondV1alpha2(application);
+    throwIfErrors(lost);
+    warnings.push(...lost);
+  }
+  if (stage === 'application') {
+    // An Application stays as its author wrote it, unless another version is asked for.
+    const written = document.value as KubeObject;
+    const isUnchanged = kind === 'application' && (!oamVersion || written.apiVersion.endsWith(oamVersion));
+    const metadata = { ...written.metadata, namespace: application.namespace };
+    const manifests = isUnchanged ? [{ ...written, metadata }] : app.manifests(oamVersion);
+    return manifests.map((object) => ({ object, origin: document.origin }));
+  }
+  const rendered = app.render();
+  warnings.push(...rendered.warnings);
+  return stage === 'configuration' ? toConfiguration(application, rendered.components) : rendered.objects;
 }

@@ -1,0 +1,104 @@
+import { type Problem, UserError } from '../../objects/errors.js';
+import { describeOrigin } from '../../objects/origin.js';
+import { didYouMean } from '../../objects/suggest.js';
+import type { Usage } from '../application/model.js';
+import { builtInEntries } from './built-in.js';
+import type { Definition, DefinitionEntry, DefinitionKind } from './definition.js';
+
+/** The built-in definitions and any others. Each is parsed when first used, and only once. */
+export class Catalog {
+  readonly #entries = new Map<string, DefinitionEntry>();
+  readonly #parsed = new Map<DefinitionEntry, Definition | UserError>();
+  /** For a definition that the user gave twice, the one that lost. */
+  readonly #rivals = new Map<DefinitionEntry, DefinitionEntry>();
+
+  /** Of two entries with one name, the later wins. */
+  constructor(added: readonly DefinitionEntry[] = []) {
+    for (const entry of [...builtInEntries(), ...added]) {
+      const earlier = this.find(entry.kind, entry.name);
+      if (earlier?.source === 'user') this.#rivals.set(entry, earlier);
+      this.#entries.set(`${entry.kind}/${entry.name}`, entry);
+    }
+  }
+
+  get entries(): DefinitionEntry[] {
+    return [...this.#entries.values()];
+  }
+
+  find(kind: DefinitionKind, name: string): DefinitionEntry | undefined {
+    return this.#entries.get(`${kind}/${name}`);
+  }
+
+  names(kind: DefinitionKind): string[] {
+    return this.entries.filter((entry) => entry.kind === kind).map(({ name }) => name);
+  }
+
+  /** Throws a `UserError` for a faulty definition. */
+  parse(entry: DefinitionEntry): Definition {
+    const result = this.#parsed.get(entry) ?? attempt(entry);
+    this.#parsed.set(entry, result);
+    if (result instanceof UserError) throw result;
+    return result;
+  }
+
+  /** The definition of a type that an app uses, or undefined with the reason added to `problems`. */
+  resolve(kind: DefinitionKind, usage: Usage, problems: Problem[]): Definition | undefined {
+    const entry = this.find(kind, usage.type);
+    if (!entry) {
+      problems.push(this.#unknownType(kind, usage));
+      return undefined;
+    }
+    const rival = this.#rivals.get(entry);
+    if (rival) problems.push(definedTwice(entry, rival));
+    try {
+      return this.parse(entry);
+    } catch (error) {
+      problems.push(cannotRun(entry, usage, error));
+      return undefined;
+    }
+  }
+
+  #unknownType(kind: DefinitionKind, { type, locate }: Usage): Problem {
+    return {
+      severity: 'error',
+      code: 'oam/unknown-type',
+      message: `There is no ${kind} type "${type}".`,
+      at: locate(['type']),
+      next:
+        didYouMean(type, this.names(kind)) ??
+        'See the known types with `keelson def list`, or add your own with --definitions.',
+    };
+  }
+}
+
+function attempt(entry: DefinitionEntry): Definition | UserError {
+  try {
+    return entry.parse();
+  } catch (error) {
+    if (error instanceof UserError) return error;
+    throw error;
+  }
+}
+
+/** A fault of a definition, reported where the app uses it. Any other error is thrown again. */
+export function cannotRun(definition: Definition | DefinitionEntry, usage: Usage, error: unknown): Problem {
+  if (!(error instanceof UserError)) throw error;
+  const place = describeOrigin(error.at ?? definition.origin);
+  return {
+    severity: 'error',
+    code: 'oam/invalid-definition',
+    message: `The ${definition.kind} type "${definition.name}" cannot run. ${place}: ${error.message}`,
+    at: usage.locate(['type']),
+    next: error.next ?? 'Correct the definition, or use another type.',
+  };
+}
+
+function definedTwice(entry: DefinitionEntry, rival: DefinitionEntry): Problem {
+  return {
+    severity: 'warning',
+    code: 'oam/duplicate-definition',
+    message: `This ${entry.kind} type "${entry.name}" replaces the one in ${describeOrigin(rival.origin)}.`,
+    at: entry.origin,
+    next: 'Remove the one that you do not mean.',
+  };
+}

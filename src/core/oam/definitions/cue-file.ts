@@ -1,0 +1,74 @@
+import { compileCue } from '../../cue/compile.js';
+import type { CompileOptions, CueValue } from '../../cue/types.js';
+import { type DataMap, isMap, stringAt } from '../../objects/data.js';
+import { UserError } from '../../objects/errors.js';
+import { DEFINITION_KINDS, type Definition, type DefinitionKind } from './definition.js';
+
+const TOP_LEVEL_LABEL = /^"?([\w.-]+)"?[ \t]*:/gm;
+const HEADER_TYPE = /\btype"?:[ \t]*"(component|trait|policy|workflow-step|workload|scope)"/g;
+/** A header may hold its status templates as plain CUE, which refers to these. */
+const HEADER_INPUTS = { context: {}, parameter: {} };
+
+interface Heading {
+  name: string;
+  /** Absent for the types that Keelson does not render, such as workflow steps. */
+  kind?: DefinitionKind;
+}
+
+/**
+ * What a `.cue` file defines, or undefined if it is no definition. A formatted file tells this at a glance,
+ * so a folder of hundreds costs no parsing until one is used.
+ */
+export function headingOf(text: string, options: CompileOptions): Heading | undefined {
+  if (!/\btemplate"?\s*:/.test(text)) return undefined;
+  const labels = new Set(Array.from(text.matchAll(TOP_LEVEL_LABEL), (match) => match[1]));
+  const types = new Set(Array.from(text.matchAll(HEADER_TYPE), (match) => match[1]));
+  if (types.size === 0) return undefined;
+  const [name] = labels.delete('template') && labels.size === 1 ? labels : [];
+  if (name && types.size === 1) return { name, kind: kindOf([...types][0]) };
+
+  const program = compileCue(text, options);
+  const label = program.labels.find((candidate) => candidate !== 'template');
+  if (label === undefined || !program.labels.includes('template')) return undefined;
+  const header = concretePart(program.body(label)?.evaluate(HEADER_INPUTS));
+  return { name: label, kind: kindOf(stringAt(header, ['type'])) };
+}
+
+export function parseCueDefinition(
+  text: string,
+  { name, kind }: Required<Heading>,
+  options: CompileOptions,
+): Definition {
+  const program = compileCue(text, options);
+  const header = program.body(name)?.evaluate(HEADER_INPUTS);
+  const template = program.body('template');
+  if (!header || !template) {
+    throw new UserError(`The definition "${name}" needs one header and one template, each in braces.`, {
+      code: 'oam/invalid-definition',
+      at: { file: options.file },
+      next: `Write \`"${name}": {type: "${kind}"}\`, then \`template: {...}\`.`,
+    });
+  }
+  const fields = concretePart(header);
+  return {
+    name,
+    kind,
+    origin: { file: options.file },
+    description: stringAt(fields, ['description']) ?? '',
+    annotations: isMap(fields.annotations) ? fields.annotations : {},
+    spec: isMap(fields.attributes) ? fields.attributes : {},
+    template,
+  };
+}
+
+function kindOf(type: string | undefined): DefinitionKind | undefined {
+  return DEFINITION_KINDS.find((kind) => kind === type);
+}
+
+function concretePart(struct: CueValue | undefined): DataMap {
+  const fields = (struct?.fields() ?? []).map(({ name, value }) => {
+    const exported = value.export();
+    return [name, exported.ok ? exported.data : concretePart(value)];
+  });
+  return Object.fromEntries(fields);
+}

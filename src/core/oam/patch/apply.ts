@@ -1,0 +1,57 @@
+import type { CueValue } from '../../cue/types.js';
+import { isMap, listAt } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import { describePath } from '../../objects/origin.js';
+import type { Trait } from '../application/model.js';
+import { locateValue, showValue } from '../values.js';
+import { type Draft, dataOf, draftOf, draftOfData, type Explain, gapProblems } from './draft.js';
+import { applyJsonPatch, applyMergePatch } from './json.js';
+import { type Clash, mergeStrategically } from './strategic.js';
+import { tagOf } from './tags.js';
+
+/** Applies a trait's `patch`, or one of its `patchOutputs`, in the way that its tags ask for. */
+export function applyPatch(
+  base: Draft,
+  patch: CueValue,
+  { trait, explain }: { trait: Trait; explain: Explain },
+  problems: Problem[],
+): Draft {
+  const changes = draftOf(patch, explain);
+  const strategy = tagOf(patch, 'patchStrategy');
+  if (strategy !== 'jsonMergePatch' && strategy !== 'jsonPatch') {
+    const { merged, clashes } = mergeStrategically(base, changes, explain);
+    problems.push(...clashes.map((clash) => clashProblem(clash, trait)));
+    return merged;
+  }
+
+  const gaps = [...gapProblems(base), ...gapProblems(changes)];
+  problems.push(...gaps);
+  if (gaps.length > 0) return base;
+  if (strategy === 'jsonMergePatch') return draftOfData(applyMergePatch(dataOf(base), dataOf(changes)));
+  const result = applyJsonPatch(dataOf(base), listAt(dataOf(changes), ['operations']));
+  if ('data' in result) return draftOfData(result.data);
+  problems.push({
+    severity: 'error',
+    code: 'oam/patch-failed',
+    message: `Operation ${result.index + 1} of trait "${trait.type}" failed: ${result.reason}.`,
+    at: trait.locateProperty(['operations', result.index]),
+    next: 'Run `keelson synth --stdout` without this trait to see the object that it patches.',
+  });
+  return base;
+}
+
+function clashProblem({ path, existing, patched }: Clash, trait: Trait): Problem {
+  const show = (draft: Draft): string =>
+    draft.kind === 'gap' ? draft.source.describe() : showValue(dataOf(draft), path);
+  const wanted = dataOf(patched);
+  const isScalar = !isMap(wanted) && !Array.isArray(wanted);
+  return {
+    severity: 'error',
+    code: 'oam/patch-conflict',
+    message: `Trait "${trait.type}" sets ${describePath(path)} to ${show(patched)}, but it is already ${show(existing)}.`,
+    at: (isScalar ? locateValue(trait, path, wanted) : undefined) ?? trait.locate(),
+    next: path.some((step) => typeof step === 'number')
+      ? 'Set it in one place only. Items of one name are merged, so rename this one if it is meant to be new.'
+      : 'Set it in one place only.',
+  };
+}

@@ -1,0 +1,125 @@
+import type { CueFault, CueValue } from '../../cue/types.js';
+import { isMap, valueAt } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import { describePath, type FieldPath } from '../../objects/origin.js';
+import { didYouMean } from '../../objects/suggest.js';
+import type { Usage } from '../application/model.js';
+import { locateProperty, showValue } from '../values.js';
+import { closestAlternative, describeExpected } from './schema.js';
+
+/**
+ * Why the properties do not fit the `parameter` schema. The evaluator can only say that no alternative of a
+ * disjunction fits, so this walks down the likeliest one to the property that is at fault.
+ */
+export function invalidProperties(schema: CueValue, usage: Usage): Problem[] {
+  function diagnose(expected: CueValue, data: unknown, path: FieldPath): Problem[] {
+    const faults = expected.unify(data).conflicts();
+    if (faults.length === 0) return [];
+    const container = closestAlternative(expected, data);
+    if (!container) return [wrongValue(usage, path, describeExpected(expected))];
+    const inner = Array.isArray(data)
+      ? diagnoseItems(container, data, path)
+      : diagnoseFields(container, data, path);
+    // A field that the schema declares under a condition shows only once the data is in.
+    return inner.length > 0 ? inner : faults.map((fault) => fromFault(usage, fault, expected, path));
+  }
+
+  function diagnoseItems(list: CueValue, items: readonly unknown[], path: FieldPath): Problem[] {
+    const fixed = list.items();
+    return items.flatMap((item, index) => {
+      const expected = fixed[index] ?? list.constraintFor();
+      return expected ? diagnose(expected, item, [...path, index]) : [];
+    });
+  }
+
+  function diagnoseFields(struct: CueValue, data: unknown, path: FieldPath): Problem[] {
+    const declared = new Map(struct.declaredFields().map(({ name, value }) => [name, value]));
+    const depth = struct.path.length;
+    const refused = struct
+      .unify(data)
+      .conflicts()
+      .filter((fault) => fault.reason === 'not-allowed' && fault.path.length === depth + 1);
+    const refusedNames = new Set(refused.map((fault) => fault.path[depth]));
+    return Object.entries(isMap(data) ? data : {}).flatMap(([name, value]) => {
+      if (refusedNames.has(name)) return [notAllowed(usage, [...path, name], [...declared.keys()])];
+      const expected = declared.get(name) ?? struct.constraintFor(name);
+      return expected ? diagnose(expected, value, [...path, name]) : [];
+    });
+  }
+
+  return diagnose(schema, usage.properties, []);
+}
+
+function wrongValue(usage: Usage, path: FieldPath, expected: string): Problem {
+  const value = valueAt(usage.properties, path);
+  return {
+    severity: 'error',
+    code: 'oam/invalid-property',
+    message: `${subject(usage, path)} must be ${expected}, but is ${showValue(value, path)}.`,
+    at: locateProperty(usage, path),
+    next: adviceFor(value, expected) ?? seeParameters(usage),
+  };
+}
+
+function adviceFor(value: unknown, expected: string): string | undefined {
+  if (value === null) return 'Give it a value, or remove it.';
+  if (typeof value !== 'string') {
+    return typeof value !== 'object' && expected.includes('a string')
+      ? 'Put the value in quotes.'
+      : undefined;
+  }
+  const isQuotedNumber = /^-?\d+(\.\d+)?$/.test(value) && expected.includes('number');
+  const isQuotedFlag = /^(true|false)$/.test(value) && expected.includes('true');
+  if (isQuotedNumber || isQuotedFlag) return 'Remove the quotes around the value.';
+  return didYouMean(
+    value,
+    Array.from(expected.matchAll(/"([^"]+)"/g), (match) => match[1] ?? ''),
+  );
+}
+
+function notAllowed(usage: Usage, path: FieldPath, declared: readonly string[]): Problem {
+  return {
+    severity: 'error',
+    code: 'oam/invalid-property',
+    message: `${subject(usage, path)} is not allowed.`,
+    at: locateProperty(usage, path, 'key'),
+    next:
+      didYouMean(String(path.at(-1)), declared) ?? `Remove it. The fields here are ${declared.join(', ')}.`,
+  };
+}
+
+function fromFault(usage: Usage, fault: CueFault, schema: CueValue, schemaPath: FieldPath): Problem {
+  const path = [...schemaPath, ...fault.path.slice(schema.path.length)];
+  if (fault.reason === 'mismatch' && fault.expected) return wrongValue(usage, path, fault.expected);
+  return {
+    severity: 'error',
+    code: 'oam/invalid-property',
+    message: `${subject(usage, path)} is not valid: ${fault.message}`,
+    at: locateProperty(usage, path),
+    next: seeParameters(usage),
+  };
+}
+
+/** `schema` is what the property would have to be, where that is known. */
+export function missingProperty(usage: Usage, path: FieldPath, schema: CueValue | undefined): Problem {
+  const holder = valueAt(usage.properties, path.slice(0, -1));
+  const misspelt = isMap(holder) && didYouMean(String(path.at(-1)), Object.keys(holder));
+  const as = schema ? `, as ${describeExpected(schema)}` : '';
+  return {
+    severity: 'error',
+    code: 'oam/missing-property',
+    message: `${subject(usage, path)} is required.`,
+    at: locateProperty(usage, path),
+    next: misspelt ? 'Check the spelling of the properties here.' : `Add ${path.at(-1)}${as}.`,
+  };
+}
+
+export function subject({ type }: Usage, path: FieldPath): string {
+  return path.length > 0
+    ? `Property ${describePath(path)} of "${type}"`
+    : `The map of properties of "${type}"`;
+}
+
+export function seeParameters({ type }: Usage): string {
+  return `See the properties with \`keelson def show ${type}\`.`;
+}

@@ -1,0 +1,59 @@
+import type { CueValue } from '../../cue/types.js';
+import { isMap } from '../../objects/data.js';
+
+const KIND_NAMES: Readonly<Record<string, string>> = {
+  string: 'a string',
+  int: 'a whole number',
+  number: 'a number',
+  float: 'a number with a decimal point',
+  bool: 'true or false',
+  null: 'null',
+  bytes: 'bytes',
+  list: 'a list',
+  struct: 'a map',
+};
+
+/** The alternatives of a schema, without a default that only picks one of the others, as in `*1 | int`. */
+export function alternativesOf(schema: CueValue): CueValue[] {
+  const disjuncts = schema.disjuncts();
+  const others = disjuncts.filter(({ isDefault }) => !isDefault).map(({ value }) => value);
+  const isCovered = (value: CueValue): boolean =>
+    others.some((other) => other.unify(value).conflicts().length === 0);
+  return disjuncts
+    .filter(({ value, isDefault }) => !isDefault || !isCovered(value))
+    .map(({ value }) => value);
+}
+
+/** What a schema accepts, in words: `a string`, or `"TCP", "UDP" or "SCTP"`. */
+export function describeExpected(schema: CueValue): string {
+  const phrases = [...new Set(alternativesOf(schema).map(describeAlternative))];
+  const last = phrases.pop();
+  return phrases.length > 0 ? `${phrases.join(', ')} or ${last}` : (last ?? 'another value');
+}
+
+function describeAlternative(schema: CueValue): string {
+  if (schema.kind === 'struct' || schema.kind === 'list') return KIND_NAMES[schema.kind] ?? '';
+  const text = schema.describe();
+  if (schema.kind !== 'incomplete') return text;
+  const [type = '', ...limits] = text.split(' & ');
+  const name = KIND_NAMES[type];
+  if (name === undefined) return text === '_' ? 'any value' : `a value that is ${text}`;
+  return limits.length > 0 ? `${name} (${limits.join(' and ')})` : name;
+}
+
+/** Of a schema's alternatives, the map or list that this data was most likely meant to be. */
+export function closestAlternative(schema: CueValue, data: unknown): CueValue | undefined {
+  const alternatives = alternativesOf(schema);
+  if (Array.isArray(data)) return alternatives.find(({ kind }) => kind === 'list');
+  if (!isMap(data)) return undefined;
+  const fitting = (struct: CueValue): number =>
+    struct.declaredFields().reduce((score, { name, value }) => {
+      if (!Object.hasOwn(data, name)) return score;
+      // A fixed value, as in `type: "pvc"`, tells the alternatives apart.
+      const isExcluded =
+        value.kind === 'string' && !value.hasDefault && value.unify(data[name]).kind === 'conflict';
+      return isExcluded ? score - 1 : score + 1;
+    }, 0);
+  const structs = alternatives.filter(({ kind }) => kind === 'struct');
+  return structs.toSorted((first, second) => fitting(second) - fitting(first))[0];
+}

@@ -1,0 +1,51 @@
+import type { CueValue } from '../../cue/types.js';
+import { isMap } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import type { FieldPath } from '../../objects/origin.js';
+import { didYouMean } from '../../objects/suggest.js';
+import type { Usage } from '../application/model.js';
+import { locateProperty } from '../values.js';
+import { seeParameters, subject } from './invalid.js';
+
+/**
+ * Warnings for the properties that the template does not declare, which KubeVela ignores without a word.
+ * `parameter` already holds the properties. `traitTypes` are what a map at its top may be a slip for.
+ */
+export function undeclaredProperties(
+  parameter: CueValue,
+  usage: Usage,
+  traitTypes: () => string[],
+): Problem[] {
+  const warnings: Problem[] = [];
+
+  function visit(value: CueValue | undefined, data: unknown, path: FieldPath): void {
+    if (value?.kind === 'list' && Array.isArray(data)) {
+      for (const [index, item] of value.items().entries()) visit(item, data[index], [...path, index]);
+    }
+    if (value?.kind !== 'struct' || !isMap(data)) return;
+    for (const [name, child] of Object.entries(data)) {
+      const field = value.get(name);
+      if (field?.at) visit(field, child, [...path, name]);
+      else warn(value, [...path, name], path.length === 0 && isMap(child));
+    }
+  }
+
+  function warn(struct: CueValue, path: FieldPath, mayBeTrait: boolean): void {
+    const name = String(path.at(-1));
+    const declared = struct.declaredFields().flatMap((field) => (field.value.at ? [field.name] : []));
+    const suggestion = didYouMean(name, declared);
+    // `{}` and `{...}` take anything, and `{a: T, ...}` invites further fields.
+    const isFreeForm = declared.length === 0 || struct.hasEllipsis;
+    if (isFreeForm && !suggestion) return;
+    warnings.push({
+      severity: 'warning',
+      code: 'oam/unknown-property',
+      message: `${subject(usage, path)} is not declared, and may have no effect.`,
+      at: locateProperty(usage, path, 'key'),
+      next: suggestion ?? (mayBeTrait ? didYouMean(name, traitTypes()) : undefined) ?? seeParameters(usage),
+    });
+  }
+
+  visit(parameter, usage.properties, []);
+  return warnings;
+}

@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import type { DataMap } from '../../objects/data.js';
+import { type Application, LOCAL_CLUSTER, type Placement } from '../application/model.js';
+import { componentSpec } from '../application/write.js';
+import { sortKeys } from './template.js';
+import type { ClusterVersion, RenderOptions } from './types.js';
+
+/** What templates see when no cluster is asked. */
+const ASSUMED_VERSION: ClusterVersion = {
+  major: '1',
+  minor: 34,
+  gitVersion: 'v1.34.0',
+  platform: 'linux/amd64',
+};
+const HASH_LENGTH = 10;
+
+/** The `context` of a template. */
+export interface Context extends DataMap {
+  name: string;
+  appName: string;
+  appRevision: string;
+  namespace: string;
+}
+
+/** What is the same for all components. `name` is the app's until a component or policy gives its own. */
+export function appContext(application: Application, options: RenderOptions): Context {
+  const { name, namespace, labels, annotations, components } = application;
+  return {
+    name,
+    appName: name,
+    namespace,
+    appRevision: options.revision === undefined ? '' : `${name}-v${options.revision}`,
+    appRevisionNum: options.revision ?? 0,
+    appLabels: labels,
+    appAnnotations: annotations,
+    components: components.map(componentSpec),
+    cluster: LOCAL_CLUSTER,
+    clusterVersion: options.clusterVersion ?? ASSUMED_VERSION,
+    workflowName: annotations['app.oam.dev/workflowName'] ?? '',
+    publishVersion: annotations['app.oam.dev/publishVersion'] ?? '',
+  };
+}
+
+export function componentContext(shared: Context, placement: Placement): Context {
+  const { component, cluster, namespace = shared.namespace, replicaKey = '' } = placement;
+  return {
+    ...shared,
+    name: component.name,
+    namespace,
+    cluster,
+    replicaKey,
+    revision: contentHash(componentSpec(component)),
+    parameter: sortKeys(component.properties),
+  };
+}
+
+export function contentHash(data: unknown): string {
+  const json = JSON.stringify(sortKeys(data));
+  return createHash('sha256').update(json).digest('hex').slice(0, HASH_LENGTH);
+}

@@ -1,0 +1,116 @@
+import { type DataMap, isMap, stringAt, valueAt } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import { groupOf, type KubeObject, type ObjectMetadata } from '../../objects/object.js';
+import { describePath } from '../../objects/origin.js';
+import type { Scopes } from '../../objects/scope.js';
+import type { Application } from '../application/model.js';
+import { type Context, contentHash } from './context.js';
+import type { Part } from './parts.js';
+import { locateField } from './provenance.js';
+
+const LABEL_FILTER = 'filter.oam.dev/label-keys';
+const ANNOTATION_FILTER = 'filter.oam.dev/annotation-keys';
+const NEVER_COPIED = [
+  LABEL_FILTER,
+  ANNOTATION_FILTER,
+  'app.oam.dev/inplace-upgrade',
+  'kubectl.kubernetes.io/last-applied-configuration',
+];
+
+export interface Destination {
+  application: Application;
+  context: Context;
+  /** From a topology or a step. It wins over a namespace that the template gives. */
+  forcedNamespace?: string;
+  scopes: Scopes;
+}
+
+/** What keeps a part from being a Kubernetes object. */
+export function objectProblems(part: Part): Problem[] {
+  const { usage, definition } = part.author;
+  const what = part.outputKey === undefined ? 'The output' : `The output "${part.outputKey}"`;
+  const wrong = ['apiVersion', 'kind']
+    .filter((field) => !stringAt(part.data, [field]))
+    .map((field) => [field]);
+  for (const field of ['name', 'namespace']) {
+    if (typeof (valueAt(part.data, ['metadata', field]) ?? '') !== 'string') wrong.push(['metadata', field]);
+  }
+  for (const field of ['labels', 'annotations']) {
+    const entries = Object.entries(mapAt(part.data, ['metadata', field]));
+    wrong.push(
+      ...entries.filter(([, value]) => typeof value !== 'string').map(([key]) => ['metadata', field, key]),
+    );
+  }
+  return wrong.map((path) => ({
+    severity: 'error',
+    code: 'oam/invalid-object',
+    message: `${what} of ${definition.kind} type "${usage.type}" needs a string for ${describePath(path)}.`,
+    at: locateField(part, path),
+    next: 'Give it one, in quotes.',
+  }));
+}
+
+/** The finished object: named, placed in its namespace and labelled as KubeVela does it. */
+export function withMetadata(part: Part, destination: Destination): KubeObject {
+  const { application, context, forcedNamespace, scopes } = destination;
+  const { apiVersion, kind, metadata: _, ...body } = part.data as KubeObject;
+  const { name, namespace, labels, annotations, ...rest } = mapAt(part.data, ['metadata']) as ObjectMetadata;
+  const metadata: ObjectMetadata = { name: name || defaultName(part, context.name) };
+  if (!scopes.isClusterScoped(groupOf(apiVersion), kind)) {
+    metadata.namespace = forcedNamespace ?? (namespace || application.namespace);
+  }
+  metadata.labels = { ...labels, ...inherited(application, 'labels'), ...oamLabels(part, destination) };
+  const allAnnotations = { ...annotations, ...inherited(application, 'annotations') };
+  if (Object.keys(allAnnotations).length > 0) metadata.annotations = allAnnotations;
+  return { apiVersion, kind, metadata: { ...metadata, ...rest }, ...body };
+}
+
+function defaultName(part: Part, component: string): string {
+  if (part.outputKey === undefined) return component;
+  return `${component}-${traitTypeOf(part).toLowerCase()}-${contentHash(part.data)}`;
+}
+
+function traitTypeOf({ author }: Part): string {
+  return author.definition.kind === 'trait' ? author.usage.type : 'AuxiliaryWorkload';
+}
+
+function oamLabels(part: Part, { application, context }: Destination): Record<string, string> {
+  const common = {
+    'app.oam.dev/name': application.name,
+    'app.oam.dev/namespace': application.namespace,
+    'app.oam.dev/component': context.name,
+    ...(context.appRevision && { 'app.oam.dev/appRevision': context.appRevision }),
+  };
+  if (part.outputKey === undefined) {
+    return {
+      ...common,
+      'app.oam.dev/resourceType': 'WORKLOAD',
+      'workload.oam.dev/type': part.author.usage.type,
+    };
+  }
+  return {
+    ...common,
+    'app.oam.dev/resourceType': 'TRAIT',
+    'trait.oam.dev/type': traitTypeOf(part),
+    'trait.oam.dev/resource': asLabelValue(part.outputKey),
+  };
+}
+
+/** A key is often built from a user's name for something, which may be longer than a label's value. */
+function asLabelValue(text: string): string {
+  return text
+    .slice(0, 63)
+    .replace(/[^\w.-]/g, '-')
+    .replace(/^[_.-]+|[_.-]+$/g, '');
+}
+
+function inherited(application: Application, field: 'labels' | 'annotations'): Record<string, string> {
+  const filter = application.annotations[field === 'labels' ? LABEL_FILTER : ANNOTATION_FILTER] ?? '';
+  const leftOut = [...NEVER_COPIED, ...filter.split(',').map((key) => key.trim())];
+  return Object.fromEntries(Object.entries(application[field]).filter(([key]) => !leftOut.includes(key)));
+}
+
+function mapAt(data: unknown, path: readonly string[]): DataMap {
+  const value = valueAt(data, path);
+  return isMap(value) ? value : {};
+}

@@ -1,0 +1,57 @@
+import { describeType, isMap } from '../objects/data.js';
+import { describePath, type FieldPath, type Origin } from '../objects/origin.js';
+import type { Usage } from './application/model.js';
+
+const SHOWN_CHARACTERS = 60;
+const SECRET_FIELD = /^(data|stringData)$|password|token/i;
+
+/** A value for a message. What may be secret is only described. */
+export function showValue(value: unknown, path: FieldPath): string {
+  if (path.some((step) => SECRET_FIELD.test(String(step)))) return describeType(value);
+  if (Array.isArray(value)) return `a list of ${value.length}`;
+  if (typeof value === 'object' || value === undefined) return describeType(value);
+  const text = JSON.stringify(value);
+  return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
+}
+
+/** Where a property was written, with its name in the origin. */
+export function locateProperty(usage: Usage, path: FieldPath, part?: 'key' | 'value'): Origin {
+  const origin = usage.locateProperty(path, part);
+  return path.length > 0 ? { ...origin, property: describePath(path) } : origin;
+}
+
+/**
+ * The property that a scalar of a rendered object most likely came from. Templates copy and rename freely,
+ * so this goes by the value. Among equal values it prefers the path that ends most alike, then the property
+ * whose neighbours match those in `holder`, the map that has the rendered value.
+ */
+export function locateValue(
+  usage: Usage,
+  path: FieldPath,
+  value: unknown,
+  holder?: unknown,
+): Origin | undefined {
+  const neighbours = new Set(isMap(holder) ? Object.values(holder) : []);
+  let best: { path: FieldPath; score: number } | undefined;
+
+  function visit(container: object, parentPath: FieldPath): void {
+    const entries = Array.isArray(container) ? container.entries() : Object.entries(container);
+    for (const [step, child] of entries) {
+      const childPath = [...parentPath, step];
+      if (typeof child === 'object' && child !== null) visit(child, childPath);
+      if (child !== value) continue;
+      const alike = Object.values(container).filter((neighbour) => neighbours.has(neighbour)).length;
+      const score = sharedEnding(childPath, path) + alike / (neighbours.size + 1);
+      if (!best || score > best.score) best = { path: childPath, score };
+    }
+  }
+
+  visit(usage.properties, []);
+  return best && locateProperty(usage, best.path);
+}
+
+function sharedEnding(first: FieldPath, second: FieldPath): number {
+  let length = 0;
+  while (length < first.length && first.at(-1 - length) === second.at(-1 - length)) length++;
+  return length;
+}
