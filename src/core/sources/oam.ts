@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { OamApp, type OamClusterOptions } from '../oam/app.js';
+import { OamApp } from '../oam/app.js';
 import { readAppfile } from '../oam/application/appfile.js';
 import { checkApplication } from '../oam/application/check.js';
 import type { Application, ImageBuild } from '../oam/application/model.js';
@@ -31,9 +31,10 @@ export interface OamContribution extends Contribution {
   oamApps: OamApp[];
 }
 
-type Options = SourceOptions & OamClusterOptions;
-
-export async function loadOam(documents: readonly OamDocument[], options: Options): Promise<OamContribution> {
+export async function loadOam(
+  documents: readonly OamDocument[],
+  options: SourceOptions,
+): Promise<OamContribution> {
   const { cwd, definitions = [] } = options;
   const problems: Problem[] = [];
   const companions = documents.filter(({ kind }) => kind === 'oam-support').map(({ document }) => document);
@@ -72,13 +73,16 @@ export async function loadOam(documents: readonly OamDocument[], options: Option
   };
 }
 
-function namespaceOf({ document }: OamDocument, options: Options): string {
+function namespaceOf({ document }: OamDocument, options: SourceOptions): string {
   const written = stringAt(document.value, ['metadata', 'namespace']);
   return written || (options.namespace ?? options.fallbackNamespace ?? DEFAULT_NAMESPACE);
 }
 
 /** Those of the app's namespace come last, so they win. */
-async function installedIn(namespace: string, { installedDefinitions }: Options): Promise<DefinitionEntry[]> {
+async function installedIn(
+  namespace: string,
+  { installedDefinitions }: SourceOptions,
+): Promise<DefinitionEntry[]> {
   if (!installedDefinitions) return [];
   const lists = await Promise.all(
     [...new Set([SYSTEM_NAMESPACE, namespace])].map((name) => installedDefinitions(name)),
@@ -95,7 +99,7 @@ async function installedIn(namespace: string, { installedDefinitions }: Options)
 function read(
   source: OamDocument,
   catalog: Catalog,
-  options: Options & { companions: YamlDocument[] },
+  options: SourceOptions & { companions: YamlDocument[] },
   warnings: Problem[],
 ): { application: Application; builds: ImageBuild[] } {
   const { file, document, kind } = source;
@@ -117,7 +121,7 @@ function read(
 function objectsAtStage(
   app: OamApp,
   { document, kind }: OamDocument,
-  { stage, oamVersion }: Options,
+  { stage, oamVersion }: SourceOptions,
   warnings: Problem[],
 ): readonly SourcedObject[] {
   const { application } = app;

@@ -1,8 +1,9 @@
+import type { OamClusterOptions } from '../oam/app.js';
 import type { Problem } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
 import type { YamlDocument } from '../objects/yaml/read.js';
 
-export interface SourceOptions {
+export interface SourceOptions extends OamClusterOptions {
   /** Files, folders, or `-` for standard input. With none, the project in `cwd` is looked up. */
   files?: readonly string[];
   cwd: string;
