@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
+import { writeCoreKinds } from './core-kinds.js';
 
 const LIBRARY = 'src/core/synth/library';
 
@@ -11,6 +12,7 @@ async function bundle(): Promise<void> {
     entryPoints: {
       index: `${LIBRARY}/index.ts`,
       preload: 'src/cli/app-process/preload.ts',
+      validate: 'src/cli/app-process/validate.ts',
       'import-hooks': 'src/cli/app-process/import-hooks.ts',
     },
     outdir: 'lib/library',
@@ -39,4 +41,5 @@ async function emitDeclarations(): Promise<void> {
 
 export async function buildLibrary(): Promise<void> {
   await Promise.all([bundle(), emitDeclarations()]);
+  writeCoreKinds('lib/library/k8s.cjs', 'lib/types/core/synth/library/k8s.d.ts');
 }

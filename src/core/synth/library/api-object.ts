@@ -2,8 +2,9 @@ import { Construct, type IConstruct } from 'constructs';
 import type { DataMap } from '../../objects/data.js';
 import { messageOf } from '../../objects/errors.js';
 import type { Chart } from './chart.js';
-import { ConstructError, rememberOrigin, warn } from './internal/diagnostics.js';
-import { applyOperations, lostPaths } from './internal/patches.js';
+import { ConstructError, rememberOrigin } from './internal/diagnostics.js';
+import { warnOfLosses } from './internal/losses.js';
+import { applyOperations } from './internal/patches.js';
 import { clean } from './internal/plain-data.js';
 import { API_OBJECT_MARK, chartOf, isApiObject } from './internal/tree.js';
 import { JsonPatch, operationOf } from './json-patch.js';
@@ -57,8 +58,8 @@ export class ApiObject extends Construct {
   private readonly props: ApiObjectProps;
   readonly #patches: JsonPatch[] = [];
   readonly #finalPatches: JsonPatch[] = [];
-  /** What this class last rendered with patches, before a subclass rebuilt it. */
-  #patched: unknown;
+  /** What this class last rendered, before a subclass rebuilt it. */
+  #given: unknown;
 
   constructor(scope: Construct, id: string, props: ApiObjectProps) {
     super(scope, id);
@@ -98,9 +99,8 @@ export class ApiObject extends Construct {
     return this.#rendering(() => {
       const resolved = resolve([], { ...this.props, metadata: this.metadata.toJson() }, this);
       const cleaned = clean(resolved, { sortKeys: !process.env.CDK8S_DISABLE_SORT, dropEmpty: false });
-      const patched = JsonPatch.apply(cleaned, ...this.#patches);
-      if (this.#patches.length > 0) this.#patched = patched;
-      return withLeadingFields(patched);
+      this.#given = withLeadingFields(JsonPatch.apply(cleaned, ...this.#patches));
+      return this.#given;
     });
   }
 
@@ -111,13 +111,8 @@ export class ApiObject extends Construct {
   static manifestOf(object: ApiObject): Untyped {
     const rendered = object.toJson();
     if (!(#patches in object)) return rendered;
-    for (const path of lostPaths(object.#patches.map(operationOf), object.#patched, rendered)) {
-      warn(object, {
-        code: 'synth/patch-lost',
-        message: `The patch of ${path} is missing from the output: the object's class dropped the value.`,
-        next: 'Use addFinalJsonPatch, which patches the manifest as it is written.',
-      });
-    }
+    const given = object.#given;
+    if (given !== rendered) warnOfLosses(object, object.#patches.map(operationOf), { given, final: rendered });
     return object.#rendering(() => applyOperations(rendered, object.#finalPatches.map(operationOf)));
   }
 

@@ -1,5 +1,6 @@
 import type { IConstruct, Node } from 'constructs';
 import { type Digraph, postOrder } from './internal/topology.js';
+import { inWalkOrder } from './internal/tree.js';
 
 const VERTICES: Digraph<DependencyVertex> = {
   targetsOf: (vertex) => vertex.outbound,
@@ -47,7 +48,7 @@ export class DependencyGraph {
   readonly root: DependencyVertex = new DependencyVertex();
 
   constructor(node: Node) {
-    const vertices = new Map(node.findAll().map((construct) => [construct, new DependencyVertex(construct)]));
+    const vertices = new Map(inWalkOrder(node.findAll()).map((construct) => [construct, new DependencyVertex(construct)]));
     const targetsOf = (source: IConstruct): IConstruct[] =>
       source.node.dependencies.filter((target) => target !== source && vertices.has(target));
     // With dependencies first, each vertex gets its edges before anything points at it: no cycle search.

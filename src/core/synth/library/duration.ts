@@ -98,7 +98,8 @@ export class Duration {
     const parts: string[] = [];
     let rest = this.to('millis', { integral: false });
     for (const [unit, millis] of Object.entries(MILLIS_IN)) {
-      const amount = unit === 'millis' ? rest : Math.floor(rest / millis);
+      // Multiplied, not divided: rounding makes cdk8s call an hour `60 minutes`, and so must we.
+      const amount = unit === 'millis' ? rest : Math.floor(rest * (1 / millis));
       if (amount > 0) parts.push(`${amount} ${amount === 1 ? unit.slice(0, -1) : unit}`);
       rest -= amount * millis;
     }

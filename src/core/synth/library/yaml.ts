@@ -1,7 +1,8 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { parseStream, readLocation } from './internal/yaml-reader.js';
+import { readLocation } from '../location.js';
+import { parseStream } from './internal/yaml-reader.js';
 import { writeStream } from './internal/yaml-writer.js';
 import type { Untyped } from './untyped.js';
 

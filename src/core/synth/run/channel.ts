@@ -9,6 +9,7 @@ import type { Origin } from '../../objects/origin.js';
 export const RUN_FOLDER_VARIABLE = 'KEELSON_RUN_FOLDER';
 export const LIBRARY_FOLDER_VARIABLE = 'KEELSON_LIBRARY_FOLDER';
 export const EVENTS_FILE = 'events.jsonl';
+export const VALIDATION_JOB_FILE = 'validation.json';
 export const CONSTRUCT_METADATA_FILE = 'construct-metadata.json';
 
 export interface ReportedObject {
@@ -37,7 +38,22 @@ export interface Synthesis {
 }
 
 export type RunEvent =
-  Synthesis | { type: 'warning' | 'crash'; problem: Problem } | { type: 'input'; path: string };
+  Synthesis | { type: 'warning' | 'crash' | 'violation'; problem: Problem } | { type: 'input'; path: string };
+
+export interface ValidationPlugin {
+  name: string;
+  version?: string;
+  className: string;
+  /** The package's entry file. */
+  path: string;
+  properties: unknown;
+}
+
+/** What the CLI asks of the process that runs validation plugins. */
+export interface ValidationJob {
+  plugins: ValidationPlugin[];
+  manifests: { path: string; origins: [name: string, at: Origin][] }[];
+}
 
 /** Set only in an app that the CLI started. */
 export const runFolder: string | undefined = process.env[RUN_FOLDER_VARIABLE];

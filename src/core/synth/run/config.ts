@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { type DataMap, describeType, isMap, valueAt } from '../../objects/data.js';
+import { describeType, valueAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { describePath, type FieldPath } from '../../objects/origin.js';
 import { readTextFile } from '../../objects/text.js';
@@ -44,12 +44,6 @@ export class Cdk8sConfig {
     const value = this.value([field]) ?? [];
     if (!Array.isArray(value)) throw this.mistyped([field], 'a list');
     return value.flatMap((_item, index) => this.text(field, index) ?? []);
-  }
-
-  maps(field: string): DataMap[] {
-    const value = this.value([field]) ?? [];
-    if (Array.isArray(value) && value.every(isMap)) return value;
-    throw this.mistyped([field], 'a list of maps');
   }
 
   error(path: FieldPath, message: string, next: string): UserError {

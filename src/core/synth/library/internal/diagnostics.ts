@@ -5,6 +5,7 @@ import { describeOrigin, type Origin } from '../../../objects/origin.js';
 import { pathOf, recordEvent, runFolder, userFile } from '../../run/channel.js';
 
 const callSites = new WeakMap<IConstruct, NodeJS.CallSite>();
+const createdByApp = new WeakSet<IConstruct>();
 
 /** Notes the line of the app that created a construct. Only the CLI uses it, so only its runs pay for it. */
 export function rememberOrigin(construct: IConstruct, constructorCalled: NewableFunction): void {
@@ -15,7 +16,14 @@ export function rememberOrigin(construct: IConstruct, constructorCalled: Newable
   Error.captureStackTrace(trace, constructorCalled);
   const site = trace.stack?.find((candidate) => userFile(candidate.getFileName() ?? ''));
   Error.prepareStackTrace = format;
-  if (site) callSites.set(construct, site);
+  if (!site) return;
+  callSites.set(construct, site);
+  if (site === trace.stack?.[0]) createdByApp.add(construct);
+}
+
+/** Whether the CLI runs the app, and the app's own code, not a package's, called the constructor. */
+export function isCreatedByApp(construct: IConstruct): boolean {
+  return createdByApp.has(construct);
 }
 
 export function originOfConstruct(construct: IConstruct): Origin {

@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import type { ApiObject } from '../api-object.js';
 import { postOrder } from './topology.js';
-import { chartOf, isChart, objectsUnder } from './tree.js';
+import { chartOf, inWalkOrder, isChart, objectsUnder } from './tree.js';
 
 /** A list stands between all that wait for its objects and those objects, in place of an edge per pair. */
 type Vertex = IConstruct | ApiObject[];
@@ -80,11 +80,11 @@ export function othersIn(objects: ApiObject[], holder: IConstruct, object: ApiOb
 }
 
 function sort(constructs: IConstruct[], edges: ReadonlyMap<IConstruct, ReadonlySet<Vertex>>): IConstruct[] {
-  if (edges.size === 0) return constructs;
+  if (edges.size === 0) return inWalkOrder(constructs);
   const inScope = new Set<Vertex>(constructs);
   const targets = new Set([...edges.values()].flatMap((vertices) => [...vertices]));
   const awaited = new Set([...targets].flat());
-  const roots = constructs.filter((construct) => !awaited.has(construct));
+  const roots = inWalkOrder(constructs).filter((construct) => !awaited.has(construct));
   // No root leads to a cycle that stands alone, so the rest are walked too.
   const sorted = postOrder<Vertex>([...roots, ...constructs], {
     targetsOf(vertex) {

@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { collectProblems, type Problem, throwIfErrors } from '../objects/errors.js';
+import type { SourcedObject } from '../objects/object.js';
+import { writeYamlStream } from '../objects/yaml/write.js';
+import { type NamespaceRules, withNamespaces } from '../synth/output/namespaces.js';
+import type { Output } from '../synth/output/write.js';
+import type { AppFile } from '../synth/run/collect.js';
+import { CONFIG_FILE, type ConstructApp, readApp, startFor } from '../synth/run/config.js';
+import { type AppRun, runApp } from '../synth/run/run.js';
+import type { ConstructSourceOptions } from './constructs.js';
+import { type FoundFile, inspectTarget } from './files.js';
+import { type LoadedSources, loadSources } from './load.js';
+import type { SourceOptions } from './types.js';
+
+/** Other objects need these to exist. */
+const FIRST_KINDS = new Set(['Namespace', 'CustomResourceDefinition']);
+
+export interface SynthOptions extends SourceOptions, NamespaceRules {
+  /** The command that runs a construct app, in place of any source. */
+  command?: string;
+  validate?: boolean;
+}
+
+/** The files for any mix of sources: a construct app's own, and one more for everything else. */
+export async function synthesize(options: SynthOptions): Promise<Output> {
+  const { apps, sources } = await findSources(options);
+  const problems: Problem[] = [];
+  const runs: AppRun[] = [];
+  for (const app of apps) await collectProblems(problems, async () => runs.push(await runApp(app, options)));
+  throwIfErrors(problems);
+
+  const [onlyApp, secondApp] = sources?.apps ?? [];
+  const name = sources?.project.name ?? (secondApp ? undefined : onlyApp?.name);
+  const plain = sources?.objects.length ? plainFile(name, sources.objects) : undefined;
+  const files = [...(plain ? [plain] : []), ...runs.flatMap((run) => run.files)];
+  const parts = sources ? [sources, ...runs] : runs;
+  const manifestFiles = new Set(sources?.objects.flatMap(({ origin }) => origin.file ?? []));
+  return {
+    name,
+    plain,
+    files: withNamespaces(files, { ...options, namespace: options.namespace ?? sources?.project.namespace }),
+    apps,
+    warnings: parts.flatMap((part) => part.warnings),
+    inputs: [...parts.flatMap((part) => part.inputs), ...Array.from(manifestFiles, (file) => resolve(options.cwd, file))],
+  };
+}
+
+async function findSources(options: SynthOptions): Promise<{ apps: ConstructApp[]; sources?: LoadedSources }> {
+  const { command, cwd } = options;
+  if (command !== undefined) {
+    const config = { name: CONFIG_FILE, path: join(cwd, CONFIG_FILE) };
+    const bare = { name: '--app', folder: cwd, start: startFor(command) };
+    return { apps: [existsSync(config.path) ? await readApp(config, command) : bare] };
+  }
+  const entries: FoundFile[] = [];
+  const taking: ConstructSourceOptions = { ...options, takeApp: (entry) => entries.push(entry) };
+  const sources = await loadSources(taking);
+  return { sources, apps: await Promise.all(entries.map((entry) => readApp(entry))) };
+}
+
+function plainFile(name: string | undefined, objects: readonly SourcedObject[]): AppFile {
+  const rank = ({ object }: SourcedObject): number => (FIRST_KINDS.has(object.kind) ? 0 : 1);
+  const sorted = objects.toSorted((a, b) => rank(a) - rank(b));
+  let content: Buffer | undefined;
+  return {
+    name: `${name?.replace(/[^\w-]/g, '-') || 'manifests'}.k8s.yaml`,
+    documents: sorted.map(({ object, origin }) => ({ value: object, origin, after: [] })),
+    // A getter, since `--json` never needs the text.
+    get content() {
+      content ??= Buffer.from(writeYamlStream(sorted.map(({ object }) => object)));
+      return content;
+    },
+  };
+}
+
+/** Where a change may matter before anything has been read: an app's whole folder, or the source itself. */
+export function watchRoots({ files = [], cwd }: SourceOptions): string[] {
+  if (files.length === 0) return [cwd];
+  return files.map((name) => {
+    const target = inspectTarget(name, cwd);
+    return target.kind === 'constructs' ? dirname(target.entry.path) : resolve(cwd, name);
+  });
+}

@@ -1,0 +1,96 @@
+import { type DataMap, isMap, listAt, stringAt } from '../../objects/data.js';
+import type { Kind } from './module.js';
+
+const SCALAR_TYPES = new Set(['string', 'number', 'integer', 'boolean']);
+/** What the generator turns into an identifier, and may quote without escapes. */
+const USABLE_FIELD = /^\$?[_-]*[A-Za-z][\w.-]*(\/[\w.-]*)?$/;
+/** Every object has these, so generated code would find them where the user set none. */
+const INHERITED_FIELD = /^(constructor|toString|toLocaleString|valueOf|hasOwnProperty|isPrototypeOf)$/;
+const USABLE_ENUM_VALUE = /^(?!.*\*\/)[ -~]+$/;
+const NOT_PROPS = new Set(['apiVersion', 'kind', 'status']);
+
+/** What is left of a name once the generator has changed its case and dropped its separators. */
+function letters(name: string): string {
+  return name.toLowerCase().replace(/[^a-z\d]/g, '');
+}
+
+/**
+ * Reduces schemas to what json2jsii turns into sound code. Whatever it would mangle or drop becomes `any`,
+ * which passes through as written.
+ */
+export class SchemaFitter {
+  /** The generator names a type after its path, so `a.bC` and `aB.c` would share one. */
+  readonly #typeNames = new Set<string>();
+
+  /** `referTo` gives the type name for a `$ref`, if there is one. */
+  constructor(private readonly referTo: (reference: string) => string | undefined = () => undefined) {}
+
+  /** The schema of a kind's props. `metadata` replaces that field's own. */
+  fitKind(schema: unknown, className: string, metadata?: DataMap): Kind['schema'] {
+    const own = isMap(schema) ? schema : {};
+    const fields = Object.entries(isMap(own.properties) ? own.properties : {}).filter(([name]) => !NOT_PROPS.has(name));
+    const isOpen = fields.every(([name]) => name === 'metadata') && own['x-kubernetes-preserve-unknown-fields'];
+    const kept = isOpen ? [['spec', {}] as const] : fields.filter(([name]) => USABLE_FIELD.test(name));
+    const properties = this.#fields(kept, `${className}Props`);
+    const { metadata: _own, ...others } = properties;
+    return {
+      type: 'object',
+      description: stringAt(own, ['description']),
+      properties: metadata ? { metadata, ...others } : properties,
+      required: requiredOf(own).filter((name) => name in properties),
+    };
+  }
+
+  fit(schema: unknown, path: string): DataMap {
+    if (!isMap(schema)) return {};
+    return { description: stringAt(schema, ['description']), ...this.#shape(schema, path) };
+  }
+
+  #shape(schema: DataMap, path: string): DataMap {
+    if (typeof schema.$ref === 'string') {
+      const name = this.referTo(schema.$ref);
+      return name ? { $ref: `#/definitions/${name}` } : {};
+    }
+    const options = listAt(schema, [schema.oneOf ? 'oneOf' : 'anyOf']).map((option) => stringAt(option, ['type']));
+    if (options.length > 0 && options.every((type) => SCALAR_TYPES.has(type ?? ''))) {
+      const types = new Set(options.map((type) => (type === 'integer' ? 'number' : type)));
+      return this.#named(path, () => ({ anyOf: Array.from(types, (type) => ({ type })) }));
+    }
+    if (SCALAR_TYPES.has(`${schema.type}`)) return this.#scalar(schema, path);
+    if (schema.type === 'array') return { type: 'array', items: this.fit(schema.items, path) };
+    if (isMap(schema.properties)) return this.#struct(schema, Object.entries(schema.properties), path);
+    if (!isMap(schema.additionalProperties)) return {};
+    return { type: 'object', additionalProperties: this.fit(schema.additionalProperties, path) };
+  }
+
+  /** Formats are left out: a `date-time` would become a `Date`, which cannot be synthesized. */
+  #scalar({ type, enum: given }: DataMap, path: string): DataMap {
+    const values = Array.isArray(given) ? given.filter((value) => value !== null && value !== '') : [];
+    const expected = type === 'string' ? 'string' : 'number';
+    const isUsable = (value: unknown): boolean => typeof value === expected && USABLE_ENUM_VALUE.test(`${value}`);
+    if (type === 'boolean' || values.length === 0 || !values.every(isUsable)) return { type };
+    return { type, ...this.#named(path, () => ({ enum: values })) };
+  }
+
+  #struct(schema: DataMap, fields: [string, unknown][], path: string): DataMap {
+    const names = fields.map(([name]) => name);
+    const areUsable = names.every((name) => USABLE_FIELD.test(name) && !INHERITED_FIELD.test(name));
+    if (names.length === 0 || !areUsable || new Set(names.map(letters)).size < names.length) return {};
+    return this.#named(path, () => ({ type: 'object', properties: this.#fields(fields, path), required: requiredOf(schema) }));
+  }
+
+  #fields(fields: readonly (readonly [string, unknown])[], path: string): DataMap {
+    const owner = path.replace(/Props$/, '');
+    return Object.fromEntries(fields.map(([name, field]) => [name, this.fit(field, `${owner}.${name}`)]));
+  }
+
+  #named(path: string, shape: () => DataMap): DataMap {
+    if (this.#typeNames.has(letters(path))) return {};
+    this.#typeNames.add(letters(path));
+    return shape();
+  }
+}
+
+function requiredOf(schema: DataMap): string[] {
+  return listAt(schema, ['required']).map(String);
+}

@@ -1,0 +1,102 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { listAt, valueAt } from '../../objects/data.js';
+import { systemCodeOf, UserError } from '../../objects/errors.js';
+import { readOneDocument } from '../../objects/yaml/read.js';
+import { writeYaml } from '../../objects/yaml/write.js';
+
+/** Lists the files that the last synthesis wrote. It has no extension, so that kubectl passes over it. */
+export const RECORD_FILE = '.keelson-synth';
+const RECORD_VERSION = 1;
+
+export type Files = ReadonlyMap<string, string | Buffer>;
+
+export interface Published {
+  /** Absolute paths. */
+  written: string[];
+  removed: string[];
+  /** Manifests in the folder that synthesis did not write, and so left alone. */
+  foreign: string[];
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** Replaces what the last synthesis wrote in a folder, and nothing else. */
+export function publish(folder: string, files: Files): Published {
+  const names = [...files.keys()];
+  const stale = readRecord(folder).filter((name) => !files.has(name));
+  // Recorded before they exist, so that a run which dies halfway leaves nothing unaccounted for.
+  writeTogether(folder, new Map([[RECORD_FILE, record([...names, ...stale])], ...files]));
+  const removed = stale.map((name) => resolve(folder, name)).filter((path) => removeWithin(folder, path));
+  writeTogether(folder, new Map([[RECORD_FILE, record(names)]]));
+  const foreign = readdirSync(folder).filter((name) => name.endsWith('.k8s.yaml') && !files.has(name));
+  const absolute = (name: string): string => join(folder, name);
+  return { written: names.map(absolute), removed, foreign: foreign.map(absolute) };
+}
+
+/** Writes each file beside its place, and moves them in only once all are written. */
+export function writeTogether(folder: string, files: Files): void {
+  const staged = new Map<string, string>();
+  try {
+    for (const [name, content] of files) {
+      const path = join(folder, name);
+      prepare(path);
+      if (existsSync(path) && readFileSync(path).equals(Buffer.from(content))) continue;
+      const temporary = join(dirname(path), `.keelson-${process.pid}-${staged.size}.tmp`);
+      staged.set(temporary, path);
+      writeFileSync(temporary, content, { mode: lstatSync(path, { throwIfNoEntry: false })?.mode });
+    }
+    for (const [temporary, path] of staged) renameSync(temporary, path);
+  } finally {
+    for (const temporary of staged.keys()) rmSync(temporary, { force: true });
+  }
+}
+
+function prepare(path: string): void {
+  const blocked = (what: string, cause?: unknown): UserError =>
+    new UserError(`Cannot write ${basename(path)}: ${what}.`, {
+      code: 'synth/output-blocked',
+      next: 'Move it away, or choose another folder with -o.',
+      cause,
+    });
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+  } catch (error) {
+    if (!['EEXIST', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) throw error;
+    throw blocked(`a file is in the way of the folder ${dirname(path)}`, error);
+  }
+  if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) throw blocked(`${path} is a folder`);
+}
+
+function record(names: readonly string[]): string {
+  const files = names.map((name) => name.replaceAll(sep, '/')).sort();
+  return `# The files that \`keelson synth\` wrote here, and may remove.\n${writeYaml({ version: RECORD_VERSION, files })}`;
+}
+
+export function readRecord(folder: string): string[] {
+  const file = join(folder, RECORD_FILE);
+  if (!existsSync(file)) return [];
+  const value = readOneDocument(readFileSync(file, 'utf8'), file, 'core')?.value;
+  if (valueAt(value, ['version']) !== RECORD_VERSION) {
+    throw new UserError(`This record of the last synthesis is not of version ${RECORD_VERSION}.`, {
+      code: 'synth/record',
+      at: { file },
+      next: 'Upgrade Keelson, or delete the record and any manifests beside it that are out of date.',
+    });
+  }
+  return listAt(value, ['files']).map((name) => join(String(name)));
+}
+
+/** The record is a file that anyone can edit, so no name or link in it may lead out of the folder. */
+function removeWithin(folder: string, path: string): boolean {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  const root = realpathSync(folder);
+  let parent = realpathSync(dirname(path));
+  if (!isInside(root, parent)) return false;
+  rmSync(path);
+  for (; parent !== root && readdirSync(parent).length === 0; parent = dirname(parent)) rmdirSync(parent);
+  return true;
+}

@@ -1,0 +1,57 @@
+import { basename, extname, join } from 'node:path';
+import semver from 'semver';
+import { UserError } from '../../objects/errors.js';
+import { readImportSpec } from '../import/spec.js';
+import { readLocation } from '../location.js';
+import type { ConstructApp } from '../run/config.js';
+
+export interface HelmSettings {
+  name: string;
+  version?: string;
+  apiVersion: string;
+}
+
+/** What makes a folder with `templates/` a Helm chart. */
+export function helmChartFiles(settings: HelmSettings, apps: readonly ConstructApp[]): Map<string, string> {
+  const { name, version, apiVersion } = settings;
+  if (!version || !semver.valid(version)) {
+    throw new UserError(version ? `"${version}" is no semantic version.` : 'A Helm chart needs a version.', {
+      code: 'synth/chart-version',
+      next: 'Pass one such as --chart-version 1.0.0.',
+    });
+  }
+  const crds = importedCrds(apps);
+  if (apiVersion === 'v1' && crds.size > 0) {
+    throw new UserError('The app imports CRDs, which a chart of API version v1 cannot hold.', {
+      code: 'synth/chart-api-version',
+      next: 'Use --chart-api-version v2.',
+    });
+  }
+  const description = `Generated chart for ${name}`;
+  const lines = [
+    ...Object.entries({ apiVersion, name, version }).map(([field, value]) => `${field}: ${JSON.stringify(value)}`),
+    `description: ${/^[\w. -]+$/.test(name) ? description : JSON.stringify(description)}`,
+    ...(apiVersion === 'v1' ? [] : ['type: application']),
+  ];
+  const readme = '`keelson synth --format helm` writes this chart, and will overwrite changes made here.\n';
+  return new Map([['Chart.yaml', `${lines.join('\n')}\n`], ['README.md', readme], ...crds]);
+}
+
+function importedCrds(apps: readonly ConstructApp[]): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const { config, folder } of apps) {
+    const specs = (config?.texts('imports') ?? []).filter((text) => !/^(.*:=)?helm:/.test(text)).map(readImportSpec);
+    for (const { source } of specs) {
+      if (source.kind !== 'crds') continue;
+      const stem = basename(source.location, extname(source.location)).replace(/[^\w.-]/g, '-');
+      const isTaken = files.has(join('crds', `${stem}.yaml`));
+      files.set(join('crds', isTaken ? `${stem}-${files.size}.yaml` : `${stem}.yaml`), readLocation(source.location, folder));
+    }
+  }
+  return files;
+}
+
+/** Text that Helm renders as it stands, though it holds braces such as a Prometheus rule's. */
+export function escapeTemplate(text: string): string {
+  return text.replaceAll('{{', '{{"{{"}}');
+}

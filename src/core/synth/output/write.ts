@@ -1,0 +1,136 @@
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { type Problem, UserError } from '../../objects/errors.js';
+import { writeYamlStream } from '../../objects/yaml/write.js';
+import type { AppFile } from '../run/collect.js';
+import type { ConstructApp } from '../run/config.js';
+import { isInside, publish, readRecord } from './folder.js';
+
+const DEFAULT_FOLDER = 'dist';
+
+/** The files that a set of sources gives, not yet written. */
+export interface Output {
+  /** The project's or the app's name, if it has one. */
+  name?: string;
+  /** The one file for all that is no construct app, if there is any such thing. */
+  plain?: AppFile;
+  /** All the files, `plain` included, in the order in which to apply them. */
+  files: AppFile[];
+  apps: ConstructApp[];
+  warnings: Problem[];
+  /** Absolute paths of the files and folders that were read. */
+  inputs: string[];
+}
+
+export interface WriteOptions {
+  cwd: string;
+  /** Wins over `cdk8s.yaml`, and over the app's own `outdir`. */
+  folder?: string;
+  format?: string;
+  chartVersion?: string;
+  chartApiVersion?: string;
+}
+
+export interface Written {
+  /** Relative to `cwd`. */
+  written: string[];
+  removed: string[];
+  warnings: Problem[];
+}
+
+/** All the objects as one YAML stream. It has the files' bytes, unless kubectl would misread those. */
+export function asStream({ files, warnings }: Output): string {
+  if (warnings.some(({ code }) => code === 'synth/misread-string')) {
+    return writeYamlStream(files.flatMap(({ documents }) => documents.map(({ value }) => value)));
+  }
+  const texts = files.filter(({ documents }) => documents.length > 0).map(({ content }) => content.toString());
+  return texts.map((text) => (text.endsWith('\n') ? text : `${text}\n`)).join('---\n');
+}
+
+export async function writeOutput(output: Output, options: WriteOptions): Promise<Written> {
+  const shown = (path: string): string => relative(options.cwd, path);
+  const folders = await planFolders(output, options);
+  for (const [folder, files] of folders) refuseToOverwriteSources(folder, [...files.keys()], output);
+  const results = Array.from(folders, ([folder, files]) => publish(folder, files));
+  return {
+    written: results.flatMap(({ written }) => written.map(shown)),
+    removed: results.flatMap(({ removed }) => removed.map(shown)),
+    warnings: results.flatMap(({ foreign }) => foreign.map((path) => foreignWarning(shown(path)))),
+  };
+}
+
+type Folders = Map<string, Map<string, string | Buffer>>;
+
+async function planFolders(output: Output, options: WriteOptions): Promise<Folders> {
+  const { config, folder: appFolder = options.cwd } = output.apps.find((app) => app.config) ?? {};
+  const configured = config?.text('output');
+  const main =
+    options.folder === undefined && configured ? resolve(appFolder, configured) : resolve(options.cwd, options.folder ?? DEFAULT_FOLDER);
+  const format = options.format ?? config?.text('synthConfig', 'format') ?? 'plain';
+  if (format === 'plain') return placeFiles(output.files, main, options.folder !== undefined);
+  if (format !== 'helm' && config) {
+    throw config.error(['synthConfig', 'format'], `There is no format "${format}".`, 'Use plain or helm.');
+  }
+
+  const { escapeTemplate, helmChartFiles } = await import('./helm-chart.js');
+  const settings = {
+    name: output.name ?? basename(appFolder),
+    version: options.chartVersion ?? config?.text('synthConfig', 'chartVersion'),
+    apiVersion: options.chartApiVersion ?? config?.text('synthConfig', 'chartApiVersion') ?? 'v2',
+  };
+  // A construct app's braces stay, since cdk8s users write Helm expressions on purpose.
+  const templates = output.files.map((file) => {
+    return file.name === output.plain?.name ? { ...file, content: Buffer.from(escapeTemplate(`${file.content}`)) } : file;
+  });
+  const chart = new Map<string, string | Buffer>(helmChartFiles(settings, output.apps));
+  for (const [name, content] of placeFiles(templates, main, true).get(main) ?? []) {
+    chart.set(name.endsWith('construct-metadata.json') ? name : join('templates', name), content);
+  }
+  return new Map([[main, chart]]);
+}
+
+/** A file goes where its App asked, unless `forced`: then the Apps' own folders are laid out under `main`. */
+function placeFiles(files: readonly AppFile[], main: string, forced: boolean): Folders {
+  const outdirs = [...new Set(files.flatMap(({ outdir }) => outdir ?? []))];
+  const base = outdirs.every((outdir) => isInside(main, outdir)) ? main : commonFolder(outdirs);
+  const folders: Folders = new Map(files.length === 0 ? [[main, new Map()]] : []);
+  for (const { outdir, name, content } of files) {
+    const wanted = outdir && forced ? join(main, relative(base, outdir)) : (outdir ?? main);
+    const folder = isInside(main, wanted) ? main : wanted;
+    const placed = folders.get(folder) ?? new Map<string, string | Buffer>();
+    const path = relative(folder, join(wanted, name));
+    if (placed.has(path)) {
+      throw new UserError(`Two sources both give the file ${path}, so one would be lost.`, {
+        code: 'synth/overwritten',
+        next: 'Give their charts different ids, or synthesize each into a folder of its own with -f and -o.',
+      });
+    }
+    folders.set(folder, placed.set(path, content));
+  }
+  return folders;
+}
+
+function commonFolder([first = '', ...others]: readonly string[]): string {
+  let folder = first;
+  while (!others.every((other) => isInside(folder, other)) && folder !== dirname(folder)) folder = dirname(folder);
+  return folder;
+}
+
+function refuseToOverwriteSources(folder: string, names: readonly string[], { inputs }: Output): void {
+  const touched = new Set([...names, ...readRecord(folder)].map((name) => join(folder, name)));
+  const source = inputs.find((input) => touched.has(input));
+  if (source === undefined) return;
+  throw new UserError(`${source} is a source, and writing to its folder would replace it.`, {
+    code: 'synth/output-is-source',
+    next: 'Choose another folder with -o.',
+  });
+}
+
+function foreignWarning(file: string): Problem {
+  return {
+    severity: 'warning',
+    code: 'synth/foreign-file',
+    message: 'Keelson did not write this manifest, so it stays.',
+    at: { file },
+    next: 'Delete it if it is left from an earlier synthesis.',
+  };
+}

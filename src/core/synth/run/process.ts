@@ -1,0 +1,79 @@
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type Problem, ProblemsError } from '../../objects/errors.js';
+import type { Origin } from '../../objects/origin.js';
+import { packagePath } from '../../objects/package.js';
+import { EVENTS_FILE, LIBRARY_FOLDER_VARIABLE, RUN_FOLDER_VARIABLE, type RunEvent } from './channel.js';
+import type { ConstructApp } from './config.js';
+
+const STDERR = 2;
+
+/** What the processes of one run share. */
+export interface Stage {
+  runFolder: string;
+  /** An origin as messages show it. With none, the app's own. */
+  shown(origin?: Origin): Origin;
+}
+
+/** Runs the app's process to its end, and gives what it reported. Throws if it failed. */
+export async function execute(app: ConstructApp, stage: Stage, variables: NodeJS.ProcessEnv): Promise<RunEvent[]> {
+  const [code, signal] = await once(start(app, { ...variables, [RUN_FOLDER_VARIABLE]: stage.runFolder }), 'exit');
+  const events = takeEvents(stage.runFolder);
+  if (code === 0) return events;
+  const ending = signal ? `was stopped by ${signal}` : `ended with exit code ${code}`;
+  const [failure = exitProblem(app, ending)] = problemsIn(events, 'crash', stage);
+  throw new ProblemsError(failure, [failure]);
+}
+
+/** Each problem once, though an app that renders twice warns twice. */
+export function problemsIn(events: readonly RunEvent[], type: RunEvent['type'], { shown }: Stage): Problem[] {
+  const problems = events.flatMap((event) => (event.type === type && 'problem' in event ? [event.problem] : []));
+  const distinct = new Map(problems.map((problem) => [JSON.stringify(problem), problem]));
+  return Array.from(distinct.values(), (problem) => ({ ...problem, at: shown(problem.at) }));
+}
+
+/** What the app prints goes to stderr, since stdout is for results. */
+function start({ start: how, folder }: ConstructApp, variables: NodeJS.ProcessEnv): ChildProcess {
+  const library = packagePath('lib', 'library');
+  const preload = `--require ${JSON.stringify(join(library, 'preload.cjs'))}`;
+  const options: SpawnOptions = {
+    cwd: folder,
+    stdio: ['ignore', STDERR, STDERR],
+    env: {
+      ...process.env,
+      ...variables,
+      [LIBRARY_FOLDER_VARIABLE]: library,
+      NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} ${preload}`,
+    },
+  };
+  if ('command' in how) return spawn(how.command, { ...options, shell: true });
+  return spawn(process.execPath, [...loaderFor(how.script), resolve(folder, how.script)], options);
+}
+
+function loaderFor(script: string): string[] {
+  if (!/\.[cm]?ts$/.test(script)) return [];
+  return ['--import', pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href];
+}
+
+function takeEvents(runFolder: string): RunEvent[] {
+  const file = join(runFolder, EVENTS_FILE);
+  if (!existsSync(file)) return [];
+  // What follows the last line break is empty, or was cut short by the app's death.
+  const lines = readFileSync(file, 'utf8').split('\n').slice(0, -1);
+  rmSync(file);
+  return lines.map((line) => JSON.parse(line));
+}
+
+function exitProblem({ name, start: how }: ConstructApp, ending: string): Problem {
+  return {
+    severity: 'error',
+    code: 'synth/app-failed',
+    message: `${'command' in how ? `The command \`${how.command}\`` : 'The app'} ${ending}.`,
+    at: { file: name },
+    next: 'See what it printed above.',
+  };
+}
