@@ -4,7 +4,8 @@ import { coreTypeName } from '../../src/core/synth/import/names.js';
 
 const CLIENT = 'node_modules/@kubernetes/client-node/dist/gen';
 /** A `create` call on a collection: its path names the API version, and its body the model. */
-const CREATE_CALL = /localVarPath = '\/apis?\/([\w./]+?)\/(?:namespaces\/\{namespace\}\/)?\w+'[^/]*?\/\/ Make Request Context\n[^\n]*HttpMethod\.POST.*?serialize\(body, "(\w+)"/gs;
+const CREATE_CALL =
+  /localVarPath = '\/apis?\/([\w./]+?)\/(?:namespaces\/\{namespace\}\/)?\w+'[^/]*?\/\/ Make Request Context\n[^\n]*HttpMethod\.POST.*?serialize\(body, "(\w+)"/gs;
 const MODEL_NAME = /^(\w*?)V(\d+(?:(?:alpha|beta)\d+)?)([A-Z]\w*)$/;
 const FIELD = /(\/\*\*(?:(?!\/\*\*).)*?\*\/\s+)?'([\w$]+)'(\??): (.*?);\n(?! *\})/gs;
 const NOT_PROPS = new Set(['apiVersion', 'kind', 'status']);
@@ -30,7 +31,9 @@ function nameOf(model: string): string {
 
 function findKinds(models: Set<string>): Kind[] {
   const files = readdirSync(`${CLIENT}/apis`).filter((file) => /V\d\w*Api\.js$/.test(file));
-  const calls = files.flatMap((file) => [...readFileSync(`${CLIENT}/apis/${file}`, 'utf8').matchAll(CREATE_CALL)]);
+  const calls = files.flatMap((file) => [
+    ...readFileSync(`${CLIENT}/apis/${file}`, 'utf8').matchAll(CREATE_CALL),
+  ]);
   const apiVersions = new Map(calls.map(([, apiVersion, model]) => [model, apiVersion]));
   return [...apiVersions]
     .filter(([model]) => models.has(model))

@@ -28,13 +28,8 @@ async function bundle(): Promise<void> {
 }
 
 async function emitDeclarations(): Promise<void> {
-  const options = ['--declaration', '--emitDeclarationOnly', '--stripInternal', '--noCheck'];
-  await promisify(execFile)(process.execPath, [
-    'node_modules/typescript/bin/tsc',
-    ...options,
-    '--outDir',
-    'lib/types',
-  ]);
+  const args = ['node_modules/typescript/bin/tsc', '--project', 'scripts/build/tsconfig.types.json'];
+  await promisify(execFile)(process.execPath, args);
   // The library's declarations describe a CommonJS module, in a package of ES modules.
   writeFileSync('lib/types/core/synth/library/package.json', '{"type": "commonjs"}\n');
 }

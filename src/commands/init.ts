@@ -28,7 +28,8 @@ export default class Init extends KeelsonCommand {
     const project = initProject({ starter: args.starter, cwd: process.cwd(), folder, name: flags.name });
     this.print(() => project.files.map(printable).join('\n'));
     const where = flags.output ? ` in ${printable(folder)}` : '';
-    if (!this.jsonEnabled()) printNote(`Next, run \`keelson synth\`, \`keelson graph\` or \`keelson up\`${where}.`);
+    if (!this.jsonEnabled())
+      printNote(`Next, run \`keelson synth\`, \`keelson graph\` or \`keelson up\`${where}.`);
     return project;
   }
 }

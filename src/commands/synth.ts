@@ -37,12 +37,20 @@ export default class Synth extends KeelsonCommand {
       summary: 'Print the objects instead of writing files.',
       exclusive: ['output', 'format'],
     }),
-    watch: Flags.boolean({ char: 'w', summary: 'Synthesize again whenever a source is saved.', exclusive: ['json'] }),
+    watch: Flags.boolean({
+      char: 'w',
+      summary: 'Synthesize again whenever a source is saved.',
+      exclusive: ['json'],
+    }),
     'strip-cluster-namespaces': Flags.boolean({ summary: 'Leave the namespace off cluster-scoped kinds.' }),
     format: Flags.option({ options: ['plain', 'helm'] as const })({
       summary: 'Write plain manifests, or a Helm chart.',
     }),
-    'chart-version': Flags.string({ summary: "The Helm chart's version.", helpValue: 'SEMVER', helpGroup: 'HELM' }),
+    'chart-version': Flags.string({
+      summary: "The Helm chart's version.",
+      helpValue: 'SEMVER',
+      helpGroup: 'HELM',
+    }),
     'chart-api-version': Flags.option({ options: ['v1', 'v2'] as const })({
       summary: "The Helm chart's API version. Default: v2.",
       helpGroup: 'HELM',
@@ -106,7 +114,10 @@ export default class Synth extends KeelsonCommand {
 
   private async watch(flags: SynthFlags): Promise<never> {
     if (flags.file?.includes('-')) {
-      throw new UserError('Standard input cannot be watched.', { code: 'usage', next: 'Name a file with -f.' });
+      throw new UserError('Standard input cannot be watched.', {
+        code: 'usage',
+        next: 'Name a file with -f.',
+      });
     }
     const { repeatOnChange } = await import('../core/synth/watch.js');
     return repeatOnChange(watchRoots(sourceOptions(flags)), async () => {

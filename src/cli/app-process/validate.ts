@@ -39,7 +39,9 @@ async function runPlugin(plugin: ValidationPlugin, { manifests }: ValidationJob)
   const Plugin = module[plugin.className] ?? module.default?.[plugin.className];
   if (!Plugin) throw new Error(`The validation ${plugin.name} exports no class ${plugin.className}.`);
   const report = new Report();
-  const paths = manifests.flatMap(({ origins }) => origins.map(([name, at]) => [name, { path: at.construct }]));
+  const paths = manifests.flatMap(({ origins }) =>
+    origins.map(([name, at]) => [name, { path: at.construct }]),
+  );
   await new Plugin(plugin.properties).validate({
     manifests: manifests.map(({ path }) => path),
     pkg: plugin.name,
@@ -47,7 +49,8 @@ async function runPlugin(plugin: ValidationPlugin, { manifests }: ValidationJob)
     metadata: Object.fromEntries(paths),
     report,
     logger: console,
-    parseManifest: (path: string) => readDocuments(readFileSync(path, 'utf8'), path).map(({ value }) => value),
+    parseManifest: (path: string) =>
+      readDocuments(readFileSync(path, 'utf8'), path).map(({ value }) => value),
   });
   return report;
 }

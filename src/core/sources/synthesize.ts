@@ -42,11 +42,16 @@ export async function synthesize(options: SynthOptions): Promise<Output> {
     files: withNamespaces(files, { ...options, namespace: options.namespace ?? sources?.project.namespace }),
     apps,
     warnings: parts.flatMap((part) => part.warnings),
-    inputs: [...parts.flatMap((part) => part.inputs), ...Array.from(manifestFiles, (file) => resolve(options.cwd, file))],
+    inputs: [
+      ...parts.flatMap((part) => part.inputs),
+      ...Array.from(manifestFiles, (file) => resolve(options.cwd, file)),
+    ],
   };
 }
 
-async function findSources(options: SynthOptions): Promise<{ apps: ConstructApp[]; sources?: LoadedSources }> {
+async function findSources(
+  options: SynthOptions,
+): Promise<{ apps: ConstructApp[]; sources?: LoadedSources }> {
   const { command, cwd } = options;
   if (command !== undefined) {
     const config = { name: CONFIG_FILE, path: join(cwd, CONFIG_FILE) };

@@ -20,7 +20,10 @@ export interface InitOptions {
 }
 
 /** Writes a starter project. If any of its files exists, it writes none. */
-export function initProject({ starter, cwd, folder, name: given }: InitOptions): { name: string; files: string[] } {
+export function initProject({ starter, cwd, folder, name: given }: InitOptions): {
+  name: string;
+  files: string[];
+} {
   const name = given ?? nameFrom(basename(resolve(cwd, folder)));
   if (!isAppName(name)) {
     throw new UserError(`"${name}" cannot be an app's name.`, {
@@ -30,7 +33,9 @@ export function initProject({ starter, cwd, folder, name: given }: InitOptions):
   }
   const templates = packagePath('templates', 'init', starter);
   const files = readdirSync(templates).map((file) => join(folder, file));
-  throwIfErrors(files.filter((file) => lstatSync(resolve(cwd, file), { throwIfNoEntry: false })).map(alreadyThere));
+  throwIfErrors(
+    files.filter((file) => lstatSync(resolve(cwd, file), { throwIfNoEntry: false })).map(alreadyThere),
+  );
   mkdirSync(resolve(cwd, folder), { recursive: true });
   for (const file of files) {
     const text = readFileSync(join(templates, basename(file)), 'utf8').replaceAll(PLACEHOLDER, name);

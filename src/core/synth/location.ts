@@ -45,4 +45,3 @@ function download(url: string): Buffer {
   if (status !== 0 || stderr.length > 0) throw unreadable(url, error ?? stderr.toString().trim());
   return stdout;
 }
-

@@ -16,7 +16,10 @@ export interface Round {
 }
 
 /** Runs `work` now and after each change under `roots` or to what it read. Never ends. */
-export async function repeatOnChange(roots: string[], work: () => Promise<Round | undefined>): Promise<never> {
+export async function repeatOnChange(
+  roots: string[],
+  work: () => Promise<Round | undefined>,
+): Promise<never> {
   const watched = new Set(roots);
   const ignored = (path: string): boolean => !watched.has(path) && NEVER_SOURCE.test(basename(path));
   const watcher = watch(roots, { ignoreInitial: true, ignored });
@@ -37,7 +40,8 @@ export async function repeatOnChange(roots: string[], work: () => Promise<Round 
     watcher.add(fresh.filter((input) => !roots.some((root) => isInside(root, input))));
     await setTimeout(SETTLE_MS);
     // What changed during the round may be the app's own doing, which must not start another.
-    const isSource = (path: string): boolean => CODE_FILE.test(path) || inputs.some((input) => isInside(input, path));
+    const isSource = (path: string): boolean =>
+      CODE_FILE.test(path) || inputs.some((input) => isInside(input, path));
     let isDue = [...changed].some((path) => !outputs.has(path) && isSource(path));
     while (!isDue) {
       const [event, path] = await once(watcher, 'all');

@@ -23,7 +23,12 @@ export function planCrdModules(crds: readonly SourcedObject[], classPrefix = '')
       if (siblings.some((other) => other.apiVersion === apiVersion)) continue;
       const className = classPrefix + typeName(kind) + (siblings.length > 0 ? versionSuffix(version) : '');
       const metadata = { $ref: `#/definitions/${METADATA_TYPE}` };
-      module.kinds.push({ className, apiVersion, kind, schema: module.fitter.fitKind(schema, className, metadata) });
+      module.kinds.push({
+        className,
+        apiVersion,
+        kind,
+        schema: module.fitter.fitKind(schema, className, metadata),
+      });
     }
   }
   return Array.from(modules, ([name, { kinds }]) => ({ name, kinds, definitions: {} }));

@@ -43,7 +43,10 @@ export async function importTypes(options: ImportOptions): Promise<ImportedModul
   const configPath = join(cwd, CONFIG_FILE);
   const config = existsSync(configPath) ? await Cdk8sConfig.read(configPath, CONFIG_FILE) : undefined;
   checkUsage(options, config);
-  const plans = await planModules(options.specs.length > 0 ? options.specs : (config?.texts('imports') ?? []), options);
+  const plans = await planModules(
+    options.specs.length > 0 ? options.specs : (config?.texts('imports') ?? []),
+    options,
+  );
   const folder = resolve(cwd, options.folder ?? config?.text('importDirectory') ?? 'imports');
   // In a cdk8s project the types must be those that the rest of the app uses.
   const library = config ? 'cdk8s' : 'keelson';
@@ -62,7 +65,11 @@ function checkUsage({ classPrefix }: ImportOptions, config?: Cdk8sConfig): void 
   }
   const language = config?.text('language') ?? 'typescript';
   if (config && language !== 'typescript') {
-    throw config.error(['language'], `Keelson generates only TypeScript, not ${language}.`, 'Use `cdk8s import`.');
+    throw config.error(
+      ['language'],
+      `Keelson generates only TypeScript, not ${language}.`,
+      'Use `cdk8s import`.',
+    );
   }
 }
 
@@ -83,12 +90,15 @@ async function planModules(specs: readonly string[], options: ImportOptions): Pr
       const prefix = name ? `${name}-` : '';
       const found = await readSchemas(source, options);
       crds.set(prefix, [...(crds.get(prefix) ?? []), ...found.crds]);
-      if (found.definitions) plans.push({ ...planCoreModule(found.definitions, options.classPrefix), name: `${prefix}k8s` });
+      if (found.definitions)
+        plans.push({ ...planCoreModule(found.definitions, options.classPrefix), name: `${prefix}k8s` });
     });
   }
   throwIfErrors(problems);
   for (const [prefix, group] of crds) {
-    plans.push(...planCrdModules(group, options.classPrefix).map((plan) => ({ ...plan, name: prefix + plan.name })));
+    plans.push(
+      ...planCrdModules(group, options.classPrefix).map((plan) => ({ ...plan, name: prefix + plan.name })),
+    );
   }
   return plans;
 }
@@ -111,7 +121,9 @@ async function readSchemas(source: ImportSource, { cwd, connect }: ImportOptions
   const documents = readDocuments(readLocation(source.location, cwd), source.location);
   const definitions = definitionsOf(documents[0]?.value);
   if (definitions) return { definitions, crds: [] };
-  const typed = documents.filter(({ value }) => /^(CustomResourceDefinition)?(List)?$/.test(`${valueAt(value, ['kind'])}`));
+  const typed = documents.filter(({ value }) =>
+    /^(CustomResourceDefinition)?(List)?$/.test(`${valueAt(value, ['kind'])}`),
+  );
   const crds = objectsIn(typed).filter(({ object }) => object.kind === CRD.kind);
   if (crds.length > 0) return { crds };
   throw new UserError('This has no CustomResourceDefinition.', {
@@ -122,7 +134,9 @@ async function readSchemas(source: ImportSource, { cwd, connect }: ImportOptions
 }
 
 function definitionsOf(document: unknown): DataMap | undefined {
-  return isMap(document) && document.swagger && isMap(document.definitions) ? document.definitions : undefined;
+  return isMap(document) && document.swagger && isMap(document.definitions)
+    ? document.definitions
+    : undefined;
 }
 
 function refuseHandWritten(file: string, cwd: string): void {

@@ -32,7 +32,9 @@ export function renderModule({ kinds, definitions }: ModulePlan, library: string
     });
   }
   const body = erasable(types.render());
-  const libraryTypes = body.includes(METADATA_TYPE) ? `${METADATA_TYPE}, GroupVersionKind` : 'GroupVersionKind';
+  const libraryTypes = body.includes(METADATA_TYPE)
+    ? `${METADATA_TYPE}, GroupVersionKind`
+    : 'GroupVersionKind';
   const header = [
     `${GENERATED_MARK} Changes made here will be overwritten.`,
     "import type { Construct } from 'constructs';",
@@ -75,9 +77,15 @@ function erasable(source: string): string {
 }
 
 function asConstant(name: string, members: string): string {
-  const pairs = Array.from(members.matchAll(/^ {2}(\w+) = (.*),$/gm), ([, member, value]) => [member, value] as const);
+  const pairs = Array.from(
+    members.matchAll(/^ {2}(\w+) = (.*),$/gm),
+    ([, member, value]) => [member, value] as const,
+  );
   // Two values may be given one member name. The type still takes both.
-  const lines = Array.from(new Map(pairs.toReversed()), ([member, value]) => `  ${member}: ${value},\n`).reverse();
+  const lines = Array.from(
+    new Map(pairs.toReversed()),
+    ([member, value]) => `  ${member}: ${value},\n`,
+  ).reverse();
   const values = pairs.map(([, value]) => value).join(' | ');
   return `export const ${name} = {\n${lines.join('')}} as const;\nexport type ${name} = ${values};`;
 }

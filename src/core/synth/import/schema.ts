@@ -28,8 +28,11 @@ export class SchemaFitter {
   /** The schema of a kind's props. `metadata` replaces that field's own. */
   fitKind(schema: unknown, className: string, metadata?: DataMap): Kind['schema'] {
     const own = isMap(schema) ? schema : {};
-    const fields = Object.entries(isMap(own.properties) ? own.properties : {}).filter(([name]) => !NOT_PROPS.has(name));
-    const isOpen = fields.every(([name]) => name === 'metadata') && own['x-kubernetes-preserve-unknown-fields'];
+    const fields = Object.entries(isMap(own.properties) ? own.properties : {}).filter(
+      ([name]) => !NOT_PROPS.has(name),
+    );
+    const isOpen =
+      fields.every(([name]) => name === 'metadata') && own['x-kubernetes-preserve-unknown-fields'];
     const kept = isOpen ? [['spec', {}] as const] : fields.filter(([name]) => USABLE_FIELD.test(name));
     const properties = this.#fields(kept, `${className}Props`);
     const { metadata: _own, ...others } = properties;
@@ -51,7 +54,9 @@ export class SchemaFitter {
       const name = this.referTo(schema.$ref);
       return name ? { $ref: `#/definitions/${name}` } : {};
     }
-    const options = listAt(schema, [schema.oneOf ? 'oneOf' : 'anyOf']).map((option) => stringAt(option, ['type']));
+    const options = listAt(schema, [schema.oneOf ? 'oneOf' : 'anyOf']).map((option) =>
+      stringAt(option, ['type']),
+    );
     if (options.length > 0 && options.every((type) => SCALAR_TYPES.has(type ?? ''))) {
       const types = new Set(options.map((type) => (type === 'integer' ? 'number' : type)));
       return this.#named(path, () => ({ anyOf: Array.from(types, (type) => ({ type })) }));
@@ -67,7 +72,8 @@ export class SchemaFitter {
   #scalar({ type, enum: given }: DataMap, path: string): DataMap {
     const values = Array.isArray(given) ? given.filter((value) => value !== null && value !== '') : [];
     const expected = type === 'string' ? 'string' : 'number';
-    const isUsable = (value: unknown): boolean => typeof value === expected && USABLE_ENUM_VALUE.test(`${value}`);
+    const isUsable = (value: unknown): boolean =>
+      typeof value === expected && USABLE_ENUM_VALUE.test(`${value}`);
     if (type === 'boolean' || values.length === 0 || !values.every(isUsable)) return { type };
     return { type, ...this.#named(path, () => ({ enum: values })) };
   }
@@ -76,7 +82,11 @@ export class SchemaFitter {
     const names = fields.map(([name]) => name);
     const areUsable = names.every((name) => USABLE_FIELD.test(name) && !INHERITED_FIELD.test(name));
     if (names.length === 0 || !areUsable || new Set(names.map(letters)).size < names.length) return {};
-    return this.#named(path, () => ({ type: 'object', properties: this.#fields(fields, path), required: requiredOf(schema) }));
+    return this.#named(path, () => ({
+      type: 'object',
+      properties: this.#fields(fields, path),
+      required: requiredOf(schema),
+    }));
   }
 
   #fields(fields: readonly (readonly [string, unknown])[], path: string): DataMap {

@@ -112,7 +112,8 @@ export class ApiObject extends Construct {
     const rendered = object.toJson();
     if (!(#patches in object)) return rendered;
     const given = object.#given;
-    if (given !== rendered) warnOfLosses(object, object.#patches.map(operationOf), { given, final: rendered });
+    if (given !== rendered)
+      warnOfLosses(object, object.#patches.map(operationOf), { given, final: rendered });
     return object.#rendering(() => applyOperations(rendered, object.#finalPatches.map(operationOf)));
   }
 

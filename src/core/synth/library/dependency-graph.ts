@@ -48,7 +48,9 @@ export class DependencyGraph {
   readonly root: DependencyVertex = new DependencyVertex();
 
   constructor(node: Node) {
-    const vertices = new Map(inWalkOrder(node.findAll()).map((construct) => [construct, new DependencyVertex(construct)]));
+    const vertices = new Map(
+      inWalkOrder(node.findAll()).map((construct) => [construct, new DependencyVertex(construct)]),
+    );
     const targetsOf = (source: IConstruct): IConstruct[] =>
       source.node.dependencies.filter((target) => target !== source && vertices.has(target));
     // With dependencies first, each vertex gets its edges before anything points at it: no cycle search.

@@ -29,7 +29,9 @@ export function helmChartFiles(settings: HelmSettings, apps: readonly ConstructA
   }
   const description = `Generated chart for ${name}`;
   const lines = [
-    ...Object.entries({ apiVersion, name, version }).map(([field, value]) => `${field}: ${JSON.stringify(value)}`),
+    ...Object.entries({ apiVersion, name, version }).map(
+      ([field, value]) => `${field}: ${JSON.stringify(value)}`,
+    ),
     `description: ${/^[\w. -]+$/.test(name) ? description : JSON.stringify(description)}`,
     ...(apiVersion === 'v1' ? [] : ['type: application']),
   ];
@@ -40,12 +42,17 @@ export function helmChartFiles(settings: HelmSettings, apps: readonly ConstructA
 function importedCrds(apps: readonly ConstructApp[]): Map<string, string> {
   const files = new Map<string, string>();
   for (const { config, folder } of apps) {
-    const specs = (config?.texts('imports') ?? []).filter((text) => !/^(.*:=)?helm:/.test(text)).map(readImportSpec);
+    const specs = (config?.texts('imports') ?? [])
+      .filter((text) => !/^(.*:=)?helm:/.test(text))
+      .map(readImportSpec);
     for (const { source } of specs) {
       if (source.kind !== 'crds') continue;
       const stem = basename(source.location, extname(source.location)).replace(/[^\w.-]/g, '-');
       const isTaken = files.has(join('crds', `${stem}.yaml`));
-      files.set(join('crds', isTaken ? `${stem}-${files.size}.yaml` : `${stem}.yaml`), readLocation(source.location, folder));
+      files.set(
+        join('crds', isTaken ? `${stem}-${files.size}.yaml` : `${stem}.yaml`),
+        readLocation(source.location, folder),
+      );
     }
   }
   return files;

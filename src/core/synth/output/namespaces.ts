@@ -17,7 +17,9 @@ function isObject(value: unknown): value is KubeObject {
 
 /** A file that the rules leave as it is keeps its bytes. */
 export function withNamespaces(files: readonly AppFile[], rules: NamespaceRules): AppFile[] {
-  const scopes = new Scopes(files.flatMap(({ documents }) => documents.map(({ value }) => value)).filter(isObject));
+  const scopes = new Scopes(
+    files.flatMap(({ documents }) => documents.map(({ value }) => value)).filter(isObject),
+  );
 
   function placed(value: unknown): unknown {
     if (!isObject(value)) return value;
@@ -25,7 +27,9 @@ export function withNamespaces(files: readonly AppFile[], rules: NamespaceRules)
     if (scopes.namespaceOf(value) === '') {
       return namespace && rules.stripClusterNamespaces ? { ...value, metadata: others } : value;
     }
-    return namespace || !rules.namespace ? value : { ...value, metadata: { ...others, namespace: rules.namespace } };
+    return namespace || !rules.namespace
+      ? value
+      : { ...value, metadata: { ...others, namespace: rules.namespace } };
   }
 
   return files.map((file) => {

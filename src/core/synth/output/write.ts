@@ -42,7 +42,9 @@ export function asStream({ files, warnings }: Output): string {
   if (warnings.some(({ code }) => code === 'synth/misread-string')) {
     return writeYamlStream(files.flatMap(({ documents }) => documents.map(({ value }) => value)));
   }
-  const texts = files.filter(({ documents }) => documents.length > 0).map(({ content }) => content.toString());
+  const texts = files
+    .filter(({ documents }) => documents.length > 0)
+    .map(({ content }) => content.toString());
   return texts.map((text) => (text.endsWith('\n') ? text : `${text}\n`)).join('---\n');
 }
 
@@ -64,7 +66,9 @@ async function planFolders(output: Output, options: WriteOptions): Promise<Folde
   const { config, folder: appFolder = options.cwd } = output.apps.find((app) => app.config) ?? {};
   const configured = config?.text('output');
   const main =
-    options.folder === undefined && configured ? resolve(appFolder, configured) : resolve(options.cwd, options.folder ?? DEFAULT_FOLDER);
+    options.folder === undefined && configured
+      ? resolve(appFolder, configured)
+      : resolve(options.cwd, options.folder ?? DEFAULT_FOLDER);
   const format = options.format ?? config?.text('synthConfig', 'format') ?? 'plain';
   if (format === 'plain') return placeFiles(output.files, main, options.folder !== undefined);
   if (format !== 'helm' && config) {
@@ -79,7 +83,9 @@ async function planFolders(output: Output, options: WriteOptions): Promise<Folde
   };
   // A construct app's braces stay, since cdk8s users write Helm expressions on purpose.
   const templates = output.files.map((file) => {
-    return file.name === output.plain?.name ? { ...file, content: Buffer.from(escapeTemplate(`${file.content}`)) } : file;
+    return file.name === output.plain?.name
+      ? { ...file, content: Buffer.from(escapeTemplate(`${file.content}`)) }
+      : file;
   });
   const chart = new Map<string, string | Buffer>(helmChartFiles(settings, output.apps));
   for (const [name, content] of placeFiles(templates, main, true).get(main) ?? []) {
@@ -111,7 +117,8 @@ function placeFiles(files: readonly AppFile[], main: string, forced: boolean): F
 
 function commonFolder([first = '', ...others]: readonly string[]): string {
   let folder = first;
-  while (!others.every((other) => isInside(folder, other)) && folder !== dirname(folder)) folder = dirname(folder);
+  while (!others.every((other) => isInside(folder, other)) && folder !== dirname(folder))
+    folder = dirname(folder);
   return folder;
 }
 

@@ -20,8 +20,15 @@ export interface Stage {
 }
 
 /** Runs the app's process to its end, and gives what it reported. Throws if it failed. */
-export async function execute(app: ConstructApp, stage: Stage, variables: NodeJS.ProcessEnv): Promise<RunEvent[]> {
-  const [code, signal] = await once(start(app, { ...variables, [RUN_FOLDER_VARIABLE]: stage.runFolder }), 'exit');
+export async function execute(
+  app: ConstructApp,
+  stage: Stage,
+  variables: NodeJS.ProcessEnv,
+): Promise<RunEvent[]> {
+  const [code, signal] = await once(
+    start(app, { ...variables, [RUN_FOLDER_VARIABLE]: stage.runFolder }),
+    'exit',
+  );
   const events = takeEvents(stage.runFolder);
   if (code === 0) return events;
   const ending = signal ? `was stopped by ${signal}` : `ended with exit code ${code}`;
@@ -31,7 +38,9 @@ export async function execute(app: ConstructApp, stage: Stage, variables: NodeJS
 
 /** Each problem once, though an app that renders twice warns twice. */
 export function problemsIn(events: readonly RunEvent[], type: RunEvent['type'], { shown }: Stage): Problem[] {
-  const problems = events.flatMap((event) => (event.type === type && 'problem' in event ? [event.problem] : []));
+  const problems = events.flatMap((event) =>
+    event.type === type && 'problem' in event ? [event.problem] : [],
+  );
   const distinct = new Map(problems.map((problem) => [JSON.stringify(problem), problem]));
   return Array.from(distinct.values(), (problem) => ({ ...problem, at: shown(problem.at) }));
 }

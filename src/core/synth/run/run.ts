@@ -29,7 +29,10 @@ export async function runApp(app: ConstructApp, options: RunOptions): Promise<Ap
   const { cwd, recordMetadata, validate = process.env.CDK8S_VALIDATE !== 'false' } = options;
   const validations = validate ? findValidations(app) : [];
   const runFolder = realpathSync(mkdtempSync(join(tmpdir(), 'keelson-run-')));
-  const stage: Stage = { runFolder, shown: (origin = {}) => ({ ...origin, file: shownFile(origin, app, cwd) }) };
+  const stage: Stage = {
+    runFolder,
+    shown: (origin = {}) => ({ ...origin, file: shownFile(origin, app, cwd) }),
+  };
   try {
     const defaultOutdir = join(runFolder, 'out');
     mkdirSync(defaultOutdir);

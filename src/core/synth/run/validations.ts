@@ -21,7 +21,9 @@ export function findValidations({ config, folder }: ConstructApp): ValidationPlu
   if (!config) return [];
   const problems: Problem[] = [];
   const plugins = entriesOf(config, folder).flatMap((entry, index): ValidationPlugin[] => {
-    const [name, version, className] = ['package', 'version', 'class'].map((field) => stringAt(entry, [field]));
+    const [name, version, className] = ['package', 'version', 'class'].map((field) =>
+      stringAt(entry, [field]),
+    );
     if (!isMap(entry) || !name || !className) {
       throw config.error([FIELD, index], 'A validation needs a package and a class.', 'Add them.');
     }
@@ -37,7 +39,8 @@ export function findValidations({ config, folder }: ConstructApp): ValidationPlu
 
 function entriesOf(config: Cdk8sConfig, folder: string): unknown[] {
   const given = config.value([FIELD]) ?? [];
-  const entries = typeof given === 'string' ? readOneDocument(readLocation(given, folder), given, 'core')?.value : given;
+  const entries =
+    typeof given === 'string' ? readOneDocument(readLocation(given, folder), given, 'core')?.value : given;
   if (Array.isArray(entries)) return entries;
   throw config.error([FIELD], 'This is no list of validations.', 'Give a list, or the path or URL of one.');
 }
@@ -69,7 +72,10 @@ export async function runValidations(
     const path = join(stage.runFolder, 'validated', `${index}`, name);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, content);
-    const origins = documents.map(({ value, origin }): [string, Origin] => [stringAt(value, ['metadata', 'name']) ?? '', origin]);
+    const origins = documents.map(({ value, origin }): [string, Origin] => [
+      stringAt(value, ['metadata', 'name']) ?? '',
+      origin,
+    ]);
     job.manifests.push({ path, origins });
   }
   writeFileSync(join(stage.runFolder, VALIDATION_JOB_FILE), JSON.stringify(job));

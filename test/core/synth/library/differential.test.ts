@@ -45,7 +45,12 @@ test('random apps give the files that cdk8s gives', () => {
       const app = buildApp(library, plan, outdir);
       const chartsBefore = app.charts.map(String);
       app.synth();
-      return { files: contents(outdir), stream: app.synthYaml(), chartsBefore, charts: app.charts.map(String) };
+      return {
+        files: contents(outdir),
+        stream: app.synthYaml(),
+        chartsBefore,
+        charts: app.charts.map(String),
+      };
     });
     // Where cdk8s overwrites one object's file with another's, we must differ.
     fc.pre(!(plan.yamlOutputType >= 2 && theirs.value && losesObjects(theirs.value)));
@@ -92,7 +97,10 @@ test('the dependency graph matches', () => {
   const property = fc.property(appPlan, (plan) => {
     const [ours, theirs] = both((library) => {
       const graph = new library.DependencyGraph(buildApp(library, plan, 'unused').node);
-      return [graph.topology().map(String), graph.root.outbound.map((vertex) => vertex.topology().map(String))];
+      return [
+        graph.topology().map(String),
+        graph.root.outbound.map((vertex) => vertex.topology().map(String)),
+      ];
     });
     expect(ours).toEqual(theirs);
   });
@@ -103,11 +111,18 @@ const AMOUNTS = [-1, 0, 0.5, 1, 1.5, 24, 59, 60, 90.5, 1000, 1024, 1500, 3600, 9
 
 test.each([
   ['Duration', ['millis', 'seconds', 'minutes', 'hours', 'days'], [{ integral: false }]],
-  ['Size', ['kibibytes', 'mebibytes', 'gibibytes', 'tebibytes', 'pebibyte'], [{ rounding: 1 }, { rounding: 2 }]],
+  [
+    'Size',
+    ['kibibytes', 'mebibytes', 'gibibytes', 'tebibytes', 'pebibyte'],
+    [{ rounding: 1 }, { rounding: 2 }],
+  ],
 ])('every conversion of a %s matches', (type, factories, options) => {
-  const methods = Object.getOwnPropertyNames(cdk8s[type].prototype).filter((name) => /^(to|as|unit)/.test(name));
+  const { prototype } = type === 'Size' ? cdk8s.Size : cdk8s.Duration;
+  const methods = Object.getOwnPropertyNames(prototype).filter((name) => /^(to|as|unit)/.test(name));
   for (const [factory, amount] of factories.flatMap((name) => AMOUNTS.map((each) => [name, each]))) {
-    for (const [method, option] of methods.flatMap((name) => [undefined, ...options].map((each) => [name, each]))) {
+    for (const [method, option] of methods.flatMap((name) =>
+      [undefined, ...options].map((each) => [name, each]),
+    )) {
       const [ours, theirs] = both((library) => library[type][factory](amount)[method](option));
       expect(ours, `${factory}(${amount}).${method}`).toEqual(theirs);
     }

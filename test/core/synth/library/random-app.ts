@@ -3,9 +3,58 @@ import fc from 'fast-check';
 
 /** Strings that YAML 1.1 reads as something else, or that need quotes, escapes or a block. */
 const TRICKY = [
-  ...['on', 'No', 'y', 'N', 'null', '~', '0775', '089', '0x1F', '1e3', 'e3', 'E-3', '1_000', '1:30', '2020-01-01'],
-  ...['', ' ', '=', '<<', '.', '-', '---', '...', '%a', 'a: b', 'a:', 'a #b', '"', "'", 'é😀', '\t', '\r', '\0'],
-  ...['\n', '\n\n', ' a\n', 'a\n ', 'a b', 'nginx:1.27', '/bin/sh', 'x'.repeat(45), '10', '9', '01', 'B', '_'],
+  ...[
+    'on',
+    'No',
+    'y',
+    'N',
+    'null',
+    '~',
+    '0775',
+    '089',
+    '0x1F',
+    '1e3',
+    'e3',
+    'E-3',
+    '1_000',
+    '1:30',
+    '2020-01-01',
+  ],
+  ...[
+    '',
+    ' ',
+    '=',
+    '<<',
+    '.',
+    '-',
+    '---',
+    '...',
+    '%a',
+    'a: b',
+    'a:',
+    'a #b',
+    '"',
+    "'",
+    'é😀',
+    '\t',
+    '\r',
+    '\0',
+  ],
+  ...[
+    '\n',
+    '\n\n',
+    ' a\n',
+    'a\n ',
+    'a b',
+    'nginx:1.27',
+    '/bin/sh',
+    'x'.repeat(45),
+    '10',
+    '9',
+    '01',
+    'B',
+    '_',
+  ],
 ];
 
 export const text = fc.oneof(
@@ -32,7 +81,21 @@ export const { data } = fc.letrec((tie) => ({
 }));
 
 export const id = fc.constantFrom(
-  ...['web', 'Web', 'api', 'a_b.c', 'Default', 'Resource', 'my-default-app', '7', '12', 'é', 'a b', 'a/b', '_x-'],
+  ...[
+    'web',
+    'Web',
+    'api',
+    'a_b.c',
+    'Default',
+    'Resource',
+    'my-default-app',
+    '7',
+    '12',
+    'é',
+    'a b',
+    'a/b',
+    '_x-',
+  ],
   'long'.repeat(9),
   'Longer'.repeat(12),
 );
@@ -79,7 +142,12 @@ class Union {
 export function buildApp(library, plan, outdir: string) {
   const byKey = { resolve: (context) => context.value === 'on' && context.replaceValue(`at ${context.key}`) };
   const { yamlOutputType, outputFileExtension } = plan;
-  const app = new library.App({ outdir, yamlOutputType, outputFileExtension, resolvers: plan.resolver ? [byKey] : [] });
+  const app = new library.App({
+    outdir,
+    yamlOutputType,
+    outputFileExtension,
+    resolvers: plan.resolver ? [byKey] : [],
+  });
   const made = [new library.Chart(app, 'first')];
   for (const [index, planned] of plan.nodes.entries()) {
     const scope = planned.type === 'chart' && planned.topLevel ? app : made[planned.parent % made.length];
@@ -104,8 +172,20 @@ function buildNode(library, scope, id, { type, namespace, labels, annotations, .
     token: { resolve: () => planned.spec },
     union: [new Union(1), planned.spec],
   }[planned.wrap];
-  const metadata = { ...(planned.named && { name: planned.name }), namespace, labels, annotations, more: planned.spec };
-  const object = new library.ApiObject(scope, id, { spec, list: [1], metadata, kind: planned.kind, apiVersion: 'v1' });
+  const metadata = {
+    ...(planned.named && { name: planned.name }),
+    namespace,
+    labels,
+    annotations,
+    more: planned.spec,
+  };
+  const object = new library.ApiObject(scope, id, {
+    spec,
+    list: [1],
+    metadata,
+    kind: planned.kind,
+    apiVersion: 'v1',
+  });
   for (const { op, path, value } of planned.patches) {
     const args = op === 'copy' || op === 'move' ? ['/list/0', path] : [path, value];
     object.addJsonPatch(library.JsonPatch[op](...args));

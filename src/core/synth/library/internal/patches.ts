@@ -27,4 +27,3 @@ export function applyOperations(document: unknown, operations: readonly Operatio
     }
   }, document);
 }
-
