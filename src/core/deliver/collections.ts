@@ -1,0 +1,30 @@
+import pLimit from 'p-limit';
+
+const REQUESTS_AT_ONCE = 16;
+
+/** Like a concurrent `map`. After a failure it starts nothing new, but lets what has started end first. */
+export async function concurrently<T, R>(items: Iterable<T>, work: (item: T) => Promise<R>): Promise<R[]> {
+  const failures: unknown[] = [];
+  const results: R[] = [];
+  await pLimit(REQUESTS_AT_ONCE).map(items, async (item, index) => {
+    try {
+      if (failures.length === 0) results[index] = await work(item);
+    } catch (error) {
+      failures.push(error);
+    }
+  });
+  if (failures.length > 0) throw failures[0];
+  return results;
+}
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

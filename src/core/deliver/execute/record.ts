@@ -1,0 +1,36 @@
+import type { KubeObject } from '../../objects/object.js';
+import type { Entry } from '../ledger/format.js';
+import { appliedState } from '../plan/applied.js';
+import type { Step } from '../plan/types.js';
+
+type Entries = Map<string, Entry>;
+
+/** Lists an object before it is written, claiming nothing that a kill could make untrue. */
+export function recordIntent(entries: Entries, step: Step, place: Pick<Entry, 'wave' | 'late'>): void {
+  const { key, address, handling } = step.target;
+  if (handling.readOnly) {
+    entries.delete(key);
+    return;
+  }
+  const { lifetime, orphanDependents } = handling;
+  const before = entries.get(key);
+  const isKept = step.action === 'unchanged' || step.action === 'update';
+  entries.set(key, {
+    address,
+    ...place,
+    handling: lifetime || orphanDependents ? { lifetime, orphanDependents } : undefined,
+    uid: isKept ? step.live?.metadata.uid : undefined,
+    source: before?.source,
+    applied: step.action === 'unchanged' ? before?.applied : undefined,
+  });
+  // The dry run has just shown that the object is as it should be, which spares the next plan from asking.
+  if (step.action === 'unchanged' && step.result && step.live) recordResult(entries, step, step.live);
+}
+
+export function recordResult(entries: Entries, { target, keptLive }: Step, live: KubeObject): void {
+  const entry = entries.get(target.key);
+  if (!entry) return;
+  entry.uid = live.metadata.uid;
+  entry.source = target.digest;
+  entry.applied = appliedState(target, keptLive, live);
+}

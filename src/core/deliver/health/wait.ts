@@ -1,0 +1,64 @@
+import { stringAt } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import type { KubeObject } from '../../objects/object.js';
+import { addressKey } from '../address.js';
+import { concurrently } from '../collections.js';
+import { failIfErrors } from '../errors.js';
+import type { Session } from '../session.js';
+import type { Target } from '../target.js';
+import { pollUntil } from '../time.js';
+import { diagnose } from './diagnose.js';
+import { type HealthCheck, judge, type Verdict } from './judge.js';
+
+/** Looking into an object takes several requests, and the first few usually tell the story. */
+const DIAGNOSED_AT_MOST = 10;
+
+/** Waits until all are healthy, and gives them as they then are. A failure says what their Pods say. */
+export async function awaitHealth(
+  session: Session,
+  targets: readonly Target[],
+  checks: readonly HealthCheck[],
+  timeoutMs: number,
+): Promise<Map<string, KubeObject | undefined>> {
+  const verdicts = new Map<string, Verdict>();
+  let pending = targets.map(({ address }) => address);
+  async function isDecided(): Promise<boolean> {
+    const latest = await judge(session.clusters, pending, checks);
+    for (const verdict of latest) verdicts.set(addressKey(verdict.address), verdict);
+    session.report({ type: 'health', reports: latest.map(({ report }) => report) });
+    pending = latest.filter(({ report }) => report.state !== 'healthy').map(({ address }) => address);
+    return pending.length === 0 || latest.some(isHopeless);
+  }
+
+  const inTime = await pollUntil(isDecided, timeoutMs, session.signal);
+  const culprits = targets.flatMap((target) => {
+    const verdict = verdicts.get(target.key) as Verdict;
+    const isCulprit = inTime ? isHopeless(verdict) : verdict.report.state !== 'healthy';
+    return isCulprit ? [{ target, verdict }] : [];
+  });
+  const problems = await concurrently(culprits.entries(), async ([index, { target, verdict }]) => {
+    const clues = index < DIAGNOSED_AT_MOST ? await diagnose(session.clusters, verdict) : [];
+    return unhealthy(target, verdict, clues, timeoutMs);
+  });
+  failIfErrors(problems);
+  return new Map([...verdicts].map(([key, { live }]) => [key, live]));
+}
+
+/** A Pod whose container crashes is restarted, and often recovers once what it needs is up. */
+function isHopeless({ report, live }: Verdict): boolean {
+  const isRestarted = live?.kind === 'Pod' && stringAt(live, ['status', 'phase']) !== 'Failed';
+  return report.state === 'failed' && !isRestarted;
+}
+
+function unhealthy(target: Target, verdict: Verdict, clues: string[], timeoutMs: number): Problem {
+  const { id, message } = verdict.report;
+  const hasFailed = isHopeless(verdict);
+  const headline = hasFailed ? `${id} has failed` : `${id} is not healthy after ${timeoutMs / 1000} s`;
+  return {
+    severity: 'error',
+    code: hasFailed ? 'up/unhealthy' : 'up/timeout',
+    message: [message ? `${headline}: ${message}` : `${headline}.`, ...clues].join('\n'),
+    at: target.source.origin,
+    next: `Fix it and run \`keelson up\` again${hasFailed ? '' : ', allow a longer --timeout'}, or go back with \`keelson rollback\`.`,
+  };
+}

@@ -1,0 +1,119 @@
+import { checkChange } from '../../graph/check/change.js';
+import { holderReads, targetReads } from '../../graph/reads.js';
+import { Graph } from '../../graph/store/graph.js';
+import type { Problem } from '../../objects/errors.js';
+import type { KubeObject } from '../../objects/object.js';
+import type { Address } from '../address.js';
+import type { Consent, Removal, Step } from '../plan/types.js';
+import type { Session } from '../session.js';
+import type { Target } from '../target.js';
+import { foreignContents } from './contents.js';
+import { type References, scopesOf, sourcedAs } from './references.js';
+import { staleReaders } from './stale-readers.js';
+import { readSurroundings } from './surroundings.js';
+
+export interface Proposal {
+  steps: readonly Step[];
+  removals: readonly Removal[];
+  /** Objects that later batches will bring. They have been judged already. */
+  coming?: readonly Target[];
+  /** A namespace that will be there in time, though no step creates it. */
+  newNamespace?: Address;
+}
+
+/** Lays a proposal over the live graph, and says what it would break or leave out of date. */
+export async function assessImpact(
+  session: Session,
+  proposal: Proposal,
+  { references, consent }: { references: References; consent: Consent },
+): Promise<Problem[]> {
+  const touched = [
+    ...proposal.steps.filter(isWritten).map(({ target }) => target.address),
+    ...proposal.removals.filter(isDeleted).map(({ entry }) => entry.address),
+  ];
+  const problems: Problem[] = [];
+  for (const cluster of new Set(touched.map((address) => address.cluster))) {
+    problems.push(...(await assessCluster(session, cluster, partIn(cluster, proposal), references)));
+  }
+  return problems.map((problem) => {
+    if (problem.severity === 'warning') return problem;
+    if (consent.force) return { ...problem, severity: 'warning' };
+    return { ...problem, next: [problem.next, 'To go ahead all the same, add --force.'].join(' ').trim() };
+  });
+}
+
+async function assessCluster(
+  { clusters, app }: Session,
+  name: string,
+  { steps, removals, coming = [], newNamespace }: Proposal,
+  references: References,
+): Promise<Problem[]> {
+  const cluster = await clusters.get(name);
+  const addresses = [
+    ...steps.map(({ target }) => target.address),
+    ...removals.map(({ entry }) => entry.address),
+  ];
+  const scopes = scopesOf(addresses, (await cluster.discover()).scopes());
+  const graph = new Graph({ ...references, scopes, namespace: app.namespace });
+  const written = steps.filter(isWritten);
+  const deleted = removals.filter(isDeleted);
+  const reads = [
+    ...targetReads(
+      graph,
+      written.map(({ target }) => target.object),
+    ),
+    ...holderReads(
+      graph,
+      [...written, ...deleted].flatMap(({ live }) => live ?? []),
+    ),
+  ];
+  const ownNamespaces = [...new Set(addresses.map(({ namespace }) => namespace).filter(Boolean))];
+  const gaps = await readSurroundings(graph, cluster, reads, ownNamespaces);
+
+  for (const { target, live } of steps) if (live) graph.upsert(sourcedAs(target, live), { live: true });
+  for (const target of coming) if (!graph.nodeOf(target.object)) graph.upsert(sourcedAs(target));
+  if (newNamespace) graph.upsert({ object: bare(newNamespace), origin: {} });
+  const { introduced } = checkChange(graph, {
+    apply: written.map(({ target, result }) => sourcedAs(target, result)),
+    remove: deleted.map(({ entry }) => entry.address),
+  });
+  // What the app leaves behind is not expected to go on working.
+  const retired = new Set(removals.map(({ live }) => live && graph.nodeOf(live)?.id));
+  const doomed = new Set(
+    deleted.map(({ entry }) => graph.index.idOf({ ...entry.address, cluster: undefined })),
+  );
+  const broken = introduced
+    .filter(({ holder }) => !retired.has(holder))
+    .map((finding) => {
+      if (!doomed.has(finding.target)) return finding;
+      const message = `${finding.target} would be deleted, but ${finding.holder} still uses it (${finding.field}).`;
+      return { ...finding, message, next: `Keep it, or change ${finding.holder} first.` };
+    });
+  return [
+    ...gaps,
+    ...staleReaders(graph, written),
+    ...broken,
+    ...(await foreignContents(cluster, app, deleted)),
+  ];
+}
+
+function partIn(cluster: string, { steps, removals, coming, newNamespace }: Proposal): Proposal {
+  return {
+    steps: steps.filter(({ target }) => target.address.cluster === cluster),
+    removals: removals.filter(({ entry }) => entry.address.cluster === cluster),
+    coming: coming?.filter(({ address }) => address.cluster === cluster),
+    newNamespace: newNamespace?.cluster === cluster ? newNamespace : undefined,
+  };
+}
+
+function isWritten({ action, isGuest }: Step): boolean {
+  return action !== 'unchanged' && !isGuest;
+}
+
+function isDeleted({ fate }: Removal): boolean {
+  return fate === 'delete';
+}
+
+function bare({ apiVersion, kind, name }: Address): KubeObject {
+  return { apiVersion, kind, metadata: { name } };
+}

@@ -1,0 +1,27 @@
+import type { GraphOptions } from '../../graph/store/graph.js';
+import { type KubeObject, originOf, type SourcedObject } from '../../objects/object.js';
+import { Scopes } from '../../objects/scope.js';
+import type { Address } from '../address.js';
+import type { Target } from '../target.js';
+
+/** The user's additions to what the graph knows: rules, and objects that something else creates. */
+export type References = Pick<GraphOptions, 'table' | 'external'>;
+
+/** A state of a target's object, for the graph, that still points at where the target was written. */
+export function sourcedAs({ source, object: wanted }: Target, object: KubeObject = wanted): SourcedObject {
+  return {
+    object,
+    // Finding a line may cost a parse, and few origins are ever asked for.
+    get origin() {
+      return source.origin;
+    },
+    locate: (path) => originOf(source, path),
+    after: source.after,
+  };
+}
+
+/** Addresses have been settled against their cluster, so they know best which kinds have no namespace. */
+export function scopesOf(addresses: readonly Address[], scopes: Scopes = new Scopes()): Scopes {
+  for (const { group, kind, namespace } of addresses) scopes.declare(group, kind, namespace === '');
+  return scopes;
+}

@@ -1,0 +1,124 @@
+import pLimit from 'p-limit';
+import { WorkError } from '../../objects/errors.js';
+import { addressKey } from '../address.js';
+import { describeApp } from '../app.js';
+import type { HealthCheck } from '../health/judge.js';
+import type { Session } from '../session.js';
+import {
+  type BlobRef,
+  type Entry,
+  type Inventory,
+  LEDGER_FORMAT,
+  type Revision,
+  type Snapshot,
+  type Suspension,
+} from './format.js';
+import { LedgerSecrets, type StoredHead } from './secrets.js';
+
+const REVISIONS_KEPT = 10;
+const EMPTY: Inventory = { entries: [], checks: [] };
+
+/** What an app has in its clusters, and has had. Changes stay in memory until `save`. */
+export class Ledger {
+  /** By `addressKey`. */
+  readonly entries: Map<string, Entry>;
+  /** Oldest first. */
+  revisions: Revision[];
+  checks: HealthCheck[];
+  suspension?: Suspension;
+  readonly #secrets: LedgerSecrets;
+  readonly #oneAtATime = pLimit(1);
+  #nextSave?: Promise<void>;
+  #version?: string;
+
+  private constructor(secrets: LedgerSecrets, inventory: Inventory, stored?: StoredHead) {
+    this.#secrets = secrets;
+    this.#version = stored?.version;
+    this.revisions = stored?.head.revisions ?? [];
+    this.entries = new Map(inventory.entries.map((entry) => [addressKey(entry.address), entry]));
+    this.checks = inventory.checks;
+    this.suspension = inventory.suspension;
+  }
+
+  /** An app that has never been shipped has an empty ledger. */
+  static async open(session: Session): Promise<Ledger> {
+    const secrets = new LedgerSecrets(session.clusters.home, session.app);
+    const stored = await secrets.readHead();
+    if (!stored) return new Ledger(secrets, EMPTY);
+    try {
+      return new Ledger(secrets, await secrets.readBlob<Inventory>(stored.head.inventory), stored);
+    } catch (error) {
+      // Reading takes no lease, so a run may have replaced the inventory since the head was read.
+      if ((await secrets.readHead())?.version !== stored.version) return Ledger.open(session);
+      throw error;
+    }
+  }
+
+  static async openExisting(session: Session): Promise<Ledger> {
+    const ledger = await Ledger.open(session);
+    if (ledger.exists) return ledger;
+    const { app, clusters } = session;
+    throw new WorkError(`Cluster "${clusters.home.context}" has no app ${describeApp(app)}.`, {
+      code: 'app/not-found',
+      next: `Check --name, --namespace and --context. \`kubectl get secrets -A -l keelson.dev/ledger\` shows the apps' ledgers.`,
+    });
+  }
+
+  get exists(): boolean {
+    return this.#version !== undefined;
+  }
+
+  get latest(): Revision | undefined {
+    return this.revisions.at(-1);
+  }
+
+  async isStale(): Promise<boolean> {
+    return (await this.#secrets.readHead())?.version !== this.#version;
+  }
+
+  /** Marks the revision with this digest as running: the latest one if it is that, else a new one. */
+  beginRevision(digest: string, objects: number, note?: string): Revision {
+    const { latest } = this;
+    const attempt = { status: 'running', time: new Date().toISOString(), digest, objects, note } as const;
+    if (latest?.digest === digest) return Object.assign(latest, attempt);
+    if (latest?.status === 'running' || latest?.status === 'suspended') latest.status = 'interrupted';
+    const revision = { number: (latest?.number ?? 0) + 1, ...attempt };
+    // However many attempts fail, the last revision that worked stays, to roll back to.
+    const lastGood = this.revisions.findLast(({ snapshot }) => snapshot);
+    const recent = this.revisions.slice(1 - REVISIONS_KEPT);
+    this.revisions = [...this.revisions.filter((old) => old === lastGood || recent.includes(old)), revision];
+    return revision;
+  }
+
+  readSnapshot(blob: BlobRef): Promise<Snapshot> {
+    return this.#secrets.readBlob(blob);
+  }
+
+  /** The snapshot lasts if a revision or the suspension names it at the next `save`. */
+  writeSnapshot(snapshot: Snapshot): Promise<BlobRef> {
+    return this.#secrets.writeBlob(snapshot);
+  }
+
+  /** Calls that come while a save is under way share the next one. */
+  save(): Promise<void> {
+    this.#nextSave ??= this.#oneAtATime(() => {
+      this.#nextSave = undefined;
+      return this.#write();
+    });
+    return this.#nextSave;
+  }
+
+  destroy(): Promise<void> {
+    return this.#secrets.deleteAll();
+  }
+
+  async #write(): Promise<void> {
+    const { revisions, checks, suspension } = this;
+    const entries = [...this.entries.values()];
+    const inventory = await this.#secrets.writeBlob({ entries, checks, suspension } satisfies Inventory);
+    const head = { format: LEDGER_FORMAT, revisions, inventory };
+    this.#version = await this.#secrets.writeHead(head, this.#version);
+    const blobs = [inventory, suspension?.shipped, ...revisions.map(({ snapshot }) => snapshot)];
+    await this.#secrets.keepOnly(blobs.filter((blob) => blob !== undefined));
+  }
+}

@@ -1,0 +1,21 @@
+import { FIELD_MANAGER } from '../../cluster/writer.js';
+import { listAt, stringAt, valueAt } from '../../objects/data.js';
+import type { KubeObject } from '../../objects/object.js';
+import type { FieldPath } from '../../objects/origin.js';
+import { digestOf } from '../digest.js';
+import type { Applied } from '../ledger/format.js';
+import type { Target } from '../target.js';
+
+/**
+ * Whoever changes or removes a field takes it out of the set that the server credits to Keelson. So while
+ * the source and that set stay the same, there is nothing to apply, and no request is needed to know it.
+ */
+export function appliedState(target: Target, keptLive: readonly FieldPath[], live: KubeObject): Applied {
+  const ours = listAt(live, ['metadata', 'managedFields']).find(
+    (entry) => stringAt(entry, ['manager']) === FIELD_MANAGER && stringAt(entry, ['operation']) === 'Apply',
+  );
+  return {
+    sent: keptLive.length === 0 ? target.digest : digestOf([target.digest, keptLive]),
+    fields: digestOf([live.metadata.uid, valueAt(ours, ['fieldsV1'])]),
+  };
+}

@@ -1,0 +1,62 @@
+import { hasReason } from '../../cluster/errors.js';
+import { stringAt, valueAt } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import type { KubeObject } from '../../objects/object.js';
+import { type Address, addressKey } from '../address.js';
+import { isOwnedBy } from '../app.js';
+import { concurrently } from '../collections.js';
+import type { Session } from '../session.js';
+import type { Target } from '../target.js';
+
+const AUTOSCALER = { apiVersion: 'autoscaling/v2', kind: 'HorizontalPodAutoscaler' } as const;
+
+/** Knows which objects have their replicas set by an autoscaler, once the sources are applied. */
+export class Autoscalers {
+  readonly warnings: Problem[] = [];
+  readonly #scaled = new Set<string>();
+
+  /** Looks only in namespaces where one of `targets` is live and has replicas. */
+  static async find(
+    session: Session,
+    targets: readonly Target[],
+    live: ReadonlyMap<string, KubeObject>,
+  ): Promise<Autoscalers> {
+    const autoscalers = new Autoscalers();
+    const places = new Map<string, Address>();
+    for (const { key, address, object } of targets) {
+      if (address.kind === AUTOSCALER.kind) autoscalers.#add(address, object);
+      const hasReplicas = valueAt(live.get(key), ['spec', 'replicas']) !== undefined;
+      if (hasReplicas && address.namespace) places.set(`${address.cluster}:${address.namespace}`, address);
+    }
+    await concurrently(places.values(), (place) => autoscalers.#addLive(session, place));
+    return autoscalers;
+  }
+
+  scales(address: Address): boolean {
+    return this.#scaled.has(addressKey({ ...address, group: '' }));
+  }
+
+  /** The app's own autoscalers count as their source has them, so one that is about to be pruned does not. */
+  async #addLive({ clusters, app }: Session, place: Address): Promise<void> {
+    try {
+      const cluster = await clusters.get(place.cluster);
+      const { items } = await cluster.list(AUTOSCALER, { namespace: place.namespace });
+      for (const item of items) if (!isOwnedBy(item, app)) this.#add(place, item);
+    } catch (error) {
+      if (!hasReason(error, 'Forbidden', 'UnknownKind')) throw error;
+      this.warnings.push({
+        severity: 'warning',
+        code: 'up/autoscalers-unread',
+        message: `The autoscalers in namespace ${place.namespace} cannot be read, so replicas are set as the source has them.`,
+        next: 'Leave spec.replicas out of workloads that are autoscaled.',
+      });
+    }
+  }
+
+  /** `scaleTargetRef.apiVersion` is optional, so the group plays no part. */
+  #add({ cluster, namespace }: Address, autoscaler: KubeObject): void {
+    const kind = stringAt(autoscaler, ['spec', 'scaleTargetRef', 'kind']) ?? '';
+    const name = stringAt(autoscaler, ['spec', 'scaleTargetRef', 'name']) ?? '';
+    this.#scaled.add(addressKey({ cluster, namespace, group: '', kind, name }));
+  }
+}

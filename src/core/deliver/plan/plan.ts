@@ -1,0 +1,95 @@
+import { hasReason } from '../../cluster/errors.js';
+import { type Problem, UserError } from '../../objects/errors.js';
+import { type Address, addressKey, HOME_CLUSTER, namespaceAddress } from '../address.js';
+import { describeApp } from '../app.js';
+import { digestOf } from '../digest.js';
+import { assessImpact } from '../impact/assess.js';
+import type { References } from '../impact/references.js';
+import { Ledger } from '../ledger/ledger.js';
+import type { Release } from '../release.js';
+import type { Session } from '../session.js';
+import { type Target, toTargets } from '../target.js';
+import { planRemovals } from './removals.js';
+import { planSteps } from './steps.js';
+import type { Consent, Plan } from './types.js';
+
+export interface PlanOptions {
+  consent: Consent;
+  references: References;
+}
+
+/** A plan, with what it was made from. */
+export interface ReleasePlan extends Plan {
+  readonly ledger: Ledger;
+  /** Equal for two releases that are the same revision. */
+  readonly digest: string;
+  /** The app's namespace does not exist, and has to before the ledger can. */
+  readonly needsNamespace: boolean;
+}
+
+/** Reads the clusters and says what shipping a release would do. */
+export async function planRelease(
+  session: Session,
+  release: Release,
+  options: PlanOptions,
+): Promise<ReleasePlan> {
+  const { consent } = options;
+  const targets = await toTargets(session, release.objects);
+  if (targets.length === 0 && !release.script && !consent.allowEmpty) throw emptySource(session);
+  const ledger = await Ledger.open(session);
+  const home = namespaceAddress(session.app.namespace, HOME_CLUSTER);
+  const needsNamespace = !ledger.exists && (await isMissing(session, home));
+  const wanted = new Set(targets.map(({ key }) => key));
+  const unwanted = [...ledger.entries].filter(
+    ([key, { late }]) => !wanted.has(key) && !(late && release.script),
+  );
+
+  const newNamespace = needsNamespace ? home : undefined;
+  const { steps, problems } = await planSteps(targets, {
+    session,
+    consent,
+    entries: ledger.entries,
+    newNamespace,
+  });
+  const staying = targets.map(({ address }) => address);
+  const removals = await planRemovals(
+    unwanted.map(([, entry]) => entry),
+    { session, consent, staying },
+  );
+  if (needsNamespace && !wanted.has(addressKey(home)) && !consent.createNamespace)
+    problems.push(noNamespace(home));
+  const impact = await assessImpact(session, { steps, removals, newNamespace }, options);
+  const digest = digestOfRelease(release, targets);
+  return { steps, removals, findings: [...problems, ...impact], ledger, digest, needsNamespace };
+}
+
+function digestOfRelease({ restores, checks, script }: Release, targets: readonly Target[]): string {
+  const objects = Object.fromEntries(targets.map(({ key, digest, handling }) => [key, [digest, handling]]));
+  return restores?.digest ?? digestOf([objects, checks, script?.definition]);
+}
+
+/** A user who is confined to a namespace may not read it, and has no need to. */
+async function isMissing({ clusters }: Session, namespace: Address): Promise<boolean> {
+  try {
+    return (await clusters.home.get(namespace)) === undefined;
+  } catch (error) {
+    if (hasReason(error, 'Forbidden')) return false;
+    throw error;
+  }
+}
+
+function emptySource({ app }: Session): UserError {
+  return new UserError(`The sources have no objects, so shipping them would empty ${describeApp(app)}.`, {
+    code: 'up/empty',
+    next: 'Check the sources. To remove the app, use `keelson down`, or add --allow-empty.',
+  });
+}
+
+function noNamespace({ name }: Address): Problem {
+  return {
+    severity: 'error',
+    code: 'up/no-namespace',
+    message: `The app's namespace "${name}" does not exist.`,
+    next: 'Add a Namespace to the sources, or add --create-namespace.',
+  };
+}

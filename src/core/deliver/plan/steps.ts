@@ -1,0 +1,169 @@
+import { isDeepStrictEqual } from 'node:util';
+import { valueAt } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import { type KubeObject, originOf } from '../../objects/object.js';
+import { describePath, type FieldPath } from '../../objects/origin.js';
+import { type Address, describeAddress, holdsData } from '../address.js';
+import { concurrently } from '../collections.js';
+import { parseFieldPath } from '../field-path.js';
+import type { Entry } from '../ledger/format.js';
+import { readObjects } from '../live.js';
+import type { Session } from '../session.js';
+import { isSharedBy } from '../sharing.js';
+import type { Target } from '../target.js';
+import { appliedState } from './applied.js';
+import { Autoscalers } from './autoscalers.js';
+import { DryRun } from './dry-run.js';
+import { diffFields, diffWrittenFields } from './field-diff.js';
+import { withLiveValues } from './keep-live.js';
+import { claimOn, notOurs } from './ownership.js';
+import type { Consent, Step } from './types.js';
+
+export interface StepOptions {
+  session: Session;
+  entries: ReadonlyMap<string, Entry>;
+  consent: Consent;
+  /** A namespace that will be there in time, though no target creates it. */
+  newNamespace?: Address;
+}
+
+interface Context extends StepOptions {
+  autoscalers: Autoscalers;
+  dryRun: DryRun;
+  problems: Problem[];
+}
+
+/** Decides, for each target, whether it is to be created, updated, replaced or left as it is. */
+export async function planSteps(
+  targets: readonly Target[],
+  options: StepOptions,
+): Promise<{ steps: Step[]; problems: Problem[] }> {
+  const { session, entries, newNamespace } = options;
+  const live = await readObjects(
+    session.clusters,
+    targets.map(({ address }) => address),
+  );
+  const autoscalers = await Autoscalers.find(session, targets, live);
+  const created = [
+    ...targets.filter(({ key }) => !live.has(key)),
+    ...(newNamespace ? [{ address: newNamespace }] : []),
+  ];
+  const changed = targets.filter(({ key, digest }) => !live.has(key) || entries.get(key)?.source !== digest);
+  const dryRun = new DryRun(session.clusters, created, changed);
+  const planned = await concurrently(targets, async (target) => {
+    session.signal.throwIfAborted();
+    const context = { ...options, autoscalers, dryRun, problems: [] };
+    return { step: await planStep(target, live.get(target.key), context), problems: context.problems };
+  });
+  return {
+    steps: planned.map(({ step }) => step),
+    problems: [...autoscalers.warnings, ...planned.flatMap(({ problems }) => problems)],
+  };
+}
+
+async function planStep(target: Target, live: KubeObject | undefined, context: Context): Promise<Step> {
+  const step: Step = { target, live, action: 'unchanged', keptLive: [], fields: [] };
+  if (target.handling.readOnly) {
+    if (!live) context.problems.push(missingReadOnly(target));
+    return { ...step, note: 'read-only' };
+  }
+  if (!live) {
+    const trial = await context.dryRun.of(target, target.object);
+    if (trial.outcome === 'refused') context.problems.push(trial.problem);
+    return { ...step, action: 'create' };
+  }
+  if (live.metadata.deletionTimestamp)
+    return { ...step, action: 'create', note: 'once its deletion has ended' };
+
+  const { app } = context.session;
+  const claim = claimOn(live, target, app, context.consent);
+  if (claim === 'refused') {
+    context.problems.push(notOurs(live, target));
+    return { ...step, action: 'update' };
+  }
+  const planned = claim === 'guest' ? { ...step, isGuest: true } : await planUpdate(step, live, context);
+  if (claim === 'adopted') return { ...planned, note: planned.note ?? 'adopted' };
+  const mustJoin = target.handling.shared && planned.action === 'unchanged' && !isSharedBy(live, app);
+  return mustJoin ? { ...planned, action: 'update', note: 'shared from now on' } : planned;
+}
+
+async function planUpdate(unchanged: Step, live: KubeObject, context: Context): Promise<Step> {
+  const { target } = unchanged;
+  const entry = context.entries.get(target.key);
+  const isSameSource = entry?.source === target.digest;
+  const keptLive = pathsKeptLive(target, isSameSource, context.autoscalers);
+  const step = { ...unchanged, keptLive };
+  const isFrozen = entry !== undefined && keptLive.some((path) => path.length === 0);
+  if (isFrozen || isDeepStrictEqual(entry?.applied, appliedState(target, keptLive, live))) return step;
+
+  const object = withLiveValues(target.object, live, keptLive);
+  const trial = await context.dryRun.of(target, object);
+  if (trial.outcome === 'refused') context.problems.push(trial.problem);
+  if (trial.outcome !== 'accepted') {
+    const update = { ...step, action: 'update', fields: diffWrittenFields(live, object) } as const;
+    return trial.outcome === 'immutable' ? planReplacement(update, trial.fields, context) : update;
+  }
+  const fields = diffFields(live, trial.result);
+  if (fields.length === 0) return { ...step, result: trial.result };
+  const update = {
+    ...step,
+    action: 'update',
+    result: trial.result,
+    fields,
+    note: isSameSource ? 'drifted' : undefined,
+  } as const;
+  const recreating = changedRecreatePaths(target, live, trial.result);
+  return recreating.length > 0 ? planReplacement(update, recreating.map(describePath), context) : update;
+}
+
+function pathsKeptLive(target: Target, isSameSource: boolean, autoscalers: Autoscalers): FieldPath[] {
+  const occasion = isSameSource ? 'drift' : 'update';
+  const rules = (target.handling.applyOnce ?? []).filter(
+    ({ when }) => when === 'always' || when === occasion,
+  );
+  const paths = rules.map(({ path }) => path);
+  return autoscalers.scales(target.address) ? [...paths, ['spec', 'replicas']] : paths;
+}
+
+function changedRecreatePaths({ handling }: Target, live: KubeObject, result: KubeObject): FieldPath[] {
+  return (handling.recreateOn ?? []).filter(
+    (path) => !isDeepStrictEqual(valueAt(live, path), valueAt(result, path)),
+  );
+}
+
+function planReplacement(update: Step, fields: string[], { consent, problems }: Context): Step {
+  const { address, handling, source } = update.target;
+  const recreatePaths = (handling.recreateOn ?? []).map(describePath);
+  const policyAsks = fields.every((field) => recreatePaths.some((path) => overlap(path, field)));
+  const missing = [
+    ...(consent.replace || policyAsks ? [] : ['--replace']),
+    ...(consent.deleteData || !holdsData(address) ? [] : ['--delete-data']),
+  ];
+  const note = `${fields.join(', ')} cannot change in place`;
+  if (missing.length > 0) {
+    problems.push({
+      severity: 'error',
+      code: 'up/immutable',
+      message: `${describeAddress(address)} would have to be deleted and created again: ${note}.`,
+      at: originOf(source, parseFieldPath(fields[0] ?? '')),
+      next: `Undo the change, give the object a new name, or allow it with ${missing.join(' ')}.`,
+    });
+  }
+  return { ...update, action: 'replace', note };
+}
+
+/** Whether one path lies within the other. */
+function overlap(a: string, b: string): boolean {
+  const [first, second] = [parseFieldPath(a), parseFieldPath(b)];
+  return first.every((step, index) => index >= second.length || step === second[index]);
+}
+
+function missingReadOnly({ address, source }: Target): Problem {
+  return {
+    severity: 'error',
+    code: 'up/read-only-missing',
+    message: `${describeAddress(address)} is read-only for this app, but does not exist.`,
+    at: source.origin,
+    next: 'Create it first, or take it out of the read-only policy.',
+  };
+}

@@ -1,0 +1,61 @@
+import type { Problem } from '../../objects/errors.js';
+import { idOf } from '../../objects/identity.js';
+import type { Origin } from '../../objects/origin.js';
+import { type Address, HOME_CLUSTER } from '../address.js';
+import type { FieldChange } from './field-diff.js';
+import type { Action, Plan, Removal, Step } from './types.js';
+
+export interface Placed {
+  id: string;
+  /** Absent for the cluster that the command was pointed at. */
+  cluster?: string;
+  note?: string;
+}
+
+export interface Change extends Placed {
+  action: Action;
+  at?: Origin;
+  fields?: readonly FieldChange[];
+}
+
+/** A plan as it is shown, and as `--json` prints it. It holds no Secret value. */
+export interface PlanSummary {
+  changes: Change[];
+  /** Objects that are no longer wanted but stay in the cluster. */
+  kept: Placed[];
+  findings: readonly Problem[];
+}
+
+export function summarise({ steps, removals, findings }: Plan): PlanSummary {
+  const deleted = removals.filter(({ fate }) => fate === 'delete');
+  const kept = removals.filter(({ fate, live }) => fate !== 'delete' && live);
+  return {
+    changes: [
+      ...steps.map(changeOf),
+      ...deleted.map((removal) => ({ ...placeOf(removal), action: 'delete' as const })),
+    ],
+    kept: kept.map(placeOf),
+    findings,
+  };
+}
+
+export function hasWrites({ steps, removals }: Plan): boolean {
+  return (
+    steps.some(({ action }) => action !== 'unchanged') ||
+    removals.some(({ fate }) => fate === 'delete' || fate === 'release')
+  );
+}
+
+function changeOf({ target, action, fields, note }: Step): Change {
+  const change = { ...placed(target.address), action, note };
+  if (action === 'unchanged') return change;
+  return { ...change, at: target.source.origin, fields: fields.length > 0 ? fields : undefined };
+}
+
+function placeOf({ entry, note }: Removal): Placed {
+  return { ...placed(entry.address), note };
+}
+
+export function placed(address: Address): Placed {
+  return { id: idOf(address), cluster: address.cluster === HOME_CLUSTER ? undefined : address.cluster };
+}

@@ -1,0 +1,54 @@
+import type { Problem } from '../../objects/errors.js';
+import type { KubeObject } from '../../objects/object.js';
+import type { FieldPath } from '../../objects/origin.js';
+import type { Entry } from '../ledger/format.js';
+import type { Target } from '../target.js';
+import type { FieldChange } from './field-diff.js';
+
+export type Action = 'create' | 'update' | 'replace' | 'delete' | 'unchanged';
+
+/** What the user has allowed beyond the safe default. Each is the flag of that name. */
+export interface Consent {
+  force?: boolean;
+  adopt?: boolean;
+  replace?: boolean;
+  deleteData?: boolean;
+  allowEmpty?: boolean;
+  createNamespace?: boolean;
+}
+
+/** What is to be done about one wanted object. */
+export interface Step {
+  readonly target: Target;
+  readonly action: Exclude<Action, 'delete'>;
+  readonly live?: KubeObject;
+  /** What the server's dry run made of the target, where it could judge. */
+  readonly result?: KubeObject;
+  /** Fields that are sent with their live values. */
+  readonly keptLive: readonly FieldPath[];
+  readonly fields: readonly FieldChange[];
+  readonly note?: string;
+  /** Another app owns and writes it. This one only adds itself to its sharers. */
+  readonly isGuest?: boolean;
+}
+
+/** What is to be done about a ledger entry that is no longer wanted. */
+export interface Removal {
+  readonly entry: Entry;
+  readonly live?: KubeObject;
+  /**
+   * - `release`: the object stays, and the app lets go of it.
+   * - `keep`: the object stays, and so does its entry.
+   * - `forget`: the object is gone or somebody else's, so only the entry goes.
+   */
+  readonly fate: 'delete' | 'release' | 'keep' | 'forget';
+  readonly note?: string;
+}
+
+/** A plan is a value: making one writes nothing. */
+export interface Plan {
+  readonly steps: readonly Step[];
+  readonly removals: readonly Removal[];
+  /** With an error among them, the plan is refused. */
+  readonly findings: readonly Problem[];
+}

@@ -1,0 +1,53 @@
+import type { KubeObject } from '../objects/object.js';
+import type { HealthCheck } from './health/judge.js';
+import type { Session } from './session.js';
+import type { Target, Wanted } from './target.js';
+
+/** All that one `up` is to ship. */
+export interface Release {
+  /** What is known before the run. The plan that the user confirms is made of these. */
+  readonly objects: readonly Wanted[];
+  readonly checks: readonly HealthCheck[];
+  /** Without one, `objects` are applied as one batch and waited for. */
+  readonly script?: Script;
+  /** The earlier revision that this release repeats. */
+  readonly restores?: { number: number; digest: string };
+}
+
+/** Decides which batches are applied, and when. Whatever it has not applied when it ends is pruned. */
+export interface Script {
+  /** JSON data that, beside the objects, tells one revision from another. */
+  readonly definition: unknown;
+  readonly pruneOnFailure?: boolean;
+  /** Fails by throwing a `UserError`, once all that it started has ended. */
+  run(run: Run): Promise<Suspended | undefined>;
+}
+
+export interface Suspended {
+  /** Shown by `up`, `status` and `history`. */
+  readonly reason: string;
+  /** JSON data, which the ledger keeps for `up --resume`. */
+  readonly state: unknown;
+}
+
+/** A run in progress, as a script sees it. Its methods may be called concurrently. */
+export interface Run {
+  readonly session: Session;
+  readonly revision: number;
+  /** This very revision has succeeded before, so the run is only repairing drift. */
+  readonly isRepeat: boolean;
+  /** With `--resume`, the state that the script was suspended with. What it had applied still counts. */
+  readonly resumedState?: unknown;
+  /** False with `--no-wait`. */
+  readonly wait: boolean;
+  /**
+   * Records a batch in the ledger, then applies it in dependency order. Objects that the plan did not have
+   * are planned and checked first.
+   */
+  apply(objects: readonly Wanted[], checks?: readonly HealthCheck[]): Promise<Target[]>;
+  /** Gives the live objects by their targets' keys. The default timeout is `--timeout`. */
+  awaitHealth(
+    targets: readonly Target[],
+    options?: { timeoutMs?: number; signal?: AbortSignal },
+  ): Promise<Map<string, KubeObject | undefined>>;
+}

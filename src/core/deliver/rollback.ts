@@ -1,0 +1,56 @@
+import { UserError } from '../objects/errors.js';
+import type { SourcedObject } from '../objects/object.js';
+import { describeApp } from './app.js';
+import type { Revision, Snapshot } from './ledger/format.js';
+import { Ledger } from './ledger/ledger.js';
+import type { Session } from './session.js';
+import type { Wanted } from './target.js';
+import { type RunOptions, type UpResult, up } from './up.js';
+
+/** Ships an earlier revision again, as a new one. By default, the last one that worked before the latest. */
+export async function rollback(
+  session: Session,
+  number: number | undefined,
+  options: RunOptions,
+): Promise<UpResult> {
+  const ledger = await Ledger.openExisting(session);
+  const usable = ledger.revisions.filter(({ snapshot }) => snapshot);
+  const revision = usable.findLast((candidate) =>
+    number === undefined ? candidate !== ledger.latest : candidate.number === number,
+  );
+  if (!revision?.snapshot) throw noSuchRevision(session, number, usable);
+  const snapshot = await ledger.readSnapshot(revision.snapshot);
+  const release = { objects: objectsOf(snapshot), checks: snapshot.checks, restores: revision };
+  return up(session, release, { ...options, consent: { ...options.consent, allowEmpty: true } });
+}
+
+/** Each wave waits for the one before, which keeps the order that the sources had asked for. */
+function objectsOf({ waves }: Snapshot): Wanted[] {
+  let previous: SourcedObject[] = [];
+  return waves
+    .filter((wave) => wave.length > 0)
+    .flatMap((wave) => {
+      const after = [previous];
+      const wanted = wave.map(({ object, ...place }) => ({
+        source: { object, origin: {}, after },
+        ...place,
+      }));
+      previous = wanted.map(({ source }) => source);
+      return wanted;
+    });
+}
+
+function noSuchRevision(
+  { app }: Session,
+  number: number | undefined,
+  usable: readonly Revision[],
+): UserError {
+  const which = number === undefined ? 'no earlier revision' : `no revision ${number}`;
+  const choices = usable.map((revision) => revision.number).join(', ');
+  return new UserError(`${describeApp(app)} has ${which} that succeeded.`, {
+    code: 'rollback/no-revision',
+    next: choices
+      ? `The revisions that can be restored: ${choices}.`
+      : 'Fix the sources and run `keelson up`.',
+  });
+}

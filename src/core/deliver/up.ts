@@ -1,0 +1,96 @@
+import { UserError } from '../objects/errors.js';
+import { addressKey, namespaceAddress } from './address.js';
+import { type App, describeApp } from './app.js';
+import { failIfErrors } from './errors.js';
+import { executeRevision } from './execute/revision.js';
+import { awaitHealth } from './health/wait.js';
+import { Lease } from './lease.js';
+import type { RevisionStatus } from './ledger/format.js';
+import { type PlanOptions, planRelease, type ReleasePlan } from './plan/plan.js';
+import { hasWrites, type PlanSummary, summarise } from './plan/summary.js';
+import type { Plan } from './plan/types.js';
+import type { Release } from './release.js';
+import type { Session } from './session.js';
+
+export interface RunOptions extends PlanOptions {
+  wait: boolean;
+  timeoutMs: number;
+  /** Is given each plan, refused or not. */
+  show: (plan: PlanSummary) => void;
+  /** Is asked before the first write, and declines by throwing. */
+  confirm: () => Promise<void>;
+}
+
+export interface UpOptions extends RunOptions {
+  resume?: boolean;
+  /** Runs once the plan is confirmed, before anything is written to a cluster. */
+  prepare?: () => Promise<void>;
+}
+
+export interface UpResult extends PlanSummary {
+  app: App;
+  revision: number;
+  status: RevisionStatus;
+  note?: string;
+}
+
+/** Plans a release, has the plan confirmed, and ships it. */
+export async function up(session: Session, release: Release, options: UpOptions): Promise<UpResult> {
+  const { app } = session;
+  const { wait, timeoutMs } = options;
+  async function reviewedPlan(): Promise<ReleasePlan> {
+    const plan = await planRelease(session, release, options);
+    if (options.resume) checkResumable(app, plan);
+    await review(plan, options);
+    return plan;
+  }
+
+  const first = await reviewedPlan();
+  await options.prepare?.();
+  const { latest } = first.ledger;
+  if (latest?.status === 'succeeded' && latest.digest === first.digest && !release.script && isIdle(first)) {
+    const targets = first.steps.map(({ target }) => target);
+    if (wait) await awaitHealth(session, targets, release.checks, timeoutMs);
+    return { app, revision: latest.number, status: latest.status, ...summarise(first) };
+  }
+  if (first.needsNamespace) await createNamespace(session, first);
+
+  return Lease.during(session, timeoutMs, async (lease) => {
+    const isOutdated = lease.wasContested || (await first.ledger.isStale());
+    const plan = isOutdated ? await reviewedPlan() : first;
+    const { revision, done } = await executeRevision(
+      release,
+      plan,
+      { session, lease, wait, timeoutMs },
+      options,
+    );
+    const { number, status, note } = revision;
+    return { app, revision: number, status, note, ...summarise({ ...done, findings: plan.findings }) };
+  });
+}
+
+export async function review(plan: Plan, { show, confirm }: RunOptions): Promise<void> {
+  show(summarise(plan));
+  failIfErrors(plan.findings);
+  if (hasWrites(plan)) await confirm();
+}
+
+/** Whether not even the ledger needs a write. */
+function isIdle(plan: Plan): boolean {
+  return !hasWrites(plan) && plan.removals.every(({ fate }) => fate === 'keep');
+}
+
+/** The one write that precedes the ledger. If the app has this namespace, its labels say so from the start. */
+async function createNamespace({ app, clusters }: Session, { steps }: Plan): Promise<void> {
+  const key = addressKey(namespaceAddress(app.namespace));
+  const bare = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: app.namespace } };
+  await clusters.home.apply(steps.find(({ target }) => target.key === key)?.target.object ?? bare);
+}
+
+function checkResumable(app: App, { ledger, digest }: ReleasePlan): void {
+  if (ledger.suspension && ledger.latest?.digest === digest) return;
+  const message = ledger.suspension
+    ? `The sources of ${describeApp(app)} have changed since its run was suspended.`
+    : `${describeApp(app)} has no suspended run.`;
+  throw new UserError(message, { code: 'up/nothing-to-resume', next: 'Run `keelson up` without --resume.' });
+}
