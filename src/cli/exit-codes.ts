@@ -4,6 +4,8 @@ export const EXIT = {
   failed: 1,
   /** Wrong usage or unusable input. */
   usage: 2,
+  /** Only when `diff --exit-code` asks for it. */
+  changesPending: 3,
   /** The only case with a stack trace. */
   bug: 70,
 } as const;

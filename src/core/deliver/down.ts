@@ -11,7 +11,7 @@ import { planRemovals } from './plan/removals.js';
 import { type PlanSummary, summarise } from './plan/summary.js';
 import type { Plan, Removal } from './plan/types.js';
 import type { Session } from './session.js';
-import { type RunOptions, review } from './up.js';
+import type { RunOptions } from './up.js';
 
 export interface DownResult extends PlanSummary {
   app: App;
@@ -28,7 +28,9 @@ export async function down(session: Session, options: RunOptions): Promise<DownR
     const removals = await planRemovals([...ledger.entries.values()], { session, consent });
     const findings = await assessImpact(session, { steps: [], removals }, options);
     const plan = { steps: [], removals, findings, ledger };
-    await review(plan, options);
+    options.show(summarise(plan));
+    failIfErrors(findings);
+    await options.confirm();
     return plan;
   }
 

@@ -5,7 +5,7 @@ import { failIfErrors } from './errors.js';
 import { executeRevision } from './execute/revision.js';
 import { awaitHealth } from './health/wait.js';
 import { Lease } from './lease.js';
-import type { RevisionStatus } from './ledger/format.js';
+import type { Revision, RevisionStatus } from './ledger/format.js';
 import { type PlanOptions, planRelease, type ReleasePlan } from './plan/plan.js';
 import { hasWrites, type PlanSummary, summarise } from './plan/summary.js';
 import type { Plan } from './plan/types.js';
@@ -38,26 +38,29 @@ export interface UpResult extends PlanSummary {
 export async function up(session: Session, release: Release, options: UpOptions): Promise<UpResult> {
   const { app } = session;
   const { wait, timeoutMs } = options;
-  async function reviewedPlan(): Promise<ReleasePlan> {
+  async function shownPlan(): Promise<ReleasePlan> {
     const plan = await planRelease(session, release, options);
     if (options.resume) checkResumable(app, plan);
-    await review(plan, options);
+    options.show(summarise(plan));
+    failIfErrors(plan.findings);
     return plan;
   }
 
-  const first = await reviewedPlan();
+  const first = await shownPlan();
+  const settled = release.script ? undefined : settledRevision(first);
+  if (!settled || options.prepare) await options.confirm();
   await options.prepare?.();
-  const { latest } = first.ledger;
-  if (latest?.status === 'succeeded' && latest.digest === first.digest && !release.script && isIdle(first)) {
+  if (settled) {
     const targets = first.steps.map(({ target }) => target);
     if (wait) await awaitHealth(session, targets, release.checks, timeoutMs);
-    return { app, revision: latest.number, status: latest.status, ...summarise(first) };
+    return { app, revision: settled.number, status: settled.status, ...summarise(first) };
   }
   if (first.needsNamespace) await createNamespace(session, first);
 
   return Lease.during(session, timeoutMs, async (lease) => {
     const isOutdated = lease.wasContested || (await first.ledger.isStale());
-    const plan = isOutdated ? await reviewedPlan() : first;
+    const plan = isOutdated ? await shownPlan() : first;
+    if (isOutdated) await options.confirm();
     const { revision, done } = await executeRevision(
       release,
       plan,
@@ -69,15 +72,11 @@ export async function up(session: Session, release: Release, options: UpOptions)
   });
 }
 
-export async function review(plan: Plan, { show, confirm }: RunOptions): Promise<void> {
-  show(summarise(plan));
-  failIfErrors(plan.findings);
-  if (hasWrites(plan)) await confirm();
-}
-
-/** Whether not even the ledger needs a write. */
-function isIdle(plan: Plan): boolean {
-  return !hasWrites(plan) && plan.removals.every(({ fate }) => fate === 'keep');
+/** The latest revision, if it is this very release and not even the ledger needs a write. */
+function settledRevision(plan: ReleasePlan): Revision | undefined {
+  const { latest } = plan.ledger;
+  const isIdle = !hasWrites(plan) && plan.removals.every(({ fate }) => fate === 'keep');
+  return isIdle && latest?.status === 'succeeded' && latest.digest === plan.digest ? latest : undefined;
 }
 
 /** The one write that precedes the ledger. If the app has this namespace, its labels say so from the start. */

@@ -29,7 +29,7 @@ export async function foreignContents(
     const readings = await survey(cluster, resourcesIn(discovery, scope), scope);
     const objects = readings.flatMap(({ listings }) => listings.flatMap(({ items }) => items));
     const foreign = objects.filter((object) => isForeign(object, app));
-    problems.push(...describeGaps(cluster.context, discovery, readings, scope));
+    problems.push(...describeGaps(cluster.context, { discovery, readings }, scope));
     if (foreign.length > 0) problems.push(wouldDestroy(removal, foreign));
   }
   return problems;

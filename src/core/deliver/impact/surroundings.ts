@@ -33,8 +33,8 @@ export async function readSurroundings(
   for (const { items } of readings.flatMap(({ listings }) => listings)) {
     for (const object of items) graph.upsert({ object, origin }, { live: true });
   }
-  graph.setCoverage(new Coverage(discovery, readings));
-  return describeGaps(cluster.context, discovery, readings, { kinds: reads });
+  graph.setCoverage(new Coverage({ discovery, readings }));
+  return describeGaps(cluster.context, { discovery, readings }, { kinds: reads });
 }
 
 async function readKind(

@@ -23,7 +23,7 @@ function put(root: DataMap, path: FieldPath, value: unknown): void {
   if (Array.isArray(holder) && typeof field === 'number' && value !== undefined) holder[field] = value;
   if (!isMap(holder) || typeof field !== 'string') return;
   if (value === undefined) delete holder[field];
-  else setOwn(holder, field, value);
+  else setOwn<unknown>(holder, field, value);
 }
 
 /** What holds the last step of a path. Maps on the way are made; items of lists are not. */
@@ -32,7 +32,7 @@ function holderOf(root: DataMap, path: FieldPath): unknown {
   for (const [index, step] of path.slice(0, -1).entries()) {
     const leadsToMap = typeof path[index + 1] === 'string';
     if (isMap(holder) && typeof step === 'string' && leadsToMap)
-      setOwn(holder, step, getOwn(holder, step) ?? {});
+      setOwn<unknown>(holder, step, getOwn(holder, step) ?? {});
     holder = valueAt(holder, [step]);
   }
   return holder;

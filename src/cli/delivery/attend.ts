@@ -1,0 +1,78 @@
+import type { Session } from '../../core/deliver/session.js';
+import type { RunOptions } from '../../core/deliver/up.js';
+import { UserError, WorkError } from '../../core/objects/errors.js';
+import { formatPlan } from '../../ui/delivery/plan.js';
+import { openProgress } from '../../ui/delivery/progress.js';
+import { askYesOrNo } from '../../ui/delivery/prompt.js';
+import { isInteractive, printNote, printResult } from '../../ui/output.js';
+import { printProblems } from '../../ui/problems.js';
+import { stderrTheme, theme } from '../../ui/theme.js';
+import type { RunFlags } from './flags.js';
+import { type OpenedApp, planOptions } from './open.js';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+export interface Attendance {
+  session: Session;
+  options: RunOptions;
+  /** Absent when nobody is there to answer. */
+  ask?: (question: string) => Promise<boolean>;
+}
+
+/** Runs work that changes a cluster: shows its plan, asks, shows its progress, and lets Ctrl-C stop it in order. */
+export async function attend<T>(
+  opened: OpenedApp,
+  flags: RunFlags & { json?: boolean },
+  work: (attendance: Attendance) => Promise<T>,
+): Promise<T> {
+  const { app, clusters } = opened;
+  const progress = await openProgress();
+  const interruption = new AbortController();
+  const place = { app, context: clusters.home.context };
+
+  function ask(question: string): Promise<boolean> {
+    progress.clear();
+    return askYesOrNo(question, interruption.signal);
+  }
+
+  const options: RunOptions = {
+    ...(await planOptions(flags, opened)),
+    wait: flags.wait,
+    timeoutMs: flags.timeout,
+    show(plan) {
+      progress.clear();
+      if (!flags.json) printResult(formatPlan(plan, place, theme));
+      else if (isInteractive() && !flags.yes) printNote(formatPlan(plan, place, stderrTheme));
+      printProblems(plan.findings.filter(({ severity }) => severity === 'warning'));
+    },
+    async confirm() {
+      if (flags.yes) return;
+      if (!isInteractive()) throw unconfirmed();
+      if (!(await ask('Go ahead?'))) throw new WorkError('Nothing was changed.', { code: 'up/declined' });
+    },
+  };
+
+  function interrupt(): void {
+    // With no listener left, a second signal ends the process at once.
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
+    progress.report({ type: 'note', message: 'Stopping once the requests under way have ended.' });
+    const next = 'Run the command again to finish. The ledger lists all that was written.';
+    interruption.abort(new WorkError('Interrupted.', { code: 'up/interrupted', next }));
+  }
+
+  for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
+  try {
+    const session = { app, clusters, signal: interruption.signal, report: progress.report };
+    return await work({ session, options, ask: isInteractive() ? ask : undefined });
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
+    progress.clear();
+  }
+}
+
+function unconfirmed(): UserError {
+  return new UserError('There is no terminal to confirm the plan on, so nothing was changed.', {
+    code: 'up/unconfirmed',
+    next: 'Add --yes.',
+  });
+}

@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { type App, resolveApp } from '../../core/deliver/app.js';
+import type { PlanOptions } from '../../core/deliver/plan/plan.js';
+import { Clusters, type Session } from '../../core/deliver/session.js';
+import { PROJECT_FILE } from '../../core/sources/files.js';
+import { type LoadedSources, loadSources, resolveTargets } from '../../core/sources/load.js';
+import { NO_PROJECT, type Project } from '../../core/sources/project.js';
+import type { SourceOptions } from '../../core/sources/types.js';
+import { printProblems } from '../../ui/problems.js';
+import { sourceOptions } from '../flags.js';
+import type { AppFlags, PlanFlags } from './flags.js';
+
+export interface OpenedApp {
+  app: App;
+  clusters: Clusters;
+  project: Project;
+}
+
+/** For commands that ship the sources. */
+export async function openSources(
+  flags: AppFlags,
+  stage: Pick<SourceOptions, 'stage' | 'oamVersion'> = {},
+): Promise<OpenedApp & { sources: LoadedSources }> {
+  const clusters = await Clusters.open(flags);
+  const sources = await loadSources({ ...sourceOptions(flags), ...stage, fallbackNamespace: clusters.home.namespace });
+  printProblems(sources.warnings);
+  const { project, apps, namespace } = sources;
+  const app = resolveApp({ name: flags.name, projectName: project.name, apps, namespace });
+  return { app, clusters, project, sources };
+}
+
+/** For commands that work from the ledger. Broken sources must not stand in the way of a rollback. */
+export async function openApp(flags: AppFlags): Promise<OpenedApp> {
+  const isNamedOnly = flags.name !== undefined && !flags.file;
+  const hasProject = !isNamedOnly || existsSync(PROJECT_FILE);
+  const { project } = hasProject ? await resolveTargets(sourceOptions(flags)) : { project: NO_PROJECT };
+  const name = flags.name ?? project.name;
+  const namespace = flags.namespace ?? project.namespace;
+  if (!isNamedOnly && !(name && namespace)) return openSources(flags, { stage: 'application' });
+  const clusters = await Clusters.open(flags);
+  const app = resolveApp({ name, apps: [], namespace: namespace ?? clusters.home.namespace });
+  return { app, clusters, project };
+}
+
+/** A session that only reads, and so has no progress to tell and nothing to put in order when it is stopped. */
+export function readingSession({ app, clusters }: OpenedApp): Session {
+  return { app, clusters, signal: new AbortController().signal, report: () => {} };
+}
+
+export async function planOptions(flags: PlanFlags, { project }: OpenedApp): Promise<PlanOptions> {
+  const { force, adopt, replace } = flags;
+  return {
+    references: await loadReferences(flags, project),
+    consent: {
+      force,
+      adopt,
+      replace,
+      deleteData: flags['delete-data'],
+      allowEmpty: flags['allow-empty'],
+      createNamespace: flags['create-namespace'],
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { Flags } from '@oclif/core';
+import { KeelsonCommand } from '../cli/command.js';
+import { appFlags, releaseFlags } from '../cli/delivery/flags.js';
+import { openSources, planOptions, readingSession } from '../cli/delivery/open.js';
+import { EXIT } from '../cli/exit-codes.js';
+import type { App } from '../core/deliver/app.js';
+import { planRelease } from '../core/deliver/plan/plan.js';
+import { hasWrites, type PlanSummary, summarise } from '../core/deliver/plan/summary.js';
+import { releaseOf } from '../core/deliver/sources.js';
+import { formatPlan } from '../ui/delivery/plan.js';
+import { theme } from '../ui/theme.js';
+
+export default class Diff extends KeelsonCommand {
+  static override summary = 'Show what up would change, and what that would break.';
+  static override description = `Compares the sources with the live objects through the server's dry run, and lays \
+the result over the live graph. Writes nothing. Exits with 1 if up would refuse the plan.`;
+  static override examples = [
+    '<%= config.bin %> diff',
+    { description: 'Detect drift in CI:', command: '<%= config.bin %> diff -f manifests --name shop --exit-code' },
+  ];
+  static override flags = {
+    ...appFlags,
+    ...releaseFlags,
+    'exit-code': Flags.boolean({ summary: `Exit with ${EXIT.changesPending} if changes are pending.` }),
+  };
+
+  async run(): Promise<PlanSummary & { app: App }> {
+    const { flags } = await this.parse(Diff);
+    const opened = await openSources(flags);
+    const { app, clusters, sources } = opened;
+    const release = await releaseOf({ objects: sources.objects, oamApps: sources.oam?.oamApps ?? [] });
+    const plan = await planRelease(readingSession(opened), release, await planOptions(flags, opened));
+    const summary = summarise(plan);
+    this.print(() => formatPlan(summary, { app, context: clusters.home.context }, theme));
+    if (!this.jsonEnabled()) this.report(plan.findings);
+    if (plan.findings.some(({ severity }) => severity === 'error')) this.markFailed();
+    else if (flags['exit-code'] && hasWrites(plan)) process.exitCode = EXIT.changesPending;
+    return { app, ...summary };
+  }
+}

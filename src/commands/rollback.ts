@@ -1,0 +1,28 @@
+import { Args } from '@oclif/core';
+import { KeelsonCommand } from '../cli/command.js';
+import { attend } from '../cli/delivery/attend.js';
+import { appFlags, changeFlags, runFlags } from '../cli/delivery/flags.js';
+import { openApp } from '../cli/delivery/open.js';
+import { rollback } from '../core/deliver/rollback.js';
+import type { UpResult } from '../core/deliver/up.js';
+import { formatUp } from '../ui/delivery/results.js';
+
+export default class Rollback extends KeelsonCommand {
+  static override summary = 'Ship an earlier revision of an app again.';
+  static override description = `Takes the objects from the ledger, so no source is needed. They are planned, checked \
+and applied as by up, and become a new revision.`;
+  static override examples = ['<%= config.bin %> rollback', '<%= config.bin %> rollback 3 --name shop -n shop --yes'];
+  static override args = {
+    revision: Args.integer({ description: 'Default: the last one that succeeded before the latest.', min: 1 }),
+  };
+  static override flags = { ...appFlags, ...runFlags, ...changeFlags };
+
+  async run(): Promise<UpResult> {
+    const { args, flags } = await this.parse(Rollback);
+    const result = await attend(await openApp(flags), flags, ({ session, options }) => {
+      return rollback(session, args.revision, options);
+    });
+    this.print(() => formatUp(result));
+    return result;
+  }
+}

@@ -1,0 +1,76 @@
+import { diffLines } from 'diff';
+import { type App, describeApp } from '../../core/deliver/app.js';
+import type { FieldChange } from '../../core/deliver/plan/field-diff.js';
+import type { Change, Placed, PlanSummary } from '../../core/deliver/plan/summary.js';
+import { describeOrigin } from '../../core/objects/origin.js';
+import { printable } from '../text.js';
+import type { Theme } from '../theme.js';
+
+const MARKS = {
+  create: { sign: '+', meaning: 'success' },
+  update: { sign: '~', meaning: 'changed' },
+  replace: { sign: '!', meaning: 'error' },
+  delete: { sign: '-', meaning: 'error' },
+} as const;
+
+/** `--json` has values whole. */
+const VALUE_LENGTH = 200;
+/** Comparing texts takes time by the square of their difference. Past this many lines, only their size is shown. */
+const MAX_EDITED_LINES = 1000;
+
+export function formatPlan(plan: PlanSummary, place: { app: App; context: string }, theme: Theme): string {
+  const title = `Plan for ${theme.strong(describeApp(place.app))} on cluster "${printable(place.context)}":`;
+  const kept = plan.kept.map((object) => theme.faint(`= keep    ${placeOf(object)}${noteOf(object)}`));
+  const changes = plan.changes.flatMap((change) => changeLines(change, theme));
+  return [title, ...[...changes, ...kept].map((line) => `  ${line}`), tally(plan.changes)].join('\n');
+}
+
+export function placeOf({ id, cluster }: Placed): string {
+  return printable(cluster ? `${cluster}:${id}` : id);
+}
+
+function tally(changes: readonly Change[]): string {
+  const counted = (action: string): number => changes.filter((change) => change.action === action).length;
+  const pending = Object.keys(MARKS)
+    .filter((action) => counted(action) > 0)
+    .map((action) => `${counted(action)} to ${action}`);
+  const unchanged = counted('unchanged') > 0 ? [`${counted('unchanged')} unchanged`] : [];
+  return `${[...(pending.length > 0 ? pending : ['No changes']), ...unchanged].join(', ')}.`;
+}
+
+function noteOf({ note }: Placed): string {
+  return note ? ` (${printable(note)})` : '';
+}
+
+function changeLines(change: Change, theme: Theme): string[] {
+  if (change.action === 'unchanged') return [];
+  const { sign, meaning } = MARKS[change.action];
+  const origin = theme.faint(printable(describeOrigin(change.at ?? {})));
+  const headline = `${theme[meaning](`${sign} ${change.action.padEnd(7)}`)} ${placeOf(change)}${noteOf(change)}`;
+  const fields = (change.fields ?? []).flatMap((field) => fieldLines(field, theme));
+  return [`${headline}  ${origin}`.trimEnd(), ...fields.map((line) => `    ${line}`)];
+}
+
+function fieldLines({ path, before, after }: FieldChange, theme: Theme): string[] {
+  const field = printable(path);
+  if (before === undefined) return [theme.success(`+ ${field}: ${shown(after)}`)];
+  if (after === undefined) return [theme.error(`- ${field}: ${shown(before)}`)];
+  const isText = typeof before === 'string' && typeof after === 'string' && `${before}${after}`.includes('\n');
+  if (isText) return [`~ ${field}:`, ...textLines(before, after, theme)];
+  return [`~ ${field}: ${theme.error(shown(before))} -> ${theme.success(shown(after))}`];
+}
+
+function textLines(before: string, after: string, theme: Theme): string[] {
+  const parts = diffLines(before, after, { maxEditLength: MAX_EDITED_LINES });
+  if (!parts) return [theme.faint(`    more than ${MAX_EDITED_LINES} lines differ`)];
+  return parts.flatMap(({ added, removed, value }) => {
+    const lines = value.replace(/\n$/, '').replaceAll('\t', '  ').split('\n').map(printable);
+    if (added) return lines.map((line) => theme.success(`    + ${line}`));
+    return removed ? lines.map((line) => theme.error(`    - ${line}`)) : [];
+  });
+}
+
+function shown(value: unknown): string {
+  const text = printable(JSON.stringify(value));
+  return text.length > VALUE_LENGTH ? `${text.slice(0, VALUE_LENGTH)}…` : text;
+}

@@ -1,0 +1,45 @@
+import type { HealthReport } from '../../core/deliver/health/judge.js';
+import type { Progress } from '../../core/deliver/progress.js';
+import { isInteractive, printNote } from '../output.js';
+import { formatProblem } from '../problems.js';
+import { printable } from '../text.js';
+import { stderrTheme } from '../theme.js';
+
+export interface ProgressDisplay {
+  report: (progress: Progress) => void;
+  /** Gives the terminal back, for a prompt or a result. A later report takes it again. */
+  clear: () => void;
+}
+
+/** Live progress on a terminal, and plain lines anywhere else. */
+export async function openProgress(): Promise<ProgressDisplay> {
+  if (isInteractive()) return (await import('./live-progress.js')).liveProgress();
+  const lastSaid = new Map<string, string>();
+  function isNews(report: HealthReport): boolean {
+    const line = healthLine(report);
+    // What is healthy at first sight, as a ConfigMap is, was never waited for.
+    const isWorthSaying = lastSaid.has(report.id) ? lastSaid.get(report.id) !== line : report.state !== 'healthy';
+    if (isWorthSaying) lastSaid.set(report.id, line);
+    return isWorthSaying;
+  }
+  return {
+    clear: () => {},
+    report(progress) {
+      const lines = progress.type === 'health' ? progress.reports.filter(isNews).map(healthLine) : linesOf(progress);
+      if (lines.length > 0) printNote(lines.join('\n'));
+    },
+  };
+}
+
+/** What stays in the log. */
+export function linesOf(progress: Progress): string[] {
+  if (progress.type === 'done') return [`${progress.outcome.padEnd(8)} ${printable(progress.id)}`];
+  if (progress.type === 'note') return [printable(progress.message)];
+  if (progress.type === 'warnings') return progress.problems.map((problem) => formatProblem(problem, stderrTheme));
+  return [];
+}
+
+export function healthLine({ id, state, message }: HealthReport): string {
+  const verb = state === 'healthy' || state === 'failed' ? state : 'waiting';
+  return printable(`${verb.padEnd(8)} ${id}${message ? `: ${message}` : ''}`);
+}

@@ -1,0 +1,58 @@
+import { describeApp } from '../../core/deliver/app.js';
+import type { DownResult } from '../../core/deliver/down.js';
+import type { AppStatus, ObjectStatus, RevisionSummary } from '../../core/deliver/status.js';
+import type { UpResult } from '../../core/deliver/up.js';
+import { formatTable } from '../table.js';
+import { count, printable } from '../text.js';
+import { theme } from '../theme.js';
+import { placeOf } from './plan.js';
+
+const MEANINGS = {
+  healthy: 'success',
+  progressing: 'warning',
+  terminating: 'warning',
+  missing: 'error',
+  succeeded: 'success',
+  running: 'warning',
+  suspended: 'warning',
+  interrupted: 'error',
+  failed: 'error',
+  removed: 'faint',
+} as const;
+
+function coloured(state: keyof typeof MEANINGS): string {
+  return theme[MEANINGS[state]](state);
+}
+
+export function formatUp({ app, revision, status, note }: UpResult): string {
+  const name = theme.strong(describeApp(app));
+  const remark = note ? ` (${printable(note)})` : '';
+  if (status !== 'suspended') return `${name} is at revision ${revision}${remark}.`;
+  return `${name} is suspended in revision ${revision}${remark}. Go on with \`keelson up --resume\`.`;
+}
+
+export function formatDown({ app, kept }: DownResult): string {
+  const left = kept.length > 0 ? `, except for the ${count(kept.length, 'object')} that the plan keeps` : '';
+  return `${theme.strong(describeApp(app))} is removed${left}.`;
+}
+
+export function formatStatus({ app, latest, objects }: AppStatus): string {
+  const remark = latest?.note ? ` (${printable(latest.note)})` : '';
+  const revision = latest ? `revision ${latest.revision}, ${coloured(latest.status)}${remark}` : 'no revision';
+  const header = ['OBJECT', 'HEALTH', 'MESSAGE'].map((title) => theme.faint(title));
+  const rows = objects.map((object) => [placeOf(object), coloured(object.state), printable(remarksOn(object))]);
+  return `${theme.strong(describeApp(app))}: ${revision}\n\n${formatTable([header, ...rows])}`;
+}
+
+function remarksOn({ message, details = {}, retired }: ObjectStatus): string {
+  const facts = Object.entries(details).map(([name, value]) => `${name}: ${value}`);
+  return [retired ? 'no longer in the sources' : '', message, ...facts].filter(Boolean).join('; ');
+}
+
+export function formatHistory(revisions: readonly RevisionSummary[]): string {
+  const header = ['REVISION', 'TIME', 'STATUS', 'OBJECTS', 'NOTE'].map((title) => theme.faint(title));
+  const rows = revisions.map(({ revision, time, status, objects, note = '' }) => {
+    return [String(revision), printable(time.replace(/\.\d+Z$/, 'Z')), coloured(status), String(objects), printable(note)];
+  });
+  return formatTable([header, ...rows]);
+}
