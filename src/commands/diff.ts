@@ -12,11 +12,15 @@ import { theme } from '../ui/theme.js';
 
 export default class Diff extends KeelsonCommand {
   static override summary = 'Show what up would change, and what that would break.';
-  static override description = `Compares the sources with the live objects through the server's dry run, and lays \
+  static override description =
+    `Compares the sources with the live objects through the server's dry run, and lays \
 the result over the live graph. Writes nothing. Exits with 1 if up would refuse the plan.`;
   static override examples = [
     '<%= config.bin %> diff',
-    { description: 'Detect drift in CI:', command: '<%= config.bin %> diff -f manifests --name shop --exit-code' },
+    {
+      description: 'Detect drift in CI:',
+      command: '<%= config.bin %> diff -f manifests --name shop --exit-code',
+    },
   ];
   static override flags = {
     ...appFlags,

@@ -9,11 +9,18 @@ import { formatUp } from '../ui/delivery/results.js';
 
 export default class Rollback extends KeelsonCommand {
   static override summary = 'Ship an earlier revision of an app again.';
-  static override description = `Takes the objects from the ledger, so no source is needed. They are planned, checked \
+  static override description =
+    `Takes the objects from the ledger, so no source is needed. They are planned, checked \
 and applied as by up, and become a new revision.`;
-  static override examples = ['<%= config.bin %> rollback', '<%= config.bin %> rollback 3 --name shop -n shop --yes'];
+  static override examples = [
+    '<%= config.bin %> rollback',
+    '<%= config.bin %> rollback 3 --name shop -n shop --yes',
+  ];
   static override args = {
-    revision: Args.integer({ description: 'Default: the last one that succeeded before the latest.', min: 1 }),
+    revision: Args.integer({
+      description: 'Default: the last one that succeeded before the latest.',
+      min: 1,
+    }),
   };
   static override flags = { ...appFlags, ...runFlags, ...changeFlags };
 

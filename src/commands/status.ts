@@ -8,10 +8,15 @@ import { formatStatus } from '../ui/delivery/results.js';
 export default class Status extends KeelsonCommand {
   static override summary = "Show an app's latest revision and the health of its objects.";
   static override description = "Reads the app's ledger in the cluster, so no source is needed.";
-  static override examples = ['<%= config.bin %> status', '<%= config.bin %> status --name shop -n shop --exit-code'];
+  static override examples = [
+    '<%= config.bin %> status',
+    '<%= config.bin %> status --name shop -n shop --exit-code',
+  ];
   static override flags = {
     ...appFlags,
-    'exit-code': Flags.boolean({ summary: 'Exit with 1 unless the revision succeeded and every object is healthy.' }),
+    'exit-code': Flags.boolean({
+      summary: 'Exit with 1 unless the revision succeeded and every object is healthy.',
+    }),
   };
 
   async run(): Promise<AppStatus> {

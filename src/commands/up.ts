@@ -15,14 +15,18 @@ interface DryRunResult {
 
 export default class Up extends KeelsonCommand {
   static override summary = 'Ship an app to a cluster, after showing what that will change and break.';
-  static override description = `Makes the same plan as diff, and asks. Then records the objects in the app's ledger, \
+  static override description =
+    `Makes the same plan as diff, and asks. Then records the objects in the app's ledger, \
 applies them in dependency order, waits until they are healthy, and deletes those that have left the sources.
 
 Nothing is written if the server would refuse an object, if a reference would break, or if an object belongs to \
 somebody else. Nothing is deleted unless all else has succeeded.`;
   static override examples = [
     { description: 'Ship the project in this folder:', command: '<%= config.bin %> up' },
-    { description: 'Ship manifests from CI:', command: '<%= config.bin %> up -f manifests --name shop -n shop --yes' },
+    {
+      description: 'Ship manifests from CI:',
+      command: '<%= config.bin %> up -f manifests --name shop -n shop --yes',
+    },
     {
       description: "Print an Appfile's Application and objects, with no cluster:",
       command: '<%= config.bin %> up -f vela.yaml --dry-run',
@@ -33,7 +37,10 @@ somebody else. Nothing is deleted unless all else has succeeded.`;
     ...runFlags,
     ...releaseFlags,
     'dry-run': Flags.boolean({ summary: 'Print the Application and the objects. Needs no cluster.' }),
-    resume: Flags.boolean({ summary: 'Go on with a suspended workflow.', exclusive: ['dry-run', 'controller'] }),
+    resume: Flags.boolean({
+      summary: 'Go on with a suspended workflow.',
+      exclusive: ['dry-run', 'controller'],
+    }),
     controller: Flags.boolean({
       summary: 'Hand the Application to a KubeVela controller, and write .vela/deploy.yaml.',
       helpGroup: 'OAM',
@@ -50,7 +57,9 @@ somebody else. Nothing is deleted unless all else has succeeded.`;
     if (flags['dry-run']) return this.dryRun(flags);
     const { shipApplication, shipObjects } = await import('../cli/delivery/ship.js');
     const { formatUp } = await import('../ui/delivery/results.js');
-    const result = await (flags.controller ? shipApplication(flags, flags['oam-version']) : shipObjects(flags));
+    const result = await (flags.controller
+      ? shipApplication(flags, flags['oam-version'])
+      : shipObjects(flags));
     this.print(() => formatUp(result));
     return result;
   }

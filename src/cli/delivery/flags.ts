@@ -29,7 +29,10 @@ export const removalFlags = {
 
 export const changeFlags = {
   ...removalFlags,
-  adopt: Flags.boolean({ summary: 'Take over objects that another app, or nobody, owns.', helpGroup: GUARDS }),
+  adopt: Flags.boolean({
+    summary: 'Take over objects that another app, or nobody, owns.',
+    helpGroup: GUARDS,
+  }),
   replace: Flags.boolean({
     summary: 'Delete and create again an object whose change cannot be made in place.',
     helpGroup: GUARDS,
@@ -38,7 +41,10 @@ export const changeFlags = {
 
 export const releaseFlags = {
   ...changeFlags,
-  'allow-empty': Flags.boolean({ summary: 'Accept sources with no objects, and prune everything.', helpGroup: GUARDS }),
+  'allow-empty': Flags.boolean({
+    summary: 'Accept sources with no objects, and prune everything.',
+    helpGroup: GUARDS,
+  }),
   'create-namespace': Flags.boolean({
     summary: "Create the app's namespace if it is missing. The app does not own it.",
     helpGroup: GUARDS,
@@ -48,14 +54,19 @@ export const releaseFlags = {
 const durationFlag = Flags.custom<number>({
   async parse(text) {
     const milliseconds = parseDuration(text);
-    if (milliseconds === undefined) throw new Error(`Expected a duration such as 90s or 5m, but got "${text}".`);
+    if (milliseconds === undefined)
+      throw new Error(`Expected a duration such as 90s or 5m, but got "${text}".`);
     return milliseconds;
   },
 });
 
 export const runFlags = {
   yes: Flags.boolean({ char: 'y', summary: 'Do not ask. Needed where there is no terminal.' }),
-  wait: Flags.boolean({ summary: 'Wait for health, and for deletions to end.', default: true, allowNo: true }),
+  wait: Flags.boolean({
+    summary: 'Wait for health, and for deletions to end.',
+    default: true,
+    allowNo: true,
+  }),
   timeout: durationFlag({
     summary: 'The longest that any one wait may take.',
     helpValue: 'DURATION',

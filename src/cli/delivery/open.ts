@@ -22,7 +22,11 @@ export async function openSources(
   stage: Pick<SourceOptions, 'stage' | 'oamVersion'> = {},
 ): Promise<OpenedApp & { sources: LoadedSources }> {
   const clusters = await Clusters.open(flags);
-  const sources = await loadSources({ ...sourceOptions(flags), ...stage, fallbackNamespace: clusters.home.namespace });
+  const sources = await loadSources({
+    ...sourceOptions(flags),
+    ...stage,
+    fallbackNamespace: clusters.home.namespace,
+  });
   printProblems(sources.warnings);
   const { project, apps, namespace } = sources;
   const app = resolveApp({ name: flags.name, projectName: project.name, apps, namespace });

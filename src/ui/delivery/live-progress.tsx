@@ -25,7 +25,11 @@ export function liveProgress(): ProgressDisplay {
   return {
     report(progress) {
       update(state, progress);
-      screen ??= render(<Screen state={state} />, { stdout: process.stderr, patchConsole: false, exitOnCtrlC: false });
+      screen ??= render(<Screen state={state} />, {
+        stdout: process.stderr,
+        patchConsole: false,
+        exitOnCtrlC: false,
+      });
     },
     clear() {
       screen?.rerender(<Screen state={state} isOver />);

@@ -55,7 +55,8 @@ function fieldLines({ path, before, after }: FieldChange, theme: Theme): string[
   const field = printable(path);
   if (before === undefined) return [theme.success(`+ ${field}: ${shown(after)}`)];
   if (after === undefined) return [theme.error(`- ${field}: ${shown(before)}`)];
-  const isText = typeof before === 'string' && typeof after === 'string' && `${before}${after}`.includes('\n');
+  const isText =
+    typeof before === 'string' && typeof after === 'string' && `${before}${after}`.includes('\n');
   if (isText) return [`~ ${field}:`, ...textLines(before, after, theme)];
   return [`~ ${field}: ${theme.error(shown(before))} -> ${theme.success(shown(after))}`];
 }

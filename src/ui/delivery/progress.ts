@@ -18,14 +18,17 @@ export async function openProgress(): Promise<ProgressDisplay> {
   function isNews(report: HealthReport): boolean {
     const line = healthLine(report);
     // What is healthy at first sight, as a ConfigMap is, was never waited for.
-    const isWorthSaying = lastSaid.has(report.id) ? lastSaid.get(report.id) !== line : report.state !== 'healthy';
+    const isWorthSaying = lastSaid.has(report.id)
+      ? lastSaid.get(report.id) !== line
+      : report.state !== 'healthy';
     if (isWorthSaying) lastSaid.set(report.id, line);
     return isWorthSaying;
   }
   return {
     clear: () => {},
     report(progress) {
-      const lines = progress.type === 'health' ? progress.reports.filter(isNews).map(healthLine) : linesOf(progress);
+      const lines =
+        progress.type === 'health' ? progress.reports.filter(isNews).map(healthLine) : linesOf(progress);
       if (lines.length > 0) printNote(lines.join('\n'));
     },
   };
@@ -35,7 +38,8 @@ export async function openProgress(): Promise<ProgressDisplay> {
 export function linesOf(progress: Progress): string[] {
   if (progress.type === 'done') return [`${progress.outcome.padEnd(8)} ${printable(progress.id)}`];
   if (progress.type === 'note') return [printable(progress.message)];
-  if (progress.type === 'warnings') return progress.problems.map((problem) => formatProblem(problem, stderrTheme));
+  if (progress.type === 'warnings')
+    return progress.problems.map((problem) => formatProblem(problem, stderrTheme));
   return [];
 }
 

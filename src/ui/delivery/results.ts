@@ -38,9 +38,15 @@ export function formatDown({ app, kept }: DownResult): string {
 
 export function formatStatus({ app, latest, objects }: AppStatus): string {
   const remark = latest?.note ? ` (${printable(latest.note)})` : '';
-  const revision = latest ? `revision ${latest.revision}, ${coloured(latest.status)}${remark}` : 'no revision';
+  const revision = latest
+    ? `revision ${latest.revision}, ${coloured(latest.status)}${remark}`
+    : 'no revision';
   const header = ['OBJECT', 'HEALTH', 'MESSAGE'].map((title) => theme.faint(title));
-  const rows = objects.map((object) => [placeOf(object), coloured(object.state), printable(remarksOn(object))]);
+  const rows = objects.map((object) => [
+    placeOf(object),
+    coloured(object.state),
+    printable(remarksOn(object)),
+  ]);
   return `${theme.strong(describeApp(app))}: ${revision}\n\n${formatTable([header, ...rows])}`;
 }
 
@@ -52,7 +58,13 @@ function remarksOn({ message, details = {}, retired }: ObjectStatus): string {
 export function formatHistory(revisions: readonly RevisionSummary[]): string {
   const header = ['REVISION', 'TIME', 'STATUS', 'OBJECTS', 'NOTE'].map((title) => theme.faint(title));
   const rows = revisions.map(({ revision, time, status, objects, note = '' }) => {
-    return [String(revision), printable(time.replace(/\.\d+Z$/, 'Z')), coloured(status), String(objects), printable(note)];
+    return [
+      String(revision),
+      printable(time.replace(/\.\d+Z$/, 'Z')),
+      coloured(status),
+      String(objects),
+      printable(note),
+    ];
   });
   return formatTable([header, ...rows]);
 }
