@@ -72,6 +72,24 @@ describe.skipIf(noCluster())('the plan', () => {
     expect([repaired.data, repaired.spec]).toEqual([data, spec]);
   });
 
+  test('a field that was changed and changed back is still watched', async () => {
+    const app = await TestApp.create();
+    await app.up([configMap('a')]);
+    for (const key of ['edited', 'value']) await app.edit(configMap('a'), { data: { key } });
+    await app.up([configMap('a'), configMap('b')]);
+    await app.edit(configMap('a'), { data: { key: 'edited' } });
+    expect(actionsOf(await app.diff([configMap('a')]))['ConfigMap/a']).toBe('update');
+  });
+
+  test("the server's warnings are passed on", async () => {
+    const app = await TestApp.create();
+    const endpoints = { apiVersion: 'v1', kind: 'Endpoints', metadata: { name: 'old' } };
+    const { findings } = await app.diff([endpoints]);
+    expect(findings).toMatchObject([
+      { code: 'up/server-warning', message: expect.stringContaining('deprecated') },
+    ]);
+  });
+
   test('what others add to an object is no drift', async () => {
     const app = await TestApp.create();
     await app.up([configMap('a')]);

@@ -24,7 +24,7 @@ export function recordIntent(entries: Entries, step: Step, place: Pick<Entry, 'w
     applied: step.action === 'unchanged' ? before?.applied : undefined,
   });
   // The dry run has just shown that the object is as it should be, which spares the next plan from asking.
-  if (step.action === 'unchanged' && step.result && step.live) recordResult(entries, step, step.live);
+  if (step.action === 'unchanged' && step.result) recordResult(entries, step, step.result);
 }
 
 export function recordResult(entries: Entries, { target, keptLive }: Step, live: KubeObject): void {

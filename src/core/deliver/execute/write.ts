@@ -1,5 +1,7 @@
 import { hasReason } from '../../cluster/errors.js';
 import type { Cluster } from '../../cluster/types.js';
+import { FIELD_MANAGER } from '../../cluster/writer.js';
+import { listAt, stringAt } from '../../objects/data.js';
 import { WorkError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { Address } from '../address.js';
@@ -30,6 +32,7 @@ export async function write(step: Step, mandate: Mandate): Promise<KubeObject> {
   const cluster = await clusters.get(address.cluster);
   if (step.live && step.action !== 'update') await makeWay(cluster, step, step.live, mandate);
   const written = step.isGuest && step.live ? step.live : await apply(cluster, step);
+  if (step.isAdopted) await withLatest(cluster, address, (live) => dismissManagers(cluster, address, live));
   if (!handling.shared || isSharedBy(written, app)) return written;
   return (await withLatest(cluster, address, (live) => join(cluster, address, live, app))) ?? written;
 }
@@ -44,6 +47,16 @@ async function apply(cluster: Cluster, { target, keptLive, action }: Step): Prom
   const keepsFields = action === 'update' && keptLive.length > 0;
   const applied = keepsFields ? await withLatest(cluster, target.address, applyOver) : undefined;
   return applied ?? cluster.apply(target.object, { force: true });
+}
+
+/** While kubectl or Helm is still credited with a field, taking it out of the source would not remove it. */
+function dismissManagers(cluster: Cluster, address: Address, live: KubeObject): Promise<KubeObject> {
+  const managedFields = listAt(live, ['metadata', 'managedFields']).filter(
+    (entry) => stringAt(entry, ['manager']) === FIELD_MANAGER || stringAt(entry, ['subresource']),
+  );
+  return cluster.patch(address, {
+    metadata: { resourceVersion: live.metadata.resourceVersion, managedFields },
+  });
 }
 
 async function makeWay(cluster: Cluster, { target }: Step, old: KubeObject, mandate: Mandate): Promise<void> {

@@ -2,7 +2,7 @@ import { ClusterError, hasReason } from '../../cluster/errors.js';
 import { stringAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { type KubeObject, originOf } from '../../objects/object.js';
-import { addressKey, isDefinition, namespaceAddress } from '../address.js';
+import { addressKey, describeAddress, isDefinition, namespaceAddress } from '../address.js';
 import { problemWith } from '../errors.js';
 import { parseFieldPath } from '../field-path.js';
 import type { Clusters } from '../session.js';
@@ -20,6 +20,8 @@ const IMMUTABLE = /immutable|may not change|cannot change|may not be changed|upd
 
 /** Asks the server what it would make of an object. */
 export class DryRun {
+  /** What the server remarks on: deprecated APIs, Pod security. */
+  readonly warnings: Problem[] = [];
   readonly #clusters: Clusters;
   readonly #newKeys: ReadonlySet<string>;
   readonly #newNames: ReadonlySet<string>;
@@ -43,7 +45,11 @@ export class DryRun {
     }
     try {
       const cluster = await this.#clusters.get(address.cluster);
-      return { outcome: 'accepted', result: await cluster.apply(object, { dryRun: true, force: true }) };
+      const onWarning = (text: string): void => this.#noteWarning(target, text);
+      return {
+        outcome: 'accepted',
+        result: await cluster.apply(object, { dryRun: true, force: true, onWarning }),
+      };
     } catch (error) {
       return this.#explain(target, error);
     }
@@ -58,6 +64,11 @@ export class DryRun {
     } catch (error) {
       return this.#explain(target, error);
     }
+  }
+
+  #noteWarning({ address, source }: Target, text: string): void {
+    const message = `The server warns of ${describeAddress(address)}: ${text}`;
+    this.warnings.push({ severity: 'warning', code: 'up/server-warning', message, at: source.origin });
   }
 
   #explain({ address, source }: Target, error: unknown): Trial {

@@ -57,7 +57,7 @@ export async function planSteps(
   });
   return {
     steps: planned.map(({ step }) => step),
-    problems: [...autoscalers.warnings, ...planned.flatMap(({ problems }) => problems)],
+    problems: [...autoscalers.warnings, ...dryRun.warnings, ...planned.flatMap(({ problems }) => problems)],
   };
 }
 
@@ -82,7 +82,7 @@ async function planStep(target: Target, live: KubeObject | undefined, context: C
     return { ...step, action: 'update' };
   }
   const planned = claim === 'guest' ? { ...step, isGuest: true } : await planUpdate(step, live, context);
-  if (claim === 'adopted') return { ...planned, note: planned.note ?? 'adopted' };
+  if (claim === 'adopted') return { ...planned, isAdopted: true, note: planned.note ?? 'adopted' };
   const mustJoin = target.handling.shared && planned.action === 'unchanged' && !isSharedBy(live, app);
   return mustJoin ? { ...planned, action: 'update', note: 'shared from now on' } : planned;
 }

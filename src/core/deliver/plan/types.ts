@@ -28,6 +28,7 @@ export interface Step {
   readonly keptLive: readonly FieldPath[];
   readonly fields: readonly FieldChange[];
   readonly note?: string;
+  readonly isAdopted?: boolean;
   /** Another app owns and writes it. This one only adds itself to its sharers. */
   readonly isGuest?: boolean;
 }
