@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { type App, resolveApp } from '../../core/deliver/app.js';
 import type { PlanOptions } from '../../core/deliver/plan/plan.js';
 import { Clusters, type Session } from '../../core/deliver/session.js';
+import { parseExternal } from '../../core/graph/address.js';
+import { loadTable } from '../../core/graph/table/load.js';
 import { PROJECT_FILE } from '../../core/sources/files.js';
 import { type LoadedSources, loadSources, resolveTargets } from '../../core/sources/load.js';
 import { NO_PROJECT, type Project } from '../../core/sources/project.js';
@@ -53,8 +55,9 @@ export function readingSession({ app, clusters }: OpenedApp): Session {
 
 export async function planOptions(flags: PlanFlags, { project }: OpenedApp): Promise<PlanOptions> {
   const { force, adopt, replace } = flags;
+  const table = await loadTable([...project.rules, ...(flags.rules ?? [])], process.cwd());
   return {
-    references: await loadReferences(flags, project),
+    references: { table, external: parseExternal([...project.external, ...(flags.external ?? [])], table) },
     consent: {
       force,
       adopt,

@@ -36,11 +36,10 @@ async function expectExactly(app, tag) {
 
 /** Runs version B over version A, or over nothing, and calls `strike` at the given write. */
 async function strikeAt(app, writeNumber, hook, strike) {
-  let run;
   const { cluster, writes } = await tap(app.cluster, {
     [hook]: (request) => (request.writeNumber === writeNumber ? strike(run.child) : undefined),
   });
-  run = startUp(cluster, app, version('b'));
+  const run = startUp(cluster, app, version('b'));
   return { result: await run.finished, writes };
 }
 
@@ -106,7 +105,7 @@ describe.skipIf(noCluster())('faults', () => {
   test('of two runs at once, the second waits for the first and plans again', async () => {
     const app = await TestApp.create();
     await app.up(version('a'));
-    let second;
+    let second: Promise<{ revision: number }>;
     const { result } = await strikeAt(app, 5, 'onRequest', async () => {
       second = app.up(version('c'));
       await eventually(() => expect(app.progress.at(-1).message).toMatch(/Waiting for another run/));
@@ -151,7 +150,7 @@ describe.skipIf(noCluster())('faults', () => {
     const { plane, cluster } = await privatePlane({ controllers: false });
     const app = await TestApp.create({ namespace: 'default', cluster });
     await app.up(version('a'));
-    let restarted;
+    let restarted: Promise<void>;
     const { result } = await strikeAt(app, 5, 'onRequest', async () => {
       await plane.stopApiServer();
       restarted = plane.startApiServer();

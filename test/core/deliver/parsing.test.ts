@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { resolveApp } from '../../../src/core/deliver/app.js';
+import { parseDuration } from '../../../src/core/deliver/duration.js';
+import { parseFieldPath } from '../../../src/core/deliver/field-path.js';
+
+test.each([
+  ['90s', 90_000],
+  ['1h30m', 5_400_000],
+  ['1.5s', 1500],
+  ['250ms', 250],
+  ['0', 0],
+  ['5', undefined],
+  ['5m ago', undefined],
+  ['', undefined],
+])('the duration "%s"', (text, milliseconds) => {
+  expect(parseDuration(text)).toBe(milliseconds);
+});
+
+test.each([
+  ['spec.containers[0].image', ['spec', 'containers', 0, 'image']],
+  ['data[app.conf]', ['data', 'app.conf']],
+  ['metadata.labels["a.b/c"]', ['metadata', 'labels', 'a.b/c']],
+])('the path %s', (text, path) => {
+  expect(parseFieldPath(text)).toEqual(path);
+});
+
+test("an app's name comes from the flag, the project or its one Application, and is never guessed", () => {
+  const nameOf = (naming) => resolveApp({ apps: [{ name: 'own' }], namespace: 'default', ...naming }).name;
+  expect([{ name: 'flag', projectName: 'project' }, { projectName: 'project' }, {}].map(nameOf)).toEqual([
+    'flag',
+    'project',
+    'own',
+  ]);
+  expect(() => nameOf({ apps: [] })).toThrow('has no name');
+  expect(() => nameOf({ apps: [{ name: 'a' }, { name: 'b' }] })).toThrow('several apps: a, b');
+  for (const name of ['', 'Shop', 'a,b', 'a..b', 'x'.repeat(64)])
+    expect(() => nameOf({ name })).toThrow('cannot be the name');
+});
