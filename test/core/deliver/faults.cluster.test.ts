@@ -116,7 +116,7 @@ describe.skipIf(noCluster())('faults', () => {
     await expectExactly(app, 'c');
   });
 
-  test('a run that stalls past its lease writes nothing more', async () => {
+  test('a run that stalls past its lease harms neither the objects nor the ledger of the next', async () => {
     const app = await TestApp.create();
     await app.up(version('a'));
     const { result } = await strikeAt(app, 2, 'onReply', async (child) => {

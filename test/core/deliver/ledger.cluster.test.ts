@@ -73,7 +73,10 @@ describe.skipIf(noCluster())('the ledger', () => {
   test.each([
     ['{"format": 2}', 'ledger/format'],
     ['not JSON', 'ledger/damaged'],
-    ['{"format": 1, "revisions": [], "inventory": {"digest": "gone", "parts": 1}}', 'ledger/damaged'],
+    [
+      '{"format": 1, "revisions": [], "inventory": {"generation": 1, "digest": "gone", "parts": 1}}',
+      'ledger/damaged',
+    ],
   ])('is never taken for empty when it holds %s', async (payload, code) => {
     const app = await TestApp.create();
     await app.up([configMap('a')]);

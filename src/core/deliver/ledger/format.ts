@@ -11,6 +11,8 @@ export const LEDGER_LABEL = 'keelson.dev/ledger';
 /** The one Secret that is ever updated. Writing it commits the parts that it names. */
 export interface Head {
   format: number;
+  /** Counts its writes. */
+  generation: number;
   /** Oldest first. */
   revisions: Revision[];
   inventory: BlobRef;
@@ -18,6 +20,8 @@ export interface Head {
 
 /** Compressed JSON, cut into Secrets that are named after its digest and never change. */
 export interface BlobRef {
+  /** Of the first head to name it. */
+  generation: number;
   digest: string;
   parts: number;
 }

@@ -30,10 +30,12 @@ export class Ledger {
   readonly #oneAtATime = pLimit(1);
   #nextSave?: Promise<void>;
   #version?: string;
+  #generation: number;
 
   private constructor(secrets: LedgerSecrets, inventory: Inventory, stored?: StoredHead) {
     this.#secrets = secrets;
     this.#version = stored?.version;
+    this.#generation = stored?.head.generation ?? 0;
     this.revisions = stored?.head.revisions ?? [];
     this.entries = new Map(inventory.entries.map((entry) => [addressKey(entry.address), entry]));
     this.checks = inventory.checks;
@@ -96,7 +98,7 @@ export class Ledger {
 
   /** The snapshot lasts if a revision or the suspension names it at the next `save`. */
   writeSnapshot(snapshot: Snapshot): Promise<BlobRef> {
-    return this.#secrets.writeBlob(snapshot);
+    return this.#secrets.writeBlob(snapshot, this.#generation + 1);
   }
 
   /** Calls that come while a save is under way share the next one. */
@@ -109,16 +111,24 @@ export class Ledger {
   }
 
   destroy(): Promise<void> {
-    return this.#secrets.deleteAll();
+    return this.#secrets.deleteAll(this.#version);
   }
 
   async #write(): Promise<void> {
     const { revisions, checks, suspension } = this;
     const entries = [...this.entries.values()];
-    const inventory = await this.#secrets.writeBlob({ entries, checks, suspension } satisfies Inventory);
-    const head = { format: LEDGER_FORMAT, revisions, inventory };
+    const generation = this.#generation + 1;
+    const inventory = await this.#secrets.writeBlob(
+      { entries, checks, suspension } satisfies Inventory,
+      generation,
+    );
+    const head = { format: LEDGER_FORMAT, generation, revisions, inventory };
     this.#version = await this.#secrets.writeHead(head, this.#version);
+    this.#generation = generation;
     const blobs = [inventory, suspension?.shipped, ...revisions.map(({ snapshot }) => snapshot)];
-    await this.#secrets.keepOnly(blobs.filter((blob) => blob !== undefined));
+    await this.#secrets.sweep(
+      generation,
+      blobs.filter((blob) => blob !== undefined),
+    );
   }
 }

@@ -68,9 +68,9 @@ export class LedgerSecrets {
     return JSON.parse((await promisify(gunzip)(bytes)).toString());
   }
 
-  async writeBlob(value: unknown): Promise<BlobRef> {
+  async writeBlob(value: unknown, generation: number): Promise<BlobRef> {
     const bytes = await promisify(gzip)(JSON.stringify(value));
-    const blob = { digest: digestOfBytes(bytes), parts: Math.ceil(bytes.length / PART_BYTES) };
+    const blob = { generation, digest: digestOfBytes(bytes), parts: Math.ceil(bytes.length / PART_BYTES) };
     await concurrently(this.#partNames(blob).entries(), async ([index, name]) => {
       const part = bytes.subarray(index * PART_BYTES, (index + 1) * PART_BYTES);
       await this.#cluster.create({ ...this.#secret(name, part), immutable: true }).catch((error) => {
@@ -80,22 +80,29 @@ export class LedgerSecrets {
     return blob;
   }
 
-  /** Deletes every other part, also those that a killed run left behind. */
-  async keepOnly(blobs: readonly BlobRef[]): Promise<void> {
-    const kept = new Set([this.#headName, ...blobs.flatMap((blob) => this.#partNames(blob))]);
+  /**
+   * Deletes the parts that a head has made obsolete, also those that a killed run left behind. Parts of later
+   * generations are another run's: this one may have stalled, and lost its lease, since it wrote the head.
+   */
+  async sweep(generation: number, named: readonly BlobRef[]): Promise<void> {
+    const kept = new Set(named.flatMap((blob) => this.#partNames(blob)));
+    await this.#deleteParts((name) => !kept.has(name) && Number(name.split('.').at(-3)) <= generation);
+  }
+
+  /** The head goes first: parts without it are litter, but it is damaged without its parts. */
+  async deleteAll(version: string | undefined): Promise<void> {
+    await this.#cluster.delete(this.#ref(this.#headName), { preconditions: { resourceVersion: version } });
+    await this.#deleteParts(() => true);
+  }
+
+  async #deleteParts(isObsolete: (name: string) => boolean): Promise<void> {
     const { items } = await this.#cluster.list(SECRET, {
       namespace: this.#app.namespace,
       labelSelector: `${LEDGER_LABEL}=${this.#app.name}`,
       metadataOnly: true,
     });
-    const unused = items.map(nameOf).filter((name) => !kept.has(name));
-    await concurrently(unused, (name) => this.#cluster.delete(this.#ref(name)));
-  }
-
-  /** The head goes first: parts without it are litter, but it is damaged without its parts. */
-  async deleteAll(): Promise<void> {
-    await this.#cluster.delete(this.#ref(this.#headName));
-    await this.keepOnly([]);
+    const obsolete = items.map(nameOf).filter((name) => name !== this.#headName && isObsolete(name));
+    await concurrently(obsolete, (name) => this.#cluster.delete(this.#ref(name)));
   }
 
   #parseHead(payload: Buffer): Head {
@@ -115,8 +122,9 @@ export class LedgerSecrets {
     return head as Head;
   }
 
-  #partNames({ digest, parts }: BlobRef): string[] {
-    return Array.from({ length: parts }, (_, index) => `keelson.part.${this.#app.name}.${digest}.${index}`);
+  #partNames({ generation, digest, parts }: BlobRef): string[] {
+    const prefix = `keelson.part.${this.#app.name}.${generation}.${digest}`;
+    return Array.from({ length: parts }, (_, index) => `${prefix}.${index}`);
   }
 
   #ref(name: string): ObjectRef {
