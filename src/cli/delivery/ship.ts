@@ -20,7 +20,7 @@ export async function shipObjects(flags: RunFlags & { resume?: boolean }): Promi
 export async function shipApplication(flags: RunFlags, oamVersion?: OamVersion): Promise<UpResult> {
   const opened = await openSources(flags, { stage: 'application', oamVersion });
   const { objects, oam } = opened.sources;
-  const manifests = (oam?.oamApps ?? []).flatMap((oamApp) => oamApp.manifests(oamVersion));
+  const manifests = (oam?.objects ?? []).map(({ object }) => object);
   requireApplication(manifests);
   const release = { objects: objects.map((source) => ({ source })), checks: [] };
   const prepare = (): Promise<void> => writeDeployFile(manifests, process.cwd());
