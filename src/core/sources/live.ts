@@ -2,8 +2,9 @@ import { Coverage, describeGaps } from '../cluster/coverage.js';
 import { kindsToRead, type Snapshot, type SurveyOptions, survey } from '../cluster/survey.js';
 import type { ClusterReader } from '../cluster/types.js';
 import { type Problem, WorkError } from '../objects/errors.js';
-import type { SourcedObject } from '../objects/object.js';
+import { nameOf, type SourcedObject } from '../objects/object.js';
 import type { Scopes } from '../objects/scope.js';
+import { didYouMean } from '../objects/suggest.js';
 
 export interface LiveCluster {
   /** The kubeconfig context. */
@@ -12,7 +13,7 @@ export interface LiveCluster {
   objects: SourcedObject[];
   coverage: Coverage;
   scopes: Scopes;
-  /** At most one, for all that could not be read. */
+  /** One for all that could not be read, and one for each namespace asked for that does not exist. */
   warnings: Problem[];
   /** Where following the cluster takes up. */
   snapshot: Snapshot;
@@ -31,9 +32,33 @@ export async function readLive(reader: ClusterReader, options: SurveyOptions = {
     objects: listings.flatMap(({ items }) => items.map((object) => ({ object, origin }))),
     coverage: new Coverage(snapshot),
     scopes: discovery.scopes(),
-    warnings: describeGaps(reader.context, snapshot, options),
+    warnings: [
+      ...describeGaps(reader.context, snapshot, options),
+      ...absentNamespaces(reader, snapshot, options),
+    ],
     snapshot,
   };
+}
+
+/** Listing in a namespace that does not exist succeeds, so a mistyped one would seem to be in order. */
+function absentNamespaces(
+  reader: ClusterReader,
+  { readings }: Snapshot,
+  { namespaces = [], kinds }: SurveyOptions,
+): Problem[] {
+  const listing = readings.find(({ resource }) => resource.group === '' && resource.kind === 'Namespace')
+    ?.listings[0];
+  // Whoever asks for certain kinds is preparing a change, which may well create the namespace.
+  if (!listing || kinds) return [];
+  const existing = listing.items.map(nameOf);
+  return namespaces
+    .filter((namespace) => !existing.includes(namespace))
+    .map((namespace) => ({
+      severity: 'warning',
+      code: 'cluster/no-namespace',
+      message: `Cluster "${reader.context}" has no namespace "${namespace}".`,
+      next: didYouMean(namespace, existing),
+    }));
 }
 
 function nothingReadable(

@@ -87,6 +87,11 @@ describe.skipIf(noCluster())('reading a live cluster', () => {
     expect(coverage.covers('absent.example.com', 'Gadget', namespace)).toBe(true);
   });
 
+  test('a mistyped namespace is pointed out', async () => {
+    const { stderr } = await new TestCluster().keelson(['graph', 'check', '--live', '-n', 'defualt']);
+    expect(stderr).toMatch(/has no namespace "defualt"\.\n.*Did you mean "default"\?/);
+  });
+
   test('no output holds a Secret value', async () => {
     const { admin, namespace } = await setUp();
     // A client-side apply also copies the value into an annotation.
