@@ -1,6 +1,8 @@
-import type { Agent, OutgoingHttpHeaders } from 'node:http';
-import type { RequestOptions } from 'node:https';
+import type { OutgoingHttpHeaders } from 'node:http';
+import type { Agent, RequestOptions } from 'node:https';
 import { resolve } from 'node:path';
+import { checkServerIdentity } from 'node:tls';
+import { urlToHttpOptions } from 'node:url';
 import type { User } from '@kubernetes/client-node';
 import { listAt, stringAt } from '../objects/data.js';
 import { messageOf, UserError } from '../objects/errors.js';
@@ -54,7 +56,8 @@ async function authenticate(selected: SelectedContext, signal?: AbortSignal): Pr
     {
       name: context,
       server,
-      proxyUrl,
+      // As with kubectl, the proxy looks up the host name, which may be known only behind it.
+      proxyUrl: proxyUrl?.replace(/^socks5:/, 'socks5h:'),
       caData: stringAt(cluster.fields, ['certificate-authority-data']),
       caFile: pathIn(cluster, 'certificate-authority'),
       tlsServerName: stringAt(cluster.fields, ['tls-server-name']),
@@ -75,11 +78,21 @@ async function authenticate(selected: SelectedContext, signal?: AbortSignal): Pr
     });
   }
   return {
-    // The library has no option for this, and a TLS handshake costs more than most requests.
-    agent: Object.assign(options.agent as Agent, { keepAlive: true }),
+    agent: adjusted(
+      options.agent as Agent,
+      options.servername ?? urlToHttpOptions(new URL(server)).hostname ?? '',
+    ),
     headers: { ...(options.headers as OutgoingHttpHeaders), ...impersonationBy(selected.user) },
     auth: options.auth,
   };
+}
+
+/** The library has no options for these. */
+function adjusted(agent: Agent, serverName: string): Agent {
+  // Through SOCKS, the certificate of a server with an IP address would be checked against "localhost".
+  agent.options.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate);
+  // A TLS handshake costs more than most requests.
+  return Object.assign(agent, { keepAlive: true });
 }
 
 async function userOf(selected: SelectedContext, signal?: AbortSignal): Promise<User> {

@@ -115,7 +115,7 @@ export function unreachable({ context, server, proxy }: Endpoint, cause: unknown
     transient: fault !== undefined,
     next: fault
       ? 'Check that the cluster is running and on your network, or use another --context.'
-      : "Check the context's server, certificate authority and proxy in your kubeconfig.",
+      : "Check the context's server, certificates, token and proxy in your kubeconfig.",
     cause,
   });
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { type AddressInfo, connect } from 'node:net';
+import { type AddressInfo, connect, createServer as createTcpServer } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -17,7 +17,7 @@ function graphWith(fields: ContextFields) {
 
 async function expectToRead(fields: ContextFields) {
   const result = await graphWith(fields);
-  expect(result).toMatchObject({ code: 0, stderr: '' });
+  expect(result, result.json.error?.message).toMatchObject({ code: 0, stderr: '' });
   expect(result.json.resources.map(({ id }) => id)).toContain('default/Service/kubernetes');
 }
 
@@ -43,6 +43,20 @@ async function proxyTo(port: number) {
   return { asked, host: `127.0.0.1:${(proxy.address() as AddressInfo).port}` };
 }
 
+/** A SOCKS5 proxy that does the same. */
+async function socksProxyTo(port: number) {
+  const proxy = createTcpServer(async (client) => {
+    await once(client, 'data');
+    client.write(Buffer.of(5, 0));
+    await once(client, 'data');
+    client.write(Buffer.of(5, 0, 0, 1, 0, 0, 0, 0, 0, 0));
+    pipeline(client, connect(port, '127.0.0.1'), client, () => {});
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  return `socks5://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+}
+
 describe.skipIf(noCluster())('reaching a real API server as the kubeconfig says', () => {
   test('with a credential plugin, which runs once', async () => {
     const { fields } = new TestCluster();
@@ -60,6 +74,13 @@ describe.skipIf(noCluster())('reaching a real API server as the kubeconfig says'
     await expectToRead({ ...fields, cluster });
     expect(new Set(asked)).toEqual(new Set([`${hidden} Basic ${btoa('me:pw')}`]));
     expect(asked.length).toBeLessThan(20);
+  });
+
+  test('through a SOCKS proxy', async () => {
+    const { fields } = new TestCluster();
+    const proxy = await socksProxyTo(Number(new URL(String(fields.cluster.server)).port));
+    const server = `https://127.0.0.1:${(await freePorts(1))[0]}`;
+    await expectToRead({ ...fields, cluster: { ...fields.cluster, server, 'proxy-url': proxy } });
   });
 
   test.skipIf(missing('openssl'))('with a client certificate, from files or from a plugin', async () => {
@@ -89,6 +110,13 @@ describe.skipIf(noCluster())('reaching a real API server as the kubeconfig says'
       expect.stringContaining('Cluster "prod" rejected your credentials, which may have expired.'),
       expect.stringContaining('Log in again'),
     ]);
+  });
+
+  test('the certificate must be for tls-server-name, where that is given', async () => {
+    const { fields } = new TestCluster();
+    const named = (name: string) => ({ ...fields, cluster: { ...fields.cluster, 'tls-server-name': name } });
+    await expectToRead(named('kubernetes.default'));
+    expect((await graphWith(named('other.invalid'))).json.error.message).toContain('does not match');
   });
 
   test('a server that the kubeconfig does not vouch for is refused', async () => {

@@ -85,6 +85,13 @@ test.for([
   await expect(headersFor(user)).rejects.toThrow(message);
 });
 
+test('sends the token of an OIDC auth provider', async () => {
+  const claims = Buffer.from(JSON.stringify({ exp: Date.now() / 1000 + 3600 })).toString('base64url');
+  const token = `e30.${claims}.c2ln`;
+  const headers = await headersFor({ 'auth-provider': { name: 'oidc', config: { 'id-token': token } } });
+  expect(headers.authorization).toBe(`Bearer ${token}`);
+});
+
 test('impersonates the user and the groups', async () => {
   expect(await headersFor({ as: 'viewer', 'as-groups': ['a', 'b'] })).toMatchObject({
     'impersonate-user': 'viewer',
