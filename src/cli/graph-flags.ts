@@ -7,24 +7,12 @@ import { type OpenGraph, type OpenOptions, openGraph } from '../core/inspect/ope
 import { readingProgress } from '../ui/graph/progress.js';
 import { printProblems } from '../ui/problems.js';
 import { kubeconfigFlag, repeatable, sourceFlags, sourceOptions } from './flags.js';
+import { rulesFlags } from './rules-flags.js';
 
 export const idArg = Args.string({
   required: true,
   description: "An object: its id (shop/Secret/db), or kubectl's form (secret/db).",
 });
-
-export const rulesFlags = {
-  rules: Flags.string({
-    summary: 'File or folder of reference rules for your own kinds.',
-    helpValue: 'PATH',
-    ...repeatable,
-  }),
-  external: Flags.string({
-    summary: 'An object that something else creates, such as secret/tls. A * stands for any text.',
-    helpValue: 'ID',
-    ...repeatable,
-  }),
-};
 
 /** What every graph command takes. */
 export const graphFlags = {

@@ -141,12 +141,10 @@ podSpec:
     name: [.nodePublishSecretRef.name, .secretName, .secretRef.name]
   - { type: USES_SECRET, at: "imagePullSecrets[]", kind: Secret, use: pull }
 
-  - {
-      type: MOUNTS_VOLUME,
-      at: "volumes[].persistentVolumeClaim",
-      kind: PersistentVolumeClaim,
-      name: .claimName,
-    }
+  - type: MOUNTS_VOLUME
+    at: "volumes[].persistentVolumeClaim"
+    kind: PersistentVolumeClaim
+    name: .claimName
   - type: USES_PROVIDER
     at: volumes[].csi.volumeAttributes.secretProviderClass
     kind: SecretProviderClass

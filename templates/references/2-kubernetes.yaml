@@ -135,13 +135,11 @@ kinds:
         namespace: .namespace
         # Kubernetes ships bindings for controllers that a cluster may not run.
         optional: $.metadata.labels["kubernetes.io/bootstrapping"]
-      - {
-          type: BINDS_SUBJECT,
-          at: "subjects[]",
-          when: { .kind: [User, Group] },
-          kind: .kind,
-          ifAbsent: ignore,
-        }
+      - type: BINDS_SUBJECT
+        at: "subjects[]"
+        when: { .kind: [User, Group] }
+        kind: .kind
+        ifAbsent: ignore
 
   - kind: Role.rbac.authorization.k8s.io
 

@@ -43,13 +43,11 @@ kinds:
   - kind: ClusterIssuer.cert-manager.io
     supplied: true
     references:
-      - {
-          type: USES_SECRET,
-          kind: Secret,
-          name: .spec.ca.secretName,
-          namespace: cert-manager,
-          ifAbsent: ignore,
-        }
+      - type: USES_SECRET
+        kind: Secret
+        name: .spec.ca.secretName
+        namespace: cert-manager
+        ifAbsent: ignore
       - { type: USES_SECRET, at: spec.**.*ecretRef, kind: Secret, namespace: cert-manager, ifAbsent: ignore }
 
   - kind: [Ingress.networking.k8s.io, Gateway.gateway.networking.k8s.io]
@@ -59,12 +57,10 @@ kinds:
         unless: { '$.metadata.annotations["cert-manager.io/issuer-kind"]': "*" }
         kind: Issuer
         name: .
-      - {
-          type: ISSUED_BY,
-          at: 'metadata.annotations["cert-manager.io/cluster-issuer"]',
-          kind: ClusterIssuer,
-          name: .,
-        }
+      - type: ISSUED_BY
+        at: 'metadata.annotations["cert-manager.io/cluster-issuer"]'
+        kind: ClusterIssuer
+        name: .
     creates:
       - at: spec.tls[].secretName
         when: { '$.metadata.annotations["kubernetes.io/tls-acme"]': "true" }
@@ -81,12 +77,10 @@ kinds:
   - kind: ExternalSecret.external-secrets.io
     shortNames: es
     references:
-      - {
-          type: USES_PROVIDER,
-          at: spec.secretStoreRef,
-          kind: [.kind, SecretStore],
-          group: external-secrets.io,
-        }
+      - type: USES_PROVIDER
+        at: spec.secretStoreRef
+        kind: [.kind, SecretStore]
+        group: external-secrets.io
     creates:
       - unless: { .spec.target.creationPolicy: [Merge, None] }
         kind: Secret

@@ -59,13 +59,11 @@ kinds:
       ports: [web, reloader-web, grpc, http, .spec.portName]
     references:
       - { type: USES_SECRET, at: spec.additionalScrapeConfigs, kind: Secret, key: .key, optional: .optional }
-      - {
-          type: CALLS,
-          at: "spec.alerting.alertmanagers[]",
-          kind: Service,
-          namespace: .namespace,
-          portName: .port,
-        }
+      - type: CALLS
+        at: "spec.alerting.alertmanagers[]"
+        kind: Service
+        namespace: .namespace
+        portName: .port
     creates:
       - kind: Service
         name: prometheus-operated
@@ -136,13 +134,11 @@ kinds:
     shortNames: ks
     installsInto: .spec.targetNamespace
     references:
-      - {
-          type: USES_SOURCE,
-          at: spec.sourceRef,
-          kind: .kind,
-          group: source.toolkit.fluxcd.io,
-          namespace: .namespace,
-        }
+      - type: USES_SOURCE
+        at: spec.sourceRef
+        kind: .kind
+        group: source.toolkit.fluxcd.io
+        namespace: .namespace
       - { type: DEPENDS_ON, at: "spec.dependsOn[]", kind: Kustomization, namespace: .namespace }
       - { type: USES_SECRET, at: spec.decryption|kubeConfig.secretRef, kind: Secret }
       - { type: USES_SERVICEACCOUNT, kind: ServiceAccount, name: .spec.serviceAccountName }
@@ -166,13 +162,11 @@ kinds:
         kind: .kind
         group: source.toolkit.fluxcd.io
         namespace: .namespace
-      - {
-          type: USES_SOURCE,
-          at: spec.chartRef,
-          kind: .kind,
-          group: source.toolkit.fluxcd.io,
-          namespace: .namespace,
-        }
+      - type: USES_SOURCE
+        at: spec.chartRef
+        kind: .kind
+        group: source.toolkit.fluxcd.io
+        namespace: .namespace
       - { type: DEPENDS_ON, at: "spec.dependsOn[]", kind: HelmRelease, namespace: .namespace }
       - { type: USES_SERVICEACCOUNT, kind: ServiceAccount, name: .spec.serviceAccountName }
       - type: USES_CONFIGMAP

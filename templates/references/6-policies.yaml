@@ -13,10 +13,8 @@ kinds:
   - kind: [PolicyReport.wgpolicyk8s.io, ClusterPolicyReport.wgpolicyk8s.io]
     references:
       - { type: REPORTS_ON, at: scope, kind: .kind, apiVersion: .apiVersion, ifAbsent: ignore }
-      - {
-          type: REPORTS_ON,
-          at: "results[].resources[]",
-          kind: .kind,
-          apiVersion: .apiVersion,
-          ifAbsent: ignore,
-        }
+      - type: REPORTS_ON
+        at: "results[].resources[]"
+        kind: .kind
+        apiVersion: .apiVersion
+        ifAbsent: ignore

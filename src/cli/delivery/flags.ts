@@ -1,7 +1,7 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import { parseDuration } from '../../core/deliver/duration.js';
 import { clusterFlags, sourceFlags } from '../flags.js';
-import { rulesFlags } from '../graph-flags.js';
+import { rulesFlags } from '../rules-flags.js';
 
 const GUARDS = 'GUARD';
 

@@ -6,8 +6,8 @@ export function plainId(address: Address): string {
   return address.cluster === undefined ? idOf(address) : `${address.cluster}:${idOf(address)}`;
 }
 
-export function qualifiedId(address: Address): string {
-  return plainId({ ...address, kind: `${address.kind}.${address.group || 'core'}` });
+export function qualifiedId({ cluster, namespace, kind, group, name }: Address): string {
+  return plainId({ cluster, namespace, kind: `${kind}.${group || 'core'}`, name });
 }
 
 /** The parts of an id. A name may hold `/` and `:`; a cluster's name holds neither. */

@@ -22,7 +22,7 @@ export function readSelector(value: unknown): Selector {
   const expressions = listAt(value, ['matchExpressions']).map((expression) => ({
     key: stringAt(expression, ['key']) ?? '',
     operator: stringAt(expression, ['operator']) ?? '',
-    values: listAt(expression, ['values']).map(String),
+    values: [...new Set(listAt(expression, ['values']).map(labelText))],
   }));
   return [...equalities(value.matchLabels), ...expressions];
 }
@@ -33,7 +33,7 @@ function equalities(labels: unknown): Requirement[] {
 }
 
 /** The API server reads `app: null` as the empty value. */
-function labelText(value: unknown): string {
+export function labelText(value: unknown): string {
   return typeof value === 'object' ? '' : String(value);
 }
 

@@ -1,8 +1,9 @@
 import { getOwn } from '../../objects/data.js';
 import { didYouMean } from '../../objects/suggest.js';
-import { POD, type Selection } from '../facts/types.js';
+import type { Selection } from '../facts/types.js';
 import { describeSelector, matchesLabels } from '../labels.js';
 import type { Graph } from '../store/graph.js';
+import { labelsAs } from '../store/shelves.js';
 import type { Address, GraphNode } from '../types.js';
 
 /** Candidates that one check may look at in all. Without a bound, many faults would cost all pairs. */
@@ -59,7 +60,7 @@ export class Adviser {
   #nearestMiss(selection: Selection, holder: GraphNode): string | undefined {
     let best: { score: number; advice: string } | undefined;
     for (const node of this.#candidates({ ...selection, labels: [] }, holder.cluster)) {
-      const labels = (selection.kind === POD ? node.facts.pods?.labels : node.object.metadata.labels) ?? {};
+      const labels = labelsAs(selection.kind, node);
       const unmet = selection.labels.filter((requirement) => !matchesLabels([requirement], labels));
       const differing = unmet.filter(({ key }) => getOwn(labels, key) !== undefined);
       const score =

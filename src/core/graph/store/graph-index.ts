@@ -1,7 +1,6 @@
 import {
   ANY_KIND,
   type Creation,
-  isNamed,
   type NamedReference,
   POD,
   type Selection,
@@ -14,7 +13,8 @@ import { Multimap } from '../multimap.js';
 import { ORDINAL, withOrdinal } from '../patterns.js';
 import type { ReferenceTable } from '../table/table.js';
 import type { Address, GraphNode } from '../types.js';
-import { LabelIndex } from './label-index.js';
+import { Referrers } from './referrers.js';
+import { labelsAs, Shelves } from './shelves.js';
 
 function placeKey({ cluster, namespace }: Pick<Address, 'cluster' | 'namespace'>): string {
   return `${cluster ?? ''}:${namespace}`;
@@ -31,10 +31,10 @@ function sameGroup(a: Address, b: Address): boolean {
 export class GraphIndex implements Surroundings {
   readonly nodes = new Map<string, GraphNode>();
   readonly #table: ReferenceTable;
-  readonly #labels: LabelIndex;
-  readonly #namespaces = new Map<string | undefined, Map<string, number>>();
+  readonly #shelves = new Shelves();
+  /** Built when first asked for: a check only follows references forwards. */
+  #referrers?: Referrers;
   /** By the plain id of the target. */
-  readonly #references = new Multimap<NamedReference>();
   readonly #creations = new Multimap<Creation>();
   /** By cluster and namespace. */
   readonly #labelledCreations = new Multimap<Creation>();
@@ -46,27 +46,22 @@ export class GraphIndex implements Surroundings {
 
   constructor(table: ReferenceTable) {
     this.#table = table;
-    this.#labels = new LabelIndex(table);
   }
 
   add(node: GraphNode): void {
     this.nodes.set(node.id, node);
-    this.#labels.addNode(node);
     this.#file(node, 'add');
   }
 
   delete(node: GraphNode): void {
     this.nodes.delete(node.id);
-    this.#labels.deleteNode(node);
     this.#file(node, 'delete');
   }
 
   #file(node: GraphNode, action: 'add' | 'delete'): void {
-    const { references, creations, installsInto } = node.facts;
-    for (const reference of references) {
-      if (isNamed(reference)) this.#references[action](plainId(reference.target), reference);
-      else this.#labels[`${action}Selector`](reference);
-    }
+    const { creations, installsInto } = node.facts;
+    this.#shelves.file(node, action);
+    this.#referrers?.file(node, action);
     for (const creation of creations) {
       this.#creations[action](plainId(creation.target), creation);
       if (creation.labels) this.#labelledCreations[action](placeKey(creation.target), creation);
@@ -75,12 +70,11 @@ export class GraphIndex implements Surroundings {
     const id = plainId(node);
     if (id !== node.id) this.#namesakes[action](id, node);
     if (this.#table.numberedKinds.has(node.kind)) this.#numbered[action](withOrdinal(id), node);
+  }
 
-    const counts = this.#namespaces.get(node.cluster) ?? new Map<string, number>();
-    const count = (counts.get(node.namespace) ?? 0) + (action === 'add' ? 1 : -1);
-    if (count === 0) counts.delete(node.namespace);
-    else counts.set(node.namespace, count);
-    this.#namespaces.set(node.cluster, counts);
+  #backwards(): Referrers {
+    this.#referrers ??= new Referrers(this.#table, this.nodes.values());
+    return this.#referrers;
   }
 
   find(address: Address): GraphNode | undefined {
@@ -101,11 +95,11 @@ export class GraphIndex implements Surroundings {
 
   /** The namespaces that hold an object, and '' if any object is cluster-scoped. */
   namespaces(cluster?: string): string[] {
-    return [...(this.#namespaces.get(cluster)?.keys() ?? [])];
+    return [...this.#shelves.namespaces(cluster).keys()];
   }
 
   hasObjectsIn({ cluster, namespace }: Pick<Address, 'cluster' | 'namespace'>): boolean {
-    return this.#namespaces.get(cluster)?.has(namespace) ?? false;
+    return this.#shelves.namespaces(cluster).has(namespace);
   }
 
   /** The labels of the namespace that a node lies in, or is. */
@@ -118,19 +112,22 @@ export class GraphIndex implements Surroundings {
   /** The references that name an object, whether or not it exists. */
   referencesTo(address: Address): NamedReference[] {
     const id = this.idOf(address);
-    return [...this.#references.get(plainId(address))].filter(({ target }) => this.idOf(target) === id);
+    return [...this.#backwards().naming(address)].filter(({ target }) => this.idOf(target) === id);
   }
 
   /** The selectors that match a node. */
   selectorsOf(node: GraphNode): SelectorReference[] {
-    return [...this.#labels.selectorsNear(node)].filter(({ selection }) => this.#selects(selection, node));
+    return this.#backwards()
+      .selectorsNear(node)
+      .filter(({ selection }) => this.#selects(selection, node));
   }
 
   /** Lazily, so that asking for one match does not cost all of them. */
   *matches(selection: Selection, cluster: string | undefined): Iterable<GraphNode> {
+    const requirements = this.#table.indexable(selection.labels);
     for (const namespace of selection.namespaces ?? this.namespaces(cluster)) {
-      for (const node of this.#labels.candidates(selection, cluster, namespace)) {
-        if (this.#selects(selection, node)) yield node;
+      for (const nodes of this.#shelves.candidates(selection.kind, requirements, cluster, namespace)) {
+        for (const node of nodes) if (this.#selects(selection, node)) yield node;
       }
     }
   }
@@ -139,7 +136,7 @@ export class GraphIndex implements Surroundings {
     const pods = selection.kind === POD ? node.facts.pods : undefined;
     const isOfKind = selection.kind === ANY_KIND || (selection.group ?? node.group) === node.group;
     if (!pods && !isOfKind) return false;
-    const labels = pods?.labels ?? node.object.metadata.labels ?? {};
+    const labels = labelsAs(selection.kind, node);
     return (
       matchesLabels(selection.labels, labels, pods?.generated) && (selection.accepts?.(node, this) ?? true)
     );

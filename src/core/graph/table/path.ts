@@ -31,7 +31,16 @@ export function parsePath(text: string): Path | undefined {
 
 /** Visits every value that the path leads to. Null counts as absent, and so does data of another shape. */
 export function walk(path: Path, value: unknown, start: FieldPath, visit: Visit): void {
+  // Most rules find nothing in most objects, and most can tell so at once.
+  const [first] = path;
+  if (first?.take === 'keys' && !hasAny(value, first.keys)) return;
   follow(path, 0, value, start.slice(), visit);
+}
+
+function hasAny(value: unknown, keys: readonly string[]): boolean {
+  if (!isMap(value)) return false;
+  for (const key of keys) if (value[key] !== undefined) return true;
+  return false;
 }
 
 function follow(path: Path, depth: number, value: unknown, at: (string | number)[], visit: Visit): void {

@@ -1,4 +1,5 @@
 import { kindKey, parseKind } from '../ids.js';
+import type { Selector } from '../labels.js';
 import type { GroupKind } from '../types.js';
 import type { BuiltInRule, CreationRule, KindRule, ReferenceRule, RulesFile } from './rules.js';
 import { constantOf, endsInOrdinal } from './value.js';
@@ -15,13 +16,11 @@ export class ReferenceTable {
   readonly builtIn: readonly BuiltInRule[];
   /** Every kind that has rules of its own. */
   readonly kinds: readonly GroupKind[];
-  /** Keys of the pod labels whose values a controller picks. */
-  readonly generatedLabels: ReadonlySet<string>;
-  /** Names of the kinds that some rule selects by label. */
-  readonly selectedKinds: ReadonlySet<string>;
   /** Names of the kinds that some rule creates with an ordinal in the name. */
   readonly numberedKinds: ReadonlySet<string>;
   readonly #rules: readonly KindRule[];
+  /** Keys of the pod labels whose values a controller picks. */
+  readonly #generatedLabels: ReadonlySet<string>;
   readonly #merged = new Map<string, KindRules>();
   readonly #groups = new Map<string, string>();
 
@@ -34,11 +33,9 @@ export class ReferenceTable {
     for (const { kind, group } of this.kinds) {
       if (!this.#groups.has(kind)) this.#groups.set(kind, group);
     }
-    this.generatedLabels = new Set(
+    this.#generatedLabels = new Set(
       this.#rules.flatMap(({ pods }) => Object.keys(pods?.generatedLabels ?? {})),
     );
-    const selecting = this.#rules.flatMap((rule) => rule.references ?? []).filter((rule) => rule.selector);
-    this.selectedKinds = new Set(selecting.map((rule) => parseKind(constantOf(rule.kind) ?? '').kind));
     const numbered = this.#rules
       .flatMap((rule) => rule.creates ?? [])
       .filter((rule) => endsInOrdinal(rule.name));
@@ -65,6 +62,13 @@ export class ReferenceTable {
   /** The API group that a kind's bare name means: that of its first rule. */
   groupOf(kind: string): string | undefined {
     return this.#groups.get(kind);
+  }
+
+  /** The requirements that only an object with that very label can meet, so that an index can find it. */
+  indexable(selector: Selector): Selector {
+    return selector.filter(({ key, operator }) => {
+      return (operator === 'In' || operator === 'Exists') && !this.#generatedLabels.has(key);
+    });
   }
 
   /** The names of every edge type. */

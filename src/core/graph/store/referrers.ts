@@ -1,0 +1,73 @@
+import { ANY_KIND, isNamed, type NamedReference, type SelectorReference } from '../facts/types.js';
+import { plainId } from '../ids.js';
+import { labelText } from '../labels.js';
+import { Multimap } from '../multimap.js';
+import type { ReferenceTable } from '../table/table.js';
+import type { Address, GraphNode } from '../types.js';
+import { kindsOf, labelsAs } from './shelves.js';
+
+const EVERY_NAMESPACE = '*';
+
+/**
+ * References by what they may lead to. A selector is filed under the terms (`app`, `app=web`) of one of
+ * its requirements, which any match must have. It takes the least crowded, so that a label which every
+ * selector shares does not make each node look at them all.
+ */
+export class Referrers {
+  readonly #table: ReferenceTable;
+  readonly #named = new Multimap<NamedReference>();
+  readonly #selectors = new Multimap<SelectorReference>();
+  readonly #filedUnder = new Map<SelectorReference, string[]>();
+
+  constructor(table: ReferenceTable, nodes: Iterable<GraphNode>) {
+    this.#table = table;
+    for (const node of nodes) this.file(node, 'add');
+  }
+
+  file(node: GraphNode, action: 'add' | 'delete'): void {
+    for (const reference of node.facts.references) {
+      if (isNamed(reference)) {
+        this.#named[action](plainId(reference.target), reference);
+        continue;
+      }
+      const keys = this.#filedUnder.get(reference) ?? this.#keysFor(reference);
+      for (const key of keys) this.#selectors[action](key, reference);
+      if (action === 'add') this.#filedUnder.set(reference, keys);
+      else this.#filedUnder.delete(reference);
+    }
+  }
+
+  /** Includes those to namesakes in other API groups. */
+  naming(address: Address): ReadonlySet<NamedReference> {
+    return this.#named.get(plainId(address));
+  }
+
+  /** Includes every selector that matches the node. */
+  selectorsNear(node: GraphNode): SelectorReference[] {
+    const keys = [...kindsOf(node), ANY_KIND].flatMap((kind) => {
+      const labels = Object.entries(labelsAs(kind, node));
+      const terms = ['', ...labels.flatMap(([key, value]) => [key, `${key}=${labelText(value)}`])];
+      return [node.namespace, EVERY_NAMESPACE].flatMap((namespace) => {
+        return terms.map((term) => keyOf(node.cluster, namespace, kind, term));
+      });
+    });
+    return keys.flatMap((key) => [...this.#selectors.get(key)]);
+  }
+
+  #keysFor({ selection, holder }: SelectorReference): string[] {
+    const choices = this.#table.indexable(selection.labels).map(({ key, operator, values }) => {
+      return operator === 'Exists' ? [key] : values.map((value) => `${key}=${value}`);
+    });
+    return (selection.namespaces ?? [EVERY_NAMESPACE]).flatMap((namespace) => {
+      const options = (choices.length > 0 ? choices : [['']]).map((terms) => {
+        const keys = terms.map((term) => keyOf(holder.cluster, namespace, selection.kind, term));
+        return { keys, crowd: keys.reduce((sum, key) => sum + this.#selectors.get(key).size, 0) };
+      });
+      return options.reduce((best, option) => (option.crowd < best.crowd ? option : best)).keys;
+    });
+  }
+}
+
+function keyOf(cluster: string | undefined, namespace: string, kind: string, term: string): string {
+  return `${cluster ?? ''}:${namespace}/${kind}/${term}`;
+}

@@ -1,0 +1,99 @@
+import { ANY_KIND, POD } from '../facts/types.js';
+import { type Labels, labelText, type Requirement } from '../labels.js';
+import { Multimap } from '../multimap.js';
+import type { GraphNode } from '../types.js';
+
+/** The labels that a selection of some kind looks at. */
+export function labelsAs(kind: string, node: GraphNode): Labels {
+  return (kind === POD ? node.facts.pods?.labels : node.object.metadata.labels) ?? {};
+}
+
+/** The kinds under which a selection can find a node. */
+export function kindsOf(node: GraphNode): string[] {
+  return node.facts.pods && node.kind !== POD ? [node.kind, POD] : [node.kind];
+}
+
+/** The nodes of one kind in one namespace. */
+class Shelf {
+  readonly nodes = new Set<GraphNode>();
+  readonly #kind: string;
+  /** By key, then value. Built when first asked for, since most kinds are never selected. */
+  #byLabel?: Map<string, Multimap<GraphNode>>;
+
+  constructor(kind: string) {
+    this.#kind = kind;
+  }
+
+  file(node: GraphNode, action: 'add' | 'delete'): void {
+    this.nodes[action](node);
+    if (this.#byLabel) this.#fileLabels(this.#byLabel, node, action);
+  }
+
+  #fileLabels(byLabel: Map<string, Multimap<GraphNode>>, node: GraphNode, action: 'add' | 'delete'): void {
+    const labels = labelsAs(this.#kind, node);
+    for (const key of Object.keys(labels)) {
+      const byValue = byLabel.get(key) ?? new Multimap();
+      byValue[action](labelText(labels[key]), node);
+      if (byValue.size > 0) byLabel.set(key, byValue);
+      else byLabel.delete(key);
+    }
+  }
+
+  /** The nodes that meet the rarest of the requirements. */
+  narrowed(requirements: readonly Requirement[]): ReadonlySet<GraphNode>[] {
+    let rarest: ReadonlySet<GraphNode>[] = [this.nodes];
+    let least = this.nodes.size;
+    for (const { key, operator, values } of requirements) {
+      const byValue = this.#labelIndex().get(key);
+      if (!byValue) return [];
+      if (operator === 'Exists' && byValue.size >= least) continue;
+      const sets = (operator === 'Exists' ? [...byValue.keys()] : values).map((value) => byValue.get(value));
+      const size = sets.reduce((sum, set) => sum + set.size, 0);
+      if (size < least) [rarest, least] = [sets, size];
+    }
+    return rarest;
+  }
+
+  #labelIndex(): Map<string, Multimap<GraphNode>> {
+    if (!this.#byLabel) {
+      this.#byLabel = new Map();
+      for (const node of this.nodes) this.#fileLabels(this.#byLabel, node, 'add');
+    }
+    return this.#byLabel;
+  }
+}
+
+/** Nodes by cluster, namespace, kind and label, so that a selector looks only at likely matches. */
+export class Shelves {
+  readonly #clusters = new Map<string | undefined, Map<string, Map<string, Shelf>>>();
+
+  file(node: GraphNode, action: 'add' | 'delete'): void {
+    const namespaces = this.#clusters.get(node.cluster) ?? new Map<string, Map<string, Shelf>>();
+    const shelves = namespaces.get(node.namespace) ?? new Map<string, Shelf>();
+    for (const kind of kindsOf(node)) {
+      const shelf = shelves.get(kind) ?? new Shelf(kind);
+      shelf.file(node, action);
+      if (shelf.nodes.size > 0) shelves.set(kind, shelf);
+      else shelves.delete(kind);
+    }
+    if (shelves.size > 0) namespaces.set(node.namespace, shelves);
+    else namespaces.delete(node.namespace);
+    this.#clusters.set(node.cluster, namespaces);
+  }
+
+  namespaces(cluster: string | undefined): ReadonlyMap<string, unknown> {
+    return this.#clusters.get(cluster) ?? new Map();
+  }
+
+  /** Sets that between them hold every node of a namespace that has the kind and meets the requirements. */
+  candidates(
+    kind: string,
+    requirements: readonly Requirement[],
+    cluster: string | undefined,
+    namespace: string,
+  ): Iterable<GraphNode>[] {
+    const shelves = this.#clusters.get(cluster)?.get(namespace) ?? new Map<string, Shelf>();
+    if (kind !== ANY_KIND) return shelves.get(kind)?.narrowed(requirements) ?? [];
+    return Array.from(shelves, ([name, { nodes }]) => [...nodes].filter((node) => node.kind === name));
+  }
+}
