@@ -76,7 +76,7 @@ export default class DevfileMerge extends DocumentCommand {
       return { devfile, fields };
     }
     const object = flags.as && asWorkspaceObject(devfile, flags.as);
-    this.emit(flags.output, () => writeYaml(object ?? devfile));
+    await this.emit(flags.output, () => writeYaml(object ?? devfile));
     return { devfile, object };
   }
 }

@@ -34,7 +34,7 @@ export default class DevfileOverride extends DocumentCommand {
     const patch = await openDevfile(args.patch, surroundings);
     const { devfile, warnings } = overrideRaw(base, patch, flags.as);
     this.report(warnings);
-    this.emit(flags.output, () => writeYaml(devfile));
+    await this.emit(flags.output, () => writeYaml(devfile));
     return { devfile };
   }
 }

@@ -40,11 +40,11 @@ export default class DevfileSchema extends DocumentCommand {
     if (args.name === 'crds') {
       if (flags.ide) throw notFor('--ide', args.name);
       const objects = workspaceCrds();
-      this.emit(flags.output, () => writeYamlStream(objects));
+      await this.emit(flags.output, () => writeYamlStream(objects));
       return { objects };
     }
     const schema = jsonSchema(args.name as SchemaName, { version: flags['schema-version'], ide: flags.ide });
-    this.emit(flags.output, () => `${JSON.stringify(schema, null, 2)}\n`);
+    await this.emit(flags.output, () => JSON.stringify(schema, null, 2));
     return { schema };
   }
 }

@@ -4,12 +4,11 @@ import { type DataMap, describeType, isMap } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { readTextFile, readTextStream } from '../../objects/text.js';
 import { readOneDocument } from '../../objects/yaml/read.js';
+import { DEVFILE_NAMES } from '../conventions.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import { type LocalFile, type Location, placedCopy, type Source } from '../places.js';
 import { series } from '../report.js';
 import { download, isHttp } from './download.js';
-
-const FILE_NAMES = ['devfile.yaml', '.devfile.yaml', 'devfile.yml', '.devfile.yml'];
 
 export interface Text {
   text: string;
@@ -55,9 +54,9 @@ export async function readFile({ path, name }: LocalFile): Promise<Text> {
 /** The file itself, or the devfile in it if it is a folder. */
 export function findDevfile({ path, name }: LocalFile): LocalFile {
   if (!existsSync(path) || !statSync(path).isDirectory()) return { path, name };
-  const found = FILE_NAMES.find((file) => existsSync(join(path, file)));
+  const found = DEVFILE_NAMES.find((file) => existsSync(join(path, file)));
   if (found) return { path: join(path, found), name: join(name, found) };
-  throw new UserError(`The folder ${name} has no ${series(FILE_NAMES, 'or')}.`, {
+  throw new UserError(`The folder ${name} has no ${series(DEVFILE_NAMES, 'or')}.`, {
     code: 'devfile/not-found',
     next: 'Name the file, or start one with `keelson init devfile`.',
   });

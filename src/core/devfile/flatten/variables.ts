@@ -4,13 +4,12 @@ import { describeBytes } from '../../objects/limits.js';
 import type { Origin } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { elementsOf } from '../content/sections.js';
+import { VARIABLE_REFERENCE } from '../conventions.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import type { Devfile } from '../model/devfile.js';
 import { eachStruct } from '../model/inspect.js';
 import { at, type Key, madeFrom, placeOf, setPlace } from '../places.js';
 import { quote, type Report, series } from '../report.js';
-
-const REFERENCE = /\{\{([^{}\n]*)\}\}/g;
 
 /** Replaces `{{name}}` in one pass: what a value holds is never expanded again. */
 export class Substitution {
@@ -62,7 +61,7 @@ export class Substitution {
   }
 
   #expand(text: string, holder: object, key: Key, title: string): string {
-    return text.replace(REFERENCE, (written, inner: string) => {
+    return text.replace(VARIABLE_REFERENCE, (written, inner: string) => {
       const name = inner.trim();
       const value = getOwn(this.values, name);
       if (value === undefined) {

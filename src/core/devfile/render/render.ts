@@ -11,7 +11,7 @@ import { objectsOfComponent } from './manifests.js';
 import { isPublic, renderIngress, renderService, speaksHttp } from './network.js';
 import { checkOverrides } from './patch.js';
 import { type Plan, type PodPlan, planDeploy, planDevelopment } from './plan.js';
-import { renderClaim, renderDeployment } from './workload.js';
+import { type PodSecurity, renderClaim, renderDeployment } from './workload.js';
 
 const DOMAIN = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$/;
 const HIGHEST_PORT = 65_535;
@@ -21,13 +21,16 @@ export interface RenderOptions {
   deploy?: boolean;
   /** Public endpoints get an Ingress under this domain. */
   domain?: string;
+  /** Make the pods meet this Pod Security level, before their overrides apply. */
+  podSecurity?: PodSecurity;
 }
 
 /** The Kubernetes objects that run a flattened devfile. */
 export function render(
   devfile: Devfile,
-  { deploy, domain }: RenderOptions = {},
+  options: RenderOptions = {},
 ): { objects: SourcedObject[]; warnings: Problem[] } {
+  const { deploy, domain } = options;
   const report = new Report();
   const plan = deploy ? planDeploy(devfile, report) : planDevelopment(devfile, report);
   if (!deploy) checkPods(devfile, report);
@@ -35,18 +38,22 @@ export function render(
   const claims = plan.volumes.filter(({ volume }) => !volume?.ephemeral);
   const objects = [
     ...claims.map((component) => sourced(renderClaim(component, devfile), component)),
-    ...plan.pods.flatMap((pod) => objectsOfPod(pod, devfile, domain)),
+    ...plan.pods.flatMap((pod) => objectsOfPod(pod, devfile, options)),
     ...plan.manifests.flatMap((component) => objectsOfComponent(component, report)),
   ];
   throwIfErrors(report.problems);
   return { objects, warnings: report.problems };
 }
 
-function objectsOfPod(pod: PodPlan, devfile: Devfile, domain?: string): SourcedObject[] {
+function objectsOfPod(
+  pod: PodPlan,
+  devfile: Devfile,
+  { domain, podSecurity }: RenderOptions,
+): SourcedObject[] {
   const [first] = pod.containers;
   if (!first) return [];
   const service = renderService(pod, devfile);
-  const objects = [renderDeployment(pod, devfile), ...(service ? [service] : [])].map((object) =>
+  const objects = [renderDeployment(pod, devfile, podSecurity), ...(service ? [service] : [])].map((object) =>
     sourced(object, first),
   );
   if (domain === undefined) return objects;

@@ -9,7 +9,17 @@ import type { ContainerComponent, PodPlan } from './plan.js';
 
 const DEFAULT_VOLUME_SIZE = '1Gi';
 
-export function renderDeployment(pod: PodPlan, devfile: Devfile): KubeObject {
+/** What each Pod Security level demands beyond the pod as it is rendered anyway. */
+const SECURITY_CONTEXTS = {
+  restricted: {
+    pod: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
+    container: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } },
+  },
+};
+
+export type PodSecurity = keyof typeof SECURITY_CONTEXTS;
+
+export function renderDeployment(pod: PodPlan, devfile: Devfile, podSecurity?: PodSecurity): KubeObject {
   const labels = podLabels(pod, devfile);
   return {
     apiVersion: 'apps/v1',
@@ -20,7 +30,7 @@ export function renderDeployment(pod: PodPlan, devfile: Devfile): KubeObject {
       // A claim that one node holds could not be mounted by a second pod during a rolling update.
       strategy: { type: 'Recreate' },
       selector: { matchLabels: { ...labels } },
-      template: { metadata: { labels: { ...labels } }, spec: podSpec(pod, devfile) },
+      template: { metadata: { labels: { ...labels } }, spec: podSpec(pod, devfile, podSecurity) },
     },
   };
 }
@@ -56,9 +66,13 @@ export function annotationsOf(pod: PodPlan, target: 'deployment' | 'service'): R
   );
 }
 
-function podSpec(pod: PodPlan, devfile: Devfile): DataMap {
-  const render = (name: string, component: ContainerComponent): DataMap =>
-    overrideContainer(renderContainer(name, component.container, devfile), component);
+function podSpec(pod: PodPlan, devfile: Devfile, podSecurity?: PodSecurity): DataMap {
+  const security = podSecurity && SECURITY_CONTEXTS[podSecurity];
+  function render(name: string, component: ContainerComponent): DataMap {
+    const container = renderContainer(name, component.container, devfile);
+    if (security) container.securityContext = structuredClone(security.container);
+    return overrideContainer(container, component);
+  }
   const members = new Set<Component>([
     ...pod.containers,
     ...pod.initContainers.map(({ component }) => component),
@@ -68,6 +82,7 @@ function podSpec(pod: PodPlan, devfile: Devfile): DataMap {
     initContainers: pod.initContainers.map(({ name, component }) => render(name, component)),
     containers: pod.containers.map((component) => render(component.name, component)),
     volumes: volumesOf(inOrder, devfile),
+    securityContext: structuredClone(security?.pod),
   });
   return [...inOrder, devfile].reduce(overridePod, spec);
 }

@@ -1,0 +1,5 @@
+/** What a folder is searched for, in order. */
+export const DEVFILE_NAMES = ['devfile.yaml', '.devfile.yaml', 'devfile.yml', '.devfile.yml'];
+
+/** `{{name}}`. The captured name may have spaces around it. */
+export const VARIABLE_REFERENCE = /\{\{([^{}\n]*)\}\}/g;

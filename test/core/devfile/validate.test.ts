@@ -1,0 +1,169 @@
+import { expect, test } from 'vitest';
+import { parseQuantity } from '../../../src/core/devfile/rules/quantity.js';
+import { validateAll } from '../../../src/core/devfile/validate.js';
+import { tempFolder } from '../../support/files.js';
+import { apply, asLines, composite, container, devfileText, exec } from './support.js';
+
+const validate = (files, names = ['devfile.yaml']) => validateAll(names, { cwd: tempFolder(files) });
+const codesOf = async (content) =>
+  (await validate({ 'devfile.yaml': devfileText(content) })).map(({ code }) => code.replace('devfile/', ''));
+
+const app = container('app');
+const port = (name: string, targetPort: number) => ({ endpoints: [{ name, targetPort }] });
+const build = (isDefault?: boolean) => ({ group: { kind: 'build', isDefault } });
+const git = (remotes: string[], remote?: string) => ({
+  name: 'p',
+  git: { remotes: Object.fromEntries(remotes.map((name) => [name, 'url'])), checkoutFrom: { remote } },
+});
+const annotated = (name: string, value: string) =>
+  container(name, { annotation: { service: { owner: value } } });
+
+test.each([
+  ['a repeated component', { components: [app, app] }, ['duplicate']],
+  ['a repeated project', { projects: [git(['a']), git(['a'])] }, ['duplicate']],
+  [
+    'a mount of a container',
+    { components: [container('a', { volumeMounts: [{ name: 'a' }] })] },
+    ['unknown-volume'],
+  ],
+  [
+    'a reserved variable',
+    { components: [container('a', { env: [{ name: 'PROJECTS_ROOT', value: '/' }] })] },
+    ['reserved-env'],
+  ],
+  ['a bad size', { components: [{ name: 'v', volume: { size: '2GB' } }] }, ['invalid-quantity']],
+  [
+    'a request above its limit',
+    { components: [container('a', { memoryRequest: '1Gi', memoryLimit: '1G' })] },
+    ['request-over-limit'],
+  ],
+  [
+    'a request equal to its limit',
+    { components: [container('a', { cpuRequest: '300m', cpuLimit: '0.3' })] },
+    [],
+  ],
+  ['a zero limit', { components: [container('a', { cpuRequest: '1', cpuLimit: '0' })] }, []],
+  [
+    'annotations that differ',
+    { components: [annotated('a', '1'), annotated('b', '2')] },
+    ['annotation-conflict'],
+  ],
+  [
+    'a repeated endpoint',
+    { components: [container('a', port('x', 1)), container('b', port('x', 2))] },
+    ['duplicate'],
+  ],
+  [
+    'a shared port',
+    { components: [container('a', port('x', 1)), container('b', port('z', 1))] },
+    ['port-conflict'],
+  ],
+  [
+    'a port in a dedicated pod',
+    { components: [container('a', port('x', 1)), container('b', { ...port('z', 1), dedicatedPod: true })] },
+    [],
+  ],
+  ['a bad escape', { components: [{ name: 'k', kubernetes: { uri: '%zz' } }] }, ['invalid-uri']],
+  [
+    'an apply of a volume',
+    { components: [{ name: 'v', volume: {} }], commands: [apply('a', 'v')] },
+    ['wrong-component'],
+  ],
+  [
+    'a composite of an invalid command',
+    { commands: [exec('a', 'gone'), composite('b', ['a'])] },
+    ['unknown-component', 'invalid-command'],
+  ],
+  ['a composite of itself', { commands: [composite('a', ['a'])] }, ['command-cycle']],
+  [
+    'a diamond',
+    {
+      components: [app],
+      commands: [exec('a', 'app'), composite('b', ['A', 'a']), composite('c', ['a', 'b'])],
+    },
+    [],
+  ],
+  [
+    'two defaults',
+    { components: [app], commands: [exec('a', 'app', build(true)), exec('b', 'app', build(true))] },
+    ['several-defaults'],
+  ],
+  [
+    'no default',
+    { components: [app], commands: [exec('a', 'app', build()), exec('b', 'app', build())] },
+    ['no-default'],
+  ],
+  ['an unknown event command', { events: { postStart: ['gone'] } }, ['unknown-command']],
+  [
+    'an exec nested in preStart',
+    {
+      components: [app],
+      commands: [exec('a', 'app'), composite('b', ['a']), composite('c', ['b'])],
+      events: { preStart: ['c'], postStart: ['c'] },
+    },
+    ['wrong-event-command'],
+  ],
+  ['no remote', { projects: [git([])] }, ['git-remotes']],
+  ['two remotes and no choice', { projects: [git(['a', 'b'])] }, ['git-remotes']],
+  ['a starter with two remotes', { starterProjects: [git(['a', 'b'], 'a')] }, ['git-remotes']],
+  ['an unlisted remote', { dependentProjects: [git(['a'], 'b')] }, ['unknown-remote']],
+  ['an unknown version', { schemaVersion: '2.9.0' }, ['schema-version']],
+  ['a prerelease version', { schemaVersion: '2.2.0-alpha' }, []],
+])('%s', async (_name, content, codes) => {
+  expect(await codesOf(content)).toEqual(codes);
+});
+
+test('schema faults come at once, in plain words, from the parent too', async () => {
+  const problems = await validate({
+    'devfile.yaml': `schemaVersion: 2.1.0
+parent: { uri: base.yaml }
+components:
+  - name: app
+    contianer: { image: node }
+  - name: db
+    container: { image: pg, cpuLimit: 2, endpoints: [{ name: db, targetPort: 1, exposure: intenal }] }
+  - name: build
+    image: { imageName: app }
+  - name: lonely
+`,
+    'base.yaml': 'schemaVersion: 2.1.0\ncomponents: [{ name: tools, container: { imgae: x } }]\n',
+  });
+  expect(asLines(problems)).toEqual([
+    'devfile.yaml:5:5: components[app] has an unknown field "contianer". Did you mean "container"?',
+    'devfile.yaml:7:39: components[db].container.cpuLimit must be a string, but YAML reads it as a number. Put the value in quotes.',
+    'devfile.yaml:7:91: components[db].container.endpoints[db].exposure must be public, internal or none, but is "intenal". Did you mean "internal"?',
+    'devfile.yaml:9:5: components[build].image is not part of schema version 2.1.0. Set schemaVersion to 2.2.0 or later.',
+    'devfile.yaml:10:5: components[lonely] needs one of container, kubernetes, openshift or volume. Add the one that you mean.',
+    'base.yaml:2:42: components[tools].container has an unknown field "imgae". Did you mean "image"?',
+  ]);
+});
+
+test('a broken rule is reported where its text was written, and once for two children', async () => {
+  const child = devfileText({ parent: { uri: 'base.yaml' } });
+  const base = devfileText({ components: [container('tools')], commands: [exec('build', 'tols')] });
+  const problems = await validate({ 'a.yaml': child, 'b.yaml': child, 'base.yaml': base }, [
+    'a.yaml',
+    'b.yaml',
+  ]);
+  expect(asLines(problems)).toEqual([
+    'base.yaml:9:18: The command "build" runs in "tols", which does not exist. Did you mean "tools"?',
+  ]);
+});
+
+test('composites that double at each level take no longer than a list, and endless nesting is refused', async () => {
+  const ladder = (length: number) => ({
+    commands: Array.from({ length }, (_, n) =>
+      composite(`c${n}`, n + 1 < length ? [`c${n + 1}`, `c${n + 1}`] : []),
+    ),
+    events: { postStart: ['c0'] },
+  });
+  expect(await codesOf(ladder(150))).toEqual([]);
+  expect(await codesOf(ladder(300))).toContain('limit');
+});
+
+test('quantities are read as Kubernetes reads them', () => {
+  expect(parseQuantity('129e6')).toBe(parseQuantity('129M'));
+  expect(parseQuantity('1.5Gi')).toBe(parseQuantity('1536Mi'));
+  expect(parseQuantity('1E')).toBe(10n ** 27n);
+  expect(['2GB', '1K', '512mi', '', '.', '1e'].map(parseQuantity)).toEqual(Array(6).fill(undefined));
+});
