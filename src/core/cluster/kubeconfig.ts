@@ -8,6 +8,7 @@ import { DEFAULT_NAMESPACE } from '../objects/scope.js';
 import { didYouMean } from '../objects/suggest.js';
 import { readTextFile } from '../objects/text.js';
 import { readOneDocument } from '../objects/yaml/read.js';
+import { proxyFromEnvironment } from './proxy.js';
 import type { ConnectOptions } from './types.js';
 
 /** A cluster, user or context of a kubeconfig. */
@@ -100,11 +101,14 @@ function select(config: Kubeconfig, requested?: string): SelectedContext {
   const chosen = lookUp(config, 'context', context);
   const cluster = lookUp(config, 'cluster', stringAt(chosen.fields, ['cluster']) ?? '', chosen);
   const userName = stringAt(chosen.fields, ['user']);
+  const server = urlIn(cluster, 'server');
   return {
     context,
     namespace: stringAt(chosen.fields, ['namespace']) || DEFAULT_NAMESPACE,
-    server: urlIn(cluster, 'server'),
-    proxyUrl: cluster.fields['proxy-url'] ? urlIn(cluster, 'proxy-url') : undefined,
+    server,
+    proxyUrl: cluster.fields['proxy-url']
+      ? urlIn(cluster, 'proxy-url')
+      : proxyFromEnvironment(server, process.env),
     cluster,
     user: userName ? lookUp(config, 'user', userName, chosen) : ANONYMOUS,
   };

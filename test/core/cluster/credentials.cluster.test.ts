@@ -76,6 +76,16 @@ describe.skipIf(noCluster())('reaching a real API server as the kubeconfig says'
     expect(asked.length).toBeLessThan(20);
   });
 
+  test('through the proxy that HTTPS_PROXY names', async () => {
+    const { fields } = new TestCluster();
+    const { asked, host } = await proxyTo(Number(new URL(String(fields.cluster.server)).port));
+    const cluster = { ...fields.cluster, server: 'https://api.invalid', 'tls-server-name': 'kubernetes' };
+    const env = { HTTPS_PROXY: host, NO_PROXY: 'other.invalid' };
+    const behind = new TestCluster(kubeconfigFile({ ...fields, cluster }));
+    expect(await behind.keelson(['graph', '--live', '-n', 'default'], { env })).toMatchObject({ code: 0 });
+    expect(asked[0]).toMatch(/^api\.invalid:443 /);
+  });
+
   test('through a SOCKS proxy', async () => {
     const { fields } = new TestCluster();
     const proxy = await socksProxyTo(Number(new URL(String(fields.cluster.server)).port));
