@@ -17,8 +17,11 @@ const KIND_NAMES: Readonly<Record<string, string>> = {
 export function alternativesOf(schema: CueValue): CueValue[] {
   const disjuncts = schema.disjuncts();
   const others = disjuncts.filter(({ isDefault }) => !isDefault).map(({ value }) => value);
-  const isCovered = (value: CueValue): boolean =>
-    others.some((other) => other.unify(value).conflicts().length === 0);
+  function isCovered(choice: CueValue): boolean {
+    if (choice.kind === 'struct') return false;
+    const exported = choice.export();
+    return exported.ok && others.some((other) => other.unify(exported.data).conflicts().length === 0);
+  }
   return disjuncts
     .filter(({ value, isDefault }) => !isDefault || !isCovered(value))
     .map(({ value }) => value);
