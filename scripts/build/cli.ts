@@ -4,9 +4,10 @@ import { build, type Metafile } from 'esbuild';
 
 const MANIFEST = 'oclif.manifest.json';
 
-/** Bundled CommonJS packages call `require` for Node's own modules, which an ES module lacks. */
-const REQUIRE_SHIM = `import { createRequire as __createRequire } from 'node:module';
-const require = __createRequire(import.meta.url);`;
+/** Bundled CommonJS packages use `require` and `__filename`, which an ES module lacks. */
+const COMMONJS_SHIM = `import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+const __filename = import.meta.filename;`;
 
 /** Each command, hook, public API module and worker is an entry, so a run loads only the chunks that it uses. */
 function entryPoints(): string[] {
@@ -31,7 +32,7 @@ export async function buildCli(): Promise<Metafile> {
     mainFields: ['module', 'main'],
     minifyWhitespace: true,
     minifySyntax: true,
-    banner: { js: REQUIRE_SHIM },
+    banner: { js: COMMONJS_SHIM },
     define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
     external: ['constructs', 'esbuild', 'tsx', 'typescript', 'pg-native', 'react-devtools-core'],
     legalComments: 'none',

@@ -1,14 +1,19 @@
+import { statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { messageOf, WorkError } from '../core/objects/errors.js';
 import { printNote } from '../ui/output.js';
 import { printable } from '../ui/text.js';
 
-/** Saves a result where `--output` says. */
+/** Saves a result where `--output` says. A failed write leaves the earlier file whole. */
 export async function writeOutput(path: string, text: string): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, text.endsWith('\n') ? text : `${text}\n`);
+    // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+    const isStream = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+    const write = isStream ? writeFile : writeFileAtomic;
+    await write(path, text.endsWith('\n') ? text : `${text}\n`);
   } catch (cause) {
     throw new WorkError(`Cannot write ${path}: ${messageOf(cause)}`, {
       code: 'file/unwritable',

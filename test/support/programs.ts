@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { ROOT } from './cli.js';
 
-const FROM_SYSTEM_PACKAGES = new Set(['chromium', 'docker-registry', 'tmux', 'git']);
+const FROM_SYSTEM_PACKAGES = new Set(['chromium', 'docker-registry', 'tmux', 'git', 'openssl']);
 
 /** Looks in KUBEBUILDER_ASSETS, then in what `npm run tools` installed, then on PATH. */
 export function findProgram(name: string): string | undefined {
