@@ -69,6 +69,10 @@ export const sourceFlags = {
     helpValue: 'DOMAIN',
     helpGroup: 'DEVFILE',
   }),
+  'pod-security': Flags.option({ options: ['restricted'] as const })({
+    summary: "Make the devfile's pods meet this Pod Security level.",
+    helpGroup: 'DEVFILE',
+  }),
 };
 
 type SourceFlagValues = Partial<Interfaces.InferredFlags<typeof sourceFlags>> & {
@@ -87,6 +91,7 @@ export function sourceOptions(flags: SourceFlagValues): SourceOptions {
     devfile: {
       deploy: flags.deploy,
       domain: flags.domain,
+      podSecurity: flags['pod-security'],
       variables: parseAssignments('var', flags.var),
       registries: flags.registry,
     },

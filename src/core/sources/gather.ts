@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { collectProblems, type Problem, throwIfErrors, UserError } from '../objects/errors.js';
 import { readTextFile, readTextStream } from '../objects/text.js';
 import { readDocuments } from '../objects/yaml/read.js';
+import { partsOfDevfiles } from './devfile-parts.js';
 import { type FoundFile, inspectTarget, STDIN } from './files.js';
 import { recognise } from './recognise.js';
 import type { SourceFile, SourceOptions } from './types.js';
@@ -34,6 +35,19 @@ export async function gather(targets: readonly string[], options: SourceOptions)
     else if (source.documents.length > 0) passedOver.push(file.name);
   }
 
+  /** What a devfile draws in is part of it, and may not even parse until its variables are substituted. */
+  async function addScanned(files: readonly FoundFile[]): Promise<void> {
+    const start = gathered.files.length;
+    const faults = new Map(files.map(({ path }) => [path, [] as Problem[]]));
+    for (const file of files) await collectProblems(faults.get(file.path) ?? [], () => addFile(file, false));
+    const scanned = gathered.files.splice(start);
+    const parts = partsOfDevfiles(scanned, options.devfile?.variables);
+    for (const file of scanned) if (!parts.has(file.path ?? '')) gathered.files.push(file);
+    for (const [path, found] of faults) if (!parts.has(path)) problems.push(...found);
+    // A part is a source after all if it is also named.
+    for (const path of parts) if (!gathered.inputs.includes(path)) seen.delete(path);
+  }
+
   async function addTarget(name: string): Promise<void> {
     if (name === STDIN) {
       gathered.files.push(await readStdin(options));
@@ -49,7 +63,7 @@ export async function gather(targets: readonly string[], options: SourceOptions)
     } else {
       gathered.inputs.push(target.folder.path);
       passedOver.push(...target.passedOver);
-      for (const file of target.files) await collectProblems(problems, () => addFile(file, false));
+      await addScanned(target.files);
     }
   }
 

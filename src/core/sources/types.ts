@@ -27,6 +27,7 @@ export interface DevfileSourceOptions {
   deploy?: boolean;
   /** Public endpoints get an Ingress under this domain. */
   domain?: string;
+  podSecurity?: 'restricted';
   variables?: Readonly<Record<string, string>>;
   registries?: readonly string[];
 }
