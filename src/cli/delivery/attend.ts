@@ -7,6 +7,7 @@ import { askYesOrNo } from '../../ui/delivery/prompt.js';
 import { isInteractive, printNote, printResult } from '../../ui/output.js';
 import { printProblems } from '../../ui/problems.js';
 import { stderrTheme, theme } from '../../ui/theme.js';
+import { EXIT } from '../exit-codes.js';
 import type { RunFlags } from './flags.js';
 import { type OpenedApp, planOptions } from './open.js';
 
@@ -53,8 +54,8 @@ export async function attend<T>(
   };
 
   function interrupt(): void {
-    // With no listener left, a second signal ends the process at once.
-    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
+    // A second Ctrl-C means now, which is as safe as being killed.
+    if (interruption.signal.aborted) process.exit(EXIT.failed);
     progress.report({ type: 'note', message: 'Stopping once the requests under way have ended.' });
     const next = 'Run the command again to finish. The ledger lists all that was written.';
     interruption.abort(new WorkError('Interrupted.', { code: 'up/interrupted', next }));

@@ -1,4 +1,4 @@
-import { Flags, type Interfaces } from '@oclif/core';
+import { Errors, Flags, type Interfaces } from '@oclif/core';
 import { parseDuration } from '../../core/deliver/duration.js';
 import { clusterFlags, sourceFlags } from '../flags.js';
 import { rulesFlags } from '../rules-flags.js';
@@ -55,7 +55,7 @@ const durationFlag = Flags.custom<number>({
   async parse(text) {
     const milliseconds = parseDuration(text);
     if (milliseconds === undefined)
-      throw new Error(`Expected a duration such as 90s or 5m, but got "${text}".`);
+      throw new Errors.CLIError(`Expected a duration such as 90s or 5m, but got "${text}".`);
     return milliseconds;
   },
 });
