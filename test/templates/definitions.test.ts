@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { missing, program } from '../support/programs.js';
-import { DEFINITIONS, useReferenceCue } from './reference-cue.js';
+import { DEFINITIONS } from './cue-module.js';
+import { useReferenceCue } from './reference-cue.js';
 
 const podWith = (container: object) => ({
   template: { spec: { containers: [{ name: 'web', ...container }] } },

@@ -1,17 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
-import { ROOT } from '../support/cli.js';
 import { program } from '../support/programs.js';
-
-export const DEFINITIONS = join(ROOT, 'templates/definitions');
-
-/** The `cue` program takes an import path without a dot for the standard library. */
-function readForCue(file: string) {
-  return readFileSync(join(DEFINITIONS, file), 'utf8').replaceAll('"keelson/', '"keelson.test/');
-}
+import { readForCue, writeCueModule } from './cue-module.js';
 
 /** Evaluates definitions with the `cue` program, so that a fault in our evaluator cannot hide one in them. */
 export function useReferenceCue() {
@@ -19,13 +12,7 @@ export function useReferenceCue() {
 
   beforeAll(() => {
     module = mkdtempSync(join(tmpdir(), 'keelson-definitions-'));
-    mkdirSync(join(module, 'cue.mod'));
-    writeFileSync(join(module, 'cue.mod/module.cue'), 'module: "keelson.test"\nlanguage: version: "v0.14.0"');
-    for (const file of readdirSync(join(DEFINITIONS, 'lib'))) {
-      const folder = join(module, basename(file, '.cue'));
-      mkdirSync(folder);
-      writeFileSync(join(folder, file), readForCue(`lib/${file}`));
-    }
+    writeCueModule(module);
   });
   afterAll(() => rmSync(module, { recursive: true }));
 

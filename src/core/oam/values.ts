@@ -31,7 +31,9 @@ export function locateValue(
   value: unknown,
   holder?: unknown,
 ): Origin | undefined {
-  const neighbours = new Set(isMap(holder) ? Object.values(holder) : []);
+  const neighbours = isMap(holder) ? Object.values(holder).filter((item) => typeof item === 'string') : [];
+  const isNeighbour = (item: unknown): boolean =>
+    typeof item === 'string' && neighbours.some((text) => text.endsWith(item));
   let best: { path: FieldPath; score: number } | undefined;
 
   function visit(container: object, parentPath: FieldPath): void {
@@ -40,14 +42,18 @@ export function locateValue(
       const childPath = [...parentPath, step];
       if (typeof child === 'object' && child !== null) visit(child, childPath);
       if (child !== value) continue;
-      const alike = Object.values(container).filter((neighbour) => neighbours.has(neighbour)).length;
-      const score = sharedEnding(childPath, path) + alike / (neighbours.size + 1);
+      const alike = Object.values(container).filter(isNeighbour).length;
+      const score = sharedEnding(keysOf(childPath), keysOf(path)) + alike / (neighbours.length + 1);
       if (!best || score > best.score) best = { path: childPath, score };
     }
   }
 
   visit(usage.properties, []);
   return best && locateProperty(usage, best.path);
+}
+
+function keysOf(path: FieldPath): FieldPath {
+  return path.filter((step) => typeof step === 'string');
 }
 
 function sharedEnding(first: FieldPath, second: FieldPath): number {

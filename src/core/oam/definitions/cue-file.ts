@@ -4,7 +4,7 @@ import { type DataMap, isMap, stringAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { DEFINITION_KINDS, type Definition, type DefinitionKind } from './definition.js';
 
-const TOP_LEVEL_LABEL = /^"?([\w.-]+)"?[ \t]*:/gm;
+const TOP_LEVEL_LABEL = /^"?([a-zA-Z\d][\w.-]*)"?[ \t]*:/gm;
 const HEADER_TYPE = /\btype"?:[ \t]*"(component|trait|policy|workflow-step|workload|scope)"/g;
 /** A header may hold its status templates as plain CUE, which refers to these. */
 const HEADER_INPUTS = { context: {}, parameter: {} };
@@ -21,11 +21,10 @@ interface Heading {
  */
 export function headingOf(text: string, options: CompileOptions): Heading | undefined {
   if (!/\btemplate"?\s*:/.test(text)) return undefined;
-  const labels = new Set(Array.from(text.matchAll(TOP_LEVEL_LABEL), (match) => match[1]));
+  const [name, next] = Array.from(text.matchAll(TOP_LEVEL_LABEL), (match) => match[1]);
   const types = new Set(Array.from(text.matchAll(HEADER_TYPE), (match) => match[1]));
   if (types.size === 0) return undefined;
-  const [name] = labels.delete('template') && labels.size === 1 ? labels : [];
-  if (name && types.size === 1) return { name, kind: kindOf([...types][0]) };
+  if (name && next === 'template' && types.size === 1) return { name, kind: kindOf([...types][0]) };
 
   const program = compileCue(text, options);
   const label = program.labels.find((candidate) => candidate !== 'template');

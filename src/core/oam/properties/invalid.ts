@@ -5,7 +5,7 @@ import { describePath, type FieldPath } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 import type { Usage } from '../application/model.js';
 import { locateProperty, showValue } from '../values.js';
-import { closestAlternative, describeExpected } from './schema.js';
+import { closestAlternative, describeExpected, inWords } from './schema.js';
 
 /**
  * Why the properties do not fit the `parameter` schema. The evaluator can only say that no alternative of a
@@ -15,13 +15,16 @@ export function invalidProperties(schema: CueValue, usage: Usage): Problem[] {
   function diagnose(expected: CueValue, data: unknown, path: FieldPath): Problem[] {
     const faults = expected.unify(data).conflicts();
     if (faults.length === 0) return [];
+    const asEvaluated = (): Problem[] => faults.map((fault) => fromFault(usage, fault, expected, path));
+    // A schema that refers to itself is a cycle until it has data.
+    if (expected.kind === 'conflict') return asEvaluated();
     const container = closestAlternative(expected, data);
     if (!container) return [wrongValue(usage, path, describeExpected(expected))];
     const inner = Array.isArray(data)
       ? diagnoseItems(container, data, path)
       : diagnoseFields(container, data, path);
     // A field that the schema declares under a condition shows only once the data is in.
-    return inner.length > 0 ? inner : faults.map((fault) => fromFault(usage, fault, expected, path));
+    return inner.length > 0 ? inner : asEvaluated();
   }
 
   function diagnoseItems(list: CueValue, items: readonly unknown[], path: FieldPath): Problem[] {
@@ -90,7 +93,7 @@ function notAllowed(usage: Usage, path: FieldPath, declared: readonly string[]):
 
 function fromFault(usage: Usage, fault: CueFault, schema: CueValue, schemaPath: FieldPath): Problem {
   const path = [...schemaPath, ...fault.path.slice(schema.path.length)];
-  if (fault.reason === 'mismatch' && fault.expected) return wrongValue(usage, path, fault.expected);
+  if (fault.reason === 'mismatch' && fault.expected) return wrongValue(usage, path, inWords(fault.expected));
   return {
     severity: 'error',
     code: 'oam/invalid-property',

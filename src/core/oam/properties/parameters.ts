@@ -98,7 +98,8 @@ function describeMember(name: string, member: Member): Parameter {
 const TYPE_DEPTH = 3;
 
 function typeOf(schema: CueValue, depth = 0): string {
-  if (depth > TYPE_DEPTH) return '…';
+  // On its own, a field that refers back to its holder is a cycle.
+  if (depth > TYPE_DEPTH || schema.kind === 'conflict') return '…';
   const names = alternativesOf(schema).map((alternative) => {
     if (alternative.kind === 'list') {
       const item = alternative.constraintFor();

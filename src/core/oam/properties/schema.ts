@@ -36,11 +36,14 @@ export function describeExpected(schema: CueValue): string {
 
 function describeAlternative(schema: CueValue): string {
   if (schema.kind === 'struct' || schema.kind === 'list') return KIND_NAMES[schema.kind] ?? '';
-  const text = schema.describe();
-  if (schema.kind !== 'incomplete') return text;
+  return inWords(schema.describe());
+}
+
+/** `a whole number (>0)` for the CUE text `int & >0`. */
+export function inWords(text: string): string {
   const [type = '', ...limits] = text.split(' & ');
   const name = KIND_NAMES[type];
-  if (name === undefined) return text === '_' ? 'any value' : `a value that is ${text}`;
+  if (name === undefined) return text.replace(/^_$/, 'any value').replace(/^=~/, 'a string that matches ');
   return limits.length > 0 ? `${name} (${limits.join(' and ')})` : name;
 }
 

@@ -83,6 +83,17 @@ function addTrait(assembly: Assembly, author: Author, workshop: Workshop): void 
   assembly.authors.push(author);
   others.push(...outputParts(evaluated, author));
   applyPatches(assembly, evaluated, author.usage, problems);
+  problems.push(...whyIdle(evaluated));
+}
+
+/** KubeVela lets a trait do nothing when a condition around its whole `patch` cannot be decided. */
+function whyIdle({ value, explain }: Evaluated): Problem[] {
+  if (['patch', 'patchOutputs', 'outputs'].some((name) => value.get(name))) return [];
+  const exported = value.export();
+  const undecided = exported.ok ? [] : exported.faults.filter(({ path }) => path.length === 0);
+  return explain(undecided).map((problem) => {
+    return { ...problem, severity: 'warning', message: `This trait has no effect. ${problem.message}` };
+  });
 }
 
 function applyPatches(

@@ -88,7 +88,7 @@ function explainFault(fault: CueFault, run: TemplateRun, parameter: CueValue | u
   const absent = fault.kind === 'incomplete' && parameter ? absentProperties(fault, usage, parameter) : [];
   if (absent.length > 0) return absent.map((path) => missingProperty(usage, path, parameter?.get(...path)));
   const place = describeOrigin(fault.at ?? definition.origin);
-  const message = `The ${definition.kind} type "${usage.type}" cannot compute ${describePath(fault.path)}. ${place}: ${fault.message}`;
+  const message = `The ${definition.kind} type "${usage.type}" cannot compute ${describePath(fault.path) || 'its template'}. ${place}: ${fault.message}`;
   const next = `Check the properties against \`keelson def show ${usage.type}\`, or correct the definition.`;
   return [{ severity: 'error', code: 'oam/template', message, at: usage.locate(), next }];
 }

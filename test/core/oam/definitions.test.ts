@@ -1,0 +1,197 @@
+import { expect, test } from 'vitest';
+import { Catalog } from '../../../src/core/oam/definitions/catalog.js';
+import { describeDefinition } from '../../../src/core/oam/definitions/describe.js';
+import { writeYaml } from '../../../src/core/objects/yaml/write.js';
+import { application, definition, load, refusal, web } from './support.js';
+
+const configMap = (data: string) => `output: {apiVersion: "v1", kind: "ConfigMap", data: {${data}}}`;
+const appOf = (type: string, extra = {}) => application({ components: [{ name: 'c', type, ...extra }] });
+const definitionObject = (name: string, spec: object, metadata = {}) => ({
+  apiVersion: 'core.oam.dev/v1beta1',
+  kind: 'ComponentDefinition',
+  metadata: { name, ...metadata },
+  spec,
+});
+const cueSpec = (template: string) => ({ schematic: { cue: { template } } });
+
+test("the user's definition wins over the cluster's, and that over the built-in one", async () => {
+  const from = (place: string) => configMap(`from: "${place}"`);
+  const installedDefinitions = async (namespace: string) => [
+    definitionObject('worker', cueSpec(from(namespace)), { namespace }),
+  ];
+  const winner = async (text: string, options: object) => (await load(text, options)).plain[0].data.from;
+  const extraFiles = definition('component', 'worker', from('folder'));
+  const beside = `${appOf('worker')}---\n${writeYaml(definitionObject('worker', cueSpec(from('source'))))}`;
+  expect(await winner(appOf('worker'), { installedDefinitions, namespace: 'dev' })).toBe('dev');
+  expect(await winner(appOf('worker'), { installedDefinitions, extraFiles })).toBe('folder');
+  expect(await winner(beside, { installedDefinitions, extraFiles })).toBe('source');
+});
+
+test('a folder is read at any depth, and a definition that cannot run fails only when used', async () => {
+  const extraFiles = {
+    'defs/deep/er/any-name.cue': `note: {type: "component"}, template: {${configMap('a: "b"')}}`,
+    'defs/chart.cue':
+      'import "vela/helm"\n\nchart: {\n\ttype: "component"\n}\ntemplate: {\n\toutput: helm.#Render\n}\n',
+    ...definition('component', 'broken', 'output: {{{'),
+    ...definition('workflow-step', 'notify', 'do: op.#Steps'),
+    'defs/parameter.cue': 'parameter: {replicas: int}',
+    'defs/metadata.yaml': 'name: {{ not yaml',
+  };
+  expect(await load(appOf('note'), { extraFiles })).toMatchObject({
+    plain: [{ data: { a: 'b' } }],
+    warnings: [],
+  });
+  expect(await refusal(appOf('chart'), { extraFiles })).toMatchObject([
+    { message: expect.stringContaining('vela/helm'), at: { file: 'app.yaml', component: 'c' } },
+  ]);
+  expect(await refusal(appOf('broken'), { extraFiles })).toMatchObject([
+    { code: 'oam/invalid-definition', message: expect.stringContaining('defs/broken.cue:') },
+  ]);
+});
+
+test('a fault of CUE inside YAML has its place in the YAML file', async () => {
+  const text = writeYaml(definitionObject('note', cueSpec('parameter: {}\noutput: missing\n')));
+  const line = text.split('\n').findIndex((content) => content.includes('missing')) + 1;
+  const [problem] = await refusal(appOf('note'), { extraFiles: { 'defs/note.yaml': text } });
+  expect(problem.message).toContain(`defs/note.yaml:${line}:17`);
+});
+
+test('a definition is parsed once, and only when used', () => {
+  const parsed = [];
+  const entry = (name: string) => {
+    const heading = { name, kind: 'trait', origin: {} } as const;
+    const parse = () => {
+      parsed.push(name);
+      return { ...heading, description: '', annotations: {}, spec: {} };
+    };
+    return { ...heading, source: 'user', parse } as const;
+  };
+  const catalog = new Catalog([entry('used'), entry('idle')]);
+  describeDefinition(catalog, 'used');
+  describeDefinition(catalog, 'used');
+  expect(parsed).toEqual(['used']);
+});
+
+test('a template sees its context, and loops over a map in sorted order', async () => {
+  const data = `who: "\\(context.appName)/\\(context.name) in \\(context.namespace) on \\(context.clusterVersion.minor)"
+    first: [for key, _ in parameter {key}][0], team: context.appLabels.team, peer: context.components[0].type`;
+  const extraFiles = definition('component', 'note', `parameter: [string]: int\n${configMap(data)}`);
+  const components = [{ name: 'c', type: 'note', properties: { z: 1, a: 2 } }];
+  const clusterVersion = async () => ({
+    major: '1',
+    minor: 29,
+    gitVersion: 'v1.29.0',
+    platform: 'linux/arm64',
+  });
+  const text = application({ components }, { namespace: 'dev', labels: { team: 'core' } });
+  const { plain } = await load(text, { extraFiles, clusterVersion });
+  expect(plain[0].data).toEqual({ who: 'shop/c in dev on 29', first: 'a', team: 'core', peer: 'note' });
+});
+
+test("objects get names, a namespace, KubeVela's labels and the app's own", async () => {
+  const outputs = `outputs: {
+    unnamed: {apiVersion: "x/v1", kind: "Watch"}
+    global: {apiVersion: "v1", kind: "Namespace", metadata: name: "other"}
+    for item in parameter.absent {(item): {}}
+  }
+  parameter: absent?: [...string]`;
+  const extraFiles = definition(
+    'trait',
+    'Watch',
+    outputs,
+    'workloadRefPath: "spec.target", stage: "PostDispatch"',
+  );
+  const metadata = {
+    labels: { team: 'core', hidden: 'x' },
+    annotations: { 'filter.oam.dev/label-keys': 'hidden' },
+  };
+  const text = application({ components: [web({ traits: [{ type: 'Watch' }] })] }, metadata);
+  const { plain, objects } = await load(text, { extraFiles });
+  const [deployment, watch, namespace] = plain;
+  expect(deployment.metadata).toEqual({
+    name: 'web',
+    namespace: 'default',
+    labels: {
+      team: 'core',
+      'app.oam.dev/name': 'shop',
+      'app.oam.dev/namespace': 'default',
+      'app.oam.dev/component': 'web',
+      'app.oam.dev/resourceType': 'WORKLOAD',
+      'workload.oam.dev/type': 'webservice',
+    },
+  });
+  expect(watch.metadata.name).toMatch(/^web-watch-[0-9a-f]{10}$/);
+  expect(watch.metadata.labels).toMatchObject({
+    'trait.oam.dev/type': 'Watch',
+    'trait.oam.dev/resource': 'unnamed',
+  });
+  expect(watch.spec.target).toEqual({ apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' });
+  expect(objects[1]).toMatchObject({ stage: 'PostDispatch' });
+  expect(namespace.metadata.namespace).toBeUndefined();
+});
+
+test('a Terraform component renders a Configuration, which no trait may patch', async () => {
+  const terraform = {
+    type: 'remote',
+    configuration: 'https://example.com/m.git',
+    path: 'db',
+    providerRef: { name: 'aws' },
+  };
+  const extraFiles = { 'defs/rds.yaml': writeYaml(definitionObject('rds', { schematic: { terraform } })) };
+  const properties = { size: 2, writeConnectionSecretToRef: { name: 'db' } };
+  const [configuration] = (await load(appOf('rds', { properties }), { extraFiles })).plain;
+  expect(configuration).toMatchObject({ kind: 'Configuration', metadata: { name: 'c' } });
+  expect(configuration.spec).toEqual({
+    remote: 'https://example.com/m.git',
+    path: 'db',
+    providerRef: { name: 'aws' },
+    writeConnectionSecretToRef: { name: 'db', namespace: 'default' },
+    variable: { size: 2 },
+  });
+  const traits = [{ type: 'labels', properties: { a: 'b' } }];
+  expect(await refusal(appOf('rds', { traits }), { extraFiles })).toMatchObject([
+    { code: 'oam/patch-failed' },
+  ]);
+});
+
+test('a custom policy renders objects from those of the components', async () => {
+  const extraFiles = definition('policy', 'audit', configMap('kind: context.artifacts.web.workload.kind'));
+  const text = application({ components: [web()], policies: [{ name: 'log', type: 'audit' }] });
+  const { plain } = await load(text, { extraFiles });
+  expect(plain[1]).toMatchObject({ metadata: { name: 'log' }, data: { kind: 'Deployment' } });
+});
+
+test('the parameter table follows references and conditions, and ends on a recursive schema', async () => {
+  const template = `#Tree: {left?: #Tree}
+    parameter: {
+      mode: *"a" | "b"
+      if mode == "b" {depth: int}
+      // +usage=Who owns it
+      owner: string
+      // +ignore
+      internal?: string
+      tree?: #Tree
+    }`;
+  const { app } = await load(application({ components: [] }), {
+    extraFiles: definition('trait', 't', template),
+  });
+  expect(describeDefinition(app.definitions, 't').parameters).toEqual([
+    { name: 'owner', type: 'string', required: true, description: 'Who owns it' },
+    { name: 'mode', type: '"a" | "b"', required: false, default: 'a' },
+    { name: 'tree', type: 'map', required: false },
+    { name: 'tree.left', type: '…', required: false },
+    { name: 'depth', type: 'int', required: true, when: 'mode is "b"' },
+  ]);
+});
+
+test('every parameter of every built-in type has help', () => {
+  const catalog = new Catalog();
+  const unexplained = catalog.entries.flatMap(({ name }) => {
+    const { parameters } = describeDefinition(catalog, name);
+    return parameters
+      .filter((row) => !row.description && !row.name.endsWith('*'))
+      .map((row) => `${name}: ${row.name}`);
+  });
+  expect(catalog.entries).toHaveLength(36);
+  expect(unexplained).toEqual([]);
+});

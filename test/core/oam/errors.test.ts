@@ -1,0 +1,182 @@
+import { describe, expect, test } from 'vitest';
+import { originOf } from '../../../src/core/objects/object.js';
+import { application, definition, load, refusal, web } from './support.js';
+
+/** An Appfile whose service has these lines, the first of them on line 4. */
+const service = (...lines: string[]) => `name: shop\nservices:\n  web:\n    ${lines.join('\n    ')}\n`;
+
+describe('a property', () => {
+  test.each([
+    ['cpu: 2', 'Property cpu of "webservice" must be a string, but is 2.', 'Put the value in quotes.'],
+    ['port: "80"', 'Property port of "webservice" must be a whole number, but is "80".', 'Remove the quotes'],
+    ['cmd: serve', 'Property cmd of "webservice" must be a list, but is "serve".', 'def show webservice'],
+    ['cmd:', 'Property cmd of "webservice" must be a list, but is nothing.', 'Give it a value'],
+    [
+      'ports: [{port: 1, protocol: tcp}]',
+      'must be "TCP", "UDP" or "SCTP", but is "tcp".',
+      'Did you mean "TCP"?',
+    ],
+    [
+      'livenessProbe: {periodSecond: 5}',
+      'livenessProbe.periodSecond of "webservice" is not allowed',
+      'periodSeconds',
+    ],
+    [
+      'volumes: [{name: a, mountPath: /a, type: pvc, claimName: 3}]',
+      'volumes[0].claimName of "webservice" must be',
+      'quotes',
+    ],
+    ['ports: [{name: http}]', 'Property ports[0].port of "webservice" is required.', 'Add port'],
+    ['sidecar: {name: proxy}', 'Property image of "sidecar" is required.', 'Add image, as a string.'],
+  ])('%s is refused at its line', async (line, message, next) => {
+    expect(await refusal(service('image: nginx', line))).toMatchObject([
+      {
+        message: expect.stringContaining(message),
+        next: expect.stringContaining(next),
+        at: { file: 'app.yaml', line: 5, component: 'web' },
+      },
+    ]);
+  });
+
+  test('is named with its component and trait, and all are reported at once', async () => {
+    const problems = await refusal(service('image: 7', 'scaler:', '  replicas: three', 'hpa: {max: []}'));
+    expect(problems.map(({ at }) => at)).toMatchObject([
+      { line: 4, column: 12, component: 'web', property: 'image' },
+      { line: 6, column: 17, component: 'web', trait: 'scaler', property: 'replicas' },
+      { line: 7, trait: 'hpa', property: 'max' },
+    ]);
+  });
+
+  test('of the wrong type is an error even where a guard hides it', async () => {
+    const template = `parameter: size?: int
+      output: {apiVersion: "v1", kind: "ConfigMap", if parameter.size != _|_ {data: size: "\\(parameter.size)"}}`;
+    const extraFiles = definition('component', 'guarded', template);
+    expect(await refusal(service('type: guarded', 'size: big'), { extraFiles })).toMatchObject([
+      { code: 'oam/invalid-property', at: { line: 5, property: 'size' } },
+    ]);
+  });
+
+  test('is found inside the likeliest alternative of its schema', async () => {
+    const template = `#One: {name: *"" | string, level: *1 | int}
+      parameter: *#One | close({all: [...#One]})`;
+    const extraFiles = definition('trait', 'tune', template);
+    expect(await refusal(service('image: x', 'tune: {all: [{level: high}]}'), { extraFiles })).toMatchObject([
+      { message: 'Property all[0].level of "tune" must be a whole number, but is "high".' },
+    ]);
+  });
+
+  test('that no schema declares is a warning, at any depth', async () => {
+    const { warnings } = await load(
+      service('image: nginx', 'memroy: 1Gi', 'ports: [{port: 80, exposed: true}]'),
+    );
+    expect(warnings).toMatchObject([
+      { severity: 'warning', at: { line: 5, property: 'memroy' }, next: 'Did you mean "memory"?' },
+      { severity: 'warning', at: { line: 6, property: 'ports[0].exposed' }, next: 'Did you mean "expose"?' },
+    ]);
+  });
+
+  test('in a free-form map, or declared under a condition, is no warning', async () => {
+    const volumes = 'volumes: [{name: a, mountPath: /a, type: pvc, claimName: c}]';
+    const text = service(
+      'image: x',
+      volumes,
+      'labels: {any: thing}',
+      'json-merge-patch: {spec: {paused: true}}',
+    );
+    expect((await load(text)).warnings).toEqual([]);
+  });
+
+  test("never shows a Secret's value", async () => {
+    const problems = await refusal(
+      service('image: x', 'storage: {secret: [{name: s, stringData: hunter2}]}'),
+    );
+    expect(problems).toMatchObject([{ at: { property: 'secret[0].stringData' } }]);
+    expect(JSON.stringify(problems)).not.toContain('hunter2');
+  });
+});
+
+test('an unknown type is an error with a suggestion', async () => {
+  const components = [web({ type: 'webservise', traits: [{ type: 'scalar' }] })];
+  const problems = await refusal(application({ components, policies: [{ name: 'p', type: 'topolgy' }] }));
+  expect(problems.map(({ code, next }) => [code, next])).toEqual([
+    ['oam/unknown-type', 'Did you mean "webservice"?'],
+    ['oam/unknown-type', 'Did you mean "scaler"?'],
+    ['oam/unknown-type', 'Did you mean "topology"?'],
+  ]);
+});
+
+test('a trait outside its appliesToWorkloads is a warning', async () => {
+  const { warnings } = await load(service('type: task', 'image: x', 'cpuscaler: {}', 'labels: {a: b}'));
+  expect(warnings).toMatchObject([
+    { code: 'oam/trait-not-applicable', message: expect.stringContaining('a Job'), at: { line: 6 } },
+  ]);
+});
+
+test('two objects with one id name both sides', async () => {
+  const text = service('image: x', 'ports: [{port: 80, expose: true}]', 'gateway: {http: {/: 80}}');
+  expect(await refusal(text)).toMatchObject([
+    {
+      message: 'default/Service/web is rendered both here and by app.yaml:3:3 (component web).',
+      at: { line: 6, trait: 'gateway' },
+    },
+  ]);
+});
+
+test.each([
+  [
+    'volumeMounts: {emptyDir: [{name: one, mountPath: /data}]}',
+    'storage:',
+    '  emptyDir: [{name: two, mountPath: /data/}]',
+    5,
+  ],
+  ['storage:', '  pvc: [{name: one, mountPath: /data}]', '  emptyDir: [{name: two, mountPath: /data}]', 6],
+])('two mounts on one path name both sides: %s', async (first, second, third, otherLine) => {
+  expect(await refusal(service('image: x', first, second, third))).toMatchObject([
+    {
+      code: 'oam/duplicate-mount',
+      message: expect.stringMatching(`two" is mounted .*one" by app.yaml:${otherLine}:`),
+      at: { line: 7, trait: 'storage' },
+    },
+  ]);
+});
+
+test('a variable that storage takes from a Secret replaces a plain value', async () => {
+  const storage = 'storage: {secret: [{name: db, mountToEnv: {envName: PASS, secretKey: pass}}]}';
+  const { plain } = await load(
+    service('image: x', 'env: [{name: PASS, value: x}, {name: B, value: b}]', storage),
+  );
+  expect(plain[0].spec.template.spec.containers[0].env).toEqual([
+    { name: 'PASS', valueFrom: { secretKeyRef: { name: 'db', key: 'pass' } } },
+    { name: 'B', value: 'b' },
+  ]);
+});
+
+test('a patch key is compared after its default is resolved', async () => {
+  const mounts = 'volumeMounts: {emptyDir: [{name: cache, mountPath: /cache}]}';
+  const init = 'init-container: {name: fetch, image: git, appMountPath: /site, initMountPath: /out}';
+  const { plain } = await load(service('image: x', mounts, init));
+  expect(plain[0].spec.template.spec.containers[0].volumeMounts).toEqual([
+    { name: 'cache', mountPath: '/cache' },
+    { name: 'workdir', mountPath: '/site' },
+  ]);
+});
+
+test('a patch conflict says what was there, and points at the property', async () => {
+  expect(await refusal(service('image: nginx', 'sidecar:', '  name: web', '  image: envoy'))).toMatchObject([
+    {
+      message:
+        'Trait "sidecar" sets spec.template.spec.containers[0].image to "envoy", but it is already "nginx".',
+      at: { line: 7, trait: 'sidecar', property: 'image' },
+    },
+  ]);
+});
+
+test('a field of a rendered object is traced to the line that gave it', async () => {
+  const text = service('image: nginx', 'scaler:', '  replicas: 3', 'sidecar: {name: proxy, image: nginx}');
+  const [deployment] = (await load(text)).objects;
+  const containers = ['spec', 'template', 'spec', 'containers'];
+  expect(deployment.origin).toMatchObject({ file: 'app.yaml', line: 3, component: 'web' });
+  expect(originOf(deployment, ['spec', 'replicas'])).toMatchObject({ line: 6, trait: 'scaler' });
+  expect(originOf(deployment, [...containers, 0, 'image'])).toMatchObject({ line: 4, property: 'image' });
+  expect(originOf(deployment, [...containers, 1, 'image'])).toMatchObject({ line: 7, trait: 'sidecar' });
+});
