@@ -26,8 +26,7 @@ use_cli() {
 use_library() {
   cp "$project/test/install/consumer.ts" consumer.mts
   cp "$project/test/install/consumer.ts" consumer.cts
-  "$project/node_modules/.bin/tsc" --strict --module nodenext --target es2022 \
-    --typeRoots "$project/node_modules/@types" --types node consumer.mts consumer.cts
+  "$project/node_modules/.bin/tsc" --strict --module nodenext --target es2022 --types node consumer.mts consumer.cts
   node consumer.mjs
   node consumer.cjs
 }
@@ -36,7 +35,7 @@ install_in_empty_folder() {
   (
     cd "$(mktemp -d -p "$work")"
     npm init --yes >/dev/null
-    npm install "$1"
+    npm install "$1" @types/node@20
     use_cli "$PWD/node_modules/.bin/keelson"
     use_library
   )

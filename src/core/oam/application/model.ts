@@ -1,6 +1,6 @@
 import type { DataMap } from '../../objects/data.js';
 import type { FieldPath, Origin } from '../../objects/origin.js';
-import type { Part } from '../../objects/yaml/positions.js';
+import type { Part } from '../../objects/yaml/types.js';
 
 export const OAM_GROUP = 'core.oam.dev';
 

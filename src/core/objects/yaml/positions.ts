@@ -1,5 +1,6 @@
 import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE } from 'js-yaml';
 import type { FieldPath } from '../origin.js';
+import type { Part } from './types.js';
 
 /** Where a value and its key start in the text, and the same for what it contains. */
 interface PositionNode {
@@ -7,8 +8,6 @@ interface PositionNode {
   keyOffset?: number;
   children?: Map<string, PositionNode>;
 }
-
-export type Part = 'key' | 'value';
 
 /** Finds the line and column of any path in one document. Built only when a position is asked for. */
 export class Positions {

@@ -3,10 +3,11 @@ import { type Problem, throwIfErrors, UserError } from '../errors.js';
 import { describeBytes, LIMITS } from '../limits.js';
 import type { FieldPath, Origin } from '../origin.js';
 import { AliasExpander } from './aliases.js';
-import { type Part, Positions, startOf } from './positions.js';
-import { type Dialect, GO_MERGE_SCHEMA, SCHEMAS } from './schema.js';
+import { Positions, startOf } from './positions.js';
+import { GO_MERGE_SCHEMA, SCHEMAS } from './schema.js';
 import { type Section, splitSections } from './split.js';
 import { syntaxError } from './syntax-errors.js';
+import type { Dialect, Part } from './types.js';
 
 /** One non-empty document of a YAML or JSON file. */
 export interface YamlDocument {

@@ -13,9 +13,7 @@ import {
   seqTag,
 } from 'js-yaml';
 import { isMap } from '../data.js';
-
-/** `kubectl` is the YAML 1.1 of Go's parser, where `0644` is octal and `yes` is true. `core` is YAML 1.2. */
-export type Dialect = 'kubectl' | 'core';
+import type { Dialect } from './types.js';
 
 const INTEGER = /^([-+]?)(0x[\da-f]+|0o[0-7]+|0b[01]+|0[0-7]*|[1-9]\d*)$/i;
 const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
