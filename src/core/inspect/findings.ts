@@ -20,7 +20,9 @@ export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): C
   const isLive = ({ holder }: Finding): boolean => graph.node(holder)?.live === true;
   const own = findings.filter((finding) => !isLive(finding));
   const brought = broughtBySources(opened, findings.filter(isLive), options);
-  const duplicates = findDuplicates(graph, inputs.sources.objects);
+  const { objects } = inputs.sources;
+  const hasNodeEach = opened.clusters.length === 0 && graph.size === objects.length;
+  const duplicates = hasNodeEach ? [] : findDuplicates(graph, objects);
   return { findings: [...own, ...brought, ...duplicates].sort(byPlace), summary };
 }
 

@@ -1,57 +1,66 @@
 import { isMap } from '../../objects/data.js';
 import type { KubeObject } from '../../objects/object.js';
 import { readSelector } from '../labels.js';
-import { walk } from '../table/path.js';
+import { mayLeadAnywhere, walk } from '../table/path.js';
 import type { CreationRule, PlacedRule, ReferenceRule } from '../table/rules.js';
 import type { KindRules } from '../table/table.js';
 import { allOf, type Found, holds, isSet, namesOf, type Place, textOf, type Value } from '../table/value.js';
 import { MATCHERS } from './matchers.js';
 import { isMountedBySubPath, podsOf } from './pods.js';
 import { type Context, kindOf, targetOf } from './targets.js';
-import type { Creation, Facts, NamedReference, Pods, Reference, SelectorReference } from './types.js';
+import type { Creation, Facts, NamedReference, Reference, SelectorReference } from './types.js';
 
 const NONE: readonly never[] = [];
 
 /** Applies the reference table to one object. */
 export function factsOf(object: KubeObject, rules: KindRules, context: Context): Facts {
   const root: Place = { root: object, value: object, at: NONE };
-  const references: Reference[] = [];
+  const references = referencesIn(root, rules.references, context);
+  const [template] = rules.pods?.template ? placesOf({ at: rules.pods.template }, root) : NONE;
+  if (template && isMap(template.value)) {
+    const spec = { root: object, value: template.value.spec, at: [...template.at, 'spec'] };
+    for (const reference of referencesIn(spec, context.table.podSpec, context)) references.push(reference);
+  }
   const creations: Creation[] = [];
-  function addReferences(from: readonly ReferenceRule[], start: Place): void {
-    for (const rule of from) {
-      visitPlaces(rule, start, (place) => {
-        for (const reference of referencesAt(rule, place, start, context)) references.push(reference);
-      });
-    }
-  }
-
-  addReferences(rules.references, root);
-  let pods: Pods | undefined;
-  if (rules.pods) {
-    const podsRule = rules.pods;
-    if (!podsRule.template) pods = podsOf(podsRule, undefined, root);
-    else {
-      walk(podsRule.template, object, NONE, (template, at) => {
-        if (!isMap(template)) return;
-        pods = podsOf(podsRule, template, root);
-        addReferences(context.table.podSpec, { root: object, value: template.spec, at: [...at, 'spec'] });
-      });
-    }
-  }
   for (const rule of rules.creates) {
-    visitPlaces(rule, root, (place) => creations.push(...creationsAt(rule, place, context)));
+    for (const place of placesOf(rule, root)) creations.push(...creationsAt(rule, place, context));
   }
-  const installsInto =
-    rules.installsInto && (textOf(rules.installsInto, root)?.value ?? context.holder.namespace);
-  return { references, creations, pods, installsInto };
+  return {
+    references,
+    creations,
+    pods:
+      rules.pods && (template || !rules.pods.template)
+        ? podsOf(rules.pods, template?.value, root)
+        : undefined,
+    installsInto: rules.installsInto && (textOf(rules.installsInto, root)?.value ?? context.holder.namespace),
+  };
 }
 
-function visitPlaces(rule: PlacedRule, start: Place, visit: (place: Place) => void): void {
-  walk(rule.at ?? NONE, start.value, start.at, (value, at) => {
+function placesOf(rule: PlacedRule, start: Place): readonly Place[] {
+  if (!rule.at) return appliesAt(rule, start) ? [start] : NONE;
+  if (!mayLeadAnywhere(rule.at, start.value)) return NONE;
+  const places: Place[] = [];
+  walk(rule.at, start.value, start.at, (value, at) => {
     const place = { root: start.root, value, at: at.slice() };
-    if (rule.when && !rule.when.every((condition) => holds(condition, place))) return;
-    if (!rule.unless?.some((condition) => holds(condition, place))) visit(place);
+    if (appliesAt(rule, place)) places.push(place);
   });
+  return places;
+}
+
+function appliesAt({ when = NONE, unless = NONE }: PlacedRule, place: Place): boolean {
+  for (const condition of when) if (!holds(condition, place)) return false;
+  for (const condition of unless) if (holds(condition, place)) return false;
+  return true;
+}
+
+function referencesIn(start: Place, rules: readonly ReferenceRule[], context: Context): Reference[] {
+  const references: Reference[] = [];
+  for (const rule of rules) {
+    for (const place of placesOf(rule, start)) {
+      for (const reference of referencesAt(rule, place, start, context)) references.push(reference);
+    }
+  }
+  return references;
 }
 
 function referencesAt(
@@ -120,7 +129,11 @@ function isOptional(rule: ReferenceRule, place: Place): boolean {
 
 /** The first source that has names gives them, so that a rule can name a default. */
 function firstNames(value: Value | undefined, place: Place): readonly Found<string>[] {
-  return value?.map((source) => namesOf([source], place)).find((names) => names.length > 0) ?? NONE;
+  for (const source of value ?? NONE) {
+    const names = namesOf([source], place);
+    if (names.length > 0) return names;
+  }
+  return NONE;
 }
 
 function portsAt(rule: ReferenceRule, place: Place): readonly Found<string>[] {

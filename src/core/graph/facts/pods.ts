@@ -36,9 +36,13 @@ function portNames(template: unknown): string[] {
   const sidecars = listAt(template, ['spec', 'initContainers']).filter((container) => {
     return stringAt(container, ['restartPolicy']) === 'Always';
   });
-  return [...listAt(template, ['spec', 'containers']), ...sidecars]
-    .flatMap((container) => listAt(container, ['ports']))
-    .flatMap((port) => stringAt(port, ['name']) ?? []);
+  const names: string[] = [];
+  for (const container of [...listAt(template, ['spec', 'containers']), ...sidecars]) {
+    for (const port of listAt(container, ['ports'])) {
+      if (isMap(port) && typeof port.name === 'string') names.push(port.name);
+    }
+  }
+  return names;
 }
 
 /** Whether a volume is mounted by `subPath`, which copies the file once and never updates it. */

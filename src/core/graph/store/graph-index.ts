@@ -67,9 +67,8 @@ export class GraphIndex implements Surroundings {
       if (creation.labels) this.#labelledCreations[action](placeKey(creation.target), creation);
     }
     if (installsInto) this.#installers[action](placeKey({ ...node, namespace: installsInto }), node);
-    const id = plainId(node);
-    if (id !== node.id) this.#namesakes[action](id, node);
-    if (this.#table.numberedKinds.has(node.kind)) this.#numbered[action](withOrdinal(id), node);
+    if (node.id !== plainId(node)) this.#namesakes[action](plainId(node), node);
+    if (this.#table.numberedKinds.has(node.kind)) this.#numbered[action](withOrdinal(plainId(node)), node);
   }
 
   #backwards(): Referrers {
@@ -145,10 +144,10 @@ export class GraphIndex implements Surroundings {
   /** What will create the object at an address, or put keys into it. */
   creationsOf(address: Address): Creation[] {
     const id = plainId(address);
-    const ids = this.#table.numberedKinds.has(address.kind) ? new Set([id, withOrdinal(id)]) : [id];
-    return [...ids]
-      .flatMap((each) => [...this.#creations.get(each)])
-      .filter(({ target }) => sameGroup(target, address));
+    const creations = [...this.#creations.get(id)];
+    const numbered = this.#table.numberedKinds.has(address.kind) ? withOrdinal(id) : id;
+    if (numbered !== id) creations.push(...this.#creations.get(numbered));
+    return creations.filter(({ target }) => sameGroup(target, address));
   }
 
   /** A creation's one target, or for a numbered one those that exist. */

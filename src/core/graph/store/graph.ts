@@ -99,9 +99,10 @@ export class Graph {
     const address = this.addressOf(sourced.object, placement);
     const object = withoutSecrets(sourced.object);
     const context = { holder: address, table: this.table, scopes: this.scopes };
-    const previous = this.#index.find(address);
+    const id = this.#claimId(address);
+    const previous = this.node(id);
     const node: GraphNode = {
-      id: previous?.id ?? this.#claimId(address),
+      id,
       cluster: address.cluster,
       group: address.group,
       kind: address.kind,
@@ -181,8 +182,9 @@ export class Graph {
   #claimId(address: Address): string {
     const id = plainId(address);
     const rival = this.node(id);
-    if (rival && byClaimToId(rival, address) < 0) return qualifiedId(address);
-    if (rival) this.#rename(rival, qualifiedId(rival));
+    if (!rival || rival.group === address.group) return id;
+    if (byClaimToId(rival, address) < 0) return qualifiedId(address);
+    this.#rename(rival, qualifiedId(rival));
     return id;
   }
 

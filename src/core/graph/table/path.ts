@@ -1,4 +1,4 @@
-import { getOwn, isMap } from '../../objects/data.js';
+import { type DataMap, isMap } from '../../objects/data.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { matchesPattern } from '../patterns.js';
 
@@ -31,15 +31,15 @@ export function parsePath(text: string): Path | undefined {
 
 /** Visits every value that the path leads to. Null counts as absent, and so does data of another shape. */
 export function walk(path: Path, value: unknown, start: FieldPath, visit: Visit): void {
-  // Most rules find nothing in most objects, and most can tell so at once.
-  const [first] = path;
-  if (first?.take === 'keys' && !hasAny(value, first.keys)) return;
   follow(path, 0, value, start.slice(), visit);
 }
 
-function hasAny(value: unknown, keys: readonly string[]): boolean {
+/** False if a walk is sure to find nothing, as it is for most rules in most objects. Much cheaper than one. */
+export function mayLeadAnywhere(path: Path, value: unknown): boolean {
+  const first = path[0];
+  if (first?.take !== 'keys') return true;
   if (!isMap(value)) return false;
-  for (const key of keys) if (value[key] !== undefined) return true;
+  for (const key of first.keys) if (value[key] !== undefined) return true;
   return false;
 }
 
@@ -52,21 +52,21 @@ function follow(path: Path, depth: number, value: unknown, at: (string | number)
   }
   const staysOnStep = step.take === 'descendants';
   if (staysOnStep) follow(path, depth + 1, value, at, visit);
+  if (typeof value !== 'object') return;
   for (const key of keysFor(step, value)) {
-    const child = getOwn(value as Record<string, unknown>, key as string);
-    if (child === undefined) continue;
+    const child = (value as DataMap)[key];
+    if (child === undefined || !Object.hasOwn(value, key)) continue;
     at.push(key);
     follow(path, staysOnStep ? depth : depth + 1, child, at, visit);
     at.pop();
   }
 }
 
-function keysFor(step: Step, value: unknown): FieldPath {
+function keysFor(step: Step, value: object): FieldPath {
   if (Array.isArray(value)) {
     return step.take === 'items' || step.take === 'descendants' ? value.map((_, index) => index) : [];
   }
-  if (!isMap(value) || step.take === 'items') return [];
   if (step.take === 'keys') return step.keys;
-  const keys = Object.keys(value);
+  const keys = step.take === 'items' ? [] : Object.keys(value);
   return step.take === 'pattern' ? keys.filter((key) => matchesPattern(step.pattern, key)) : keys;
 }

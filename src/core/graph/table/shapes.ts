@@ -80,7 +80,7 @@ export function record<T>(fields: Fields<T>, required: readonly (keyof T & strin
       }
     }
     for (const choices of isMap(value) ? required : []) {
-      if (choices.every((key) => result[key] === undefined)) {
+      if (choices.every((key) => !Object.hasOwn(result, key))) {
         report(at, `"${choices[0]}" is missing here.`, `Add ${choices.join(' or ')}.`);
       }
     }

@@ -1,7 +1,7 @@
 import { isMap } from '../../objects/data.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { matchesPattern, ORDINAL } from '../patterns.js';
-import { type Path, parsePath, walk } from './path.js';
+import { mayLeadAnywhere, type Path, parsePath, walk } from './path.js';
 
 /** A place in the object that a rule is applied to. */
 export interface Place {
@@ -64,7 +64,9 @@ function read(source: Source, place: Place): Found[] {
   }
   const found: Found[] = [];
   const isRoot = source.from === 'root';
-  walk(source.path, isRoot ? place.root : place.value, isRoot ? [] : place.at, (value, at) => {
+  const start = isRoot ? place.root : place.value;
+  if (!mayLeadAnywhere(source.path, start)) return found;
+  walk(source.path, start, isRoot ? [] : place.at, (value, at) => {
     found.push({ value, at: at.slice() });
   });
   return found;
@@ -76,7 +78,9 @@ function isScalar(value: unknown): boolean {
 
 /** Every value of every source. */
 export function allOf(value: Value | undefined, place: Place): Found[] {
-  return value === undefined ? [] : value.flatMap((source) => read(source, place));
+  const all: Found[] = [];
+  for (const source of value ?? []) for (const found of read(source, place)) all.push(found);
+  return all;
 }
 
 /** The first text. Kubernetes takes an empty one for none, except as the name of the core API group. */
@@ -98,10 +102,12 @@ export function textOf(
 
 /** Every name: a text stands for itself, and a map for its keys. */
 export function namesOf(value: Value | undefined, place: Place): Found<string>[] {
-  return allOf(value, place).flatMap(({ value: found, at }) => {
-    if (isMap(found)) return Object.keys(found).map((key) => ({ value: key, at: [...at, key] }));
-    return isScalar(found) && found !== '' ? [{ value: String(found), at }] : [];
-  });
+  const names: Found<string>[] = [];
+  for (const { value: found, at } of allOf(value, place)) {
+    if (isMap(found)) for (const key of Object.keys(found)) names.push({ value: key, at: [...at, key] });
+    else if (isScalar(found) && found !== '') names.push({ value: String(found), at });
+  }
+  return names;
 }
 
 /** Whether a source has a value other than false or an empty list. */

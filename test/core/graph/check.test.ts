@@ -1,0 +1,152 @@
+import { describe, expect, test } from 'vitest';
+import { parseExternal } from '../../../src/core/graph/address.js';
+import { checkGraph } from '../../../src/core/graph/check/check.js';
+import { findDuplicates } from '../../../src/core/graph/check/duplicates.js';
+import { referenceTable } from '../../../src/core/graph/table/read.js';
+import {
+  deployment,
+  errorsOf,
+  graphOf,
+  ingress,
+  liveGraphOf,
+  make,
+  ownedBy,
+  reads,
+  service,
+  sourced,
+  template,
+} from './fixtures.js';
+
+const GATEWAY = 'gateway.networking.k8s.io';
+const web = deployment('web', reads('secret', 'database', 'password'));
+const secret = (name: string, key = 'password') => make('Secret', name, { stringData: { [key]: 'x' } });
+
+test.each([
+  [[web, secret('databse')], 'Did you mean "databse"?'],
+  [[web, secret('staging/database')], 'There is one in namespace staging, but it must be in default.'],
+  [[web, secret('database', 'passwd')], 'Did you mean "passwd"?'],
+  [[web], 'Add it, or if something else creates it, declare that with --external default/Secret/database.'],
+  [[ingress('site', 'web', { number: 8080 }), service('web')], 'Add the port, or use one of: 80, http.'],
+  [
+    [service('web', { app: 'front' }), deployment('web')],
+    'The nearest is Deployment "web", which has app=web.',
+  ],
+  [
+    [service('web', { app: 'web' }), deployment('other/web')],
+    'other/Deployment/web matches, but is in another namespace.',
+  ],
+])('advice %#', (objects, next) => {
+  expect(checkGraph(graphOf(objects)).findings).toMatchObject([{ severity: 'error', next }]);
+});
+
+test('an optional reference excuses the object and the key', () => {
+  const tolerant = deployment('web', reads('secret', 'database', 'nope', { optional: true }));
+  expect(errorsOf(graphOf([tolerant]))).toEqual([]);
+  expect(errorsOf(graphOf([tolerant, secret('database')]))).toEqual([]);
+});
+
+test('a named target port must be on a container or a sidecar', () => {
+  const ports = (name: string) => [{ name, containerPort: 1 }];
+  const initContainers = [{ ports: ports('setup') }, { restartPolicy: 'Always', ports: ports('proxy') }];
+  const targets = ['proxy', 'setup', 9090].map((targetPort) => ({ port: 80, targetPort }));
+  const graph = graphOf([deployment('web', { initContainers }), service('web', { app: 'web' }, targets)]);
+  expect(errorsOf(graph)).toEqual(['missing-port Pod/{app=web} setup']);
+});
+
+test('any port passes through an ExternalName Service, whose selector is ignored', () => {
+  const alias = make('Service', 'web', { spec: { type: 'ExternalName', selector: { app: 'none' } } });
+  expect(errorsOf(graphOf([alias, ingress('site', 'web')]))).toEqual([]);
+});
+
+test.each([
+  [{ namespace: 'default' }, {}, []],
+  [{ namespace: 'other' }, {}, ['no-grant billing/Service/api']],
+  [{ namespace: 'default' }, { name: 'web' }, ['no-grant billing/Service/api']],
+])('a ReferenceGrant from %j to %j', (from, to, errors) => {
+  const route = make(`HTTPRoute.${GATEWAY}`, 'r', {
+    spec: { rules: [{ backendRefs: [{ name: 'api', namespace: 'billing', port: 80 }] }] },
+  });
+  const spec = {
+    from: [{ group: GATEWAY, kind: 'HTTPRoute', ...from }],
+    to: [{ group: '', kind: 'Service', ...to }],
+  };
+  expect(
+    errorsOf(
+      graphOf([route, service('billing/api'), make(`ReferenceGrant.${GATEWAY}`, 'billing/g', { spec })]),
+    ),
+  ).toEqual(errors);
+});
+
+test('an Istio subset needs its DestinationRule', () => {
+  const route = ['v1', 'v2'].map((subset) => ({ destination: { host: 'web', subset } }));
+  const graph = graphOf([
+    service('web'),
+    make('VirtualService.networking.istio.io', 'v', { spec: { http: [{ route }] } }),
+    make('DestinationRule.networking.istio.io', 'd', {
+      spec: { host: 'web.default.svc.cluster.local', subsets: [{ name: 'v1' }] },
+    }),
+  ]);
+  expect(errorsOf(graph)).toEqual(['no-match DestinationRule/{the subset "v2" of web}']);
+});
+
+test('an object of the right name in another API group does not count', () => {
+  const graph = graphOf([ingress('site', 'web'), make('Service.serving.knative.dev', 'web')]);
+  expect(errorsOf(graph)).toEqual(['missing-object Service.core/web']);
+});
+
+describe('unknown is not broken', () => {
+  test('in files: system namespaces, and what an administrator supplies', () => {
+    const graph = graphOf([
+      deployment('kube-system/a', reads('secret', 's', 'k')),
+      deployment('b', { priorityClassName: 'high' }),
+    ]);
+    expect(checkGraph(graph)).toMatchObject({ findings: [], summary: { unknown: 2 } });
+    expect(checkGraph(graph, { reportUnknown: true }).findings.map(({ severity }) => severity)).toEqual([
+      'warning',
+      'warning',
+    ]);
+  });
+
+  test('in a cluster: the kinds that could not be read', () => {
+    const objects = [web, deployment('b', { priorityClassName: 'high' })];
+    expect(errorsOf(liveGraphOf(objects, ['Secret']))).toEqual(['missing-object /PriorityClass/high']);
+  });
+
+  test.each(['secret/database', 'default/Secret/data*', 'secrets/*'])('the external object %s', (text) => {
+    expect(errorsOf(graphOf([web], { external: parseExternal([text], referenceTable()) }))).toEqual([]);
+  });
+
+  test('an external object elsewhere is no excuse, and external pods may satisfy a selector', () => {
+    const external = parseExternal(['other/Secret/database', 'default/Pod/*'], referenceTable());
+    const graph = graphOf([web, service('kafka', { app: 'kafka' })], { external });
+    expect(errorsOf(graph)).toEqual(['missing-object Secret/database']);
+  });
+});
+
+test('a workload answers for its old ReplicaSets, and a finished Job for nothing', () => {
+  const stale = { template: template(reads('configMap', 'old', 'k')) };
+  const graph = liveGraphOf([
+    deployment('web'),
+    make('ReplicaSet.apps', 'web-1', { metadata: ownedBy(deployment('web')), spec: stale }),
+    make('Job.batch', 'done', {
+      spec: stale,
+      status: { conditions: [{ type: 'Complete', status: 'True' }] },
+    }),
+    make('Job.batch', 'running', { spec: stale }),
+  ]);
+  expect(checkGraph(graph).findings.map(({ holder }) => holder)).toEqual(['default/Job/running']);
+});
+
+test('a duplicate is an error only if it differs', () => {
+  const objects = [
+    secret('a'),
+    secret('a'),
+    secret('b'),
+    secret('default/b', 'other'),
+    secret('elsewhere/b'),
+  ];
+  expect(findDuplicates(graphOf(objects), objects.map(sourced))).toMatchObject([
+    { severity: 'warning', holder: 'default/Secret/a' },
+    { severity: 'error', holder: 'default/Secret/b' },
+  ]);
+});

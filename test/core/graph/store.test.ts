@@ -1,0 +1,189 @@
+import { inspect } from 'node:util';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { checkGraph } from '../../../src/core/graph/check/check.js';
+import { isNamed } from '../../../src/core/graph/facts/types.js';
+import { matchesLabels } from '../../../src/core/graph/labels.js';
+import { Graph } from '../../../src/core/graph/store/graph.js';
+import type { KubeObject } from '../../../src/core/objects/object.js';
+import {
+  deployment,
+  edgesOf,
+  graphOf,
+  ingress,
+  make,
+  reads,
+  service,
+  sourced,
+  template,
+} from './fixtures.js';
+
+const word = fc.constantFrom('a', 'b');
+const name = fc.tuple(fc.constantFrom('x', 'y'), word).map((parts) => parts.join('/'));
+const labels = fc.dictionary(fc.constantFrom('app', 'tier'), fc.constantFrom('a', 'b', ''));
+const expression = fc.record({
+  key: fc.constantFrom('app', 'tier'),
+  operator: fc.constantFrom('In', 'NotIn', 'Exists', 'DoesNotExist'),
+  values: fc.array(word, { maxLength: 3 }),
+});
+const selector = fc.record({ matchLabels: labels, matchExpressions: fc.array(expression, { maxLength: 2 }) });
+
+const anyObject: fc.Arbitrary<KubeObject> = fc
+  .tuple(fc.nat(11), name, word, labels, selector, selector)
+  .map(([choice, id, target, own, first, second]) => {
+    const metadata = { labels: own };
+    const peers = [
+      { from: [{ podSelector: second, namespaceSelector: first }, { namespaceSelector: second }] },
+    ];
+    const claims = [{ metadata: { name: 'data' } }];
+    return [
+      deployment(id, reads('secret', target, 'k'), own),
+      make('Pod', id, template({}, own)),
+      make('StatefulSet.apps', id, { spec: { template: template({}, own), volumeClaimTemplates: claims } }),
+      make('PersistentVolumeClaim', `x/data-${target}-0`),
+      make('Secret', id, { data: { [target === 'a' ? 'k' : 'other']: '' } }),
+      make('Certificate.cert-manager.io', id, { spec: { secretName: target } }),
+      make('Service', id, { metadata, spec: { selector: own } }),
+      make('Service.serving.knative.dev', id),
+      ingress(id, target),
+      make('Namespace', id[0], { metadata }),
+      make('NetworkPolicy.networking.k8s.io', id, { spec: { podSelector: first, ingress: peers } }),
+      make('ServiceMonitor.monitoring.coreos.com', id, {
+        spec: { selector: first, namespaceSelector: { any: true } },
+      }),
+    ][choice];
+  });
+
+function stateOf(graph: Graph) {
+  const edges = graph.edges();
+  const ids = [...new Set([...graph.nodes().map(({ id }) => id), ...edges.map(({ to }) => to)])].sort();
+  for (const id of ids) {
+    expect(graph.incoming(id)).toEqual(edges.filter(({ to }) => to === id));
+    expect(graph.outgoing(id)).toEqual(edges.filter(({ from }) => from === id));
+  }
+  const findings = checkGraph(graph).findings.map(({ holder, code, target }) => [holder, code, target]);
+  return { ids, edges, findings };
+}
+
+test('after every upsert and delete, the graph equals one built from scratch', () => {
+  const steps = fc.array(fc.tuple(fc.nat(3), anyObject), { minLength: 10, maxLength: 25 });
+  const property = fc.property(steps, (all) => {
+    const graph = new Graph();
+    const kept = new Map<string, KubeObject>();
+    const announced = new Set<string>();
+    graph.subscribe(({ type, node }) => announced[type === 'delete' ? 'delete' : 'add'](node.id));
+    for (const [action, object] of all) {
+      const key = JSON.stringify(graph.addressOf(object));
+      if (action === 0) graph.delete(graph.addressOf(object));
+      else graph.upsert(sourced(object));
+      if (action === 0) kept.delete(key);
+      else kept.set(key, object);
+      expect(stateOf(graph)).toEqual(stateOf(graphOf([...kept.values()].reverse())));
+      expect(announced).toEqual(new Set(graph.nodes().map(({ id }) => id)));
+    }
+  });
+  fc.assert(property, { seed: 4, numRuns: 25 });
+});
+
+test('the index finds the same pods as trying all pairs', () => {
+  const property = fc.property(fc.array(anyObject, { minLength: 20, maxLength: 40 }), (objects) => {
+    const graph = graphOf(objects);
+    for (const holder of graph.nodes()) {
+      const reference = holder.facts.references.find(({ rule }) => rule.type.startsWith('SELECTS'));
+      if (!reference || isNamed(reference)) continue;
+      const expected = graph.nodes().filter(({ namespace, facts: { pods } }) => {
+        return (
+          namespace === holder.namespace && pods && matchesLabels(reference.selection.labels, pods.labels)
+        );
+      });
+      const selected = graph.outgoing(holder.id).filter(({ type }) => type === reference.rule.type);
+      expect(selected.map(({ to }) => to)).toEqual(expected.map(({ id }) => id).sort());
+    }
+  });
+  fc.assert(property, { seed: 5, numRuns: 100 });
+});
+
+test('deleting an object keeps the edges into it', () => {
+  const graph = graphOf([ingress('site', 'web'), service('web')]);
+  const { revision } = graph;
+  expect(graph.delete(graph.addressOf(service('web')))).toBe(true);
+  expect(edgesOf(graph)).toEqual(['Ingress/site ROUTES_TO Service/web']);
+  expect(graph.revision).toBeGreaterThan(revision);
+});
+
+test('of two namesakes, the add-on takes the qualified id', () => {
+  const graph = graphOf([make('Service.serving.knative.dev', 'web'), ingress('site', 'web')]);
+  expect(edgesOf(graph)).toEqual(['Ingress/site ROUTES_TO Service.core/web']);
+  graph.upsert(sourced(service('web')));
+  expect(edgesOf(graph)).toEqual(['Ingress/site ROUTES_TO Service/web']);
+  expect(graph.node('default/Service.serving.knative.dev/web')?.group).toBe('serving.knative.dev');
+});
+
+test('no node holds the values of a Secret', () => {
+  const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': '{"data":"hunter2"}' };
+  const secret = make('Secret', 'db', { metadata: { annotations }, stringData: { password: 'hunter2' } });
+  const dump = inspect(graphOf([secret]).nodes(), { depth: null });
+  expect(dump).toContain('password');
+  expect(dump).not.toContain('hunter2');
+});
+
+test('no edge crosses clusters', () => {
+  const graph = new Graph();
+  graph.upsert(sourced(service('web', { app: 'web' })), { cluster: 'east' });
+  graph.upsert(sourced(deployment('old')), { cluster: 'west' });
+  graph.upsert(sourced(deployment('new')), { cluster: 'east' });
+  expect(edgesOf(graph)).toEqual(['east:Service/web SELECTS east:Deployment/new']);
+  expect(graph.incoming('west:default/Deployment/old')).toEqual([]);
+});
+
+test('extra edges last until they are replaced or their source goes', () => {
+  const graph = graphOf([make('Widget.example.com', 'w')]);
+  const [widget] = graph.nodes();
+  const needing = (name: string) => [
+    { type: 'NEEDS', from: widget, to: { kind: 'Secret', namespace: 'default', name } },
+  ];
+  graph.setExtraEdges(widget, needing('old'));
+  graph.setExtraEdges(widget, needing('new'));
+  expect(edgesOf(graph)).toEqual(['Widget/w NEEDS Secret/new']);
+  expect(graph.incoming('default/Secret/new')).toHaveLength(1);
+  graph.delete(widget);
+  expect(graph.incoming('default/Secret/new')).toEqual([]);
+});
+
+test('objects that share a generateName are separate', () => {
+  const job = { apiVersion: 'batch/v1', kind: 'Job', metadata: { generateName: 'migrate-' } };
+  expect(graphOf([job, job]).size).toBe(2);
+});
+
+test('fields of the wrong shape give no edge and no crash', () => {
+  const keys = [
+    'spec',
+    'template',
+    'containers',
+    'volumes',
+    'selector',
+    'rules',
+    'ports',
+    'name',
+    'match',
+    '__proto__',
+  ];
+  const { junk } = fc.letrec((again) => ({
+    junk: fc.oneof(
+      { maxDepth: 5 },
+      fc.constantFrom(null, 1, 'x', true),
+      fc.array(again('junk'), { maxLength: 2 }),
+      again('map'),
+    ),
+    map: fc.dictionary(fc.constantFrom(...keys), again('junk'), { maxKeys: 5 }),
+  }));
+  const { kinds } = new Graph().table;
+  const property = fc.property(junk, (spec) => {
+    const graph = graphOf(
+      kinds.map(({ kind, group }) => make(group ? `${kind}.${group}` : kind, 'x', { spec })),
+    );
+    expect(checkGraph(graph).summary.objects).toBe(kinds.length);
+    expect(graph.edges().filter(({ to }) => /undefined|\[object/.test(to))).toEqual([]);
+  });
+  fc.assert(property, { seed: 6, numRuns: 100 });
+});
