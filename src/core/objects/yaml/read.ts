@@ -4,6 +4,7 @@ import { describeBytes, LIMITS } from '../limits.js';
 import type { FieldPath, Origin } from '../origin.js';
 import { AliasExpander } from './aliases.js';
 import { Positions, startOf } from './positions.js';
+import { readQuickly } from './quick.js';
 import { GO_MERGE_SCHEMA, SCHEMAS } from './schema.js';
 import { type Section, splitSections } from './split.js';
 import { syntaxError } from './syntax-errors.js';
@@ -57,6 +58,11 @@ function readSection(section: Section, file: string, dialect: Dialect, aliases: 
       at: { file, line: section.line },
       next: 'Give each object a document of its own.',
     });
+  }
+  const quick = readQuickly(section.text, dialect);
+  if (quick) {
+    const origin = { file, line: section.line + quick.linesBefore };
+    return { value: quick.value, origin, locate: locator(section, file) };
   }
   const events = eventsOf(section);
   const origin = { file, line: section.line + linesBefore(section.text, startOf(events[1])) };

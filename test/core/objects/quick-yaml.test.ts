@@ -1,0 +1,128 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { dump, loadAll } from 'js-yaml';
+import { describe, expect, test } from 'vitest';
+import { readQuickly } from '../../../src/core/objects/yaml/quick.js';
+import { SCHEMAS } from '../../../src/core/objects/yaml/schema.js';
+import { splitSections } from '../../../src/core/objects/yaml/split.js';
+import type { Dialect } from '../../../src/core/objects/yaml/types.js';
+import { ROOT } from '../../support/cli.js';
+
+const RUNS = 3000;
+const WORDS = [
+  'a',
+  'name',
+  'app.io/x',
+  'é',
+  '0',
+  '12',
+  '0644',
+  '1e3',
+  '-1',
+  '1.2.3',
+  'y',
+  'No',
+  'true',
+  'null',
+  '~',
+];
+const ODD = [
+  '',
+  ' ',
+  '  ',
+  '\n',
+  '\n  ',
+  '-',
+  '- ',
+  ':',
+  ': ',
+  '#',
+  ' #',
+  '"',
+  "'",
+  '\\',
+  '[',
+  ']',
+  '{',
+  '}',
+  ',',
+];
+const RARE = ['|', '|-\n', '>', '&a ', '*a', '!', '?', '<<', '=', '%', '---', '...', '.', '__proto__', '\t'];
+
+const piece = fc.constantFrom(...ODD, ...RARE, ...WORDS);
+const text = fc.oneof(
+  { weight: 6, arbitrary: fc.constantFrom(...WORDS, 'two\n  lines\n', 'one\n\nmore') },
+  { weight: 1, arbitrary: fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join('')) },
+);
+const key = fc.oneof(
+  { weight: 12, arbitrary: fc.constantFrom('a', 'b', 'c', 'name') },
+  { weight: 1, arbitrary: text },
+);
+const { map } = fc.letrec((again) => ({
+  value: fc.oneof({ maxDepth: 3 }, text, fc.constantFrom(null, true, 7, 0.5), again('list'), again('map')),
+  list: fc.array(again('value'), { maxLength: 3 }),
+  map: fc.dictionary(key, again('value'), { minKeys: 1, maxKeys: 3 }),
+}));
+const style = fc.record({
+  indent: fc.integer({ min: 2, max: 4 }),
+  seqNoIndent: fc.boolean(),
+  flowLevel: fc.constantFrom(-1, -1, 1, 2),
+  quoteStyle: fc.constantFrom('single', 'double'),
+});
+const edit = fc.record({ where: fc.nat(), removed: fc.nat(2), added: piece });
+
+const written = fc.tuple(map, style).map(([value, options]) => dump(value, options));
+const examples = join(ROOT, 'examples/shop/manifests');
+const real = readdirSync(examples)
+  .flatMap((name) => splitSections(readFileSync(join(examples, name), 'utf8')))
+  .map((section) => section.text);
+
+/** YAML as tools and people write it, then damaged a little. */
+const documents = fc
+  .tuple(fc.oneof(written, fc.constantFrom(...real)), fc.array(edit, { maxLength: 2 }))
+  .map(([whole, edits]) => {
+    return edits.reduce((yaml, { where, removed, added }) => {
+      const at = where % (yaml.length + 1);
+      return yaml.slice(0, at) + added + yaml.slice(at + removed);
+    }, whole);
+  });
+
+describe.each<Dialect>(['kubectl', 'core'])('in the %s dialect', (dialect) => {
+  test('whatever it reads, the full parser reads the same', () => {
+    let read = 0;
+    const agrees = fc.property(documents, (yaml) => {
+      const quick = readQuickly(yaml, dialect);
+      if (!quick) return;
+      read++;
+      expect([quick.value]).toEqual(loadAll(yaml, { schema: SCHEMAS[dialect] }));
+    });
+    fc.assert(agrees, { seed: dialect.length, numRuns: RUNS });
+    expect(read).toBeGreaterThan(RUNS / 5);
+  });
+});
+
+test('reads an ordinary manifest, and counts the lines before it', () => {
+  const yaml = `---
+# a comment
+
+kind: Pod # another
+spec:
+  containers:
+  - image: "nginx:1"
+    args: [--port, '80']
+    script: |
+      one
+
+        two
+    resources: {}
+`;
+  const container = { image: 'nginx:1', args: ['--port', '80'], script: 'one\n\n  two\n', resources: {} };
+  const value = { kind: 'Pod', spec: { containers: [container] } };
+  expect(readQuickly(yaml, 'kubectl')).toEqual({ value, linesBefore: 3 });
+});
+
+test.each(['a: &x 1', 'a: 1\na: 2', 'a: b\n  c', '__proto__: 1', 'a: !!str 1', `a: ${'['.repeat(10_000)}`])(
+  'leaves unusual input %# to the full parser',
+  (yaml) => expect(readQuickly(yaml, 'kubectl')).toBeUndefined(),
+);
