@@ -68,7 +68,7 @@ kinds:
   - kind: NetworkPolicy.networking.k8s.io
     shortNames: netpol
     references:
-      - { type: SELECTS_NP, kind: Pod, selector: .spec.podSelector }
+      - { type: SELECTS_NP, kind: Pod, selector: [.spec.podSelector, ""] } # none means every pod
       - type: ALLOWS_FROM
         at: spec.ingress[].from[]
         matcher: network-peer

@@ -89,6 +89,11 @@ test('check takes external objects from keelson.yaml', async () => {
   expect(await keelson(['graph', 'check'], { cwd })).toMatchObject({ code: 0 });
 });
 
+test('check warns of an empty input, which a failed pipe gives', async () => {
+  const { stderr } = await keelson(['graph', 'check', '-f', '-'], { stdin: '' });
+  expect(stderr).toContain('The sources hold no object.');
+});
+
 test('the analyses answer', async () => {
   expect((await graph('impact', 'secret/databse')).stdout).toContain(
     '   └─ Service/web SELECTS\n\n2 objects reached.',

@@ -7,8 +7,27 @@ export const OWNS = 'OWNS';
 
 /** The reference to the owner that controls a node, or else to its first. */
 export function ownerReferenceOf(node: GraphNode): NamedReference | undefined {
+  if (!node.object.metadata.ownerReferences) return undefined;
   const owners = node.facts.references.filter(isNamed).filter(({ rule }) => rule.type === OWNS);
   return owners.find(({ field }) => valueAt(node.object, [...field.slice(0, -1), 'controller'])) ?? owners[0];
+}
+
+/** The owner whose pod template a node was stamped from. */
+export function templateOwnerOf(graph: Graph, node: GraphNode): GraphNode | undefined {
+  const reference = node.facts.pods && ownerReferenceOf(node);
+  const owner = reference && graph.index.find(reference.target);
+  return owner?.facts.pods && owner;
+}
+
+/** The Deployment of a Pod or a ReplicaSet. A node that was stamped from nothing is its own workload. */
+export function workloadBehind(graph: Graph, start: GraphNode): GraphNode {
+  const chain = new Set([start]);
+  for (const node of chain) {
+    const owner = templateOwnerOf(graph, node);
+    if (!owner) return node;
+    chain.add(owner);
+  }
+  return start;
 }
 
 /**

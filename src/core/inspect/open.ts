@@ -57,6 +57,13 @@ export interface OpenGraph {
   warnings: Problem[];
 }
 
+const NO_OBJECTS: Problem = {
+  severity: 'warning',
+  code: 'graph/empty',
+  message: 'The sources hold no object.',
+  next: 'If another program feeds them in, check that it succeeded.',
+};
+
 /** Loads sources, rules and clusters into one graph. */
 export async function openGraph(options: OpenOptions): Promise<OpenGraph> {
   const readers = options.live ? await connectAll(options.live) : [];
@@ -65,6 +72,7 @@ export async function openGraph(options: OpenOptions): Promise<OpenGraph> {
   const warnings = [inputs.sources, ...clusters.map(({ live }) => live)].flatMap(
     (part) => part?.warnings ?? [],
   );
+  if (inputs.sources?.objects.length === 0) warnings.push(NO_OBJECTS);
   return { graph: buildGraph(inputs, clusters), inputs, clusters, warnings };
 }
 

@@ -86,6 +86,17 @@ describe('a change over a live graph', () => {
     ]);
   });
 
+  test('that relabels a workload strands its Service, although the old Pods still match', () => {
+    const replicas = make('ReplicaSet.apps', 'r', { metadata: ownedBy(web), spec: { template: template() } });
+    const pod = make('Pod', 'p', {
+      metadata: { labels: { app: 'web', role: 'leader' }, ...ownedBy(replicas) },
+    });
+    const services = [service('web', { app: 'web' }), service('leader', { role: 'leader' })];
+    const graph = liveGraphOf([deployment('web'), replicas, pod, ...services]);
+    const { introduced } = checkChange(graph, { apply: [sourced(deployment('web', {}, { app: 'shop' }))] });
+    expect(introduced.map(({ holder }) => holder)).toEqual(['default/Service/web']);
+  });
+
   test('that deletes a workload takes its Pods too, and strands its Service', () => {
     const pod = make('Pod', 'p', { ...template(), metadata: { labels: { app: 'web' }, ...ownedBy(web) } });
     const graph = liveGraphOf([deployment('web'), pod, service('web', { app: 'web' })]);

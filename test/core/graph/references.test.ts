@@ -165,6 +165,11 @@ describe('selectors', () => {
     expect(targetsOf(graph)).toEqual(['SELECTS Deployment/has']);
   });
 
+  test('a NetworkPolicy with no podSelector covers every pod', () => {
+    const policy = make('NetworkPolicy.networking.k8s.io', 'p', { spec: { podSelector: null } });
+    expect(targetsOf(graphOf([policy, deployment('web')]))).toEqual(['SELECTS_NP Deployment/web']);
+  });
+
   test('peers follow namespace labels, and need no policyTypes', () => {
     const namespaceSelector = { matchLabels: { team: 'a' } };
     const policy = (policyTypes?: string[]) => {
@@ -282,6 +287,15 @@ describe('what controllers make', () => {
     ],
   ])('the key k of Secret s, beside %s', (_, maker, errors) => {
     expect(errorsOf(graphOf([maker, deployment('web', reads('secret', 's', 'k'))]))).toEqual(errors);
+  });
+
+  test('an installer cannot supply what its own source needs', () => {
+    const sourceRef = { kind: 'GitRepository', name: 'g' };
+    const graph = graphOf([
+      make('Kustomization.kustomize.toolkit.fluxcd.io', 'k', { spec: { sourceRef } }),
+      make('GitRepository.source.toolkit.fluxcd.io', 'g', { spec: { secretRef: { name: 's' } } }),
+    ]);
+    expect(errorsOf(graph)).toEqual(['missing-object Secret/s']);
   });
 
   test("a StatefulSet's claims and pod labels, for any ordinal", () => {

@@ -1,6 +1,7 @@
 import { type Offer, POD, type Selection } from '../facts/types.js';
 import { parseKind } from '../ids.js';
 import { matchesLabels } from '../labels.js';
+import { workloadBehind } from '../owners.js';
 import { matchesPattern } from '../patterns.js';
 import type { Graph } from '../store/graph.js';
 import type { BuiltInRule } from '../table/rules.js';
@@ -55,7 +56,8 @@ export function offersAt(graph: Graph, address: Address): Offer[] {
 /** What the matches of a selection offer, with the objects that are yet to be made. */
 export function* offersMatching(graph: Graph, selection: Selection, cluster?: string): Iterable<Offer> {
   for (const node of graph.index.matches(selection, cluster)) {
-    yield (selection.kind === POD && node.facts.pods) || offerOf(graph, node);
+    const offer = selection.kind === POD ? lastingPods(graph, node, selection) : offerOf(graph, node);
+    if (offer) yield offer;
   }
   for (const namespace of selection.namespaces ?? [...graph.index.namespaces(cluster), undefined]) {
     const created =
@@ -76,6 +78,19 @@ function builtInAt(graph: Graph, address: Address): BuiltInRule[] {
   return builtInOn(graph, address).filter(({ name }) =>
     name.some((each) => matchesPattern(each, address.name)),
   );
+}
+
+/**
+ * A workload's old ReplicaSets must not hide that its template no longer matches. Its Pods still count,
+ * since they may have gained labels, but as they will be once a template from the sources is rolled out.
+ */
+function lastingPods(graph: Graph, node: GraphNode, selection: Selection): Offer | undefined {
+  const workload = workloadBehind(graph, node);
+  if (workload === node) return node.facts.pods;
+  if (node.kind !== POD) return undefined;
+  if (workload.live) return node.facts.pods;
+  const labels = { ...node.facts.pods?.labels, ...workload.facts.pods?.labels };
+  return matchesLabels(selection.labels, labels) ? workload.facts.pods : undefined;
 }
 
 function builtInOn({ table }: Graph, shelf: Shelf): BuiltInRule[] {
@@ -106,11 +121,7 @@ export function hasExternalOn(graph: Graph, shelf: Shelf): boolean {
 /** Whether the graph holds every object on a shelf, so that one which is not there is missing. */
 export function isFullyKnown(graph: Graph, shelf: Shelf, holder?: GraphNode): boolean {
   const { cluster, group, kind, namespace } = shelf;
-  // An installer needs its own references before it can install anything.
-  if (namespace && !holder?.facts.installsInto) {
-    for (const installer of graph.index.installersInto({ cluster, namespace }))
-      if (!installer.live) return false;
-  }
+  if (namespace && mayBeInstalled(graph, { cluster, namespace }, holder)) return false;
   const coverage = graph.coverage(cluster);
   if (coverage) return group !== undefined && coverage.covers(group, kind, namespace ?? '');
 
@@ -119,4 +130,16 @@ export function isFullyKnown(graph: Graph, shelf: Shelf, holder?: GraphNode): bo
   return (
     namespace === '' || (!namespace.startsWith('kube-') && graph.index.hasObjectsIn({ cluster, namespace }))
   );
+}
+
+/** An installer cannot supply what it, or its source, needs first; and a live one has done its work. */
+function mayBeInstalled(
+  { index }: Graph,
+  place: Pick<Address, 'cluster' | 'namespace'>,
+  holder?: GraphNode,
+): boolean {
+  const installers = index.installersInto(place);
+  if (installers.size === 0) return false;
+  const users = holder ? [holder, ...index.referencesTo(holder).map((each) => index.find(each.holder))] : [];
+  return !users.some((user) => user?.facts.installsInto) && [...installers].some(({ live }) => !live);
 }

@@ -5,14 +5,11 @@ import type { Pods } from './types.js';
 
 /** The labels and ports of the pods that a template, and the controller behind it, make. */
 export function podsOf(rule: PodsRule, template: unknown, root: Place): Pods {
-  const written = [
-    valueAt(template, ['metadata', 'labels']),
-    ...allOf(rule.labels, root).map(({ value }) => value),
-  ];
-  const maps = [filledIn(rule.addedLabels, root), ...written].filter(isMap);
+  const own = rule.labels ? allOf(rule.labels, root)[0]?.value : valueAt(template, ['metadata', 'labels']);
+  const written = isMap(own) ? own : {};
   const ports = [...portNames(template), ...namesOf(rule.ports, root).map(({ value }) => value)];
   return {
-    labels: (maps.length === 1 && maps[0]) || Object.fromEntries(maps.flatMap(Object.entries)),
+    labels: rule.addedLabels ? { ...filledIn(rule.addedLabels, root), ...written } : written,
     generated: filledIn(rule.generatedLabels, root),
     ports,
   };

@@ -1,6 +1,6 @@
 import { type Presence, presenceOf } from '../check/presence.js';
 import { isBroken } from '../check/verdict.js';
-import { OWNS, ownerReferenceOf } from '../owners.js';
+import { OWNS, templateOwnerOf } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Listing } from '../views/listing.js';
 import type { View, ViewNode } from '../views/view.js';
@@ -39,7 +39,7 @@ export interface PictureEdge {
  */
 export function pictureOfListing(graph: Graph, { resources, edges }: Listing): Picture {
   const listed = new Set(resources.map(({ id }) => id));
-  const stamped = new Set([...listed].filter((id) => listed.has(templateOwnerOf(graph, id) ?? '')));
+  const stamped = new Set([...listed].filter((id) => isStampedFromListed(graph, id, listed)));
   const drawn = edges.filter(({ from, to, type }) => {
     if (type === 'USES_SERVICEACCOUNT' && to.endsWith('/default') && !listed.has(to)) return false;
     return type === OWNS || !(stamped.has(from) || stamped.has(to));
@@ -48,11 +48,10 @@ export function pictureOfListing(graph: Graph, { resources, edges }: Listing): P
   return { nodes: [...ids].map((id) => pictureNode(graph, id)), edges: drawn };
 }
 
-function templateOwnerOf(graph: Graph, id: string): string | undefined {
+function isStampedFromListed(graph: Graph, id: string, listed: ReadonlySet<string>): boolean {
   const node = graph.node(id);
-  const reference = node?.facts.pods && ownerReferenceOf(node);
-  const owner = reference && graph.index.find(reference.target);
-  return owner?.facts.pods && owner.id;
+  const owner = node && templateOwnerOf(graph, node);
+  return owner !== undefined && listed.has(owner.id);
 }
 
 export function pictureOfView(graph: Graph, view: View): Picture {
