@@ -2,7 +2,7 @@ import { Args, Flags, type Interfaces } from '@oclif/core';
 import { resolveKinds } from '../core/graph/address.js';
 import { parseSelector } from '../core/graph/labels.js';
 import type { Graph } from '../core/graph/store/graph.js';
-import type { Filter } from '../core/graph/views/filter.js';
+import { type Filter, unrelatedTo } from '../core/graph/views/filter.js';
 import { type OpenGraph, type OpenOptions, openGraph } from '../core/inspect/open.js';
 import { readingProgress } from '../ui/graph/progress.js';
 import { printProblems } from '../ui/problems.js';
@@ -78,12 +78,13 @@ export async function graphFromFlags(flags: GraphFlagValues): Promise<OpenGraph>
 }
 
 export function filterFromFlags(
-  flags: Partial<Interfaces.InferredFlags<typeof filterFlags>>,
+  flags: GraphFlagValues & Partial<Interfaces.InferredFlags<typeof filterFlags>>,
   graph: Graph,
 ): Filter {
   return {
     namespaces: flags['only-namespace'],
     kinds: resolveKinds(graph, flags.kind ?? []),
     labels: parseSelector(flags.selector ?? ''),
+    hidden: flags.namespace === undefined ? undefined : unrelatedTo(graph, flags.namespace),
   };
 }

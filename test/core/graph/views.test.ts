@@ -4,6 +4,7 @@ import { toMermaid } from '../../../src/core/graph/formats/mermaid.js';
 import { pictureOfListing } from '../../../src/core/graph/formats/picture.js';
 import { toSvg } from '../../../src/core/graph/formats/svg.js';
 import { parseSelector } from '../../../src/core/graph/labels.js';
+import { unrelatedTo } from '../../../src/core/graph/views/filter.js';
 import {
   clusterView,
   namespaceView,
@@ -13,7 +14,17 @@ import {
 import { listGraph } from '../../../src/core/graph/views/listing.js';
 import type { View } from '../../../src/core/graph/views/view.js';
 import type { KubeObject } from '../../../src/core/objects/object.js';
-import { deployment, graphOf, make, ownedBy, reads, service, short, template } from './fixtures.js';
+import {
+  deployment,
+  graphOf,
+  liveGraphOf,
+  make,
+  ownedBy,
+  reads,
+  service,
+  short,
+  template,
+} from './fixtures.js';
 
 const spec = reads('secret', 'gone', 'k');
 const web = deployment('web', spec);
@@ -74,6 +85,20 @@ test.each([
   ['app!=web', 4],
 ])('the label filter %s', (text, count) => {
   expect(listGraph(graph, { labels: parseSelector(text) }).resources).toHaveLength(count);
+});
+
+test("of a cluster's own objects, a namespace's bindings and their roles are related to it", () => {
+  const granted = (name: string) => {
+    const binding = {
+      roleRef: { kind: 'ClusterRole', name },
+      subjects: [{ kind: 'ServiceAccount', namespace: name, name: 'a' }],
+    };
+    return ['ClusterRole', 'ClusterRoleBinding'].map((kind) =>
+      make(`${kind}.rbac.authorization.k8s.io`, name, binding),
+    );
+  };
+  const live = liveGraphOf([...granted('shop'), ...granted('other')]);
+  expect([...unrelatedTo(live, 'shop')]).toEqual(['/ClusterRole/other', '/ClusterRoleBinding/other']);
 });
 
 describe('pictures', () => {
