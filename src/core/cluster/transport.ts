@@ -1,6 +1,5 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { backoffMs, pause } from './backoff.js';
@@ -148,7 +147,7 @@ function warningText(header: string): string {
 }
 
 async function textOf(response: IncomingMessage): Promise<string> {
-  const bytes = await buffer(response);
+  const bytes = Buffer.concat(await response.toArray());
   const isCompressed = response.headers['content-encoding'] === 'gzip';
   return (isCompressed ? await promisify(gunzip)(bytes) : bytes).toString();
 }

@@ -7,7 +7,7 @@ import type { Mandate } from './execute/write.js';
 import { assessImpact } from './impact/assess.js';
 import { Lease } from './lease.js';
 import { Ledger } from './ledger/ledger.js';
-import { planRemovals } from './plan/removals.js';
+import { planRemovals, unreadableProblems } from './plan/removals.js';
 import { type PlanSummary, summarise } from './plan/summary.js';
 import type { Plan, Removal } from './plan/types.js';
 import type { Session } from './session.js';
@@ -41,6 +41,7 @@ export async function down(session: Session, options: RunOptions): Promise<DownR
     await dismantle(current.ledger, current.removals, { session, lease, wait, timeoutMs });
     return current;
   });
+  failIfErrors(unreadableProblems(plan.removals, 'error'));
   const home = homeAmong(plan.removals, session.app);
   if (home && wait) {
     const lingering = await awaitGone(session, [home], timeoutMs);

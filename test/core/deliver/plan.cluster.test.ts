@@ -53,6 +53,7 @@ describe.skipIf(noCluster())('the plan', () => {
 
   test.each([
     ['a changed value', configMap('it'), { data: { key: 'edited' } }],
+    ['removed owner labels', configMap('it'), { metadata: { labels: null } }],
     ['a removed key', configMap('it'), { data: { key: null } }],
     ['a changed Secret', secret('it', { key: 'value' }), { data: { key: btoa('edited') } }],
     [

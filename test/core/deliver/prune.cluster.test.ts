@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { history, status } from '../../../src/core/deliver/status.js';
-import { noCluster, uniqueName } from '../../support/cluster.js';
+import { kubeconfigFile, noCluster, TestCluster, uniqueName } from '../../support/cluster.js';
 import { actionsOf, claim, configMap, deployment, handled, TestApp } from './support.js';
 
 const namespace = (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
@@ -127,6 +127,33 @@ describe.skipIf(noCluster())('pruning', () => {
     await app.edit(configMap('held'), { metadata: { finalizers: null } });
     await app.up([configMap('stays')]);
     expect(await app.listed()).toEqual(['stays']);
+  });
+
+  test('an object that moves to another name of the same cluster is not pruned', async () => {
+    const { fields } = new TestCluster();
+    const app = await TestApp.create({
+      cluster: new TestCluster(kubeconfigFile(fields, { ...fields, context: 'alias' })),
+    });
+    await app.up([configMap('a')]);
+    await app.up([{ ...handled(configMap('a')), cluster: 'alias' }]);
+    expect([await app.configMapNames(), await app.listed()]).toEqual([['a'], ['a']]);
+  });
+
+  test('an object in a cluster that is out of reach stays listed, and blocks only the end of down', async () => {
+    const { fields } = new TestCluster();
+    const app = await TestApp.create({
+      cluster: new TestCluster(kubeconfigFile(fields, { ...fields, context: 'far' })),
+    });
+    await app.up([{ ...handled(configMap('far')), cluster: 'far' }]);
+    const elsewhere = await TestApp.create({ namespace: app.namespace });
+    expect(await elsewhere.up([configMap('near')])).toMatchObject({
+      findings: [{ severity: 'warning' }],
+      kept: [{ cluster: 'far' }],
+    });
+    await expect(elsewhere.down()).rejects.toThrow(/Cannot delete far:/);
+    expect([await app.configMapNames(), await app.listed()]).toEqual([['far'], ['far']]);
+    await app.down();
+    expect(await app.configMapNames()).toEqual([]);
   });
 
   test('an empty source prunes only on request', async () => {

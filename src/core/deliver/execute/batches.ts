@@ -106,8 +106,9 @@ export class Batches {
   async prune(spared: readonly Address[] = []): Promise<void> {
     const { session } = this.#mandate;
     const { ledger, removals: foreseen } = this.#plan;
-    const staying = [...spared, ...[...this.#shipped.values()].map(({ target }) => target.address)];
-    const wanted = new Set(staying.map(addressKey));
+    const addresses = [...spared, ...[...this.#shipped.values()].map(({ target }) => target.address)];
+    const staying = addresses.map((address) => ledger.entries.get(addressKey(address)) ?? { address });
+    const wanted = new Set(addresses.map(addressKey));
     const unwanted = [...ledger.entries].filter(([key]) => !wanted.has(key)).map(([, entry]) => entry);
     const removals = await planRemovals(unwanted, { session, consent: this.#options.consent, staying });
     const checked = new Set(foreseen.filter(({ fate }) => fate === 'delete').map(({ entry }) => entry));

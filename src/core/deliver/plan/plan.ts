@@ -9,7 +9,7 @@ import { Ledger } from '../ledger/ledger.js';
 import type { Release } from '../release.js';
 import type { Session } from '../session.js';
 import { type Target, toTargets } from '../target.js';
-import { planRemovals } from './removals.js';
+import { planRemovals, unreadableProblems } from './removals.js';
 import { planSteps } from './steps.js';
 import type { Consent, Plan } from './types.js';
 
@@ -51,7 +51,7 @@ export async function planRelease(
     entries: ledger.entries,
     newNamespace,
   });
-  const staying = targets.map(({ address }) => address);
+  const staying = steps.map(({ target, live }) => ({ address: target.address, uid: live?.metadata.uid }));
   const removals = await planRemovals(
     unwanted.map(([, entry]) => entry),
     { session, consent, staying },
@@ -60,7 +60,14 @@ export async function planRelease(
     problems.push(noNamespace(home));
   const impact = await assessImpact(session, { steps, removals, newNamespace }, options);
   const digest = digestOfRelease(release, targets);
-  return { steps, removals, findings: [...problems, ...impact], ledger, digest, needsNamespace };
+  return {
+    steps,
+    removals,
+    findings: [...problems, ...unreadableProblems(removals, 'warning'), ...impact],
+    ledger,
+    digest,
+    needsNamespace,
+  };
 }
 
 function digestOfRelease({ restores, checks, script }: Release, targets: readonly Target[]): string {

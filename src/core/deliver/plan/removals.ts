@@ -1,4 +1,5 @@
 import { stringAt } from '../../objects/data.js';
+import { type Problem, UserError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import {
   type Address,
@@ -9,6 +10,8 @@ import {
   namespaceAddress,
 } from '../address.js';
 import { type App, isOwnedBy } from '../app.js';
+import { concurrently, groupBy } from '../collections.js';
+import { problemWith } from '../errors.js';
 import type { Entry } from '../ledger/format.js';
 import { readObjects } from '../live.js';
 import type { Session } from '../session.js';
@@ -19,27 +22,46 @@ export interface RemovalOptions {
   session: Session;
   consent: Consent;
   /** The app's objects that remain. Absent when the whole app goes. */
-  staying?: readonly Address[];
+  staying?: readonly Pick<Entry, 'address' | 'uid'>[];
 }
 
 /** Decides what becomes of the entries that are no longer wanted. */
 export async function planRemovals(entries: readonly Entry[], options: RemovalOptions): Promise<Removal[]> {
   const { session, staying } = options;
-  const live = await readObjects(
-    session.clusters,
-    entries.map(({ address }) => address),
-  );
-  const removals = entries.map((entry) => planRemoval(entry, live.get(addressKey(entry.address)), options));
+  const byKind = groupBy(entries, ({ address }) => `${address.cluster} ${address.group} ${address.kind}`);
+  const planned = await concurrently(byKind.values(), (ofKind) => planKind(ofKind, options));
+  // Two contexts may lead to one cluster, and two API groups to one kind.
+  const stayingUids = new Set(staying?.map(({ uid }) => uid));
+  const removals = planned.flat().map((removal): Removal => {
+    const isAlias = removal.live !== undefined && stayingUids.has(removal.live.metadata.uid);
+    return isAlias ? { entry: removal.entry, fate: 'forget' } : removal;
+  });
+
   const spared = removals.filter(({ fate }) => fate === 'keep' || fate === 'release');
-  const remaining = [...(staying ?? []), ...spared.map(({ entry }) => entry.address)];
-  const ledgerNamespace = staying && addressKey(namespaceAddress(session.app.namespace));
+  const remaining = [...(staying ?? []), ...spared.map(({ entry }) => entry)].map(({ address }) => address);
+  const ledgerStays = staying !== undefined || spared.some(({ fate }) => fate === 'keep');
+  const ledgerNamespace = addressKey(namespaceAddress(session.app.namespace));
   return removals.map((removal) => {
     const { address } = removal.entry;
     if (removal.fate !== 'delete' || !holdsData(address)) return removal;
-    const isInUse =
-      addressKey(address) === ledgerNamespace || remaining.some((other) => holds(removal, other));
+    const holdsLedger = ledgerStays && addressKey(address) === ledgerNamespace;
+    const isInUse = holdsLedger || remaining.some((other) => holds(removal, other));
     return isInUse ? { ...removal, fate: 'keep', note: 'objects that stay would go with it' } : removal;
   });
+}
+
+/** What cannot be read stays listed, so that a cluster which has gone away does not block the app for good. */
+async function planKind(entries: readonly Entry[], options: RemovalOptions): Promise<Removal[]> {
+  try {
+    const live = await readObjects(
+      options.session.clusters,
+      entries.map(({ address }) => address),
+    );
+    return entries.map((entry) => planRemoval(entry, live.get(addressKey(entry.address)), options));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return entries.map((entry) => ({ entry, fate: 'keep', note: 'it cannot be read', unreadable: error }));
+  }
 }
 
 function planRemoval(entry: Entry, live: KubeObject | undefined, options: RemovalOptions): Removal {
@@ -72,4 +94,10 @@ function holds({ entry: { address }, live }: Removal, other: Address): boolean {
   if (isNamespace(address)) return other.namespace === address.name;
   const definesKind = stringAt(live, ['spec', 'names', 'kind']) === other.kind;
   return isDefinition(address) && definesKind && stringAt(live, ['spec', 'group']) === other.group;
+}
+
+export function unreadableProblems(removals: readonly Removal[], severity: Problem['severity']): Problem[] {
+  return removals.flatMap(({ entry, unreadable }) => {
+    return unreadable ? [{ ...problemWith(entry.address, 'delete', unreadable), severity }] : [];
+  });
 }

@@ -4,6 +4,7 @@ import type { Problem } from '../../objects/errors.js';
 import { type KubeObject, originOf } from '../../objects/object.js';
 import { describePath, type FieldPath } from '../../objects/origin.js';
 import { type Address, describeAddress, holdsData } from '../address.js';
+import { ownerOf } from '../app.js';
 import { concurrently } from '../collections.js';
 import { parseFieldPath } from '../field-path.js';
 import type { Entry } from '../ledger/format.js';
@@ -76,7 +77,9 @@ async function planStep(target: Target, live: KubeObject | undefined, context: C
     return { ...step, action: 'create', note: 'once its deletion has ended' };
 
   const { app } = context.session;
-  const claim = claimOn(live, target, app, context.consent);
+  // Somebody may have replaced its labels, which is drift like any other.
+  const isListed = !ownerOf(live) && context.entries.get(target.key)?.uid === live.metadata.uid;
+  const claim = isListed ? 'owned' : claimOn(live, target, app, context.consent);
   if (claim === 'refused') {
     context.problems.push(notOurs(live, target));
     return { ...step, action: 'update' };

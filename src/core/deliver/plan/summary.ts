@@ -28,7 +28,7 @@ export interface PlanSummary {
 
 export function summarise({ steps, removals, findings }: Plan): PlanSummary {
   const deleted = removals.filter(({ fate }) => fate === 'delete');
-  const kept = removals.filter(({ fate, live }) => fate !== 'delete' && live);
+  const kept = removals.filter(({ fate, note }) => fate !== 'delete' && note);
   return {
     changes: [
       ...steps.map(changeOf),

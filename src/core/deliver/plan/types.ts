@@ -1,4 +1,4 @@
-import type { Problem } from '../../objects/errors.js';
+import type { Problem, UserError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { FieldPath } from '../../objects/origin.js';
 import type { Entry } from '../ledger/format.js';
@@ -44,6 +44,8 @@ export interface Removal {
    */
   readonly fate: 'delete' | 'release' | 'keep' | 'forget';
   readonly note?: string;
+  /** Why nothing is known of the object. */
+  readonly unreadable?: UserError;
 }
 
 /** A plan is a value: making one writes nothing. */
