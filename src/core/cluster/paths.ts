@@ -15,8 +15,12 @@ export function objectPath(resource: ApiResource, namespace: string, name: strin
 }
 
 /** The server decodes a path before it routes it, so escaping alone would let a name address another object. */
+export function isPathSegment(name: string): boolean {
+  return !['', '.', '..'].includes(name) && !/[/%]/.test(name);
+}
+
 function segment(name: string): string {
-  if (['', '.', '..'].includes(name) || /[/%]/.test(name)) {
+  if (!isPathSegment(name)) {
     throw new UserError(`"${name}" cannot be the name of an object or a namespace.`, {
       code: 'cluster/invalid-name',
       next: 'Use a name that is not empty, "." or "..", and has no "/" or "%".',

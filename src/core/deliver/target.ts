@@ -1,3 +1,4 @@
+import { isPathSegment } from '../cluster/paths.js';
 import { type DataMap, describeType, isMap } from '../objects/data.js';
 import { type Problem, throwIfErrors } from '../objects/errors.js';
 import { identityOf } from '../objects/identity.js';
@@ -94,6 +95,7 @@ function checkTargets(targets: readonly Target[]): void {
     if (first) problems.push(duplicate(first, target));
     else seen.set(target.key, target);
     if (!target.object.metadata.name) problems.push(unnamed(target));
+    problems.push(...misnamed(target));
     if (isSecret(target.object)) problems.push(...secretValueProblems(target));
   }
   throwIfErrors(problems);
@@ -117,6 +119,20 @@ function unnamed({ address, source }: Target): Problem {
     at: originOf(source, ['metadata', 'generateName']),
     next: 'Give it a metadata.name.',
   };
+}
+
+/** Such an object could not even be asked for, so the dry run would never get to name its place. */
+function misnamed({ address, source }: Target): Problem[] {
+  const fields = (['name', 'namespace'] as const).filter(
+    (field) => address[field] && !isPathSegment(address[field]),
+  );
+  return fields.map((field) => ({
+    severity: 'error',
+    code: 'cluster/invalid-name',
+    message: `"${address[field]}" cannot be the ${field} of an object.`,
+    at: originOf(source, ['metadata', field]),
+    next: 'Use one that is not "." or "..", and has no "/" or "%".',
+  }));
 }
 
 /** The server would refuse these too, but its message would quote the value. */
