@@ -108,6 +108,22 @@ describe.skipIf(noCluster())('the plan', () => {
     expect((await app.ledger()).exists).toBe(false);
   });
 
+  test('a misfit is refused as final, at its field', async () => {
+    const app = await TestApp.create();
+    const located = (object) => ({
+      source: { object, origin: {}, locate: (path) => ({ property: path.join('.') }) },
+    });
+    const undecodable = { ...secret('a'), data: { key: 'not base64!' } };
+    const { findings } = await app.diff([
+      located({ ...deployment('web'), spec: { replcas: 1 } }),
+      undecodable,
+    ]);
+    expect(findings).toMatchObject([
+      { code: 'cluster/refused', at: { property: 'spec.replcas' } },
+      { code: 'cluster/refused' },
+    ]);
+  });
+
   test('a Pod whose ServiceAccount comes with it is not refused', async () => {
     const app = await TestApp.create();
     const account = { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'runner' } };

@@ -1,6 +1,6 @@
 import { ClusterError, hasReason } from '../../cluster/errors.js';
 import { stringAt } from '../../objects/data.js';
-import type { Problem } from '../../objects/errors.js';
+import { messageOf, type Problem } from '../../objects/errors.js';
 import { type KubeObject, originOf } from '../../objects/object.js';
 import { addressKey, describeAddress, isDefinition, namespaceAddress } from '../address.js';
 import { problemWith } from '../errors.js';
@@ -17,6 +17,9 @@ export type Trial =
 
 /** How the API server words its refusals to change a field, from Services to StatefulSets. */
 const IMMUTABLE = /immutable|may not change|cannot change|may not be changed|updates to .* are forbidden/i;
+
+/** A field that does not fit the schema is named only in the message. What follows a `[` there is no path. */
+const MISFIT_FIELD = /\s\.([\w.-]+)\S*: /;
 
 /** Asks the server what it would make of an object. */
 export class DryRun {
@@ -79,7 +82,8 @@ export class DryRun {
     if (causes.length > 0 && causes.every(({ message = '' }) => IMMUTABLE.test(message))) {
       return { outcome: 'immutable', fields: [...new Set(causes.map(({ field = 'spec' }) => field))] };
     }
-    const at = originOf(source, parseFieldPath(causes[0]?.field ?? ''));
+    const field = causes[0]?.field ?? MISFIT_FIELD.exec(messageOf(error))?.[1] ?? '';
+    const at = originOf(source, parseFieldPath(field));
     return { outcome: 'refused', problem: problemWith(address, 'apply', error, at) };
   }
 
