@@ -1,0 +1,37 @@
+import type { ReactElement } from 'react';
+import { type Binding, GRAPH_KEYS, SCREEN_KEYS, WAY_OUT_KEYS } from '../keys.js';
+import { faint, GAP, type Line, paint, widthOf } from '../line.js';
+import type { Screen, State } from '../state/state.js';
+import { Lines } from './lines.js';
+
+const SEARCH_HELP = 'name  kind:secret  ns:shop  app=web';
+
+export function Footer({ state }: { state: State }): ReactElement {
+  const { columns } = state.size;
+  const { screen } = state.page;
+  const screenKeys = hints(SCREEN_KEYS, screen, columns);
+  const wayOut = hints(WAY_OUT_KEYS, screen, columns);
+  const graphKeys = [...hints(GRAPH_KEYS, screen, columns - widthOf(wayOut) - 1), GAP, ...wayOut];
+  const message: Line = [{ text: ` ${state.message}`, tone: 'warning', cut: 'middle' }];
+  const lines =
+    screen.name === 'search'
+      ? [prompt(screen.query), screenKeys]
+      : [state.message ? message : screenKeys, graphKeys];
+  return <Lines lines={lines.map((line) => paint(line, columns))} width={columns} />;
+}
+
+function prompt(query: string): Line {
+  const help = faint(query === '' ? `  ${SEARCH_HELP}` : '');
+  return [{ text: ' /', tone: 'name' }, { text: query, tone: 'strong', cut: 'start' }, { text: '█' }, help];
+}
+
+/** The keys that apply, as far as there is room for them whole. */
+function hints(bindings: readonly Binding[], screen: Screen, room: number): Line {
+  let line: Line = [];
+  for (const { keys, hint } of bindings.filter(({ on }) => on.includes(screen.name))) {
+    const longer: Line = [...line, { text: ` ${keys[0]}`, tone: 'name' }, faint(` ${hint} `)];
+    if (widthOf(longer) > room) break;
+    line = longer;
+  }
+  return line;
+}

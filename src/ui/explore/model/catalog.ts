@@ -1,0 +1,75 @@
+import { findUnused } from '../../../core/graph/analyses/unused.js';
+import { byPlace, checkGraph, type Finding } from '../../../core/graph/check/check.js';
+import { findDuplicates } from '../../../core/graph/check/duplicates.js';
+import { faultsOf } from '../../../core/graph/check/verdict.js';
+import { byId } from '../../../core/graph/ids.js';
+import { Multimap } from '../../../core/graph/multimap.js';
+import type { Graph } from '../../../core/graph/store/graph.js';
+import type { GraphNode } from '../../../core/graph/types.js';
+import type { OpenGraph } from '../../../core/inspect/open.js';
+import { Homes } from './homes.js';
+import { buildOutline, type Outline } from './outline.js';
+import { inSlices } from './slices.js';
+
+/** What takes a pass over the whole graph, worked out ahead so that no key press has to. */
+export interface Catalog {
+  readonly graph: Graph;
+  readonly isLive: boolean;
+  /** Sorted by id. */
+  readonly nodes: readonly GraphNode[];
+  readonly outline: Outline;
+  /** Errors first. */
+  readonly findings: readonly Finding[];
+  readonly errors: number;
+  readonly findingsByHolder: Multimap<Finding>;
+  readonly unused: readonly GraphNode[];
+  readonly edgeCounts: ReadonlyMap<string, number>;
+}
+
+/** The graph may change meanwhile, so whatever reads a catalog allows for objects that have gone. */
+export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
+  const { graph, inputs, clusters } = opened;
+  const nodes = graph.nodes().sort(byId);
+  const homes = new Homes(graph);
+  const edgeCounts = new Map<string, number>();
+  const unused: GraphNode[] = [];
+  const suspects: GraphNode[] = [];
+  await inSlices(nodes, (batch) => {
+    for (const edge of batch.flatMap(({ id }) => graph.outgoing(id))) {
+      edgeCounts.set(edge.type, (edgeCounts.get(edge.type) ?? 0) + 1);
+      homes.learn(edge);
+    }
+    unused.push(...findUnused(graph, batch));
+    suspects.push(...batch.filter((node) => hasFault(graph, node)));
+  });
+
+  const findings = [
+    ...checkGraph(graph, { holders: suspects }).findings,
+    ...findDuplicates(graph, inputs.sources?.objects ?? []),
+  ].sort((a, b) => Number(isError(b)) - Number(isError(a)) || byPlace(a, b));
+  const findingsByHolder = new Multimap<Finding>();
+  for (const finding of findings) findingsByHolder.add(finding.holder, finding);
+
+  const title = clusters[0]?.reader.context ?? inputs.sources?.project.name ?? 'sources';
+  return {
+    graph,
+    isLive: clusters.length > 0,
+    nodes,
+    outline: await buildOutline({ title, nodes, homes, findings }),
+    findings,
+    errors: findings.filter(isError).length,
+    findingsByHolder,
+    unused,
+    edgeCounts,
+  };
+}
+
+export function isError({ severity }: Finding): boolean {
+  return severity === 'error';
+}
+
+function hasFault(graph: Graph, node: GraphNode): boolean {
+  return node.facts.references.some((reference) =>
+    faultsOf(graph, node, reference).some(({ what }) => what !== 'unknown'),
+  );
+}

@@ -1,0 +1,74 @@
+import type { FollowStatus } from '../../../core/inspect/follow.js';
+import type { Catalog } from '../model/catalog.js';
+
+/** The screens that are about the whole graph. */
+export type Report = 'findings' | 'unused' | 'cycles' | 'types' | 'notices' | 'help';
+
+export type Screen =
+  | { readonly name: 'tree' | Report }
+  /** The tree, with the keys in the detail pane of one object. */
+  | { readonly name: 'object'; readonly id: string }
+  | { readonly name: 'search'; readonly query: string }
+  | { readonly name: 'impact'; readonly id: string; readonly depth: number; readonly isReversed: boolean }
+  | { readonly name: 'yaml'; readonly id: string };
+
+/** Stays on its row when rows come and go, and in its place when that row goes. */
+export interface Cursor {
+  readonly key?: string;
+  readonly index: number;
+  /** The first row in sight. */
+  readonly top: number;
+}
+
+export const AT_START: Cursor = { index: 0, top: 0 };
+
+/** One breadcrumb. */
+export interface Page {
+  readonly screen: Screen;
+  readonly cursor: Cursor;
+}
+
+export interface Folds {
+  /** Entries above this depth are open, unless the user chose otherwise. */
+  readonly openDepth: number;
+  readonly chosen: ReadonlyMap<string, boolean>;
+}
+
+export interface Size {
+  readonly columns: number;
+  readonly rows: number;
+}
+
+export interface State {
+  readonly catalog: Catalog;
+  readonly status: FollowStatus;
+  readonly size: Size;
+  readonly page: Page;
+  /** The pages that Esc goes back to, oldest first. The first is the tree. */
+  readonly trail: readonly Page[];
+  readonly folds: Folds;
+  readonly hiddenTypes: ReadonlySet<string>;
+  /** Why the last key did nothing. It goes with the next. */
+  readonly message?: string;
+}
+
+const FEW_OBJECTS = 40;
+const FEW_NAMESPACES = 3;
+
+/** Starts with as much of the tree open as can be taken in, and on its first object. */
+export function initialState(catalog: Catalog, status: FollowStatus, size: Size): State {
+  const groups = catalog.outline.roots.flatMap(({ children }) => children);
+  let openDepth = 1;
+  if (groups.filter(({ role }) => role === 'namespace').length <= FEW_NAMESPACES) openDepth = 2;
+  if (catalog.nodes.length <= FEW_OBJECTS) openDepth = 3;
+  const first = openDepth > 1 ? groups[0]?.children[0] : undefined;
+  return {
+    catalog,
+    status,
+    size,
+    page: { screen: { name: 'tree' }, cursor: { ...AT_START, key: first?.key } },
+    trail: [],
+    folds: { openDepth, chosen: new Map() },
+    hiddenTypes: new Set(),
+  };
+}

@@ -1,0 +1,82 @@
+import { type Health, healthOf } from '../../../core/cluster/health/index.js';
+import { type PictureNode, pictureNode, STATE_NOTES } from '../../../core/graph/formats/picture.js';
+import { parseId } from '../../../core/graph/ids.js';
+import type { GraphNode } from '../../../core/graph/types.js';
+import type { Problem } from '../../../core/objects/errors.js';
+import { faint, type Line, type Span } from '../line.js';
+import { type Catalog, isError } from '../model/catalog.js';
+
+export const SEVERITY_SIGNS: Readonly<Record<Problem['severity'], Span>> = {
+  error: { text: '✗ ', tone: 'error' },
+  warning: { text: '! ', tone: 'warning' },
+};
+
+export const MISSING_SIGN: Span = { text: '∅ ', tone: 'error' };
+
+export const HEALTH_SIGNS: Readonly<Record<Health['state'], Span>> = {
+  healthy: { text: '● ', tone: 'success' },
+  progressing: { text: '◐ ', tone: 'warning' },
+  failed: { text: '■ ', tone: 'error' },
+  terminating: { text: '◌ ', tone: 'faint' },
+};
+
+/** In a narrower pane, kinds go by kubectl's short names. */
+const ROOM_FOR_KINDS = 48;
+
+interface LabelOptions {
+  /** The namespace that goes without saying. */
+  place?: string;
+  isShort?: boolean;
+}
+
+export function isNarrow(width: number): boolean {
+  return width < ROOM_FOR_KINDS;
+}
+
+/** `Kind/name`, after the signs of what is wrong with it. */
+export function labelOf(catalog: Catalog, id: string, { place, isShort }: LabelOptions = {}): Line {
+  const picture = pictureNode(catalog.graph, id);
+  const node = catalog.graph.node(id);
+  const health = node && reportedHealth(node);
+  const fault = faultSign(catalog, picture);
+  const isElsewhere = picture.place !== place && !/^$|:$/.test(picture.place);
+  const note = node ? undefined : STATE_NOTES[picture.state];
+  return [
+    ...(fault ? [fault] : []),
+    ...(health ? [HEALTH_SIGNS[health.state]] : []),
+    ...(isElsewhere ? [faint(`${picture.place}/`, 'end')] : []),
+    faint(`${isShort ? shortKind(catalog, id) : picture.kind}/`, isShort ? 'middle' : undefined),
+    { text: picture.name, tone: fault?.tone, cut: 'middle' },
+    ...(note ? [faint(` (${note})`)] : []),
+  ];
+}
+
+function faultSign({ findingsByHolder }: Catalog, { id, state }: PictureNode): Span | undefined {
+  if (state === 'missing') return MISSING_SIGN;
+  const findings = [...findingsByHolder.get(id)];
+  if (findings.length === 0) return undefined;
+  return findings.some(isError) ? SEVERITY_SIGNS.error : SEVERITY_SIGNS.warning;
+}
+
+function shortKind({ graph }: Catalog, id: string): string {
+  const { group = '', kind = '' } = graph.addressAt(id) ?? {};
+  return graph.table.rulesFor({ group, kind }).shortNames?.[0] ?? kind.toLowerCase();
+}
+
+/** Nothing for a kind such as ConfigMap, whose being healthy would say only that it exists. */
+export function reportedHealth({ live, object }: GraphNode): Health | undefined {
+  if (!live) return undefined;
+  const health = healthOf(object);
+  return health.state === 'healthy' && object.status === undefined ? undefined : health;
+}
+
+/** As `labelOf` compares it. */
+export function placeOf(id: string): string {
+  const { cluster, namespace = '' } = parseId(id) ?? {};
+  return cluster === undefined ? namespace : `${cluster}:${namespace}`;
+}
+
+export function titleOf(id: string): string {
+  const address = parseId(id);
+  return address ? `${address.kind}/${address.name}` : id;
+}

@@ -1,0 +1,88 @@
+import { type Cycle, findCycles } from '../../../core/graph/analyses/cycles.js';
+import { compareText } from '../../../core/graph/ids.js';
+import { describeOrigin } from '../../../core/objects/origin.js';
+import { count } from '../../text.js';
+import { atMost, faint, GAP, type Line, widthOf } from '../line.js';
+import type { Catalog } from '../model/catalog.js';
+import type { State } from '../state/state.js';
+import { labelOf, placeOf } from './labels.js';
+import { problemRow } from './notices.js';
+import { fixedRows, inert, type Row, rowsOf, type View } from './view.js';
+
+export function findingsView({ findings, errors }: Catalog): View {
+  return {
+    title: 'Findings',
+    note: `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`,
+    empty: 'Nothing is broken.',
+    ...rowsOf(
+      findings,
+      ({ holder, field, target, at }) => [holder, field, target, at.file, at.line].join(' '),
+      (finding) => ({ ...problemRow(finding), id: finding.holder }),
+    ),
+  };
+}
+
+export function unusedView(catalog: Catalog): View {
+  return {
+    title: 'Unused',
+    note: `${count(catalog.unused.length, 'object')} that nothing refers to`,
+    empty: 'Nothing is unused.',
+    rowHeight: 1,
+    ...rowsOf(
+      catalog.unused,
+      ({ id }) => id,
+      ({ id, live, locate }) => ({
+        id,
+        draw(width) {
+          const label = labelOf(catalog, id);
+          const origin = faint(live ? '' : describeOrigin(locate()), 'start');
+          return [[...label, GAP, ...atMost([origin], width - widthOf(label) - 2)]];
+        },
+      }),
+    ),
+  };
+}
+
+export function cyclesView(catalog: Catalog): View {
+  const cycles = findCycles(catalog.graph);
+  return {
+    title: 'Cycles',
+    note: count(cycles.length, 'cycle'),
+    empty: 'No cycles.',
+    ...fixedRows(cycles.flatMap((cycle) => cycleRows(catalog, cycle))),
+  };
+}
+
+function cycleRows(catalog: Catalog, { members, category }: Cycle): Row[] {
+  const inside = new Set(members);
+  const edges = members.flatMap((id) => catalog.graph.outgoing(id)).filter(({ to }) => inside.has(to));
+  const heading: Line = [
+    { text: `A cycle of ${members.length} objects`, tone: 'strong' },
+    faint(category === 'unknown' ? '' : ` (${category})`),
+  ];
+  const rows = edges.map(({ from, to, type }): Row => {
+    const target = (): Line => labelOf(catalog, to, { place: placeOf(from) });
+    return {
+      key: `${from} ${to} ${type}`,
+      id: from,
+      draw: () => [[...labelOf(catalog, from), faint(' → '), ...target(), GAP, { text: type, tone: 'name' }]],
+    };
+  });
+  return [inert(heading), ...rows, inert([])];
+}
+
+export function typesView({ catalog: { edgeCounts }, hiddenTypes }: State): View {
+  // A hidden type stays listed after its last edge has gone, so that it can be shown again.
+  const types = [...new Set([...edgeCounts.keys(), ...hiddenTypes])].sort(compareText);
+  const longest = Math.max(0, ...types.map(({ length }) => length));
+  const lineOf = (type: string): Line => [
+    hiddenTypes.has(type) ? faint(`[ ] ${type.padEnd(longest)}`) : { text: `[x] ${type.padEnd(longest)}` },
+    faint(String(edgeCounts.get(type) ?? 0).padStart(8)),
+  ];
+  return {
+    title: 'Edge types to show and follow',
+    note: `${types.length - hiddenTypes.size} of ${types.length} shown`,
+    empty: 'No edges.',
+    ...fixedRows(types.map((type) => ({ key: type, draw: () => [lineOf(type)] }))),
+  };
+}
