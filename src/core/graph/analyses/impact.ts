@@ -10,7 +10,7 @@ export const DEFAULT_DEPTH = 5;
 export const DIRECTIONS = ['dependents', 'dependencies', 'both'] as const;
 
 /** Not an edge, but a step that a Namespace or a CRD takes to the objects that would go with it. */
-const CONTAINS = 'CONTAINS';
+export const CONTAINS = 'CONTAINS';
 
 export interface ImpactOptions {
   depth?: number;

@@ -1,4 +1,4 @@
-import { type Affected, impactOf } from '../../../core/graph/analyses/impact.js';
+import { type Affected, CONTAINS, impactOf } from '../../../core/graph/analyses/impact.js';
 import { Multimap } from '../../../core/graph/multimap.js';
 import { count } from '../../text.js';
 import { faint, GAP } from '../line.js';
@@ -15,7 +15,7 @@ interface Twig {
 
 export function impactView(state: State, { id, depth, isReversed }: Screen & { name: 'impact' }): View {
   const { catalog, hiddenTypes } = state;
-  const shownTypes = ['CONTAINS', ...catalog.edgeCounts.keys()].filter((type) => !hiddenTypes.has(type));
+  const shownTypes = [CONTAINS, ...catalog.edgeCounts.keys()].filter((type) => !hiddenTypes.has(type));
   // One step further tells whether `+` would show more.
   const reachable = impactOf(catalog.graph, id, {
     depth: depth + 1,

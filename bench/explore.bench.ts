@@ -1,0 +1,139 @@
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { on } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface, type Interface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CLI } from '../test/support/cli.js';
+import { program } from '../test/support/programs.js';
+import { type Benchmark, type Comparison, inTempFolder, inTurns } from './measure.js';
+
+const ROUNDS = 21;
+const OBJECTS_PER_APP = 5;
+const NAMESPACES = 1;
+/** How tmux's control mode writes the sequence that ends a frame. */
+const END_OF_FRAME = '\\033[?2026l';
+const [ENTER, ESC, CLEAR] = ['\r', '\u001B', '\u0015'];
+
+interface Scenario {
+  name: string;
+  /** Keys that lead up to the one that is timed. They differ by round, so that no cache can answer. */
+  before(round: number): string;
+  timed: string;
+  after?: string[];
+}
+
+const SCENARIOS: Scenario[] = [
+  { name: 'moving in the tree', before: () => 'j', timed: 'j' },
+  { name: 'unfolding a workload', before: () => 'j', timed: ' ', after: [' '] },
+  { name: 'following an edge', before: () => `j${ENTER}`, timed: ENTER, after: [ESC, ESC] },
+  { name: 'a blast radius', before: () => `j${ENTER}${ENTER}`, timed: 'b', after: [ESC, ESC, ESC] },
+  { name: 'the first letter of a search', before: () => '/', timed: 'a', after: [CLEAR, ESC] },
+  { name: 'a later letter of a search', before: (round) => `/app-${round}`, timed: '1', after: [CLEAR, ESC] },
+];
+
+function app(number: number): object[] {
+  const name = `app-${number}`;
+  const labels = { app: name };
+  const metadata = { name, namespace: `team-${number % NAMESPACES}`, labels };
+  const containers = [{ name: 'main', envFrom: [{ configMapRef: { name } }, { secretRef: { name } }] }];
+  const template = { metadata: { labels }, spec: { serviceAccountName: name, containers } };
+  return [
+    ...['ConfigMap', 'Secret', 'ServiceAccount'].map((kind) => ({ apiVersion: 'v1', kind, metadata })),
+    { apiVersion: 'v1', kind: 'Service', metadata, spec: { selector: labels } },
+    {
+      apiVersion: 'apps/v1',
+      kind: 'Deployment',
+      metadata,
+      spec: { selector: { matchLabels: labels }, template },
+    },
+  ];
+}
+
+/** The built CLI in a real terminal of 80×24, driven through tmux's control mode. */
+class Session {
+  readonly #socket: string;
+  readonly #client: ChildProcess;
+  readonly #output: Interface;
+
+  constructor(folder: string, objects: number) {
+    const file = join(folder, `${objects}.json`);
+    const items = Array.from({ length: objects / OBJECTS_PER_APP }, (_, number) => app(number)).flat();
+    writeFileSync(file, JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
+    this.#socket = join(folder, `${objects}.tmux`);
+    const explore = [process.execPath, CLI, 'graph', 'explore', '-f', file];
+    const args = [
+      '-u',
+      '-C',
+      '-f',
+      '/dev/null',
+      '-S',
+      this.#socket,
+      'new-session',
+      '-x',
+      '80',
+      '-y',
+      '24',
+      ...explore,
+    ];
+    const client = spawn(program('tmux'), args);
+    this.#client = client;
+    this.#output = createInterface(client.stdout);
+  }
+
+  async nextFrame(): Promise<void> {
+    const signal = AbortSignal.timeout(120_000);
+    for await (const [line] of on(this.#output, 'line', { signal })) if (line.includes(END_OF_FRAME)) return;
+  }
+
+  /** From sending the keys until the frame that they cause has been written. */
+  async press(keys: string): Promise<number> {
+    const started = performance.now();
+    const bytes = Array.from(Buffer.from(keys), (byte) => byte.toString(16));
+    this.#client.stdin?.write(`send-keys -H ${bytes.join(' ')}\n`);
+    await this.nextFrame();
+    const elapsed = performance.now() - started;
+    await sleep(20);
+    return elapsed;
+  }
+
+  sampler({ before, timed, after = [] }: Scenario): () => Promise<number> {
+    let round = 0;
+    return async () => {
+      await this.press(before(round++));
+      const elapsed = await this.press(timed);
+      for (const key of after) await this.press(key);
+      return elapsed;
+    };
+  }
+
+  close(): void {
+    execFileSync(program('tmux'), ['-S', this.#socket, 'kill-server']);
+  }
+}
+
+const benchmark: Benchmark = () =>
+  inTempFolder(async (folder) => {
+    const [large, small] = [new Session(folder, 50_000), new Session(folder, 500)];
+    try {
+      await Promise.all([large.nextFrame(), small.nextFrame()]);
+      await sleep(2000);
+      const comparisons: Comparison[] = [];
+      for (const scenario of SCENARIOS) {
+        comparisons.push({
+          name: `\`graph explore\`, 50,000 objects: ${scenario.name}`,
+          peer: 'the same at 500',
+          ...(await inTurns(ROUNDS, large.sampler(scenario), small.sampler(scenario))),
+          atMost: 2,
+        });
+        // Back to the first workload.
+        for (const session of [large, small]) await session.press('g').then(() => session.press('jj'));
+      }
+      return comparisons;
+    } finally {
+      large.close();
+      small.close();
+    }
+  });
+
+export default benchmark;
