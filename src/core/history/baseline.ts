@@ -1,0 +1,93 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Graph } from '../graph/store/graph.js';
+import type { GraphNode } from '../graph/types.js';
+import { edgeKey, edgeRowOf, rowOf } from './rows.js';
+import type { Batch, ChangeEvent, EdgeRow, ResourceRow, ResourceSummary, StoredGraph } from './types.js';
+
+/** A change to the graph, as it was seen. */
+export interface Sighting {
+  node: GraphNode;
+  isDeleted: boolean;
+  at: Date;
+}
+
+/** What a store holds, from which follows what to write to it. */
+export class Baseline {
+  readonly #resources: Map<string, ResourceSummary>;
+  #edges: Map<string, EdgeRow>;
+  /** The first graph that a store gets is where its history starts, and no change. */
+  #isBlank: boolean;
+
+  constructor({ resources, edges, span }: StoredGraph) {
+    this.#resources = new Map(resources.map((row) => [row.id, row]));
+    this.#edges = new Map(edges.map((edge) => [edgeKey(edge), edge]));
+    this.#isBlank = span === undefined;
+  }
+
+  get counts(): { resourceCount: number; edgeCount: number } {
+    return { resourceCount: this.#resources.size, edgeCount: this.#edges.size };
+  }
+
+  /**
+   * Moves on to the graph as it is, and gives the batch that does the same to the store. The sightings
+   * only supply the times and the steps between: the result is right even if some are lacking.
+   */
+  advance(graph: Graph, sightings: readonly Sighting[], at: Date): Batch {
+    const events: ChangeEvent[] = [];
+    const outcomes = new Map<string, ResourceRow | undefined>();
+    const keep = (row: ResourceRow, time: Date): void => {
+      const previous = this.#resources.get(row.id);
+      if (previous?.digest === row.digest) return;
+      this.#resources.set(row.id, row);
+      outcomes.set(row.id, row);
+      events.push(eventOf(previous ? 'update' : 'add', row, time));
+    };
+    const drop = (row: ResourceSummary, time: Date): void => {
+      if (!this.#resources.delete(row.id)) return;
+      outcomes.set(row.id, undefined);
+      events.push(eventOf('delete', row, time));
+    };
+
+    for (const sighting of sightings) (sighting.isDeleted ? drop : keep)(rowOf(sighting.node), sighting.at);
+    const current = new Map(graph.nodes().map((node) => [rowOf(node).id, rowOf(node)]));
+    for (const row of current.values()) keep(row, at);
+    for (const row of this.#resources.values()) if (!current.has(row.id)) drop(row, at);
+
+    const wasBlank = this.#isBlank;
+    this.#isBlank = false;
+    return {
+      at,
+      upserted: [...outcomes.values()].filter((row) => row !== undefined),
+      deleted: [...outcomes.keys()].filter((id) => !current.has(id)),
+      events: wasBlank ? [] : events,
+      ...this.#advanceEdges(graph),
+    };
+  }
+
+  /** Compares all of them, since a change to one object, such as a Namespace, can move edges between others. */
+  #advanceEdges(graph: Graph): Pick<Batch, 'addedEdges' | 'removedEdges'> {
+    const before = this.#edges;
+    const after = new Map(
+      graph
+        .edges()
+        .map(edgeRowOf)
+        .map((edge) => [edgeKey(edge), edge]),
+    );
+    this.#edges = after;
+    return { addedEdges: onlyIn(after, before), removedEdges: onlyIn(before, after) };
+  }
+}
+
+function onlyIn(these: ReadonlyMap<string, EdgeRow>, those: ReadonlyMap<string, EdgeRow>): EdgeRow[] {
+  const edges: EdgeRow[] = [];
+  for (const [key, edge] of these) {
+    const other = those.get(key);
+    if (!other || !isDeepStrictEqual(other.attributes, edge.attributes)) edges.push(edge);
+  }
+  return edges;
+}
+
+function eventOf(type: ChangeEvent['type'], row: ResourceSummary, at: Date): ChangeEvent {
+  const { id, cluster, namespace, kind, name, uid } = row;
+  return { type, at, id, cluster, namespace, kind, name, uid };
+}

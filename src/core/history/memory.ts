@@ -1,0 +1,98 @@
+import { Multimap } from '../graph/multimap.js';
+import { CREATES } from '../graph/store/edges.js';
+import { edgeKey } from './rows.js';
+import type {
+  Batch,
+  ChangeEvent,
+  Dependent,
+  EdgeRow,
+  HistoryStore,
+  NetChange,
+  ResourceSummary,
+  Snapshot,
+  StoredGraph,
+  Traversal,
+  Window,
+} from './types.js';
+
+/** Of events, and of past edges. Beyond it the oldest go, even within the retention period. */
+const MOST_KEPT = 200_000;
+
+interface DatedEdge {
+  edge: EdgeRow;
+  addedAt: Date;
+  removedAt?: Date;
+}
+
+/** Keeps the past for as long as the process lives. */
+export class MemoryStore implements HistoryStore {
+  readonly kind = 'memory';
+  readonly #resources = new Map<string, ResourceSummary>();
+  readonly #edges = new Map<string, DatedEdge>();
+  #pastEdges: Required<DatedEdge>[] = [];
+  #events: ChangeEvent[] = [];
+  #snapshots: (Snapshot & { id: number })[] = [];
+  #snapshotCount = 0;
+  #span: StoredGraph['span'];
+
+  async open(): Promise<StoredGraph> {
+    const edges = Array.from(this.#edges.values(), ({ edge }) => edge);
+    return { resources: [...this.#resources.values()], edges, span: this.#span };
+  }
+
+  async write({ at, upserted, deleted, addedEdges, removedEdges, events, snapshot }: Batch): Promise<void> {
+    for (const id of deleted) this.#resources.delete(id);
+    for (const { object: _object, ...summary } of upserted) this.#resources.set(summary.id, summary);
+    for (const key of removedEdges.map(edgeKey)) {
+      const dated = this.#edges.get(key);
+      if (dated) this.#pastEdges.push({ ...dated, removedAt: at });
+      this.#edges.delete(key);
+    }
+    for (const edge of addedEdges) this.#edges.set(edgeKey(edge), { edge, addedAt: at });
+    for (const event of events) this.#events.push(event);
+    for (const list of [this.#events, this.#pastEdges]) list.splice(0, list.length - MOST_KEPT);
+    if (snapshot) this.#snapshots.unshift({ ...snapshot, id: ++this.#snapshotCount });
+    this.#span = { from: this.#span?.from ?? at, to: at };
+  }
+
+  async prune(before: Date): Promise<void> {
+    this.#events = this.#events.filter(({ at }) => at >= before);
+    this.#pastEdges = this.#pastEdges.filter(({ removedAt }) => removedAt >= before);
+    this.#snapshots = this.#snapshots.filter(({ at }) => at >= before);
+  }
+
+  async changes({ from, to, namespace, cluster }: Window): Promise<NetChange[]> {
+    const changes = new Map<string, NetChange>();
+    for (const event of this.#events) {
+      const isHere =
+        (namespace ?? event.namespace) === event.namespace && (cluster ?? event.cluster) === event.cluster;
+      if (!isHere || event.at < from || event.at > to) continue;
+      changes.set(event.id, { ...event, firstType: changes.get(event.id)?.firstType ?? event.type });
+    }
+    return [...changes.values()];
+  }
+
+  async snapshots(): Promise<(Snapshot & { id: number })[]> {
+    return [...this.#snapshots];
+  }
+
+  async dependents({ id: start, at, depth: limit, edgeTypes }: Traversal): Promise<Dependent[]> {
+    const dependents = new Multimap<string>();
+    for (const { edge, addedAt, removedAt } of [...this.#edges.values(), ...this.#pastEdges]) {
+      const stood = addedAt <= at && (removedAt === undefined || removedAt > at);
+      if (!stood || (edgeTypes.length > 0 && !edgeTypes.includes(edge.type))) continue;
+      if (edge.type === CREATES) dependents.add(edge.from, edge.to);
+      else dependents.add(edge.to, edge.from);
+    }
+    const depths = new Map([[start, 0]]);
+    for (const [id, depth] of depths) {
+      if (depth === limit) break;
+      for (const next of dependents.get(id)) if (!depths.has(next)) depths.set(next, depth + 1);
+    }
+    return Array.from(depths, ([id, depth]) => ({ id, depth })).slice(1);
+  }
+
+  async ping(): Promise<void> {}
+
+  async close(): Promise<void> {}
+}

@@ -1,0 +1,105 @@
+import pLimit from 'p-limit';
+import pg from 'pg';
+import { messageOf, systemCodeOf, UserError, WorkError } from '../../objects/errors.js';
+
+const OLDEST_MAJOR = 14;
+/** The letters of "keel". */
+const WRITER_LOCK = 0x6b65656c;
+const CONNECT_MS = 5000;
+const QUERY_MS = 30_000;
+
+/** Should the network drop a session unseen, the server ends it, and so frees its lock. */
+const SETTINGS = `SET idle_session_timeout = '2min'; SET idle_in_transaction_session_timeout = '2min'`;
+
+/** One connection, which holds the database's writer lock and does one piece of work at a time. */
+export class Session {
+  readonly #client: pg.Client;
+  readonly #oneAtATime = pLimit(1);
+
+  private constructor(url: string) {
+    try {
+      this.#client = new pg.Client({
+        connectionString: url,
+        fallback_application_name: 'keelson',
+        connectionTimeoutMillis: CONNECT_MS,
+        query_timeout: QUERY_MS,
+        keepAlive: true,
+      });
+    } catch (error) {
+      throw new UserError(`The store's URL cannot be used: ${messageOf(error)}.`, {
+        code: 'history/store',
+        next: 'Write it as postgres://USER@HOST:5432/DATABASE, and percent-encode any password in it.',
+      });
+    }
+    // The next query fails too, and that is where a lost connection is handled.
+    this.#client.on('error', () => {});
+  }
+
+  static async open(url: string): Promise<Session> {
+    const session = new Session(url);
+    try {
+      await session.run(async (client) => {
+        await client.connect();
+        await claim(client);
+      });
+    } catch (error) {
+      await session.close();
+      throw error;
+    }
+    return session;
+  }
+
+  /** Whatever goes wrong is put in terms of the database, never of its URL, which may hold a password. */
+  run<T>(work: (client: pg.Client) => Promise<T>): Promise<T> {
+    return this.#oneAtATime(work, this.#client).catch((cause: unknown) => {
+      if (cause instanceof UserError) throw cause;
+      const { database, host, port } = this.#client;
+      const reason = messageOf(cause) || systemCodeOf(cause);
+      throw new WorkError(`Cannot use database "${database}" at ${host}:${port}: ${reason}.`, {
+        code: 'history/unavailable',
+        next: "Check that PostgreSQL is running, and the store's address, user and password.",
+        cause,
+      });
+    });
+  }
+
+  /** A failure closes the session, which rolls the work back. */
+  transaction<T>(work: (client: pg.Client) => Promise<T>): Promise<T> {
+    return this.run(async (client) => {
+      try {
+        await client.query('BEGIN');
+        const result = await work(client);
+        await client.query('COMMIT');
+        return result;
+      } catch (error) {
+        await this.close();
+        throw error;
+      }
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#client.end();
+  }
+}
+
+async function claim(client: pg.Client): Promise<void> {
+  const { rows } = await client.query<{ major: number; isOurs: boolean }>(
+    `SELECT current_setting('server_version_num')::int / 10000 AS major, pg_try_advisory_lock($1) AS "isOurs"`,
+    [WRITER_LOCK],
+  );
+  const { major = 0, isOurs } = rows[0] ?? {};
+  if (major < OLDEST_MAJOR) {
+    throw new WorkError(`The store is PostgreSQL ${major}, which is too old.`, {
+      code: 'history/old-postgres',
+      next: `Use PostgreSQL ${OLDEST_MAJOR} or later.`,
+    });
+  }
+  if (!isOurs) {
+    throw new WorkError(`Another Keelson server is writing to database "${client.database}".`, {
+      code: 'history/in-use',
+      next: 'Stop that server, or give this one a database of its own.',
+    });
+  }
+  await client.query(SETTINGS);
+}

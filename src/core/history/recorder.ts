@@ -1,0 +1,142 @@
+import pLimit from 'p-limit';
+import type { Graph } from '../graph/store/graph.js';
+import { messageOf } from '../objects/errors.js';
+import { Baseline, type Sighting } from './baseline.js';
+import type { HistoryStore, Snapshot } from './types.js';
+
+const HOUR_MS = 3_600_000;
+/** While the store is away. Later changes are then recorded by their outcome alone. */
+const MOST_SIGHTINGS = 50_000;
+/** Comparing the graph holds up requests, so a large one is compared less often. */
+const REST_PER_WORK = 30;
+
+export interface RecorderOptions {
+  /** How long the past is kept. */
+  retentionMs: number;
+  /** How often changes are written, and the store is tried. */
+  intervalMs?: number;
+  /** Told when the store fails, and with nothing when it has caught up again. */
+  onFault?: (message: string | undefined) => void;
+}
+
+/** Keeps a store in step with a graph, through the store's outages. */
+export class Recorder {
+  readonly store: HistoryStore;
+  readonly #graph: Graph;
+  readonly #options: RecorderOptions;
+  readonly #oneAtATime = pLimit(1);
+  #unsubscribe = (): void => {};
+  #timer?: NodeJS.Timeout;
+  #isStopped = false;
+  /** Absent when what the store holds is in doubt. */
+  #baseline?: Baseline;
+  #sightings: Sighting[] = [];
+  #writtenRevision?: number;
+  #firstWrite = new Date();
+  #lastSnapshot?: Date;
+  #compareMs = 0;
+  #fault?: string;
+
+  private constructor(graph: Graph, store: HistoryStore, options: RecorderOptions) {
+    this.#graph = graph;
+    this.store = store;
+    this.#options = options;
+  }
+
+  /** Returns once the store holds the graph. A store that fails now is an error, rather than an outage. */
+  static async start(graph: Graph, store: HistoryStore, options: RecorderOptions): Promise<Recorder> {
+    const recorder = new Recorder(graph, store, options);
+    await recorder.#write().catch(async (error: unknown) => {
+      await store.close();
+      throw error;
+    });
+    recorder.#unsubscribe = graph.subscribe(({ type, node }) => {
+      if (recorder.#sightings.length >= MOST_SIGHTINGS) return;
+      recorder.#sightings.push({ node, isDeleted: type === 'delete', at: new Date() });
+    });
+    recorder.#schedule();
+    return recorder;
+  }
+
+  /** Why the store is behind. Absent when it is not. */
+  get fault(): string | undefined {
+    return this.#fault;
+  }
+
+  /** The time from which the past is known. */
+  get since(): Date {
+    return new Date(Math.max(this.#firstWrite.getTime(), Date.now() - this.#options.retentionMs));
+  }
+
+  /** Writes what has changed so far. A failure shows in `fault`. */
+  flush(): Promise<void> {
+    return this.#oneAtATime(async () => {
+      try {
+        await this.#write();
+        this.#setFault(undefined);
+      } catch (error) {
+        this.#baseline = undefined;
+        this.#setFault(messageOf(error));
+      }
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    clearTimeout(this.#timer);
+    this.#unsubscribe();
+    if (this.#fault === undefined) await this.flush();
+    await this.#oneAtATime(() => this.store.close());
+  }
+
+  #schedule(): void {
+    if (this.#isStopped) return;
+    const rest = Math.max(this.#options.intervalMs ?? 1000, this.#compareMs * REST_PER_WORK);
+    this.#compareMs = 0;
+    this.#timer = setTimeout(() => void this.flush().then(() => this.#schedule()), rest);
+  }
+
+  #setFault(fault: string | undefined): void {
+    const isNews = (fault === undefined) !== (this.#fault === undefined);
+    this.#fault = fault;
+    if (isNews) this.#options.onFault?.(fault);
+  }
+
+  async #write(): Promise<void> {
+    const baseline = this.#baseline ?? (await this.#reopen());
+    const at = new Date();
+    const trigger = this.#snapshotDue(at);
+    const { revision } = this.#graph;
+    if (!trigger && revision === this.#writtenRevision) return this.store.ping();
+
+    const seen = this.#sightings.length;
+    const batch = baseline.advance(this.#graph, this.#sightings, at);
+    const durationMs = Math.max(0, Date.now() - at.getTime());
+    const snapshot = trigger && { at, trigger, durationMs, ...baseline.counts };
+    await this.store.write({ ...batch, snapshot });
+    this.#sightings.splice(0, seen);
+    this.#writtenRevision = revision;
+    if (!snapshot) {
+      this.#compareMs = durationMs;
+      return;
+    }
+    this.#lastSnapshot = at;
+    await this.store.prune(new Date(at.getTime() - this.#options.retentionMs));
+  }
+
+  #snapshotDue(now: Date): Snapshot['trigger'] | undefined {
+    if (!this.#lastSnapshot) return 'startup';
+    return now.getTime() - this.#lastSnapshot.getTime() >= HOUR_MS ? 'periodic' : undefined;
+  }
+
+  async #reopen(): Promise<Baseline> {
+    const stored = await this.store.open();
+    const { span } = stored;
+    // A write can commit although its answer is lost.
+    if (span) this.#sightings = this.#sightings.filter(({ at }) => at > span.to);
+    this.#firstWrite = span?.from ?? new Date();
+    this.#writtenRevision = undefined;
+    this.#baseline = new Baseline(stored);
+    return this.#baseline;
+  }
+}
