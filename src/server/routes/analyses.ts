@@ -1,0 +1,127 @@
+import { z } from 'zod';
+import { DEFAULT_DEPTH, impactOf, resolveEdgeTypes } from '../../core/graph/analyses/impact.js';
+import { findOrphans } from '../../core/graph/analyses/orphans.js';
+import { findUnused } from '../../core/graph/analyses/unused.js';
+import type { Finding } from '../../core/graph/check/check.js';
+import { resourceOf } from '../../core/graph/views/listing.js';
+import * as schemas from '../schemas.js';
+import type { Served } from '../served.js';
+import {
+  clusterQuery,
+  idFor,
+  known,
+  nodesIn,
+  OBJECT_PATH,
+  resourceAt,
+  type Scope,
+  scopeQuery,
+} from './locate.js';
+import { type Route, route } from './route.js';
+
+export const DEEPEST = 10;
+
+export const walkQuery = {
+  ...clusterQuery,
+  max_depth: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .transform((depth) => Math.min(depth, DEEPEST))
+    .prefault(DEFAULT_DEPTH)
+    .describe(`More than ${DEEPEST} counts as that.`),
+  edge_types: z
+    .string()
+    .transform((text) => text.split(',').map((type) => type.trim()))
+    .default([])
+    .describe('Follow only these types, separated by commas.'),
+};
+
+function idsIn(served: Served, scope: Scope): Set<string> {
+  return new Set(nodesIn(served, scope).map(({ id }) => id));
+}
+
+export function findingsIn(served: Served, scope: Scope): Finding[] {
+  const ids = idsIn(served, scope);
+  return served.findings().filter(({ holder }) => ids.has(holder));
+}
+
+export function orphansIn(served: Served, scope: Scope): z.output<typeof schemas.orphans> {
+  const orphans = findOrphans(served.graph, nodesIn(served, scope));
+  return orphans.map(({ id, reason }) => ({ resource: resourceAt(served.graph, id), reason }));
+}
+
+/** Those with at least one member in the scope. */
+export function cyclesIn(served: Served, scope: Scope): z.output<typeof schemas.cycles> {
+  const ids = idsIn(served, scope);
+  return served
+    .cycles()
+    .filter(({ members }) => members.some((id) => ids.has(id)))
+    .map(({ members, category }) => ({
+      members: members.map((id) => resourceAt(served.graph, id)),
+      category,
+    }));
+}
+
+export const analysisRoutes: Route[] = [
+  route({
+    path: `/blast-radius/${OBJECT_PATH}`,
+    summary: 'What would break if an object changed or went, nearest first.',
+    query: { ...walkQuery, include_source: z.stringbool().default(false) },
+    reply: z.object({
+      source: schemas.resource,
+      affected: z.array(schemas.resource.extend({ depth: schemas.count, path: schemas.texts })),
+      count: schemas.count,
+      maxDepth: schemas.count,
+    }),
+    handle({ served, path: parts }, { cluster, max_depth: maxDepth, edge_types, include_source }) {
+      const { graph } = served;
+      const source = known(graph, idFor(served, { ...parts, cluster }));
+      const edgeTypes = resolveEdgeTypes(graph, edge_types);
+      const start = include_source ? [{ id: source, depth: 0, path: [source] }] : [];
+      const affected = [...start, ...impactOf(graph, source, { depth: maxDepth, edgeTypes })].map(
+        ({ id, depth, path }) => ({ ...resourceAt(graph, id), depth, path }),
+      );
+      return { source: resourceAt(graph, source), affected, count: affected.length, maxDepth };
+    },
+  }),
+  route({
+    path: '/findings',
+    summary: 'Broken references, as `keelson graph check` finds them.',
+    query: scopeQuery,
+    reply: z.object({ findings: schemas.findings, count: schemas.count }),
+    handle({ served }, scope) {
+      const findings = findingsIn(served, scope);
+      return { findings, count: findings.length };
+    },
+  }),
+  route({
+    path: '/unused',
+    summary: 'Objects that are there to be used, and that nothing uses.',
+    query: scopeQuery,
+    reply: z.object({ unused: schemas.resources, count: schemas.count }),
+    handle({ served }, scope) {
+      const unused = findUnused(served.graph, nodesIn(served, scope)).map(resourceOf);
+      return { unused, count: unused.length };
+    },
+  }),
+  route({
+    path: '/orphans',
+    summary: 'Pods with no owner, and lesser objects that no edge leads to.',
+    query: scopeQuery,
+    reply: z.object({ reports: schemas.orphans, count: schemas.count }),
+    handle({ served }, scope) {
+      const reports = orphansIn(served, scope);
+      return { reports, count: reports.length };
+    },
+  }),
+  route({
+    path: '/cycles',
+    summary: 'Groups of objects that depend on each other.',
+    query: scopeQuery,
+    reply: z.object({ cycles: schemas.cycles, count: schemas.count }),
+    handle({ served }, scope) {
+      const cycles = cyclesIn(served, scope);
+      return { cycles, count: cycles.length };
+    },
+  }),
+];
