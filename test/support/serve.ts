@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { Readable } from 'node:stream';
 import { onTestFinished, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import type { KubeObject } from '../../src/core/objects/object.js';
@@ -8,7 +9,7 @@ import { type RunOptions, startKeelson } from './cli.js';
 import { tempFolder } from './files.js';
 
 /** Calls a server. A path that does not start with a slash lies under /api/v1. */
-export function clientOf(url: string) {
+function clientOf(url: string) {
   const urlOf = (path: string) => (path.startsWith('/') ? url + path : `${url}/api/v1/${path}`);
   return {
     url,
@@ -53,12 +54,14 @@ export async function serveCli(args: string[], options?: RunOptions) {
   return { ...running, ...clientOf(running.output.stdout.trim()) };
 }
 
-/** Serves objects, or YAML, from `app.yaml` in a new folder, in this process, until the calling test ends. */
+/** Serves objects, or YAML, in this process until the calling test ends. Only the test changes the graph. */
 export async function serveObjects(objects: KubeObject[] | string, options: Partial<ServeOptions> = {}) {
   const { serve } = await import('../../src/server/serve.js');
-  const cwd = tempFolder({ 'app.yaml': typeof objects === 'string' ? objects : writeYamlStream(objects) });
+  const stdin = Readable.from([
+    Buffer.from(typeof objects === 'string' ? objects : writeYamlStream(objects)),
+  ]);
   const server = await serve({
-    open: { sources: { cwd, files: ['app.yaml'] } },
+    open: { sources: { cwd: tempFolder(), files: ['-'], stdin } },
     host: '127.0.0.1',
     port: 0,
     store: 'memory',
@@ -68,5 +71,5 @@ export async function serveObjects(objects: KubeObject[] | string, options: Part
     ...options,
   });
   onTestFinished(server.stop);
-  return { ...clientOf(server.url), cwd, graph: server.served.graph };
+  return { ...clientOf(server.url), graph: server.served.graph };
 }

@@ -18,10 +18,10 @@ export class Baseline {
   /** The first graph that a store gets is where its history starts, and no change. */
   #isBlank: boolean;
 
-  constructor({ resources, edges, span }: StoredGraph) {
+  constructor({ resources, edges, writtenAt }: StoredGraph) {
     this.#resources = new Map(resources.map((row) => [row.id, row]));
     this.#edges = new Map(edges.map((edge) => [edgeKey(edge), edge]));
-    this.#isBlank = span === undefined;
+    this.#isBlank = writtenAt === undefined;
   }
 
   get counts(): { resourceCount: number; edgeCount: number } {

@@ -27,17 +27,18 @@ interface DatedEdge {
 /** Keeps the past for as long as the process lives. */
 export class MemoryStore implements HistoryStore {
   readonly kind = 'memory';
+  since = new Date();
   readonly #resources = new Map<string, ResourceSummary>();
   readonly #edges = new Map<string, DatedEdge>();
   #pastEdges: Required<DatedEdge>[] = [];
   #events: ChangeEvent[] = [];
   #snapshots: (Snapshot & { id: number })[] = [];
   #snapshotCount = 0;
-  #span: StoredGraph['span'];
+  #writtenAt?: Date;
 
   async open(): Promise<StoredGraph> {
     const edges = Array.from(this.#edges.values(), ({ edge }) => edge);
-    return { resources: [...this.#resources.values()], edges, span: this.#span };
+    return { resources: [...this.#resources.values()], edges, writtenAt: this.#writtenAt };
   }
 
   async write({ at, upserted, deleted, addedEdges, removedEdges, events, snapshot }: Batch): Promise<void> {
@@ -50,12 +51,19 @@ export class MemoryStore implements HistoryStore {
     }
     for (const edge of addedEdges) this.#edges.set(edgeKey(edge), { edge, addedAt: at });
     for (const event of events) this.#events.push(event);
-    for (const list of [this.#events, this.#pastEdges]) list.splice(0, list.length - MOST_KEPT);
     if (snapshot) this.#snapshots.unshift({ ...snapshot, id: ++this.#snapshotCount });
-    this.#span = { from: this.#span?.from ?? at, to: at };
+    if (!this.#writtenAt) this.since = at;
+    this.#writtenAt = at;
+    for (const surplus of [
+      this.#events.at(-MOST_KEPT - 1)?.at,
+      this.#pastEdges.at(-MOST_KEPT - 1)?.removedAt,
+    ]) {
+      if (surplus) await this.prune(new Date(surplus.getTime() + 1));
+    }
   }
 
   async prune(before: Date): Promise<void> {
+    if (before > this.since) this.since = before;
     this.#events = this.#events.filter(({ at }) => at >= before);
     this.#pastEdges = this.#pastEdges.filter(({ removedAt }) => removedAt >= before);
     this.#snapshots = this.#snapshots.filter(({ at }) => at >= before);

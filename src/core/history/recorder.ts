@@ -9,6 +9,7 @@ const HOUR_MS = 3_600_000;
 const MOST_SIGHTINGS = 50_000;
 /** Comparing the graph holds up requests, so a large one is compared less often. */
 const REST_PER_WORK = 30;
+const LONGEST_REST_MS = 30_000;
 
 export interface RecorderOptions {
   /** How long the past is kept. */
@@ -32,7 +33,6 @@ export class Recorder {
   #baseline?: Baseline;
   #sightings: Sighting[] = [];
   #writtenRevision?: number;
-  #firstWrite = new Date();
   #lastSnapshot?: Date;
   #compareMs = 0;
   #fault?: string;
@@ -63,11 +63,6 @@ export class Recorder {
     return this.#fault;
   }
 
-  /** The time from which the past is known. */
-  get since(): Date {
-    return new Date(Math.max(this.#firstWrite.getTime(), Date.now() - this.#options.retentionMs));
-  }
-
   /** Writes what has changed so far. A failure shows in `fault`. */
   flush(): Promise<void> {
     return this.#oneAtATime(async () => {
@@ -82,6 +77,7 @@ export class Recorder {
   }
 
   async stop(): Promise<void> {
+    if (this.#isStopped) return;
     this.#isStopped = true;
     clearTimeout(this.#timer);
     this.#unsubscribe();
@@ -91,7 +87,8 @@ export class Recorder {
 
   #schedule(): void {
     if (this.#isStopped) return;
-    const rest = Math.max(this.#options.intervalMs ?? 1000, this.#compareMs * REST_PER_WORK);
+    const earned = Math.min(this.#compareMs * REST_PER_WORK, LONGEST_REST_MS);
+    const rest = Math.max(this.#options.intervalMs ?? 1000, earned);
     this.#compareMs = 0;
     this.#timer = setTimeout(() => void this.flush().then(() => this.#schedule()), rest);
   }
@@ -131,10 +128,9 @@ export class Recorder {
 
   async #reopen(): Promise<Baseline> {
     const stored = await this.store.open();
-    const { span } = stored;
+    const { writtenAt } = stored;
     // A write can commit although its answer is lost.
-    if (span) this.#sightings = this.#sightings.filter(({ at }) => at > span.to);
-    this.#firstWrite = span?.from ?? new Date();
+    if (writtenAt) this.#sightings = this.#sightings.filter(({ at }) => at > writtenAt);
     this.#writtenRevision = undefined;
     this.#baseline = new Baseline(stored);
     return this.#baseline;

@@ -39,8 +39,8 @@ export interface Snapshot {
 export interface StoredGraph {
   resources: ResourceSummary[];
   edges: EdgeRow[];
-  /** The time of the first batch and of the last. Absent when nothing has been written. */
-  span?: { from: Date; to: Date };
+  /** The time of the last batch. Absent when nothing has been written. */
+  writtenAt?: Date;
 }
 
 /** What takes a store from one state of the graph to the next. */
@@ -83,6 +83,8 @@ export interface Dependent {
 /** Keeps a graph and its past. After any failure, `open` must succeed before anything else does. */
 export interface HistoryStore {
   readonly kind: 'memory' | 'postgres';
+  /** The time from which the past is known: that of the first batch, until some of it is dropped. */
+  readonly since: Date;
   open(): Promise<StoredGraph>;
   /** All of it or nothing. */
   write(batch: Batch): Promise<void>;

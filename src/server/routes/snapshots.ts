@@ -90,7 +90,7 @@ export const snapshotRoutes: Route[] = [
       return {
         from: from.toISOString(),
         to: to.toISOString(),
-        since: served.recorder.since.toISOString(),
+        since: store.since.toISOString(),
         added: added.map(entryOf),
         removed: removed.map(entryOf),
         modified: modified.map(entryOf),
@@ -111,7 +111,7 @@ export const snapshotRoutes: Route[] = [
     async handle({ served, path }, query) {
       const store = await currentStore(served);
       const at = parseTime(query.at, new Date());
-      const { since } = served.recorder;
+      const { since } = store;
       if (at < since)
         throw new HttpError('invalid_argument', `Nothing is known from before ${since.toISOString()}.`);
       const source = idFor(served, { ...path, cluster: query.cluster });

@@ -45,7 +45,11 @@ export const statusRoutes: Route[] = [
         problems,
         warnings,
         stale: stale.map((cluster) => ({ ...cluster, since: cluster.since.toISOString() })),
-        store: { kind: recorder.store.kind, since: recorder.since.toISOString(), fault: recorder.fault },
+        store: {
+          kind: recorder.store.kind,
+          since: recorder.store.since.toISOString(),
+          fault: recorder.fault,
+        },
       };
     },
   }),

@@ -100,6 +100,7 @@ function contract(newStore: () => Promise<HistoryStore>) {
       configMap('edited'),
       deployment('gone', ['same']),
     );
+    const { since } = store;
     await recorder.stop();
     await record(graphOf(configMap('same'), configMap('edited', { a: '1' }), configMap('new')), store);
 
@@ -108,6 +109,7 @@ function contract(newStore: () => Promise<HistoryStore>) {
       modified: ['shop/ConfigMap/edited'],
       removed: ['shop/Deployment/gone'],
     });
+    expect(store.since).toEqual(since);
     const { resources, edges } = await store.open();
     expect(resources.map(({ name }) => name).sort()).toEqual(['edited', 'new', 'same']);
     expect(edges).toEqual([]);
@@ -147,6 +149,7 @@ function contract(newStore: () => Promise<HistoryStore>) {
     const walk = (id: string) => store.dependents({ id, at: early, depth: 1, edgeTypes: [] });
     expect(await changedIds(store)).toEqual({ ...NOTHING, added: ['shop/ConfigMap/b'] });
     expect(await store.snapshots()).toEqual([]);
+    expect(store.since).toEqual(cut);
     expect(await walk('shop/ConfigMap/a')).toEqual([]);
     expect(await walk('shop/ConfigMap/b')).toHaveLength(1);
   });

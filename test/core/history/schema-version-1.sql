@@ -59,7 +59,7 @@ ALTER TABLE keelson.snapshots ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
 );
 CREATE TABLE keelson.span (
     only_row boolean DEFAULT true NOT NULL,
-    first_write timestamp with time zone NOT NULL,
+    since timestamp with time zone NOT NULL,
     last_write timestamp with time zone NOT NULL,
     CONSTRAINT span_only_row_check CHECK (only_row)
 );

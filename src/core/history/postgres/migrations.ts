@@ -46,7 +46,7 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE TABLE keelson.span (
     only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
-    first_write timestamptz NOT NULL,
+    since timestamptz NOT NULL,
     last_write timestamptz NOT NULL
   );
   `,

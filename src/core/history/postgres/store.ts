@@ -20,12 +20,13 @@ import { writeTables } from './tables.js';
 
 const RESOURCES = 'SELECT id, cluster, namespace, kind, name, uid, digest FROM keelson.resources';
 const EDGES = `SELECT from_id AS "from", to_id AS "to", type, attributes FROM keelson.edges WHERE removed_at IS NULL`;
-const SPAN = 'SELECT first_write AS "from", last_write AS "to" FROM keelson.span';
+const SPAN = 'SELECT since, last_write AS "writtenAt" FROM keelson.span';
 
 const PRUNE = `
   WITH events AS (DELETE FROM keelson.events WHERE at < $1),
-    edges AS (DELETE FROM keelson.edges WHERE removed_at < $1)
-  DELETE FROM keelson.snapshots WHERE at < $1`;
+    edges AS (DELETE FROM keelson.edges WHERE removed_at < $1),
+    snapshots AS (DELETE FROM keelson.snapshots WHERE at < $1)
+  UPDATE keelson.span SET since = greatest(since, $1) RETURNING since`;
 
 const CHANGES = `
   SELECT DISTINCT ON (id) id, cluster, namespace, kind, name, uid, at, type,
@@ -56,9 +57,14 @@ export class PostgresStore implements HistoryStore {
   readonly #url: string;
   #session?: Session;
   #mirror?: AgeMirror;
+  #since?: Date;
 
   constructor(url: string) {
     this.#url = url;
+  }
+
+  get since(): Date {
+    return this.#since ?? new Date();
   }
 
   async open(): Promise<StoredGraph> {
@@ -68,9 +74,10 @@ export class PostgresStore implements HistoryStore {
       await migrate(client);
       const resources = await select<ResourceSummary>(client, RESOURCES);
       const edges = await select<EdgeRow>(client, EDGES);
-      const [span] = await select<{ from: Date; to: Date }>(client, SPAN);
+      const [span] = await select<{ since: Date; writtenAt: Date }>(client, SPAN);
       this.#mirror = await AgeMirror.rebuild(client, { resources, edges });
-      return { resources, edges, span };
+      this.#since = span?.since;
+      return { resources, edges, writtenAt: span?.writtenAt };
     });
   }
 
@@ -79,6 +86,7 @@ export class PostgresStore implements HistoryStore {
       await writeTables(client, batch);
       await this.#mirror?.write(batch);
     });
+    this.#since ??= batch.at;
   }
 
   async ping(): Promise<void> {
@@ -86,7 +94,8 @@ export class PostgresStore implements HistoryStore {
   }
 
   async prune(before: Date): Promise<void> {
-    await this.#query(PRUNE, [before]);
+    const [span] = await this.#query<{ since: Date }>(PRUNE, [before]);
+    this.#since = span?.since;
   }
 
   changes({ from, to, namespace, cluster }: Window): Promise<NetChange[]> {

@@ -29,7 +29,7 @@ const ADD_SNAPSHOT = `
   INSERT INTO keelson.snapshots (at, trigger, resource_count, edge_count, duration_ms) VALUES ($1, $2, $3, $4, $5)`;
 
 const EXTEND_SPAN = `
-  INSERT INTO keelson.span (first_write, last_write) VALUES ($1, $1)
+  INSERT INTO keelson.span (since, last_write) VALUES ($1, $1)
   ON CONFLICT (only_row) DO UPDATE SET last_write = $1`;
 
 export function toJsonb(value: unknown): string {
