@@ -1,8 +1,7 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
+import { createServer, type IncomingMessage, ServerResponse } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
-import { type AddressInfo, isIPv6, type Server } from 'node:net';
-import type { Duplex } from 'node:stream';
+import { type AddressInfo, isIPv6, type Server, type Socket } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { messageOf, UserError, WorkError } from '../core/objects/errors.js';
 import type { Access } from './access.js';
@@ -19,6 +18,8 @@ const SAFE_HEADERS = new Map([
   ['Cross-Origin-Resource-Policy', 'same-origin'],
   ['X-Content-Type-Options', 'nosniff'],
 ]);
+
+const IDLE_MS = 60_000;
 
 export interface ListenOptions {
   host: string;
@@ -43,7 +44,7 @@ export async function listen(served: Served, access: Access, options: ListenOpti
   const metrics = new Metrics(served, watchers);
   const answer = getRequestListener(createApp(served, metrics, options.onBug).fetch);
 
-  server.on('request', (request: IncomingMessage, response: ServerResponse) => {
+  function respond(request: IncomingMessage, response: ServerResponse, refusal?: HttpError): void {
     const started = performance.now();
     response.on('finish', () =>
       metrics.countRequest(response.statusCode, (performance.now() - started) / 1000),
@@ -53,14 +54,19 @@ export async function listen(served: Served, access: Access, options: ListenOpti
       response.setHeader('Access-Control-Allow-Origin', request.headers.origin);
       response.setHeader('Access-Control-Allow-Headers', 'Authorization');
     }
-    const refusal = access.refusalOf(request);
     if (refusal) response.writeHead(refusal.status, refusal.headers).end(refusal.body);
     else void answer(request, response);
+  }
+
+  server.on('request', (request: IncomingMessage, response: ServerResponse) => {
+    respond(request, response, access.refusalOf(request));
   });
-  server.on('upgrade', (request: IncomingMessage, connection: Duplex, head: Buffer) => {
-    const refusal = access.refusalOf(request) ?? watchers.refusalOf(request);
-    if (refusal) refuseUpgrade(connection, refusal);
-    else watchers.accept(request, connection, head);
+  server.on('upgrade', (request: IncomingMessage, connection: Socket, head: Buffer) => {
+    // Some clients, such as Java's, offer an upgrade to HTTP/2 with ordinary requests.
+    const isWatch = request.headers.upgrade?.toLowerCase() === 'websocket';
+    const refusal = access.refusalOf(request) ?? (isWatch ? watchers.refusalOf(request) : undefined);
+    if (isWatch && !refusal) watchers.accept(request, connection, head);
+    else respond(request, responseOn(connection, request), refusal);
   });
 
   return {
@@ -96,12 +102,12 @@ async function bind(server: Server, { host, port }: ListenOptions): Promise<numb
   return (server.address() as AddressInfo).port;
 }
 
-/** Node hands an upgrade over as a bare connection, so the reply is written by hand. */
-function refuseUpgrade(connection: Duplex, { status, headers, body }: HttpError): void {
-  const fields = { ...headers, 'Content-Length': Buffer.byteLength(body), Connection: 'close' };
-  const lines = Object.entries(fields).map(([name, value]) => `${name}: ${value}`);
-  const close = (): void => void connection.destroy();
-  connection
-    .on('error', close)
-    .end([`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, ...lines, '', body].join('\r\n'), close);
+/** Node hands an upgrade over as a bare connection. To decline it, this gives one ordinary reply and hangs up. */
+function responseOn(connection: Socket, request: IncomingMessage): ServerResponse {
+  const hangUp = (): void => void connection.destroy();
+  connection.on('error', hangUp).setTimeout(IDLE_MS, hangUp);
+  const response = new ServerResponse(request);
+  response.shouldKeepAlive = false;
+  response.assignSocket(connection);
+  return response.on('finish', () => connection.destroySoon());
 }

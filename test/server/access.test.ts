@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { get as httpGet } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { Access } from '../../src/server/access.js';
 import { configMap } from '../core/history/fixtures.js';
@@ -100,6 +101,17 @@ describe('a running server', () => {
     await watch([], { headers: { authorization: `Bearer ${TOKEN}` } });
     const { socket } = await watch([`bearer.${Buffer.from(TOKEN).toString('base64url')}`, 'keelson']);
     expect(socket.protocol).toBe('keelson');
+  });
+
+  test('answers a request that offers HTTP/2 as any other', async () => {
+    const { url } = await serveObjects([configMap('a')], { token: TOKEN });
+    async function ask(authorization: string) {
+      const headers = { connection: 'Upgrade', upgrade: 'h2c', authorization };
+      const [response] = await once(httpGet(`${url}/api/v1/dump`, { headers }), 'response');
+      return json(response);
+    }
+    expect(await ask('')).toMatchObject({ code: 'unauthorized' });
+    expect(await ask(`Bearer ${TOKEN}`)).toMatchObject({ resources: [{ name: 'a' }] });
   });
 
   test('lets the pages of an allowed site read its replies', async () => {
