@@ -12,5 +12,5 @@ export function versionSuffix(version: string): string {
 
 /** cdk8s's name for a built-in type: `Deployment`, but `HorizontalPodAutoscalerV2`. */
 export function coreTypeName(name: string, version: string): string {
-  return typeName(name) + (version === 'v1' ? '' : versionSuffix(version));
+  return typeName(version === 'v1' ? name : name + versionSuffix(version));
 }

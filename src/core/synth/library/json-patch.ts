@@ -33,15 +33,22 @@ export class JsonPatch {
     return new JsonPatch({ op: 'test', path, value });
   }
 
-  /** @internal */
-  readonly operation: Operation;
+  readonly #operation: Operation;
 
   private constructor(operation: Operation) {
-    this.operation = operation;
+    this.#operation = operation;
+  }
+
+  /**
+   * Under the name that cdk8s calls, so that each library can apply the other's patches.
+   * @internal
+   */
+  _toJson(): Operation {
+    return this.#operation;
   }
 }
 
 /** @internal */
 export function operationOf(patch: JsonPatch): Operation {
-  return patch.operation;
+  return patch._toJson();
 }

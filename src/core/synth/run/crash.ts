@@ -9,6 +9,7 @@ const CALLERS_SHOWN = 5;
 const POSITION =
   /^(?:\s+at (?:async )?(?:[^(\n]* \()?)?((?:file:|\/|[A-Z]:\\).*?):(\d+)(?::(\d+))?(?:\)?$|: )/gm;
 const COMPILER_MESSAGE = /^Transform failed with .*\n.*?:\d+:\d+: ERROR: (.*)/;
+const MAKE_ES_MODULE = 'Name the file .mts, or set "type": "module" in package.json.';
 
 /** An app's uncaught error as a problem that shows only the app's own lines. */
 export function describeCrash(thrown: unknown): Problem {
@@ -17,7 +18,10 @@ export function describeCrash(thrown: unknown): Problem {
   const known: { at?: Origin; next?: string } = thrown as object;
   const compilerMessage = COMPILER_MESSAGE.exec(thrown.message)?.[1];
   const [innermost, ...callers] = userFrames(thrown);
-  if (compilerMessage) return { ...problem, message: compilerMessage, at: innermost };
+  if (compilerMessage) {
+    const next = compilerMessage.startsWith('Top-level await') ? MAKE_ES_MODULE : undefined;
+    return { ...problem, message: compilerMessage, at: innermost, next };
+  }
   if (known.at?.line) return { ...problem, message: thrown.message, at: known.at, next: known.next };
 
   const isMissingModule = systemCodeOf(thrown)?.endsWith('MODULE_NOT_FOUND');
