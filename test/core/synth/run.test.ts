@@ -56,6 +56,15 @@ describe('as a source', () => {
     expect(objects).toMatchObject([{ object: { data: { key: 'after' } }, origin: { construct: 'web/a' } }]);
   });
 
+  test('a TypeScript entry is the main module, in its own folder', async () => {
+    const body =
+      "if (require.main === module) add(chart, require('fs').readFileSync(__dirname + '/name', 'utf8'));";
+    const { objects } = await load({ 'app/main.ts': script(body), 'app/name': 'beside' });
+    expect(objects).toMatchObject([
+      { object: { metadata: { name: 'beside' } }, origin: { file: 'app/main.ts' } },
+    ]);
+  });
+
   test('a command in another language runs as written', async () => {
     const { objects } = await load({
       'cdk8s.yaml': 'language: python\napp: cp made.yaml "$CDK8S_OUTDIR/made.k8s.yaml"\n',
@@ -144,6 +153,19 @@ describe('an unmodified cdk8s-plus app', () => {
     });
     expect(filesUnder(cwd, 'dist')).toMatchObject(filesUnder(cwd, 'theirs'));
   });
+});
+
+test('a patch that cdk8s-plus drops is reported at the line of its construct', async () => {
+  const cwd = tempFolder({
+    'main.js':
+      script(`const web = new (require('cdk8s-plus-33').Deployment)(chart, 'web', { containers: [{ image: 'nginx' }] });
+      ApiObject.of(web).addJsonPatch(JsonPatch.replace('/spec/strategy/rollingUpdate/maxSurge', 1));`),
+  });
+  linkPackages(cwd, 'cdk8s-plus-33');
+  const { warnings } = await loadSources({ cwd, files: ['main.js'] });
+  expect(warnings).toMatchObject([
+    { code: 'synth/patch-lost', at: { file: 'main.js', line: 4, construct: 'web/web/Resource' } },
+  ]);
 });
 
 describe('validations', () => {

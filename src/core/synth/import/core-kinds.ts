@@ -5,24 +5,25 @@ import { SchemaFitter } from './schema.js';
 
 /** A cluster's document also has its CRDs, under reversed group names such as `io.k8s.sigs`. */
 const BUILT_IN = /^io\.k8s\.(api|apimachinery|apiextensions-apiserver|kube-aggregator)\.[\w.-]*\.([A-Z]\w*)$/;
+/** Their `Event` and `Subject` are the ones that people mean. */
+const KEEPS_PLAIN_NAMES = /\.api\.(core|rbac)\./;
 /** The document calls these strings, but they take numbers too. */
 const UNIONS = new Set(['IntOrString', 'Quantity']);
 
 /** The module `k8s`, from the `definitions` of an OpenAPI 2 document. */
 export function planCoreModule(all: DataMap, classPrefix = 'Kube'): ModulePlan {
-  // The core group goes first, so that its Event and not that of events.k8s.io gets the plain name.
-  const keys = Object.keys(all).filter((key) => BUILT_IN.test(key));
-  const sorted = keys.toSorted((a, b) => Number(b.includes('.api.core.')) - Number(a.includes('.api.core.')));
-  const names = uniqueNames(sorted, all);
-  const fitter = new SchemaFitter((reference) => names.get(reference.replace('#/definitions/', '')));
+  const names = uniqueNames(Object.keys(all).filter((key) => BUILT_IN.test(key)));
+  const fitter = new SchemaFitter({ references: names });
   const plan: ModulePlan = { name: 'k8s', kinds: [], definitions: {} };
   for (const [key, name] of names) {
     const type = typeOf(all[key]);
     if (type) {
       const className = classPrefix + name;
-      plan.kinds.push({ className, ...type, schema: fitter.fitKind(all[key], className) });
+      const schema = fitter.fitKind(all[key], className);
+      plan.kinds.push({ className, ...type, schema });
+      // An embedded kind, such as a StatefulSet's claim template, is given as that kind's props.
       plan.definitions[name] = { $ref: `#/definitions/${className}Props` };
-      plan.definitions[`${className}Props`] = plan.kinds.at(-1)?.schema ?? {};
+      plan.definitions[`${className}Props`] = schema;
     } else {
       const schema = UNIONS.has(name) ? { anyOf: [{ type: 'string' }, { type: 'number' }] } : all[key];
       plan.definitions[name] = fitter.fit(schema, name);
@@ -32,10 +33,10 @@ export function planCoreModule(all: DataMap, classPrefix = 'Kube'): ModulePlan {
 }
 
 /** Where two groups have different types of one name, the later one's starts with its group. */
-function uniqueNames(keys: readonly string[], all: DataMap): Map<string, string> {
+function uniqueNames(keys: readonly string[]): Map<string, string> {
   const names = new Map<string, string>();
   const taken = new Set<string>();
-  const rank = (key: string): number => (key.includes('.rbac.') || typeOf(all[key]) ? 0 : 1);
+  const rank = (key: string): number => (KEEPS_PLAIN_NAMES.test(key) ? 0 : 1);
   for (const key of keys.toSorted((a, b) => rank(a) - rank(b))) {
     const [group = '', version = '', base = ''] = key.split('.').slice(-3);
     const plain = coreTypeName(base, /^v\d/.test(version) ? version : 'v1');

@@ -2,36 +2,45 @@ import { listAt, stringAt, valueAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import type { SourcedObject } from '../../objects/object.js';
 import { type Kind, METADATA_TYPE, type ModulePlan } from './module.js';
-import { typeName, versionSuffix } from './names.js';
+import { typeName, versionedTypeName } from './names.js';
 import { SchemaFitter } from './schema.js';
 
 /** The API server's own rules. These names become file and class names. */
 const GROUP = /^[a-z\d]([a-z\d.-]*[a-z\d])?$/;
 const KIND_OR_VERSION = /^[A-Za-z][A-Za-z\d-]*$/;
 
-/** A module for each API group. A kind's first version has the plain name, and later ones a suffix. */
+type UnfittedKind = Omit<Kind, 'schema'> & { schema: unknown };
+
+/** A module for each API group. */
 export function planCrdModules(crds: readonly SourcedObject[], classPrefix = ''): ModulePlan[] {
-  const modules = new Map<string, { kinds: Kind[]; fitter: SchemaFitter }>();
+  const metadata = { $ref: `#/definitions/${METADATA_TYPE}` };
+  return Array.from(kindsByGroup(crds, classPrefix), ([name, unfitted]) => {
+    const fitter = new SchemaFitter({ taken: unfitted.map(({ className }) => className) });
+    const kinds = unfitted.map((kind) => ({
+      ...kind,
+      schema: fitter.fitKind(kind.schema, kind.className, metadata),
+    }));
+    return { name, kinds, definitions: {} };
+  });
+}
+
+/** A kind's first version has the plain name, and later ones a suffix. */
+function kindsByGroup(crds: readonly SourcedObject[], classPrefix: string): Map<string, UnfittedKind[]> {
+  const groups = new Map<string, UnfittedKind[]>();
   for (const crd of crds) {
     const group = checkedName(crd, valueAt(crd.object, ['spec', 'group']), 'group', GROUP);
     const kind = checkedName(crd, valueAt(crd.object, ['spec', 'names', 'kind']), 'kind', KIND_OR_VERSION);
-    const module = modules.get(group) ?? { kinds: [], fitter: new SchemaFitter() };
-    modules.set(group, module);
+    const kinds = groups.get(group) ?? [];
+    groups.set(group, kinds);
     for (const { version, schema } of versionsOf(crd)) {
       const apiVersion = `${group}/${version}`;
-      const siblings = module.kinds.filter((other) => other.kind === kind);
+      const siblings = kinds.filter((other) => other.kind === kind);
       if (siblings.some((other) => other.apiVersion === apiVersion)) continue;
-      const className = classPrefix + typeName(kind) + (siblings.length > 0 ? versionSuffix(version) : '');
-      const metadata = { $ref: `#/definitions/${METADATA_TYPE}` };
-      module.kinds.push({
-        className,
-        apiVersion,
-        kind,
-        schema: module.fitter.fitKind(schema, className, metadata),
-      });
+      const name = siblings.length > 0 ? versionedTypeName(kind, version) : typeName(kind);
+      kinds.push({ className: typeName(classPrefix + name), apiVersion, kind, schema });
     }
   }
-  return Array.from(modules, ([name, { kinds }]) => ({ name, kinds, definitions: {} }));
+  return groups;
 }
 
 /** A CRD of `apiextensions.k8s.io/v1beta1` may have one `version`, and one schema for all. */

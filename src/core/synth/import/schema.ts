@@ -20,10 +20,17 @@ function letters(name: string): string {
  */
 export class SchemaFitter {
   /** The generator names a type after its path, so `a.bC` and `aB.c` would share one. */
-  readonly #typeNames = new Set<string>();
+  readonly #typeNames: Set<string>;
+  readonly #references: ReadonlyMap<string, string>;
 
-  /** `referTo` gives the type name for a `$ref`, if there is one. */
-  constructor(private readonly referTo: (reference: string) => string | undefined = () => undefined) {}
+  /** `taken` are names that no type may have; `references` has the type name of each definition's key. */
+  constructor({
+    taken = [],
+    references = new Map(),
+  }: { taken?: string[]; references?: Map<string, string> }) {
+    this.#typeNames = new Set(taken.map(letters));
+    this.#references = references;
+  }
 
   /** The schema of a kind's props. `metadata` replaces that field's own. */
   fitKind(schema: unknown, className: string, metadata?: DataMap): Kind['schema'] {
@@ -34,7 +41,7 @@ export class SchemaFitter {
     const isOpen =
       fields.every(([name]) => name === 'metadata') && own['x-kubernetes-preserve-unknown-fields'];
     const kept = isOpen ? [['spec', {}] as const] : fields.filter(([name]) => USABLE_FIELD.test(name));
-    const properties = this.#fields(kept, `${className}Props`);
+    const properties = this.#fields(kept, className);
     const { metadata: _own, ...others } = properties;
     return {
       type: 'object',
@@ -51,7 +58,7 @@ export class SchemaFitter {
 
   #shape(schema: DataMap, path: string): DataMap {
     if (typeof schema.$ref === 'string') {
-      const name = this.referTo(schema.$ref);
+      const name = this.#references.get(schema.$ref.replace('#/definitions/', ''));
       return name ? { $ref: `#/definitions/${name}` } : {};
     }
     const options = listAt(schema, [schema.oneOf ? 'oneOf' : 'anyOf']).map((option) =>
@@ -90,8 +97,7 @@ export class SchemaFitter {
   }
 
   #fields(fields: readonly (readonly [string, unknown])[], path: string): DataMap {
-    const owner = path.replace(/Props$/, '');
-    return Object.fromEntries(fields.map(([name, field]) => [name, this.fit(field, `${owner}.${name}`)]));
+    return Object.fromEntries(fields.map(([name, field]) => [name, this.fit(field, `${path}.${name}`)]));
   }
 
   #named(path: string, shape: () => DataMap): DataMap {

@@ -20,7 +20,9 @@ export function describeCrash(thrown: unknown): Problem {
   const [innermost, ...callers] = userFrames(thrown);
   if (compilerMessage) {
     const next = compilerMessage.startsWith('Top-level await') ? MAKE_ES_MODULE : undefined;
-    return { ...problem, message: compilerMessage, at: innermost, next };
+    // The compiler counts columns from 0.
+    const at = innermost && { ...innermost, column: (innermost.column ?? 0) + 1 };
+    return { ...problem, message: compilerMessage, at, next };
   }
   if (known.at?.line) return { ...problem, message: thrown.message, at: known.at, next: known.next };
 
@@ -32,7 +34,7 @@ export function describeCrash(thrown: unknown): Problem {
     .map(({ file = '', line }) => `called from ${relative('.', file)}:${line}`);
   return {
     ...problem,
-    message: [headline, ...trail].join('\n'),
+    message: [headline, ...new Set(trail)].join('\n'),
     at: innermost,
     next: isMissingModule
       ? "Check the import, or install the app's packages with `npm install`."
