@@ -64,7 +64,10 @@ function nameFor(scope: Construct, alphabet: Alphabet, options: NameOptions): st
   const distinct = parts.filter((part, index) => part !== parts[index - 1]);
   // The length is spent from the last part backward, so that the most specific parts survive.
   const fitting = distinct.reverse().join('/').slice(0, maxLen).split('/').reverse();
-  const words = fitting.join(delimiter).split(delimiter);
+  const words = fitting
+    .filter((part) => part !== '')
+    .join(delimiter)
+    .split(delimiter);
   return words.filter((word) => !FILLER_WORD.test(word)).join(delimiter);
 }
 

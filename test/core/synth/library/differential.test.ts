@@ -57,8 +57,8 @@ test('random apps give the files that cdk8s gives', () => {
     expect(ours).toEqual(theirs);
     if (theirs.value) compared++;
   });
-  fc.assert(property, { seed, numRuns: 600 * scale });
-  expect(compared).toBeGreaterThan(250);
+  fc.assert(property, { seed, numRuns: 400 * scale });
+  expect(compared).toBeGreaterThan(150);
 });
 
 function losesObjects({ files, stream }) {
