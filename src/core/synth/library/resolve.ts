@@ -63,37 +63,32 @@ export const BUILT_IN_RESOLVERS: readonly IResolver[] = [
 
 /** A copy of `value` in which the app's resolvers have replaced what they know. */
 export function resolve(key: string[], value: Untyped, apiObject: ApiObject): Untyped {
+  if (key.length > LIMITS.nesting) {
+    const start = key.slice(0, 6).join('.');
+    throw new Error(`'${start}…' is nested more than ${LIMITS.nesting} deep. Does a value contain itself?`);
+  }
+  const current = replaced(key, value, apiObject);
+  if (Array.isArray(current))
+    return current.map((item, index) => resolve([...key, `${index}`], item, apiObject));
+  if (!isPlainMap(current)) return current;
+  const copy: DataMap = {};
+  for (const field of Object.keys(current))
+    setOwn(copy, field, resolve([...key, field], current[field], apiObject));
+  return copy;
+}
+
+function replaced(key: string[], original: unknown, apiObject: ApiObject): unknown {
   const { resolvers = BUILT_IN_RESOLVERS } = apiObject.node.root as { resolvers?: readonly IResolver[] };
-
-  function replaced(path: string[], original: unknown): unknown {
-    let current = original;
-    for (let round = 0; round < MAX_REPLACEMENTS; round++) {
-      if (current === null || current === undefined) return current;
-      const context = new ResolutionContext(apiObject, path, current);
-      for (const resolver of resolvers) {
-        resolver.resolve(context);
-        if (context.replaced) break;
-      }
-      if (!context.replaced) return current;
-      current = context.replacedValue;
+  let current = original;
+  for (let round = 0; round < MAX_REPLACEMENTS; round++) {
+    if (current === null || current === undefined) return current;
+    const context = new ResolutionContext(apiObject, key, current);
+    for (const resolver of resolvers) {
+      resolver.resolve(context);
+      if (context.replaced) break;
     }
-    throw new Error(
-      `A resolver replaces '${path.join('.')}' without end. Make it leave its own result alone.`,
-    );
+    if (!context.replaced) return current;
+    current = context.replacedValue;
   }
-
-  function walk(path: string[], original: unknown): unknown {
-    if (path.length > LIMITS.nesting) {
-      const start = path.slice(0, 6).join('.');
-      throw new Error(`'${start}…' is nested more than ${LIMITS.nesting} deep. Does a value contain itself?`);
-    }
-    const current = replaced(path, original);
-    if (Array.isArray(current)) return current.map((item, index) => walk([...path, `${index}`], item));
-    if (!isPlainMap(current)) return current;
-    const copy: DataMap = {};
-    for (const field of Object.keys(current)) setOwn(copy, field, walk([...path, field], current[field]));
-    return copy;
-  }
-
-  return walk(key, value);
+  throw new Error(`A resolver replaces '${key.join('.')}' without end. Make it leave its own result alone.`);
 }

@@ -48,8 +48,8 @@ function linkCharts(constructs: readonly IConstruct[], edges: Edges<IConstruct>)
   const nesting = constructs.filter(isChart).flatMap((parent) => {
     return parent.node.children.filter(isChart).map((child) => [parent, child] as const);
   });
-  const crossing = constructs.flatMap((source) => {
-    return Array.from(edges.get(source) ?? [], (target) => [chartOf(source), chartOf(target)] as const);
+  const crossing = [...edges].flatMap(([source, targets]) => {
+    return Array.from(targets, (target) => [chartOf(source), chartOf(target)] as const);
   });
   const links = [...nesting, ...crossing].filter(([source, target]) => source !== target);
   for (const [source, target] of links) link(edges, source, target);
@@ -61,9 +61,9 @@ function withObjectEdges(constructs: readonly IConstruct[], edges: Edges<IConstr
   const all: Edges<Vertex> = new Map(Array.from(edges, ([source, targets]) => [source, new Set(targets)]));
   const inScope = new Set(constructs);
   const lists = new Map<IConstruct, ApiObject[]>();
-  for (const source of constructs) {
+  for (const source of constructs.filter((construct) => edges.has(construct))) {
     const targets = [...(edges.get(source) ?? [])].filter((target) => inScope.has(target));
-    const waiting = targets.length > 0 ? objectsUnder(source) : [];
+    const waiting = objectsUnder(source);
     for (const target of targets) {
       const awaited = lists.get(target) ?? objectsUnder(target);
       lists.set(target, awaited);

@@ -16,23 +16,32 @@ export interface Cleaning {
 /** A copy without null and undefined fields. Throws for a value that has no form in a manifest. */
 export function clean(value: unknown, cleaning: Cleaning, path: (string | number)[] = []): unknown {
   if (typeof value !== 'object' || value === null) return value ?? undefined;
-  const cleanChild = (child: unknown, key: string | number): unknown => {
-    path.push(key);
-    const cleaned = clean(child, cleaning, path);
-    path.pop();
-    return cleaned;
-  };
   if (Array.isArray(value))
-    return cleaning.dropEmpty && value.length === 0 ? undefined : value.map(cleanChild);
+    return cleaning.dropEmpty && value.length === 0
+      ? undefined
+      : value.map((item, index) => cleanChild(item, index, cleaning, path));
   if (!isPlainMap(value)) throw notPlain(value, path);
 
   const copy: DataMap = {};
   const keys = Object.keys(value);
   for (const key of cleaning.sortKeys ? keys.sort() : keys) {
-    const cleaned = cleanChild(value[key], key);
+    const cleaned = cleanChild(value[key], key, cleaning, path);
     if (cleaned !== undefined) setOwn<unknown>(copy, key, cleaned);
   }
   return cleaning.dropEmpty && Object.keys(copy).length === 0 ? undefined : copy;
+}
+
+/** One path array serves the whole walk, since only an error reads it. */
+function cleanChild(
+  child: unknown,
+  key: string | number,
+  cleaning: Cleaning,
+  path: (string | number)[],
+): unknown {
+  path.push(key);
+  const cleaned = clean(child, cleaning, path);
+  path.pop();
+  return cleaned;
 }
 
 const CONVERSIONS: ReadonlyMap<string, string> = new Map([

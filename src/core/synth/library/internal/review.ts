@@ -1,4 +1,4 @@
-import { isMap, stringAt } from '../../../objects/data.js';
+import { type DataMap, isMap } from '../../../objects/data.js';
 import { identityOf, idOf, keyOf } from '../../../objects/identity.js';
 import type { KubeObject } from '../../../objects/object.js';
 import { describePath, type FieldPath } from '../../../objects/origin.js';
@@ -13,7 +13,11 @@ type Named = Rendered & { manifest: KubeObject };
 
 function isNamed(object: Rendered): object is Named {
   const { manifest } = object;
-  return stringAt(manifest, ['metadata', 'name']) !== undefined && typeof manifest.apiVersion === 'string';
+  return (
+    isMap(manifest.metadata) &&
+    typeof manifest.metadata.name === 'string' &&
+    typeof manifest.apiVersion === 'string'
+  );
 }
 
 /** Warns of what would go wrong on the way to a cluster. The output stays as cdk8s writes it. */
@@ -35,8 +39,9 @@ function warnOfTwins(objects: readonly Named[]): void {
   const paths = new Map<string, string>();
   for (const { manifest, construct } of objects) {
     const identity = identityOf(manifest, scopes);
-    const twin = paths.get(keyOf(identity));
-    paths.set(keyOf(identity), construct.node.path);
+    const key = keyOf(identity);
+    const twin = paths.get(key);
+    paths.set(key, construct.node.path);
     if (twin === undefined) continue;
     warn(construct, {
       code: 'synth/duplicate',
@@ -49,8 +54,8 @@ function warnOfTwins(objects: readonly Named[]): void {
 function misreadPath(value: unknown): FieldPath | undefined {
   if (typeof value === 'string') return MISREAD_BY_KUBECTL.test(value) ? [] : undefined;
   if (!isMap(value) && !Array.isArray(value)) return undefined;
-  for (const [key, item] of Object.entries(value)) {
-    const rest = misreadPath(item);
+  for (const key in value) {
+    const rest = misreadPath((value as DataMap)[key]);
     if (rest) return [Array.isArray(value) ? Number(key) : key, ...rest];
   }
   return undefined;

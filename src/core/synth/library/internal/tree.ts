@@ -40,8 +40,11 @@ export function lineageInChart(object: ApiObject): IConstruct[] {
 
 /** The order in which cdk8s starts its walks. It keys constructs by path, which puts a path such as `12` first. */
 export function inWalkOrder(constructs: readonly IConstruct[]): IConstruct[] {
-  const isIndex = ({ node }: IConstruct): boolean => /^(0|[1-9]\d{0,8})$/.test(node.path);
   return [...constructs.filter(isIndex), ...constructs.filter((construct) => !isIndex(construct))];
+}
+
+function isIndex({ node }: IConstruct): boolean {
+  return /^(0|[1-9]\d{0,8})$/.test(node.path);
 }
 
 export function validateTree(root: IConstruct): void {
