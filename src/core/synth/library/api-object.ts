@@ -1,5 +1,5 @@
 import { Construct, type IConstruct } from 'constructs';
-import type { DataMap } from '../../objects/data.js';
+import { type DataMap, setOwn } from '../../objects/data.js';
 import { messageOf } from '../../objects/errors.js';
 import type { Chart } from './chart.js';
 import { ConstructError, rememberOrigin } from './internal/diagnostics.js';
@@ -137,9 +137,9 @@ function apiGroupOf({ apiVersion, node }: ApiObject): string {
 }
 
 function withLeadingFields(object: DataMap): DataMap {
-  const leading: DataMap = {};
-  for (const field of LEADING_FIELDS) {
-    if (field in object) leading[field] = object[field];
+  const ordered: DataMap = {};
+  for (const field of [...LEADING_FIELDS, ...Object.keys(object)]) {
+    if (field in object) setOwn(ordered, field, object[field]);
   }
-  return { ...leading, ...object };
+  return ordered;
 }

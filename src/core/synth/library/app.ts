@@ -7,13 +7,14 @@ import type { Chart } from './chart.js';
 import { chartStems, layOut } from './internal/layout.js';
 import {
   chartsInOrder,
+  type Rendered,
   type RenderedChart,
   renderObjects,
   withCheckedTree,
   withMakers,
 } from './internal/render.js';
 import { describeFiles, type WrittenFile } from './internal/report.js';
-import { review, stripClusterNamespaces } from './internal/review.js';
+import { stripClusterNamespaces, warnOfMisreadStrings, warnOfTwins } from './internal/review.js';
 import { isApiObject } from './internal/tree.js';
 import { writeStream } from './internal/yaml-writer.js';
 import { YamlOutputType } from './output-type.js';
@@ -83,8 +84,7 @@ export class App extends Construct {
       numbered: linksCharts,
     }));
     const files = layOut(charts, this.yamlOutputType, numbered).map(({ stem, objects }): WrittenFile => {
-      const text = writeStream(objects.map(({ manifest }) => manifest));
-      return { name: stem + this.outputFileExtension, text, objects };
+      return { name: stem + this.outputFileExtension, text: textOf(objects), objects };
     });
     if (this.#recordsMetadata) files.push(constructMetadata(charts));
 
@@ -102,16 +102,22 @@ export class App extends Construct {
   /** All the manifests as one YAML stream. */
   synthYaml(): string {
     const charts = withCheckedTree(this, () => this.#render((chart) => chart.toJson()));
-    return writeStream(charts.flatMap(({ objects }) => objects.map(({ manifest }) => manifest)));
+    return textOf(charts.flatMap(({ objects }) => objects));
   }
 
   #render(manifestsOf: typeof renderObjects): RenderedChart[] {
     const charts = this.charts.map((chart) => withMakers(chart, manifestsOf(chart)));
     const objects = charts.flatMap((chart) => chart.objects);
     if (this.#stripsNamespaces) stripClusterNamespaces(objects);
-    review(objects);
+    warnOfTwins(objects);
     return charts;
   }
+}
+
+function textOf(objects: readonly Rendered[]): string {
+  const text = writeStream(objects.map(({ manifest }) => manifest));
+  warnOfMisreadStrings(objects, text);
+  return text;
 }
 
 function constructMetadata(charts: readonly RenderedChart[]): WrittenFile {

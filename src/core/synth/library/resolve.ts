@@ -63,32 +63,52 @@ export const BUILT_IN_RESOLVERS: readonly IResolver[] = [
 
 /** A copy of `value` in which the app's resolvers have replaced what they know. */
 export function resolve(key: string[], value: Untyped, apiObject: ApiObject): Untyped {
-  if (key.length > LIMITS.nesting) {
-    const start = key.slice(0, 6).join('.');
-    throw new Error(`'${start}…' is nested more than ${LIMITS.nesting} deep. Does a value contain itself?`);
-  }
-  const current = replaced(key, value, apiObject);
-  if (Array.isArray(current))
-    return current.map((item, index) => resolve([...key, `${index}`], item, apiObject));
-  if (!isPlainMap(current)) return current;
-  const copy: DataMap = {};
-  for (const field of Object.keys(current))
-    setOwn(copy, field, resolve([...key, field], current[field], apiObject));
-  return copy;
+  return new Resolution(apiObject).walk(key, value);
 }
 
-function replaced(key: string[], original: unknown, apiObject: ApiObject): unknown {
-  const { resolvers = BUILT_IN_RESOLVERS } = apiObject.node.root as { resolvers?: readonly IResolver[] };
-  let current = original;
-  for (let round = 0; round < MAX_REPLACEMENTS; round++) {
-    if (current === null || current === undefined) return current;
-    const context = new ResolutionContext(apiObject, key, current);
-    for (const resolver of resolvers) {
-      resolver.resolve(context);
-      if (context.replaced) break;
-    }
-    if (!context.replaced) return current;
-    current = context.replacedValue;
+class Resolution {
+  readonly #resolvers: readonly IResolver[];
+  /** The built-in resolvers replace only objects, so most values need not be offered at all. */
+  readonly #offersScalars: boolean;
+
+  constructor(private readonly apiObject: ApiObject) {
+    const root = apiObject.node.root as { resolvers?: readonly IResolver[] };
+    this.#resolvers = root.resolvers ?? BUILT_IN_RESOLVERS;
+    this.#offersScalars = this.#resolvers.some((resolver) => !BUILT_IN_RESOLVERS.includes(resolver));
   }
-  throw new Error(`A resolver replaces '${key.join('.')}' without end. Make it leave its own result alone.`);
+
+  walk(key: string[], value: unknown): unknown {
+    if (key.length > LIMITS.nesting) {
+      const start = key.slice(0, 6).join('.');
+      throw new Error(`'${start}…' is nested more than ${LIMITS.nesting} deep. Does a value contain itself?`);
+    }
+    const current = this.#replaced(key, value);
+    if (Array.isArray(current)) return current.map((item, index) => this.#child(key, `${index}`, item));
+    if (!isPlainMap(current)) return current;
+    const copy: DataMap = {};
+    for (const field of Object.keys(current)) setOwn(copy, field, this.#child(key, field, current[field]));
+    return copy;
+  }
+
+  #child(key: string[], step: string, value: unknown): unknown {
+    const isScalar = typeof value !== 'object' && typeof value !== 'function';
+    return isScalar && !this.#offersScalars ? value : this.walk([...key, step], value);
+  }
+
+  #replaced(key: string[], original: unknown): unknown {
+    let current = original;
+    for (let round = 0; round < MAX_REPLACEMENTS; round++) {
+      if (current === null || current === undefined) return current;
+      const context = new ResolutionContext(this.apiObject, key, current);
+      for (const resolver of this.#resolvers) {
+        resolver.resolve(context);
+        if (context.replaced) break;
+      }
+      if (!context.replaced) return current;
+      current = context.replacedValue;
+    }
+    throw new Error(
+      `A resolver replaces '${key.join('.')}' without end. Make it leave its own result alone.`,
+    );
+  }
 }

@@ -58,6 +58,7 @@ function linkCharts(constructs: readonly IConstruct[], edges: Edges<IConstruct>)
 
 /** Each object at or under an edge's source depends on every other object at or under its target. */
 function withObjectEdges(constructs: readonly IConstruct[], edges: Edges<IConstruct>): Edges<Vertex> {
+  if (edges.size === 0) return new Map();
   const all: Edges<Vertex> = new Map(Array.from(edges, ([source, targets]) => [source, new Set(targets)]));
   const inScope = new Set(constructs);
   const lists = new Map<IConstruct, ApiObject[]>();

@@ -1,4 +1,4 @@
-import { type DataMap, isMap } from '../../../objects/data.js';
+import { isMap } from '../../../objects/data.js';
 import { identityOf, idOf, keyOf } from '../../../objects/identity.js';
 import type { KubeObject } from '../../../objects/object.js';
 import { describePath, type FieldPath } from '../../../objects/origin.js';
@@ -20,9 +20,9 @@ function isNamed(object: Rendered): object is Named {
   );
 }
 
-/** Warns of what would go wrong on the way to a cluster. The output stays as cdk8s writes it. */
-export function review(objects: readonly Rendered[]): void {
-  warnOfTwins(objects.filter(isNamed));
+/** The `text` of the objects stays as cdk8s writes it. It is searched first, which is quicker than a walk. */
+export function warnOfMisreadStrings(objects: readonly Rendered[], text: string): void {
+  if (!/ [-+]?0[oOXB]|[\u2028\u2029]/.test(text)) return;
   for (const { manifest, construct } of objects) {
     const path = misreadPath(manifest);
     if (!path) continue;
@@ -34,7 +34,8 @@ export function review(objects: readonly Rendered[]): void {
   }
 }
 
-function warnOfTwins(objects: readonly Named[]): void {
+export function warnOfTwins(all: readonly Rendered[]): void {
+  const objects = all.filter(isNamed);
   const scopes = new Scopes(objects.map(({ manifest }) => manifest));
   const paths = new Map<string, string>();
   for (const { manifest, construct } of objects) {
@@ -54,8 +55,8 @@ function warnOfTwins(objects: readonly Named[]): void {
 function misreadPath(value: unknown): FieldPath | undefined {
   if (typeof value === 'string') return MISREAD_BY_KUBECTL.test(value) ? [] : undefined;
   if (!isMap(value) && !Array.isArray(value)) return undefined;
-  for (const key in value) {
-    const rest = misreadPath((value as DataMap)[key]);
+  for (const [key, item] of Object.entries(value)) {
+    const rest = misreadPath(item);
     if (rest) return [Array.isArray(value) ? Number(key) : key, ...rest];
   }
   return undefined;

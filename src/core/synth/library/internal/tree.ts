@@ -44,7 +44,7 @@ export function inWalkOrder(constructs: readonly IConstruct[]): IConstruct[] {
 }
 
 function isIndex({ node }: IConstruct): boolean {
-  return /^(0|[1-9]\d{0,8})$/.test(node.path);
+  return node.path === node.id && /^(0|[1-9]\d{0,8})$/.test(node.path);
 }
 
 export function validateTree(root: IConstruct): void {

@@ -61,6 +61,7 @@ class BlockWriter {
   #scalar(value: unknown, indent: string): string {
     if (value === null || value === undefined) return 'null';
     if (typeof value === 'string' && SIMPLE_VALUE.test(value) && !NOT_PLAIN.test(value)) return value;
+    if (typeof value === 'string' && /^\d+$/.test(value)) return `"${value}"`;
     if (typeof value === 'boolean' || (Number.isSafeInteger(value) && !Object.is(value, -0)))
       return `${value}`;
     const text = this.#oneLiners.get(value) ?? scalarAt(value, indent);
