@@ -7,7 +7,6 @@ import { type Document, openDevfile } from '../../core/devfile/flatten/documents
 import { explain, type FieldSource } from '../../core/devfile/flatten/explain.js';
 import { flatten } from '../../core/devfile/flatten/flatten.js';
 import type { Devfile } from '../../core/devfile/model/devfile.js';
-import { asWorkspaceObject } from '../../core/devfile/schema/workspace-objects.js';
 import type { KubeObject } from '../../core/objects/object.js';
 import { writeYaml } from '../../core/objects/yaml/write.js';
 
@@ -75,8 +74,13 @@ export default class DevfileMerge extends DocumentCommand {
       this.print(() => formatExplanation(fields));
       return { devfile, fields };
     }
-    const object = flags.as && asWorkspaceObject(devfile, flags.as);
-    await this.emit(flags.output, () => writeYaml(object ?? devfile));
-    return { devfile, object };
+    if (flags.as) {
+      const { asWorkspaceObject } = await import('../../core/devfile/schema/workspace-objects.js');
+      const object = asWorkspaceObject(devfile, flags.as);
+      await this.emit(flags.output, () => writeYaml(object));
+      return { devfile, object };
+    }
+    await this.emit(flags.output, () => writeYaml(devfile));
+    return { devfile };
   }
 }

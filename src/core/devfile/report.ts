@@ -1,7 +1,10 @@
 import { type Problem, UserError, WorkError } from '../objects/errors.js';
 import { describeOrigin, type Origin } from '../objects/origin.js';
+import { didYouMean } from '../objects/suggest.js';
 
 const LONGEST_QUOTE = 100;
+/** Each suggestion reads every candidate, so a file with thousands of faults gets them only for the first. */
+const PROBLEMS_WITH_SUGGESTIONS = 200;
 
 export type Finding = Pick<Problem, 'message' | 'at' | 'next'>;
 
@@ -15,6 +18,10 @@ export class Report {
 
   warn(code: string, finding: Finding): void {
     this.problems.push({ severity: 'warning', code: `devfile/${code}`, ...finding });
+  }
+
+  suggest(word: string, candidates: () => Iterable<string>): string | undefined {
+    return this.problems.length < PROBLEMS_WITH_SUGGESTIONS ? didYouMean(word, candidates()) : undefined;
   }
 
   addAll(problems: readonly Problem[]): void {

@@ -1,6 +1,9 @@
+import pLimit from 'p-limit';
 import { collectProblems, type Problem, ProblemsError } from '../objects/errors.js';
 import { parseDocument, readNamed, type Surroundings, type Text } from './flatten/documents.js';
 import { type FlattenOptions, flatten } from './flatten/flatten.js';
+
+const FILES_AT_ONCE = 16;
 
 /**
  * The problems of several devfiles and of what they import. One in a shared parent comes once.
@@ -11,16 +14,16 @@ export async function validateAll(
   surroundings: Surroundings,
   options: FlattenOptions = {},
 ): Promise<Problem[]> {
-  const unreadable: Problem[] = [];
-  const found = new Map<string, Problem>();
-  for (const name of names) {
+  const results = await pLimit(FILES_AT_ONCE).map(names, async (name) => {
+    const unreadable: Problem[] = [];
     const text = await collectProblems(unreadable, () => readNamed(name, surroundings));
-    for (const problem of text ? await validate(text, options) : [])
-      found.set(JSON.stringify(problem), problem);
-  }
-  const [first] = unreadable;
-  if (first) throw new ProblemsError(first, [...unreadable, ...found.values()]);
-  return [...found.values()];
+    return { unreadable, problems: text ? await validate(text, options) : [] };
+  });
+  const all = results.flatMap(({ unreadable, problems }) => [...unreadable, ...problems]);
+  const distinct = [...new Map(all.map((problem) => [JSON.stringify(problem), problem])).values()];
+  const [unusable] = results.flatMap(({ unreadable }) => unreadable);
+  if (unusable) throw new ProblemsError(unusable, distinct);
+  return distinct;
 }
 
 async function validate(text: Text, options: FlattenOptions): Promise<Problem[]> {

@@ -2,10 +2,18 @@ import { type DataMap, getOwn } from '../../objects/data.js';
 import { didYouMean, nearest } from '../../objects/suggest.js';
 import { type Edition, isNewer, SCHEMA_VERSIONS } from '../model/editions.js';
 import { fieldsIn, isIn, membersIn, rulesIn } from '../model/inspect.js';
-import type { ListShape, MapShape, Shape, StructShape, TextShape } from '../model/shapes.js';
+import type { ListShape, Shape, StructShape, TextShape } from '../model/shapes.js';
 import { at, type Key } from '../places.js';
 import { quote, Report, series } from '../report.js';
-import { checkType, inside, type Spot, spotOfItem, subject } from './spots.js';
+import {
+  checkEntriesAreText,
+  checkType,
+  inside,
+  reportSeveralMembers,
+  type Spot,
+  spotOfItem,
+  subject,
+} from './spots.js';
 
 /**
  * Checks a value against the model, with the verdict of the generated JSON schema.
@@ -46,7 +54,9 @@ class SchemaCheck {
     if (!checkType(value, shape.kind, spot, this.report)) return;
     if (shape.kind === 'text') this.#text(value as string, shape, spot);
     if (shape.kind === 'list') this.#list(value as unknown[], shape, spot.label);
-    if (shape.kind === 'map') this.#map(value as DataMap, shape, spot.label);
+    if (shape.kind === 'map' && shape.holds === 'text') {
+      checkEntriesAreText(value as DataMap, spot.label, this.report);
+    }
     if (shape.kind === 'struct') this.struct(value as DataMap, shape, spot.label);
   }
 
@@ -85,19 +95,11 @@ class SchemaCheck {
     }
   }
 
-  #map(entries: DataMap, shape: MapShape, label: string): void {
-    if (shape.holds !== 'text') return;
-    for (const [key, entry] of Object.entries(entries)) {
-      checkType(entry, 'text', { holder: entries, key, label: inside(label, key) }, this.report);
-    }
-  }
-
   #union(value: DataMap, shape: StructShape, label: string): void {
     const members = membersIn(this.edition, shape);
     const set = Object.keys(value).filter((name) => members.includes(name));
     if (set.length > 1) {
-      const message = `${label} sets ${series(set, 'and')}, but may have only one of them.`;
-      this.report.error('ambiguous-union', { message, at: at(value, set[1], 'key'), next: 'Keep one.' });
+      reportSeveralMembers(value, set, label, this.report);
     } else if (set.length === 0 && !shape.union?.optional) {
       const message = `${label} needs ${members.length > 1 ? 'one of ' : ''}${series(members, 'or')}.`;
       this.report.error('missing-field', { message, at: at(value), next: 'Add the one that you mean.' });

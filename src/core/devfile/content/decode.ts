@@ -4,7 +4,15 @@ import { discriminatorValue, isEmpty, membersOf } from '../model/inspect.js';
 import type { ListShape, Shape, StructShape, Union } from '../model/shapes.js';
 import { at, supply } from '../places.js';
 import { quote, type Report, series } from '../report.js';
-import { checkType, inside, type Spot, spotOfItem, subject } from './spots.js';
+import {
+  checkEntriesAreText,
+  checkType,
+  inside,
+  reportSeveralMembers,
+  type Spot,
+  spotOfItem,
+  subject,
+} from './spots.js';
 
 /**
  * Makes content that gets no schema check fit to merge, in place: types must be right and list items
@@ -32,9 +40,7 @@ function decodeValue(value: unknown, shape: Shape, spot: Spot, report: Report): 
   if (shape.kind === 'struct') decode(value as DataMap, shape, report, spot.label);
   if (shape.kind === 'list') decodeItems(value as unknown[], shape, spot.label, report);
   if (shape.kind === 'map' && shape.holds === 'text') {
-    for (const [key, entry] of Object.entries(value as DataMap)) {
-      checkType(entry, 'text', { holder: value as DataMap, key, label: inside(spot.label, key) }, report);
-    }
+    checkEntriesAreText(value as DataMap, spot.label, report);
   }
 }
 
@@ -71,8 +77,7 @@ function settleUnion(
     const message = `${inside(label, discriminator)} must be ${series(members.map(discriminatorValue), 'or')}.`;
     report.error('invalid-value', { message, at: at(value, discriminator) });
   } else if (set.length > 1) {
-    const message = `${label} sets ${series(set, 'and')}, but may have only one of them.`;
-    report.error('ambiguous-union', { message, at: at(value, set[1], 'key'), next: 'Keep one.' });
+    reportSeveralMembers(value, set, label, report);
   }
   delete value[discriminator];
 }

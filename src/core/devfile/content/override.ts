@@ -1,6 +1,5 @@
 import { type DataMap, getOwn, isMap } from '../../objects/data.js';
 import type { Origin } from '../../objects/origin.js';
-import { didYouMean } from '../../objects/suggest.js';
 import { type Content, content } from '../model/devfile.js';
 import { isEmpty, membersOf } from '../model/inspect.js';
 import type { Shape, StructShape } from '../model/shapes.js';
@@ -27,7 +26,7 @@ function onlyExisting(base: DataMap, overrides: DataMap, kind: ImportKind, repor
     report.error('override-unknown', {
       message: `The ${kind} has no ${section.noun} ${quote(name)} to override.`,
       at: where(),
-      next: didYouMean(name, known) ?? `To add it, move it to the devfile's own ${section.name}.`,
+      next: report.suggest(name, () => known) ?? `To add it, move it to the devfile's own ${section.name}.`,
     });
     return false;
   }

@@ -1,8 +1,7 @@
-import { describeType, isMap, stringAt } from '../../objects/data.js';
-import { describePath } from '../../objects/origin.js';
+import { type DataMap, describeType, isMap, stringAt } from '../../objects/data.js';
 import type { ListShape, Shape } from '../model/shapes.js';
 import { at, type Key } from '../places.js';
-import type { Report } from '../report.js';
+import { type Report, series } from '../report.js';
 
 const LONGEST_KEY = 100;
 
@@ -14,8 +13,9 @@ export interface Spot {
 }
 
 export function inside(label: string, key: string): string {
-  const step = describePath([key.slice(0, LONGEST_KEY)]);
-  return label === '' || step.startsWith('[') ? label + step : `${label}.${step}`;
+  const shown = key.slice(0, LONGEST_KEY);
+  if (!/^[\w$-]+$/.test(shown)) return `${label}[${JSON.stringify(shown)}]`;
+  return label === '' ? shown : `${label}.${shown}`;
 }
 
 /** An item goes by its name where it has one: that holds across files, as an index does not. */
@@ -50,4 +50,20 @@ export function checkType(value: unknown, kind: Shape['kind'], spot: Spot, repor
     next: value === null && kind !== 'struct' ? 'Give it a value, or remove it.' : advice,
   });
   return false;
+}
+
+export function checkEntriesAreText(entries: DataMap, label: string, report: Report): void {
+  for (const [key, entry] of Object.entries(entries)) {
+    checkType(entry, 'text', { holder: entries, key, label: inside(label, key) }, report);
+  }
+}
+
+export function reportSeveralMembers(
+  value: DataMap,
+  members: readonly string[],
+  label: string,
+  report: Report,
+): void {
+  const message = `${label} sets ${series(members, 'and')}, but may have only one of them.`;
+  report.error('ambiguous-union', { message, at: at(value, members[1], 'key'), next: 'Keep one.' });
 }

@@ -49,7 +49,7 @@ export class Reader {
         next: 'Give it a uri, an id or a kubernetes name.',
       });
     }
-    const target = resolveUri(reference.uri, placeOf(reference, 'uri')?.source.location);
+    const target = resolveUri(reference);
     const text = await this.read(typeof target === 'string' ? target : findDevfile(target));
     return { ...parseDocument(text), label: `uri: ${reference.uri}`, identity: identityOf(text.location) };
   }
@@ -106,8 +106,11 @@ export function identityOf(location: Location): string {
   return location.kind === 'url' ? location.url : location.kind;
 }
 
-/** The URL or file that a uri means in the text that holds it. Only local text can name a local file. */
-export function resolveUri(uri: string, from: Location = { kind: 'stdin' }): LocalFile | string {
+/** The URL or file that a `uri` field means in the text that wrote it. Only local text can name a local file. */
+export function resolveUri(holder: { uri?: string }): LocalFile | string {
+  const { uri = '' } = holder;
+  const from = placeOf(holder, 'uri')?.source.location;
+  if (!from) throw new Error(`The uri ${uri} has lost its place.`);
   if (isHttp(uri)) return uri;
   if (from.kind === 'url') {
     const url = URL.canParse(uri, from.url) ? new URL(uri, from.url).href : '';

@@ -28,7 +28,7 @@ export async function inlineManifests(
     }
     const file = await report.following(
       () => at(manifests, 'uri'),
-      async () => reader.read(resolveUri(uri, placeOf(manifests, 'uri')?.source.location)),
+      async () => reader.read(resolveUri(manifests)),
     );
     if (!file) continue;
     if (file.text === '') {

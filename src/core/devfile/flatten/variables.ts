@@ -2,7 +2,6 @@ import { type DataMap, getOwn, isMap, setOwn } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { describeBytes } from '../../objects/limits.js';
 import type { Origin } from '../../objects/origin.js';
-import { didYouMean } from '../../objects/suggest.js';
 import { elementsOf } from '../content/sections.js';
 import { VARIABLE_REFERENCE } from '../conventions.js';
 import { DEVFILE_LIMITS } from '../limits.js';
@@ -54,7 +53,7 @@ export class Substitution {
         message: `The ${title} uses ${series([...names].map(quote), 'and')}, which no variable defines.`,
         at,
         next:
-          didYouMean(first, Object.keys(this.values)) ??
+          report.suggest(first, () => Object.keys(this.values)) ??
           `Add it under variables, or pass --var ${first}=VALUE.`,
       });
     }

@@ -1,4 +1,4 @@
-import { type DataMap, isMap } from '../../objects/data.js';
+import { type DataMap, getOwn, isMap } from '../../objects/data.js';
 import type { Edition } from './editions.js';
 import type { Shape, StructShape, TextRules, TextShape } from './shapes.js';
 
@@ -45,6 +45,9 @@ export function eachStruct(
     for (const item of value) eachStruct(item, shape.item, visit);
   } else if (shape.kind === 'struct' && isMap(value)) {
     visit(value, shape);
-    for (const [name, field] of Object.entries(shape.fields)) eachStruct(value[name], field, visit);
+    for (const name of Object.keys(value)) {
+      const field = getOwn(shape.fields, name);
+      if (field) eachStruct(value[name], field, visit);
+    }
   }
 }

@@ -16,12 +16,16 @@ export interface PodPlan {
   name: string;
   containers: ContainerComponent[];
   initContainers: { name: string; component: ContainerComponent }[];
+  /** The components behind both lists, in the devfile's order. */
+  members: ContainerComponent[];
+  /** The volumes that have a claim. */
+  claimed: ReadonlySet<string>;
 }
 
 /** Which components are rendered, and how. */
 export interface Plan {
   pods: PodPlan[];
-  volumes: Component[];
+  claims: Component[];
   manifests: Component[];
 }
 
@@ -36,19 +40,26 @@ export function planDevelopment(devfile: Devfile, report: Report): Plan {
   const isDueAtStart = (name: string, wish?: boolean): boolean =>
     appliedAtStart.has(name) || (wish ?? !appliedByCommand.has(name));
 
+  const claims = components.filter(({ volume }) => volume && !volume.ephemeral);
+  const claimed = new Set(claims.map(({ name }) => name));
   const containers = components.filter(isContainer);
   const running = containers.filter(({ name }) => !appliedByEvent.has(name));
+  const sharing = new Set(running.filter(({ container }) => !container.dedicatedPod));
   const shared: PodPlan = {
     name: baseName(devfile),
-    containers: running.filter(({ container }) => !container.dedicatedPod),
+    containers: [...sharing],
     initContainers: initContainersOf(preStart, containers),
+    members: containers.filter((component) => sharing.has(component) || appliedAtStart.has(component.name)),
+    claimed,
   };
   const dedicated = running
-    .filter(({ container }) => container.dedicatedPod)
+    .filter((component) => !sharing.has(component))
     .map((component) => ({
       name: joinName(shared.name, component.name),
       containers: [component],
       initContainers: [],
+      members: [component],
+      claimed,
     }));
   if (shared.containers.length === 0 && shared.initContainers.length > 0) {
     report.warn('not-rendered', {
@@ -63,7 +74,7 @@ export function planDevelopment(devfile: Devfile, report: Report): Plan {
   );
   return {
     pods: [shared, ...dedicated].filter((pod) => pod.containers.length > 0),
-    volumes: components.filter(({ volume }) => volume),
+    claims,
     manifests: components.filter(({ name, kubernetes, openshift }) => {
       const manifests = kubernetes ?? openshift;
       return manifests && isDueAtStart(name, manifests.deployByDefault);
@@ -90,7 +101,7 @@ export function planDeploy(devfile: Devfile, report: Report): Plan {
   }
   const images = [...applied].filter(({ image }) => image);
   warnOfImages(images, report);
-  return { pods: [], volumes: [], manifests: [...applied].filter(({ image }) => !image) };
+  return { pods: [], claims: [], manifests: [...applied].filter(({ image }) => !image) };
 }
 
 function deployCommand(devfile: Devfile, commands: CommandIndex, report: Report): Command | undefined {

@@ -35,9 +35,8 @@ export function render(
   const plan = deploy ? planDeploy(devfile, report) : planDevelopment(devfile, report);
   if (!deploy) checkPods(devfile, report);
   if (domain !== undefined) checkDomain(domain, plan, report);
-  const claims = plan.volumes.filter(({ volume }) => !volume?.ephemeral);
   const objects = [
-    ...claims.map((component) => sourced(renderClaim(component, devfile), component)),
+    ...plan.claims.map((component) => sourced(renderClaim(component, devfile), component)),
     ...plan.pods.flatMap((pod) => objectsOfPod(pod, devfile, options)),
     ...plan.manifests.flatMap((component) => objectsOfComponent(component, report)),
   ];

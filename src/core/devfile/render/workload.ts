@@ -73,28 +73,20 @@ function podSpec(pod: PodPlan, devfile: Devfile, podSecurity?: PodSecurity): Dat
     if (security) container.securityContext = structuredClone(security.container);
     return overrideContainer(container, component);
   }
-  const members = new Set<Component>([
-    ...pod.containers,
-    ...pod.initContainers.map(({ component }) => component),
-  ]);
-  const inOrder = (devfile.components ?? []).filter((component) => members.has(component));
   const spec = withoutBlanks({
     initContainers: pod.initContainers.map(({ name, component }) => render(name, component)),
     containers: pod.containers.map((component) => render(component.name, component)),
-    volumes: volumesOf(inOrder, devfile),
+    volumes: volumesOf(pod, devfile),
     securityContext: structuredClone(security?.pod),
   });
-  return [...inOrder, devfile].reduce(overridePod, spec);
+  return [...pod.members, devfile].reduce(overridePod, spec);
 }
 
-function volumesOf(members: readonly Component[], devfile: Devfile): DataMap[] {
-  const mounts = members.flatMap(({ container }) => (container ? mountsOf(container) : []));
-  const volumes = new Map(devfile.components?.map(({ name, volume }) => [name, volume]));
-  return Array.from(new Set(mounts.map(({ name }) => name)), (name) => {
-    const volume = volumes.get(name);
-    if (volume && !volume.ephemeral)
-      return { name, persistentVolumeClaim: { claimName: claimName(name, devfile) } };
-    return { name, emptyDir: {} };
+function volumesOf({ members, claimed }: PodPlan, devfile: Devfile): DataMap[] {
+  const mounted = new Set(members.flatMap(({ container }) => mountsOf(container)).map(({ name }) => name));
+  return Array.from(mounted, (name) => {
+    if (!claimed.has(name)) return { name, emptyDir: {} };
+    return { name, persistentVolumeClaim: { claimName: claimName(name, devfile) } };
   });
 }
 

@@ -1,4 +1,3 @@
-import { didYouMean } from '../../objects/suggest.js';
 import { CommandIndex, groupOf } from '../command-index.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import type { Command, Events } from '../model/commands.js';
@@ -59,12 +58,12 @@ class CommandCheck {
     const target = this.#components.get(body.component);
     if (suits(target)) return true;
     const kinds = series(TARGETS[type], 'or');
-    const suitable = [...this.#components.values()].filter(suits).map(({ name }) => name);
+    const suitable = (): string[] => [...this.#components.values()].filter(suits).map(({ name }) => name);
     const fault = target ? `is not a ${kinds} component` : 'does not exist';
     this.report.error(target ? 'wrong-component' : 'unknown-component', {
       message: `The command ${quote(command.id)} ${type === 'exec' ? 'runs in' : 'applies'} ${quote(body.component)}, which ${fault}.`,
       at: at(body, 'component'),
-      next: didYouMean(body.component, suitable) ?? adviceOnTarget(body.component, kinds),
+      next: this.report.suggest(body.component, suitable) ?? adviceOnTarget(body.component, kinds),
     });
     return false;
   }
@@ -72,20 +71,26 @@ class CommandCheck {
   #hasValidSteps(command: Command): boolean {
     const ids = command.composite?.commands ?? [];
     this.#trail.push(command);
-    const faults = ids.map((id) => this.#faultOfStep(id));
-    this.#trail.pop();
-    for (const [index, fault] of faults.entries()) {
+    let isValid = true;
+    for (const [index, id] of ids.entries()) {
+      const fault = this.#faultOfStep(id);
       if (!fault) continue;
-      const message = `The composite ${quote(command.id)} runs ${quote(ids[index] ?? '')}, which ${fault.what}.`;
+      const message = `The composite ${quote(command.id)} runs ${quote(id)}, which ${fault.what}.`;
       this.report.error(fault.code, { message, at: at(ids, index), next: fault.next });
+      isValid = false;
     }
-    return faults.every((fault) => !fault);
+    this.#trail.pop();
+    return isValid;
   }
 
   #faultOfStep(id: string): { code: string; what: string; next: string } | undefined {
     const step = this.commands.find(id);
     if (!step)
-      return { code: 'unknown-command', what: 'does not exist', next: adviceOnId(id, this.commands) };
+      return {
+        code: 'unknown-command',
+        what: 'does not exist',
+        next: adviceOnId(id, this.commands, this.report),
+      };
     if (this.#trail.includes(step)) {
       const cycle = [...this.#trail.slice(this.#trail.indexOf(step)), step].map((command) => command.id);
       return {
@@ -108,8 +113,8 @@ function adviceOnTarget(name: string, kinds: string): string {
   return `Name a ${kinds} component.`;
 }
 
-function adviceOnId(id: string, commands: CommandIndex): string {
-  return didYouMean(id, commands.ids) ?? 'Add it under commands, or remove it here.';
+function adviceOnId(id: string, commands: CommandIndex, report: Report): string {
+  return report.suggest(id, () => commands.ids) ?? 'Add it under commands, or remove it here.';
 }
 
 function checkGroups(commands: CommandIndex, report: Report): void {
@@ -150,7 +155,11 @@ function checkEvent(
     const bound = commands.find(id);
     if (!bound) {
       const message = `The ${event} event runs ${quote(id)}, which does not exist.`;
-      report.error('unknown-command', { message, at: at(ids, index), next: adviceOnId(id, commands) });
+      report.error('unknown-command', {
+        message,
+        at: at(ids, index),
+        next: adviceOnId(id, commands, report),
+      });
     }
     for (const command of commands.expand([id], seen)) {
       if (command.composite || command[type]) continue;

@@ -1,4 +1,3 @@
-import { didYouMean } from '../../objects/suggest.js';
 import type { Component, Container, Endpoint } from '../model/components.js';
 import { at } from '../places.js';
 import { aside, quote, type Report } from '../report.js';
@@ -36,7 +35,9 @@ function checkMounts(name: string, container: Container, volumes: Set<string>, r
     report.error('unknown-volume', {
       message: `The component ${quote(name)} mounts ${quote(mount.name)}, which is not a volume component.`,
       at: at(mount, 'name'),
-      next: didYouMean(mount.name, volumes) ?? `Add a component named ${mount.name} with \`volume: {}\`.`,
+      next:
+        report.suggest(mount.name, () => volumes) ??
+        `Add a component named ${mount.name} with \`volume: {}\`.`,
     });
   }
 }
