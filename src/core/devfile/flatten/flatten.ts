@@ -68,22 +68,14 @@ function checkResult(
   options: FlattenOptions,
   report: Report,
 ): boolean {
-  let isSound = true;
-  for (const problem of checkSchema(devfile, devfileShape, version).problems) {
-    if (problem.code !== 'devfile/not-in-version') {
-      report.addAll([problem]);
-      isSound = false;
-      continue;
-    }
-    report.addAll([
-      {
-        ...problem,
-        severity: options.standalone ? 'error' : 'warning',
-        next: `It is inherited, and keeps the result from being a valid ${version} devfile. Change it where it is written, or change the child's schemaVersion.`,
-      },
-    ]);
-  }
-  return isSound;
+  const { problems } = checkSchema(devfile, devfileShape, version);
+  const isFromOtherVersion = ({ code }: Problem): boolean => code === 'devfile/not-in-version';
+  const severity = options.standalone ? 'error' : 'warning';
+  const next = `It is inherited, and is not valid in ${version}. Change it here, or change the child's schemaVersion.`;
+  report.addAll(
+    problems.map((problem) => (isFromOtherVersion(problem) ? { ...problem, severity, next } : problem)),
+  );
+  return problems.every(isFromOtherVersion);
 }
 
 function substitutionFor(

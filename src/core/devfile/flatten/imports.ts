@@ -81,11 +81,8 @@ export class ImportResolver {
     { kind, reference = {}, supplied }: Wanted,
     chain: readonly Link[],
   ): Promise<Content | undefined> {
-    const where = (): Origin | undefined =>
-      at(
-        reference,
-        IMPORT_MEMBERS.find((member) => member in reference),
-      );
+    const member = IMPORT_MEMBERS.find((name) => name in reference);
+    const where = (): Origin | undefined => at(reference, member);
     const file = supplied
       ? standIn(supplied)
       : await this.report.following(where, () => this.reader.import(reference));
@@ -137,8 +134,10 @@ function checkDocument({ value, location }: Document, version: SchemaVersion | u
         : `Add schemaVersion: ${LATEST_VERSION}.`;
     report.error('schema-version', { message: 'The devfile has no schemaVersion.', at: at(value), next });
   } else {
+    const { schemaVersion } = value;
+    const written = typeof schemaVersion === 'string' ? schemaVersion : JSON.stringify(schemaVersion);
     report.error('schema-version', {
-      message: `There is no schemaVersion ${quote(JSON.stringify(value.schemaVersion).replaceAll('"', ''))}.`,
+      message: `There is no schemaVersion ${quote(written)}.`,
       at: at(value, 'schemaVersion'),
       next: `Use ${series(SCHEMA_VERSIONS, 'or')}.`,
     });
