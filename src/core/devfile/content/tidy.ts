@@ -5,15 +5,19 @@ import { eachStruct, fieldsIn, isEmpty } from '../model/inspect.js';
 import type { Shape } from '../model/shapes.js';
 import { supply } from '../places.js';
 
-/** Removes optional fields that say nothing. `volume: {}` stays, since it selects a member. */
-export function dropEmptyFields(value: DataMap): void {
+/** Removes optional fields that say nothing. `volume: {}` stays, since it selects a member. True if any went. */
+export function dropEmptyFields(value: DataMap): boolean {
+  let dropped = false;
   eachStruct(value, devfile, (struct, shape) => {
     if (shape.open) return;
     for (const name of Object.keys(struct)) {
       const field = getOwn(shape.fields, name);
-      if (field && saysNothing(struct[name], field)) delete struct[name];
+      if (!field || !saysNothing(struct[name], field)) continue;
+      delete struct[name];
+      dropped = true;
     }
   });
+  return dropped;
 }
 
 function saysNothing(value: unknown, field: Shape): boolean {

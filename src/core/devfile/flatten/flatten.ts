@@ -44,19 +44,19 @@ async function assemble(
   reader: Reader,
   report: Report,
 ): Promise<Devfile | undefined> {
-  const devfile = await new ImportResolver(reader, report).resolveMain(main, options);
+  const imports = new ImportResolver(reader, report);
+  const devfile = await imports.resolveMain(main, options);
   if (!devfile) return undefined;
   const version = schemaVersionOf(devfile.schemaVersion) ?? LATEST_VERSION;
-  dropEmptyFields(devfile);
-  if (!checkResult(devfile, version, options, report)) return undefined;
+  const hasChanged = dropEmptyFields(devfile) || imports.hasInherited;
+  if (hasChanged && !checkResult(devfile, version, options, report)) return undefined;
   fillDefaults(devfile, version);
   const substitution = substitutionFor(devfile, version, options.variables ?? {}, report);
   substitution?.applyTo(devfile);
   await inlineManifests(devfile, { reader, report, substitution });
   rebaseDockerfiles(devfile, main.location);
   substitution?.reportUndefined(report);
-  // A variable may have been empty.
-  dropEmptyFields(devfile);
+  if (Object.values(devfile.variables ?? {}).includes('')) dropEmptyFields(devfile);
   checkRules(devfile, report);
   return devfile;
 }

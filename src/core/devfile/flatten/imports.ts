@@ -41,6 +41,9 @@ interface Wanted {
 
 /** Follows parents and plugins. Each step gives undefined once a fault leaves nothing sound to go on with. */
 export class ImportResolver {
+  /** Whether any parent or plugin was taken in. */
+  hasInherited = false;
+
   constructor(
     private readonly reader: Reader,
     private readonly report: Report,
@@ -95,6 +98,7 @@ export class ImportResolver {
     this.#checkVersions(file, kind, chain, where);
     const content = await this.#resolve(file, chain);
     if (!content) return undefined;
+    this.hasInherited = true;
     applyOverrides(content, reference, kind, this.report);
     recordSources(content, reference, {
       importedFrom: file.label,

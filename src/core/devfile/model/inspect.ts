@@ -6,8 +6,18 @@ export function isIn(edition: Edition, shape: Shape | undefined): boolean {
   return shape !== undefined && (shape.editions?.includes(edition) ?? true);
 }
 
-export function fieldsIn(edition: Edition, shape: StructShape): [string, Shape][] {
-  return Object.entries(shape.fields).filter(([, field]) => isIn(edition, field));
+type Field = readonly [name: string, shape: Shape];
+
+// Every struct of every devfile asks for these, and the model never changes.
+const knownFields = new WeakMap<StructShape, Partial<Record<Edition, readonly Field[]>>>();
+
+export function fieldsIn(edition: Edition, shape: StructShape): readonly Field[] {
+  const byEdition = knownFields.get(shape) ?? {};
+  if (!byEdition[edition]) {
+    byEdition[edition] = Object.entries(shape.fields).filter(([, field]) => isIn(edition, field));
+    knownFields.set(shape, byEdition);
+  }
+  return byEdition[edition];
 }
 
 export function membersIn(edition: Edition, shape: StructShape): string[] {
