@@ -46,7 +46,7 @@ function runFor(clause: ForClause, pass: Environment, next: Environment[]): Faul
   const entries =
     source.list?.items.map((item, index) => [BigInt(index), item] as const) ?? source.regularFields();
   source.run.spend(entries.length);
-  if (source.struct) source.struct.isListed = true;
+
   for (const [key, value] of entries) {
     const variables = new Map<string, Value>();
     if (clause.keyName) variables.set(clause.keyName, key);

@@ -23,12 +23,16 @@ export function addData(vertex: Vertex, data: unknown, conjunct: Conjunct): void
     const items = data.map((item) => conjunct.below({ kind: 'data', data: item }));
     if (requireKind(vertex, KIND.list, undefined)) addItems(vertex, items, undefined);
   } else {
-    makeStruct(vertex);
-    if (conjunct.marks.length > 0) vertex.struct?.braces.push(conjunct.marks);
-    for (const [name, value] of Object.entries(data as object)) {
-      if (value !== undefined)
-        addField(vertex, keyOfName(name), 'regular', conjunct.below({ kind: 'data', data: value }));
-    }
+    addEntries(vertex, data instanceof Map ? data : Object.entries(data as object), conjunct);
+  }
+}
+
+function addEntries(vertex: Vertex, entries: Iterable<[unknown, unknown]>, conjunct: Conjunct): void {
+  makeStruct(vertex);
+  if (conjunct.marks.length > 0) vertex.struct?.braces.push(conjunct.marks);
+  for (const [name, data] of entries) {
+    if (data === undefined) continue;
+    addField(vertex, keyOfName(String(name)), 'regular', conjunct.below({ kind: 'data', data }));
   }
 }
 

@@ -8,6 +8,7 @@ import { addData } from './data.js';
 import { addDisjunction } from './disjunctions.js';
 import { evaluate } from './expressions.js';
 import { addList } from './lists.js';
+import { read } from './read.js';
 import { addReference } from './references.js';
 import { addAtom, addCheck, applyChecks } from './scalars.js';
 import { addStruct, makeStruct } from './structs.js';
@@ -16,10 +17,18 @@ import { type Value, Vertex } from './vertex.js';
 
 /** Merges the conjuncts of a vertex, one level deep. Disjunctions are only noted. */
 export function expand(vertex: Vertex): void {
+  begin(vertex);
+  if (vertex.state !== 'paused') return;
+  vertex.state = 'expanding';
+  finish(vertex);
+}
+
+/** The first half of `expand`, which evaluates nothing. */
+export function begin(vertex: Vertex): void {
   if (vertex.state !== 'new') return;
   vertex.state = 'expanding';
   for (const conjunct of vertex.conjuncts.slice()) add(vertex, conjunct);
-  finish(vertex);
+  vertex.state = 'paused';
 }
 
 function finish(vertex: Vertex): void {
@@ -41,7 +50,7 @@ export function supply(vertex: Vertex, conjunct: Conjunct): void {
 
 /** Changes a vertex whose expansion has begun, and draws the conclusions anew. */
 export function amend(vertex: Vertex, change: () => void): void {
-  if (vertex.state === 'expanding') {
+  if (vertex.state !== 'expanded') {
     change();
     return;
   }
@@ -52,6 +61,8 @@ export function amend(vertex: Vertex, change: () => void): void {
   vertex.alternatives = undefined;
   change();
   finish(vertex);
+  // Nobody may read it again, so a default that was used is checked now.
+  if (vertex.usedDefault) read(vertex);
 }
 
 /** Merges what needs no evaluation at once, and queues the rest. */

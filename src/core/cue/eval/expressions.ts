@@ -62,7 +62,8 @@ function compute(term: Term, environment: Environment): Value {
 
 function binary({ operator, left, right }: Binary, environment: Environment): Value {
   if ((operator === '==' || operator === '!=') && (left.kind === 'bottom' || right.kind === 'bottom')) {
-    return exists(evaluate(left.kind === 'bottom' ? right : left, environment)) === (operator === '!=');
+    const verdict = exists(evaluate(left.kind === 'bottom' ? right : left, environment));
+    return verdict instanceof Fault ? verdict : verdict === (operator === '!=');
   }
   // Both sides always count: `&&` and `||` do not stop early in CUE.
   const first = operand(left, environment);
@@ -72,15 +73,17 @@ function binary({ operator, left, right }: Binary, environment: Environment): Va
 }
 
 /** A conflict is final, so it outweighs a value that is only incomplete. */
-export function worse(fault: Fault, other: unknown): Fault {
+function worse(fault: Fault, other: unknown): Fault {
   return fault.kind === 'incomplete' && other instanceof Fault && other.kind === 'conflict' ? other : fault;
 }
 
 /** `x != _|_`: whether it evaluates without fault to more than a bare type. */
-function exists(value: Value): boolean {
+function exists(value: Value): boolean | Fault {
+  if (value instanceof Fault && value.isPremature) return value;
   if (!(value instanceof Vertex)) return isAtom(value);
   const chosen = read(value);
-  if (faultOf(chosen)) return false;
+  const fault = faultOf(chosen);
+  if (fault) return fault.isPremature && fault;
   if (chosen.atom !== undefined || chosen.alternatives) return true;
   if (!chosen.isStruct && !chosen.list) return false;
   return chosen.state === 'expanding' || !findFault(chosen, 'conflicts');

@@ -7,6 +7,7 @@ import type { Conjunct } from './conjunct.js';
 import { supply } from './expand.js';
 import { requireKind } from './scalars.js';
 import { defer } from './tasks.js';
+import { tooLate } from './too-late.js';
 import { type Value, Vertex } from './vertex.js';
 
 export function addList(vertex: Vertex, list: List, conjunct: Conjunct): void {
@@ -38,6 +39,7 @@ export function addItems(vertex: Vertex, given: Conjunct[], rest: Conjunct | und
     );
     return;
   }
+  if (vertex.isListed && given.length > items.length) throw tooLate(vertex, 'the length');
   vertex.run.spend(given.length);
   while (items.length < given.length) {
     const item = new Vertex(vertex.run, vertex, items.length);

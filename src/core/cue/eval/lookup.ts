@@ -5,12 +5,12 @@ import { KIND } from '../values/kinds.js';
 import { allows } from './closedness.js';
 import type { Environment } from './conjunct.js';
 import { describeConcrete, describeMerged } from './describe.js';
-import { expand } from './expand.js';
+import { begin, expand } from './expand.js';
 import { evaluate, operand, toConcrete } from './expressions.js';
 import { listOf } from './lists.js';
-import { cycleFault, hasOpenFork, read } from './read.js';
+import { cycleFault, hasOpenFork, use } from './read.js';
+import { isAwaitingMore, runWhere, settle, settleField } from './settle.js';
 import { applyPattern } from './structs.js';
-import { settle, settleField } from './tasks.js';
 import { type Value, Vertex } from './vertex.js';
 
 export function lookUpName({ name, binding }: Identifier, environment: Environment): Value {
@@ -73,22 +73,35 @@ export function furtherField(vertex: Vertex, key: Key): Vertex {
 }
 
 export function select(target: Value, key: Key): Value {
-  if (target instanceof Vertex) {
-    settle(target, 'look-inside');
-    expand(target);
-    const value = hasOpenFork(target) || !target.isStruct || target.postponed ? read(target) : target;
-    if (value.conflict) return value.conflict.with({ cause: target });
-    // While its comprehensions are running, a struct may yet turn out to have the field.
-    const isStruct = value.isStruct || (value.state === 'expanding' && value.kinds & KIND.struct);
-    const isUndecided = hasOpenFork(value) && value.state !== 'expanding';
-    if (!isUndecided && (isStruct || value.struct?.fields.has(key))) return fieldOf(value, key);
-    if (!(value.kinds & KIND.struct))
-      return mismatch(`a struct with field ${nameOf(key)}`, describeMerged(value));
-  }
+  const field = target instanceof Vertex ? selectIn(target, key) : undefined;
+  if (field) return field;
   const value = toConcrete(target);
-  return value instanceof Fault
-    ? value
-    : mismatch(`a struct with field ${nameOf(key)}`, describeConcrete(value));
+  return value instanceof Fault ? value : notAStruct(key, describeConcrete(value));
+}
+
+function notAStruct(key: Key, found: string): Fault {
+  return mismatch(`a struct with field ${nameOf(key)}`, found);
+}
+
+/** Undefined when the target is not known to be a struct yet. */
+function selectIn(target: Vertex, key: Key): Vertex | Fault | undefined {
+  settle(target, 'look-inside');
+  if (isAwaitingMore(target)) {
+    // Its own comprehensions may depend on what is yet to come, so only those that bear on this field run.
+    begin(target);
+    runWhere(target, ({ comprehension }) => !comprehension);
+    if (target.isStruct && !target.forks && !target.conflict) return fieldOf(target, key);
+  }
+  expand(target);
+  const value = hasOpenFork(target) || !target.isStruct || target.postponed ? use(target) : target;
+  const isUnderWay = value.state === 'expanding';
+  const fault = value.conflict ?? (isUnderWay ? undefined : value.incomplete);
+  if (fault) return fault.with({ cause: target });
+  if (hasOpenFork(value) && !isUnderWay) return undefined;
+  if (value.isStruct || value.struct?.fields.has(key)) return fieldOf(value, key);
+  if (!(value.kinds & KIND.struct)) return notAStruct(key, describeMerged(value));
+  // While its comprehensions are running, it may yet turn out to have the field.
+  return isUnderWay ? fieldOf(value, key) : undefined;
 }
 
 export function lookUpIndex(node: Index, environment: Environment): Value {

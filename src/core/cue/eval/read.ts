@@ -3,7 +3,9 @@ import { Fault, notConcrete } from '../values/fault.js';
 import { describe } from './describe.js';
 import { type Alternative, chooseAlternatives } from './disjunctions.js';
 import { expand } from './expand.js';
-import { retryPostponed, runPending, settle } from './tasks.js';
+import { runWhere, settle } from './settle.js';
+import { retryPostponed } from './tasks.js';
+import { tooLate } from './too-late.js';
 import type { Concrete, Vertex } from './vertex.js';
 
 /** Evaluates a vertex one level deep. Of a disjunction, it gives the default or the only alternative, if any. */
@@ -11,32 +13,47 @@ export function read(vertex: Vertex): Vertex {
   settle(vertex, 'read');
   expand(vertex);
   retryPostponed(vertex);
-  if (vertex.state === 'expanding' && vertex.atom === undefined) runPending(vertex);
+  if (vertex.state === 'expanding' && vertex.atom === undefined) runWhere(vertex, () => true);
   if (vertex.trial) return vertex.trial;
   if (!hasOpenFork(vertex) || vertex.state === 'expanding' || vertex.conflict?.reason === 'not-allowed')
     return vertex;
 
-  const alternatives = vertex.alternatives ?? choose(vertex);
-  const [first] = alternatives;
-  if (first && alternatives.length === 1) return first.value;
-  const defaults = alternatives.filter(({ isDefault }) => isDefault);
-  return defaults[0] && defaults.length === 1 ? defaults[0].value : vertex;
+  const chosen = defaultOf(vertex.alternatives ?? choose(vertex));
+  if (chosen) retryPostponed(chosen);
+  return chosen ?? vertex;
+}
+
+function defaultOf(alternatives: Alternative[]): Vertex | undefined {
+  if (alternatives.length === 1) return alternatives[0]?.value;
+  const first = alternatives.find(({ isDefault }) => isDefault);
+  return first === alternatives.findLast(({ isDefault }) => isDefault) ? first?.value : undefined;
 }
 
 function choose(vertex: Vertex): Alternative[] {
   if (vertex.conflict) return [];
+  const { length } = vertex.conjuncts;
   const alternatives = chooseAlternatives(vertex);
   // A comprehension that the trials set off may have added to the vertex meanwhile.
-  if (alternatives.some(({ value }) => value.conjuncts.length < vertex.conjuncts.length))
-    return choose(vertex);
+  if (vertex.conjuncts.length > length) return choose(vertex);
+  if (vertex.usedDefault && !isSameChoice(vertex.usedDefault, defaultOf(alternatives)))
+    throw tooLate(vertex, 'the default');
   vertex.alternatives = alternatives;
-  const { usedDefault } = vertex;
-  if (usedDefault === undefined) return alternatives;
-  const { atom } = read(vertex);
-  if (atom !== undefined && equalAtoms(atom, usedDefault)) return alternatives;
-  vertex.fail(new Fault('conflict', 'cycle', 'the value depends on its own default'));
-  vertex.alternatives = [];
-  return [];
+  return alternatives;
+}
+
+function isSameChoice(before: Vertex, now: Vertex | undefined): boolean {
+  if (!now) return false;
+  if (before.atom !== undefined) return now.atom !== undefined && equalAtoms(before.atom, now.atom);
+  const sizeOf = (value: Vertex): number => (value.list?.items ?? value.regularFields()).length;
+  if (before.isListed && sizeOf(before) !== sizeOf(now)) return false;
+  return (before.choices ?? []).every(({ index }, step) => now.choices?.[step]?.index === index);
+}
+
+/** Reads a vertex in order to compute from it, and notes what must not change any more. */
+export function use(vertex: Vertex): Vertex {
+  const value = read(vertex);
+  if (value !== vertex && !vertex.trial) vertex.usedDefault = value;
+  return value;
 }
 
 export function hasOpenFork(vertex: Vertex): boolean {
@@ -55,13 +72,13 @@ export function faultOf(value: Vertex): Fault | undefined {
 }
 
 export function concrete(vertex: Vertex): Concrete | Fault {
-  const value = read(vertex);
+  const value = use(vertex);
   const fault = faultOf(value);
   if (fault) return fault.with({ cause: vertex });
-  if (value.atom !== undefined) {
-    if (value !== vertex && !vertex.trial) vertex.usedDefault = value.atom;
-    return value.atom;
+  if (value.atom !== undefined) return value.atom;
+  if (!hasOpenFork(value) && (value.isStruct || value.list)) {
+    value.isListed = true;
+    return value;
   }
-  if (!hasOpenFork(value) && (value.isStruct || value.list)) return value;
   return value.state === 'expanding' ? cycleFault(vertex) : notConcrete(describe(value), vertex);
 }

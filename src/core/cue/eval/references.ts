@@ -4,7 +4,7 @@ import { enterDefinition } from './closedness.js';
 import { Conjunct, type Term } from './conjunct.js';
 import { add, amend } from './expand.js';
 import { addAtom } from './scalars.js';
-import { settle } from './tasks.js';
+import { settle } from './settle.js';
 import type { Vertex } from './vertex.js';
 
 /** The references that a conjunct came through, latest first. They reveal a value that contains itself. */

@@ -12,6 +12,7 @@ import { operand } from './expressions.js';
 import { read } from './read.js';
 import { requireKind } from './scalars.js';
 import { defer } from './tasks.js';
+import { tooLate } from './too-late.js';
 import { type StructParts, Vertex } from './vertex.js';
 
 const STRICTNESS: Record<Presence, number> = { optional: 0, required: 1, regular: 2 };
@@ -44,7 +45,8 @@ function addDeclaration(vertex: Vertex, declaration: Declaration, inside: Conjun
   const { environment } = inside;
   switch (declaration.kind) {
     case 'field':
-      if (isRegular(declaration.key)) makeStruct(vertex, declaration.at);
+      if (isRegular(declaration.key) && declaration.presence !== 'optional')
+        makeStruct(vertex, declaration.at);
       addField(
         vertex,
         declaration.key,
@@ -84,13 +86,12 @@ function addDeclaration(vertex: Vertex, declaration: Declaration, inside: Conjun
 }
 
 export function addField(vertex: Vertex, key: Key, presence: Presence, conjunct: Conjunct): void {
-  const { fields, patterns, missed, isListed } = partsOf(vertex);
+  const { fields, patterns, missed } = partsOf(vertex);
   vertex.run.spend(1);
   const known = fields.get(key);
   const isNew = presence === 'regular' && known?.presence !== 'regular';
-  if (isNew && (missed?.has(key) || (isListed && isRegular(key)))) {
-    const message = `field ${nameOf(key)} depends on whether it exists itself`;
-    vertex.fail(new Fault('conflict', 'cycle', message, { at: conjunct.term.at }));
+  if (isNew && (missed?.has(key) || (vertex.isListed && isRegular(key)))) {
+    throw tooLate(vertex, `the presence of field ${nameOf(key)}`);
   }
   if (known) {
     if (STRICTNESS[presence] > STRICTNESS[known.presence]) known.presence = presence;

@@ -25,8 +25,6 @@ export interface StructParts {
   ellipses: (readonly Mark[])[];
   /** Fields that were looked for in vain. Adding one afterwards would make that answer wrong. */
   missed?: Set<Key>;
-  /** A loop has gone over the fields, so that it is too late for more. */
-  isListed?: boolean;
 }
 
 export interface ListParts {
@@ -43,7 +41,8 @@ export interface ListParts {
 export class Vertex {
   conjuncts: Conjunct[] = [];
   presence: Presence = 'regular';
-  state: 'new' | 'expanding' | 'expanded' = 'new';
+  /** It is `paused` when its plain conjuncts are in, and its tasks run only as fields are asked for. */
+  state: 'new' | 'paused' | 'expanding' | 'expanded' = 'new';
 
   kinds: Kinds = ALL_KINDS;
   atom: Atom | undefined;
@@ -57,6 +56,7 @@ export class Vertex {
 
   /** Work that waits until the plain conjuncts are in. */
   tasks: Task[] | undefined;
+
   /** Work that met a cycle, to be tried again. */
   postponed: Task[] | undefined;
   /** The references that were followed into this vertex. */
@@ -75,8 +75,10 @@ export class Vertex {
   trial: Vertex | undefined;
   alternatives: Alternative[] | undefined;
   /** The default that an expression has used, which a late conjunct must not overturn. */
-  usedDefault: Atom | undefined;
+  usedDefault: Vertex | undefined;
 
+  /** A loop or a function has gone over its fields or items, so that it is too late for more. */
+  isListed = false;
   /** What `findFault` knows of the values below. */
   inspection: 'none' | 'running' | 'sound' = 'none';
 

@@ -68,7 +68,8 @@ function includes(items: Vertex[], wanted: Concrete): boolean {
   return items.some((item) => {
     item.run.spend(1);
     const value = concrete(item);
-    return !(value instanceof Fault) && equalData(value, wanted) === true;
+    // Unlike `==`, this tells 1 from 1.0.
+    return !(value instanceof Fault) && typeof value === typeof wanted && equalData(value, wanted) === true;
   });
 }
 

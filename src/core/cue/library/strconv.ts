@@ -1,4 +1,4 @@
-import { unsupportedError } from '../limits.js';
+import { CUE_LIMITS, limitError, unsupportedError } from '../limits.js';
 import { Decimal } from '../values/decimal.js';
 import type { Arguments, Package } from './builtin.js';
 
@@ -13,12 +13,13 @@ function parseInteger(args: Arguments, base: number, bits: number): bigint {
   const digits = Array.from(text.replace(/^[-+]/, ''), (digit) => Number.parseInt(digit, base));
   if (digits.length === 0 || digits.some(Number.isNaN))
     args.fail(`${JSON.stringify(text)} is not an integer`);
+  if (text.length > CUE_LIMITS.digits) throw limitError('number has too many digits');
   if (bits < 0 || bits > 64) args.fail(`${bits} is not a size in bits`);
   const sign = text.startsWith('-') ? -1n : 1n;
   let value = 0n;
   for (const digit of digits) {
     value = value * BigInt(base) + sign * BigInt(digit);
-    if (BigInt.asIntN(bits || 64, value) !== value) args.fail(`${text} is out of range`);
+    if (bits > 0 && BigInt.asIntN(bits, value) !== value) args.fail(`${text} is out of range`);
   }
   return value;
 }
@@ -41,7 +42,7 @@ function parseDouble(args: Arguments): Decimal {
 }
 
 export const strconv: Package = {
-  Atoi: { arity: 1, run: (args) => parseInteger(args, 10, 64) },
+  Atoi: { arity: 1, run: (args) => parseInteger(args, 10, 0) },
   FormatBool: { arity: 1, run: (args) => String(args.bool(0)) },
   FormatInt: { arity: 2, run: (args) => args.bigint(0).toString(baseOf(args)) },
   ParseBool: { arity: 1, run: parseBool },

@@ -1,6 +1,17 @@
-import { UserError } from '../../objects/errors.js';
-import { readDocuments } from '../../objects/yaml/read.js';
+import {
+  boolCoreTag,
+  defineScalarTag,
+  FAILSAFE_SCHEMA,
+  loadAll,
+  mergeTag,
+  NOT_RESOLVED,
+  nullCoreTag,
+  realMapTag,
+  YAMLException,
+} from 'js-yaml';
+import { parseGoNumber } from '../../objects/yaml/schema.js';
 import type { Vertex } from '../eval/vertex.js';
+import { Decimal } from '../values/decimal.js';
 import { type Arguments, orFail, type Package } from './builtin.js';
 import { type Tree, treeOf } from './tree.js';
 
@@ -54,26 +65,41 @@ function marshal(tree: Tree, indent: string): string {
     return entries.join(`\n${indent}`) || '{}';
   }
   if (tree instanceof Uint8Array) return `!!binary ${Buffer.from(tree).toString('base64')}`;
-  return typeof tree === 'string' ? scalar(tree, indent) : String(tree).replace('E', 'e');
+  return typeof tree === 'string' ? scalar(tree, indent) : String(tree);
 }
 
 function document(args: Arguments, index: number): string {
   return `${marshal(orFail(treeOf(args.concrete(index))), '')}\n`;
 }
 
+function resolveNumber(text: string): bigint | Decimal | typeof NOT_RESOLVED {
+  const number = parseGoNumber(text);
+  const digits = text.replaceAll('_', '');
+  if (number === undefined) return NOT_RESOLVED;
+  if (/^[-+]?[1-9]\d*$/.test(digits)) return BigInt(digits);
+  return /^[^x]*[.e]/i.test(digits) ? Decimal.parse(digits) : BigInt(number);
+}
+
+/** Unlike plain data, the result keeps the order of keys such as "1", and tells 1.0 from 1. */
 function documentsIn(args: Arguments): unknown[] {
-  const text = args.bytes(0).toString();
+  const numberTag = defineScalarTag('tag:yaml.org,2002:int', {
+    identify: () => false,
+    implicit: true,
+    resolve: resolveNumber,
+  });
+  const schema = FAILSAFE_SCHEMA.withTags(nullCoreTag, boolCoreTag, numberTag, mergeTag, realMapTag);
   try {
-    return readDocuments(text, args.name, 'core').map(({ value }) => value);
+    return loadAll(args.bytes(0).toString(), { schema });
   } catch (error) {
-    if (error instanceof UserError) args.fail(error.message);
+    if (error instanceof YAMLException) args.fail(error.reason);
     throw error;
   }
 }
 
 function unmarshal(args: Arguments): Vertex {
   const documents = documentsIn(args);
-  return args.near.holding({ kind: 'data', data: documents.length > 1 ? documents : documents[0] });
+  if (documents.length > 1) args.fail('the text holds several documents; use UnmarshalStream');
+  return args.near.holding({ kind: 'data', data: documents[0] });
 }
 
 export const yaml: Package = {
