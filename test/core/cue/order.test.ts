@@ -58,3 +58,10 @@ it('the order of comprehensions in the text does not matter', () => {
   }
   expect(refused).toBeLessThan(150);
 });
+
+it('fields keep the order of their first declaration, whenever their comprehensions run', () => {
+  const text = `_base: {a: 1, if true {b: 1}}
+    _s: {_base, c: 1, if g == 1 {if true {d: 1}}, for k in ["e", "f"] {(k): 1}, g: int, if true {g: 1, a: 1, h: 1}}
+    keys: [for k, _ in _s {k}]`;
+  expect(ours(text)).toEqual({ keys: [...'abcdefgh'] });
+});

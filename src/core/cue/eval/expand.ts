@@ -75,6 +75,7 @@ export function add(vertex: Vertex, conjunct: Conjunct): void {
       break;
     case 'data':
       addData(vertex, term.data, conjunct);
+      vertex.hasData ||= !(term.data instanceof Vertex);
       break;
     case 'struct':
       addStruct(vertex, term, conjunct);

@@ -12,8 +12,13 @@ export function addAtom(vertex: Vertex, atom: Atom, at: Position | undefined): v
     vertex.kinds = kind;
     if (vertex.atom === undefined) vertex.atom = atom;
   } else {
-    vertex.fail(mismatch(describeMerged(vertex), describeAtom(atom), at));
+    clash(vertex, describeAtom(atom), at);
   }
+}
+
+function clash(vertex: Vertex, incoming: string, at: Position | undefined): void {
+  const merged = describeMerged(vertex);
+  vertex.fail(vertex.hasData ? mismatch(incoming, merged, at) : mismatch(merged, incoming, at));
 }
 
 export function addCheck(vertex: Vertex, check: Check, at: Position | undefined): void {
@@ -29,7 +34,7 @@ export function addCheck(vertex: Vertex, check: Check, at: Position | undefined)
 /** Demands that a vertex be a struct or a list, and says whether it can. */
 export function requireKind(vertex: Vertex, kind: Kinds, at: Position | undefined): boolean {
   if (vertex.kinds & kind) vertex.kinds = kind;
-  else vertex.fail(mismatch(describeMerged(vertex), describeKinds(kind), at));
+  else clash(vertex, describeKinds(kind), at);
   return vertex.kinds === kind;
 }
 

@@ -88,6 +88,7 @@ function addDeclaration(vertex: Vertex, declaration: Declaration, inside: Conjun
 export function addField(vertex: Vertex, key: Key, presence: Presence, conjunct: Conjunct): void {
   const { fields, patterns, missed } = partsOf(vertex);
   vertex.run.spend(1);
+  vertex.outline?.push(key);
   const known = fields.get(key);
   const isNew = presence === 'regular' && known?.presence !== 'regular';
   if (isNew && (missed?.has(key) || (vertex.isListed && isRegular(key)))) {

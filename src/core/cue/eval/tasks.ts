@@ -1,7 +1,8 @@
 import type { Comprehension } from '../syntax/ast.js';
 import type { Fault } from '../values/fault.js';
-import type { Key } from '../values/keys.js';
+
 import { amend } from './expand.js';
+import { type Outline, sortFields } from './field-order.js';
 import { reachOf } from './reach.js';
 import type { Vertex } from './vertex.js';
 
@@ -10,13 +11,15 @@ export interface Task {
   perform: () => Fault | undefined;
   comprehension: Comprehension | undefined;
   state: 'waiting' | 'running' | 'done';
-  /** The fields that it added when it ran ahead of its turn. */
-  added?: Key[];
+  outline: Outline;
 }
 
 export function defer(vertex: Vertex, perform: Task['perform'], comprehension?: Comprehension): void {
+  const outline: Outline = [];
   vertex.tasks ??= [];
-  vertex.tasks.push({ perform, comprehension, state: 'waiting', added: undefined });
+  vertex.tasks.push({ perform, comprehension, state: 'waiting', outline });
+  vertex.outline ??= [...(vertex.struct?.fields.keys() ?? [])];
+  vertex.outline.push(outline);
 }
 
 /**
@@ -32,38 +35,23 @@ export function runTasks(vertex: Vertex): void {
     while (unforeseeable < tasks.length) {
       for (; plain < tasks.length; plain++) runIfPlain(vertex, tasks[plain]);
       const next = tasks[unforeseeable++];
-      if (next?.comprehension && reachOf(next.comprehension).isUnknown) runAhead(vertex, next, task);
+      if (next?.comprehension && reachOf(next.comprehension).isUnknown) runTask(vertex, next);
     }
     runTask(vertex, task);
-    if (task.added) moveToEnd(vertex, task.added);
   }
+  if (vertex.outline) sortFields(vertex, vertex.outline);
   vertex.tasks = undefined;
+  vertex.outline = undefined;
 }
 
 function runIfPlain(vertex: Vertex, task: Task | undefined): void {
   if (task && !task.comprehension) runTask(vertex, task);
 }
 
-function runAhead(vertex: Vertex, task: Task, inTurn: Task): void {
-  const before = vertex.struct?.fields.size ?? 0;
-  runTask(vertex, task);
-  const { struct, run } = vertex;
-  if (task === inTurn || !struct || struct.fields.size === before) return;
-  run.spend(struct.fields.size >> 5);
-  task.added = [...struct.fields.keys()].slice(before);
-}
-
-/** Keeps fields in the order of the text, which loops and `Marshal` show. */
-function moveToEnd({ struct }: Vertex, keys: Key[]): void {
-  for (const key of keys) {
-    const field = struct?.fields.get(key);
-    if (field && struct?.fields.delete(key)) struct.fields.set(key, field);
-  }
-}
-
 export function runTask(vertex: Vertex, task: Task): void {
   if (task.state !== 'waiting') return;
-  const { state } = vertex;
+  const { state, outline } = vertex;
+  vertex.outline = task.outline;
   vertex.state = 'expanding';
   task.state = 'running';
   vertex.run.enter();
@@ -71,6 +59,7 @@ export function runTask(vertex: Vertex, task: Task): void {
   vertex.run.leave();
   task.state = 'done';
   vertex.state = state;
+  vertex.outline = outline;
   if (fault?.isPremature) {
     vertex.postponed ??= [];
     vertex.postponed.push(task);

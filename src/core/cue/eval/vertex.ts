@@ -8,6 +8,7 @@ import { ALL_KINDS, KIND, type Kinds } from '../values/kinds.js';
 import type { Mark } from './closedness.js';
 import { Conjunct, Environment, type Term } from './conjunct.js';
 import type { Alternative, Choice, Fork } from './disjunctions.js';
+import type { Outline } from './field-order.js';
 import type { Run } from './run.js';
 import type { Task } from './tasks.js';
 
@@ -51,12 +52,16 @@ export class Vertex {
   list: ListParts | undefined;
   /** It has braces that may hold a scalar, and is a struct only if nothing else turns up. */
   hasBraces = false;
+  /** It holds data from outside, which a message calls "found" whichever side came first. */
+  hasData = false;
   conflict: Fault | undefined;
   incomplete: Fault | undefined;
 
   /** Work that waits until the plain conjuncts are in. */
   tasks: Task[] | undefined;
 
+  /** While there are tasks: where to note the fields that are added now. */
+  outline: Outline | undefined;
   /** Work that met a cycle, to be tried again. */
   postponed: Task[] | undefined;
   /** The references that were followed into this vertex. */

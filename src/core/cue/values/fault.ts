@@ -22,9 +22,10 @@ export class Fault {
   ) {}
 
   /** Fills in details that are not known yet. */
-  with(details: Details): Fault {
-    const { at = details.at, cause = details.cause } = this.details;
-    return new Fault(this.kind, this.reason, this.message, { ...this.details, at, cause });
+  with(known: Pick<Details, 'at' | 'cause'>): Fault {
+    const { expected, found, missing, at = known.at, cause = known.cause } = this.details;
+    if (at === this.details.at && cause === this.details.cause) return this;
+    return new Fault(this.kind, this.reason, this.message, { expected, found, at, cause, missing });
   }
 
   /** Whether it only met a value that was still being computed, so that another try may succeed. */
