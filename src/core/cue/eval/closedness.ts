@@ -33,6 +33,17 @@ export function enterDefinition(vertex: Vertex, marks: readonly Mark[]): Mark[] 
   return [...marks, { closes: 'all-levels' }];
 }
 
+/** The marks in front of this one no longer close anything. */
+const DETACHED: Mark = { closes: 'nothing' };
+
+/**
+ * The marks of a conjunct that a reference copies. A field that is taken out of a closed struct is open, as in
+ * `(#Function & {...}).out & {more: 1}`, but its conjuncts still admit one another as they did there.
+ */
+export function copiedMarks(own: readonly Mark[], ofReference: readonly Mark[]): readonly Mark[] {
+  return own.length > 0 ? [...own, DETACHED, ...ofReference] : ofReference;
+}
+
 /** For a call of `close`, its argument with the mark that closes it. */
 export function closedOnce(
   vertex: Vertex,
@@ -56,7 +67,7 @@ interface Closure {
 function closuresOf(vertex: Vertex): Closure[] {
   const closures: Closure[] = [];
   for (const marks of vertex.struct?.braces ?? []) {
-    for (let index = 0; index < marks.length; index++) {
+    for (let index = marks.lastIndexOf(DETACHED) + 1; index < marks.length; index++) {
       const mark = marks[index];
       if (!mark || mark.closes === 'nothing' || (mark.closes === 'one-level' && mark.vertex !== vertex))
         continue;

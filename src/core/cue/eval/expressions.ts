@@ -2,6 +2,7 @@ import type { Binary, Expression, Interpolation } from '../syntax/ast.js';
 import { type Atom, checkTextLength, isAtom, textOf } from '../values/atoms.js';
 import { Check } from '../values/checks.js';
 import { Fault, invalid, mismatch, notConcrete } from '../values/fault.js';
+import { KIND } from '../values/kinds.js';
 import { call, importedMember } from './calls.js';
 import type { Environment, Term } from './conjunct.js';
 import { describeConcrete } from './describe.js';
@@ -77,7 +78,7 @@ function worse(fault: Fault, other: unknown): Fault {
   return fault.kind === 'incomplete' && other instanceof Fault && other.kind === 'conflict' ? other : fault;
 }
 
-/** `x != _|_`: whether it evaluates without fault to more than a bare type. */
+/** `x != _|_`: whether it evaluates without fault to anything but a scalar type, such as `string`. */
 function exists(value: Value): boolean | Fault {
   if (value instanceof Fault && value.isPremature) return value;
   if (!(value instanceof Vertex)) return isAtom(value);
@@ -85,7 +86,8 @@ function exists(value: Value): boolean | Fault {
   const fault = faultOf(chosen);
   if (fault) return fault.isPremature && fault;
   if (chosen.atom !== undefined || chosen.alternatives) return true;
-  if (!chosen.isStruct && !chosen.list) return false;
+  if (!chosen.isStruct && !chosen.list)
+    return chosen.state === 'expanded' && (chosen.kinds & KIND.struct) !== 0;
   return chosen.state === 'expanding' || !findFault(chosen, 'conflicts');
 }
 

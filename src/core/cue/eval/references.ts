@@ -1,6 +1,6 @@
 import { Fault } from '../values/fault.js';
 import { isDefinition } from '../values/keys.js';
-import { enterDefinition } from './closedness.js';
+import { copiedMarks, enterDefinition } from './closedness.js';
 import { Conjunct, type Term } from './conjunct.js';
 import { add, amend } from './expand.js';
 import { addAtom } from './scalars.js';
@@ -40,10 +40,7 @@ export function addReference(vertex: Vertex, target: Vertex, via: Conjunct): voi
   const trail: Trail = { target, term: via.term, into: vertex, isCyclic, previous: via.trail };
   const marks = namesDefinition(via.term) ? enterDefinition(vertex, via.marks) : via.marks;
   const copy = ({ term, environment, marks: own }: Conjunct): void => {
-    add(
-      vertex,
-      new Conjunct(term, environment, own.length > 0 ? [...marks, ...own] : marks, trail, via.choice),
-    );
+    add(vertex, new Conjunct(term, environment, copiedMarks(own, marks), trail, via.choice));
   };
   const known = target.conjuncts.slice();
   if (!target.isSettled) {

@@ -17,7 +17,7 @@ import { type Tree, treeOf } from './tree.js';
 
 /** Text that some version of YAML would read as a bool, null, number or date. */
 const MISREAD = [
-  /^(?:|~|[yYnNtTfF]|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|[Tt]rue|TRUE|[Ff]alse|FALSE|[Nn]ull|NULL|<<)$/,
+  /^(?:|~|[yYnNtTfF]|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|[Tt]rue|TRUE|[Ff]alse|FALSE|[Nn]ull|NULL)$/,
   /^[-+]?(?:\.(?:inf|Inf|INF|nan|NaN|NAN)|0x[\da-fA-F_]+|0o[0-7_]+|0b[01_]+)$/,
   /^[-+]?(?:\.\d[\d_]*|\d[\d_]*(?:\.[\d_]*)?)(?:[eE][-+]?\d+)?$/,
   /^[-+]?\d[\d_]*(?::[0-5]?\d)+(?:\.[\d_]*)?$/,

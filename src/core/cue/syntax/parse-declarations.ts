@@ -134,6 +134,7 @@ function parseField(cursor: Cursor, above: string[] | undefined): Declaration {
     const labelAlias = parseAlias(cursor);
     const label = parseExpression(cursor);
     cursor.expect(']');
+    cursor.accept('?');
     cursor.expect(':');
     return { kind: 'pattern', at, label, labelAlias, value: parseValue(cursor, undefined) };
   }
