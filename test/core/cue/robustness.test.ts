@@ -71,6 +71,8 @@ describe('limits', { timeout: 60_000 }, () => {
     ['calls', chainOf(5000, '[]', (a) => `[1][0:len(${a})]`), 'deep'],
     ['alternatives', chainOf(5000, '{x: 1}', (a) => `{x: ${a}.x} | null`), 'deep'],
     ['nested values', chainOf(5000, '1', (a) => `[${a}]`), 'deep'],
+    ['a list that loops over itself', 'a: [for x in [1, a] if x != 2 {n: x}]', 'more than 1000 deep'],
+    ['a pattern of itself', 'm: [m]: int', 'more than 1000 deep'],
     ['a tree that doubles', chainOf(40, '1', (a) => `[${a}, ${a}]`), 'steps'],
     ['a string that doubles', chainOf(40, '"x"', (a) => `${a} + ${a}`), 'longer'],
     ['a number that squares', chainOf(40, '10', (a) => `${a} * ${a}`), 'digits'],

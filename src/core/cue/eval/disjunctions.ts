@@ -1,6 +1,6 @@
 import type { Disjunction, Expression } from '../syntax/ast.js';
-import { describeAtom, equalAtoms, kindOfAtom } from '../values/atoms.js';
-import { Fault, mismatch } from '../values/fault.js';
+import { equalAtoms, kindOfAtom } from '../values/atoms.js';
+import { type Fault, mismatch } from '../values/fault.js';
 import { Conjunct } from './conjunct.js';
 import { describeMerged, describeTerms } from './describe.js';
 import { sameValue } from './equality.js';
@@ -59,7 +59,6 @@ function isConstant(term: Expression): boolean {
 export function chooseAlternatives(vertex: Vertex): Alternative[] {
   const outcome: Outcome = { survivors: [], failures: [] };
   explore(vertex, vertex, outcome);
-  vertex.trial = undefined;
   const defaults = defaultsAmong(outcome.survivors);
   const alternatives: Alternative[] = [];
   for (const value of outcome.survivors) {
@@ -68,9 +67,10 @@ export function chooseAlternatives(vertex: Vertex): Alternative[] {
     if (twin) twin.isDefault ||= defaults.has(value);
     else alternatives.push({ value, isDefault: defaults.has(value) });
   }
-  return alternatives.length > 0
-    ? alternatives
-    : [{ value: explainFailure(vertex, outcome), isDefault: false }];
+  if (alternatives.length === 0)
+    alternatives.push({ value: explainFailure(vertex, outcome), isDefault: false });
+  vertex.trial = undefined;
+  return alternatives;
 }
 
 function explore(vertex: Vertex, trial: Vertex, outcome: Outcome): void {
@@ -153,11 +153,11 @@ function explainFailure(vertex: Vertex, { failures }: Outcome): Vertex {
   failed.conjuncts = vertex.conjuncts;
   failed.sources = vertex.sources;
   const { disjunction } = vertex.forks?.[0] ?? {};
-  const found = vertex.atom === undefined ? describeMerged(vertex) : describeAtom(vertex.atom);
+  const found = describeMerged(vertex);
   const expected = disjunction ? describeTerms(disjunction) : '_';
   const isUnconstrained = found === '_' && failures.length > 0;
   const fault = onlyCurable?.fault ?? (isUnconstrained ? failures[0]?.fault : undefined);
-  failed.fail(fault instanceof Fault ? fault : mismatch(expected, found, disjunction?.at));
+  failed.fail(fault ?? mismatch(expected, found, disjunction?.at));
   return failed;
 }
 

@@ -32,7 +32,9 @@ export function begin(vertex: Vertex): void {
 }
 
 function finish(vertex: Vertex): void {
+  vertex.run.enter();
   runTasks(vertex);
+  vertex.run.leave();
   vertex.state = 'expanded';
   if (vertex.forks?.some((fork) => !fork.taken)) return;
   const couldBeStruct = vertex.kinds & KIND.struct && vertex.hasBraces;

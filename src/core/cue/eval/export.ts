@@ -21,6 +21,8 @@ export function collectConflicts(vertex: Vertex, found: PlacedFault[]): void {
     found.push({ vertex, fault: value.conflict });
     return;
   }
+  // Data alone cannot conflict, and an input may be far larger than what is read of it.
+  if (vertex.conjuncts.length === 1 && vertex.conjuncts[0]?.term.kind === 'data') return;
   vertex.run.enter();
   for (const child of childrenOf(value)) collectConflicts(child, found);
   vertex.run.leave();

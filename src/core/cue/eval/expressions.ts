@@ -81,6 +81,7 @@ function worse(fault: Fault, other: unknown): Fault {
 /** `x != _|_`: whether it evaluates without fault to anything but a scalar type, such as `string`. */
 function exists(value: Value): boolean | Fault {
   if (value instanceof Fault && value.isPremature) return value;
+  if (value instanceof Check) return invalid(`${value.text} cannot be compared with _|_`);
   if (!(value instanceof Vertex)) return isAtom(value);
   const chosen = read(value);
   const fault = faultOf(chosen);

@@ -37,8 +37,10 @@ export class Run {
     try {
       return read();
     } catch (error) {
-      this.failure = error;
-      throw error;
+      // The depth limit fits a fresh stack, but the caller may have used much of it.
+      const isOverflow = error instanceof RangeError && error.message.includes('call stack');
+      this.failure = isOverflow ? limitError('recurses too deep', originOf(this.lastPosition)) : error;
+      throw this.failure;
     }
   }
 }
