@@ -24,9 +24,9 @@ const HELLO_WORLD = {
   'cdk8s.yaml': 'language: typescript\napp: npx ts-node main.ts\n',
   'tsconfig.json': JSON.stringify({
     compilerOptions: {
-      target: 'ES2019',
+      target: 'ES2017',
       module: 'CommonJS',
-      lib: ['es2019'],
+      lib: ['es2016'],
       strict: true,
       declaration: true,
     },
