@@ -63,13 +63,14 @@ export function finish(
   return hasErrors() ? undefined : objects;
 }
 
-function rendered(part: Part, object: KubeObject): RenderedObject {
-  const { usage, definition } = part.author;
+/** Takes the part apart, so that `locate` does not keep its CUE values in memory. */
+function rendered({ author, versions, outputKey }: Part, object: KubeObject): RenderedObject {
+  const { usage, definition } = author;
   return {
     object,
     origin: usage.locate(),
-    locate: (path) => locateField(part, path),
-    outputKey: part.outputKey,
+    locate: (path) => locateField({ author, versions }, path),
+    outputKey,
     trait: definition.kind === 'trait' ? usage.type : undefined,
     stage: STAGES.find((stage) => stage === definition.spec.stage) ?? 'DefaultDispatch',
     controlPlaneOnly: definition.spec.controlPlaneOnly === true,
