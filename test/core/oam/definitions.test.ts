@@ -154,6 +154,14 @@ test('a Terraform component renders a Configuration, which no trait may patch', 
   ]);
 });
 
+test('a health policy that is no text is not dropped silently', async () => {
+  const status = 'status: healthPolicy: {isHealth: context.output.ready}';
+  const { warnings } = await load(appOf('note'), {
+    extraFiles: definition('component', 'note', configMap(''), status),
+  });
+  expect(warnings).toMatchObject([{ code: 'oam/status-not-text', at: { file: 'defs/note.cue' } }]);
+});
+
 test('a custom policy renders objects from those of the components', async () => {
   const extraFiles = definition('policy', 'audit', configMap('kind: context.artifacts.web.workload.kind'));
   const text = application({ components: [web()], policies: [{ name: 'log', type: 'audit' }] });

@@ -27,6 +27,7 @@ describe('a property', () => {
       'quotes',
     ],
     ['ports: [{name: http}]', 'Property ports[0].port of "webservice" is required.', 'Add port'],
+    ['env: {MODE: prod}', 'Property MODE of "env" is not allowed.', 'Move it under env.'],
     ['sidecar: {name: proxy}', 'Property image of "sidecar" is required.', 'Add image, as a string.'],
   ])('%s is refused at its line', async (line, message, next) => {
     expect(await refusal(service('image: nginx', line))).toMatchObject([

@@ -81,13 +81,16 @@ function adviceFor(value: unknown, expected: string): string | undefined {
 }
 
 function notAllowed(usage: Usage, path: FieldPath, declared: readonly string[]): Problem {
+  // `env: {A: b}` is an easy slip for `env: {env: {A: b}}`.
+  const remedy =
+    path.length === 1 && declared.includes(usage.type) ? `Move it under ${usage.type}` : 'Remove it';
   return {
     severity: 'error',
     code: 'oam/invalid-property',
     message: `${subject(usage, path)} is not allowed.`,
     at: locateProperty(usage, path, 'key'),
     next:
-      didYouMean(String(path.at(-1)), declared) ?? `Remove it. The fields here are ${declared.join(', ')}.`,
+      didYouMean(String(path.at(-1)), declared) ?? `${remedy}. The fields here are ${declared.join(', ')}.`,
   };
 }
 

@@ -23,16 +23,17 @@ export function undeclaredProperties(
       for (const [index, item] of value.items().entries()) visit(item, data[index], [...path, index]);
     }
     if (value?.kind !== 'struct' || !isMap(data)) return;
+    const declared = value.declaredFields().flatMap((field) => (field.value.at ? [field.name] : []));
     for (const [name, child] of Object.entries(data)) {
       const field = value.get(name);
       if (field?.at) visit(field, child, [...path, name]);
-      else warn(value, [...path, name], path.length === 0 && isMap(child));
+      else warn(value, declared, [...path, name]);
     }
   }
 
-  function warn(struct: CueValue, path: FieldPath, mayBeTrait: boolean): void {
+  function warn(struct: CueValue, declared: readonly string[], path: FieldPath): void {
     const name = String(path.at(-1));
-    const declared = struct.declaredFields().flatMap((field) => (field.value.at ? [field.name] : []));
+    const mayBeTrait = path.length === 1 && isMap(usage.properties[name]);
     const suggestion = didYouMean(name, declared);
     // `{}` and `{...}` take anything, and `{a: T, ...}` invites further fields.
     const isFreeForm = declared.length === 0 || struct.hasEllipsis;

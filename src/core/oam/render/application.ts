@@ -101,7 +101,6 @@ function listOnce(clusters: Map<string, SourcedObject[]>, problems: Problem[]): 
           code: 'oam/differs-by-cluster',
           message: `${idOf(identity)} is listed as for cluster "${first.cluster}". It differs in "${cluster}".`,
           at: sourced.origin,
-          next: '`keelson diff` shows what each cluster gets.',
         });
       }
     }

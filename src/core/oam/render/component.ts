@@ -4,14 +4,14 @@ import { type KubeObject, nameOf } from '../../objects/object.js';
 import { Scopes } from '../../objects/scope.js';
 import type { Application, Placement } from '../application/model.js';
 import type { Catalog } from '../definitions/catalog.js';
-import type { HealthCheck, ObjectRef, StatusTemplates } from '../health.js';
 import { gapProblems } from '../patch/draft.js';
 import { applyMergePatch } from '../patch/json.js';
 import { type Assembly, assembleComponent } from './assemble.js';
 import { duplicateMounts } from './collisions.js';
 import { type Context, componentContext } from './context.js';
+import { healthCheckOf } from './health-check.js';
 import { type Destination, objectProblems, withMetadata } from './metadata.js';
-import type { Author, Part } from './parts.js';
+import type { Part } from './parts.js';
 import { locateField } from './provenance.js';
 import { type RenderedComponent, type RenderedObject, STAGES } from './types.js';
 
@@ -34,10 +34,11 @@ export function renderComponent(
   const assembly = assembleComponent(placement.component, { catalog, context, problems: own });
   const objects =
     assembly && finish(assembly, { application, context, forcedNamespace: placement.namespace }, own);
+  const health = objects
+    ? assembly.authors.flatMap((author) => healthCheckOf(author, objects, context, own) ?? [])
+    : [];
   problems.push(...own);
-  if (!assembly || !objects) return undefined;
-  const health = assembly.authors.flatMap((author) => healthCheck(author, objects, context));
-  return { placement, objects: [...objects.values()], health, warnings: own };
+  return objects && { placement, objects: [...objects.values()], health, warnings: own };
 }
 
 /** The finished object of each part, or undefined if `problems` has an error. */
@@ -83,39 +84,4 @@ function withWorkloadRef(object: KubeObject, { author }: Part, workload: KubeObj
   const ref = { apiVersion: workload.apiVersion, kind: workload.kind, name: nameOf(workload) };
   const patch = path.split('.').reduceRight<unknown>((inner, key) => ({ [key]: inner }), ref);
   return applyMergePatch(object, patch) as KubeObject;
-}
-
-function healthCheck(author: Author, objects: Map<Part, RenderedObject>, context: Context): HealthCheck[] {
-  const { usage, definition } = author;
-  const template = (name: string): string | undefined =>
-    stringAt(definition.spec, ['status', name]) || undefined;
-  const templates: StatusTemplates = {
-    healthPolicy: template('healthPolicy'),
-    customStatus: template('customStatus'),
-    details: template('details'),
-  };
-  const texts: string[] = Object.values(templates).filter(Boolean);
-  const own = [...objects].filter(([part]) => part.author === author).map(([, object]) => object);
-  const workload = own.find(({ outputKey }) => outputKey === undefined);
-  const isTrait = definition.kind === 'trait';
-  if (texts.length === 0 || (!isTrait && !workload)) return [];
-  const outputs = own
-    .filter((object) => object !== workload)
-    .map((object) => [object.outputKey, refOf(object)]);
-  const { name, appName, appRevision, namespace } = context;
-  return [
-    {
-      ...templates,
-      trait: isTrait ? usage.type : undefined,
-      parameter: texts.some((text) => text.includes('parameter')) ? usage.properties : {},
-      context: { name, appName, appRevision, namespace },
-      output: workload && refOf(workload),
-      outputs: Object.fromEntries(outputs),
-    },
-  ];
-}
-
-function refOf({ object }: RenderedObject): ObjectRef {
-  const { apiVersion, kind, metadata } = object;
-  return { apiVersion, kind, namespace: metadata.namespace, name: nameOf(object) };
 }

@@ -46,7 +46,7 @@ export function objectProblems(part: Part): Problem[] {
     code: 'oam/invalid-object',
     message: `${what} of ${definition.kind} type "${usage.type}" needs a string for ${describePath(path)}.`,
     at: locateField(part, path),
-    next: 'Give it one, in quotes.',
+    next: 'Add it, or put its value in quotes.',
   }));
 }
 

@@ -5,7 +5,10 @@ import { locateValue } from '../values.js';
 import type { Part } from './parts.js';
 
 /** The component or trait that gave a field its value, and the property if the value came from one. */
-export function locateField({ versions, author }: Pick<Part, 'versions' | 'author'>, path: FieldPath): Origin {
+export function locateField(
+  { versions, author }: Pick<Part, 'versions' | 'author'>,
+  path: FieldPath,
+): Origin {
   const values = versions.map(({ data }) => valueAt(data, path));
   const value = values.at(-1);
   const lastDifferent = values.findLastIndex((earlier) => !isDeepStrictEqual(earlier, value));

@@ -1,0 +1,57 @@
+import { isMap, valueAt } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import { nameOf } from '../../objects/object.js';
+import type { Definition } from '../definitions/definition.js';
+import type { HealthCheck, ObjectRef, StatusTemplates } from '../health.js';
+import type { Context } from './context.js';
+import type { Author, Part } from './parts.js';
+import type { RenderedObject } from './types.js';
+
+const TEMPLATE_NAMES = ['healthPolicy', 'customStatus', 'details'] as const;
+
+/** Undefined where the definition has no `status`, or a trait manages the workload that it would read. */
+export function healthCheckOf(
+  author: Author,
+  objects: ReadonlyMap<Part, RenderedObject>,
+  { name, appName, appRevision, namespace }: Context,
+  warnings: Problem[],
+): HealthCheck | undefined {
+  const { usage, definition } = author;
+  const templates = statusTemplates(definition, warnings);
+  const texts: string[] = Object.values(templates);
+  const own = [...objects].filter(([part]) => part.author === author).map(([, object]) => object);
+  const workload = own.find(({ outputKey }) => outputKey === undefined);
+  const isTrait = definition.kind === 'trait';
+  if (texts.length === 0 || (!isTrait && !workload)) return undefined;
+  const others = own.filter((object) => object !== workload);
+  return {
+    ...templates,
+    trait: isTrait ? usage.type : undefined,
+    parameter: texts.some((text) => text.includes('parameter')) ? usage.properties : {},
+    context: { name, appName, appRevision, namespace },
+    output: workload && refOf(workload),
+    outputs: Object.fromEntries(others.map((object) => [object.outputKey, refOf(object)])),
+  };
+}
+
+function statusTemplates(definition: Definition, warnings: Problem[]): StatusTemplates {
+  const templates: StatusTemplates = {};
+  for (const name of TEMPLATE_NAMES) {
+    const template = valueAt(definition.spec, ['status', name]);
+    if (typeof template === 'string' && template !== '') templates[name] = template;
+    if (!isMap(template)) continue;
+    warnings.push({
+      severity: 'warning',
+      code: 'oam/status-not-text',
+      message: `The ${name} of "${definition.name}" is not used, because it is a struct and not CUE text.`,
+      at: definition.origin,
+      next: 'Replace its braces with #""" and """#.',
+    });
+  }
+  return templates;
+}
+
+function refOf({ object }: RenderedObject): ObjectRef {
+  const { apiVersion, kind, metadata } = object;
+  return { apiVersion, kind, namespace: metadata.namespace, name: nameOf(object) };
+}
