@@ -61,9 +61,11 @@ export async function loadOam(
     });
   }
   throwIfErrors(problems);
+  // Whoever renders the Application later needs what came with it.
+  const handedOn = options.stage === 'application' ? objectsIn(companions) : [];
   return {
     oamApps: loaded.map(({ app }) => app),
-    objects: loaded.flatMap(({ objects }) => objects),
+    objects: [...handedOn, ...loaded.flatMap(({ objects }) => objects)],
     apps: loaded.map(({ app: { application } }) => ({
       name: application.name,
       namespace: application.namespace,

@@ -20,6 +20,7 @@ test.each([
   [{ components: [web()], workflow: { ref: 'release' } }, 'names the Workflow "release"'],
   [{ components: [web()], workflow: { steps: [deploy('absent')] } }, 'is "absent", which is no policy'],
   [{ components: [web()], policies: [policy('o', 'override', { selector: ['wbe'] })] }, 'names "wbe"'],
+  [{ components: [web()], policies: [policy('t', 'topology', { clusters: [] })] }, 'gives no cluster'],
   [{}, 'spec.components is missing.'],
 ])('%j is refused', async (spec, message) => {
   expect(await refusal(application(spec))).toMatchObject([{ message: expect.stringContaining(message) }]);
@@ -92,6 +93,8 @@ describe('policies', () => {
 ${head}\nkind: Workflow\nsteps: [{type: deploy, properties: {policies: [shared]}}]\n---
 ${head}\nkind: Policy\ntype: topology\nproperties: {namespace: edge}`;
     expect((await load(text)).plain).toMatchObject([{ metadata: { namespace: 'edge' } }]);
+    const { plain } = await load(text, { stage: 'application' });
+    expect(plain.map(({ kind }) => kind)).toEqual(['Workflow', 'Policy', 'Application']);
   });
 
   test('replication renders a copy for each key, and refuses copies that collide', async () => {

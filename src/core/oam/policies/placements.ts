@@ -79,13 +79,13 @@ function placesOf(topologies: readonly Field[], selectClusters: SelectClusters):
 }
 
 function clustersOf(topology: Field, selectClusters: SelectClusters): readonly string[] {
-  if (topology.get('clusters').isPresent) return topology.get('clusters').texts();
-  const selectors = [topology.get('clusterLabelSelector'), topology.get('clusterSelector')];
-  const selector = selectors.find(({ isPresent }) => isPresent);
-  if (!selector) return [LOCAL_CLUSTER];
-  const clusters = selectClusters(selector.textMap());
+  const names = topology.get('clusters');
+  const choices = [names, topology.get('clusterLabelSelector'), topology.get('clusterSelector')];
+  const choice = choices.find(({ isPresent }) => isPresent);
+  if (!choice) return [LOCAL_CLUSTER];
+  const clusters = choice === names ? names.texts() : selectClusters(choice.textMap());
   if (clusters.length === 0 && !topology.get('allowEmpty').flag()) {
-    selector.reject('matches no cluster', 'Name kubeconfig contexts under clusters, or set allowEmpty.');
+    choice.reject('gives no cluster', 'Name kubeconfig contexts under clusters, or set allowEmpty.');
   }
   return clusters;
 }
