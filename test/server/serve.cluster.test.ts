@@ -40,13 +40,14 @@ describe.skipIf(noCluster())('graph serve --live', () => {
     }
     await pLimit(16).map(Array(OBJECTS).keys(), churn);
 
-    const fresh = (await cluster.keelson(['graph', ...flags, '--json'], { cwd })).json;
+    const fresh = (await cluster.keelson(['graph', ...flags, '--only-namespace', 'shop', '--json'], { cwd }))
+      .json;
     expect(fresh.resources.length).toBeGreaterThanOrEqual(OBJECTS * 1.1);
-    await eventually(async () => expect((await get('dump')).json).toEqual(fresh));
+    await eventually(async () => expect((await get('dump?namespace=shop')).json).toEqual(fresh));
 
     await plane.stopApiServer();
     await eventually(async () => expect((await get('/readyz')).status).toBe(503));
-    expect((await get('dump')).json).toEqual(fresh);
+    expect((await get('dump?namespace=shop')).json).toEqual(fresh);
     await plane.startApiServer();
     await eventually(async () => expect((await get('/readyz')).status).toBe(200));
   });

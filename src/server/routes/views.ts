@@ -50,7 +50,7 @@ export const viewRoutes: Route[] = [
   }),
   route({
     path: '/dump',
-    summary: 'Every object and edge, as `keelson graph --json` prints them.',
+    summary: 'Every object and edge, in the shape of `keelson graph --json`.',
     query: scopeQuery,
     reply: schemas.listing,
     handle: ({ served }, scope) => listGraph(served.graph, filterFor(served, scope)),

@@ -39,13 +39,21 @@ const SNAPSHOTS = `
   SELECT id, at, trigger, resource_count AS "resourceCount", edge_count AS "edgeCount", duration_ms AS "durationMs"
   FROM keelson.snapshots ORDER BY id DESC`;
 
-/** UNION keeps an object once per depth, so neither cycles nor many paths to it multiply the work. */
+/**
+ * UNION keeps an object once per depth, so neither cycles nor many paths to it multiply the work. OFFSET
+ * makes each step an index look-up, even before Postgres has statistics on the table.
+ */
 const DEPENDENTS = `
   WITH RECURSIVE reached (id, depth) AS (
     SELECT $1::text, 0
     UNION
-    SELECT CASE type WHEN $5 THEN to_id ELSE from_id END, depth + 1
-    FROM reached JOIN keelson.edges ON (type <> $5 AND to_id = id) OR (type = $5 AND from_id = id)
+    SELECT dependent, depth + 1
+    FROM reached, LATERAL (
+      SELECT from_id AS dependent, type, added_at, removed_at FROM keelson.edges WHERE to_id = id AND type <> $5
+      UNION ALL
+      SELECT to_id, type, added_at, removed_at FROM keelson.edges WHERE from_id = id AND type = $5
+      OFFSET 0
+    ) AS step
     WHERE depth < $3
       AND added_at <= $2 AND (removed_at IS NULL OR removed_at > $2)
       AND (cardinality($4::text[]) = 0 OR type = ANY ($4))
