@@ -15,6 +15,8 @@ export interface Binding {
   on: readonly ScreenName[];
   /** Its word in the footer. */
   hint?: string;
+  /** What must be selected for the footer to show it. */
+  needs?: 'object' | 'row';
 }
 
 const LISTS: ScreenName[] = ['impact', 'findings', 'unused', 'cycles'];
@@ -42,8 +44,14 @@ function queryEdit(key: string, erased: RegExp, hint?: string): Binding {
 
 /** The first line of the footer: keys for what is on the screen. */
 export const SCREEN_KEYS: readonly Binding[] = [
-  { keys: ['enter'], does: { type: 'enter' }, on: ['tree', 'search', ...LISTS], hint: 'open' },
-  { keys: ['enter'], does: { type: 'enter' }, on: ['object'], hint: 'follow' },
+  {
+    keys: ['enter'],
+    does: { type: 'enter' },
+    on: ['tree', 'search', ...LISTS],
+    hint: 'open',
+    needs: 'object',
+  },
+  { keys: ['enter'], does: { type: 'enter' }, on: ['object'], hint: 'follow', needs: 'row' },
   { keys: ['space', 'enter'], does: { type: 'toggle-type' }, on: ['types'], hint: 'show or hide' },
   { keys: ['o'], does: { type: 'only-type' }, on: ['types'], hint: 'only this' },
   { keys: ['a'], does: { type: 'all-types' }, on: ['types'], hint: 'all' },
@@ -52,11 +60,23 @@ export const SCREEN_KEYS: readonly Binding[] = [
   { keys: ['+', '='], does: { type: 'deepen', by: 1 }, on: ['impact'], hint: 'deeper' },
   { keys: ['-'], does: { type: 'deepen', by: -1 }, on: ['impact'], hint: 'shallower' },
   { keys: ['r'], does: { type: 'reverse' }, on: ['impact'], hint: 'reverse' },
-  { keys: ['b'], does: { type: 'impact' }, on: WITH_OBJECT.filter(isNot('impact')), hint: 'blast radius' },
-  { keys: ['y'], does: { type: 'yaml' }, on: WITH_OBJECT.filter(isNot('yaml')), hint: 'yaml' },
-  { keys: ['e'], does: 'edit-object', on: WITH_OBJECT, hint: 'edit' },
-  { keys: ['e'], does: 'edit-field', on: ['notices'], hint: 'edit' },
-  { keys: ['E'], does: 'edit-field', on: ['object'], hint: 'edit field' },
+  {
+    keys: ['b'],
+    does: { type: 'impact' },
+    on: WITH_OBJECT.filter(isNot('impact')),
+    hint: 'blast radius',
+    needs: 'object',
+  },
+  {
+    keys: ['y'],
+    does: { type: 'yaml' },
+    on: WITH_OBJECT.filter(isNot('yaml')),
+    hint: 'yaml',
+    needs: 'object',
+  },
+  { keys: ['e'], does: 'edit-object', on: WITH_OBJECT, hint: 'edit', needs: 'object' },
+  { keys: ['e'], does: 'edit-field', on: ['notices'], hint: 'edit', needs: 'row' },
+  { keys: ['E'], does: 'edit-field', on: ['object'], hint: 'edit field', needs: 'row' },
   { keys: ['tab'], does: { type: 'to-tree' }, on: ['search', ...ABOVE_TREE], hint: 'tree' },
   queryEdit('ctrl-u', /.*/s, 'clear'),
 ];
@@ -138,7 +158,8 @@ const NAMED_CHARACTERS = new Map([
 
 /** The keys in one of Ink's events. Fast typing and slow links deliver several as one. */
 export function keysOf(input: string, key: Key): string[] {
-  if (key.escape) return key.meta && input === '\u001B' ? ['esc', 'esc'] : ['esc'];
+  // Two in quick succession come as one event, whose input is the second.
+  if (key.escape) return input === '\u001B' ? ['esc', 'esc'] : ['esc'];
   const named = NAMED_KEYS.find(([flag]) => key[flag]);
   if (named) return [named[1]];
   if (key.ctrl) return [`ctrl-${input}`];

@@ -29,34 +29,41 @@ export function widthOf(line: Line): number {
   return line.reduce((sum, { text }) => sum + stringWidth(printable(text)), 0);
 }
 
-/** The line, made printable and cut or padded to exactly `width` columns. */
-function fit(line: Line, width: number): Line {
-  let excess = widthOf(line) - width;
-  let room = width;
-  const fitted = line.map((span): Span => {
-    let text = printable(span.text);
-    const natural = stringWidth(text);
-    if (span.cut && excess > 0 && natural > SHORTEST_CUT) {
-      text = truncate(text, Math.max(SHORTEST_CUT, natural - excess), { position: span.cut });
-      excess -= natural - stringWidth(text);
-    }
-    if (span === GAP && excess < 0) text += ' '.repeat(-excess);
-    if (stringWidth(text) > room) text = truncate(text, room);
-    room -= stringWidth(text);
-    return { text, tone: span.tone };
+/** The line, made printable and cut to at most `width` columns. A gap widens it to just that. */
+export function fit(line: Line, width: number): Line {
+  const measured = line.map((span) => {
+    const text = printable(span.text);
+    return { span, text, columns: stringWidth(text) };
   });
-  return [...fitted, { text: ' '.repeat(Math.max(0, room)) }];
+  let excess = measured.reduce((sum, { columns }) => sum + columns, 0) - width;
+  let room = width;
+  return measured.map(({ span, text, columns }): Span => {
+    let allowed = columns;
+    if (span.cut && excess > 0) allowed = Math.max(Math.min(columns, SHORTEST_CUT), columns - excess);
+    if (span === GAP && excess < 0) allowed -= excess;
+    allowed = Math.max(0, Math.min(allowed, room));
+    let shown = span === GAP ? ' '.repeat(allowed) : text;
+    if (allowed < columns) shown = truncate(text, allowed, { position: span.cut ?? 'end' });
+    // A cut can fall inside a wide character, and then takes one column more.
+    const used = allowed < columns ? stringWidth(shown) : allowed;
+    excess -= columns - used;
+    room -= used;
+    return { text: shown, tone: span.tone };
+  });
 }
 
-/** As `fit`, but never padded. */
-export function atMost(line: Line, width: number): Line {
-  return widthOf(line) > width ? fit(line, Math.max(0, width)) : line;
+export function paint(line: Line, width: number): string {
+  return fit(line, width)
+    .map(({ text, tone }) => (tone ? theme[tone](text) : text))
+    .join('');
 }
 
-export function paint(line: Line, width: number, { isSelected = false } = {}): string {
-  const spans = fit(line, width);
-  if (isSelected) return theme.name.inverse(spans.map(({ text }) => text).join(''));
-  return spans.map(({ text, tone }) => (tone ? theme[tone](text) : text)).join('');
+/** A bar in one colour, of the whole width. */
+export function paintSelected(line: Line, width: number): string {
+  const text = fit(line, width)
+    .map((span) => span.text)
+    .join('');
+  return theme.name.inverse(text + ' '.repeat(Math.max(0, width - stringWidth(text))));
 }
 
 /** Printable lines of at most `width` columns, broken between words where there are any. */

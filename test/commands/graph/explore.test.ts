@@ -80,7 +80,7 @@ describe.skipIf(missing('tmux'))('in a terminal', () => {
 
   test('with objects piped in, keys come from the terminal', async () => {
     const { tmux } = await start(`cat *.yaml | ${EXPLORE} -f -`);
-    tmux.press('j', 'e');
+    tmux.press('e');
     await tmux.sees('There is no file to edit');
     tmux.press('q');
     await expectRestored(tmux, 0);

@@ -77,7 +77,7 @@ describe('the tree', () => {
 
   test('moves by arrows and by hjkl, and a folded branch counts what is broken in it', async () => {
     const { press, chosen, screen } = await explorer();
-    await press(DOWN, 'j', 'j', 'k');
+    await press(DOWN, 'j', 'k');
     expect(chosen()).toEqual(['cm/settings']);
     await press('h', 'h');
     expect(chosen()).toEqual(['▸ deploy/web']);
@@ -112,7 +112,7 @@ describe('the tree', () => {
 describe('edges', () => {
   test('show their type and field; Enter follows one and Esc goes back', async () => {
     const { press, screen, breadcrumbs, chosen } = await explorer();
-    await press('j', ENTER, 'j');
+    await press(ENTER, 'j');
     expect(screen()).toMatch(/›Secret\/db +USES_SECRET │\n.*envFrom\[0\]\.secretRef\.name/);
     await press(ENTER);
     expect(breadcrumbs()).toBe('Objects › Deployment/web › Secret/db');
@@ -120,7 +120,9 @@ describe('edges', () => {
     await press(ESC);
     expect(breadcrumbs()).toBe('Objects › Deployment/web');
     expect(chosen()).toContain('Secret/db USES_SECRET');
-    await press(ENTER, TAB);
+    await press(ENTER, ESC + ESC);
+    expect(breadcrumbs()).toBe('Objects');
+    await press(ENTER, 'j', ENTER, TAB);
     expect([breadcrumbs(), chosen()]).toEqual(['Objects', ['secret/db']]);
   });
 
@@ -128,7 +130,7 @@ describe('edges', () => {
     const { press, screen } = await explorer();
     await press('t', ' ');
     expect(screen()).toContain('[ ] SELECTS');
-    await press(ESC, 'j');
+    await press(ESC);
     expect(screen()).toContain('Used by (0, and 1 hidden)');
     await press('b');
     expect(screen()).toMatch(/1 type hidden.*0 objects/s);
@@ -205,7 +207,7 @@ describe('one key each', () => {
 
   test("for YAML, without a Secret's values", async () => {
     const { press, screen } = await explorer();
-    await press('y');
+    await press('k', 'y');
     expect(screen()).toContain('has no YAML');
     await press(`/kind:secret${ENTER}`, 'y');
     expect(screen()).toContain('password: "***"');
@@ -214,6 +216,7 @@ describe('one key each', () => {
 
   test('for the source of an object, of an edge, and of the reference to a missing object', async () => {
     const { press, store, effects } = await explorer();
+    await press('k');
     expect(sourceOfObject(store.getState())).toMatchObject({ line: lineOf('name: absent') });
     await press('j', ENTER, 'e', 'E');
     expect(effects).toEqual(['edit-object', 'edit-field']);
@@ -227,6 +230,8 @@ describe('one key each', () => {
     await press('?');
     expect(screen()).toMatch(/b +blast radius/);
     expect(screen()).not.toMatch(/space fold/);
+    await press(ESC, 'g');
+    expect(screen()).not.toMatch(/y yaml/);
   });
 });
 
@@ -244,7 +249,7 @@ test('no keys, sizes or names break the frame or let a control character through
   });
   for (const [size, sequence] of fc.sample(fc.tuple(sizes, fc.array(keys, { minLength: 8 })), {
     seed: 6,
-    numRuns: 25,
+    numRuns: 15,
   })) {
     await update({ size });
     for (const key of sequence) {

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { type Binding, GRAPH_KEYS, SCREEN_KEYS, WAY_OUT_KEYS } from '../keys.js';
 import { faint, GAP, type Line, paint, widthOf } from '../line.js';
+import { selectedId, selectedRow } from '../state/selection.js';
 import type { Screen, State } from '../state/state.js';
 import { Lines } from './lines.js';
 
@@ -9,7 +10,11 @@ const SEARCH_HELP = 'name  kind:secret  ns:shop  app=web';
 export function Footer({ state }: { state: State }): ReactElement {
   const { columns } = state.size;
   const { screen } = state.page;
-  const screenKeys = hints(SCREEN_KEYS, screen, columns);
+  const screenKeys = hints(
+    SCREEN_KEYS.filter((binding) => applies(binding, state)),
+    screen,
+    columns,
+  );
   const wayOut = hints(WAY_OUT_KEYS, screen, columns);
   const graphKeys = [...hints(GRAPH_KEYS, screen, columns - widthOf(wayOut) - 1), GAP, ...wayOut];
   const message: Line = [{ text: ` ${state.message}`, tone: 'warning', cut: 'middle' }];
@@ -17,7 +22,12 @@ export function Footer({ state }: { state: State }): ReactElement {
     screen.name === 'search'
       ? [prompt(screen.query), screenKeys]
       : [state.message ? message : screenKeys, graphKeys];
-  return <Lines lines={lines.map((line) => paint(line, columns))} width={columns} />;
+  return <Lines lines={lines.map((line) => paint(line, columns))} />;
+}
+
+function applies({ needs }: Binding, state: State): boolean {
+  if (needs === 'row') return selectedRow(state) !== undefined;
+  return needs === undefined || selectedId(state) !== undefined;
 }
 
 function prompt(query: string): Line {

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { count } from '../../text.js';
-import { atMost, faint, GAP, type Line, paint, type Span, widthOf } from '../line.js';
+import { faint, fit, GAP, type Line, paint, type Span, widthOf } from '../line.js';
 import type { Screen, State } from '../state/state.js';
 import { titleOf } from '../views/labels.js';
 import { Lines } from './lines.js';
@@ -23,8 +23,8 @@ export function Header({ state, banner }: { state: State; banner: readonly Line[
   const { columns } = state.size;
   const badges = badgesOf(state).flatMap((badge) => [faint('  '), badge]);
   const room = columns - widthOf(badges) - 3;
-  const line = [faint(' '), ...atMost(breadcrumbs(state, room), room), GAP, ...badges, faint(' ')];
-  return <Lines lines={[line, ...banner].map((each) => paint(each, columns))} width={columns} />;
+  const line = [faint(' '), ...fit(breadcrumbs(state, room), room), GAP, ...badges, faint(' ')];
+  return <Lines lines={[line, ...banner].map((each) => paint(each, columns))} />;
 }
 
 /** As many of the latest as there is room for. */

@@ -1,13 +1,13 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 
-/** Painted lines, each of which is already `width` columns wide. */
-export function Lines({ lines, width }: { lines: readonly string[]; width: number }): ReactElement {
+/** Painted lines, which already fit. Ink would give an empty one no height. */
+export function Lines({ lines }: { lines: readonly string[] }): ReactElement {
   return (
-    <Box flexDirection="column" flexShrink={0} width={width}>
+    <Box flexDirection="column" flexGrow={1}>
       {lines.map((line, row) => (
         <Text key={row} wrap="truncate-end">
-          {line}
+          {line || ' '}
         </Text>
       ))}
     </Box>

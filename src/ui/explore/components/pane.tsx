@@ -1,11 +1,15 @@
+import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { theme } from '../../theme.js';
-import { atMost, faint, type Line, paint, type Span, widthOf } from '../line.js';
+import { faint, paint, paintSelected, type Span } from '../line.js';
 import { rowsInSight } from '../state/cursor.js';
 import { FRAME } from '../state/layout.js';
 import type { Cursor, Size } from '../state/state.js';
 import type { View } from '../views/view.js';
 import { Lines } from './lines.js';
+
+/** The corners, and a dash and a space at each end. */
+const CAPTION_MARGINS = 6;
 
 interface PaneProps {
   view: View;
@@ -15,41 +19,40 @@ interface PaneProps {
 }
 
 export function Pane({ view, room, cursor, isFocused = false }: PaneProps): ReactElement {
-  const width = room.columns + FRAME.columns;
-  const tone = isFocused ? 'name' : 'faint';
   const top = cursor?.top ?? 0;
   const rows = rowsInSight(view, top, room);
   const body = rows.flatMap(({ index, lines }) => {
     const isChosen = index === cursor?.index && !view.isText;
-    return lines.map((line, part) => {
-      const mark = { text: isChosen && part === 0 ? '›' : ' ' };
-      return paint([mark, ...line], room.columns + 1, { isSelected: isChosen && isFocused });
-    });
+    const brush = isChosen && isFocused ? paintSelected : paint;
+    return lines.map((line, part) =>
+      brush([{ text: isChosen && part === 0 ? '›' : ' ' }, ...line], room.columns + 1),
+    );
   });
-  if (body.length === 0) body.push(paint([faint(` ${view.empty ?? ''}`)], room.columns + 1));
-
+  if (body.length === 0) body.push(paint([faint(` ${view.empty ?? ''}`)], room.columns));
   const hasMore = top + rows.length < view.length || body.length > room.rows;
-  const arrows = `${top > 0 ? '↑' : ''}${hasMore ? '↓' : ''}`;
-  const side = theme[tone]('│');
-  const blank = ' '.repeat(room.columns + 1);
-  const lines = [
-    border('╭╮', { text: view.title, tone: 'strong', cut: 'middle' }, { width, tone }),
-    ...Array.from({ length: room.rows }, (_, row) => `${side}${body[row] ?? blank} ${side}`),
-    border('╰╯', faint([view.note, arrows].filter(Boolean).join(' '), 'start'), { width, tone }),
-  ];
-  return <Lines lines={lines} width={width} />;
+  const note = [view.note, top > 0 && '↑', hasMore && '↓'].filter(Boolean).join(' ');
+
+  const width = room.columns + FRAME.columns;
+  const colour = isFocused ? 'cyan' : 'gray';
+  return (
+    <Box
+      width={width}
+      height={room.rows + FRAME.rows}
+      borderStyle="round"
+      borderColor={theme.name.level > 0 ? colour : undefined}
+    >
+      <Caption span={{ text: view.title, tone: 'strong', cut: 'middle' }} row={-1} width={width} />
+      <Lines lines={body.slice(0, room.rows)} />
+      {note !== '' && <Caption span={faint(note, 'start')} row={room.rows} width={width} />}
+    </Box>
+  );
 }
 
-/** `╭─ caption ───╮` */
-function border(
-  corners: string,
-  caption: Span,
-  { width, tone }: { width: number; tone: Span['tone'] },
-): string {
-  const space = { text: ' ' };
-  const start: Line = [
-    { text: `${corners[0]}─`, tone },
-    ...(caption.text === '' ? [] : [space, ...atMost([caption], width - 6), space]),
-  ];
-  return paint([...start, { text: `${'─'.repeat(width - widthOf(start) - 1)}${corners[1]}`, tone }], width);
+/** Text set into a border. */
+function Caption({ span, row, width }: { span: Span; row: number; width: number }): ReactElement {
+  return (
+    <Box position="absolute" marginTop={row} marginLeft={1}>
+      <Text>{span.text && ` ${paint([span], width - CAPTION_MARGINS)} `}</Text>
+    </Box>
+  );
 }

@@ -1,3 +1,4 @@
+import { searchNodes } from '../../../core/graph/analyses/search.js';
 import { findUnused } from '../../../core/graph/analyses/unused.js';
 import { byPlace, checkGraph, type Finding } from '../../../core/graph/check/check.js';
 import { findDuplicates } from '../../../core/graph/check/duplicates.js';
@@ -39,6 +40,8 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
       edgeCounts.set(edge.type, (edgeCounts.get(edge.type) ?? 0) + 1);
       homes.learn(edge);
     }
+    // A search keeps each object's text once it has read it, so the first key typed finds that done.
+    searchNodes(batch, '/');
     unused.push(...findUnused(graph, batch));
     suspects.push(...batch.filter((node) => hasFault(graph, node)));
   });
@@ -50,7 +53,8 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   const findingsByHolder = new Multimap<Finding>();
   for (const finding of findings) findingsByHolder.add(finding.holder, finding);
 
-  const title = clusters[0]?.reader.context ?? inputs.sources?.project.name ?? 'sources';
+  const app = inputs.sources?.project.name;
+  const title = clusters[0]?.reader.context ?? (app ? `${app} (sources)` : 'sources');
   return {
     graph,
     isLive: clusters.length > 0,

@@ -55,13 +55,14 @@ export interface State {
 const FEW_OBJECTS = 40;
 const FEW_NAMESPACES = 3;
 
-/** Starts with as much of the tree open as can be taken in, and on its first object. */
+/** Starts with as much of the tree open as can be taken in, and on its first workload. */
 export function initialState(catalog: Catalog, status: FollowStatus, size: Size): State {
   const groups = catalog.outline.roots.flatMap(({ children }) => children);
   let openDepth = 1;
   if (groups.filter(({ role }) => role === 'namespace').length <= FEW_NAMESPACES) openDepth = 2;
   if (catalog.nodes.length <= FEW_OBJECTS) openDepth = 3;
-  const first = openDepth > 1 ? groups[0]?.children[0] : undefined;
+  const inSight = openDepth > 1 ? groups.flatMap(({ children }) => children) : [];
+  const first = inSight.find(({ role }) => role === 'workload') ?? inSight[0];
   return {
     catalog,
     status,

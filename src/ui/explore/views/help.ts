@@ -15,7 +15,7 @@ function section(title: string, keys: readonly [key: string, meaning: string][])
 const LEFT: Line[] = [
   ...section('Move', [
     ['↑ ↓  k j', 'up, down'],
-    ['← →  h l', 'fold or back, unfold or in'],
+    ['← →  h l', 'fold or back, unfold'],
     ['pgup pgdn', 'a page up, down'],
     ['g G', 'first, last'],
     ['enter', 'open, or follow an edge'],
@@ -25,10 +25,10 @@ const LEFT: Line[] = [
   ]),
   ...section('The selected object', [
     ['b', 'blast radius'],
-    ['  + - r', 'deeper, shallower, reverse'],
+    ['  + - r', 'depth, direction'],
     ['y', 'YAML'],
     ['e', 'its source, in $EDITOR'],
-    ['E', "the selected edge's field"],
+    ['E', "the edge's field"],
   ]),
 ];
 

@@ -2,7 +2,7 @@ import { type Cycle, findCycles } from '../../../core/graph/analyses/cycles.js';
 import { compareText } from '../../../core/graph/ids.js';
 import { describeOrigin } from '../../../core/objects/origin.js';
 import { count } from '../../text.js';
-import { atMost, faint, GAP, type Line, widthOf } from '../line.js';
+import { faint, fit, GAP, type Line, widthOf } from '../line.js';
 import type { Catalog } from '../model/catalog.js';
 import type { State } from '../state/state.js';
 import { labelOf, placeOf } from './labels.js';
@@ -36,7 +36,7 @@ export function unusedView(catalog: Catalog): View {
         draw(width) {
           const label = labelOf(catalog, id);
           const origin = faint(live ? '' : describeOrigin(locate()), 'start');
-          return [[...label, GAP, ...atMost([origin], width - widthOf(label) - 2)]];
+          return [[...label, GAP, ...fit([origin], width - widthOf(label) - 2)]];
         },
       }),
     ),
