@@ -8,34 +8,45 @@ import { CLI } from '../test/support/cli.js';
 import { program } from '../test/support/programs.js';
 import { type Benchmark, type Comparison, inTempFolder, inTurns } from './measure.js';
 
-const ROUNDS = 21;
+/** One for each round of a search. Most of them match most objects. */
+const LETTERS = 'aptem-0/ocnsri123yfgv';
+const ROUNDS = LETTERS.length;
 const OBJECTS_PER_APP = 5;
-const NAMESPACES = 1;
 /** How tmux's control mode writes the sequence that ends a frame. */
 const END_OF_FRAME = '\\033[?2026l';
 const [ENTER, ESC, CLEAR] = ['\r', '\u001B', '\u0015'];
 
 interface Scenario {
   name: string;
-  /** Keys that lead up to the one that is timed. They differ by round, so that no cache can answer. */
+  /** Keys that lead up to the one that is timed. Each round ends up elsewhere, so no cache can answer. */
   before(round: number): string;
-  timed: string;
+  timed(round: number): string;
   after?: string[];
 }
 
 const SCENARIOS: Scenario[] = [
-  { name: 'moving in the tree', before: () => 'j', timed: 'j' },
-  { name: 'unfolding a workload', before: () => 'j', timed: ' ', after: [' '] },
-  { name: 'following an edge', before: () => `j${ENTER}`, timed: ENTER, after: [ESC, ESC] },
-  { name: 'a blast radius', before: () => `j${ENTER}${ENTER}`, timed: 'b', after: [ESC, ESC, ESC] },
-  { name: 'the first letter of a search', before: () => '/', timed: 'a', after: [CLEAR, ESC] },
-  { name: 'a later letter of a search', before: (round) => `/app-${round}`, timed: '1', after: [CLEAR, ESC] },
+  { name: 'moving in the tree', before: () => 'j', timed: () => 'j' },
+  { name: 'unfolding a workload', before: () => 'j', timed: () => ' ', after: [' '] },
+  { name: 'following an edge', before: () => `j${ENTER}`, timed: () => ENTER, after: [ESC, ESC] },
+  { name: 'a blast radius', before: () => `j${ENTER}${ENTER}`, timed: () => 'b', after: [ESC, ESC, ESC] },
+  {
+    name: 'the first letter of a search',
+    before: () => '/',
+    timed: (round) => LETTERS.charAt(round),
+    after: [CLEAR, ESC],
+  },
+  {
+    name: 'a later letter of a search',
+    before: (round) => `/app-${round}`,
+    timed: () => '1',
+    after: [CLEAR, ESC],
+  },
 ];
 
 function app(number: number): object[] {
   const name = `app-${number}`;
   const labels = { app: name };
-  const metadata = { name, namespace: `team-${number % NAMESPACES}`, labels };
+  const metadata = { name, namespace: 'team-0', labels };
   const containers = [{ name: 'main', envFrom: [{ configMapRef: { name } }, { secretRef: { name } }] }];
   const template = { metadata: { labels }, spec: { serviceAccountName: name, containers } };
   return [
@@ -100,8 +111,8 @@ class Session {
   sampler({ before, timed, after = [] }: Scenario): () => Promise<number> {
     let round = 0;
     return async () => {
-      await this.press(before(round++));
-      const elapsed = await this.press(timed);
+      await this.press(before(round));
+      const elapsed = await this.press(timed(round++));
       for (const key of after) await this.press(key);
       return elapsed;
     };

@@ -20,7 +20,7 @@ export class Tmux {
 
   constructor({ cwd = tempFolder(), env }: TmuxOptions = {}) {
     const { PATH } = process.env;
-    this.#env = { PATH, HOME: cwd, LANG: 'C.UTF-8', NODE: process.execPath, CLI, ...env };
+    this.#env = { PATH, HOME: cwd, HISTFILE: '', LANG: 'C.UTF-8', NODE: process.execPath, CLI, ...env };
     this.command('new-session', '-d', '-x', '80', '-y', '24', '-c', cwd, 'bash --norc --noprofile');
     onTestFinished(() => void this.command('kill-server'));
   }

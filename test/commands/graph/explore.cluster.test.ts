@@ -20,9 +20,9 @@ describe.skipIf(noCluster() || missing('tmux'))('graph explore --live', () => {
     const web = deployment('web', [{ secretRef: { name: 'db' } }], { namespace });
 
     await cluster.apply(web);
-    await tmux.sees('∅ secret/db (missing)');
+    await tmux.sees('∅ secret/db');
     await cluster.apply(object('Secret', 'db', { stringData: { password: 'hunter2' } }, { namespace }));
-    await tmux.stopsSeeing('(missing)');
+    await tmux.stopsSeeing('∅');
     tmux.press('/', 'kind:deployment', 'Enter');
     await tmux.sees('● healthy');
 

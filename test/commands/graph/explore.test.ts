@@ -56,7 +56,7 @@ describe.skipIf(missing('tmux'))('in a terminal', () => {
     await tmux.sees(/STALE\n ✗ my \$app\.yaml:\d+.*last good graph.*deploy\/worker/s);
     writeFiles(cwd, { 'my $app.yaml': APP.replace('name: absent', 'name: settings') });
     await tmux.sees('✓ no errors');
-    expect(tmux.screen).not.toMatch(/STALE|absent/);
+    await tmux.stopsSeeing(/STALE|absent/);
     tmux.press('C-c');
     await expectRestored(tmux, 0);
   });

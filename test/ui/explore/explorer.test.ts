@@ -64,7 +64,7 @@ describe('the tree', () => {
     expect(rows.map((row) => row.slice(2, 35).trimEnd())).toEqual([
       '▾ sources',
       ' ▾ default',
-      '    ∅ cm/absent (missing)',
+      '    ∅ cm/absent',
       '  ▾ deploy/web',
       '     cm/settings',
       '     svc/web',

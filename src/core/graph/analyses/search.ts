@@ -1,16 +1,31 @@
 import { byId, compareText } from '../ids.js';
 import type { GraphNode } from '../types.js';
 
-const texts = new WeakMap<GraphNode, string>();
+/** A node with the lower-case text that a search reads. */
+export interface Searchable {
+  readonly node: GraphNode;
+  readonly text: string;
+  readonly name: string;
+  readonly kind: string;
+  readonly namespace: string;
+}
 
-function searchableText(node: GraphNode): string {
-  let text = texts.get(node);
-  if (text === undefined) {
+const searchables = new WeakMap<GraphNode, Searchable>();
+
+export function searchableOf(node: GraphNode): Searchable {
+  let searchable = searchables.get(node);
+  if (searchable === undefined) {
     const labels = Object.entries(node.object.metadata.labels ?? {}).map(([key, value]) => `${key}=${value}`);
-    text = [node.id, ...labels].join('\n').toLowerCase();
-    texts.set(node, text);
+    searchable = {
+      node,
+      text: [node.id, ...labels].join('\n').toLowerCase(),
+      name: node.name.toLowerCase(),
+      kind: node.kind.toLowerCase(),
+      namespace: node.namespace.toLowerCase(),
+    };
+    searchables.set(node, searchable);
   }
-  return text;
+  return searchable;
 }
 
 /**
@@ -18,31 +33,35 @@ function searchableText(node: GraphNode): string {
  * `ns:` (or `namespace:`) give the start of that part. Those whose names fit best come first.
  */
 export function searchNodes(nodes: readonly GraphNode[], query: string): GraphNode[] {
+  return matchesByRank(nodes.map(searchableOf), query).flatMap((matches) => matches.sort(byId));
+}
+
+/** The same search for one who types: nothing is prepared or sorted, and each rank keeps the given order. */
+export function matchesByRank(all: readonly Searchable[], query: string): GraphNode[][] {
   const words: string[] = [];
-  const starts: [part: 'kind' | 'namespace', start: string][] = [];
+  let matches = all;
   for (const word of query.toLowerCase().split(/\s+/).filter(Boolean)) {
     const [, filter, start = ''] = /^(kind|ns|namespace):(.*)$/.exec(word) ?? [];
-    if (filter === undefined) words.push(word);
-    else starts.push([filter === 'kind' ? 'kind' : 'namespace', start]);
+    if (filter === undefined) {
+      words.push(word);
+      continue;
+    }
+    const part = filter === 'kind' ? 'kind' : 'namespace';
+    // `kind:service` means Service alone, although ServiceAccount starts the same.
+    const isWhole = all.some((each) => each[part] === start);
+    matches = matches.filter((each) => (isWhole ? each[part] === start : each[part].startsWith(start)));
   }
-  // `kind:service` means Service alone, although ServiceAccount starts the same.
-  const tests = starts.map(([part, start]) => {
-    const isWhole = nodes.some((node) => node[part].toLowerCase() === start);
-    return (node: GraphNode) =>
-      isWhole ? node[part].toLowerCase() === start : node[part].toLowerCase().startsWith(start);
-  });
-  return nodes
-    .filter(
-      (node) =>
-        tests.every((test) => test(node)) && words.every((word) => searchableText(node).includes(word)),
-    )
-    .map((node) => ({ node, rank: rankOf(node.name.toLowerCase(), words[0] ?? '') }))
-    .sort((a, b) => a.rank - b.rank || byId(a.node, b.node))
-    .map(({ node }) => node);
+  const ranks: GraphNode[][] = [[], [], [], []];
+  for (const { node, name, text } of matches) {
+    if (words.every((word) => text.includes(word))) ranks[rankOf(name, words[0] ?? '')]?.push(node);
+  }
+  return ranks;
 }
 
 function rankOf(name: string, word: string): number {
-  return [name === word, name.startsWith(word), name.includes(word), true].indexOf(true);
+  const position = name.indexOf(word);
+  if (position === 0) return name.length === word.length ? 0 : 1;
+  return position > 0 ? 2 : 3;
 }
 
 export interface LabelCounts {

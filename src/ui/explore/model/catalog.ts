@@ -1,4 +1,4 @@
-import { searchNodes } from '../../../core/graph/analyses/search.js';
+import { type Searchable, searchableOf } from '../../../core/graph/analyses/search.js';
 import { findUnused } from '../../../core/graph/analyses/unused.js';
 import { byPlace, checkGraph, type Finding } from '../../../core/graph/check/check.js';
 import { findDuplicates } from '../../../core/graph/check/duplicates.js';
@@ -18,6 +18,7 @@ export interface Catalog {
   readonly isLive: boolean;
   /** Sorted by id. */
   readonly nodes: readonly GraphNode[];
+  readonly searchables: readonly Searchable[];
   readonly outline: Outline;
   /** Errors first. */
   readonly findings: readonly Finding[];
@@ -33,6 +34,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   const nodes = graph.nodes().sort(byId);
   const homes = new Homes(graph);
   const edgeCounts = new Map<string, number>();
+  const searchables: Searchable[] = [];
   const unused: GraphNode[] = [];
   const suspects: GraphNode[] = [];
   await inSlices(nodes, (batch) => {
@@ -40,8 +42,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
       edgeCounts.set(edge.type, (edgeCounts.get(edge.type) ?? 0) + 1);
       homes.learn(edge);
     }
-    // A search keeps each object's text once it has read it, so the first key typed finds that done.
-    searchNodes(batch, '/');
+    searchables.push(...batch.map(searchableOf));
     unused.push(...findUnused(graph, batch));
     suspects.push(...batch.filter((node) => hasFault(graph, node)));
   });
@@ -59,6 +60,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
     graph,
     isLive: clusters.length > 0,
     nodes,
+    searchables,
     outline: await buildOutline({ title, nodes, homes, findings }),
     findings,
     errors: findings.filter(isError).length,

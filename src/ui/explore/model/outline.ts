@@ -59,6 +59,11 @@ export function ancestorsOf(entry: Entry | undefined): Entry[] {
   return entry?.parent ? [entry.parent, ...ancestorsOf(entry.parent)] : [];
 }
 
+/** How many objects a cluster or namespace holds. */
+export function sizeOf({ kinds }: Entry): number {
+  return [...(kinds?.values() ?? [])].reduce((sum, each) => sum + each, 0);
+}
+
 class OutlineBuilder {
   readonly roots: Entry[] = [];
   readonly entries = new Map<string, Entry>();

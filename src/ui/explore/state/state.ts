@@ -1,5 +1,6 @@
 import type { FollowStatus } from '../../../core/inspect/follow.js';
 import type { Catalog } from '../model/catalog.js';
+import { sizeOf } from '../model/outline.js';
 
 /** The screens that are about the whole graph. */
 export type Report = 'findings' | 'unused' | 'cycles' | 'types' | 'notices' | 'help';
@@ -58,10 +59,13 @@ const FEW_NAMESPACES = 3;
 /** Starts with as much of the tree open as can be taken in, and on its first workload. */
 export function initialState(catalog: Catalog, status: FollowStatus, size: Size): State {
   const groups = catalog.outline.roots.flatMap(({ children }) => children);
+  // A cluster has a few hundred objects of its own, which would bury the user's.
+  const folded = groups.filter(({ role }) => role === 'cluster-scoped' && catalog.isLive);
+  const shown = groups.filter((group) => group.children.length > 0 && !folded.includes(group));
   let openDepth = 1;
-  if (groups.filter(({ role }) => role === 'namespace').length <= FEW_NAMESPACES) openDepth = 2;
-  if (catalog.nodes.length <= FEW_OBJECTS) openDepth = 3;
-  const inSight = openDepth > 1 ? groups.flatMap(({ children }) => children) : [];
+  if (shown.filter(({ role }) => role === 'namespace').length <= FEW_NAMESPACES) openDepth = 2;
+  if (shown.reduce((sum, group) => sum + sizeOf(group), 0) <= FEW_OBJECTS) openDepth = 3;
+  const inSight = openDepth > 1 ? shown.flatMap(({ children }) => children) : [];
   const first = inSight.find(({ role }) => role === 'workload') ?? inSight[0];
   return {
     catalog,
@@ -69,7 +73,7 @@ export function initialState(catalog: Catalog, status: FollowStatus, size: Size)
     size,
     page: { screen: { name: 'tree' }, cursor: { ...AT_START, key: first?.key } },
     trail: [],
-    folds: { openDepth, chosen: new Map() },
+    folds: { openDepth, chosen: new Map(folded.map(({ key }) => [key, false])) },
     hiddenTypes: new Set(),
   };
 }

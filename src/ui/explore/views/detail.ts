@@ -6,7 +6,7 @@ import { describeOrigin, describePath } from '../../../core/objects/origin.js';
 import { count } from '../../text.js';
 import { faint, GAP, type Line, paragraph, type Span, widthOf } from '../line.js';
 import type { Catalog } from '../model/catalog.js';
-import type { Entry } from '../model/outline.js';
+import { type Entry, sizeOf } from '../model/outline.js';
 import type { State } from '../state/state.js';
 import { cached } from './cache.js';
 import {
@@ -18,7 +18,6 @@ import {
   SEVERITY_SIGNS,
   titleOf,
 } from './labels.js';
-import { sizeOf } from './tree.js';
 import { fixedRows, inert, type Row, textView, type View } from './view.js';
 
 /** More would push the edges out of sight. */

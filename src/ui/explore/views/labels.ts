@@ -23,6 +23,8 @@ export const HEALTH_SIGNS: Readonly<Record<Health['state'], Span>> = {
 
 /** In a narrower pane, kinds go by kubectl's short names. */
 const ROOM_FOR_KINDS = 48;
+/** A longer kind with no short name goes by its initials. */
+const LONGEST_KIND = 11;
 
 interface LabelOptions {
   /** The namespace that goes without saying. */
@@ -41,12 +43,12 @@ export function labelOf(catalog: Catalog, id: string, { place, isShort }: LabelO
   const health = node && reportedHealth(node);
   const fault = faultSign(catalog, picture);
   const isElsewhere = picture.place !== place && !/^$|:$/.test(picture.place);
-  const note = node ? undefined : STATE_NOTES[picture.state];
+  const note = node || isShort ? undefined : STATE_NOTES[picture.state];
   return [
     ...(fault ? [fault] : []),
     ...(health ? [HEALTH_SIGNS[health.state]] : []),
     ...(isElsewhere ? [faint(`${picture.place}/`, 'end')] : []),
-    faint(`${isShort ? shortKind(catalog, id) : picture.kind}/`, isShort ? 'middle' : undefined),
+    faint(`${isShort ? shortKind(catalog, id) : picture.kind}/`),
     { text: picture.name, tone: fault?.tone, cut: 'middle' },
     ...(note ? [faint(` (${note})`)] : []),
   ];
@@ -61,7 +63,9 @@ function faultSign({ findingsByHolder }: Catalog, { id, state }: PictureNode): S
 
 function shortKind({ graph }: Catalog, id: string): string {
   const { group = '', kind = '' } = graph.addressAt(id) ?? {};
-  return graph.table.rulesFor({ group, kind }).shortNames?.[0] ?? kind.toLowerCase();
+  const initials = kind.replace(/[^A-Z]/g, '');
+  const word = kind.length > LONGEST_KIND && initials.length > 1 ? initials : kind;
+  return graph.table.rulesFor({ group, kind }).shortNames?.[0] ?? word.toLowerCase();
 }
 
 /** Nothing for a kind such as ConfigMap, whose being healthy would say only that it exists. */

@@ -1,4 +1,5 @@
-import { searchNodes } from '../../../core/graph/analyses/search.js';
+import { matchesByRank } from '../../../core/graph/analyses/search.js';
+import type { GraphNode } from '../../../core/graph/types.js';
 import { count } from '../../text.js';
 import { faint, GAP, widthOf } from '../line.js';
 import type { Catalog } from '../model/catalog.js';
@@ -6,7 +7,7 @@ import { isNarrow, labelOf, placeOf } from './labels.js';
 import { rowsOf, type View } from './view.js';
 
 export function searchView(catalog: Catalog, query: string): View {
-  const matches = query.trim() === '' ? catalog.nodes : searchNodes(catalog.nodes, query);
+  const matches = query.trim() === '' ? catalog.nodes : matching(catalog, query);
   return {
     title: 'Search',
     note: count(matches.length, 'match', 'matches'),
@@ -27,4 +28,10 @@ export function searchView(catalog: Catalog, query: string): View {
       }),
     ),
   };
+}
+
+function matching({ searchables }: Catalog, query: string): GraphNode[] {
+  const [best = [], ...others] = matchesByRank(searchables, query);
+  // Unlike `flat`, this copies whole lists at once.
+  return best.concat(...others);
 }

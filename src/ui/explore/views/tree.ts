@@ -1,7 +1,7 @@
 import { count } from '../../text.js';
 import { faint, GAP, type Line } from '../line.js';
 import type { Catalog } from '../model/catalog.js';
-import type { Entry } from '../model/outline.js';
+import { type Entry, sizeOf } from '../model/outline.js';
 import type { Folds, State } from '../state/state.js';
 import { isNarrow, labelOf, placeOf } from './labels.js';
 import { rowsOf, type View } from './view.js';
@@ -52,8 +52,4 @@ function lineOf(catalog: Catalog, entry: Entry, opened: boolean, width: number):
   const line = [faint(`${' '.repeat(entry.depth * (isShort ? 1 : 2))}${handle} `), ...label];
   if (isFolded && entry.troubles > 0) return [...line, GAP, { text: `✗ ${entry.troubles}`, tone: 'error' }];
   return isFolded && entry.kinds ? [...line, GAP, faint(String(sizeOf(entry)))] : line;
-}
-
-export function sizeOf({ kinds }: Entry): number {
-  return [...(kinds?.values() ?? [])].reduce((sum, each) => sum + each, 0);
 }
