@@ -15,7 +15,11 @@ export default class Explore extends KeelsonCommand {
   ];
   static override enableJsonFlag = false;
   static override args = {
-    id: Args.string({ description: "An object to start at: its id, or kubectl's form (secret/db)." }),
+    id: Args.string({
+      description: "An object to start at: its id, or kubectl's form (secret/db).",
+      // oclif would fill an absent argument with what was piped in.
+      ignoreStdin: true,
+    }),
   };
   static override flags = graphFlags;
 
