@@ -1,4 +1,4 @@
-import { run, settings } from '@oclif/core';
+import { type Interfaces, Plugin, run, settings } from '@oclif/core';
 import { reportFailure } from './cli/failure.js';
 import { packagePath } from './core/objects/package.js';
 
@@ -17,5 +17,14 @@ export async function main(argv: string[]): Promise<void> {
     fail(error);
     process.exit();
   });
-  await run(argv, { root: packagePath(), userPlugins: false, devPlugins: false }).catch(fail);
+  await run(argv, await oclifOptions(argv[0])).catch(fail);
+}
+
+/** Our own commands start sooner without oclif's plugins, which only help and completion need. */
+async function oclifOptions(firstWord: string | undefined): Promise<Interfaces.Options> {
+  const options = { root: packagePath(), userPlugins: false, devPlugins: false };
+  const keelson = new Plugin({ root: options.root, isRoot: true });
+  await keelson.load();
+  const isOurs = keelson.commandIDs.some((id) => id !== 'help' && id.split(':')[0] === firstWord);
+  return isOurs ? { ...options, plugins: new Map([[keelson.name, keelson]]) } : options;
 }

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { Plugin, settings } from '@oclif/core';
 import { build, type Metafile } from 'esbuild';
+import { quickOclifStart } from './oclif.js';
 
 const MANIFEST = 'oclif.manifest.json';
 
@@ -33,7 +34,12 @@ export async function buildCli(): Promise<Metafile> {
     minifyWhitespace: true,
     minifySyntax: true,
     banner: { js: COMMONJS_SHIM },
-    define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
+    define: {
+      'process.env.NODE_ENV': '"production"',
+      'process.env.DEV': '"false"',
+      'process.env.OCLIF_DISABLE_ENGINE_WARNING': '"true"',
+    },
+    plugins: [quickOclifStart],
     external: ['constructs', 'esbuild', 'tsx', 'typescript', 'pg-native', 'react-devtools-core'],
     legalComments: 'none',
     metafile: true,

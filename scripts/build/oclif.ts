@@ -1,0 +1,67 @@
+import { readFile } from 'node:fs/promises';
+import { build, type Metafile, type Plugin } from 'esbuild';
+
+/**
+ * oclif requires these at its start, though only help, spinners and plugin look-up use them.
+ * They are half of its code, so they go into a bundle of their own that loads on first use.
+ */
+const EXTRAS = [
+  'ansi-escapes',
+  'clean-stack',
+  'cli-spinners',
+  'ejs',
+  'lilconfig',
+  'minimatch',
+  'semver',
+  'string-width',
+  'tinyglobby',
+  'widest-line',
+  'wordwrap',
+  'wrap-ansi',
+];
+
+const OCLIF = 'node_modules/@oclif/core';
+/** The name that `imports` in package.json gives the bundle. */
+const BUNDLE = '#oclif-extras';
+
+export async function buildOclifExtras(): Promise<Metafile> {
+  const loaders = EXTRAS.map((name) => `exports['${name}'] = () => require('${name}');`);
+  const { metafile } = await build({
+    stdin: { contents: loaders.join('\n'), resolveDir: OCLIF },
+    outfile: 'lib/chunks/oclif-extras.cjs',
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    minifyWhitespace: true,
+    legalComments: 'none',
+    metafile: true,
+  });
+  return metafile;
+}
+
+function standIn(name: string): string {
+  return `
+    const load = () => require('${BUNDLE}')['${name}']();
+    module.exports = new Proxy(load, {
+      get: (_, key) => (key === '__esModule' ? false : load()[key]),
+      apply: (_, self, args) => load().apply(self, args),
+    });`;
+}
+
+/** Gives oclif a stand-in for each of the extras, and spares it the collation tables. */
+export const quickOclifStart: Plugin = {
+  name: 'quick-oclif-start',
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^(${EXTRAS.join('|')})$`) }, ({ path, importer }) => {
+      const isForOclif = importer.replaceAll('\\', '/').includes(`${OCLIF}/lib/`);
+      return isForOclif ? { path, namespace: 'stand-in' } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: 'stand-in' }, ({ path }) => ({ contents: standIn(path) }));
+    bundler.onResolve({ filter: /./, namespace: 'stand-in' }, () => ({ external: true }));
+    bundler.onLoad({ filter: /@oclif.core.lib.config.plugin\.js$/ }, async ({ path }) => {
+      // Command ids are ASCII, and the first `localeCompare` of a process is slow.
+      const code = await readFile(path, 'utf8');
+      return { contents: code.replace('a.id.localeCompare(b.id)', '(a.id < b.id ? -1 : 1)') };
+    });
+  },
+};
