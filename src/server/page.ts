@@ -1,22 +1,43 @@
-import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import { packagePath } from '../core/objects/package.js';
+import { readPage } from '../core/graph/formats/html.js';
+import { type PageData, pageDataOf } from '../core/graph/formats/page-data.js';
+import { describeOrigin } from '../core/objects/origin.js';
+import type { Served } from './served.js';
 
-/** The web page, under a policy that lets it run only its own scripts and call only this server. */
+export interface ServedPage extends PageData {
+  /** Also those of which nothing has been read. */
+  clusters: string[];
+  /** Why the graph may be out of date or incomplete. */
+  notices: string[];
+}
+
+/** The page carries the rest of its policy itself, as it must when it is saved as a file. */
 export async function pageResponse(): Promise<Response> {
-  const html = await readFile(packagePath('lib', 'web', 'index.html'), 'utf8');
-  const scripts = Array.from(html.matchAll(/<script[^>]*>(.*?)<\/script>/gs), ([, text = '']) => {
-    return `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+  return new Response(await readPage(), {
+    headers: {
+      'Content-Type': 'text/html; charset=utf-8',
+      'Content-Security-Policy': "frame-ancestors 'none'",
+    },
   });
-  const policy = [
-    "default-src 'none'",
-    `script-src ${scripts.join(' ')}`,
-    "style-src 'unsafe-inline'",
-    'img-src data: blob:',
-    "connect-src 'self'",
-    "frame-ancestors 'none'",
+}
+
+/** Answers the page's one request. All who have it open share a reply until the graph changes. */
+export function pageDataHandler(served: Served): () => Response {
+  const body = served.untilChanged(() => {
+    const data = pageDataOf(served.graph, served.findings());
+    const page: ServedPage = { ...data, clusters: served.clusters, notices: noticesOf(served) };
+    return Buffer.from(JSON.stringify(page));
+  });
+  return () => new Response(body(), { headers: { 'Content-Type': 'application/json' } });
+}
+
+function noticesOf({ following }: Served): string[] {
+  const { problems, stale } = following.status;
+  return [
+    ...problems.map(({ at, message }) => {
+      return `This is the last graph that loaded. ${at ? `${describeOrigin(at)}: ` : ''}${message}`;
+    }),
+    ...stale.map(({ cluster, since, message }) => {
+      return `Nothing heard from ${cluster} since ${since.toISOString()}: ${message}`;
+    }),
   ];
-  return new Response(html, {
-    headers: { 'Content-Type': 'text/html; charset=utf-8', 'Content-Security-Policy': policy.join('; ') },
-  });
 }

@@ -1,0 +1,26 @@
+import { readFile } from 'node:fs/promises';
+import { packagePath } from '../../objects/package.js';
+import type { Level } from '../views/view.js';
+import type { PageData } from './page-data.js';
+
+const DATA_SLOT = '<script id="data" type="application/json">';
+
+/** What a saved page holds: the graph, and where the page opens. */
+export interface SavedPage extends PageData {
+  level?: Level;
+  root?: string;
+}
+
+/** The web page with no data in it, which then asks the server that it came from. */
+export function readPage(): Promise<string> {
+  return readFile(packagePath('lib', 'web', 'index.html'), 'utf8');
+}
+
+/** The web page as one file that needs no server. */
+export async function toHtml(saved: SavedPage): Promise<string> {
+  // With no `<`, no text can end the element. In ASCII, it passes through any terminal or encoding whole.
+  const json = JSON.stringify(saved).replace(/[<\u007f-\uffff]/g, (character) => {
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  });
+  return (await readPage()).replace(DATA_SLOT, () => DATA_SLOT + json);
+}

@@ -1,0 +1,91 @@
+import { stringAt } from '../../objects/data.js';
+import { describeOrigin } from '../../objects/origin.js';
+import type { Finding } from '../check/check.js';
+import { kindKey } from '../ids.js';
+import { workloadBehind } from '../owners.js';
+import type { Graph } from '../store/graph.js';
+import type { GraphNode } from '../types.js';
+import type { Filter } from '../views/filter.js';
+import { listGraph } from '../views/listing.js';
+import { type PictureNode, pictureNode, STATE_NOTES } from './picture.js';
+
+/** All that the web page knows. It is no promised format: it only goes to the page of the same build. */
+export interface PageData {
+  objects: PageObject[];
+  /** The ends are positions in `objects`, since ids would be most of a large graph's bytes. */
+  edges: [from: number, to: number, type: string, field: string][];
+  findings: PageFinding[];
+  /** How many objects a filter left out. */
+  omitted: number;
+}
+
+/** An object, or something that is only referred to. */
+export interface PageObject extends Pick<PictureNode, 'id' | 'kind' | 'name' | 'hasPods'> {
+  cluster?: string;
+  namespace: string;
+  /** Only on what is not among the objects. */
+  absence?: { isMissing: boolean; note: string };
+  apiVersion?: string;
+  labels?: Record<string, string>;
+  at?: string;
+  /** The id of the workload that it was stamped from. */
+  workload?: string;
+  /** What a CustomResourceDefinition defines, as `Kind.group`. */
+  defines?: string;
+}
+
+export interface PageFinding extends Pick<Finding, 'severity' | 'holder' | 'message' | 'next'> {
+  at: string;
+}
+
+export function pageDataOf(graph: Graph, findings: readonly Finding[], filter?: Filter): PageData {
+  const { resources, edges } = listGraph(graph, filter);
+  const ids = new Set([...resources.map(({ id }) => id), ...edges.flatMap(({ from, to }) => [from, to])]);
+  const positions = new Map(Array.from(ids, (id, position) => [id, position]));
+  const positionOf = (id: string): number => positions.get(id) ?? -1;
+  return {
+    objects: Array.from(ids, (id) => {
+      const node = graph.node(id);
+      return node ? presentObject(graph, node) : absentObject(graph, id);
+    }),
+    edges: edges.map(({ from, to, type, field = '' }) => [positionOf(from), positionOf(to), type, field]),
+    findings: findings
+      .filter(({ holder }) => ids.has(holder))
+      .map(({ severity, holder, message, next, at }) => {
+        return { severity, holder, message, next, at: describeOrigin(at) };
+      }),
+    omitted: graph.size - resources.length,
+  };
+}
+
+function presentObject(graph: Graph, node: GraphNode): PageObject {
+  const { id, cluster, namespace, kind, name, object } = node;
+  const workload = workloadBehind(graph, node);
+  return {
+    id,
+    cluster,
+    namespace,
+    kind,
+    name,
+    hasPods: node.facts.pods !== undefined,
+    apiVersion: object.apiVersion,
+    labels: object.metadata.labels ?? undefined,
+    at: describeOrigin(node.locate()),
+    workload: workload === node ? undefined : workload.id,
+    defines: kind === 'CustomResourceDefinition' ? definedKind(node) : undefined,
+  };
+}
+
+function definedKind({ object }: GraphNode): string {
+  return kindKey({
+    group: stringAt(object, ['spec', 'group']) ?? '',
+    kind: stringAt(object, ['spec', 'names', 'kind']) ?? '',
+  });
+}
+
+function absentObject(graph: Graph, id: string): PageObject {
+  const { kind, name, state } = pictureNode(graph, id);
+  const { cluster, namespace = '' } = graph.addressAt(id) ?? {};
+  const absence = { isMissing: state === 'missing', note: STATE_NOTES[state] ?? state };
+  return { id, cluster, namespace, kind, name, hasPods: false, absence };
+}
