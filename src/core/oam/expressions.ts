@@ -1,10 +1,22 @@
 import { compileCueExpression } from '../cue/compile.js';
 import type { CueInputs } from '../cue/types.js';
 import { describeType } from '../objects/data.js';
-import { UserError } from '../objects/errors.js';
+import { type Problem, UserError } from '../objects/errors.js';
 import type { Origin } from '../objects/origin.js';
 
 const CODE = 'oam/expression';
+
+/** The syntax error of an expression, which shows before there is anything to evaluate it on. */
+export function checkExpression(text: string, locate: () => Origin): Problem[] {
+  try {
+    compileCueExpression(text);
+    return [];
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const message = `Cannot read \`${text.trim()}\`: ${error.message}`;
+    return [{ severity: 'error', code: CODE, message, at: locate(), next: error.next }];
+  }
+}
 
 /** The value of a `valueFrom`. The keys of `scope` are the names that it may use. */
 export function evaluateExpression(text: string, scope: CueInputs, at?: Origin): unknown {

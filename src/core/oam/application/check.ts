@@ -81,7 +81,7 @@ function dependencyCycle(components: readonly Component[]): Problem[] {
 }
 
 /** A depth-first search with a stack of its own, since a chain may be as long as the app. */
-function findCycle(edges: ReadonlyMap<string, readonly string[]>): string[] {
+export function findCycle(edges: ReadonlyMap<string, readonly string[]>): string[] {
   const unexplored = new Map(Array.from(edges, ([name, targets]) => [name, [...targets]]));
   for (const start of edges.keys()) {
     const trail = [start];

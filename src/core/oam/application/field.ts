@@ -56,6 +56,13 @@ export class Field {
     return typeof this.value === 'boolean' ? this.value : this.#mismatch('true or false');
   }
 
+  count(least: number): number | undefined {
+    if (typeof this.value !== 'number') return this.#mismatch('a whole number');
+    if (Number.isInteger(this.value) && this.value >= least) return this.value;
+    this.reject(`must be a whole number of at least ${least}, but is ${this.value}`);
+    return undefined;
+  }
+
   map(): DataMap {
     return isMap(this.value) ? this.value : (this.#mismatch('a map') ?? {});
   }
