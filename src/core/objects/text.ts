@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { messageOf, systemCodeOf, UserError } from './errors.js';
 import { describeBytes, LIMITS } from './limits.js';
@@ -57,8 +57,15 @@ export async function readTextStream(
 }
 
 /** `shownAs` is the name that messages use, where it differs from the path that is opened. */
-export async function readTextFile(path: string, shownAs: string = path, maxBytes?: number): Promise<string> {
+export async function readTextFile(
+  path: string,
+  shownAs: string = path,
+  maxBytes: number = LIMITS.fileBytes,
+): Promise<string> {
   try {
+    // A stream costs more than parsing a small file, so it is kept for pipes and for refusing what is too large.
+    const stats = statSync(path);
+    if (stats.isFile() && stats.size <= maxBytes) return decodeText(readFileSync(path), shownAs);
     return await readTextStream(createReadStream(path), shownAs, maxBytes);
   } catch (error) {
     throw error instanceof UserError ? error : unreadable(shownAs, error);

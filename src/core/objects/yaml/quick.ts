@@ -18,7 +18,9 @@ const KEY = /(?:[\w$/][\w./-]{0,500}|"[^"\\\n]{0,500}"|'[^'\n]{0,500}'):(?=[ \n]
 const QUOTED = /"[^"\\\n]*(?:\\["\\nt][^"\\\n]*){0,1000}"|'[^'\n]*(?:''[^'\n]*){0,1000}'/y;
 const PLAIN_START = /^(?:[^-?:,[\]{}#&*!|>'"%@`<=]|-[^ ])/;
 const PLAIN_IN_FLOW = /[\w$./-][\w$./|@*+=-]*/y;
-const MAY_NOT_BE_TEXT = /^(?:[-+.~\d]|(?:null|true|false|yes|no|on|off|y|n)$)/i;
+/** Leaves out the likes of `1.2.3` and `512Mi`, since each match costs a run of the full parser. */
+const MAY_NOT_BE_TEXT =
+  /^(?:[-+.\d][-+\da-fox_]*(?:\.[-+\de_]*)?|[-+]?\.inf|\.nan|~|null|true|false|yes|no|on|off|y|n)$/i;
 const SMALL_INTEGER = /^(?:0|[1-9]\d{0,8})$/;
 
 const SPACE = 32;
