@@ -2,6 +2,7 @@ import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { Plugin, settings } from '@oclif/core';
 import { build, type Metafile } from 'esbuild';
 import { quickOclifStart } from './oclif.js';
+import { compiledReferences } from './references.js';
 
 const MANIFEST = 'oclif.manifest.json';
 
@@ -39,7 +40,7 @@ export async function buildCli(): Promise<Metafile> {
       'process.env.DEV': '"false"',
       'process.env.OCLIF_DISABLE_ENGINE_WARNING': '"true"',
     },
-    plugins: [quickOclifStart],
+    plugins: [quickOclifStart, compiledReferences],
     external: ['constructs', 'esbuild', 'tsx', 'typescript', 'pg-native', 'react-devtools-core'],
     legalComments: 'none',
     metafile: true,

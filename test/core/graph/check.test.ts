@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { parseExternal } from '../../../src/core/graph/address.js';
 import { checkGraph } from '../../../src/core/graph/check/check.js';
 import { findDuplicates } from '../../../src/core/graph/check/duplicates.js';
-import { referenceTable } from '../../../src/core/graph/table/read.js';
+import { ReferenceTable } from '../../../src/core/graph/table/table.js';
 import {
   deployment,
   errorsOf,
@@ -113,11 +113,11 @@ describe('unknown is not broken', () => {
   });
 
   test.each(['secret/database', 'default/Secret/data*', 'secrets/*'])('the external object %s', (text) => {
-    expect(errorsOf(graphOf([web], { external: parseExternal([text], referenceTable()) }))).toEqual([]);
+    expect(errorsOf(graphOf([web], { external: parseExternal([text], new ReferenceTable()) }))).toEqual([]);
   });
 
   test('an external object elsewhere is no excuse, and external pods may satisfy a selector', () => {
-    const external = parseExternal(['other/Secret/database', 'default/Pod/*'], referenceTable());
+    const external = parseExternal(['other/Secret/database', 'default/Pod/*'], new ReferenceTable());
     const graph = graphOf([web, service('kafka', { app: 'kafka' })], { external });
     expect(errorsOf(graph)).toEqual(['missing-object Secret/database']);
   });

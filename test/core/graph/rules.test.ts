@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadTable } from '../../../src/core/graph/table/load.js';
-import { readRules, referenceTable } from '../../../src/core/graph/table/read.js';
+import { readRules } from '../../../src/core/graph/table/read.js';
+import { ReferenceTable } from '../../../src/core/graph/table/table.js';
 import { ROOT } from '../../support/cli.js';
 import { tempFolder } from '../../support/files.js';
 import { deployment, errorsOf, graphOf, make, reads, service } from './fixtures.js';
@@ -22,7 +23,7 @@ test("the manual's example teaches references, creations and pods", async () => 
 });
 
 test('the manual lists every edge type', () => {
-  expect([...referenceTable().edgeTypes()].filter((type) => !manual.includes(`\`${type}\``))).toEqual([]);
+  expect([...new ReferenceTable().edgeTypes()].filter((type) => !manual.includes(`\`${type}\``))).toEqual([]);
 });
 
 test('every fault of a rules file is reported, with its line', () => {

@@ -4,8 +4,7 @@ import { withoutSecrets } from '../../objects/secrets.js';
 import { factsOf } from '../facts/extract.js';
 import { compareText, parseId, plainId, qualifiedId } from '../ids.js';
 import { Multimap } from '../multimap.js';
-import { referenceTable } from '../table/read.js';
-import type { ReferenceTable } from '../table/table.js';
+import { ReferenceTable } from '../table/table.js';
 import type { Address, Coverage, Edge, ExtraEdge, GraphChange, GraphNode } from '../types.js';
 import { distinct, edgesFrom, edgesInto } from './edges.js';
 import { GraphIndex } from './graph-index.js';
@@ -45,15 +44,13 @@ export class Graph {
   #revision = 0;
 
   constructor(options: GraphOptions = {}) {
-    this.table = options.table ?? referenceTable();
+    this.table = options.table ?? new ReferenceTable();
     this.scopes = options.scopes ?? new Scopes();
     this.external = options.external ?? [];
     this.#namespace = options.namespace;
     this.#index = new GraphIndex(this.table);
     this.index = this.#index;
-    for (const kind of this.table.kinds) {
-      if (this.table.rulesFor(kind).clusterScoped) this.scopes.declare(kind.group, kind.kind, true);
-    }
+    for (const { group, kind } of this.table.clusterScopedKinds) this.scopes.declare(group, kind, true);
   }
 
   /** Grows with every change, coverage included. Whatever was computed at this revision still holds. */

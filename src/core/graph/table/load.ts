@@ -2,12 +2,13 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { collectProblems, type Problem, throwIfErrors, UserError } from '../../objects/errors.js';
 import { readTextFile, unreadable } from '../../objects/text.js';
-import { readRules, referenceTable } from './read.js';
 import type { RulesFile } from './rules.js';
-import type { ReferenceTable } from './table.js';
+import { ReferenceTable } from './table.js';
 
 /** The built-in table, extended by rules files and by folders of them. */
 export async function loadTable(paths: readonly string[], cwd: string): Promise<ReferenceTable> {
+  if (paths.length === 0) return new ReferenceTable();
+  const { readRules } = await import('./read.js');
   const problems: Problem[] = [];
   const rules: RulesFile[] = [];
   for (const path of paths) {
@@ -18,7 +19,7 @@ export async function loadTable(paths: readonly string[], cwd: string): Promise<
     }
   }
   throwIfErrors(problems);
-  return referenceTable(rules);
+  return new ReferenceTable(rules);
 }
 
 async function rulesFilesAt(path: string, cwd: string): Promise<string[]> {

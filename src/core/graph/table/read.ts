@@ -1,7 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Problem, throwIfErrors } from '../../objects/errors.js';
-import { packagePath } from '../../objects/package.js';
 import { readDocuments } from '../../objects/yaml/read.js';
 import { parsePath } from './path.js';
 import {
@@ -18,7 +15,6 @@ import {
   USES,
 } from './rules.js';
 import { type Fields, flag, listOf, mapOf, oneOf, parsed, record, type Shape, text } from './shapes.js';
-import { ReferenceTable } from './table.js';
 import { type Condition, parseSource } from './value.js';
 
 const FORMAT_VERSION = 1;
@@ -124,15 +120,4 @@ export function readRules(source: string, file: string): RulesFile[] {
   });
   throwIfErrors(problems);
   return rules;
-}
-
-let builtInRules: RulesFile[] | undefined;
-
-/** The built-in table, extended by a user's rules. */
-export function referenceTable(extra: readonly RulesFile[] = []): ReferenceTable {
-  const folder = packagePath('templates', 'references');
-  builtInRules ??= readdirSync(folder)
-    .sort()
-    .flatMap((name) => readRules(readFileSync(join(folder, name), 'utf8'), name));
-  return new ReferenceTable([...builtInRules, ...extra]);
 }

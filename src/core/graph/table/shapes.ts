@@ -2,10 +2,7 @@ import { type DataMap, describeType, getOwn, isMap, setOwn } from '../../objects
 import type { FieldPath } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 
-/*
- * Checks parsed YAML and converts it in one pass. Every graph command reads the built-in table, and
- * loading a schema library would take longer than the rest of a small run.
- */
+/* Checks parsed YAML and converts it in one pass, with a place and a next step for each fault. */
 
 export type Report = (at: FieldPath, message: string, next?: string) => void;
 

@@ -1,6 +1,7 @@
 import { kindKey, parseKind } from '../ids.js';
 import type { Selector } from '../labels.js';
 import type { GroupKind } from '../types.js';
+import { BUILT_IN_RULES } from './built-in.js';
 import type { BuiltInRule, CreationRule, KindRule, ReferenceRule, RulesFile } from './rules.js';
 import { constantOf, endsInOrdinal } from './value.js';
 
@@ -16,6 +17,7 @@ export class ReferenceTable {
   readonly builtIn: readonly BuiltInRule[];
   /** Every kind that has rules of its own. */
   readonly kinds: readonly GroupKind[];
+  readonly clusterScopedKinds: readonly GroupKind[];
   /** Names of the kinds that some rule creates with an ordinal in the name. */
   readonly numberedKinds: ReadonlySet<string>;
   readonly #rules: readonly KindRule[];
@@ -24,12 +26,17 @@ export class ReferenceTable {
   readonly #merged = new Map<string, KindRules>();
   readonly #groups = new Map<string, string>();
 
-  constructor(files: readonly RulesFile[]) {
+  /** The built-in table, extended by a user's rules. */
+  constructor(extra: readonly RulesFile[] = []) {
+    const files = [...BUILT_IN_RULES, ...extra];
     this.#rules = files.flatMap((file) => file.kinds ?? []);
     this.podSpec = files.flatMap((file) => file.podSpec ?? []);
     this.builtIn = files.flatMap((file) => file.builtIn ?? []);
     const names = new Set(this.#rules.flatMap((rule) => rule.kind));
     this.kinds = [...names].map(parseKind).filter(({ kind }) => kind !== '*');
+    this.clusterScopedKinds = this.#rules.flatMap((rule) =>
+      rule.clusterScoped ? rule.kind.map(parseKind) : [],
+    );
     for (const { kind, group } of this.kinds) {
       if (!this.#groups.has(kind)) this.#groups.set(kind, group);
     }
