@@ -53,4 +53,9 @@ for source in "$tarball" "git+file://$project"; do
   npm install --global --install-links --prefix "$prefix" "$source"
   use_cli "$prefix/bin/keelson"
 done
+
+# As the README does it: a link to this clone.
+prefix="$(mktemp -d -p "$work")"
+npm install --global --prefix "$prefix" "$project"
+use_cli "$prefix/bin/keelson"
 echo "Keelson installs and runs on Node $(node --version)."

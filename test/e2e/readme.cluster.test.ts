@@ -47,7 +47,9 @@ test('links between pages lead to a file', () => {
   const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((page) => `docs/${page}`)];
   const dead = pages.flatMap((page) => {
     const links = readFileSync(join(ROOT, page), 'utf8').match(/(?<=\]\()[\w./-]+(?=[#)])/g) ?? [];
-    return links.filter((link) => !existsSync(join(ROOT, dirname(page), link))).map((link) => `${page}: ${link}`);
+    return links
+      .filter((link) => !existsSync(join(ROOT, dirname(page), link)))
+      .map((link) => `${page}: ${link}`);
   });
   expect(dead).toEqual([]);
 });
