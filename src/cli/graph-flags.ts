@@ -7,10 +7,13 @@ import { type OpenGraph, type OpenOptions, openGraph } from '../core/inspect/ope
 import { readingProgress } from '../ui/graph/progress.js';
 import { printProblems } from '../ui/problems.js';
 import { kubeconfigFlag, repeatable, sourceFlags, sourceOptions } from './flags.js';
+import { packFlags, trustOf } from './pack-flags.js';
 import { rulesFlags } from './rules-flags.js';
 
 export const idArg = Args.string({
   required: true,
+  // What is piped in is for `-f -`.
+  ignoreStdin: true,
   description: "An object: its id (shop/Secret/db), or kubectl's form (secret/db).",
 });
 
@@ -18,6 +21,7 @@ export const idArg = Args.string({
 export const graphFlags = {
   ...sourceFlags,
   ...rulesFlags,
+  ...packFlags,
   live: Flags.boolean({
     summary: 'Read the cluster too (with -n, only that namespace), and lay any sources over it.',
     helpGroup: 'CLUSTER',
@@ -62,6 +66,7 @@ export function openOptions(flags: GraphFlagValues): OpenOptions {
   return {
     sources: sourceOptions({ ...flags, context: contexts[0] }),
     rules,
+    trust: trustOf(flags),
     external,
     live: isLive ? { kubeconfig, contexts } : undefined,
   };

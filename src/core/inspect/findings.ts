@@ -7,6 +7,7 @@ import {
   type Finding,
 } from '../graph/check/check.js';
 import { findDuplicates } from '../graph/check/duplicates.js';
+import { danglingEdges } from '../packs/findings.js';
 import { buildGraph, type OpenGraph } from './open.js';
 
 /**
@@ -15,7 +16,7 @@ import { buildGraph, type OpenGraph } from './open.js';
  */
 export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): CheckResult {
   const { graph, inputs } = opened;
-  const { findings, summary } = checkGraph(graph, options);
+  const { findings, summary } = checkWithPacks(opened, options);
   if (!inputs.sources) return { findings, summary };
   const isLive = ({ holder }: Finding): boolean => graph.node(holder)?.live === true;
   const own = findings.filter((finding) => !isLive(finding));
@@ -24,6 +25,17 @@ export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): C
   const hasNodeEach = opened.clusters.length === 0 && graph.size === objects.length;
   const duplicates = hasNodeEach ? [] : findDuplicates(graph, objects);
   return { findings: [...own, ...brought, ...duplicates].sort(byPlace), summary };
+}
+
+function checkWithPacks({ graph, inputs, packEdges }: OpenGraph, options: CheckOptions): CheckResult {
+  const { findings, summary } = checkGraph(graph, options);
+  if (!packEdges) return { findings, summary };
+  // Sources take no object away, so they cannot be why a live object's edge leads nowhere.
+  const holders = (options.holders ?? graph.nodes()).filter(({ live }) => !(live && inputs.sources));
+  const pairOf = ({ holder, target }: Finding): string => JSON.stringify([holder, target]);
+  const reported = new Set(findings.map(pairOf));
+  const dangling = danglingEdges(graph, packEdges, holders).filter((each) => !reported.has(pairOf(each)));
+  return { findings: [...findings, ...dangling].sort(byPlace), summary };
 }
 
 function broughtBySources(

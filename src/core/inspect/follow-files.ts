@@ -31,7 +31,7 @@ export class FileFollower {
 
   get warnings(): Problem[] {
     const { inputs } = this.#opened;
-    const warnings = [...(inputs.sources?.warnings ?? [])];
+    const warnings = [inputs.sources, ...inputs.packs].flatMap((part) => part?.warnings ?? []);
     if (settingsOf(inputs) !== this.#firstSettings) warnings.push(RESTART_NEEDED);
     if (this.#watchFault) warnings.push(this.#watchFault);
     return warnings;
@@ -68,8 +68,9 @@ export class FileFollower {
   }
 
   async #reload(): Promise<void> {
+    const { clusters, inputs } = this.#opened;
     try {
-      this.#opened.inputs = await loadInputs(this.#options, this.#opened.clusters[0]?.reader.namespace);
+      this.#opened.inputs = await loadInputs(this.#options, clusters[0]?.reader.namespace, inputs);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.problems = error.problems;
@@ -95,7 +96,8 @@ export class FileFollower {
 }
 
 /** What a graph is built with and cannot change, in a form that compares. */
-function settingsOf({ table, external, sources }: Inputs): string {
+function settingsOf({ table, packs, external, sources }: Inputs): string {
   const rules = table.kinds.map((kind) => table.rulesFor(kind));
-  return JSON.stringify([sources?.namespace, external, table.podSpec, table.builtIn, rules]);
+  const rego = packs.flatMap((pack) => pack.rules).map(({ digest, match }) => [digest, match]);
+  return JSON.stringify([sources?.namespace, external, table.podSpec, table.builtIn, rules, rego]);
 }

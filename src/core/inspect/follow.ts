@@ -42,7 +42,8 @@ export function followGraph(opened: OpenGraph, options: OpenOptions): Following 
   let status = currentStatus();
 
   function currentStatus(): FollowStatus {
-    const warnings = [...files.warnings, ...opened.clusters.flatMap(({ live }) => live.warnings)];
+    const parts = [files, opened.packEdges, ...opened.clusters.map(({ live }) => live)];
+    const warnings = parts.flatMap((part) => part?.warnings ?? []);
     return { problems: files.problems, warnings, stale: [...stale.values()] };
   }
 
@@ -61,6 +62,7 @@ export function followGraph(opened: OpenGraph, options: OpenOptions): Following 
   const saves = files.follow(signal, announce);
   const done = Promise.all([
     saves.done,
+    opened.packEdges?.follow(signal, announce),
     ...layers.map((layer) => {
       return layer.follow({ signal, onKinds: announce, onStale: (cause) => setStale(layer.context, cause) });
     }),

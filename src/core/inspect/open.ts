@@ -1,22 +1,24 @@
-import { resolve } from 'node:path';
 import type { SurveyProgress } from '../cluster/survey.js';
 import type { ClusterReader } from '../cluster/types.js';
 import { parseExternal } from '../graph/address.js';
 import { Graph } from '../graph/store/graph.js';
 import { layOver } from '../graph/store/overlay.js';
-import { loadTable } from '../graph/table/load.js';
 import type { ReferenceTable } from '../graph/table/table.js';
 import type { Address } from '../graph/types.js';
 import { type Problem, UserError } from '../objects/errors.js';
 import { Scopes } from '../objects/scope.js';
+import type { PackEdges } from '../packs/pack-edges.js';
+import { addPackEdges, loadRules } from '../packs/rules.js';
+import type { Pack, Trust } from '../packs/types.js';
 import type { LiveCluster } from '../sources/live.js';
 import { type LoadedSources, loadSources } from '../sources/load.js';
 import type { SourceOptions } from '../sources/types.js';
 
 export interface OpenOptions {
   sources: SourceOptions;
-  /** Rules files, and folders of them. */
+  /** Rules files, folders of them, and Rego packs. */
   rules?: readonly string[];
+  trust?: Trust;
   /** Objects that something else creates, as users type them. */
   external?: readonly string[];
   /** Read clusters too, and lay the sources over each. */
@@ -36,6 +38,7 @@ export interface Inputs {
   /** Absent when only a cluster is looked at. */
   sources?: LoadedSources;
   table: ReferenceTable;
+  packs: Pack[];
   external: Address[];
   /** Absolute paths of the files and folders whose change would change the graph. */
   paths: string[];
@@ -54,6 +57,8 @@ export interface OpenGraph {
   graph: Graph;
   inputs: Inputs;
   clusters: OpenCluster[];
+  /** Absent unless a pack is used. */
+  packEdges?: PackEdges;
   warnings: Problem[];
 }
 
@@ -69,28 +74,32 @@ export async function openGraph(options: OpenOptions): Promise<OpenGraph> {
   const readers = options.live ? await connectAll(options.live) : [];
   const inputs = await loadInputs(options, readers[0]?.namespace);
   const clusters = await readClusters(readers, namespacesToRead(options, inputs), options.live);
-  const warnings = [inputs.sources, ...clusters.map(({ live }) => live)].flatMap(
-    (part) => part?.warnings ?? [],
-  );
+  const graph = buildGraph(inputs, clusters);
+  const packEdges = await addPackEdges(graph, inputs.packs);
+  const parts = [inputs.sources, ...inputs.packs, packEdges, ...clusters.map(({ live }) => live)];
+  const warnings = parts.flatMap((part) => part?.warnings ?? []);
   if (inputs.sources?.objects.length === 0) warnings.push(NO_OBJECTS);
-  return { graph: buildGraph(inputs, clusters), inputs, clusters, warnings };
+  return { graph, inputs, clusters, packEdges, warnings };
 }
 
-export async function loadInputs(options: OpenOptions, fallbackNamespace?: string): Promise<Inputs> {
+export async function loadInputs(
+  options: OpenOptions,
+  fallbackNamespace?: string,
+  earlier?: Inputs,
+): Promise<Inputs> {
   const { cwd } = options.sources;
   const sources = await loadSources({ fallbackNamespace, ...options.sources }).catch((error: unknown) => {
     if (options.live && error instanceof UserError && error.code === 'source/none') return undefined;
     throw error;
   });
   const rules = [...(sources?.project.rules ?? []), ...(options.rules ?? [])];
-  const table = await loadTable(rules, cwd);
+  const { table, packs, paths } = await loadRules(rules, {
+    cwd,
+    trust: options.trust,
+    loaded: earlier?.packs,
+  });
   const external = parseExternal([...(sources?.project.external ?? []), ...(options.external ?? [])], table);
-  return {
-    sources,
-    table,
-    external,
-    paths: [...(sources?.inputs ?? []), ...rules.map((path) => resolve(cwd, path))],
-  };
+  return { sources, table, packs, external, paths: [...(sources?.inputs ?? []), ...paths] };
 }
 
 /** The objects of the clusters, with those of the sources laid over each. */

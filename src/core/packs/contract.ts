@@ -1,0 +1,65 @@
+import type { Address, ExtraEdge, GraphNode, GroupKind } from '../graph/types.js';
+import { describeType, isMap } from '../objects/data.js';
+import type { Outcome, Rule } from './types.js';
+
+/* What a rule is given, and what it must give back: KubeAtlas's `rego_api: v1`. */
+
+export function matches({ match }: Rule, { group, kind }: GroupKind): boolean {
+  if (match.kind === '') return match.group === '' || match.group === group;
+  return match.kind === kind && match.group === group;
+}
+
+/** Rules are written for objects in a cluster, which have the name and namespace that a file may leave out. */
+export function inputFor({ object, name, namespace }: GraphNode): string {
+  return JSON.stringify({
+    ...object,
+    metadata: { ...object.metadata, name, namespace: namespace || undefined },
+  });
+}
+
+class BadEdge extends Error {}
+
+/** The edges in what a rule gave for an object, or why there are none. */
+export function edgesIn(outcome: Outcome, holder: GraphNode): { edges: ExtraEdge[]; failure?: string } {
+  if ('failure' in outcome) return { edges: [], failure: outcome.failure };
+  try {
+    return { edges: [outcome.value ?? []].flat().map((entry) => edgeIn(entry, holder)) };
+  } catch (error) {
+    if (error instanceof BadEdge) return { edges: [], failure: error.message };
+    throw error;
+  }
+}
+
+function edgeIn(entry: unknown, holder: GraphNode): ExtraEdge {
+  if (!isMap(entry)) throw new BadEdge(`it gave ${describeType(entry)} in place of an edge`);
+  const type = textIn(entry.type, 'type');
+  const from = endIn(entry.from, 'from');
+  const to = endIn(entry.to, 'to');
+  // An end names no API group, which is known only where it is the object itself.
+  const { group, kind, namespace, name } = holder;
+  const itself = { group, kind, namespace, name };
+  if (isHolder(from, holder)) return { type, from: itself, to };
+  return { type, from, to: isHolder(to, holder) ? itself : to };
+}
+
+/** The rule may know that a kind has no namespace, where files without the kind's CRD do not say. */
+function isHolder({ kind, name, namespace }: Address, holder: GraphNode): boolean {
+  return kind === holder.kind && name === holder.name && (namespace === holder.namespace || namespace === '');
+}
+
+function endIn(end: unknown, side: string): Address {
+  if (!isMap(end)) throw new BadEdge(`it gave an edge whose "${side}" is not {kind, name, namespace}`);
+  const namespace = end.namespace ? textIn(end.namespace, `${side}.namespace`, /^[^:/]+$/) : '';
+  return {
+    kind: textIn(end.kind, `${side}.kind`, /^[^./]+$/),
+    namespace,
+    name: textIn(end.name, `${side}.name`),
+  };
+}
+
+/** The patterns keep out the characters that part an id. */
+function textIn(value: unknown, field: string, pattern: RegExp = /./s): string {
+  if (typeof value === 'string' && pattern.test(value)) return value;
+  const found = typeof value === 'string' ? JSON.stringify(value) : describeType(value);
+  throw new BadEdge(`it gave an edge whose "${field}" is ${value === undefined ? 'missing' : found}`);
+}

@@ -1,0 +1,50 @@
+import { resolve } from 'node:path';
+import type { Graph } from '../graph/store/graph.js';
+import { loadTable } from '../graph/table/load.js';
+import type { ReferenceTable } from '../graph/table/table.js';
+import { collectProblems, type Problem, throwIfErrors } from '../objects/errors.js';
+import { isPack, isRemote } from './layout.js';
+import type { PackEdges } from './pack-edges.js';
+import type { Pack, Trust } from './types.js';
+
+export interface RulesOptions {
+  cwd: string;
+  trust?: Trust;
+  /** The packs of an earlier load. Those from a registry are not pulled again. */
+  loaded?: readonly Pack[];
+}
+
+export interface Rules {
+  table: ReferenceTable;
+  packs: Pack[];
+  /** Absolute paths of the files and folders that they were read from. */
+  paths: string[];
+}
+
+/** Loads what `--rules` names: YAML rules and Rego packs. The code for packs is loaded only if there is one. */
+export async function loadRules(sources: readonly string[], options: RulesOptions): Promise<Rules> {
+  const { cwd, trust, loaded = [] } = options;
+  const yaml = sources.filter((source) => !isPack(source, cwd));
+  const problems: Problem[] = [];
+  const table = await collectProblems(problems, () => loadTable(yaml, cwd));
+  const packs: Pack[] = [];
+  for (const source of new Set(sources.filter((each) => !yaml.includes(each)))) {
+    const { loadPack } = await import('./load.js');
+    const pulled = loaded.find((pack) => isRemote(source) && pack.source === source);
+    const pack = pulled ?? (await collectProblems(problems, () => loadPack(source, cwd, trust)));
+    if (pack) packs.push(pack);
+  }
+  throwIfErrors(problems);
+  const paths = [...yaml.map((path) => resolve(cwd, path)), ...packs.flatMap((pack) => pack.paths)];
+  return { table: table as ReferenceTable, packs, paths };
+}
+
+/** Runs the packs on the graph's objects, and adds their edges to it. */
+export async function addPackEdges(graph: Graph, packs: readonly Pack[]): Promise<PackEdges | undefined> {
+  if (packs.length === 0) return undefined;
+  const { PackEdges } = await import('./pack-edges.js');
+  return PackEdges.addTo(
+    graph,
+    packs.flatMap(({ rules }) => rules),
+  );
+}
