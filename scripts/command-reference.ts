@@ -33,7 +33,8 @@ function table(heading: string[], rows: string[][]): string {
 }
 
 function flagRow(flag: Command.Flag.Cached): string[] {
-  const names = flag.char ? `-${flag.char}, --${flag.name}` : `--${flag.name}`;
+  const long = flag.type === 'boolean' && flag.allowNo ? `--[no-]${flag.name}` : `--${flag.name}`;
+  const names = flag.char ? `-${flag.char}, ${long}` : long;
   const meaning = flag.summary ?? flag.description ?? '';
   if (flag.type === 'boolean') return [`\`${names}\``, meaning];
   const value = flag.options?.join('|') ?? flag.helpValue ?? 'VALUE';
