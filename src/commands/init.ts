@@ -15,6 +15,7 @@ export default class Init extends KeelsonCommand {
     starter: Args.option({ options: STARTERS })({
       description: 'TypeScript constructs, an OAM Appfile or a devfile.',
       default: 'constructs',
+      ignoreStdin: true,
     }),
   };
   static override flags = {

@@ -70,7 +70,7 @@ export default class DevfileMerge extends DocumentCommand {
 
     if (flags.explain) {
       const fields = explain(devfile);
-      const { formatExplanation } = await import('../../ui/devfile.js');
+      const { formatExplanation } = await import('../../ui/devfile/explanation.js');
       this.print(() => formatExplanation(fields));
       return { devfile, fields };
     }

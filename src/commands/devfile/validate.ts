@@ -3,7 +3,7 @@ import { KeelsonCommand } from '../../cli/command.js';
 import { flattenFlags, flattenOptions, surroundingsFor } from '../../cli/devfile-flags.js';
 import { validateAll } from '../../core/devfile/validate.js';
 import type { Problem } from '../../core/objects/errors.js';
-import { formatValidation } from '../../ui/devfile.js';
+import { formatValidation } from '../../ui/devfile/validation.js';
 
 export default class DevfileValidate extends KeelsonCommand {
   static override summary = 'Check devfiles against their schema and the rules between their parts.';

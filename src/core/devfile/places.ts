@@ -32,15 +32,15 @@ const NOWHERE: Source = { location: { kind: 'stdin' }, locate: () => ({}) };
 const ownPlaces = new WeakMap<object, Place>();
 const entryPlaces = new WeakMap<object, Map<Key, Place>>();
 
-/** A deep copy whose every map and list remembers where it was written. */
-export function placedCopy(value: unknown, source: Source, path: FieldPath = []): unknown {
-  if (typeof value !== 'object' || value === null) return value;
-  const inner = (item: unknown, key: Key): unknown => placedCopy(item, source, [...path, key]);
-  const copy = Array.isArray(value)
-    ? value.map(inner)
-    : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item, key)]));
-  ownPlaces.set(copy, { source, path });
-  return copy;
+/** Has every map and list in freshly parsed data remember where it was written. */
+export function recordPlaces(value: object, source: Source, path: FieldPath = []): void {
+  ownPlaces.set(value, { source, path });
+  const isList = Array.isArray(value);
+  for (const key of Object.keys(value)) {
+    const entry = (value as DataMap)[key];
+    if (typeof entry !== 'object' || entry === null) continue;
+    recordPlaces(entry, source, path.concat(isList ? Number(key) : key));
+  }
 }
 
 /** The place of a map or list, or of its entry `key`. */

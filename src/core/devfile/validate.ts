@@ -2,6 +2,9 @@ import pLimit from 'p-limit';
 import { collectProblems, type Problem, ProblemsError } from '../objects/errors.js';
 import { parseDocument, readNamed, type Surroundings, type Text } from './flatten/documents.js';
 import { type FlattenOptions, flatten } from './flatten/flatten.js';
+import type { Devfile } from './model/devfile.js';
+import { checkPods } from './render/check.js';
+import { Report } from './report.js';
 
 const FILES_AT_ONCE = 16;
 
@@ -29,5 +32,12 @@ export async function validateAll(
 async function validate(text: Text, options: FlattenOptions): Promise<Problem[]> {
   const problems: Problem[] = [];
   const flattened = await collectProblems(problems, () => flatten(parseDocument(text), options));
-  return flattened?.warnings ?? problems;
+  return flattened ? [...flattened.warnings, ...obstaclesToRunning(flattened.devfile)] : problems;
+}
+
+/** The specification allows these, so they are warnings here, though rendering refuses most. */
+function obstaclesToRunning(devfile: Devfile): Problem[] {
+  const report = new Report();
+  checkPods(devfile, report);
+  return report.problems.map((problem) => ({ ...problem, severity: 'warning' }));
 }

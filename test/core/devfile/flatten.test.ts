@@ -184,6 +184,16 @@ describe('a chain of local files', () => {
 describe('variables', () => {
   const flattenOne = (content, version?) => flatten(documentFrom(devfileText(content, version)));
 
+  test('that a value refers to stay unexpanded, with a warning, however often it is flattened', async () => {
+    const { devfile, warnings } = await flattenOne({
+      variables: { image: 'node:{{tag}}', tag: '22' },
+      components: [container('c', { image: '{{image}}', args: ['{{tag}}'] })],
+    });
+    expect(devfile.components[0].container).toMatchObject({ image: 'node:{{tag}}', args: ['22'] });
+    expect(warnings).toMatchObject([{ code: 'devfile/nested-variable' }]);
+    expect((await flatten(documentFrom(devfile))).devfile).toEqual(devfile);
+  });
+
   test('take one pass, and skip attributes', async () => {
     const { devfile, warnings } = await flattenOne({
       variables: { a: '{{b}}', b: '$&', cpu: '2' },
@@ -201,6 +211,7 @@ describe('variables', () => {
     ]);
     expect(devfile.projects[0].git.remotes).toEqual({ r2: 'u2' });
     expect(warnings).toMatchObject([
+      { code: 'devfile/nested-variable' },
       { message: 'The component "c" uses "toString", which no variable defines.' },
     ]);
   });

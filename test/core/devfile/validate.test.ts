@@ -167,3 +167,18 @@ test('quantities are read as Kubernetes reads them', () => {
   expect(parseQuantity('1E')).toBe(10n ** 27n);
   expect(['2GB', '1K', '512mi', '', '.', '1e'].map(parseQuantity)).toEqual(Array(6).fill(undefined));
 });
+
+test('a devfile is YAML 1.2, where yes is a string', async () => {
+  const withField = (field: string) => ({
+    'devfile.yaml': `schemaVersion: 2.3.0\ncomponents:\n- name: a\n  container: {image: a, ${field}}\n`,
+  });
+  expect(await validate(withField('env: [{name: Y, value: on}]'))).toEqual([]);
+  expect(await validate(withField('mountSources: yes'))).toMatchObject([{ code: 'devfile/wrong-type' }]);
+});
+
+test('what is valid but cannot become a pod is a warning', async () => {
+  const text = devfileText({ components: [container('a', port('http', 99_999))] });
+  expect(await validate({ 'devfile.yaml': text })).toMatchObject([
+    { severity: 'warning', message: expect.stringContaining('99999') },
+  ]);
+});

@@ -25,6 +25,13 @@ export function checkSchema(value: DataMap, shape: StructShape, edition: Edition
   return check.report;
 }
 
+interface Refusal {
+  expected: string;
+  /** Another schema version would take the value. */
+  isInOtherVersion?: boolean;
+  next?: string;
+}
+
 class SchemaCheck {
   readonly report = new Report();
 
@@ -32,16 +39,16 @@ class SchemaCheck {
 
   struct(value: DataMap, shape: StructShape, label: string): void {
     const explained = new Set<string>();
-    for (const [name, entry] of Object.entries(value)) {
+    for (const name of Object.keys(value)) {
       const field = getOwn(shape.fields, name);
       const spot = { holder: value, key: name, label: inside(label, name) };
-      if (field && isIn(this.edition, field)) this.#value(entry, field, spot);
+      if (field && isIn(this.edition, field)) this.#value(value[name], field, spot);
       else if (shape.open) continue;
       else if (field) explained.add(this.#fromOtherEdition(field, spot));
       else explained.add(this.#unknownField(shape, spot, label));
     }
-    for (const [name, field] of fieldsIn(this.edition, shape)) {
-      if (!field.required || name in value || explained.has(name)) continue;
+    for (const [name, field] of fieldsIn(this.edition, shape).required) {
+      if (name in value || explained.has(name)) continue;
       const message = `${subject(label)} has no ${name}.`;
       this.report.error('missing-field', { message, at: at(value), next: `Add ${name}. ${field.doc}` });
     }
@@ -60,22 +67,29 @@ class SchemaCheck {
     if (shape.kind === 'struct') this.struct(value as DataMap, shape, spot.label);
   }
 
-  #text(value: string, shape: TextShape, { holder, key, label }: Spot): void {
+  #text(value: string, shape: TextShape, spot: Spot): void {
     const { values, pattern, maxLength } = rulesIn(this.edition, shape);
-    const refuse = (code: string, expected: string, next?: string): void => {
-      const message = `${label} must be ${expected}, but is ${quote(value)}.`;
-      this.report.error(code, { message, at: at(holder, key), next });
-    };
     if (values && !values.includes(value)) {
-      if (shape.values?.includes(value))
-        refuse('not-in-version', series(values, 'or'), this.#raiseTo(shape, value));
-      else refuse('invalid-value', series(values, 'or'), didYouMean(value, values));
+      const isInOtherVersion = shape.values?.includes(value);
+      const next = isInOtherVersion ? this.#raiseTo(shape, value) : didYouMean(value, values);
+      this.#refuse(value, spot, { expected: series(values, 'or'), isInOtherVersion, next });
     } else if (maxLength !== undefined && value.length > maxLength) {
-      const code = value.length > (shape.maxLength ?? 0) ? 'invalid-value' : 'not-in-version';
-      refuse(code, `at most ${maxLength} characters long`, 'Shorten it.');
+      this.#refuse(value, spot, {
+        expected: `at most ${maxLength} characters long`,
+        isInOtherVersion: value.length <= (shape.maxLength ?? 0),
+        next: 'Shorten it.',
+      });
     } else if (pattern && !pattern.regex.test(value)) {
-      refuse('invalid-value', pattern.meaning);
+      this.#refuse(value, spot, { expected: pattern.meaning });
     }
+  }
+
+  #refuse(value: string, { holder, key, label }: Spot, { expected, isInOtherVersion, next }: Refusal): void {
+    this.report.error(isInOtherVersion ? 'not-in-version' : 'invalid-value', {
+      message: `${label} must be ${expected}, but is ${quote(value)}.`,
+      at: at(holder, key),
+      next,
+    });
   }
 
   #raiseTo(shape: TextShape, value: string): string {
@@ -108,7 +122,7 @@ class SchemaCheck {
 
   /** Gives the field that was probably meant, so that it is not also reported as missing. */
   #unknownField(shape: StructShape, { holder, key }: Spot, label: string): string {
-    const known = fieldsIn(this.edition, shape).map(([name]) => name);
+    const known = fieldsIn(this.edition, shape).all.map(([name]) => name);
     const meant = nearest(String(key), known) ?? '';
     this.report.error('unknown-field', {
       message: `${subject(label)} has an unknown field ${quote(String(key))}.`,

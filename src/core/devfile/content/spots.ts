@@ -33,7 +33,7 @@ const TYPES: Record<Shape['kind'], { name: string; holds: (value: unknown) => bo
   flag: {
     name: 'true or false',
     holds: (value) => typeof value === 'boolean',
-    advice: 'Write true or false, without quotes.',
+    advice: 'Write true or false, without quotes. To YAML 1.2, yes and no are strings.',
   },
   integer: { name: 'a whole number', holds: Number.isInteger, advice: 'Write digits only, without quotes.' },
   list: { name: 'a list', holds: Array.isArray, advice: 'Start each item with "- ".' },
@@ -42,8 +42,8 @@ const TYPES: Record<Shape['kind'], { name: string; holds: (value: unknown) => bo
 };
 
 export function checkType(value: unknown, kind: Shape['kind'], spot: Spot, report: Report): boolean {
-  const { name, holds, advice } = TYPES[kind];
-  if (holds(value)) return true;
+  if (TYPES[kind].holds(value)) return true;
+  const { name, advice } = TYPES[kind];
   report.error('wrong-type', {
     message: `${spot.label} must be ${name}, but YAML reads it as ${describeType(value)}.`,
     at: at(spot.holder, spot.key),

@@ -6,7 +6,7 @@ import { readTextFile, readTextStream } from '../../objects/text.js';
 import { readOneDocument } from '../../objects/yaml/read.js';
 import { DEVFILE_NAMES } from '../conventions.js';
 import { DEVFILE_LIMITS } from '../limits.js';
-import { type LocalFile, type Location, placedCopy, type Source } from '../places.js';
+import { type LocalFile, type Location, recordPlaces, type Source } from '../places.js';
 import { series } from '../report.js';
 import { download, isHttp } from './download.js';
 
@@ -62,18 +62,21 @@ export function findDevfile({ path, name }: LocalFile): LocalFile {
   });
 }
 
+/** Reads YAML 1.2, as editors do when they check a devfile against its schema. */
 export function parseDocument({ text, name, location }: Text): Document {
-  const parsed = readOneDocument(text, name);
+  const parsed = readOneDocument(text, name, 'core');
   const locate = parsed?.locate ?? (() => ({ file: name, line: 1, column: 1 }));
   return documentOf(parsed?.value ?? {}, { location, locate });
 }
 
 export function documentOf(value: unknown, source: Source): Document {
-  const copy = placedCopy(value, source);
-  if (isMap(copy)) return { value: copy, location: source.location };
-  throw new UserError(`A devfile is a map of fields, but this is ${describeType(value)}.`, {
-    code: 'devfile/wrong-type',
-    at: source.locate([]),
-    next: 'Check that this is the file that you meant.',
-  });
+  if (!isMap(value)) {
+    throw new UserError(`A devfile is a map of fields, but this is ${describeType(value)}.`, {
+      code: 'devfile/wrong-type',
+      at: source.locate([]),
+      next: 'Check that this is the file that you meant.',
+    });
+  }
+  recordPlaces(value, source);
+  return { value, location: source.location };
 }

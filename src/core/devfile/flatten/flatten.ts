@@ -55,8 +55,8 @@ async function assemble(
   substitution?.applyTo(devfile);
   await inlineManifests(devfile, { reader, report, substitution });
   rebaseDockerfiles(devfile, main.location);
-  substitution?.reportUndefined(report);
-  if (Object.values(devfile.variables ?? {}).includes('')) dropEmptyFields(devfile);
+  substitution?.finish(report);
+  if (devfile.variables) dropEmptyFields(devfile);
   checkRules(devfile, report);
   return devfile;
 }
@@ -102,8 +102,10 @@ function substitutionFor(
 function inReadingOrder(problems: readonly Problem[]): Problem[] {
   const files = [...new Set(problems.map(({ at }) => at?.file))];
   const rank = new Map(files.map((file, index) => [file, index]));
+  const fileOf = ({ at }: Problem): number => rank.get(at?.file) ?? 0;
+  const lineOf = ({ at }: Problem): number => at?.line ?? 0;
+  const columnOf = ({ at }: Problem): number => at?.column ?? 0;
   return problems.toSorted(
-    (a, b) =>
-      (rank.get(a.at?.file) ?? 0) - (rank.get(b.at?.file) ?? 0) || (a.at?.line ?? 0) - (b.at?.line ?? 0),
+    (a, b) => fileOf(a) - fileOf(b) || lineOf(a) - lineOf(b) || columnOf(a) - columnOf(b),
   );
 }

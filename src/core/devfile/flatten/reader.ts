@@ -102,7 +102,7 @@ export class Reader {
 export function identityOf(location: Location): string {
   // A pipe such as /dev/fd/63 has no real path.
   if (location.kind === 'file')
-    return existsSync(location.path) ? realpathSync(location.path) : location.path;
+    return existsSync(location.path) ? realpathSync.native(location.path) : location.path;
   return location.kind === 'url' ? location.url : location.kind;
 }
 

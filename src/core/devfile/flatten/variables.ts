@@ -14,9 +14,11 @@ import { quote, type Report, series } from '../report.js';
 export class Substitution {
   /** By the title of the element that uses them. */
   readonly #undefined = new Map<string, { names: Set<string>; at?: Origin }>();
+  /** Variables whose `{{name}}` a value brought into the text, each with the first such place. */
+  readonly #unexpanded = new Map<string, Origin | undefined>();
   #added = 0;
 
-  constructor(private readonly values: Readonly<Record<string, string>>) {}
+  constructor(private readonly values: Record<string, string>) {}
 
   /** Substitutes in every field that the model marks for it. */
   applyTo(devfile: Devfile): void {
@@ -46,7 +48,8 @@ export class Substitution {
     }
   }
 
-  reportUndefined(report: Report): void {
+  /** Warns of the references that are left, and undefines their variables so that no later flattening expands them. */
+  finish(report: Report): void {
     for (const [title, { names, at }] of this.#undefined) {
       const [first = ''] = names;
       report.warn('undefined-variable', {
@@ -57,28 +60,44 @@ export class Substitution {
           `Add it under variables, or pass --var ${first}=VALUE.`,
       });
     }
+    for (const [name, at] of this.#unexpanded) {
+      report.warn('nested-variable', {
+        message: `A variable's value puts {{${name}}} here, which is not expanded again. To keep it so, the result leaves out the variable ${quote(name)}.`,
+        at,
+        next: `Write {{${name}}} in this field itself.`,
+      });
+      delete this.values[name];
+    }
   }
 
   #expand(text: string, holder: object, key: Key, title: string): string {
-    return text.replace(VARIABLE_REFERENCE, (written, inner: string) => {
+    if (!text.includes('{{')) return text;
+    const where = (): Origin | undefined => at(holder, key);
+    const expanded = text.replace(VARIABLE_REFERENCE, (written, inner: string) => {
+      return this.#valueOf(inner.trim(), title, where) ?? written;
+    });
+    for (const [, inner = ''] of expanded.matchAll(VARIABLE_REFERENCE)) {
       const name = inner.trim();
-      const value = getOwn(this.values, name);
-      if (value === undefined) {
-        const found = this.#undefined.get(title) ?? { names: new Set<string>(), at: at(holder, key) };
-        found.names.add(name);
-        this.#undefined.set(title, found);
-        return written;
-      }
-      this.#added += value.length;
-      if (this.#added <= DEVFILE_LIMITS.totalBytes) return value;
-      throw new UserError(
-        `Variables add more than the limit of ${describeBytes(DEVFILE_LIMITS.totalBytes)}.`,
-        {
-          code: 'devfile/limit',
-          at: at(holder, key),
-          next: `Use ${quote(name)} less often, or shorten it.`,
-        },
-      );
+      if (Object.hasOwn(this.values, name) && !this.#unexpanded.has(name))
+        this.#unexpanded.set(name, where());
+    }
+    return expanded;
+  }
+
+  #valueOf(name: string, title: string, where: () => Origin | undefined): string | undefined {
+    const value = getOwn(this.values, name);
+    if (value === undefined) {
+      const found = this.#undefined.get(title) ?? { names: new Set<string>(), at: where() };
+      found.names.add(name);
+      this.#undefined.set(title, found);
+      return undefined;
+    }
+    this.#added += value.length;
+    if (this.#added <= DEVFILE_LIMITS.totalBytes) return value;
+    throw new UserError(`Variables add more than the limit of ${describeBytes(DEVFILE_LIMITS.totalBytes)}.`, {
+      code: 'devfile/limit',
+      at: where(),
+      next: `Use ${quote(name)} less often, or shorten it.`,
     });
   }
 }

@@ -1,6 +1,6 @@
 import { type DataMap, getOwn, isMap } from '../../objects/data.js';
 import type { Edition } from './editions.js';
-import type { Shape, StructShape, TextRules, TextShape } from './shapes.js';
+import type { FlagShape, Shape, StructShape, TextRules, TextShape } from './shapes.js';
 
 export function isIn(edition: Edition, shape: Shape | undefined): boolean {
   return shape !== undefined && (shape.editions?.includes(edition) ?? true);
@@ -8,13 +8,28 @@ export function isIn(edition: Edition, shape: Shape | undefined): boolean {
 
 type Field = readonly [name: string, shape: Shape];
 
-// Every struct of every devfile asks for these, and the model never changes.
-const knownFields = new WeakMap<StructShape, Partial<Record<Edition, readonly Field[]>>>();
+/** The fields that a struct has in one edition. */
+interface Fields {
+  all: readonly Field[];
+  required: readonly Field[];
+  /** Those whose default is written into a flattened devfile. */
+  defaulted: readonly (readonly [name: string, shape: FlagShape])[];
+}
 
-export function fieldsIn(edition: Edition, shape: StructShape): readonly Field[] {
+// Every struct of every devfile asks for these, and the model never changes.
+const knownFields = new WeakMap<StructShape, Partial<Record<Edition, Fields>>>();
+
+export function fieldsIn(edition: Edition, shape: StructShape): Fields {
   const byEdition = knownFields.get(shape) ?? {};
   if (!byEdition[edition]) {
-    byEdition[edition] = Object.entries(shape.fields).filter(([, field]) => isIn(edition, field));
+    const all = Object.entries(shape.fields).filter(([, field]) => isIn(edition, field));
+    byEdition[edition] = {
+      all,
+      required: all.filter(([, field]) => field.required),
+      defaulted: all.flatMap(([name, field]) =>
+        field.kind === 'flag' && field.default !== undefined ? [[name, field] as const] : [],
+      ),
+    };
     knownFields.set(shape, byEdition);
   }
   return byEdition[edition];
@@ -56,7 +71,7 @@ export function eachStruct(
   } else if (shape.kind === 'struct' && isMap(value)) {
     visit(value, shape);
     for (const name of Object.keys(value)) {
-      const field = getOwn(shape.fields, name);
+      const field = typeof value[name] === 'object' && getOwn(shape.fields, name);
       if (field) eachStruct(value[name], field, visit);
     }
   }

@@ -78,7 +78,7 @@ function mapKeywords({ holds }: MapShape, { flavour }: Target): DataMap {
 }
 
 function structKeywords(shape: StructShape, target: Target): DataMap {
-  const fields = fieldsIn(target.edition, shape);
+  const fields = fieldsIn(target.edition, shape).all;
   const required = fields.filter(([, field]) => field.required).map(([name]) => name);
   const properties = Object.fromEntries(fields.map(([name, field]) => [name, schemaOf(field, target)]));
   const members = membersIn(target.edition, shape);
