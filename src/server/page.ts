@@ -1,14 +1,7 @@
 import { readPage } from '../core/graph/formats/html.js';
-import { type PageData, pageDataOf } from '../core/graph/formats/page-data.js';
+import { pageDataOf } from '../core/graph/formats/page-data.js';
 import { describeOrigin } from '../core/objects/origin.js';
 import type { Served } from './served.js';
-
-export interface ServedPage extends PageData {
-  /** Also those of which nothing has been read. */
-  clusters: string[];
-  /** Why the graph may be out of date or incomplete. */
-  notices: string[];
-}
 
 /** The page carries the rest of its policy itself, as it must when it is saved as a file. */
 export async function pageResponse(): Promise<Response> {
@@ -23,15 +16,15 @@ export async function pageResponse(): Promise<Response> {
 /** Answers the page's one request. All who have it open share a reply until the graph changes. */
 export function pageDataHandler(served: Served): () => Response {
   const body = served.untilChanged(() => {
-    const data = pageDataOf(served.graph, served.findings());
-    const page: ServedPage = { ...data, clusters: served.clusters, notices: noticesOf(served) };
-    return Buffer.from(JSON.stringify(page));
+    const { graph, clusters, findings } = served;
+    const data = pageDataOf(graph, { findings: findings(), clusters, notices: noticesOf(served) });
+    return Buffer.from(JSON.stringify(data));
   });
   return () => new Response(body(), { headers: { 'Content-Type': 'application/json' } });
 }
 
 function noticesOf({ following }: Served): string[] {
-  const { problems, stale } = following.status;
+  const { problems, stale, warnings } = following.status;
   return [
     ...problems.map(({ at, message }) => {
       return `This is the last graph that loaded. ${at ? `${describeOrigin(at)}: ` : ''}${message}`;
@@ -39,5 +32,6 @@ function noticesOf({ following }: Served): string[] {
     ...stale.map(({ cluster, since, message }) => {
       return `Nothing heard from ${cluster} since ${since.toISOString()}: ${message}`;
     }),
+    ...warnings.map(({ message }) => message),
   ];
 }

@@ -2,8 +2,8 @@ import { byId, compareText } from '../ids.js';
 import type { GraphNode } from '../types.js';
 
 /** A node with the lower-case text that a search reads. */
-export interface Searchable {
-  readonly node: GraphNode;
+export interface Searchable<Node = GraphNode> {
+  readonly node: Node;
   readonly text: string;
   readonly name: string;
   readonly kind: string;
@@ -37,7 +37,7 @@ export function searchNodes(nodes: readonly GraphNode[], query: string): GraphNo
 }
 
 /** The same search for one who types: nothing is prepared or sorted, and each rank keeps the given order. */
-export function matchesByRank(all: readonly Searchable[], query: string): GraphNode[][] {
+export function matchesByRank<Node>(all: readonly Searchable<Node>[], query: string): Node[][] {
   const words: string[] = [];
   let matches = all;
   for (const word of query.toLowerCase().split(/\s+/).filter(Boolean)) {
@@ -51,7 +51,7 @@ export function matchesByRank(all: readonly Searchable[], query: string): GraphN
     const isWhole = all.some((each) => each[part] === start);
     matches = matches.filter((each) => (isWhole ? each[part] === start : each[part].startsWith(start)));
   }
-  const ranks: GraphNode[][] = [[], [], [], []];
+  const ranks: Node[][] = [[], [], [], []];
   for (const { node, name, text } of matches) {
     if (words.every((word) => text.includes(word))) ranks[rankOf(name, words[0] ?? '')]?.push(node);
   }

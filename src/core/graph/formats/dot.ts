@@ -1,7 +1,7 @@
 import { Multimap } from '../multimap.js';
-import { OWNS } from '../owners.js';
 import { CREATES } from '../store/edges.js';
 import { type Picture, type PictureEdge, type PictureNode, STATE_NOTES } from './picture.js';
+import { BACKWARD_EDGES, FAINT_EDGES, OBVIOUS_EDGES, type Role, roleOf, wordsFor } from './roles.js';
 
 /** A wide font, so that the text still fits its box when a viewer has to use another. */
 export const FONT = 'Verdana';
@@ -9,27 +9,17 @@ const RED = '#c62828';
 const GREY = '#6b7280';
 
 /** A hue per role, shared by the objects that play it and the edges that lead to them. */
-const ROLES = [
-  {
-    kinds: /^(Service|Ingress|Gateway|.*Route|VirtualService|DestinationRule)$/,
-    fill: '#dcfce7',
-    line: '#15803d',
-  },
-  { kinds: /^(ConfigMap|Secret|PersistentVolume(Claim)?)$/, fill: '#fef3c7', line: '#b45309' },
-  { kinds: /^(ServiceAccount|User|Group|(Cluster)?Role(Binding)?)$/, fill: '#ede9fe', line: '#6d28d9' },
-];
-const WORKLOAD = { fill: '#dbeafe', line: '#1d4ed8' };
-const OTHER = { fill: '#f3f4f6', line: GREY };
-
-/** The kinds at an edge's ends say these, and on every edge the words would crowd the picture. */
-const OBVIOUS_EDGES = /^(USES_|BINDS_|MOUNTS_|SELECTS|ROUTES_TO|MONITORS)/;
-const FAINT_EDGES = /^(SELECTS_NP|ALLOWS_|ENFORCES|REPORTS_ON)/;
-/** Laid out against their direction, so that a workload, its account and its roles read left to right. */
-const BACKWARD_EDGES = ['BINDS_SUBJECT', 'USES_SERVICE', OWNS];
+const COLOURS: Readonly<Record<Role, { fill: string; line: string }>> = {
+  workload: { fill: '#dbeafe', line: '#1d4ed8' },
+  routing: { fill: '#dcfce7', line: '#15803d' },
+  config: { fill: '#fef3c7', line: '#b45309' },
+  access: { fill: '#ede9fe', line: '#6d28d9' },
+  other: { fill: '#f3f4f6', line: GREY },
+};
 const LONGEST_LINE = 34;
 
 function coloursOf(node: PictureNode | undefined): { fill: string; line: string } {
-  return node?.hasPods ? WORKLOAD : (ROLES.find(({ kinds }) => kinds.test(node?.kind ?? '')) ?? OTHER);
+  return COLOURS[node ? roleOf(node) : 'other'];
 }
 
 /** Graphviz reads entities in every string, and escapes such as `\N` in labels. */
@@ -86,13 +76,13 @@ function nodeStatement(node: PictureNode): string {
 
 function edgeStatement(edge: PictureEdge, target: PictureNode | undefined, isForLayout: boolean): string {
   const { from, to, type = '', count } = edge;
-  const words = type.toLowerCase().replaceAll('_', ' ') || String(count);
+  const words = wordsFor(type) || String(count);
   const isFaint = FAINT_EDGES.test(type);
   const isBackward = isForLayout && BACKWARD_EDGES.includes(type);
   const colour = isFaint ? '#9ca3af' : coloursOf(target).line;
   const look = attributes({
     tooltip: type || undefined,
-    label: OBVIOUS_EDGES.test(type) ? undefined : words.replace(/^owns$/, 'owned by'),
+    label: OBVIOUS_EDGES.test(type) ? undefined : words,
     color: target?.state === 'missing' ? RED : colour,
     style: isFaint || type === CREATES ? 'dashed' : undefined,
     dir: isBackward ? 'back' : undefined,

@@ -15,8 +15,10 @@ export interface PageData {
   /** The ends are positions in `objects`, since ids would be most of a large graph's bytes. */
   edges: [from: number, to: number, type: string, field: string][];
   findings: PageFinding[];
-  /** How many objects a filter left out. */
-  omitted: number;
+  /** The names of the clusters of a federated graph; otherwise empty. */
+  clusters: string[];
+  /** Why the graph may be out of date or incomplete. */
+  notices: string[];
 }
 
 /** An object, or something that is only referred to. */
@@ -38,11 +40,17 @@ export interface PageFinding extends Pick<Finding, 'severity' | 'holder' | 'mess
   at: string;
 }
 
-export function pageDataOf(graph: Graph, findings: readonly Finding[], filter?: Filter): PageData {
+export interface PageOptions extends Pick<PageData, 'clusters' | 'notices'> {
+  findings: readonly Finding[];
+  filter?: Filter;
+}
+
+export function pageDataOf(graph: Graph, { findings, filter, clusters, notices }: PageOptions): PageData {
   const { resources, edges } = listGraph(graph, filter);
   const ids = new Set([...resources.map(({ id }) => id), ...edges.flatMap(({ from, to }) => [from, to])]);
   const positions = new Map(Array.from(ids, (id, position) => [id, position]));
   const positionOf = (id: string): number => positions.get(id) ?? -1;
+  const omitted = graph.size - resources.length;
   return {
     objects: Array.from(ids, (id) => {
       const node = graph.node(id);
@@ -54,7 +62,11 @@ export function pageDataOf(graph: Graph, findings: readonly Finding[], filter?: 
       .map(({ severity, holder, message, next, at }) => {
         return { severity, holder, message, next, at: describeOrigin(at) };
       }),
-    omitted: graph.size - resources.length,
+    clusters,
+    notices:
+      omitted > 0
+        ? [...notices, `A filter left out ${omitted} of ${graph.size} objects, also from blast radii.`]
+        : notices,
   };
 }
 
