@@ -39,11 +39,13 @@ function clientOf(url: string) {
 }
 
 /** Runs `keelson graph serve` on a free port of loopback until the calling test ends. */
-export async function serveCli(args: string[], options?: RunOptions) {
-  const running = startKeelson(
-    ['graph', 'serve', ...(args.includes('--port') ? [] : ['--port', '0']), ...args],
-    options,
-  );
+export function serveCli(args: string[], options?: RunOptions) {
+  const port = args.includes('--port') ? [] : ['--port', '0'];
+  return untilServing(startKeelson(['graph', 'serve', ...port, ...args], options));
+}
+
+/** Waits for a server that has been started, and ends it with the calling test. */
+export async function untilServing(running: ReturnType<typeof startKeelson>) {
   onTestFinished(async () => {
     running.child.kill('SIGKILL');
     await running.finished;

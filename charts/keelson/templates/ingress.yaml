@@ -1,0 +1,31 @@
+{{- if .Values.ingress.enabled }}
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: {{ include "keelson.name" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "keelson.labels" . | nindent 4 }}
+  {{- with .Values.ingress.annotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+spec:
+  {{- with .Values.ingress.className }}
+  ingressClassName: {{ quote . }}
+  {{- end }}
+  {{- with include "keelson.tlsSecret" . }}
+  tls:
+    - hosts: [{{ quote $.Values.ingress.host }}]
+      secretName: {{ quote . }}
+  {{- end }}
+  rules:
+    - host: {{ quote .Values.ingress.host }}
+      http:
+        paths:
+          - path: /
+            pathType: Prefix
+            backend:
+              service:
+                name: {{ include "keelson.name" . }}
+                port:
+                  name: http
+{{- end }}

@@ -1,0 +1,13 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ include "keelson.name" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "keelson.labels" . | nindent 4 }}
+spec:
+  type: ClusterIP
+  selector: {{- include "keelson.selector" . | nindent 4 }}
+  ports:
+    - name: http
+      port: 80
+      targetPort: http
