@@ -6,6 +6,11 @@ import { buildOclifExtras } from './oclif.js';
 import { buildWebPage } from './web.js';
 
 rmSync('lib', { recursive: true, force: true });
-const [cli, extras] = await Promise.all([buildCli(), buildOclifExtras(), buildLibrary(), buildWebPage()]);
-writeNotices(Object.keys({ ...cli.inputs, ...extras.inputs }));
+const [cli, extras, page] = await Promise.all([
+  buildCli(),
+  buildOclifExtras(),
+  buildWebPage(),
+  buildLibrary(),
+]);
+writeNotices(Object.keys({ ...cli.inputs, ...extras.inputs, ...page.inputs }));
 await writeCommandManifest();

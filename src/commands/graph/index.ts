@@ -7,16 +7,20 @@ import { filterFlags, filterFromFlags, graphFlags, graphFromFlags } from '../../
 import { writeOutput } from '../../cli/output-file.js';
 import { resolveId } from '../../core/graph/address.js';
 import { toDot } from '../../core/graph/formats/dot.js';
+import { toHtml } from '../../core/graph/formats/html.js';
 import { toMermaid } from '../../core/graph/formats/mermaid.js';
+import { pageDataOf } from '../../core/graph/formats/page-data.js';
 import { pictureOfListing, pictureOfView } from '../../core/graph/formats/picture.js';
 import { toSvg } from '../../core/graph/formats/svg.js';
 import type { Graph } from '../../core/graph/store/graph.js';
 import type { Listing } from '../../core/graph/views/listing.js';
-import { showGraph } from '../../core/graph/views/show.js';
+import { type ShowOptions, showGraph } from '../../core/graph/views/show.js';
 import { LEVELS, type View } from '../../core/graph/views/view.js';
+import { checkOpenGraph } from '../../core/inspect/findings.js';
+import type { OpenGraph } from '../../core/inspect/open.js';
 import { formatTree } from '../../ui/graph/tree.js';
 
-const FORMATS = ['tree', 'json', 'dot', 'mermaid', 'svg'] as const;
+const FORMATS = ['tree', 'json', 'dot', 'mermaid', 'svg', 'html'] as const;
 type Format = (typeof FORMATS)[number];
 
 const EXTENSIONS: Readonly<Record<string, Format>> = {
@@ -25,6 +29,7 @@ const EXTENSIONS: Readonly<Record<string, Format>> = {
   '.gv': 'dot',
   '.mmd': 'mermaid',
   '.svg': 'svg',
+  '.html': 'html',
 };
 
 export default class ShowGraph extends KeelsonCommand {
@@ -34,6 +39,7 @@ export default class ShowGraph extends KeelsonCommand {
   static override examples = [
     '<%= config.bin %> graph -f manifests',
     '<%= config.bin %> graph -f vela.yaml -o app.svg',
+    '<%= config.bin %> graph -f manifests -o graph.html',
     '<%= config.bin %> graph --live --level cluster',
     '<%= config.bin %> graph --live -n shop --root deploy/api --format mermaid',
   ];
@@ -55,25 +61,37 @@ export default class ShowGraph extends KeelsonCommand {
 
   async run(): Promise<Listing | View> {
     const { flags } = await this.parse(ShowGraph);
-    const { graph } = await graphFromFlags(flags);
+    const opened = await graphFromFlags(flags);
+    const { graph } = opened;
     const filter = filterFromFlags(flags, graph);
     if (flags.level === 'namespace' && flags.namespace) filter.namespaces ??= [flags.namespace];
     const root = flags.root && resolveId(graph, flags.root, flags.namespace);
     const shown = showGraph(graph, { level: flags.level, root, filter });
 
     const format = flags.format ?? EXTENSIONS[extname(flags.output ?? '')] ?? (flags.json ? 'json' : 'tree');
-    if (flags.output)
-      await writeOutput(flags.output, stripVTControlCharacters(await render(graph, shown, format)));
-    else if (!flags.json) {
-      const text = await render(graph, shown, format);
-      this.print(() => text);
-    }
+    if (flags.json && !flags.output) return shown;
+    const text =
+      format === 'html'
+        ? await renderPage(opened, { level: flags.level, root, filter })
+        : await render(graph, shown, format);
+    if (flags.output) await writeOutput(flags.output, stripVTControlCharacters(text));
+    else this.print(() => text);
     return shown;
   }
 }
 
-async function render(graph: Graph, shown: Listing | View, format: Format): Promise<string> {
+async function render(graph: Graph, shown: Listing | View, format: Exclude<Format, 'html'>): Promise<string> {
   if (format === 'json') return JSON.stringify(shown, null, 2);
   const picture = 'level' in shown ? pictureOfView(graph, shown) : pictureOfListing(graph, shown);
   return { tree: formatTree, dot: toDot, mermaid: toMermaid, svg: toSvg }[format](picture);
+}
+
+function renderPage(opened: OpenGraph, { level, root, filter }: ShowOptions): Promise<string> {
+  const data = pageDataOf(opened.graph, {
+    filter,
+    findings: checkOpenGraph(opened).findings,
+    clusters: opened.clusters.flatMap(({ name }) => name ?? []).sort(),
+    notices: opened.warnings.map(({ message }) => message),
+  });
+  return toHtml({ ...data, level, root });
 }

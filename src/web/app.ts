@@ -1,0 +1,160 @@
+import type { SavedPage } from '../core/graph/formats/html.js';
+import type { Role } from '../core/graph/formats/roles.js';
+import { crumbsOf, shortfallOf, togglesOf } from './bars.js';
+import { Canvas } from './canvas.js';
+import { fill, h, part } from './dom.js';
+import type { Point } from './layout.js';
+import { Model } from './model.js';
+import { Panel } from './panel.js';
+import { hrefOf, type Place, placeIn } from './place.js';
+import { counted } from './scene.js';
+import { View } from './view.js';
+
+/** Holds the graph and the reader's place in it, and keeps the page showing them. */
+export class App {
+  readonly canvas: Canvas;
+  readonly #search = part('input', 'search');
+  readonly #clusters = part('select', 'clusters');
+  readonly #panel = part('aside', 'panel');
+  readonly #rows = new Map<string, number>();
+  #data: SavedPage = { objects: [], edges: [], findings: [], clusters: [], notices: [] };
+  #view = new View(new Model(this.#data), {});
+  #hidden?: ReadonlySet<Role>;
+  /** What the picture was last fitted to. */
+  #framed?: string;
+
+  constructor() {
+    this.canvas = new Canvas(part('div', 'canvas'), {
+      onChoose: (id) => this.choose(id),
+      onOpen: (id) => this.open(id),
+    });
+    addEventListener('hashchange', () => this.#arrive());
+    this.#search.oninput = () => this.#resetPanel();
+    this.#clusters.onchange = () => this.#go({ cluster: this.#clusters.value });
+    // A link to where the reader already is changes no fragment, but must still end a search.
+    this.#panel.onclick = ({ target }) => {
+      if (target instanceof Element && target.closest('a')?.hash === location.hash) this.#arrive();
+    };
+  }
+
+  show(data: SavedPage): void {
+    this.#data = data;
+    fill(this.#clusters, ...data.clusters.map((name) => h('option', { value: name }, name)));
+    this.#clusters.hidden = data.clusters.length === 0;
+    fill(part('ul', 'notices'), ...data.notices.map((text) => h('li', {}, text)));
+    this.#render();
+  }
+
+  choose(id?: string): void {
+    const { place } = this.#view;
+    location.replace(hrefOf({ ...place, selected: id, blast: undefined }));
+    this.#arrive();
+  }
+
+  move(direction: Point): void {
+    const next = this.canvas.nextBox(this.#view.chosen?.id, direction);
+    if (next !== undefined) this.choose(next);
+  }
+
+  open(id = this.#view.chosen?.id): void {
+    const box = this.#view.box(id);
+    if (box) this.#go(this.#view.placeInside(box));
+  }
+
+  goUp(): void {
+    this.#go(this.#view.placeAbove());
+  }
+
+  toggleBlast(): void {
+    const { place, selected, blast } = this.#view;
+    if (selected) this.#go({ ...place, blast: blast ? undefined : 'on' });
+  }
+
+  /** Ends the search, or else the selection. */
+  dismiss(): void {
+    if (this.#search.value === '') this.choose();
+    else this.#arrive();
+  }
+
+  #go(place: Place): void {
+    location.hash = hrefOf(place);
+    this.#arrive();
+  }
+
+  #arrive(): void {
+    this.#search.value = '';
+    this.#rows.clear();
+    this.#render(this.#view.model);
+    this.#panel.scrollTop = 0;
+    const { chosen } = this.#view;
+    if (chosen) this.canvas.reveal(chosen.id);
+    part('p', 'spoken').textContent = chosen ? `${chosen.title}, ${chosen.caption}` : '';
+  }
+
+  #render(current?: Model): void {
+    const { clusters, root, objects } = this.#data;
+    const asked = placeIn(location.hash);
+    const wanted = asked ? asked.cluster : objects.find(({ id }) => id === root)?.cluster;
+    const cluster = clusters.find((name) => name === wanted) ?? clusters[0];
+    const model = current && cluster === this.#view.place.cluster ? current : new Model(this.#data, cluster);
+    const place = { ...(asked ?? this.#firstPlace(model)), cluster };
+    this.#view = new View(model, place, this.#hidden);
+    this.#showBars();
+    this.#showPanel();
+    this.#showCanvas();
+  }
+
+  /** A lone namespace is opened at once. */
+  #firstPlace(model: Model): Place {
+    const { level, root } = this.#data;
+    if (root !== undefined) return { root, selected: root };
+    const namespaces = model.namespaces().filter(Boolean);
+    return level !== 'cluster' && namespaces.length === 1 ? { namespace: namespaces[0] } : {};
+  }
+
+  #showBars(): void {
+    const view = this.#view;
+    const { model, place } = view;
+    this.#clusters.value = place.cluster ?? '';
+    fill(part('nav', 'crumbs'), ...crumbsOf(view));
+    const toggles = togglesOf(view, (hidden) => {
+      this.#hidden = hidden;
+      this.#render(model);
+    });
+    fill(part('div', 'toggles'), ...toggles);
+    fill(part('p', 'shortfall'), shortfallOf(view));
+    Object.assign(part('a', 'findings'), {
+      href: hrefOf({ cluster: place.cluster }),
+      className: model.findings[0]?.severity ?? '',
+      textContent: counted(model.findings.length, 'finding'),
+    });
+  }
+
+  #resetPanel(): void {
+    this.#rows.clear();
+    this.#showPanel();
+    this.#panel.scrollTop = 0;
+  }
+
+  #showPanel(): void {
+    const panel = new Panel(this.#view, this.#rows, () => this.#showPanel());
+    const query = this.#search.value.trim();
+    const { selected } = this.#view;
+    if (query !== '') fill(this.#panel, ...panel.matches(query));
+    else fill(this.#panel, ...(selected ? panel.details(selected) : panel.overview()));
+  }
+
+  #showCanvas(): void {
+    const view = this.#view;
+    const { scene, blast, place, root, chosen } = view;
+    this.canvas.draw(scene);
+    const hit = blast && new Set([...blast.keys()].flatMap((object) => view.boxOf(object)?.id ?? []));
+    this.canvas.highlight(chosen?.id, { hit, isAlone: chosen?.id === root?.id });
+
+    // A live update keeps the reader's zoom and position.
+    const subject = [place.cluster, place.namespace, place.root, root && blast && place.selected];
+    const framed = JSON.stringify([...subject, [...view.hidden], scene.boxes.length > 0]);
+    if (framed !== this.#framed) this.canvas.frame(chosen?.id);
+    this.#framed = framed;
+  }
+}

@@ -1,0 +1,120 @@
+import cytoscape, { type Core, type NodeSingular } from 'cytoscape';
+import { elementsOf, stylesheet } from './elements.js';
+import type { Point } from './layout.js';
+import type { Scene } from './scene.js';
+
+const MARGIN = 32;
+/** A picture opens at a size that can be read, even if only a part of it then fits. */
+const OPENING_ZOOM = { least: 0.45, most: 1.25 };
+
+export interface CanvasEvents {
+  /** With no id, the background was clicked. */
+  onChoose(id?: string): void;
+  onOpen(id: string): void;
+}
+
+export interface Emphasis {
+  /** The boxes of a blast radius. */
+  hit?: ReadonlySet<string>;
+  /** The whole picture is about the chosen box, so none of it fades. */
+  isAlone: boolean;
+}
+
+/** The drawing. It knows boxes only by their ids. */
+export class Canvas {
+  readonly #cy: Core;
+  #drawn = '';
+
+  constructor(container: HTMLElement, { onChoose, onOpen }: CanvasEvents) {
+    const cy = cytoscape({
+      container,
+      style: stylesheet(),
+      minZoom: 0.03,
+      maxZoom: 2.5,
+      autoungrabify: true,
+      autounselectify: true,
+      boxSelectionEnabled: false,
+    });
+    cy.on('tap', ({ target }) => onChoose(target === cy ? undefined : target.id()));
+    cy.on('dbltap', '.box', ({ target }) => onOpen(target.id()));
+    cy.on('mouseover mouseout', '.box', ({ type }) =>
+      container.classList.toggle('on-box', type === 'mouseover'),
+    );
+    this.#cy = cy;
+  }
+
+  restyle(): void {
+    this.#cy.style(stylesheet());
+  }
+
+  /** Lays out only if the picture has changed, and leaves the zoom and position alone. */
+  draw(scene: Scene): void {
+    const cy = this.#cy;
+    const signature = JSON.stringify([scene.boxes.map(({ members, ...looks }) => looks), scene.arrows]);
+    if (signature === this.#drawn) return;
+    this.#drawn = signature;
+    cy.resize();
+    cy.elements().remove();
+    cy.add(elementsOf(scene, { width: cy.width(), height: cy.height() }));
+  }
+
+  /** Brings out a blast radius, or else the chosen box and its neighbours. */
+  highlight(chosen: string | undefined, { hit, isAlone }: Emphasis): void {
+    const cy = this.#cy;
+    const box = cy.getElementById(chosen ?? '');
+    const boxes = hit
+      ? cy.nodes('.box').filter((node) => hit.has(node.id()))
+      : box.closedNeighborhood().nodes();
+    const edges = hit ? boxes.edgesWith(boxes) : box.connectedEdges();
+    const lit = new Set(boxes.map((node) => node.id()));
+    const others = cy.nodes().filter((node) => !lit.has(node.data('box')));
+    cy.batch(() => {
+      cy.elements().removeClass('chosen near hit dim');
+      box.addClass('chosen');
+      boxes.union(edges).addClass(hit ? 'hit' : 'near');
+      if (hit || (lit.size > 0 && !isAlone)) others.union(cy.edges().difference(edges)).addClass('dim');
+    });
+  }
+
+  frame(chosen?: string): void {
+    const cy = this.#cy;
+    this.fit();
+    const fitting = cy.zoom();
+    cy.zoom(Math.min(Math.max(fitting, OPENING_ZOOM.least), OPENING_ZOOM.most)).center();
+    const { x1, y1 } = cy.elements().renderedBoundingBox();
+    if (fitting < OPENING_ZOOM.least) cy.panBy({ x: Math.max(0, MARGIN - x1), y: Math.max(0, MARGIN - y1) });
+    if (chosen !== undefined) this.reveal(chosen);
+  }
+
+  fit(): void {
+    this.#cy.resize().fit(undefined, MARGIN);
+  }
+
+  zoomBy(factor: number): void {
+    const cy = this.#cy;
+    cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+  }
+
+  /** Moves the picture only if the box is out of sight. */
+  reveal(id: string): void {
+    const cy = this.#cy;
+    const box = cy.getElementById(id);
+    const { x1, y1, x2, y2 } = box.renderedBoundingBox();
+    if (x1 < 0 || y1 < 0 || x2 > cy.width() || y2 > cy.height()) cy.center(box);
+  }
+
+  /** The box to which an arrow key leads. From nowhere, that is the one nearest the top left. */
+  nextBox(from: string | undefined, direction: Point): string | undefined {
+    const start = this.#cy.getElementById(from ?? '');
+    const distanceTo = (node: NodeSingular): number => {
+      const { x, y } = node.position();
+      if (start.empty()) return x + y;
+      const [dx, dy] = [x - start.position('x'), y - start.position('y')];
+      const ahead = dx * direction.x + dy * direction.y;
+      const aside = Math.abs(dx * direction.y - dy * direction.x);
+      return ahead > 1 ? ahead + 4 * aside : Number.POSITIVE_INFINITY;
+    };
+    const { value, ele } = this.#cy.nodes('.box').min(distanceTo);
+    return Number.isFinite(value) ? ele.id() : undefined;
+  }
+}

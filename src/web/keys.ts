@@ -1,0 +1,66 @@
+import type { App } from './app.js';
+import { part } from './dom.js';
+
+type Keys = Readonly<Record<string, () => void>>;
+
+const ZOOM_STEP = 1.3;
+
+/** The keyboard, and the buttons that do the same. */
+export function bindControls(app: App): void {
+  const search = part('input', 'search');
+  const canvas = part('div', 'canvas');
+  const firstRow = (): HTMLAnchorElement | null => part('aside', 'panel').querySelector('li a');
+  const zoomIn = (): void => app.canvas.zoomBy(ZOOM_STEP);
+  const zoomOut = (): void => app.canvas.zoomBy(1 / ZOOM_STEP);
+  const fit = (): void => app.canvas.fit();
+  const dismiss = (): void => {
+    app.dismiss();
+    canvas.focus();
+  };
+
+  part('button', 'zoom-in').onclick = zoomIn;
+  part('button', 'zoom-out').onclick = zoomOut;
+  part('button', 'fit').onclick = fit;
+  // Cytoscape cancels the press that would move the focus.
+  canvas.onclick = () => canvas.focus();
+
+  const inSearch: Keys = {
+    Escape: dismiss,
+    ArrowDown: () => firstRow()?.focus(),
+    Enter: () => {
+      firstRow()?.click();
+      canvas.focus();
+    },
+  };
+  const anywhere: Keys = {
+    Escape: dismiss,
+    '/': () => search.focus(),
+    b: () => app.toggleBlast(),
+    u: () => app.goUp(),
+    '+': zoomIn,
+    '=': zoomIn,
+    '-': zoomOut,
+    '0': fit,
+  };
+  const onCanvas: Keys = {
+    ...anywhere,
+    Enter: () => app.open(),
+    ArrowLeft: () => app.move({ x: -1, y: 0 }),
+    ArrowRight: () => app.move({ x: 1, y: 0 }),
+    ArrowUp: () => app.move({ x: 0, y: -1 }),
+    ArrowDown: () => app.move({ x: 0, y: 1 }),
+  };
+
+  function keysAt(target: EventTarget | null): Keys {
+    if (target === search) return inSearch;
+    if (target === canvas || target === document.body) return onCanvas;
+    return target instanceof Element && target.closest('dialog, select') ? {} : anywhere;
+  }
+
+  addEventListener('keydown', (event) => {
+    const action = keysAt(event.target)[event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    event.preventDefault();
+    action();
+  });
+}

@@ -1,0 +1,98 @@
+import { matchesByRank, type Searchable } from '../core/graph/analyses/search.js';
+import type { PageData, PageFinding, PageObject } from '../core/graph/formats/page-data.js';
+import { kindKey } from '../core/graph/ids.js';
+import { Multimap } from '../core/graph/multimap.js';
+
+export interface Link {
+  from: PageObject;
+  to: PageObject;
+  type: string;
+  field: string;
+}
+
+export type Severity = PageFinding['severity'];
+
+/** The page's copy of one cluster's graph, indexed. */
+export class Model {
+  readonly objects: readonly PageObject[];
+  readonly links: Link[] = [];
+  /** Errors first. */
+  readonly findings: readonly PageFinding[];
+  readonly #byId: ReadonlyMap<string, PageObject>;
+  readonly #outgoing = new Multimap<Link>();
+  readonly #incoming = new Multimap<Link>();
+  readonly #findings = new Multimap<PageFinding>();
+  #searchables?: Searchable<PageObject>[];
+
+  constructor({ objects, edges, findings }: PageData, cluster?: string) {
+    this.objects = objects.filter((object) => object.cluster === cluster);
+    this.#byId = new Map(this.objects.map((object) => [object.id, object]));
+    for (const [start, end, type, field] of edges) {
+      const [from, to] = [objects[start], objects[end]];
+      if (!from || !to || from.cluster !== cluster) continue;
+      const link = { from, to, type, field };
+      this.links.push(link);
+      this.#outgoing.add(from.id, link);
+      this.#incoming.add(to.id, link);
+    }
+    this.findings = findings
+      .filter(({ holder }) => this.#byId.has(holder))
+      .sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
+    for (const finding of this.findings) this.#findings.add(finding.holder, finding);
+  }
+
+  object(id = ''): PageObject | undefined {
+    return this.#byId.get(id);
+  }
+
+  outgoing({ id }: PageObject): Link[] {
+    return [...this.#outgoing.get(id)];
+  }
+
+  incoming({ id }: PageObject): Link[] {
+    return [...this.#incoming.get(id)];
+  }
+
+  findingsOf({ id }: PageObject): PageFinding[] {
+    return [...this.#findings.get(id)];
+  }
+
+  /** The worst that is wrong with an object. */
+  severityOf(object: PageObject): Severity | undefined {
+    return object.absence?.isMissing ? 'error' : this.findingsOf(object)[0]?.severity;
+  }
+
+  /** Those that have objects, with '' for the cluster-scoped ones. */
+  namespaces(): string[] {
+    const present = this.objects.filter(({ absence }) => !absence);
+    return [...new Set(present.map(({ namespace }) => namespace))].sort();
+  }
+
+  search(query: string): PageObject[] {
+    this.#searchables ??= this.objects.map(searchableOf);
+    return matchesByRank(this.#searchables, query).flat();
+  }
+
+  /** What would go with a Namespace or a CustomResourceDefinition. */
+  contentsOf({ kind, name, defines, absence }: PageObject): PageObject[] {
+    if (absence) return [];
+    const present = this.objects.filter((object) => !object.absence);
+    if (kind === 'Namespace') return present.filter(({ namespace }) => namespace === name);
+    return defines ? present.filter((object) => kindOf(object) === defines) : [];
+  }
+}
+
+function kindOf({ kind, apiVersion = '' }: PageObject): string {
+  return kindKey({ kind, group: apiVersion.split('/').at(-2) ?? '' });
+}
+
+function searchableOf(object: PageObject): Searchable<PageObject> {
+  const labels = Object.entries(object.labels ?? {}).map(([key, value]) => `${key}=${value}`);
+  return {
+    node: object,
+    text: [object.id, ...labels].join('\n').toLowerCase(),
+    name: object.name.toLowerCase(),
+    kind: object.kind.toLowerCase(),
+    namespace: object.namespace.toLowerCase(),
+  };
+}

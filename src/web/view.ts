@@ -1,0 +1,84 @@
+import type { PageObject } from '../core/graph/formats/page-data.js';
+import { type Role, roleOf } from '../core/graph/formats/roles.js';
+import { type Blast, blastOf } from './blast.js';
+import { clusterScene, namespaceScene, objectsIn, workloadScene } from './levels.js';
+import type { Model } from './model.js';
+import type { Place } from './place.js';
+import type { Box, Scene } from './scene.js';
+
+/** A namespace with more objects opens without its RBAC and policies, which would bury the rest. */
+const MOST_OPENED_WHOLE = 40;
+
+/** A place, worked out against the graph. */
+export class View {
+  readonly model: Model;
+  readonly place: Place;
+  readonly root?: PageObject;
+  readonly selected?: PageObject;
+  readonly blast?: Blast;
+  /** The objects of the namespace level, and the roles among them that are not drawn. */
+  readonly own: readonly PageObject[] = [];
+  readonly hidden: ReadonlySet<Role> = new Set();
+  readonly scene: Scene;
+  readonly #boxes: ReadonlyMap<PageObject, Box>;
+
+  constructor(model: Model, place: Place, chosenHidden?: ReadonlySet<Role>) {
+    this.model = model;
+    this.place = place;
+    this.root = model.object(place.root);
+    this.selected = model.object(place.selected);
+    this.blast = place.blast && this.selected && blastOf(model, this.selected);
+    if (this.root) this.scene = workloadScene(model, this.root, this.blast);
+    else if (place.root !== undefined) this.scene = { boxes: [], arrows: [], undrawn: [] };
+    else if (place.namespace === undefined) this.scene = clusterScene(model);
+    else {
+      this.own = objectsIn(model, place.namespace);
+      this.hidden = chosenHidden ?? hiddenAtFirst(this.own);
+      this.scene = namespaceScene(model, place.namespace, this.hidden);
+    }
+    this.#boxes = new Map(this.scene.boxes.flatMap((box) => box.members.map((member) => [member, box])));
+  }
+
+  get chosen(): Box | undefined {
+    return this.selected ? this.boxOf(this.selected) : this.box(this.place.selected);
+  }
+
+  box(id?: string): Box | undefined {
+    return this.scene.boxes.find((box) => box.id === id);
+  }
+
+  boxOf(object: PageObject): Box | undefined {
+    return this.#boxes.get(object);
+  }
+
+  /** Selects an object here if it has a box, and otherwise at its own level. */
+  placeOf(object: PageObject): Place {
+    const box = this.boxOf(object);
+    const isDrawn = box !== undefined && box.namespace === undefined;
+    const { blast, ...here } = this.place;
+    return isDrawn ? { ...here, selected: object.id } : this.placeAbout(object);
+  }
+
+  placeAbout({ id, cluster }: PageObject): Place {
+    return { cluster, root: id, selected: id };
+  }
+
+  /** One level down. */
+  placeInside({ namespace, id }: Box): Place {
+    const { cluster, selected, blast } = this.place;
+    if (namespace !== undefined) return { cluster, namespace, selected: this.selected?.id, blast };
+    const root = this.chosen?.id === id ? selected : id;
+    return { cluster, root, selected: root, blast };
+  }
+
+  /** One level up. The selection comes along, so that a blast radius can be seen at every level. */
+  placeAbove(): Place {
+    const { cluster, blast } = this.place;
+    return { cluster, namespace: this.root?.namespace, selected: this.selected?.id, blast };
+  }
+}
+
+function hiddenAtFirst(objects: readonly PageObject[]): Set<Role> {
+  const isCrowded = objects.length > MOST_OPENED_WHOLE && objects.some((each) => roleOf(each) === 'workload');
+  return new Set(isCrowded ? ['access', 'other'] : []);
+}
