@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { asHttpError, HttpError } from './errors.js';
 import type { Metrics } from './metrics.js';
 import { describeRoutes } from './openapi.js';
-import { pageResponse } from './page.js';
+import { pageDataHandler, pageResponse } from './page.js';
 import { ROUTES } from './routes/index.js';
 import { API_VERSIONS, type ApiVersion, type Reply, type Route } from './routes/route.js';
 import type { Served } from './served.js';
@@ -37,6 +37,7 @@ export function createApp(served: Served, metrics: Metrics, onBug: (error: unkno
   });
   app.get('/metrics', (c) => c.text(metrics.render(), 200, { 'Content-Type': 'text/plain; version=0.0.4' }));
   app.get('/', pageResponse);
+  app.get('/page.json', pageDataHandler(served));
 
   for (const api of API_VERSIONS) {
     const prefix = `/api/${api}`;

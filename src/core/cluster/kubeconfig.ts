@@ -38,12 +38,20 @@ const ANONYMOUS: Entry = { fields: {}, folder: '.' };
 
 /** Finds a context as kubectl does. The client library's own loader merges files by other rules. */
 export async function selectContext({ kubeconfig, context }: ConnectOptions): Promise<SelectedContext> {
+  return select(await load(kubeconfig), context);
+}
+
+export async function readContexts(kubeconfig?: string): Promise<ReadonlyMap<string, Entry>> {
+  return (await load(kubeconfig)).context;
+}
+
+async function load(kubeconfig?: string): Promise<Kubeconfig> {
   const candidates = process.env.KUBECONFIG?.split(delimiter).filter(Boolean) ?? [];
   if (candidates.length === 0) candidates.push(join(homedir(), '.kube', 'config'));
   const files = kubeconfig ? [kubeconfig] : candidates.filter((file) => existsSync(file));
-  if (files.length > 0) return select(await merge(files), context);
+  if (files.length > 0) return merge(files);
   if (process.env.KUBERNETES_SERVICE_HOST && existsSync(join(SERVICE_ACCOUNT, 'token'))) {
-    return select(await ownServiceAccount(), context);
+    return ownServiceAccount();
   }
   throw new UserError(`There is no kubeconfig at ${candidates.join(' or ')}.`, {
     code: 'cluster/no-kubeconfig',
