@@ -7,6 +7,7 @@ import {
   type Finding,
 } from '../graph/check/check.js';
 import { findDuplicates } from '../graph/check/duplicates.js';
+import type { GraphNode } from '../graph/types.js';
 import { danglingEdges } from '../packs/findings.js';
 import { buildGraph, type OpenGraph } from './open.js';
 
@@ -16,7 +17,8 @@ import { buildGraph, type OpenGraph } from './open.js';
  */
 export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): CheckResult {
   const { graph, inputs } = opened;
-  const { findings, summary } = checkWithPacks(opened, options);
+  const { findings: checked, summary } = checkGraph(graph, options);
+  const findings = [...checked, ...packFindings(opened, checked, options.holders)].sort(byPlace);
   if (!inputs.sources) return { findings, summary };
   const isLive = ({ holder }: Finding): boolean => graph.node(holder)?.live === true;
   const own = findings.filter((finding) => !isLive(finding));
@@ -27,15 +29,18 @@ export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): C
   return { findings: [...own, ...brought, ...duplicates].sort(byPlace), summary };
 }
 
-function checkWithPacks({ graph, inputs, packEdges }: OpenGraph, options: CheckOptions): CheckResult {
-  const { findings, summary } = checkGraph(graph, options);
-  if (!packEdges) return { findings, summary };
+/** What the edges of packs add to the findings that are `known`. */
+export function packFindings(
+  { graph, inputs, packEdges }: OpenGraph,
+  known: readonly Finding[],
+  holders?: readonly GraphNode[],
+): Finding[] {
+  if (!packEdges) return [];
   // Sources take no object away, so they cannot be why a live object's edge leads nowhere.
-  const holders = (options.holders ?? graph.nodes()).filter(({ live }) => !(live && inputs.sources));
+  const answerable = (holders ?? graph.nodes()).filter(({ live }) => !(live && inputs.sources));
   const pairOf = ({ holder, target }: Finding): string => JSON.stringify([holder, target]);
-  const reported = new Set(findings.map(pairOf));
-  const dangling = danglingEdges(graph, packEdges, holders).filter((each) => !reported.has(pairOf(each)));
-  return { findings: [...findings, ...dangling].sort(byPlace), summary };
+  const reported = new Set(known.map(pairOf));
+  return danglingEdges(graph, packEdges, answerable).filter((finding) => !reported.has(pairOf(finding)));
 }
 
 function broughtBySources(
