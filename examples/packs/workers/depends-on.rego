@@ -1,7 +1,7 @@
 # example.com/depends-on: "Service/db, ConfigMap/flags" records what no field of an object says.
 package kubeatlas.rules.workers.depends_on
 
-namespace := object.get(input.metadata, "namespace", "")
+namespace := input.metadata.namespace
 
 derive contains edge if {
 	some item in split(input.metadata.annotations["example.com/depends-on"], ",")

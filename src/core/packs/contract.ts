@@ -9,11 +9,11 @@ export function matches({ match }: Rule, { group, kind }: GroupKind): boolean {
   return match.kind === kind && match.group === group;
 }
 
-/** Rules are written for objects in a cluster, which have the name and namespace that a file may leave out. */
+/** Rules count on a name and a namespace, which a file may leave out. A cluster-scoped object has ''. */
 export function inputFor({ object, name, namespace }: GraphNode): string {
   return JSON.stringify({
     ...object,
-    metadata: { ...object.metadata, name, namespace: namespace || undefined },
+    metadata: { ...object.metadata, name, namespace },
   });
 }
 

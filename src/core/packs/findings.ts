@@ -16,6 +16,8 @@ export function danglingEdges(graph: Graph, packEdges: PackEdges, holders: reado
       const group = graph.table.groupOf(to.kind) ?? groups.get(to.kind);
       const target = { ...to, cluster: holder.cluster };
       if (group === undefined || graph.index.find(target)) return [];
+      // The pack and the graph disagree on the kind's scope, so the object may be there under another id.
+      if (graph.scopes.isClusterScoped(group, to.kind) !== (to.namespace === '')) return [];
       if (presenceOf(graph, { ...target, group }) !== 'missing') return [];
       const id = graph.index.idOf(target);
       return [

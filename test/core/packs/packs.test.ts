@@ -106,6 +106,20 @@ kinds: [{ kind: Widget.example.com, references: [{ type: LOGS_IN, kind: Secret, 
     ]);
   });
 
+  test('a cluster-scoped object has an empty namespace, rather than none', async () => {
+    const pack = packOf({ seen: 'derive := edge("ON", "Node", "one")' }, {});
+    const { edges } = await graphOf(pack, '{apiVersion: v1, kind: PersistentVolume, metadata: {name: disk}}');
+    expect(edges).toEqual(['/PersistentVolume/disk ON /Node/one']);
+  });
+
+  test('check does not miss an object whose kind only the pack knows to be cluster-scoped', async () => {
+    const rule =
+      'derive := {"type": "USES", "from": end("Widget", "a"), "to": {"kind": "Widget", "name": "b"}}';
+    const options = { cwd: tempFolder(packOf({ rule })), stdin: widget('a') + widget('b'), env: packEnv() };
+    const { json } = await keelson(['graph', 'check', '-f', '-', '--rules', '.', '--json'], options);
+    expect(json.findings).toEqual([]);
+  });
+
   test("a rule never sees a Secret's values", async () => {
     const pack = packOf({ leak: 'derive contains edge("SAW", "Value", input.stringData.password)' }, {});
     const secret = '{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: hunter2}}';
@@ -291,8 +305,7 @@ test.skipIf(missing('opa'))(
     const cwd = tempFolder({ 'app.yaml': widget('a', { uses: 'old' }) + widget('b', { uses: 'x' }) });
     writeFiles(join(cwd, 'pack'), packOf({ uses: USES }));
     const server = await serveCli(['-f', 'app.yaml', '--rules', 'pack'], { cwd, env: packEnv() });
-    const edges = async () =>
-      describeEdges((await server.get('resources/default/Widget/a/outgoing')).json.edges);
+    const edges = async () => describeEdges((await server.get('resources/default/Widget/a')).json.outgoing);
     expect(await edges()).toEqual(['default/Widget/a USES default/ConfigMap/old']);
 
     writeFiles(cwd, { 'app.yaml': widget('a', { uses: 'new' }) });
