@@ -32,7 +32,10 @@ the result over the live graph. Writes nothing. Exits with 1 if up would refuse 
     const { flags } = await this.parse(Diff);
     const opened = await openSources(flags);
     const { app, clusters, sources } = opened;
-    const release = await releaseOf({ objects: sources.objects, oamApps: sources.oam?.oamApps ?? [] });
+    const release = await releaseOf(
+      { objects: sources.objects, oamApps: sources.oam?.oamApps ?? [] },
+      clusters,
+    );
     const plan = await planRelease(readingSession(opened), release, await planOptions(flags, opened));
     const summary = summarise(plan);
     this.print(() => formatPlan(summary, { app, context: clusters.home.context }, theme));

@@ -41,6 +41,10 @@ somebody else. Nothing is deleted unless all else has succeeded.`;
       summary: 'Go on with a suspended workflow.',
       exclusive: ['dry-run', 'controller'],
     }),
+    'skip-build': Flags.boolean({
+      summary: "Do not build the images of an Appfile's services.",
+      helpGroup: 'OAM',
+    }),
     controller: Flags.boolean({
       summary: 'Hand the Application to a KubeVela controller, and write .vela/deploy.yaml.',
       helpGroup: 'OAM',

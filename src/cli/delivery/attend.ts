@@ -1,11 +1,13 @@
 import type { Session } from '../../core/deliver/session.js';
 import type { RunOptions } from '../../core/deliver/up.js';
+import type { Ask } from '../../core/deliver/workflow/script.js';
 import { UserError, WorkError } from '../../core/objects/errors.js';
 import { formatPlan } from '../../ui/delivery/plan.js';
 import { openProgress } from '../../ui/delivery/progress.js';
 import { askYesOrNo } from '../../ui/delivery/prompt.js';
 import { isInteractive, printNote, printResult } from '../../ui/output.js';
 import { printProblems } from '../../ui/problems.js';
+import { printable } from '../../ui/text.js';
 import { stderrTheme, theme } from '../../ui/theme.js';
 import { EXIT } from '../exit-codes.js';
 import type { RunFlags } from './flags.js';
@@ -16,8 +18,8 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 export interface Attendance {
   session: Session;
   options: RunOptions;
-  /** Absent when nobody is there to answer. */
-  ask?: (question: string) => Promise<boolean>;
+  /** Absent when nobody is there to answer, and with `--yes`. */
+  ask?: Ask;
 }
 
 /** Runs work that changes a cluster: shows its plan, asks, shows its progress, and lets Ctrl-C stop it in order. */
@@ -31,9 +33,10 @@ export async function attend<T>(
   const interruption = new AbortController();
   const place = { app, context: clusters.home.context };
 
-  function ask(question: string): Promise<boolean> {
+  function ask(question: string, withdrawal?: AbortSignal): Promise<boolean> {
     progress.clear();
-    return askYesOrNo(question, interruption.signal);
+    const signals = withdrawal ? [interruption.signal, withdrawal] : [interruption.signal];
+    return askYesOrNo(printable(question), AbortSignal.any(signals));
   }
 
   const options: RunOptions = {
@@ -64,7 +67,7 @@ export async function attend<T>(
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   try {
     const session = { app, clusters, signal: interruption.signal, report: progress.report };
-    return await work({ session, options, ask: isInteractive() ? ask : undefined });
+    return await work({ session, options, ask: isInteractive() && !flags.yes ? ask : undefined });
   } finally {
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
     progress.clear();

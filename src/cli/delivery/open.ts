@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { type App, resolveApp } from '../../core/deliver/app.js';
+import { oamOptionsOf } from '../../core/deliver/installed.js';
 import type { PlanOptions } from '../../core/deliver/plan/plan.js';
 import { Clusters, type Session } from '../../core/deliver/session.js';
 import { parseExternal } from '../../core/graph/address.js';
 import { loadTable } from '../../core/graph/table/load.js';
+import type { Problem } from '../../core/objects/errors.js';
 import { PROJECT_FILE } from '../../core/sources/files.js';
 import { type LoadedSources, loadSources, resolveTargets } from '../../core/sources/load.js';
 import { NO_PROJECT, type Project } from '../../core/sources/project.js';
@@ -24,11 +26,14 @@ export async function openSources(
   stage: Pick<SourceOptions, 'stage' | 'oamVersion'> = {},
 ): Promise<OpenedApp & { sources: LoadedSources }> {
   const clusters = await Clusters.open(flags);
+  const warnings: Problem[] = [];
   const sources = await loadSources({
+    ...oamOptionsOf(clusters.home, warnings),
     ...sourceOptions(flags),
     ...stage,
     fallbackNamespace: clusters.home.namespace,
-  });
+    // Also when loading fails: a type may be unknown because its definition could not be read.
+  }).finally(() => printProblems(warnings));
   printProblems(sources.warnings);
   const { project, apps, namespace } = sources;
   const app = resolveApp({ name: flags.name, projectName: project.name, apps, namespace });

@@ -1,28 +1,44 @@
 import { requireApplication, writeDeployFile } from '../../core/deliver/controller.js';
+import { buildImages } from '../../core/deliver/images.js';
 import { releaseOf } from '../../core/deliver/sources.js';
 import { type UpResult, up } from '../../core/deliver/up.js';
-import type { OamVersion } from '../../core/oam/application/model.js';
+import type { ImageBuild, OamVersion } from '../../core/oam/application/model.js';
+import type { LoadedSources } from '../../core/sources/load.js';
 import { attend } from './attend.js';
 import type { RunFlags } from './flags.js';
 import { openSources } from './open.js';
 
+type UpFlags = RunFlags & { resume?: boolean; 'skip-build'?: boolean };
+
 /** `up`: renders the sources and ships their objects. */
-export async function shipObjects(flags: RunFlags & { resume?: boolean }): Promise<UpResult> {
+export async function shipObjects(flags: UpFlags): Promise<UpResult> {
   const opened = await openSources(flags);
   const { objects, oam } = opened.sources;
-  return attend(opened, flags, async ({ session, options }) => {
-    const release = await releaseOf({ objects, oamApps: oam?.oamApps ?? [] });
-    return up(session, release, { ...options, resume: flags.resume });
+  const builds = buildsOf(opened.sources, flags);
+  return attend(opened, flags, async ({ session, options, ask }) => {
+    const release = await releaseOf({ objects, oamApps: oam?.oamApps ?? [] }, session.clusters, ask);
+    const prepare = builds.length > 0 ? (): Promise<void> => buildImages(builds, session) : undefined;
+    return up(session, release, { ...options, prepare, resume: flags.resume });
   });
 }
 
 /** `up --controller`: ships the Application itself, for a KubeVela controller to render. */
-export async function shipApplication(flags: RunFlags, oamVersion?: OamVersion): Promise<UpResult> {
+export async function shipApplication(flags: UpFlags, oamVersion?: OamVersion): Promise<UpResult> {
   const opened = await openSources(flags, { stage: 'application', oamVersion });
   const { objects, oam } = opened.sources;
   const manifests = (oam?.objects ?? []).map(({ object }) => object);
   requireApplication(manifests);
   const release = { objects: objects.map((source) => ({ source })), checks: [] };
-  const prepare = (): Promise<void> => writeDeployFile(manifests, process.cwd());
-  return attend(opened, flags, ({ session, options }) => up(session, release, { ...options, prepare }));
+  return attend(opened, flags, ({ session, options }) => {
+    async function prepare(): Promise<void> {
+      await buildImages(buildsOf(opened.sources, flags), session);
+      await writeDeployFile(manifests, process.cwd());
+    }
+    return up(session, release, { ...options, prepare });
+  });
+}
+
+function buildsOf({ oam }: LoadedSources, flags: UpFlags): ImageBuild[] {
+  if (flags['skip-build'] || flags.resume || !oam) return [];
+  return oam.oamApps.flatMap(({ builds }) => builds);
 }

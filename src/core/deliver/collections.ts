@@ -1,4 +1,6 @@
 import pLimit from 'p-limit';
+import { UserError } from '../objects/errors.js';
+import { failIfErrors } from './errors.js';
 
 const REQUESTS_AT_ONCE = 16;
 
@@ -27,4 +29,24 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
     else groups.set(key, [item]);
   }
   return groups;
+}
+
+/** Like `Promise.all`, but lets all end first, and then throws the problems of all that failed. */
+export async function allEnded<T>(work: readonly Promise<T>[]): Promise<T[]> {
+  const outcomes = await Promise.allSettled(work);
+  const errors = new Set(
+    outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : [])),
+  );
+  for (const error of errors) if (!(error instanceof UserError)) throw error;
+  failIfErrors([...errors].flatMap((error: UserError) => error.problems));
+  return Promise.all(work);
+}
+
+/** Computes the result for each argument once. */
+export function memoised<K, V>(compute: (key: K) => V): (key: K) => V {
+  const results = new Map<K, V>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as V;
+  };
 }

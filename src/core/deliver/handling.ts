@@ -11,8 +11,10 @@ export interface Handling {
   applyOnce?: ApplyOnce[];
   /** Default: `revision`. */
   lifetime?: Lifetime;
-  /** Deleting the object leaves what it owns, such as a Job's Pods. */
-  orphanDependents?: boolean;
+  /** When its lifetime ends, the app lets go of the object instead of deleting it. */
+  orphan?: boolean;
+  /** An update replaces the whole object, and so removes the fields that others have added. */
+  overwrite?: boolean;
   /** A change at or below one of these paths deletes the object and creates it again. */
   recreateOn?: FieldPath[];
 }

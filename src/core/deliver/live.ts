@@ -8,6 +8,7 @@ import type { Clusters } from './session.js';
 
 /** From this many objects of one kind in one namespace, one list costs less than a request for each. */
 const WORTH_A_LIST = 8;
+const CONFLICT_ATTEMPTS = 5;
 
 /** The objects at these addresses that exist, by `addressKey`. */
 export async function readObjects(
@@ -59,4 +60,20 @@ async function listByName(
 async function servedType(cluster: Cluster, address: Address): Promise<ObjectType> {
   const discovery = await cluster.discover();
   return discovery.find(address) ?? discovery.preferred(address.group, address.kind) ?? address;
+}
+
+/** Reads, changes and writes an object, again if somebody else wrote in between. Undefined if it is gone. */
+export async function withLatest(
+  cluster: Cluster,
+  address: Address,
+  change: (live: KubeObject) => Promise<KubeObject>,
+): Promise<KubeObject | undefined> {
+  for (let attempt = 1; ; attempt++) {
+    const live = await cluster.get(address);
+    try {
+      return live && (await change(live));
+    } catch (error) {
+      if (!hasReason(error, 'Conflict') || attempt === CONFLICT_ATTEMPTS) throw error;
+    }
+  }
 }

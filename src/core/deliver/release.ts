@@ -1,3 +1,4 @@
+import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import type { HealthCheck } from './health/judge.js';
 import type { Session } from './session.js';
@@ -12,15 +13,29 @@ export interface Release {
   readonly script?: Script;
   /** The earlier revision that this release repeats. */
   readonly restores?: { number: number; digest: string };
+  /** How many revisions the ledger is to keep from now on. */
+  readonly revisionsKept?: number;
+  /** Warnings to show with the plan. */
+  readonly findings?: readonly Problem[];
 }
 
 /** Decides which batches are applied, and when. Whatever it has not applied when it ends is pruned. */
 export interface Script {
   /** JSON data that, beside the objects, tells one revision from another. */
   readonly definition: unknown;
+  /** It ends with exactly the release's `objects`, so it need not run again while they are unchanged. */
+  readonly isForeseen?: boolean;
+  readonly unforeseen?: Unforeseen;
   readonly pruneOnFailure?: boolean;
   /** Fails by throwing a `UserError`, once all that it started has ended. */
   run(run: Run): Promise<Suspended | undefined>;
+}
+
+/** What can be said beforehand of the objects that are known only during the run. */
+export interface Unforeseen {
+  /** Whether an object that the app has may turn out to be one of them. */
+  mayKeep(live: KubeObject): boolean;
+  mayCreate(id: string): boolean;
 }
 
 export interface Suspended {
@@ -40,14 +55,13 @@ export interface Run {
   readonly resumedState?: unknown;
   /** False with `--no-wait`. */
   readonly wait: boolean;
+  /** The value of `--timeout`. */
+  readonly timeoutMs: number;
   /**
    * Records a batch in the ledger, then applies it in dependency order. Objects that the plan did not have
    * are planned and checked first.
    */
   apply(objects: readonly Wanted[], checks?: readonly HealthCheck[]): Promise<Target[]>;
-  /** Gives the live objects by their targets' keys. The default timeout is `--timeout`. */
-  awaitHealth(
-    targets: readonly Target[],
-    options?: { timeoutMs?: number; signal?: AbortSignal },
-  ): Promise<Map<string, KubeObject | undefined>>;
+  /** Gives the live objects by their targets' keys. */
+  awaitHealth(targets: readonly Target[], timeoutMs?: number): Promise<Map<string, KubeObject | undefined>>;
 }

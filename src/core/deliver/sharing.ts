@@ -4,7 +4,7 @@ import type { Address } from './address.js';
 import { type App, describeApp, isOwnedBy, NO_OWNER_LABELS, ownerLabels } from './app.js';
 
 /** Lists every app that shares an object, its owner too, as `namespace/name,namespace/name`. */
-const SHARED_BY = 'app.oam.dev/shared-by';
+export const SHARED_BY = 'app.oam.dev/shared-by';
 
 export function sharersOf(object: KubeObject): App[] {
   const sharers = object.metadata.annotations?.[SHARED_BY]?.split(',') ?? [];

@@ -1,7 +1,8 @@
 import type { OamApp } from '../oam/app.js';
 import type { SourcedObject } from '../objects/object.js';
-import { HOME_CLUSTER } from './address.js';
 import type { Release } from './release.js';
+import type { Clusters } from './session.js';
+import type { Ask } from './workflow/script.js';
 
 /** What delivery needs to know of the loaded sources. */
 export interface Sources {
@@ -10,10 +11,10 @@ export interface Sources {
   oamApps: readonly OamApp[];
 }
 
-export async function releaseOf({ objects, oamApps }: Sources): Promise<Release> {
-  const components = oamApps.flatMap((oamApp) => oamApp.render().components);
-  return {
-    objects: objects.map((source) => ({ source })),
-    checks: components.flatMap(({ health }) => health.map((check) => ({ ...check, cluster: HOME_CLUSTER }))),
-  };
+/** Without `ask`, a workflow that needs approval ends the run as suspended. */
+export async function releaseOf(sources: Sources, clusters: Clusters, ask?: Ask): Promise<Release> {
+  if (sources.oamApps.length === 0)
+    return { objects: sources.objects.map((source) => ({ source })), checks: [] };
+  const { workflowRelease } = await import('./workflow/release.js');
+  return workflowRelease(sources, clusters, ask);
 }

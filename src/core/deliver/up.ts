@@ -47,7 +47,7 @@ export async function up(session: Session, release: Release, options: UpOptions)
   }
 
   const first = await shownPlan();
-  const settled = release.script ? undefined : settledRevision(first);
+  const settled = !release.script || release.script.isForeseen ? settledRevision(first) : undefined;
   if (!settled || options.prepare) await options.confirm();
   await options.prepare?.();
   if (settled) {

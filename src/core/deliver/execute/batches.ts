@@ -12,6 +12,7 @@ import type { PlanOptions, ReleasePlan } from '../plan/plan.js';
 import { planRemovals } from '../plan/removals.js';
 import { planSteps } from '../plan/steps.js';
 import type { Plan, Removal, Step } from '../plan/types.js';
+import type { Unforeseen } from '../release.js';
 import { type Target, toTargets, type Wanted } from '../target.js';
 import { applyWave } from './apply.js';
 import { recordIntent, recordResult } from './record.js';
@@ -23,18 +24,21 @@ export class Batches {
   readonly #mandate: Mandate;
   readonly #plan: ReleasePlan;
   readonly #options: PlanOptions;
+  readonly #unforeseen?: Unforeseen;
   /** The plan's steps that no batch has used yet. */
   readonly #unused: Map<string, Step>;
   readonly #taken = new Map<string, Step>();
   readonly #shipped = new Map<string, { target: Target; wave: number }>();
   readonly #checks = new Map<string, HealthCheck>();
   #waves = 0;
+  #hasReplanned = false;
   #removals: readonly Removal[] = [];
 
-  constructor(mandate: Mandate, plan: ReleasePlan, options: PlanOptions) {
+  constructor(mandate: Mandate, plan: ReleasePlan, options: PlanOptions, unforeseen?: Unforeseen) {
     this.#mandate = mandate;
     this.#plan = plan;
     this.#options = options;
+    this.#unforeseen = unforeseen;
     this.#unused = new Map(plan.steps.map((step) => [step.target.key, step]));
   }
 
@@ -68,20 +72,15 @@ export class Batches {
 
   async apply(objects: readonly Wanted[], checks: readonly HealthCheck[] = []): Promise<Target[]> {
     const targets = await toTargets(this.#mandate.session, objects);
-    const { steps, late } = await this.#stepsFor(targets);
-    await this.applySteps(steps, checks, late);
+    await this.applySteps(await this.#stepsFor(targets), checks);
     return targets;
   }
 
-  async applySteps(
-    steps: readonly Step[],
-    checks: readonly HealthCheck[],
-    late?: ReadonlySet<Step>,
-  ): Promise<void> {
+  async applySteps(steps: readonly Step[], checks: readonly HealthCheck[]): Promise<void> {
     const { session, lease } = this.#mandate;
     const { ledger } = this.#plan;
     const waves = orderInWaves(steps, this.#options.references, session.app.namespace);
-    for (const wave of waves) this.#record(wave, late);
+    for (const wave of waves) this.#record(wave);
     this.#addChecks(checks);
     const count = steps.filter(({ action }) => action !== 'unchanged').length;
     if (count === 0) return;
@@ -95,11 +94,19 @@ export class Batches {
 
   awaitHealth(
     targets: readonly Target[],
-    { timeoutMs = this.#mandate.timeoutMs, signal }: { timeoutMs?: number; signal?: AbortSignal } = {},
+    timeoutMs = this.#mandate.timeoutMs,
   ): Promise<Map<string, KubeObject | undefined>> {
-    const { session } = this.#mandate;
-    const watched = signal ? { ...session, signal: AbortSignal.any([session.signal, signal]) } : session;
-    return awaitHealth(watched, targets, [...this.#checks.values()], timeoutMs);
+    return awaitHealth(this.#mandate.session, targets, [...this.#checks.values()], timeoutMs);
+  }
+
+  /** Spares all that the run might still have applied. */
+  pruneAfterFailure(): Promise<void> {
+    const { steps, removals } = this.#plan;
+    const undecided = removals.filter(({ live }) => live && this.#unforeseen?.mayKeep(live));
+    return this.prune([
+      ...steps.map(({ target }) => target.address),
+      ...undecided.map(({ entry }) => entry.address),
+    ]);
   }
 
   /** Looks at each object again, since the wait for health may have been long. */
@@ -112,14 +119,16 @@ export class Batches {
     const unwanted = [...ledger.entries].filter(([key]) => !wanted.has(key)).map(([, entry]) => entry);
     const removals = await planRemovals(unwanted, { session, consent: this.#options.consent, staying });
     const checked = new Set(foreseen.filter(({ fate }) => fate === 'delete').map(({ entry }) => entry));
-    if (removals.some(({ entry, fate }) => fate === 'delete' && !checked.has(entry))) {
+    if (
+      removals.some(({ entry, fate }) => fate === 'delete' && (this.#hasReplanned || !checked.has(entry)))
+    ) {
       this.#heed(await assessImpact(session, { steps: [], removals }, this.#options));
     }
     this.#removals = removals;
     await removeAll(removals, ledger.entries, this.#mandate);
   }
 
-  async #stepsFor(targets: readonly Target[]): Promise<{ steps: Step[]; late: Set<Step> }> {
+  async #stepsFor(targets: readonly Target[]): Promise<Step[]> {
     const { session } = this.#mandate;
     const foreseen = targets.flatMap((target) => {
       const step = this.#unused.get(target.key);
@@ -127,23 +136,22 @@ export class Batches {
       return step?.target.digest === target.digest ? [{ ...step, target }] : [];
     });
     const known = new Set(foreseen.map(({ target }) => target));
-    const unforeseen = targets.filter((target) => !known.has(target));
-    if (unforeseen.length === 0) return { steps: foreseen, late: new Set() };
+    const late = targets.filter((target) => !known.has(target));
+    if (late.length === 0) return foreseen;
+    this.#hasReplanned = true;
     const options = { session, consent: this.#options.consent, entries: this.#plan.ledger.entries };
-    const { steps, problems } = await planSteps(unforeseen, options);
+    const { steps, problems } = await planSteps(late, options);
     const coming = [...foreseen, ...this.#unused.values()].map(({ target }) => target);
-    this.#heed([
-      ...problems,
-      ...(await assessImpact(session, { steps, removals: [], coming }, this.#options)),
-    ]);
-    return { steps: [...foreseen, ...steps], late: new Set(steps) };
+    const proposal = { steps, removals: [], coming, unforeseen: this.#unforeseen };
+    this.#heed([...problems, ...(await assessImpact(session, proposal, this.#options))]);
+    return [...foreseen, ...steps];
   }
 
-  #record(steps: readonly Step[], late?: ReadonlySet<Step>): void {
+  #record(steps: readonly Step[]): void {
     const wave = this.#waves++;
     for (const step of steps) {
       const { target, action } = step;
-      recordIntent(this.#plan.ledger.entries, step, { wave, late: late?.has(step) || undefined });
+      recordIntent(this.#plan.ledger.entries, step, wave);
       this.#shipped.set(target.key, { target, wave });
       if (action !== 'unchanged' || !this.#taken.has(target.key)) this.#taken.set(target.key, step);
     }

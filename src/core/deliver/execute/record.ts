@@ -6,19 +6,19 @@ import type { Step } from '../plan/types.js';
 type Entries = Map<string, Entry>;
 
 /** Lists an object before it is written, claiming nothing that a kill could make untrue. */
-export function recordIntent(entries: Entries, step: Step, place: Pick<Entry, 'wave' | 'late'>): void {
+export function recordIntent(entries: Entries, step: Step, wave: number): void {
   const { key, address, handling } = step.target;
   if (handling.readOnly) {
     entries.delete(key);
     return;
   }
-  const { lifetime, orphanDependents } = handling;
+  const { lifetime, orphan } = handling;
   const before = entries.get(key);
   const isKept = step.action === 'unchanged' || step.action === 'update';
   entries.set(key, {
     address,
-    ...place,
-    handling: lifetime || orphanDependents ? { lifetime, orphanDependents } : undefined,
+    wave,
+    handling: lifetime || orphan ? { lifetime, orphan } : undefined,
     uid: isKept ? step.live?.metadata.uid : undefined,
     source: before?.source,
     applied: step.action === 'unchanged' ? before?.applied : undefined,

@@ -4,12 +4,12 @@ import { type Address, addressKey, describeAddress } from '../address.js';
 import { concurrently, groupBy } from '../collections.js';
 import { failIfErrors, problemWith } from '../errors.js';
 import type { Entry } from '../ledger/format.js';
-import { readObjects } from '../live.js';
+import { readObjects, withLatest } from '../live.js';
 import type { Removal } from '../plan/types.js';
 import type { Session } from '../session.js';
 import { leave } from '../sharing.js';
 import { pollUntil } from '../time.js';
-import { type Mandate, withLatest } from './write.js';
+import type { Mandate } from './write.js';
 
 /** Removes objects in the reverse of the order they came in. An entry goes only once its object has. */
 export async function removeAll(
@@ -53,8 +53,7 @@ async function remove(
     if (fate === 'release') {
       await withLatest(cluster, address, (latest) => leave(cluster, address, latest, session.app));
     } else if (!live?.metadata.deletionTimestamp) {
-      const propagation = entry.handling?.orphanDependents ? 'Orphan' : 'Background';
-      await cluster.delete(address, { preconditions: { uid: live?.metadata.uid }, propagation });
+      await cluster.delete(address, { preconditions: { uid: live?.metadata.uid } });
     }
   } catch (error) {
     if (hasReason(error, 'Unreachable', 'Unauthorized')) throw error;

@@ -18,10 +18,11 @@ export async function executeRevision(
   options: PlanOptions & { resume?: boolean },
 ): Promise<{ revision: Revision; done: Omit<Plan, 'findings'> }> {
   const { ledger } = plan;
-  const batches = new Batches(mandate, plan, options);
+  const batches = new Batches(mandate, plan, options, release.script?.unforeseen);
   const suspension = options.resume ? ledger.suspension : undefined;
   if (suspension) await batches.resume(await ledger.readSnapshot(suspension.shipped));
   const restoring = release.restores && `rolled back to revision ${release.restores.number}`;
+  if (!release.restores) ledger.revisionsKept = release.revisionsKept;
   const revision = ledger.beginRevision(plan.digest, plan.steps.length, restoring);
   ledger.suspension = undefined;
   const run: Run = {
@@ -30,8 +31,9 @@ export async function executeRevision(
     isRepeat: revision.snapshot !== undefined,
     resumedState: suspension?.state,
     wait: mandate.wait,
+    timeoutMs: mandate.timeoutMs,
     apply: (objects, checks) => batches.apply(objects, checks),
-    awaitHealth: (targets, limits) => batches.awaitHealth(targets, limits),
+    awaitHealth: (targets, timeoutMs) => batches.awaitHealth(targets, timeoutMs),
   };
 
   async function ship(): Promise<Suspended | undefined> {
@@ -46,9 +48,7 @@ export async function executeRevision(
     revision.status = isInterrupted ? 'interrupted' : 'failed';
     if (isInterrupted) throw error;
     revision.note = messageOf(error).split('\n')[0]?.slice(0, NOTE_LENGTH);
-    if (release.script?.pruneOnFailure && error instanceof UserError) {
-      await batches.prune(plan.steps.map(({ target }) => target.address));
-    }
+    if (release.script?.pruneOnFailure && error instanceof UserError) await batches.pruneAfterFailure();
     throw error;
   }
 

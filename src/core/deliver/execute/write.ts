@@ -1,4 +1,3 @@
-import { hasReason } from '../../cluster/errors.js';
 import type { Cluster } from '../../cluster/types.js';
 import { FIELD_MANAGER } from '../../cluster/writer.js';
 import { listAt, stringAt } from '../../objects/data.js';
@@ -6,7 +5,8 @@ import { WorkError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { Address } from '../address.js';
 import type { Lease } from '../lease.js';
-import { readObject } from '../live.js';
+import { readObject, withLatest } from '../live.js';
+import { overwrite } from '../overwrite.js';
 import { withLiveValues } from '../plan/keep-live.js';
 import type { Step } from '../plan/types.js';
 import type { Session } from '../session.js';
@@ -23,16 +23,22 @@ export interface Mandate {
   readonly wait: boolean;
 }
 
-const CONFLICT_ATTEMPTS = 5;
-
 /** Carries out one step, and gives the object as the server then has it. */
 export async function write(step: Step, mandate: Mandate): Promise<KubeObject> {
-  const { address, handling } = step.target;
+  const { address, handling, object } = step.target;
   const { clusters, app } = mandate.session;
   const cluster = await clusters.get(address.cluster);
   if (step.live && step.action !== 'update') await makeWay(cluster, step, step.live, mandate);
+  const overwrites = handling.overwrite && step.action === 'update' && !step.isGuest;
+  // The apply that follows changes no field, but has them all credited to Keelson as usual.
+  if (overwrites) {
+    await withLatest(cluster, address, (live) =>
+      overwrite(cluster, withLiveValues(object, live, step.keptLive), live),
+    );
+  }
   const written = step.isGuest && step.live ? step.live : await apply(cluster, step);
-  if (step.isAdopted) await withLatest(cluster, address, (live) => dismissManagers(cluster, address, live));
+  if (step.isAdopted || overwrites)
+    await withLatest(cluster, address, (live) => dismissManagers(cluster, address, live));
   if (!handling.shared || isSharedBy(written, app)) return written;
   return (await withLatest(cluster, address, (live) => join(cluster, address, live, app))) ?? written;
 }
@@ -72,20 +78,4 @@ async function makeWay(cluster: Cluster, { target }: Step, old: KubeObject, mand
     });
   }
   await lease.confirm();
-}
-
-/** Reads, changes and writes an object, again if somebody else wrote in between. Undefined if it is gone. */
-export async function withLatest(
-  cluster: Cluster,
-  address: Address,
-  change: (live: KubeObject) => Promise<KubeObject>,
-): Promise<KubeObject | undefined> {
-  for (let attempt = 1; ; attempt++) {
-    const live = await cluster.get(address);
-    try {
-      return live && (await change(live));
-    } catch (error) {
-      if (!hasReason(error, 'Conflict') || attempt === CONFLICT_ATTEMPTS) throw error;
-    }
-  }
 }

@@ -1,10 +1,12 @@
 import { checkChange } from '../../graph/check/change.js';
+import type { Finding } from '../../graph/check/check.js';
 import { holderReads, targetReads } from '../../graph/reads.js';
 import { Graph } from '../../graph/store/graph.js';
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { Address } from '../address.js';
 import type { Consent, Removal, Step } from '../plan/types.js';
+import type { Unforeseen } from '../release.js';
 import type { Session } from '../session.js';
 import type { Target } from '../target.js';
 import { foreignContents } from './contents.js';
@@ -19,6 +21,7 @@ export interface Proposal {
   coming?: readonly Target[];
   /** A namespace that will be there in time, though no step creates it. */
   newNamespace?: Address;
+  unforeseen?: Unforeseen;
 }
 
 /** Lays a proposal over the live graph, and says what it would break or leave out of date. */
@@ -45,7 +48,7 @@ export async function assessImpact(
 async function assessCluster(
   { clusters, app }: Session,
   name: string,
-  { steps, removals, coming = [], newNamespace }: Proposal,
+  { steps, removals, coming = [], newNamespace, unforeseen }: Proposal,
   references: References,
 ): Promise<Problem[]> {
   const cluster = await clusters.get(name);
@@ -85,9 +88,9 @@ async function assessCluster(
   const broken = introduced
     .filter(({ holder }) => !retired.has(holder))
     .map((finding) => {
-      if (!doomed.has(finding.target)) return finding;
-      const message = `${finding.target} would be deleted, but ${finding.holder} still uses it (${finding.field}).`;
-      return { ...finding, message, next: `Keep it, or change ${finding.holder} first.` };
+      if (doomed.has(finding.target)) return stillUsed(finding);
+      const mayBeMended = finding.part === undefined && unforeseen?.mayCreate(finding.target);
+      return mayBeMended ? leftToTheRun(finding) : finding;
     });
   return [
     ...gaps,
@@ -97,8 +100,22 @@ async function assessCluster(
   ];
 }
 
-function partIn(cluster: string, { steps, removals, coming, newNamespace }: Proposal): Proposal {
+function stillUsed(finding: Finding): Finding {
+  const message = `${finding.target} would be deleted, but ${finding.holder} still uses it (${finding.field}).`;
+  return { ...finding, message, next: `Keep it, or change ${finding.holder} first.` };
+}
+
+function leftToTheRun(finding: Finding): Finding {
   return {
+    ...finding,
+    severity: 'warning',
+    next: 'This is fine if a component or step that takes inputs creates it.',
+  };
+}
+
+function partIn(cluster: string, { steps, removals, coming, newNamespace, unforeseen }: Proposal): Proposal {
+  return {
+    unforeseen,
     steps: steps.filter(({ target }) => target.address.cluster === cluster),
     removals: removals.filter(({ entry }) => entry.address.cluster === cluster),
     coming: coming?.filter(({ address }) => address.cluster === cluster),

@@ -15,6 +15,8 @@ export interface Head {
   generation: number;
   /** Oldest first. */
   revisions: Revision[];
+  /** Present if a policy has set it. */
+  revisionsKept?: number;
   inventory: BlobRef;
 }
 
@@ -60,9 +62,7 @@ export interface Entry {
   source?: string;
   /** Proof of what was last applied. It is taken off before each write. */
   applied?: Applied;
-  handling?: Pick<Handling, 'lifetime' | 'orphanDependents'>;
-  /** Known only in the middle of a run, so its absence from a plan means nothing. */
-  late?: boolean;
+  handling?: Pick<Handling, 'lifetime' | 'orphan'>;
   /** No longer in the sources, but not deleted yet. */
   retired?: boolean;
 }

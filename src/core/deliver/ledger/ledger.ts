@@ -24,6 +24,7 @@ export class Ledger {
   readonly entries: Map<string, Entry>;
   /** Oldest first. */
   revisions: Revision[];
+  revisionsKept?: number;
   checks: HealthCheck[];
   suspension?: Suspension;
   readonly #secrets: LedgerSecrets;
@@ -37,6 +38,7 @@ export class Ledger {
     this.#version = stored?.version;
     this.#generation = stored?.head.generation ?? 0;
     this.revisions = stored?.head.revisions ?? [];
+    this.revisionsKept = stored?.head.revisionsKept;
     this.entries = new Map(inventory.entries.map((entry) => [addressKey(entry.address), entry]));
     this.checks = inventory.checks;
     this.suspension = inventory.suspension;
@@ -87,8 +89,8 @@ export class Ledger {
     const revision = { number: (latest?.number ?? 0) + 1, ...attempt };
     // However many attempts fail, the last revision that worked stays, to roll back to.
     const lastGood = this.revisions.findLast(({ snapshot }) => snapshot);
-    const recent = this.revisions.slice(1 - REVISIONS_KEPT);
-    this.revisions = [...this.revisions.filter((old) => old === lastGood || recent.includes(old)), revision];
+    const oldest = revision.number + 1 - (this.revisionsKept ?? REVISIONS_KEPT);
+    this.revisions = [...this.revisions.filter((old) => old === lastGood || old.number >= oldest), revision];
     return revision;
   }
 
@@ -115,14 +117,14 @@ export class Ledger {
   }
 
   async #write(): Promise<void> {
-    const { revisions, checks, suspension } = this;
+    const { revisions, revisionsKept, checks, suspension } = this;
     const entries = [...this.entries.values()];
     const generation = this.#generation + 1;
     const inventory = await this.#secrets.writeBlob(
       { entries, checks, suspension } satisfies Inventory,
       generation,
     );
-    const head = { format: LEDGER_FORMAT, generation, revisions, inventory };
+    const head = { format: LEDGER_FORMAT, generation, revisions, revisionsKept, inventory };
     this.#version = await this.#secrets.writeHead(head, this.#version);
     this.#generation = generation;
     const blobs = [inventory, suspension?.shipped, ...revisions.map(({ snapshot }) => snapshot)];

@@ -5,6 +5,8 @@ import { type KubeObject, originOf } from '../../objects/object.js';
 import { addressKey, describeAddress, isDefinition, namespaceAddress } from '../address.js';
 import { problemWith } from '../errors.js';
 import { parseFieldPath } from '../field-path.js';
+import { withLatest } from '../live.js';
+import { overwrite } from '../overwrite.js';
 import type { Clusters } from '../session.js';
 import type { Target } from '../target.js';
 
@@ -49,9 +51,15 @@ export class DryRun {
     try {
       const cluster = await this.#clusters.get(address.cluster);
       const onWarning = (text: string): void => this.#noteWarning(target, text);
+      const options = { dryRun: true, onWarning };
+      const overwriteLatest = (latest: KubeObject): Promise<KubeObject> =>
+        overwrite(cluster, object, latest, options);
+      const overwritten = target.handling.overwrite
+        ? await withLatest(cluster, address, overwriteLatest)
+        : undefined;
       return {
         outcome: 'accepted',
-        result: await cluster.apply(object, { dryRun: true, force: true, onWarning }),
+        result: overwritten ?? (await cluster.apply(object, { ...options, force: true })),
       };
     } catch (error) {
       return this.#explain(target, error);

@@ -35,14 +35,13 @@ export async function planRelease(
 ): Promise<ReleasePlan> {
   const { consent } = options;
   const targets = await toTargets(session, release.objects);
-  if (targets.length === 0 && !release.script && !consent.allowEmpty) throw emptySource(session);
+  if (isEmpty(release) && !consent.allowEmpty) throw emptySource(session);
   const ledger = await Ledger.open(session);
   const home = namespaceAddress(session.app.namespace, HOME_CLUSTER);
   const needsNamespace = !ledger.exists && (await isMissing(session, home));
   const wanted = new Set(targets.map(({ key }) => key));
-  const unwanted = [...ledger.entries].filter(
-    ([key, { late }]) => !wanted.has(key) && !(late && release.script),
-  );
+  const unwanted = [...ledger.entries].filter(([key]) => !wanted.has(key));
+  const unforeseen = release.script?.unforeseen;
 
   const newNamespace = needsNamespace ? home : undefined;
   const { steps, problems } = await planSteps(targets, {
@@ -54,20 +53,29 @@ export async function planRelease(
   const staying = steps.map(({ target, live }) => ({ address: target.address, uid: live?.metadata.uid }));
   const removals = await planRemovals(
     unwanted.map(([, entry]) => entry),
-    { session, consent, staying },
+    { session, consent, staying, unforeseen },
   );
   if (needsNamespace && !wanted.has(addressKey(home)) && !consent.createNamespace)
     problems.push(noNamespace(home));
-  const impact = await assessImpact(session, { steps, removals, newNamespace }, options);
+  const impact = await assessImpact(session, { steps, removals, newNamespace, unforeseen }, options);
   const digest = digestOfRelease(release, targets);
   return {
     steps,
     removals,
-    findings: [...problems, ...unreadableProblems(removals, 'warning'), ...impact],
+    findings: [
+      ...(release.findings ?? []),
+      ...problems,
+      ...unreadableProblems(removals, 'warning'),
+      ...impact,
+    ],
     ledger,
     digest,
     needsNamespace,
   };
+}
+
+function isEmpty({ objects, script }: Release): boolean {
+  return objects.length === 0 && !script?.unforeseen;
 }
 
 function digestOfRelease({ restores, checks, script }: Release, targets: readonly Target[]): string {

@@ -14,6 +14,7 @@ import { concurrently, groupBy } from '../collections.js';
 import { problemWith } from '../errors.js';
 import type { Entry } from '../ledger/format.js';
 import { readObjects } from '../live.js';
+import type { Unforeseen } from '../release.js';
 import type { Session } from '../session.js';
 import { isSharedBy, otherSharers } from '../sharing.js';
 import type { Consent, Removal } from './types.js';
@@ -23,6 +24,7 @@ export interface RemovalOptions {
   consent: Consent;
   /** The app's objects that remain. Absent when the whole app goes. */
   staying?: readonly Pick<Entry, 'address' | 'uid'>[];
+  unforeseen?: Unforeseen;
 }
 
 /** Decides what becomes of the entries that are no longer wanted. */
@@ -65,16 +67,19 @@ async function planKind(entries: readonly Entry[], options: RemovalOptions): Pro
 }
 
 function planRemoval(entry: Entry, live: KubeObject | undefined, options: RemovalOptions): Removal {
-  const { session, consent, staying } = options;
+  const { session, consent, staying, unforeseen } = options;
   if (!live) return { entry, fate: 'forget' };
   const removal = { entry, live };
   if (!isStillOurs(entry, live, session.app)) {
     if (isSharedBy(live, session.app)) return { ...removal, fate: 'release', note: 'another app owns it' };
     return { ...removal, fate: 'forget', note: 'it is no longer the object that this app made' };
   }
+  if (unforeseen?.mayKeep(live))
+    return { ...removal, fate: 'keep', note: 'the workflow decides during the run' };
   const lifetime = entry.handling?.lifetime ?? 'revision';
   if (staying && lifetime !== 'revision') return { ...removal, fate: 'keep', note: 'a policy keeps it' };
-  if (lifetime === 'forever') return { ...removal, fate: 'release', note: 'a policy keeps it' };
+  if (lifetime === 'forever' || entry.handling?.orphan)
+    return { ...removal, fate: 'release', note: 'a policy keeps it' };
   if (otherSharers(live, session.app).length > 0)
     return { ...removal, fate: 'release', note: 'other apps share it' };
   if (holdsData(entry.address) && !consent.deleteData) {

@@ -1,0 +1,68 @@
+import type { OamApp } from '../../oam/app.js';
+import type { Field } from '../../oam/application/field.js';
+import type { Component, Placement, Step } from '../../oam/application/model.js';
+import type { RenderedComponent } from '../../oam/render/types.js';
+import type { DataMap } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import type { KubeObject } from '../../objects/object.js';
+import type { HealthCheck } from '../health/judge.js';
+import type { Policies } from '../policies/policies.js';
+import type { Fleet } from '../policies/topology.js';
+import type { Session } from '../session.js';
+import type { Target, Wanted } from '../target.js';
+import type { Guess } from './guess.js';
+
+/** Reads one step. It asks no cluster, so a workflow is checked whole before anything is written. */
+export type StepType = (properties: Field, reading: Reading) => Action;
+
+/** What all the steps of one Application share. */
+export interface Setting {
+  readonly oamApp: OamApp;
+  readonly policies: Policies;
+  readonly fleet: Fleet;
+  /** What loading the sources has rendered already. */
+  readonly rendered: ReadonlyMap<Component, readonly RenderedComponent[]>;
+}
+
+export interface Reading extends Setting {
+  readonly step: Step;
+  readonly problems: Problem[];
+}
+
+export interface Shipment {
+  readonly objects: readonly Wanted[];
+  readonly checks: readonly HealthCheck[];
+}
+
+/** What a step will do. */
+export interface Action {
+  /** What it applies, as far as that is known before the run. */
+  readonly foreseen?: readonly Shipment[];
+  /** What else it may apply. */
+  readonly guesses?: readonly Guess[];
+  /** What it does depends on what it finds during the run. */
+  readonly isOpenEnded?: boolean;
+  /** The components that it applies. */
+  readonly placements?: readonly Placement[];
+  /** Present if somebody must let the step go ahead. It is what they are told, and may be empty. */
+  readonly approval?: string;
+  /** Gives the names that the step's `outputs` can read. */
+  perform(run: StepRun): Promise<DataMap | undefined>;
+}
+
+/** A run in progress, as one step sees it. */
+export interface StepRun {
+  readonly session: Session;
+  /** This very revision has succeeded before. */
+  readonly isRepeat: boolean;
+  /** False when `--no-wait` is given and nothing depends on the step. */
+  readonly mustWait: boolean;
+  /** The values of the Application's outputs so far. */
+  readonly outputs: Map<string, unknown>;
+  /** When the `timeout` of the step or its group ends, in milliseconds since the epoch. */
+  readonly deadline?: number;
+  /** How long the next wait may take. */
+  patienceMs(): number;
+  apply(shipment: Shipment): Promise<Target[]>;
+  awaitHealth(targets: readonly Target[]): Promise<Map<string, KubeObject | undefined>>;
+}

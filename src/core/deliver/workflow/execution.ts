@@ -1,0 +1,194 @@
+import { fillStepInputs } from '../../oam/application/inputs.js';
+import type { Step } from '../../oam/application/model.js';
+import { evaluateCondition, evaluateExpression } from '../../oam/expressions.js';
+import type { DataMap } from '../../objects/data.js';
+import { type Problem, throwIfErrors, UserError, WorkError } from '../../objects/errors.js';
+import type { Run } from '../release.js';
+import type { Action, StepRun } from './action.js';
+import { awaitedBy } from './order.js';
+import { type Program, takesInputs } from './program.js';
+import { type Performer, runSteps, type StepState } from './scheduler.js';
+import { readAction } from './steps/index.js';
+
+/** How far a workflow has come, as the ledger keeps it while the run is suspended. */
+export interface SavedExecution {
+  steps: [name: string, state: StepState][];
+  outputs: [name: string, value: unknown][];
+}
+
+export interface PendingApproval {
+  readonly step: Step;
+  readonly message: string;
+  readonly deadline?: number;
+}
+
+/** One workflow in one run: gives the scheduler's steps their inputs, conditions, actions and outputs. */
+export class Execution implements Performer {
+  readonly #program: Program;
+  readonly #run: Run;
+  readonly #states: Map<string, StepState>;
+  readonly #outputs: Map<string, unknown>;
+  readonly #approved: Set<string>;
+  readonly #pending = new Map<Step, PendingApproval>();
+  readonly #awaited: ReadonlySet<Step | undefined>;
+
+  /** Going on from `saved` approves the steps that were suspended in it. */
+  constructor(program: Program, run: Run, saved: SavedExecution = { steps: [], outputs: [] }) {
+    this.#program = program;
+    this.#run = run;
+    this.#states = new Map(saved.steps);
+    this.#outputs = new Map(saved.outputs);
+    this.#approved = new Set(saved.steps.map(([name]) => name));
+    this.#awaited = new Set([...program.order.values()].flatMap(awaitedBy));
+  }
+
+  get saved(): SavedExecution {
+    return { steps: [...this.#states], outputs: [...this.#outputs] };
+  }
+
+  /** Of the steps that have failed. */
+  get problems(): Problem[] {
+    return [...this.#program.order.keys()].flatMap((step) => {
+      const problems = this.#states.get(step.name)?.problems ?? [];
+      if (this.#isImplied) return problems;
+      return problems.map((problem) => {
+        return {
+          ...problem,
+          message: `Step "${step.name}": ${problem.message}`,
+          at: problem.at ?? step.locate(),
+        };
+      });
+    });
+  }
+
+  /** Runs all that can run, and gives the steps that then wait for approval. */
+  async advance(): Promise<PendingApproval[]> {
+    this.#pending.clear();
+    await runSteps(this.#program.order, this.#states, this, this.#run.session.signal);
+    return [...this.#pending.values()];
+  }
+
+  approve(step: Step): void {
+    this.#approved.add(step.name);
+  }
+
+  timeoutMsOf(step: Step): number | undefined {
+    return this.#program.timeoutsMs.get(step);
+  }
+
+  meetsCondition(step: Step): boolean {
+    const inputs = step.inputs.filter(({ from }) => this.#outputs.has(from));
+    const statuses = [...this.#program.order.keys()].map((other) => [other.name, this.#statusOf(other)]);
+    const scope = {
+      ...this.#scopeOf(step),
+      inputs: Object.fromEntries(inputs.map(({ from }) => [from, this.#outputs.get(from)])),
+      status: Object.fromEntries(statuses),
+    };
+    return evaluateCondition(step.if ?? '', scope, step.locate(['if']));
+  }
+
+  async perform(written: Step, deadline?: number): Promise<'succeeded' | 'suspended'> {
+    if (written.subSteps.length === 0 && deadline !== undefined && Date.now() >= deadline) {
+      throw new WorkError('Its timeout has ended.', { code: 'up/timeout', next: 'Run `keelson up` again.' });
+    }
+    const { step, action } = this.#prepare(written);
+    if (action.approval !== undefined && !this.#run.isRepeat && !this.#approved.has(step.name)) {
+      this.#pending.set(written, { step: written, message: action.approval, deadline });
+      return 'suspended';
+    }
+    const results = await action.perform(this.#stepRun(written, deadline));
+    this.#setOutputs(step, results);
+    return 'succeeded';
+  }
+
+  onChange(step: Step, { phase }: StepState): void {
+    if (phase === 'failed') this.#salvageOutputs(step);
+    if (phase === 'held' || this.#isImplied) return;
+    this.#run.session.report({ type: 'note', message: `step     ${step.name}: ${phase}` });
+  }
+
+  get #isImplied(): boolean {
+    return this.#program.setting.oamApp.application.workflow.isImplied;
+  }
+
+  #prepare(written: Step): { step: Step; action: Action } {
+    const known = this.#program.actions.get(written);
+    if (known && !takesInputs(written)) return { step: written, action: known };
+    const step = fillStepInputs(written, this.#outputs);
+    const problems: Problem[] = [];
+    const action = readAction(step, this.#program.setting, problems);
+    throwIfErrors(problems);
+    return { step, action };
+  }
+
+  #stepRun(step: Step, deadline?: number): StepRun {
+    const run = this.#run;
+    // Rounded, since messages show it.
+    const patienceMs = (): number =>
+      deadline === undefined ? run.timeoutMs : Math.max(0, Math.ceil((deadline - Date.now()) / 100) * 100);
+    return {
+      session: run.session,
+      isRepeat: run.isRepeat,
+      mustWait:
+        run.wait || this.#awaited.has(step) || this.#awaited.has(this.#program.order.get(step)?.group),
+      outputs: this.#outputs,
+      deadline,
+      patienceMs,
+      apply: ({ objects, checks }) => run.apply(objects, checks),
+      awaitHealth: (targets) => run.awaitHealth(targets, patienceMs()),
+    };
+  }
+
+  #setOutputs(step: Step, results?: DataMap): void {
+    for (const { name, valueFrom, locate } of step.outputs) {
+      const scope = { ...this.#scopeOf(step), ...results };
+      this.#outputs.set(name, evaluateExpression(valueFrom, scope, locate(['valueFrom'])));
+    }
+  }
+
+  /** A step that handles the failure may read those outputs that did not need this one to succeed. */
+  #salvageOutputs(step: Step): void {
+    for (const output of step.outputs) {
+      try {
+        this.#setOutputs({ ...step, outputs: [output] });
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+      }
+    }
+  }
+
+  #scopeOf(step: Step): DataMap {
+    const { name, namespace, labels, annotations } = this.#program.setting.oamApp.application;
+    const { revision } = this.#run;
+    const context = {
+      name,
+      appName: name,
+      namespace,
+      appLabels: labels,
+      appAnnotations: annotations,
+      appRevision: `${name}-v${revision}`,
+      appRevisionNum: revision,
+      stepName: step.name,
+      stepGroupName: this.#program.order.get(step)?.group?.name ?? '',
+    };
+    return { context, parameter: step.properties };
+  }
+
+  /** With the fields that KubeVela gives a condition. */
+  #statusOf(step: Step): DataMap {
+    const phase = this.#states.get(step.name)?.phase ?? 'pending';
+    const problems = [step, ...step.subSteps].flatMap(({ name }) => this.#states.get(name)?.problems ?? []);
+    const timeout = problems.some(({ code }) => code === 'up/timeout');
+    return {
+      phase,
+      reason: timeout ? 'Timeout' : '',
+      message: problems[0]?.message ?? '',
+      succeeded: phase === 'succeeded',
+      failed: phase === 'failed',
+      skipped: phase === 'skipped',
+      timeout,
+      failedAfterRetries: phase === 'failed' && !timeout,
+      terminate: false,
+    };
+  }
+}

@@ -1,0 +1,89 @@
+import { Field } from '../../oam/application/field.js';
+import type { Application, Step, Workflow } from '../../oam/application/model.js';
+import { allSteps } from '../../oam/application/workflow.js';
+import { checkExpression } from '../../oam/expressions.js';
+import type { Problem } from '../../objects/errors.js';
+import { parseFieldPath } from '../field-path.js';
+import type { Action, Setting } from './action.js';
+import { guessFrom } from './guess.js';
+import { type Order, orderSteps } from './order.js';
+import { readDuration } from './steps/fields.js';
+import { readAction } from './steps/index.js';
+
+/** An Application's workflow, checked and ready to run. */
+export interface Program {
+  readonly setting: Setting;
+  readonly order: Order;
+  /** In the order they were written. A step that `takesInputs` is read again during the run. */
+  readonly actions: ReadonlyMap<Step, Action>;
+  readonly timeoutsMs: ReadonlyMap<Step, number | undefined>;
+}
+
+/** It can be run only if no error was added to `problems`. */
+export function readProgram(setting: Setting, problems: Problem[]): Program {
+  const { application } = setting.oamApp;
+  const workflow = withComponentsTogether(application);
+  const actions = new Map<Step, Action>();
+  const timeoutsMs = new Map<Step, number | undefined>();
+  for (const step of allSteps(workflow)) {
+    const read = takesInputs(step) ? readDraft : readAction;
+    actions.set(step, read(step, setting, problems));
+    const fields = new Field({ timeout: step.timeout, subSteps: step.subSteps }, step.locate, problems);
+    timeoutsMs.set(step, readDuration(fields.get('timeout')));
+    if (step.subSteps.length > 0 && step.type !== 'step-group') {
+      fields
+        .get('subSteps')
+        .reject(`cannot be in a step of type "${step.type}"`, 'Put them in a step-group.');
+    }
+    if (isConditional(step)) problems.push(...checkExpression(step.if ?? '', () => step.locate(['if'])));
+  }
+  for (const { outputs } of [...application.components, ...allSteps(workflow)]) {
+    problems.push(
+      ...outputs.flatMap(({ valueFrom, locate }) => checkExpression(valueFrom, () => locate(['valueFrom']))),
+    );
+  }
+  const order = orderSteps(
+    workflow,
+    (step) => actions.get(step)?.placements?.map(({ component }) => component) ?? [],
+    problems,
+  );
+  return { setting, order, actions, timeoutsMs };
+}
+
+/** Whether inputs change the step's own properties. Those of `apply-component` go to its component. */
+export function takesInputs({ type, inputs }: Step): boolean {
+  return type !== 'apply-component' && inputs.some(({ parameterKey }) => parameterKey);
+}
+
+export function isConditional(step: Step): boolean {
+  return Boolean(step.if) && step.if !== 'always';
+}
+
+/** One `deploy` does what the implied step for each component would, and lets the graph order their objects. */
+function withComponentsTogether({ workflow }: Application): Workflow {
+  const [first] = workflow.steps;
+  if (!workflow.isImplied || first?.type !== 'apply-component') return workflow;
+  return { ...workflow, steps: [{ ...first, name: 'deploy', type: 'deploy', properties: {} }] };
+}
+
+/** What can be said of a step before its inputs have values. Mistakes that they may cure are not reported yet. */
+function readDraft(step: Step, setting: Setting, problems: Problem[]): Action {
+  const found: Problem[] = [];
+  const { foreseen = [], guesses = [], ...action } = readAction(step, setting, found);
+  const filled = step.inputs.flatMap(({ parameterKey = '' }) => parseFieldPath(parameterKey).slice(0, 1));
+  const lasting = found.filter(
+    ({ message }) => !filled.some((key) => message.startsWith(`properties.${key}`)),
+  );
+  problems.push(...lasting, waitsForInputs(step));
+  const drafted = foreseen.map(({ objects }) => guessFrom(objects.map(({ source }) => source.object)));
+  return { ...action, guesses: [...guesses, ...drafted], isOpenEnded: true };
+}
+
+function waitsForInputs({ name, locate }: Step): Problem {
+  return {
+    severity: 'warning',
+    code: 'oam/waits-for-inputs',
+    message: `Step "${name}" takes inputs, so what it does is known only during \`up\`.`,
+    at: locate(['inputs']),
+  };
+}

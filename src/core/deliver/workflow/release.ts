@@ -1,0 +1,82 @@
+import { withoutRepeats } from '../../oam/render/application.js';
+import { type Problem, throwIfErrors } from '../../objects/errors.js';
+import { groupBy } from '../collections.js';
+import { readPolicies } from '../policies/policies.js';
+import { readFleet } from '../policies/topology.js';
+import type { Release, Run, Script } from '../release.js';
+import type { Clusters } from '../session.js';
+import type { Sources } from '../sources.js';
+import type { Wanted } from '../target.js';
+import type { Shipment } from './action.js';
+import { type Forecast, forecastOf, isOneBatch, placeOf } from './forecast.js';
+import { unforeseenOf } from './guess.js';
+import { type Program, readProgram } from './program.js';
+import { type Ask, runWorkflows } from './script.js';
+
+/** The release of sources that have Applications. Throws what is wrong in any policy or step. */
+export async function workflowRelease(sources: Sources, clusters: Clusters, ask?: Ask): Promise<Release> {
+  const fleet = await readFleet(clusters);
+  const problems: Problem[] = [];
+  const programs = sources.oamApps.map((oamApp) => {
+    const policies = readPolicies(oamApp.application.policies, problems);
+    const rendered = groupBy(oamApp.render().components, ({ placement }) => placement.component);
+    return readProgram({ oamApp, policies, fleet, rendered }, problems);
+  });
+  const forecasts = programs.map(forecastOf);
+  const findings = unreported([...problems, ...forecasts.flatMap(({ warnings }) => warnings)], sources);
+  throwIfErrors(findings);
+
+  const unsteered = { objects: objectsOutsideSteps(sources, programs), checks: [] };
+  const limits = programs.flatMap(({ setting }) => setting.policies.revisionsKept ?? []);
+  return {
+    ...merged([unsteered, ...forecasts]),
+    script: programs.every(isOneBatch) ? undefined : scriptOf(unsteered, programs, forecasts, ask),
+    revisionsKept: limits.length > 0 ? Math.max(...limits) : undefined,
+    findings,
+  };
+}
+
+function scriptOf(
+  unsteered: Shipment,
+  programs: readonly Program[],
+  forecasts: readonly Forecast[],
+  ask?: Ask,
+): Script {
+  const finalForms = new Map(forecasts.flatMap((forecast) => [...forecast.finalForms]));
+  const guesses = forecasts.flatMap((forecast) => forecast.guesses);
+  return {
+    definition: programs.map(({ setting }) => setting.oamApp.application),
+    isForeseen: forecasts.every(({ isCertain }) => isCertain),
+    unforeseen: guesses.length > 0 ? unforeseenOf(guesses) : undefined,
+    pruneOnFailure: programs.some(({ setting }) => setting.policies.pruneOnFailure),
+    run: (run) => runWorkflows(unsteered, programs, run.isRepeat ? skippingTo(finalForms, run) : run, ask),
+  };
+}
+
+/** Repairing drift must not take an object back through the forms that earlier steps give it, such as a canary's. */
+function skippingTo(finalForms: ReadonlyMap<string, Wanted>, run: Run): Run {
+  const finalFormOf = (wanted: Wanted): Wanted => finalForms.get(placeOf(wanted)) ?? wanted;
+  return { ...run, apply: (objects, checks) => run.apply(objects.map(finalFormOf), checks) };
+}
+
+/** Those of the other sources, and those that custom policies render. */
+function objectsOutsideSteps({ objects, oamApps }: Sources, programs: readonly Program[]): Wanted[] {
+  const rendered = new Set(oamApps.flatMap((oamApp) => oamApp.render().objects));
+  const ofPolicies = programs.flatMap(({ setting: { oamApp, policies } }) =>
+    oamApp.render().policyObjects.map((source) => ({ source, handling: policies.handlingOf(source.object) })),
+  );
+  return [...objects.filter((source) => !rendered.has(source)).map((source) => ({ source })), ...ofPolicies];
+}
+
+function merged(shipments: readonly Shipment[]): Shipment {
+  return {
+    objects: shipments.flatMap(({ objects }) => objects),
+    checks: shipments.flatMap(({ checks }) => checks),
+  };
+}
+
+/** Rendering reads some of the same properties, and its warnings have been shown. */
+function unreported(problems: readonly Problem[], { oamApps }: Sources): Problem[] {
+  const shown = new Set(oamApps.flatMap((oamApp) => oamApp.render().warnings.map(({ message }) => message)));
+  return withoutRepeats(problems).filter(({ message }) => !shown.has(message));
+}
