@@ -4,8 +4,8 @@ import { appFlags, releaseFlags } from '../cli/delivery/flags.js';
 import { openSources, planOptions, readingSession } from '../cli/delivery/open.js';
 import { EXIT } from '../cli/exit-codes.js';
 import type { App } from '../core/deliver/app.js';
-import { planRelease } from '../core/deliver/plan/plan.js';
-import { hasWrites, type PlanSummary, summarise } from '../core/deliver/plan/summary.js';
+import { hasPendingChanges, planRelease } from '../core/deliver/plan/plan.js';
+import { type PlanSummary, summarise } from '../core/deliver/plan/summary.js';
 import { releaseOf } from '../core/deliver/sources.js';
 import { formatPlan } from '../ui/delivery/plan.js';
 import { theme } from '../ui/theme.js';
@@ -41,7 +41,7 @@ the result over the live graph. Writes nothing. Exits with 1 if up would refuse 
     this.print(() => formatPlan(summary, { app, context: clusters.home.context }, theme));
     if (!this.jsonEnabled()) this.report(plan.findings);
     if (plan.findings.some(({ severity }) => severity === 'error')) this.markFailed();
-    else if (flags['exit-code'] && hasWrites(plan)) process.exitCode = EXIT.changesPending;
+    else if (flags['exit-code'] && hasPendingChanges(plan)) process.exitCode = EXIT.changesPending;
     return { app, ...summary };
   }
 }

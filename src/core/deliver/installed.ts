@@ -7,7 +7,8 @@ import { stringAt } from '../objects/data.js';
 import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 
-const DEFINITION_KINDS = ['ComponentDefinition', 'TraitDefinition', 'PolicyDefinition'];
+/** The last of a name wins, and a WorkloadDefinition is the older form of a ComponentDefinition. */
+const DEFINITION_KINDS = ['WorkloadDefinition', 'ComponentDefinition', 'TraitDefinition', 'PolicyDefinition'];
 
 /** What a cluster adds to the rendering of Applications. What may not be read is added to `warnings`. */
 export function oamOptionsOf(cluster: ClusterReader, warnings: Problem[]): OamClusterOptions {

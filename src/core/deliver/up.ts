@@ -6,7 +6,7 @@ import { executeRevision } from './execute/revision.js';
 import { awaitHealth } from './health/wait.js';
 import { Lease } from './lease.js';
 import type { Revision, RevisionStatus } from './ledger/format.js';
-import { type PlanOptions, planRelease, type ReleasePlan } from './plan/plan.js';
+import { isLatestSuccess, type PlanOptions, planRelease, type ReleasePlan } from './plan/plan.js';
 import { hasWrites, type PlanSummary, summarise } from './plan/summary.js';
 import type { Plan } from './plan/types.js';
 import type { Release } from './release.js';
@@ -74,9 +74,8 @@ export async function up(session: Session, release: Release, options: UpOptions)
 
 /** The latest revision, if it is this very release and not even the ledger needs a write. */
 function settledRevision(plan: ReleasePlan): Revision | undefined {
-  const { latest } = plan.ledger;
   const isIdle = !hasWrites(plan) && plan.removals.every(({ fate }) => fate === 'keep');
-  return isIdle && latest?.status === 'succeeded' && latest.digest === plan.digest ? latest : undefined;
+  return isIdle && isLatestSuccess(plan) ? plan.ledger.latest : undefined;
 }
 
 /** The one write that precedes the ledger. If the app has this namespace, its labels say so from the start. */

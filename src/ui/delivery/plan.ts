@@ -22,20 +22,22 @@ export function formatPlan(plan: PlanSummary, place: { app: App; context: string
   const title = `Plan for ${theme.strong(describeApp(place.app))} on cluster "${printable(place.context)}":`;
   const kept = plan.kept.map((object) => theme.faint(`= keep    ${placeOf(object)}${noteOf(object)}`));
   const changes = plan.changes.flatMap((change) => changeLines(change, theme));
-  return [title, ...[...changes, ...kept].map((line) => `  ${line}`), tally(plan.changes)].join('\n');
+  return [title, ...[...changes, ...kept].map((line) => `  ${line}`), tally(plan)].join('\n');
 }
 
 export function placeOf({ id, cluster }: Placed): string {
   return printable(cluster ? `${cluster}:${id}` : id);
 }
 
-function tally(changes: readonly Change[]): string {
+function tally({ changes, partial }: PlanSummary): string {
   const counted = (action: string): number => changes.filter((change) => change.action === action).length;
   const pending = Object.keys(MARKS)
     .filter((action) => counted(action) > 0)
     .map((action) => `${counted(action)} to ${action}`);
   const unchanged = counted('unchanged') > 0 ? [`${counted('unchanged')} unchanged`] : [];
-  return `${[...(pending.length > 0 ? pending : ['No changes']), ...unchanged].join(', ')}.`;
+  const none = partial ? 'No changes so far' : 'No changes';
+  const known = `${[...(pending.length > 0 ? pending : [none]), ...unchanged].join(', ')}.`;
+  return partial ? `${known} The rest is known only during the run.` : known;
 }
 
 function noteOf({ note }: Placed): string {

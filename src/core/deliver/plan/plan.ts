@@ -11,6 +11,7 @@ import type { Session } from '../session.js';
 import { type Target, toTargets } from '../target.js';
 import { planRemovals, unreadableProblems } from './removals.js';
 import { planSteps } from './steps.js';
+import { hasWrites } from './summary.js';
 import type { Consent, Plan } from './types.js';
 
 export interface PlanOptions {
@@ -68,10 +69,20 @@ export async function planRelease(
       ...unreadableProblems(removals, 'warning'),
       ...impact,
     ],
+    isPartial: unforeseen !== undefined,
     ledger,
     digest,
     needsNamespace,
   };
+}
+
+/** What a partial plan cannot show counts as a change, unless these very sources were the last to be shipped. */
+export function hasPendingChanges(plan: ReleasePlan): boolean {
+  return hasWrites(plan) || (plan.isPartial === true && !isLatestSuccess(plan));
+}
+
+export function isLatestSuccess({ ledger: { latest }, digest }: ReleasePlan): boolean {
+  return latest?.status === 'succeeded' && latest.digest === digest;
 }
 
 function isEmpty({ objects, script }: Release): boolean {

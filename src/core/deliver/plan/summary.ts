@@ -24,9 +24,11 @@ export interface PlanSummary {
   /** Objects that are no longer wanted but stay in the cluster. */
   kept: Placed[];
   findings: readonly Problem[];
+  /** More changes may follow from values that are known only during the run. */
+  partial?: boolean;
 }
 
-export function summarise({ steps, removals, findings }: Plan): PlanSummary {
+export function summarise({ steps, removals, findings, isPartial }: Plan): PlanSummary {
   const deleted = removals.filter(({ fate }) => fate === 'delete');
   const kept = removals.filter(({ fate, note }) => fate !== 'delete' && note);
   return {
@@ -36,6 +38,7 @@ export function summarise({ steps, removals, findings }: Plan): PlanSummary {
     ],
     kept: kept.map(placeOf),
     findings,
+    partial: isPartial || undefined,
   };
 }
 

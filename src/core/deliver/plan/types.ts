@@ -54,4 +54,6 @@ export interface Plan {
   readonly removals: readonly Removal[];
   /** With an error among them, the plan is refused. */
   readonly findings: readonly Problem[];
+  /** The run may apply more than `steps`: what waits for inputs. */
+  readonly isPartial?: boolean;
 }

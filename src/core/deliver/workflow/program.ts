@@ -74,7 +74,8 @@ function readDraft(step: Step, setting: Setting, problems: Problem[]): Action {
   const lasting = found.filter(
     ({ message }) => !filled.some((key) => message.startsWith(`properties.${key}`)),
   );
-  problems.push(...lasting, waitsForInputs(step));
+  problems.push(...lasting);
+  if (lasting.every(({ severity }) => severity === 'warning')) problems.push(waitsForInputs(step));
   const drafted = foreseen.map(({ objects }) => guessFrom(objects.map(({ source }) => source.object)));
   return { ...action, guesses: [...guesses, ...drafted], isOpenEnded: true };
 }
