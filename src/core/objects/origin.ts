@@ -4,6 +4,8 @@ export interface Origin {
   /** Counted from 1, as is `column`. */
   line?: number;
   column?: number;
+  /** The Helm template that a document says it was rendered from. */
+  template?: string;
   /** The path of a construct, such as `shop/web`. */
   construct?: string;
   component?: string;
@@ -19,7 +21,7 @@ export type FieldPath = readonly (string | number)[];
 /** `app.yaml:12:5 (component web, trait scaler)`, leaving out what is unknown. */
 export function describeOrigin(origin: Origin): string {
   const position = [origin.file, origin.line, origin.column].filter((part) => part !== undefined).join(':');
-  const owners = (['construct', 'component', 'trait', 'property', 'cluster'] as const)
+  const owners = (['template', 'construct', 'component', 'trait', 'property', 'cluster'] as const)
     .filter((part) => origin[part] !== undefined)
     .map((part) => `${part} ${origin[part]}`)
     .join(', ');

@@ -1,12 +1,49 @@
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describeOrigin } from '../../objects/origin.js';
+import { describeOrigin, type Origin } from '../../objects/origin.js';
 import type { Finding } from '../check/check.js';
 
 /* Findings in the forms that code hosts show beside the source. */
 
-function fileOf({ at }: Finding): string | undefined {
-  return at.file === '<stdin>' ? undefined : at.file?.replaceAll(sep, '/');
+const RULES: Readonly<Record<string, { summary: string; help: string }>> = {
+  'graph/missing-object': {
+    summary: 'A reference names an object that does not exist',
+    help: 'Correct the name or add the object. If something else creates it, declare it with --external.',
+  },
+  'graph/missing-key': {
+    summary: 'A ConfigMap or Secret lacks a key that is read',
+    help: 'Correct the key, add it, or mark the reference as optional.',
+  },
+  'graph/missing-port': {
+    summary: 'A Service, Gateway or pod lacks a port that is used',
+    help: 'Correct the port, or add it to the target.',
+  },
+  'graph/no-match': {
+    summary: 'A selector matches nothing',
+    help: 'Correct the selector or the labels. If something else creates the matches, declare them with --external.',
+  },
+  'graph/no-grant': {
+    summary: 'A reference crosses namespaces with no ReferenceGrant',
+    help: 'Add a ReferenceGrant to the namespace of the target.',
+  },
+  'graph/duplicate': {
+    summary: 'An object is defined twice',
+    help: 'Rename or remove one of the two.',
+  },
+  'graph/unknown': {
+    summary: 'A reference could not be checked',
+    help: 'Add the source that has the target, or read the cluster with --live.',
+  },
+};
+
+const STDIN = '<stdin>';
+
+type Position = Pick<Origin, 'file' | 'line' | 'column'>;
+
+/** Piped text is no file of a repository, but the Helm template behind it may be. Its lines are others. */
+function positionOf({ at: { file, line, column, template } }: Finding): Position {
+  if (file === STDIN) return { file: template };
+  return file === undefined ? {} : { file: file.replaceAll(sep, '/'), line, column };
 }
 
 /** Says the part of the place that a file and a line cannot. */
@@ -15,51 +52,58 @@ function fullMessage({ at, message, next }: Finding): string {
   return [message, owner && `(${owner})`, next].filter(Boolean).join(' ');
 }
 
-/** A SARIF 2.1.0 log. */
+/** A SARIF 2.1.0 log, with the fields that GitHub's code scanning requires. */
 export function toSarif(findings: readonly Finding[], version: string): object {
-  const codes = [...new Set(findings.map(({ code }) => code))].sort();
-  const rules = codes.map((id) => ({
+  const rules = Object.entries(RULES).map(([id, { summary, help }]) => ({
     id,
-    shortDescription: { text: id.replace('graph/', '').replace('-', ' ') },
+    shortDescription: { text: summary },
+    fullDescription: { text: `${summary}.` },
+    help: { text: help },
   }));
   const results = findings.map((finding) => ({
     ruleId: finding.code,
     level: finding.severity,
-    message: { text: fullMessage(finding) },
+    message: { text: sarifText(fullMessage(finding)) },
     locations: [
       {
         physicalLocation: physicalLocation(finding),
-        logicalLocations: [{ fullyQualifiedName: finding.holder }],
+        logicalLocations: [{ fullyQualifiedName: finding.holder, kind: 'resource' }],
       },
     ],
   }));
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
-    runs: [{ tool: { driver: { name: 'keelson', version, rules } }, results }],
+    runs: [{ tool: { driver: { name: 'keelson', version, rules } }, columnKind: 'utf16CodeUnits', results }],
   };
 }
 
-function physicalLocation(finding: Finding): object | undefined {
-  const file = fileOf(finding);
-  if (file === undefined) return undefined;
-  const uri = isAbsolute(file) ? pathToFileURL(file).href : file.split('/').map(encodeURIComponent).join('/');
-  const { line, column } = finding.at;
-  return {
-    artifactLocation: { uri },
-    region: line === undefined ? undefined : { startLine: line, startColumn: column },
-  };
+/** In a message, `{0}` is a placeholder and `[text](target)` a link. */
+function sarifText(text: string): string {
+  return text.replace(/[{}]/g, '$&$&').replaceAll('](', '] (');
+}
+
+/** Code scanning refuses a whole log for one result with no file, so the object's id stands in for one. */
+function physicalLocation(finding: Finding): object {
+  const { file = finding.holder.replace(/^\//, ''), line = 1, column } = positionOf(finding);
+  const uri = isAbsolute(file) ? pathToFileURL(file).href : file.split('/').map(encodeSegment).join('/');
+  return { artifactLocation: { uri }, region: { startLine: line, startColumn: column } };
+}
+
+/** Half of a surrogate pair, which a YAML escape can give, would make the encoder throw. */
+function encodeSegment(segment: string): string {
+  return encodeURIComponent(segment.replace(/\p{Surrogate}/gu, '\uFFFD'));
 }
 
 /** Workflow commands for GitHub Actions, one a line. */
 export function toGithubAnnotations(findings: readonly Finding[]): string {
   const lines = findings.map((finding) => {
-    const file = fileOf(finding);
-    const place = file === undefined ? {} : { file, line: finding.at.line, col: finding.at.column };
-    const properties = Object.entries({ ...place, title: finding.code })
+    const { file, line, column } = positionOf(finding);
+    const properties = Object.entries({ file, line, col: column, title: finding.code })
       .filter(([, value]) => value !== undefined)
       .map(([name, value]) => `${name}=${String(value).replace(/[%:,\p{Cc}]/gu, encodeURIComponent)}`);
-    return `::${finding.severity} ${properties.join(',')}::${fullMessage(finding).replace(/[%\p{Cc}]/gu, encodeURIComponent)}`;
+    const message = fullMessage(finding).replace(/[%\p{Cc}]/gu, encodeURIComponent);
+    return `::${finding.severity} ${properties.join(',')}::${message}`;
   });
   return lines.join('\n');
 }

@@ -10,11 +10,18 @@ import { type Section, splitSections } from './split.js';
 import { syntaxError } from './syntax-errors.js';
 import type { Dialect, Part } from './types.js';
 
+/** `helm template` starts each document with this comment. */
+const HELM_SOURCE = /^(?:---\n)?# Source: (\S+\/(?:templates|crds)\/\S+)\n/;
+/** Enough digits for an integer past 2^53. */
+const LONG_NUMBER = /\d{16}/;
+
 /** One non-empty document of a YAML or JSON file. */
 export interface YamlDocument {
   readonly value: unknown;
   /** Its first line of content. */
   readonly origin: Origin;
+  /** False if it is sure to hold no integer that was rounded in reading. */
+  readonly hasLongNumber?: boolean;
   /** Where a scalar was written; for a map, a list or `part: 'key'`, where its key was. */
   locate(path: FieldPath, part?: Part): Origin;
 }
@@ -59,10 +66,12 @@ function readSection(section: Section, file: string, dialect: Dialect, aliases: 
       next: 'Give each object a document of its own.',
     });
   }
+  const locate = locator(section, file);
+  const hasLongNumber = LONG_NUMBER.test(section.text);
   const quick = readQuickly(section.text, dialect);
   if (quick) {
     const origin = { file, line: section.line + quick.linesBefore };
-    return { value: quick.value, origin, locate: locator(section, file) };
+    return { value: quick.value, origin, hasLongNumber, locate };
   }
   const events = eventsOf(section);
   const origin = { file, line: section.line + linesBefore(section.text, startOf(events[1])) };
@@ -70,7 +79,7 @@ function readSection(section: Section, file: string, dialect: Dialect, aliases: 
   if (events.some((event) => event.type === EVENT_ID.ALIAS)) {
     value = aliases.expand(value, { values: events.length, characters: section.text.length }, origin);
   }
-  return { value, origin, locate: locator(section, file) };
+  return { value, origin, hasLongNumber, locate };
 }
 
 function construct(events: Event[], source: string, dialect: Dialect, at: Origin): unknown {
@@ -94,7 +103,9 @@ function locator(section: Section, file: string): YamlDocument['locate'] {
   return (path, part = 'value') => {
     positions ??= new Positions(section.text, eventsOf(section));
     const { line, column } = positions.find(path, part);
-    return { file, line: section.line + line, column: column + 1 };
+    const origin = { file, line: section.line + line, column: column + 1 };
+    const template = HELM_SOURCE.exec(section.text)?.[1];
+    return template === undefined ? origin : { ...origin, template };
   };
 }
 
