@@ -43,6 +43,7 @@ kinds:
         statefulset.kubernetes.io/pod-name: "{$.metadata.name}-#"
         apps.kubernetes.io/pod-index: "#"
         controller-revision-hash: "{$.metadata.name}-*"
+      replacedVolumes: .spec.volumeClaimTemplates[].metadata.name
     references:
       # The pods run without the Service; they only lack their DNS names.
       - { type: USES_SERVICE, kind: Service, name: .spec.serviceName, ifAbsent: warning }
@@ -55,6 +56,10 @@ kinds:
       - at: spec.volumeClaimTemplates[]
         kind: PersistentVolumeClaim
         name: "{.metadata.name}-{$.metadata.name}-#"
+
+  - kind: [Deployment.apps, ReplicaSet.apps, ReplicationController, DaemonSet.apps, StatefulSet.apps]
+    references:
+      - { type: SELECTS, at: spec.selector, matcher: own-template }
 
   - kind: Job.batch
     pods:
@@ -80,6 +85,11 @@ kinds:
     shortNames: hpa
     references:
       - { type: SCALES, at: spec.scaleTargetRef, kind: .kind, apiVersion: .apiVersion }
+
+  - kind: VerticalPodAutoscaler.autoscaling.k8s.io
+    shortNames: vpa
+    references:
+      - { type: SCALES, at: spec.targetRef, kind: .kind, apiVersion: .apiVersion }
 
   - kind: PodDisruptionBudget.policy
     shortNames: pdb

@@ -16,6 +16,13 @@ kinds:
 
   - kind: Secret
     keys: .data|stringData
+    references:
+      # The token controller deletes a token whose account does not exist.
+      - type: BELONGS_TO
+        at: metadata.annotations["kubernetes.io/service-account.name"]
+        when: { $.type: kubernetes.io/service-account-token }
+        kind: ServiceAccount
+        name: .
     creates:
       - when: { .type: kubernetes.io/service-account-token }
         kind: Secret
@@ -62,6 +69,11 @@ kinds:
       - { type: SERVES, at: "spec.rules[].http.paths[].backend.resource", kind: .kind, group: .apiGroup }
       - { type: SERVES, at: spec.defaultBackend.resource, kind: .kind, group: .apiGroup }
       - { type: USES_SECRET, at: "spec.tls[]", kind: Secret, name: .secretName }
+      - type: USES_SECRET
+        at: metadata.annotations["nginx.ingress.kubernetes.io/auth-secret|nginx.ingress.kubernetes.io/auth-tls-secret"]
+        kind: Secret
+        name: .
+        nameFormat: namespace/name
       # Some controllers serve a class name that has no object.
       - { type: USES_CLASS, kind: IngressClass, name: .spec.ingressClassName, ifAbsent: warning }
 
@@ -171,6 +183,12 @@ kinds:
     applyLast: true
     references:
       - { type: CALLS, at: spec.service, kind: Service, namespace: .namespace, port: [.port, 443] }
+
+  - kind: ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io
+    references:
+      - type: USES_POLICY
+        kind: ValidatingAdmissionPolicy.admissionregistration.k8s.io
+        name: .spec.policyName
 
   - kind: CustomResourceDefinition.apiextensions.k8s.io
     shortNames: [crd, crds]

@@ -4,6 +4,7 @@ version: 1
 kinds:
   - kind: Gateway.gateway.networking.k8s.io
     shortNames: gtw
+    ports: .spec.listeners[].port|name
     references:
       - { type: USES_CLASS, kind: GatewayClass, name: .spec.gatewayClassName }
       - type: USES_SECRET
@@ -12,6 +13,17 @@ kinds:
         group: .group
         namespace: .namespace
         needsGrant: true
+    creates:
+      - when: { .spec.gatewayClassName: istio }
+        kind: Deployment
+        name: "{.metadata.name}-istio"
+        labels: &gateway-labels
+          gateway.networking.k8s.io/gateway-name: .metadata.name
+          istio.io/gateway-name: .metadata.name
+      - when: { .spec.gatewayClassName: istio }
+        kind: Service
+        name: "{.metadata.name}-istio"
+        labels: *gateway-labels
 
   - { kind: GatewayClass.gateway.networking.k8s.io, shortNames: gc, supplied: true }
   - { kind: ReferenceGrant.gateway.networking.k8s.io, shortNames: refgrant }
@@ -29,6 +41,7 @@ kinds:
         group: .group
         namespace: .namespace
         port: .port
+        portName: .sectionName
       - type: ROUTES_TO
         at: spec.rules[].backendRefs[]
         kind: [.kind, Service]
@@ -52,7 +65,7 @@ kinds:
         unless: { .: mesh }
         kind: Gateway.networking.istio.io
         name: .
-        nameFormat: namespace/name
+        nameFormat: istio-gateway
       - type: ROUTES_TO
         at: spec.http|tcp|tls[].route[].destination
         kind: Service
@@ -60,6 +73,12 @@ kinds:
         nameFormat: host
         port: .port.number
       - { type: MIRRORS_TO, at: "spec.http[].mirror", kind: Service, name: .host, nameFormat: host }
+      - type: MIRRORS_TO
+        at: "spec.http[].mirrors[].destination"
+        kind: Service
+        name: .host
+        nameFormat: host
+      - { type: ROUTES_TO, at: "spec.http[].delegate", kind: VirtualService, namespace: .namespace }
       - { type: USES_SUBSET, at: "spec.http|tcp|tls[].route[].destination", matcher: istio-subset }
 
   - kind: DestinationRule.networking.istio.io
@@ -73,6 +92,18 @@ kinds:
       - { type: CONFIGURES, kind: Pod, selector: .spec.selector, anyNamespace: true }
       - { type: USES_SECRET, at: "spec.servers[].tls.credentialName", matcher: istio-credential }
 
+  # In the root namespace, these select pods everywhere.
+  - kind:
+      - AuthorizationPolicy.security.istio.io
+      - PeerAuthentication.security.istio.io
+      - RequestAuthentication.security.istio.io
+    references:
+      - type: CONFIGURES
+        unless: { .metadata.namespace: istio-system }
+        kind: Pod
+        selector: .spec.selector
+        ifAbsent: warning
+
   - kind: ServiceEntry.networking.istio.io
     shortNames: se
     creates:
@@ -83,3 +114,7 @@ kinds:
       - { type: ROUTES_TO, at: spec.to, kind: Service, portName: $.spec.port.targetPort }
       - { type: ROUTES_TO, at: "spec.alternateBackends[]", kind: Service, portName: $.spec.port.targetPort }
       - { type: USES_SECRET, at: spec.tls.externalCertificate, kind: Secret }
+
+builtIn:
+  - { kind: ConfigMap, name: istio-ca-root-cert, keys: root-cert.pem }
+  - { kind: ConfigMap, name: openshift-service-ca.crt, keys: service-ca.crt }

@@ -1,4 +1,4 @@
-# Controllers that make Secrets: cert-manager, External Secrets, Sealed Secrets and the CSI secrets store.
+# Controllers that make or copy Secrets.
 version: 1
 
 kinds:
@@ -29,6 +29,11 @@ kinds:
         name: .spec.secretName
         keys: [tls.crt, tls.key, ca.crt]
         keysUnknown: .spec.keystores|additionalOutputFormats
+      - when:
+          '.spec.secretTemplate.annotations["reflector.v1.k8s.emberstack.com/reflection-auto-enabled"]': "true"
+        kind: Secret
+        name: .spec.secretName
+        namespace: "*"
 
   - kind: Issuer.cert-manager.io
     references:
@@ -47,14 +52,43 @@ kinds:
         kind: Secret
         name: .spec.ca.secretName
         namespace: cert-manager
-        ifAbsent: ignore
-      - { type: USES_SECRET, at: spec.**.*ecretRef, kind: Secret, namespace: cert-manager, ifAbsent: ignore }
+        ifAbsent: warning
+      - type: USES_SECRET
+        at: spec.vault.**.*ecretRef
+        kind: Secret
+        namespace: cert-manager
+        key: .key
+        ifAbsent: warning
+      - type: USES_SECRET
+        at: spec.acme.solvers|externalAccountBinding.**.*SecretRef
+        kind: Secret
+        namespace: cert-manager
+        key: .key
+        ifAbsent: warning
+    creates:
+      - { at: spec.acme.privateKeySecretRef, kind: Secret, namespace: cert-manager }
+
+  - kind:
+      - MutatingWebhookConfiguration.admissionregistration.k8s.io
+      - ValidatingWebhookConfiguration.admissionregistration.k8s.io
+      - APIService.apiregistration.k8s.io
+    references:
+      - type: TRUSTS
+        at: metadata.annotations["cert-manager.io/inject-ca-from"]
+        kind: Certificate
+        name: .
+        nameFormat: namespace/name
+
+  - kind: Bundle.trust.cert-manager.io
+    creates:
+      - { at: spec.target.configMap, kind: ConfigMap, name: $.metadata.name, namespace: "*" }
+      - { at: spec.target.secret, kind: Secret, name: $.metadata.name, namespace: "*" }
 
   - kind: [Ingress.networking.k8s.io, Gateway.gateway.networking.k8s.io]
     references:
       - type: ISSUED_BY
         at: metadata.annotations["cert-manager.io/issuer"]
-        unless: { '$.metadata.annotations["cert-manager.io/issuer-kind"]': "*" }
+        unless: { '$.metadata.annotations["cert-manager.io/issuer-kind|cert-manager.io/issuer-group"]': "*" }
         kind: Issuer
         name: .
       - type: ISSUED_BY
@@ -94,8 +128,48 @@ kinds:
         keysUnknown: [.spec.dataFrom, .spec.target.template]
         onlyAddsKeys: true
 
-  - { kind: SecretStore.external-secrets.io, shortNames: ss }
-  - { kind: ClusterSecretStore.external-secrets.io, shortNames: css, supplied: true }
+  - kind: ClusterExternalSecret.external-secrets.io
+    shortNames: ces
+    creates:
+      - kind: Secret
+        name: [.spec.externalSecretSpec.target.name, .spec.externalSecretName, .metadata.name]
+        namespace: "*"
+
+  - kind: SecretStore.external-secrets.io
+    shortNames: ss
+    references:
+      - { type: USES_SECRET, at: spec.provider.**.*ecretRef, kind: Secret, key: .key }
+      - { type: USES_SERVICEACCOUNT, at: spec.provider.**.serviceAccountRef, kind: ServiceAccount }
+
+  # With no namespace, its references mean that of each ExternalSecret.
+  - kind: ClusterSecretStore.external-secrets.io
+    shortNames: css
+    supplied: true
+    references:
+      - type: USES_SECRET
+        at: spec.provider.**.*ecretRef
+        when: { .namespace: "*" }
+        kind: Secret
+        namespace: .namespace
+        key: .key
+      - type: USES_SERVICEACCOUNT
+        at: spec.provider.**.serviceAccountRef
+        when: { .namespace: "*" }
+        kind: ServiceAccount
+        namespace: .namespace
+
+  # Reflector copies these into other namespaces.
+  - kind: Secret
+    creates:
+      - when: &reflected
+          '.metadata.annotations["reflector.v1.k8s.emberstack.com/reflection-auto-enabled"]': "true"
+        kind: Secret
+        name: .metadata.name
+        namespace: "*"
+        keys: .data|stringData
+  - kind: ConfigMap
+    creates:
+      - { when: *reflected, kind: ConfigMap, name: .metadata.name, namespace: "*", keys: .data|binaryData }
 
   - kind: SealedSecret.bitnami.com
     creates:

@@ -113,6 +113,7 @@ export function resolveId(graph: Graph, text: string, namespace?: string): strin
 function knownAddresses(graph: Graph): Address[] {
   return graph.nodes().flatMap((node) => {
     const { references, creations } = node.facts;
-    return [node, ...[...references.filter(isNamed), ...creations].map(({ target }) => target)];
+    const created = creations.flatMap((creation) => graph.index.createdBy(creation));
+    return [node, ...references.filter(isNamed).map(({ target }) => target), ...created];
   });
 }

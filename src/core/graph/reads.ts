@@ -1,7 +1,7 @@
 import type { KubeObject } from '../objects/object.js';
 import { REFERENCE_GRANT } from './check/grants.js';
 import { factsOf } from './facts/extract.js';
-import { isNamed, POD, type Reference } from './facts/types.js';
+import { EVERY_NAMESPACE, isNamed, POD, type Reference } from './facts/types.js';
 import { kindKey, parseKind } from './ids.js';
 import type { Graph } from './store/graph.js';
 import type { ReferenceRule, TargetRule } from './table/rules.js';
@@ -91,10 +91,14 @@ function kindNamedBy(rule: TargetRule): string | undefined {
   return kind === undefined ? undefined : parseKind(kind).kind;
 }
 
+function oneNamespace(namespace: string | undefined): string | undefined {
+  return namespace === '' || namespace === EVERY_NAMESPACE ? undefined : namespace;
+}
+
 function distinctReads({ scopes }: Graph, reads: readonly Read[]): Read[] {
   const unique = new Map<string, Read>();
   for (const { group, kind, namespace: given } of reads) {
-    const namespace = scopes.isClusterScoped(group, kind) ? '' : given || undefined;
+    const namespace = scopes.isClusterScoped(group, kind) ? '' : oneNamespace(given);
     unique.set(`${kindKey({ group, kind })}/${namespace ?? '*'}`, { group, kind, namespace });
   }
   return [...unique.values()].filter(

@@ -25,7 +25,7 @@ export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): C
   const brought = broughtBySources(opened, findings.filter(isLive), options);
   const { objects } = inputs.sources;
   const hasNodeEach = opened.clusters.length === 0 && graph.size === objects.length;
-  const duplicates = hasNodeEach ? [] : findDuplicates(graph, objects);
+  const duplicates = hasNodeEach ? [] : findDuplicates(graph, objects, options.holders);
   return { findings: [...own, ...brought, ...duplicates].sort(byPlace), summary };
 }
 

@@ -36,6 +36,7 @@ const CLUSTER_SCOPED_KINDS: Readonly<Record<string, readonly string[]>> = {
   'kyverno.io': ['ClusterPolicy'],
   'snapshot.storage.k8s.io': ['VolumeSnapshotClass', 'VolumeSnapshotContent'],
   'templates.gatekeeper.sh': ['ConstraintTemplate'],
+  'trust.cert-manager.io': ['Bundle'],
   'wgpolicyk8s.io': ['ClusterPolicyReport'],
 };
 

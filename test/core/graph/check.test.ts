@@ -24,6 +24,28 @@ const secret = (name: string, key = 'password') => make('Secret', name, { string
 test.each([
   [[web, secret('databse')], 'Did you mean "databse"?'],
   [[web, secret('staging/database')], 'There is one in namespace staging, but it must be in default.'],
+  [
+    [deployment('shop/web', reads('secret', 'database', 'password')), secret('database')],
+    'There is one that names no namespace, so it lands in default. Give it one, or pass -n shop.',
+  ],
+  [[web, make('SealedSecret.bitnami.com', 'databse')], 'Did you mean "databse"?'],
+  [
+    [
+      deployment('web'),
+      make('HorizontalPodAutoscaler.autoscaling', 'web', {
+        spec: { scaleTargetRef: { apiVersion: 'extensions/v1beta1', kind: 'Deployment', name: 'web' } },
+      }),
+    ],
+    'There is one of apps/v1, but this reference means another API group.',
+  ],
+  [
+    [
+      make('Deployment.apps', 'web', {
+        spec: { selector: { matchLabels: { app: 'wbe' } }, template: template() },
+      }),
+    ],
+    'Make spec.selector agree with spec.template.metadata.labels.',
+  ],
   [[web, secret('database', 'passwd')], 'Did you mean "passwd"?'],
   [[web], 'Add it, or if something else creates it, declare that with --external default/Secret/database.'],
   [[ingress('site', 'web', { number: 8080 }), service('web')], 'Add the port, or use one of: 80, http.'],
@@ -37,6 +59,24 @@ test.each([
   ],
 ])('advice %#', (objects, next) => {
   expect(checkGraph(graphOf(objects)).findings).toMatchObject([{ severity: 'error', next }]);
+});
+
+test('a cluster tells a misspelt system role from a real one, which files cannot', () => {
+  const binding = make('ClusterRoleBinding.rbac.authorization.k8s.io', 'b', {
+    roleRef: { kind: 'ClusterRole', name: 'system:auth-delegatr' },
+  });
+  expect(errorsOf(graphOf([binding]))).toEqual([]);
+  expect(errorsOf(liveGraphOf([binding], ['ClusterRole']))).toEqual([]);
+  expect(errorsOf(liveGraphOf([binding]))).toEqual(['missing-object /ClusterRole/system:auth-delegatr']);
+});
+
+test('duplicates are reported only for the objects that are asked about', () => {
+  const objects = [secret('a'), secret('a'), secret('b'), secret('b')];
+  const graph = graphOf(objects);
+  const holders = graph.nodes().filter(({ name }) => name === 'b');
+  expect(findDuplicates(graph, objects.map(sourced), holders)).toMatchObject([
+    { holder: 'default/Secret/b' },
+  ]);
 });
 
 test('an optional reference excuses the object and the key', () => {
@@ -90,7 +130,7 @@ test('an Istio subset needs its DestinationRule', () => {
 });
 
 test('an object of the right name in another API group does not count', () => {
-  const graph = graphOf([ingress('site', 'web'), make('Service.serving.knative.dev', 'web')]);
+  const graph = graphOf([ingress('site', 'web'), make('Service.example.com', 'web')]);
   expect(errorsOf(graph)).toEqual(['missing-object Service.core/web']);
 });
 

@@ -44,7 +44,7 @@ const anyObject: fc.Arbitrary<KubeObject> = fc
       make('Secret', id, { data: { [target === 'a' ? 'k' : 'other']: '' } }),
       make('Certificate.cert-manager.io', id, { spec: { secretName: target } }),
       make('Service', id, { metadata, spec: { selector: own } }),
-      make('Service.serving.knative.dev', id),
+      make('Service.example.com', id),
       ingress(id, target),
       make('Namespace', id[0], { metadata }),
       make('NetworkPolicy.networking.k8s.io', id, { spec: { podSelector: first, ingress: peers } }),
@@ -112,11 +112,11 @@ test('deleting an object keeps the edges into it', () => {
 });
 
 test('of two namesakes, the add-on takes the qualified id', () => {
-  const graph = graphOf([make('Service.serving.knative.dev', 'web'), ingress('site', 'web')]);
+  const graph = graphOf([make('Service.example.com', 'web'), ingress('site', 'web')]);
   expect(edgesOf(graph)).toEqual(['Ingress/site ROUTES_TO Service.core/web']);
   graph.upsert(sourced(service('web')));
   expect(edgesOf(graph)).toEqual(['Ingress/site ROUTES_TO Service/web']);
-  expect(graph.node('default/Service.serving.knative.dev/web')?.group).toBe('serving.knative.dev');
+  expect(graph.node('default/Service.example.com/web')?.group).toBe('example.com');
 });
 
 test('no node holds the values of a Secret', () => {

@@ -50,6 +50,7 @@ function isKeptByOthers(graph: Graph, node: GraphNode): boolean {
     isBuiltIn(graph, node) ||
     (node.live && node.namespace.startsWith('kube-')) ||
     ownerReferenceOf(node) !== undefined ||
+    node.facts.creations.some(({ onlyAddsKeys }) => !onlyAddsKeys) ||
     RECORD_TYPES.test(stringAt(node.object, ['type']) ?? '') ||
     Object.keys(node.object.metadata.labels ?? {}).some((key) => CLAIMED_BY_LABEL.test(key))
   );

@@ -20,22 +20,33 @@ export class Adviser {
   }
 
   forMissingObject(target: Address): string {
-    const { kind, group, name, namespace, cluster } = target;
-    const all = this.#candidates({ kind, group, labels: [] }, cluster).filter((node) => node.kind === kind);
-    const near = didYouMean(
-      name,
-      all
-        .filter((node) => node.namespace === namespace)
-        .map((node) => node.name)
-        .sort(),
-    );
-    const elsewhere = all.filter((node) => node.name === name).map((node) => node.namespace);
-    if (elsewhere.length > 0) {
-      const move = `There is one in namespace ${listed(elsewhere)}, but it must be in ${namespace}.`;
-      return near ? `${move} ${near}` : move;
+    const { index } = this.#graph;
+    const otherGroup = index.find({ ...target, group: undefined });
+    if (otherGroup) {
+      return `There is one of ${otherGroup.object.apiVersion}, but this reference means another API group.`;
     }
-    const id = this.#graph.index.idOf(target);
-    return near ?? `Add it, or if something else creates it, declare that with --external ${id}.`;
+    const near = didYouMean(target.name, this.#namesBeside(target));
+    const elsewhere = this.#spend(index.namespaces(target.cluster)).flatMap((namespace) => {
+      return index.find({ ...target, namespace }) ?? [];
+    });
+    const move = elsewhere.length > 0 ? moveAdvice(elsewhere, target.namespace) : undefined;
+    if (move && near) return `${move} ${near}`;
+    return (
+      move ??
+      near ??
+      `Add it, or if something else creates it, declare that with --external ${index.idOf(target)}.`
+    );
+  }
+
+  /** With those of the objects that are yet to be made, such as a Certificate's Secret. */
+  #namesBeside({ cluster, group, kind, namespace }: Address): string[] {
+    const nodes = this.#candidates({ kind, group, namespaces: [namespace], labels: [] }, cluster);
+    const creations = this.#spend(this.#graph.index.creationsIn({ cluster, namespace }));
+    const addresses = [...nodes, ...creations.map(({ target }) => target)];
+    return addresses
+      .filter((address) => address.kind === kind)
+      .map(({ name }) => name)
+      .sort();
   }
 
   forMissingPart(part: 'key' | 'port', wanted: string, offered: ReadonlySet<string>): string {
@@ -47,6 +58,9 @@ export class Adviser {
   }
 
   forNoMatch(selection: Selection, holder: GraphNode): string {
+    if (selection.advice) return selection.advice;
+    const [place] = selection.lookedFor?.(this.#graph.index) ?? [];
+    if (place) return this.forMissingObject(place);
     if (selection.labels.length === 0) return 'Add it, or correct the name.';
     const [remote] = this.#candidates({ ...selection, namespaces: undefined }, holder.cluster);
     if (remote) return `${remote.id} matches, but is in another namespace.`;
@@ -84,6 +98,14 @@ export class Adviser {
     this.#budget -= all.length + 1;
     return all;
   }
+}
+
+/** Helm charts often give only some of their objects a namespace, and count on the one of the release. */
+function moveAdvice(elsewhere: readonly GraphNode[], wanted: string): string {
+  const unplaced = elsewhere.find(({ object }) => !object.metadata.namespace);
+  if (unplaced)
+    return `There is one that names no namespace, so it lands in ${unplaced.namespace}. Give it one, or pass -n ${wanted}.`;
+  return `There is one in namespace ${listed(elsewhere.map(({ namespace }) => namespace))}, but it must be in ${wanted}.`;
 }
 
 function listed(names: readonly string[]): string {

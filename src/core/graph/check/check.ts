@@ -106,7 +106,8 @@ function explain(holder: GraphNode, reference: Reference, fault: Fault, adviser:
   }
   if (!isNamed(reference)) {
     const { selection } = reference;
-    const wanted = `a ${noun(selection)} with ${selection.description ?? describeSelector(selection.labels)}`;
+    const article = /^[AEIOU]/.test(selection.kind) ? 'an' : 'a';
+    const wanted = `${article} ${noun(selection)} with ${selection.description ?? describeSelector(selection.labels)}`;
     if (fault.what === 'unknown') return [`looks for ${wanted}, which could not be checked`, LOOK_FURTHER];
     return [`looks for ${wanted}, and there is none`, adviser.forNoMatch(selection, holder)];
   }

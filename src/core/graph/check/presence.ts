@@ -48,7 +48,7 @@ export function offersAt(graph: Graph, address: Address): Offer[] {
   const creations = graph.index.creationsOf(address);
   const declared = graph.external.some((pattern) => matchesAddress(pattern, address)) ? [{}] : [];
   if (node) return [offerOf(graph, node), ...creations, ...(node.live ? [] : declared)];
-  const builtIn = builtInAt(graph, address);
+  const builtIn = builtInAt(graph, address).filter((rule) => !isDisproved(graph, rule, address));
   const isMade = builtIn.length + declared.length > 0 || creations.some(({ onlyAddsKeys }) => !onlyAddsKeys);
   return isMade ? [...builtIn, ...declared, ...creations] : [];
 }
@@ -64,14 +64,25 @@ export function* offersMatching(graph: Graph, selection: Selection, cluster?: st
       namespace === undefined ? [] : [...graph.index.labelledCreationsIn({ cluster, namespace })];
     const expected = [
       ...builtInOn(graph, { ...selection, namespace }),
-      ...created.filter(({ target }) => target.kind === selection.kind),
+      ...created.filter(({ target }) => isSelectedAs(graph, selection.kind, target)),
     ];
     yield* expected.filter(({ labels }) => labels && matchesLabels(selection.labels, labels));
   }
 }
 
+function isSelectedAs({ table }: Graph, selected: string, { group = '', kind }: Address): boolean {
+  return selected === POD ? table.rulesFor({ group, kind }).pods !== undefined : kind === selected;
+}
+
 export function isBuiltIn(graph: Graph, address: Address): boolean {
   return builtInAt(graph, address).length > 0;
+}
+
+/** A pattern such as `system:*` is a guess, which would pass any misspelling. A cluster knows better. */
+function isDisproved(graph: Graph, { name: patterns }: BuiltInRule, address: Address): boolean {
+  const { cluster, group = '', kind, namespace, name } = address;
+  if (patterns.includes(name) || patterns.includes('*')) return false;
+  return graph.coverage(cluster)?.covers(group, kind, namespace) ?? false;
 }
 
 function builtInAt(graph: Graph, address: Address): BuiltInRule[] {

@@ -9,7 +9,7 @@ import {
 import { speaksForItself } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Found } from '../table/value.js';
-import type { GraphNode } from '../types.js';
+import type { Address, GraphNode } from '../types.js';
 import { isGranted, REFERENCE_GRANT } from './grants.js';
 import { hasExternalOn, isFullyKnown, offersAt, offersMatching } from './presence.js';
 
@@ -61,6 +61,7 @@ function namedFaults(graph: Graph, holder: GraphNode, reference: NamedReference)
 }
 
 function selectorFaults(graph: Graph, holder: GraphNode, { selection, ports }: SelectorReference): Fault[] {
+  if (selection.lookedFor) return faultsAmong(graph, holder, selection.lookedFor(graph.index));
   const offers: Offer[] = [];
   let wanted = ports;
   for (const offer of offersMatching(graph, selection, holder.cluster)) {
@@ -75,6 +76,12 @@ function selectorFaults(graph: Graph, holder: GraphNode, { selection, ports }: S
   });
   if (!isKnown) return [{ what: 'unknown' }];
   return offers.length === 0 ? [{ what: 'no-match' }] : lacking('ports', wanted, offers);
+}
+
+function faultsAmong(graph: Graph, holder: GraphNode, places: readonly Address[]): Fault[] {
+  if (places.some((address) => offersAt(graph, address).length > 0)) return [];
+  const isKnown = places.length > 0 && places.every((address) => isFullyKnown(graph, address, holder));
+  return [{ what: isKnown ? 'no-match' : 'unknown' }];
 }
 
 const sets = new WeakMap<readonly string[], ReadonlySet<string>>();

@@ -1,12 +1,21 @@
-import { isMap } from '../../objects/data.js';
 import type { KubeObject } from '../../objects/object.js';
 import { readSelector } from '../labels.js';
 import { mayLeadAnywhere, walk } from '../table/path.js';
 import type { CreationRule, PlacedRule, ReferenceRule } from '../table/rules.js';
 import type { KindRules } from '../table/table.js';
-import { allOf, type Found, holds, isSet, namesOf, type Place, textOf, type Value } from '../table/value.js';
+import {
+  allOf,
+  type Found,
+  holds,
+  isSet,
+  namesOf,
+  type Place,
+  textOf,
+  textsOf,
+  type Value,
+} from '../table/value.js';
 import { MATCHERS } from './matchers.js';
-import { isMountedBySubPath, podsOf } from './pods.js';
+import { isMountedBySubPath, podSpecOf, podsOf } from './pods.js';
 import { type Context, kindOf, targetOf } from './targets.js';
 import type { Creation, Facts, NamedReference, Reference, SelectorReference } from './types.js';
 
@@ -16,23 +25,24 @@ const NONE: readonly never[] = [];
 export function factsOf(object: KubeObject, rules: KindRules, context: Context): Facts {
   const root: Place = { root: object, value: object, at: NONE };
   const references = referencesIn(root, rules.references, context);
-  const [template] = rules.pods?.template ? placesOf({ at: rules.pods.template }, root) : NONE;
-  if (template && isMap(template.value)) {
-    const spec = { root: object, value: template.value.spec, at: [...template.at, 'spec'] };
-    for (const reference of referencesIn(spec, context.table.podSpec, context)) references.push(reference);
-  }
   const creations: Creation[] = [];
   for (const rule of rules.creates) {
     for (const place of placesOf(rule, root)) creations.push(...creationsAt(rule, place, context));
   }
+  const installsInto =
+    rules.installsInto && (textOf(rules.installsInto, root)?.value ?? context.holder.namespace);
+  const facts = { references, creations, installsInto, pods: undefined };
+  const { pods } = rules;
+  if (!pods) return facts;
+  if (!pods.template) return { ...facts, pods: podsOf(pods, undefined, root) };
+  const [template] = placesOf({ at: pods.template }, root);
+  if (!template) return facts;
+  const ofPods = referencesIn(podSpecOf(pods, template), context.table.podSpec, context);
   return {
-    references,
+    references: references.concat(ofPods),
     creations,
-    pods:
-      rules.pods && (template || !rules.pods.template)
-        ? podsOf(rules.pods, template?.value, root)
-        : undefined,
-    installsInto: rules.installsInto && (textOf(rules.installsInto, root)?.value ?? context.holder.namespace),
+    installsInto,
+    pods: podsOf(pods, template.value, root),
   };
 }
 
@@ -149,6 +159,7 @@ function creationsAt(rule: CreationRule, place: Place, context: Context): Creati
     return from && namesOf(from, place).map(({ value }) => value);
   };
   const keys = isSet(rule.keysUnknown, place) ? undefined : names(rule.keys);
-  const { labels, onlyAddsKeys = false } = rule;
+  const labels = rule.labels && textsOf(rule.labels, place);
+  const { onlyAddsKeys = false } = rule;
   return [{ ...found, holder: context.holder, keys, ports: names(rule.ports), labels, onlyAddsKeys }];
 }

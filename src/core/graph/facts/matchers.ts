@@ -1,24 +1,39 @@
 import { isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
-import { matchesLabels, readSelector } from '../labels.js';
+import { describeSelector, matchesLabels, readSelector } from '../labels.js';
 import type { ReferenceRule } from '../table/rules.js';
 import type { Place } from '../table/value.js';
 import type { Address } from '../types.js';
-import { gatekeeperSelections, kyvernoSelections } from './policies.js';
+import { gatekeeperSelections } from './gatekeeper.js';
+import { kyvernoSelections } from './kyverno.js';
 import { serviceOfHost } from './targets.js';
 import { POD, type Selection } from './types.js';
 
 type Matcher = (place: Place, holder: Address) => Selection[];
 
 const ISTIO_ROOT_NAMESPACE = 'istio-system';
+const ARGO_NAMESPACE = 'argocd';
 
 /** Ways of choosing targets that a path and a label selector cannot express. Rules call them by name. */
 export const MATCHERS: Readonly<Record<NonNullable<ReferenceRule['matcher']>, Matcher>> = {
+  'own-template': ownTemplate,
   'network-peer': networkPeer,
   gatekeeper: gatekeeperSelections,
   kyverno: kyvernoSelections,
   'istio-subset': istioSubset,
   'istio-credential': istioCredential,
+  'argo-project': argoProject,
 };
+
+/** The API server refuses a workload whose selector misses its own pods. One that fits gives no edge. */
+function ownTemplate({ value: selector, root }: Place): Selection[] {
+  const template = valueAt(root, ['spec', 'template']);
+  const written = valueAt(template, ['metadata', 'labels']);
+  const labels = readSelector(selector);
+  if (!isMap(template) || matchesLabels(labels, isMap(written) ? written : {})) return [];
+  const description = `${describeSelector(labels)} in its own template`;
+  const advice = 'Make spec.selector agree with spec.template.metadata.labels.';
+  return [{ kind: POD, namespaces: [], labels, description, advice }];
+}
 
 function networkPeer({ value: peer, root, at }: Place, holder: Address): Selection[] {
   // With no policyTypes, the API server turns on each direction that has rules.
@@ -62,18 +77,45 @@ function istioSubset({ value: destination }: Place, holder: Address): Selection[
 }
 
 /** A gateway's pods read the Secret, so it lies in their namespace rather than the Gateway's. */
-function istioCredential({ value: name, root }: Place): Selection[] {
+function istioCredential({ value: name, root }: Place, { cluster }: Address): Selection[] {
+  if (typeof name !== 'string') return [];
   const labels = readSelector(valueAt(root, ['spec', 'selector']));
   const selection: Selection = {
     kind: 'Secret',
     group: '',
     labels: [],
-    description: `the name "${String(name)}" beside the gateway's pods`,
+    description: `the name "${name}" beside the gateway's pods`,
+    lookedFor(graph) {
+      const namespaces = Array.from(graph.matches({ kind: POD, labels }, cluster), (pods) => pods.namespace);
+      return [...new Set(namespaces)].map((namespace) => ({
+        cluster,
+        group: '',
+        kind: 'Secret',
+        namespace,
+        name,
+      }));
+    },
     accepts(secret, graph) {
       if (secret.name !== name) return false;
       const [pods] = graph.matches({ kind: POD, namespaces: [secret.namespace], labels }, secret.cluster);
       return pods !== undefined;
     },
+  };
+  return [selection];
+}
+
+/** Projects lie where Argo CD runs, which need not be beside the Application. */
+function argoProject({ value: name }: Place, { cluster, namespace: own }: Address): Selection[] {
+  if (typeof name !== 'string') return [];
+  const project = { group: 'argoproj.io', kind: 'AppProject' };
+  const namespaces = [own, ARGO_NAMESPACE];
+  const selection: Selection = {
+    ...project,
+    namespaces,
+    labels: [],
+    description: `the name "${name}"`,
+    lookedFor: () => namespaces.map((namespace) => ({ ...project, cluster, namespace, name })),
+    accepts: (node) => node.name === name,
   };
   return [selection];
 }

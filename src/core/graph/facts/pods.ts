@@ -1,6 +1,6 @@
-import { isMap, listAt, setOwn, stringAt, valueAt } from '../../objects/data.js';
+import { isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
 import type { PodsRule } from '../table/rules.js';
-import { allOf, namesOf, type Place, textOf, type Value } from '../table/value.js';
+import { allOf, namesOf, type Place, textsOf } from '../table/value.js';
 import type { Pods } from './types.js';
 
 /** The labels and ports of the pods that a template, and the controller behind it, make. */
@@ -9,23 +9,23 @@ export function podsOf(rule: PodsRule, template: unknown, root: Place): Pods {
   const written = isMap(own) ? own : {};
   const ports = [...portNames(template), ...namesOf(rule.ports, root).map(({ value }) => value)];
   return {
-    labels: rule.addedLabels ? { ...filledIn(rule.addedLabels, root), ...written } : written,
-    generated: filledIn(rule.generatedLabels, root),
+    labels: rule.addedLabels ? { ...textsOf(rule.addedLabels, root), ...written } : written,
+    generated: rule.generatedLabels && textsOf(rule.generatedLabels, root),
     ports,
   };
 }
 
-function filledIn(
-  labels: Readonly<Record<string, Value>> | undefined,
-  root: Place,
-): Record<string, string> | undefined {
-  if (!labels) return undefined;
-  const filled: Record<string, string> = {};
-  for (const [key, value] of Object.entries(labels)) {
-    const text = textOf(value, root);
-    if (text) setOwn(filled, key, text.value);
-  }
-  return filled;
+/** A pod's spec without the volumes that its controller puts its own in place of. The others keep their index. */
+export function podSpecOf(rule: PodsRule, template: Place): Place {
+  const { root } = template;
+  const spec = valueAt(template.value, ['spec']);
+  const at = [...template.at, 'spec'];
+  if (!rule.replacedVolumes || !isMap(spec)) return { root, value: spec, at };
+  const replaced = namesOf(rule.replacedVolumes, { root, value: root, at: [] }).map(({ value }) => value);
+  const volumes = listAt(spec, ['volumes']).map((volume) => {
+    return replaced.includes(stringAt(volume, ['name']) ?? '') ? null : volume;
+  });
+  return { root, value: { ...spec, volumes }, at };
 }
 
 /** Of the init containers, only sidecars still run when the pod serves. */

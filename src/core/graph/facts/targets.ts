@@ -56,8 +56,11 @@ function splitName(text: string, format: TargetRule['nameFormat']): Name | undef
   if (format === undefined) return { name: text };
   if (format === 'host') return serviceOfHost(text);
   const [first = '', second] = text.split('/');
-  if (second === undefined) return serviceOfHost(first) ?? { name: first };
-  return { namespace: first === '.' ? undefined : first, name: second };
+  if (second !== undefined) return { namespace: first === '.' ? undefined : first, name: second };
+  if (format === 'namespace/name') return { name: text };
+  // Istio still reads its older form, `name.namespace`, with or without a domain.
+  const [name = '', namespace] = text.split('.');
+  return { name, namespace };
 }
 
 /** The Service that a host name means. Any name but a short or a full one lies outside the cluster. */

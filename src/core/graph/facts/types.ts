@@ -41,6 +41,7 @@ export interface SelectorReference extends BaseReference {
 /** As the kind of a selection, `Pod` also means everything that has pods. */
 export const POD = 'Pod';
 export const ANY_KIND = '*';
+export const EVERY_NAMESPACE = '*';
 
 export interface Selection {
   readonly kind: string;
@@ -53,6 +54,10 @@ export interface Selection {
   readonly labels: Selector;
   /** What is looked for, where labels do not say it. */
   readonly description?: string;
+  /** What to do when nothing matches, where other objects give no hint. */
+  readonly advice?: string;
+  /** For a name whose namespace depends on other objects: the places where it is looked for. */
+  lookedFor?(surroundings: Surroundings): Address[];
   /** Conditions that labels cannot express. */
   accepts?(node: GraphNode, surroundings: Surroundings): boolean;
   attributes?(node: GraphNode, surroundings: Surroundings): Record<string, string> | undefined;
@@ -84,7 +89,7 @@ export interface Offer {
 /** An object that a controller will make because of the holder. */
 export interface Creation extends Offer {
   readonly holder: Address;
-  /** Its name may end in `#`, for every ordinal. */
+  /** Its name may end in `#`, for every ordinal, and its namespace may be `EVERY_NAMESPACE`. */
   readonly target: Address;
   readonly field: FieldPath;
   /** The target must come from elsewhere; the holder only puts keys into it. */

@@ -1,5 +1,5 @@
 import { type Creation, isNamed, type Reference } from '../facts/types.js';
-import { compareText } from '../ids.js';
+import { compareText, plainId } from '../ids.js';
 import type { Address, Edge, GraphNode } from '../types.js';
 import type { GraphIndex } from './graph-index.js';
 
@@ -22,7 +22,9 @@ export function edgesFrom(index: GraphIndex, node: GraphNode): Edge[] {
 export function edgesInto(index: GraphIndex, address: Address): Edge[] {
   const node = index.find(address);
   const references = [...index.referencesTo(address), ...(node ? index.selectorsOf(node) : [])];
-  const creations = index.creationsOf(address).filter(({ target }) => node || target.name === address.name);
+  const creations = index
+    .creationsOf(address)
+    .filter(({ target }) => node || plainId(target) === plainId(address));
   return [
     ...references.map((reference) => referenceEdge(index, reference, node ?? address)),
     ...creations.map((creation) => creationEdge(index, creation, address)),

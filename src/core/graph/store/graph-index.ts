@@ -1,6 +1,7 @@
 import {
   ANY_KIND,
   type Creation,
+  EVERY_NAMESPACE,
   type NamedReference,
   POD,
   type Selection,
@@ -37,6 +38,7 @@ export class GraphIndex implements Surroundings {
   /** By the plain id of the target. */
   readonly #creations = new Multimap<Creation>();
   /** By cluster and namespace. */
+  readonly #creationsByPlace = new Multimap<Creation>();
   readonly #labelledCreations = new Multimap<Creation>();
   readonly #installers = new Multimap<GraphNode>();
   /** By plain id, the nodes that had to take a qualified one. */
@@ -64,6 +66,7 @@ export class GraphIndex implements Surroundings {
     this.#referrers?.file(node, action);
     for (const creation of creations) {
       this.#creations[action](plainId(creation.target), creation);
+      this.#creationsByPlace[action](placeKey(creation.target), creation);
       if (creation.labels) this.#labelledCreations[action](placeKey(creation.target), creation);
     }
     if (installsInto) this.#installers[action](placeKey({ ...node, namespace: installsInto }), node);
@@ -147,13 +150,24 @@ export class GraphIndex implements Surroundings {
     const creations = [...this.#creations.get(id)];
     const numbered = this.#table.numberedKinds.has(address.kind) ? withOrdinal(id) : id;
     if (numbered !== id) creations.push(...this.#creations.get(numbered));
+    if (address.namespace !== '')
+      creations.push(...this.#creations.get(plainId({ ...address, namespace: EVERY_NAMESPACE })));
     return creations.filter(({ target }) => sameGroup(target, address));
   }
 
-  /** A creation's one target, or for a numbered one those that exist. */
+  /** A creation's one target, or for one with many those that exist. */
   createdBy({ target }: Creation): Address[] {
+    if (target.namespace === EVERY_NAMESPACE) {
+      return this.namespaces(target.cluster).flatMap(
+        (namespace) => this.find({ ...target, namespace }) ?? [],
+      );
+    }
     if (!target.name.endsWith(ORDINAL)) return [target];
     return [...this.#numbered.get(plainId(target))].filter((node) => sameGroup(node, target));
+  }
+
+  creationsIn(place: Pick<Address, 'cluster' | 'namespace'>): ReadonlySet<Creation> {
+    return this.#creationsByPlace.get(placeKey(place));
   }
 
   labelledCreationsIn(place: Pick<Address, 'cluster' | 'namespace'>): ReadonlySet<Creation> {

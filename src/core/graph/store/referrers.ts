@@ -1,12 +1,16 @@
-import { ANY_KIND, isNamed, type NamedReference, type SelectorReference } from '../facts/types.js';
+import {
+  ANY_KIND,
+  EVERY_NAMESPACE,
+  isNamed,
+  type NamedReference,
+  type SelectorReference,
+} from '../facts/types.js';
 import { plainId } from '../ids.js';
 import { labelText } from '../labels.js';
 import { Multimap } from '../multimap.js';
 import type { ReferenceTable } from '../table/table.js';
 import type { Address, GraphNode } from '../types.js';
 import { kindsOf, labelsAs } from './shelves.js';
-
-const EVERY_NAMESPACE = '*';
 
 /**
  * References by what they may lead to. A selector is filed under the terms (`app`, `app=web`) of one of

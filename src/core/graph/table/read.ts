@@ -71,7 +71,14 @@ const reference = record<ReferenceRule>(
 );
 
 const creation = record<CreationRule>(
-  { ...targetFields, keys: value, keysUnknown: value, ports: value, labels: mapOf(text), onlyAddsKeys: flag },
+  {
+    ...targetFields,
+    keys: value,
+    keysUnknown: value,
+    ports: value,
+    labels: mapOf(value),
+    onlyAddsKeys: flag,
+  },
   [['kind']],
 );
 
@@ -81,6 +88,7 @@ const pods = record<PodsRule>({
   addedLabels: mapOf(value),
   generatedLabels: mapOf(value),
   ports: value,
+  replacedVolumes: value,
 });
 
 const kindRule = record<KindRule>(

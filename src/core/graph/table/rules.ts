@@ -6,13 +6,15 @@ import type { Condition, Value } from './value.js';
 
 export const USES = ['env', 'mount', 'subPath', 'pull'] as const;
 export const SEVERITIES = ['error', 'warning', 'ignore'] as const;
-export const NAME_FORMATS = ['host', 'namespace/name'] as const;
+export const NAME_FORMATS = ['host', 'namespace/name', 'istio-gateway'] as const;
 export const MATCHERS = [
+  'own-template',
   'network-peer',
   'gatekeeper',
   'kyverno',
   'istio-subset',
   'istio-credential',
+  'argo-project',
 ] as const;
 
 export interface PlacedRule {
@@ -49,7 +51,7 @@ export interface CreationRule extends TargetRule {
   readonly keys?: Value;
   readonly keysUnknown?: Value;
   readonly ports?: Value;
-  readonly labels?: Labels;
+  readonly labels?: Readonly<Record<string, Value>>;
   readonly onlyAddsKeys?: boolean;
 }
 
@@ -59,6 +61,7 @@ export interface PodsRule {
   readonly addedLabels?: Readonly<Record<string, Value>>;
   readonly generatedLabels?: Readonly<Record<string, Value>>;
   readonly ports?: Value;
+  readonly replacedVolumes?: Value;
 }
 
 export interface KindRule {

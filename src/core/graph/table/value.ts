@@ -1,4 +1,4 @@
-import { isMap } from '../../objects/data.js';
+import { isMap, setOwn } from '../../objects/data.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { matchesPattern, ORDINAL } from '../patterns.js';
 import { mayLeadAnywhere, type Path, parsePath, walk } from './path.js';
@@ -108,6 +108,16 @@ export function namesOf(value: Value | undefined, place: Place): Found<string>[]
     else if (isScalar(found) && found !== '') names.push({ value: String(found), at });
   }
   return names;
+}
+
+/** The texts of a map of values, without those that have none. */
+export function textsOf(values: Readonly<Record<string, Value>>, place: Place): Record<string, string> {
+  const texts: Record<string, string> = {};
+  for (const [key, value] of Object.entries(values)) {
+    const text = textOf(value, place);
+    if (text) setOwn(texts, key, text.value);
+  }
+  return texts;
 }
 
 /** Whether a source has a value other than false or an empty list. */

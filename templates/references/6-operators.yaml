@@ -1,112 +1,22 @@
-# The Prometheus operator, Argo, Flux and KEDA.
+# Argo, Flux, KEDA, Knative and CloudNativePG.
 version: 1
 
 kinds:
-  - kind: ServiceMonitor.monitoring.coreos.com
-    shortNames: smon
-    references:
-      - type: MONITORS
-        at: spec
-        kind: Service
-        selector: .selector
-        namespace: .namespaceSelector.matchNames[]
-        anyNamespace: .namespaceSelector.any
-        portName: .endpoints[].port
-
-  - kind: PodMonitor.monitoring.coreos.com
-    shortNames: pmon
-    references:
-      - type: MONITORS
-        at: spec
-        kind: Pod
-        selector: .selector
-        namespace: .namespaceSelector.matchNames[]
-        anyNamespace: .namespaceSelector.any
-        portName: .podMetricsEndpoints[].port
-
-  - kind: [ServiceMonitor.monitoring.coreos.com, PodMonitor.monitoring.coreos.com]
-    references:
-      - type: USES_SECRET
-        at: spec.endpoints|podMetricsEndpoints[].basicAuth|authorization.username|password|credentials
-        kind: Secret
-        key: .key
-        optional: .optional
-      - type: USES_SECRET
-        at: spec.endpoints|podMetricsEndpoints[].**.secret|keySecret|clientSecret|bearerTokenSecret
-        kind: Secret
-        key: .key
-        optional: .optional
-      - type: USES_CONFIGMAP
-        at: spec.endpoints|podMetricsEndpoints[].**.configMap
-        kind: ConfigMap
-        key: .key
-        optional: .optional
-
-  - kind: Prometheus.monitoring.coreos.com
-    shortNames: prom
-    pods:
-      template: . # its spec has the fields of a pod's: volumes, containers, serviceAccountName
-      labels: .spec.podMetadata.labels
-      addedLabels:
-        app.kubernetes.io/name: prometheus
-        app.kubernetes.io/instance: .metadata.name
-        app.kubernetes.io/managed-by: prometheus-operator
-        operator.prometheus.io/name: .metadata.name
-        prometheus: .metadata.name
-      generatedLabels:
-        operator.prometheus.io/shard: "#"
-        statefulset.kubernetes.io/pod-name: prometheus-{.metadata.name}-*
-      ports: [web, reloader-web, grpc, http, .spec.portName]
-    references:
-      - { type: USES_SECRET, at: spec.additionalScrapeConfigs, kind: Secret, key: .key, optional: .optional }
-      - type: CALLS
-        at: "spec.alerting.alertmanagers[]"
-        kind: Service
-        namespace: .namespace
-        portName: .port
-    creates:
-      - kind: Service
-        name: prometheus-operated
-        labels: { operated-prometheus: "true" }
-
-  - kind: Alertmanager.monitoring.coreos.com
-    shortNames: am
-    pods:
-      template: .
-      labels: .spec.podMetadata.labels
-      addedLabels:
-        app.kubernetes.io/name: alertmanager
-        app.kubernetes.io/instance: .metadata.name
-        app.kubernetes.io/managed-by: prometheus-operator
-        alertmanager: .metadata.name
-      generatedLabels:
-        statefulset.kubernetes.io/pod-name: alertmanager-{.metadata.name}-#
-      ports: [web, reloader-web, mesh-tcp, mesh-udp, .spec.portName]
-    references:
-      - { type: USES_SECRET, kind: Secret, name: .spec.configSecret }
-      - type: USES_SECRET
-        unless: { .spec.configSecret: "*" }
-        kind: Secret
-        name: alertmanager-{.metadata.name}
-        ifAbsent: ignore
-    creates:
-      - kind: Service
-        name: alertmanager-operated
-        labels: { operated-alertmanager: "true" }
-
-  - kind: [Prometheus.monitoring.coreos.com, Alertmanager.monitoring.coreos.com]
-    references:
-      - { type: USES_SECRET, at: "spec.secrets[]", kind: Secret, name: . }
-      - { type: USES_CONFIGMAP, at: "spec.configMaps[]", kind: ConfigMap, name: . }
-
   - kind: Application.argoproj.io
     shortNames: [app, apps]
     installsInto: .spec.destination.namespace
     references:
-      - { type: BELONGS_TO, kind: AppProject, name: .spec.project }
+      - { type: BELONGS_TO, unless: { .metadata.namespace: "*" }, kind: AppProject, name: .spec.project }
+      - { type: BELONGS_TO, when: { .metadata.namespace: argocd }, kind: AppProject, name: .spec.project }
+      - type: BELONGS_TO
+        at: spec.project
+        when: { $.metadata.namespace: "*" }
+        unless: { $.metadata.namespace: argocd }
+        matcher: argo-project
 
   - { kind: AppProject.argoproj.io, shortNames: appproj }
-  - kind: [AnalysisTemplate.argoproj.io, ClusterAnalysisTemplate.argoproj.io]
+  - kind: AnalysisTemplate.argoproj.io
+  - { kind: ClusterAnalysisTemplate.argoproj.io, supplied: true }
 
   - kind: Rollout.argoproj.io
     shortNames: ro
@@ -168,6 +78,7 @@ kinds:
         group: source.toolkit.fluxcd.io
         namespace: .namespace
       - { type: DEPENDS_ON, at: "spec.dependsOn[]", kind: HelmRelease, namespace: .namespace }
+      - { type: USES_SECRET, at: spec.kubeConfig.secretRef, kind: Secret }
       - { type: USES_SERVICEACCOUNT, kind: ServiceAccount, name: .spec.serviceAccountName }
       - type: USES_CONFIGMAP
         at: spec.valuesFrom[]
@@ -216,6 +127,36 @@ kinds:
     references:
       - { type: USES_SECRET, at: "spec.secretTargetRef[]", kind: Secret, key: .key }
       - { type: USES_CONFIGMAP, at: "spec.configMapTargetRef[]", kind: ConfigMap, key: .key }
+
+  - { kind: ClusterTriggerAuthentication.keda.sh, shortNames: cta, supplied: true }
+
+  - kind: Service.serving.knative.dev
+    shortNames: ksvc
+    pods:
+      template: spec.template
+      addedLabels: { serving.knative.dev/service: .metadata.name }
+      generatedLabels: { serving.knative.dev/revision: "{.metadata.name}-*" }
+    creates:
+      - { kind: Service, name: .metadata.name }
+
+  - kind: Cluster.postgresql.cnpg.io
+    pods:
+      labels: .spec.inheritedMetadata.labels
+      addedLabels: { cnpg.io/cluster: .metadata.name, cnpg.io/podRole: instance }
+      generatedLabels: { cnpg.io/instanceName: "{.metadata.name}-#", cnpg.io/instanceRole: "*" }
+      ports: [postgresql, metrics, status]
+    references:
+      - { type: USES_SECRET, at: spec.bootstrap.initdb|recovery.secret, kind: Secret }
+      - { type: USES_SECRET, at: spec.superuserSecret, kind: Secret }
+    creates:
+      - kind: Secret
+        name: "{.metadata.name}-app"
+        unless: { .spec.bootstrap.initdb|recovery.secret: "*" }
+      - { kind: Secret, name: "{.metadata.name}-superuser", when: { .spec.enableSuperuserAccess: "true" } }
+      - { kind: Secret, name: "{.metadata.name}-ca" }
+      - { kind: Service, name: "{.metadata.name}-rw" }
+      - { kind: Service, name: "{.metadata.name}-ro" }
+      - { kind: Service, name: "{.metadata.name}-r" }
 
 builtIn:
   - { kind: AppProject.argoproj.io, name: default }

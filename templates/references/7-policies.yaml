@@ -10,6 +10,11 @@ kinds:
     references:
       - { type: ENFORCES, at: "spec.rules[]", when: { .validate: "*" }, matcher: kyverno, ifAbsent: ignore }
 
+  - kind: ClusterPolicy.kyverno.io
+    creates:
+      - { at: "spec.rules[].generate", when: { .kind: Secret }, kind: Secret, namespace: "*" }
+      - { at: "spec.rules[].generate", when: { .kind: ConfigMap }, kind: ConfigMap, namespace: "*" }
+
   - kind: [PolicyReport.wgpolicyk8s.io, ClusterPolicyReport.wgpolicyk8s.io]
     references:
       - { type: REPORTS_ON, at: scope, kind: .kind, apiVersion: .apiVersion, ifAbsent: ignore }

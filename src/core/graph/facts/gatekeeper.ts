@@ -1,0 +1,51 @@
+import { listAt, stringAt, valueAt } from '../../objects/data.js';
+import { matchesPattern } from '../patterns.js';
+import type { Place } from '../table/value.js';
+import type { GraphNode } from '../types.js';
+import { allows, labelsAllow, namespaceOf, perKind, textsAt } from './policy-match.js';
+import { ANY_KIND, type Selection } from './types.js';
+
+/** The objects that a Gatekeeper constraint's `spec.match` covers, with the violations of its last audit. */
+export function gatekeeperSelections({ root: constraint }: Place): Selection[] {
+  const match = valueAt(constraint, ['spec', 'match']);
+  const entries = listAt(match, ['kinds']);
+  const name = stringAt(match, ['name']) ?? '*';
+  const scope = stringAt(match, ['scope']);
+
+  function isOfKind({ group, kind }: GraphNode): boolean {
+    if (entries.length === 0) return true;
+    return entries.some(
+      (each) => allows(textsAt(each, 'apiGroups'), group) && allows(textsAt(each, 'kinds'), kind),
+    );
+  }
+  function isInNamespace(node: GraphNode): boolean {
+    if (scope === (node.namespace === '' ? 'Namespaced' : 'Cluster')) return false;
+    const namespace = namespaceOf(node);
+    if (namespace === '') return true;
+    const isExcluded = textsAt(match, 'excludedNamespaces').some((each) => matchesPattern(each, namespace));
+    return !isExcluded && allows(textsAt(match, 'namespaces'), namespace);
+  }
+
+  const kinds = entries.flatMap((each) =>
+    textsAt(each, 'kinds').length > 0 ? textsAt(each, 'kinds') : ANY_KIND,
+  );
+  return perKind(kinds, {
+    labels: [],
+    accepts: (node, graph) =>
+      isOfKind(node) &&
+      isInNamespace(node) &&
+      matchesPattern(name, node.name) &&
+      labelsAllow(match, 'labelSelector', node, graph),
+    attributes(node) {
+      const violation = listAt(constraint, ['status', 'violations']).find((each) => isAbout(each, node));
+      if (!violation) return undefined;
+      return { violated: 'true', violation_message: stringAt(violation, ['message']) ?? '' };
+    },
+  });
+}
+
+function isAbout(entry: unknown, node: GraphNode): boolean {
+  return (['kind', 'namespace', 'name'] as const).every(
+    (part) => (stringAt(entry, [part]) ?? '') === node[part],
+  );
+}

@@ -1,0 +1,151 @@
+import { describe, expect, test } from 'vitest';
+import { findUnused } from '../../../src/core/graph/analyses/unused.js';
+import { checkGraph } from '../../../src/core/graph/check/check.js';
+import { holderReads } from '../../../src/core/graph/reads.js';
+import { deployment, edgesOf, errorsOf, graphOf, make, reads, service, template } from './fixtures.js';
+
+const GATEWAY = 'gateway.networking.k8s.io';
+const ISTIO = 'networking.istio.io';
+
+describe('a Secret that is copied into every namespace', () => {
+  const annotations = { 'reflector.v1.k8s.emberstack.com/reflection-auto-enabled': 'true' };
+  const original = make('Secret', 'base/s', { metadata: { annotations }, data: { k: '' } });
+
+  test.each([
+    original,
+    make('Certificate.cert-manager.io', 'base/c', {
+      spec: { secretName: 's', secretTemplate: { annotations } },
+    }),
+    make('Bundle.trust.cert-manager.io', 's', { spec: { target: { secret: { key: 'k' } } } }),
+    make('ClusterExternalSecret.external-secrets.io', 'c', { spec: { externalSecretName: 's' } }),
+    make('ClusterPolicy.kyverno.io', 'p', { spec: { rules: [{ generate: { kind: 'Secret', name: 's' } }] } }),
+  ])('by a $kind is expected there', (maker) => {
+    const users = ['s', 'other'].map((name) => deployment(name, reads('secret', name, 'k')));
+    expect(errorsOf(graphOf([maker, ...users]))).toEqual(['missing-object Secret/other']);
+  });
+
+  test('has an edge to each copy that exists, the same from both ends', () => {
+    const graph = graphOf([original, make('Secret', 'a/s'), deployment('b/web', reads('secret', 's', 'k'))]);
+    expect(graph.outgoing('base/Secret/s')).toMatchObject([{ to: 'a/Secret/s', type: 'CREATES' }]);
+    expect(graph.incoming('a/Secret/s')).toEqual(graph.outgoing('base/Secret/s'));
+    expect(graph.incoming('b/Secret/s')).toMatchObject([{ from: 'b/Deployment/web' }]);
+  });
+
+  test('is not unused, and its users are read from every namespace', () => {
+    const graph = graphOf([original]);
+    expect(findUnused(graph)).toEqual([]);
+    expect(holderReads(graph, [original])).toContainEqual({
+      group: 'apps',
+      kind: 'Deployment',
+      namespace: undefined,
+    });
+  });
+});
+
+describe('Istio', () => {
+  const gateway = (credentialName: string) => {
+    return make(`Gateway.${ISTIO}`, 'g', {
+      spec: { selector: { app: 'web' }, servers: [{ tls: { credentialName } }] },
+    });
+  };
+  const certificate = make('Certificate.cert-manager.io', 'edge/c', { spec: { secretName: 'site-tls' } });
+
+  test("a credential is checked when the gateway's pods are known", () => {
+    const check = (...objects: ReturnType<typeof make>[]) =>
+      checkGraph(graphOf([certificate, ...objects])).findings;
+    expect(check(gateway('site-tls'), deployment('edge/d'))).toEqual([]);
+    expect(check(gateway('site-tsl'))).toEqual([]);
+    expect(check(gateway('site-tsl'), deployment('edge/d'))).toMatchObject([
+      { severity: 'error', next: 'Did you mean "site-tls"?' },
+    ]);
+  });
+
+  test.each(['edge/g', 'g.edge', 'g.edge.svc.cluster.local'])('a gateway may be written %s', (name) => {
+    const route = make(`VirtualService.${ISTIO}`, 'v', { spec: { gateways: [name] } });
+    expect(edgesOf(graphOf([route]))).toEqual(['VirtualService/v ATTACHED_TO edge/Gateway/g']);
+  });
+
+  test('a Gateway API gateway gets a Deployment, whose pods can be selected', () => {
+    const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'g-istio' };
+    const users = [
+      make('HorizontalPodAutoscaler.autoscaling', 'h', { spec: { scaleTargetRef } }),
+      service('s', { 'gateway.networking.k8s.io/gateway-name': 'g' }),
+    ];
+    const ofClass = (gatewayClassName: string) =>
+      make(`Gateway.${GATEWAY}`, 'g', { spec: { gatewayClassName } });
+    expect(errorsOf(graphOf([ofClass('istio'), ...users]))).toEqual([]);
+    expect(errorsOf(graphOf([ofClass('other'), ...users]))).toHaveLength(2);
+  });
+});
+
+test("a route's section must be a listener of its Gateway", () => {
+  const parentRefs = ['http', 'https'].map((sectionName) => ({ name: 'g', sectionName }));
+  const graph = graphOf([
+    make(`Gateway.${GATEWAY}`, 'g', { spec: { listeners: [{ name: 'http', port: 80 }] } }),
+    make(`HTTPRoute.${GATEWAY}`, 'r', { spec: { parentRefs } }),
+  ]);
+  expect(errorsOf(graph)).toEqual(['missing-port Gateway/g https']);
+});
+
+test('an Argo CD project may lie with Argo CD, away from the Application', () => {
+  const application = (project: string) =>
+    make('Application.argoproj.io', `team/${project}`, { spec: { project } });
+  const graph = graphOf([
+    application('shop'),
+    application('lost'),
+    make('AppProject.argoproj.io', 'argocd/shop'),
+  ]);
+  expect(edgesOf(graph)).toEqual(['team/Application/shop BELONGS_TO argocd/AppProject/shop']);
+  expect(errorsOf(graph)).toEqual(['no-match team/AppProject/{the name "lost"}']);
+});
+
+test('a ClusterIssuer makes its account key, and warns of a missing token', () => {
+  const solvers = [{ dns01: { cloudflare: { apiTokenSecretRef: { name: 'token', key: 'k' } } } }];
+  const acme = { privateKeySecretRef: { name: 'account' }, solvers };
+  const graph = graphOf([
+    make('ClusterIssuer.cert-manager.io', 'i', { spec: { acme } }),
+    deployment('cert-manager/d'),
+  ]);
+  expect(checkGraph(graph).findings).toMatchObject([
+    { severity: 'warning', target: 'cert-manager/Secret/token' },
+  ]);
+});
+
+test('a CloudNativePG cluster has a Secret and pods', () => {
+  const graph = graphOf([
+    make('Cluster.postgresql.cnpg.io', 'db'),
+    deployment('web', reads('secret', 'db-app', 'uri')),
+    deployment('admin', reads('secret', 'db-superuser', 'uri')),
+    service('metrics', { 'cnpg.io/cluster': 'db' }, [{ port: 1, targetPort: 'metrics' }]),
+  ]);
+  expect(errorsOf(graph)).toEqual(['missing-object Secret/db-superuser']);
+});
+
+test('a claim template replaces the volume of its name', () => {
+  const volumes = ['data', 'logs'].map((name) => ({ name, persistentVolumeClaim: { claimName: name } }));
+  const spec = { template: template({ volumes }), volumeClaimTemplates: [{ metadata: { name: 'data' } }] };
+  expect(checkGraph(graphOf([make('StatefulSet.apps', 's', { spec })])).findings).toMatchObject([
+    { field: 'spec.template.spec.volumes[1].persistentVolumeClaim.claimName' },
+  ]);
+});
+
+test.each([
+  ['every controller', {}, {}, ['Deployment/d', 'Job/j', 'Pod/p']],
+  [
+    'those that are annotated',
+    { 'pod-policies.kyverno.io/autogen-controllers': 'Job' },
+    {},
+    ['Job/j', 'Pod/p'],
+  ],
+  ['none if it names Pods', {}, { names: ['*'] }, ['Pod/p']],
+  ['no Pod that lacks an annotation', {}, { annotations: { 'team/*': 'a*' } }, []],
+])('a Kyverno rule for Pods covers %s', (_, annotations, more, covered) => {
+  const rules = [{ validate: {}, match: { any: [{ resources: { kinds: ['Pod'], ...more } }] } }];
+  const graph = graphOf([
+    make('ClusterPolicy.kyverno.io', 'p', { metadata: { annotations }, spec: { rules } }),
+    deployment('d'),
+    make('Job.batch', 'j', { spec: { template: template() } }),
+    make('Pod', 'p'),
+  ]);
+  expect(edgesOf(graph)).toEqual(covered.map((id) => `/ClusterPolicy/p ENFORCES ${id}`));
+});
