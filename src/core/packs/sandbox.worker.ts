@@ -7,6 +7,7 @@ import { TimeLimitError, withinLimit } from './time-limit.js';
 import type { Outcome } from './types.js';
 
 const EVALUATION_MS = 100;
+const SHARED_MS = 5;
 const START_MS = 2000;
 /** A rule that runs away on every object would otherwise hold the command up for each. */
 const MAX_TIMEOUTS = 3;
@@ -30,27 +31,45 @@ class Runner {
     this.#entrypoint = entrypoint;
   }
 
-  run(json: string): Outcome {
-    const input = new TextEncoder().encode(json).buffer;
+  runAll(inputs: readonly string[]): Outcome[] {
+    this.#policy ??= withinLimit(START_MS, () => this.#start());
+    const outcomes: Outcome[] = [];
+    let timeouts = 0;
+    while (outcomes.length < inputs.length && timeouts < MAX_TIMEOUTS) {
+      try {
+        withinLimit(EVALUATION_MS, () => this.#runSome(inputs, outcomes));
+      } catch (error) {
+        if (!(error instanceof TimeLimitError)) throw error;
+        outcomes.push({ failure: error.message });
+        timeouts++;
+      }
+    }
+    return inputs.map((_, index) => outcomes[index] ?? { failure: 'it had run out of time on others' });
+  }
+
+  /** Setting a limit costs more than most evaluations, so those that start in the same moment share one. */
+  #runSome(inputs: readonly string[], outcomes: Outcome[]): void {
+    const lastStart = performance.now() + SHARED_MS;
+    while (outcomes.length < inputs.length && performance.now() < lastStart) {
+      outcomes.push(this.#run(inputs[outcomes.length] as string));
+    }
+  }
+
+  /** An evaluation that is cut short leaves its memory in no known state, so only one that ends is kept. */
+  #run(json: string): Outcome {
+    const policy = this.#policy ?? this.#start();
+    this.#policy = undefined;
     try {
-      this.#policy ??= withinLimit(START_MS, () => this.#start());
-      return { value: withinLimit(EVALUATION_MS, () => this.#evaluate(input)) };
+      const results: unknown = policy.evaluate(new TextEncoder().encode(json).buffer, this.#entrypoint);
+      this.#policy = policy;
+      return { value: valueAt(results, [0, 'result']) };
     } catch (error) {
-      return { failure: reasonFor(error), isTimeout: error instanceof TimeLimitError };
+      return { failure: reasonFor(error) };
     }
   }
 
   #start(): opaWasm.LoadedPolicy {
     return opa.loadPolicySync(this.#wasm, { ...MEMORY });
-  }
-
-  /** An evaluation that is cut short leaves its memory in no known state, so only one that ends is kept. */
-  #evaluate(input: ArrayBufferLike): unknown {
-    const policy = this.#policy ?? this.#start();
-    this.#policy = undefined;
-    const results: unknown = policy.evaluate(input, this.#entrypoint);
-    this.#policy = policy;
-    return valueAt(results, [0, 'result']);
   }
 }
 
@@ -61,20 +80,10 @@ function reasonFor(error: unknown): string {
   return builtIn ? `it calls ${builtIn}, which rules cannot use here` : message;
 }
 
-function runBatch(runner: Runner, inputs: readonly string[]): Outcome[] {
-  let timeouts = 0;
-  return inputs.map((input) => {
-    if (timeouts >= MAX_TIMEOUTS) return { failure: 'it had run out of time on others', isTimeout: true };
-    const outcome = runner.run(input);
-    if ('failure' in outcome && outcome.isTimeout) timeouts++;
-    return outcome;
-  });
-}
-
 const runners = new Map<string, Runner>();
 
 parentPort?.on('message', (batch: Batch) => {
   const runner = runners.get(batch.digest) ?? new Runner(batch);
   runners.set(batch.digest, runner);
-  parentPort?.postMessage(runBatch(runner, batch.inputs));
+  parentPort?.postMessage(runner.runAll(batch.inputs));
 });

@@ -41,4 +41,4 @@ export interface Pack {
 }
 
 /** What one rule made of one object. */
-export type Outcome = { value: unknown } | { failure: string; isTimeout?: boolean };
+export type Outcome = { value: unknown } | { failure: string };
