@@ -3,6 +3,7 @@ import type { Problem } from '../core/objects/errors.js';
 import { printJson, printResult } from '../ui/output.js';
 import { printProblems } from '../ui/problems.js';
 import { EXIT } from './exit-codes.js';
+import { isOclifError, usageError } from './usage.js';
 
 /** The base of every command. What `run` returns is what `--json` prints. */
 export abstract class KeelsonCommand extends Command {
@@ -29,6 +30,6 @@ export abstract class KeelsonCommand extends Command {
 
   /** Leaves every error to the handler in `main`. */
   protected override async catch(error: unknown): Promise<never> {
-    throw error;
+    throw isOclifError(error) ? usageError(error, Object.keys(this.ctor.flags ?? {})) : error;
   }
 }

@@ -1,8 +1,8 @@
-import { stripVTControlCharacters } from 'node:util';
 import { messageOf, systemCodeOf, UserError, WorkError } from '../core/objects/errors.js';
 import { printJson, printNote } from '../ui/output.js';
 import { printProblems } from '../ui/problems.js';
 import { EXIT } from './exit-codes.js';
+import { isOclifError, usageError } from './usage.js';
 
 /** What to do about faults of the machine, which any write or read can meet. */
 const SYSTEM_ADVICE: Readonly<Record<string, string>> = {
@@ -29,17 +29,9 @@ export function reportFailure(thrown: unknown, json: boolean): number {
 
 function asUserError(error: unknown): UserError | undefined {
   if (error instanceof UserError) return error;
-  if (isOclifError(error)) {
-    const message = stripVTControlCharacters(error.message).replace(/\s*See more help with --help\s*$/, '');
-    return new UserError(message, { code: 'usage', next: 'Add --help to see the usage.', cause: error });
-  }
+  if (isOclifError(error)) return usageError(error);
   const next = SYSTEM_ADVICE[systemCodeOf(error) ?? ''];
   return next ? new WorkError(messageOf(error), { code: 'system', next, cause: error }) : undefined;
-}
-
-/** Not `instanceof`: plugins throw the classes of their own copy of oclif. */
-function isOclifError(error: unknown): error is Error {
-  return error instanceof Error && 'oclif' in error;
 }
 
 function reportBug(error: unknown, json: boolean): number {

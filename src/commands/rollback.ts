@@ -5,7 +5,19 @@ import { appFlags, changeFlags, runFlags } from '../cli/delivery/flags.js';
 import { openApp } from '../cli/delivery/open.js';
 import { rollback } from '../core/deliver/rollback.js';
 import type { UpResult } from '../core/deliver/up.js';
+import { UserError } from '../core/objects/errors.js';
 import { formatUp } from '../ui/delivery/results.js';
+
+/** oclif's own integer argument throws a plain error, which would count as a bug. */
+const revisionArg = Args.custom<number>({
+  async parse(typed: string): Promise<number> {
+    if (/^[1-9]\d*$/.test(typed)) return Number(typed);
+    throw new UserError(`A revision is a number from 1, but got "${typed}".`, {
+      code: 'usage',
+      next: 'Run `keelson history` for the list.',
+    });
+  },
+});
 
 export default class Rollback extends KeelsonCommand {
   static override summary = 'Ship an earlier revision of an app again.';
@@ -17,9 +29,9 @@ and applied as by up, and become a new revision.`;
     '<%= config.bin %> rollback 3 --name shop -n shop --yes',
   ];
   static override args = {
-    revision: Args.integer({
+    revision: revisionArg({
       description: 'Default: the last one that succeeded before the latest.',
-      min: 1,
+      ignoreStdin: true,
     }),
   };
   static override flags = { ...appFlags, ...runFlags, ...changeFlags };

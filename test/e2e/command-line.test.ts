@@ -17,6 +17,18 @@ test('a mistyped command gets a suggestion', async () => {
   expect(stderr).toContain('Did you mean "keelson graph check"?');
 });
 
+test.each([
+  ['graph check --fiel=a.yaml', 'Did you mean "--file"?'],
+  ['graph check manifests', 'write `keelson graph check -f manifests`.'],
+  ['graph impact', /Missing 1 required arg:\n.*\n {2}Next: Add --help/],
+  ['graph impact cm/a --depth deep', 'Expected an integer'],
+  ['rollback latest', 'A revision is a number from 1, but got "latest".'],
+])('wrong usage says what to type: %s', async (line, advice) => {
+  const { code, stderr } = await keelson(line.split(' '));
+  expect(code).toBe(2);
+  expect(stderr).toMatch(advice);
+});
+
 test('wrong usage is JSON under --json', async () => {
   const { code, json } = await keelson(['synth', '--nope', '--json']);
   expect(code).toBe(2);

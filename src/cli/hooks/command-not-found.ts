@@ -1,4 +1,4 @@
-import type { Hook } from '@oclif/core';
+import type { Command, Hook } from '@oclif/core';
 import { UserError } from '../../core/objects/errors.js';
 import { nearest } from '../../core/objects/suggest.js';
 import { isInteractive } from '../../ui/output.js';
@@ -14,11 +14,18 @@ const commandNotFound: Hook.CommandNotFound = async function (options) {
     const plugin = await import('@oclif/plugin-not-found');
     return plugin.default.call(this, options);
   }
-  throw new UserError(`"${asTyped(options.id)}" is not a keelson command.`, {
-    code: 'usage',
-    next: meant ? `Did you mean "keelson ${asTyped(meant)}"?` : 'Run `keelson --help` for the list.',
-  });
+  const next = meant ? `Did you mean "keelson ${asTyped(meant)}"?` : adviceFor(options.id, visible);
+  throw new UserError(`"${asTyped(options.id)}" is not a keelson command.`, { code: 'usage', next });
 };
+
+/** oclif takes a word after a command that has no arguments for a subcommand. Mostly it is a source. */
+function adviceFor(id: string, commands: readonly Command.Loadable[]): string {
+  const words = id.split(':');
+  const lastWord = words.pop();
+  const command = commands.find((each) => each.id === words.join(':'));
+  if (!command?.flags.file) return 'Run `keelson --help` for the list.';
+  return `To name a source, write \`keelson ${asTyped(command.id)} -f ${lastWord}\`.`;
+}
 
 function asTyped(id: string): string {
   return id.replaceAll(':', ' ');
