@@ -1,7 +1,8 @@
 import { Args, Flags } from '@oclif/core';
 import { KeelsonCommand } from '../../cli/command.js';
-import { exportFile, parseFieldPath } from '../../core/cue/export-file.js';
-import { collectProblems, type Problem } from '../../core/objects/errors.js';
+import { exportFile } from '../../core/cue/export-file.js';
+import { parseFieldPath } from '../../core/cue/field-path.js';
+import { collectProblems, type Problem, UserError } from '../../core/objects/errors.js';
 
 type FileResult = { file: string; value: unknown } | { file: string; error: Problem; problems: Problem[] };
 
@@ -16,7 +17,9 @@ export default class DefEval extends KeelsonCommand {
     '<%= config.bin %> def eval checks/*.cue --json',
   ];
   static override strict = false;
-  static override args = { file: Args.string({ description: 'CUE files.', required: true }) };
+  static override args = {
+    file: Args.string({ description: 'CUE files.', required: true, ignoreStdin: true }),
+  };
   static override flags = {
     expression: Flags.string({ char: 'e', summary: 'Print only this field.', helpValue: 'PATH' }),
   };
@@ -24,6 +27,12 @@ export default class DefEval extends KeelsonCommand {
   async run(): Promise<{ results: FileResult[] }> {
     const { argv, flags } = await this.parse(DefEval);
     const path = flags.expression === undefined ? [] : parseFieldPath(flags.expression);
+    if (!path) {
+      throw new UserError(`"${flags.expression}" is not the path of a field.`, {
+        code: 'usage',
+        next: 'Write it like output.spec.containers[0] or labels["app.kubernetes.io/name"].',
+      });
+    }
     const results: FileResult[] = [];
     for (const file of argv.map(String)) {
       const problems: Problem[] = [];

@@ -5,7 +5,7 @@ import { expand } from './eval/expand.js';
 import { Run } from './eval/run.js';
 import { Vertex } from './eval/vertex.js';
 import { unsupportedError } from './limits.js';
-import type { Declaration, File, Struct } from './syntax/ast.js';
+import type { Declaration, Field, File, Struct } from './syntax/ast.js';
 import { tokenize } from './syntax/lexer.js';
 import { parseFile } from './syntax/parse-declarations.js';
 import { parseWhole } from './syntax/parse-expressions.js';
@@ -14,9 +14,6 @@ import { originOf } from './syntax/source.js';
 import type { CompileOptions, CueInputs, CueProgram, CueValue } from './types.js';
 import { VertexValue } from './value.js';
 import { isRegular, keyOfName, nameOf } from './values/keys.js';
-
-/** Predeclared in CUE, so that "not declared" would mislead. */
-const UNSUPPORTED_NAMES = new Set(['matchN', 'matchIf', 'self']);
 
 /** Parses a CUE file. Throws a `UserError` for a syntax error. */
 export function compileCue(text: string, options: CompileOptions = {}): CueProgram {
@@ -65,6 +62,12 @@ class Program implements CueProgram {
     return new Program(parseBody, this.options, 'file');
   }
 
+  textOf(...path: string[]): string | undefined {
+    const imports = this.file.imports.map(({ name, path }) => `import ${name} ${JSON.stringify(path)}`);
+    const values = fieldsAt(this.file.root, path).map(({ at, span }) => at?.source.text.slice(...span));
+    return values.length > 0 ? [...imports, ...values].join('\n') : undefined;
+  }
+
   evaluate(inputs: CueInputs = {}): CueValue {
     const packages = new Map<string, Vertex | undefined>();
     const run = new Run((path) => {
@@ -98,7 +101,8 @@ class Program implements CueProgram {
     const unknown = this.freeNames.find(({ use }) => getOwn(inputs, use.name) === undefined);
     if (!unknown) return;
     const { name, at } = unknown.use;
-    if (UNSUPPORTED_NAMES.has(name)) throw unsupportedError(name, originOf(at));
+    // It is predeclared in CUE, so "not declared" would mislead.
+    if (name === 'self') throw unsupportedError(name, originOf(at));
     throw new UserError(`"${name}" is not declared.`, {
       code: 'cue/unknown-name',
       at: originOf(at),
@@ -108,9 +112,14 @@ class Program implements CueProgram {
 }
 
 function bodiesOf({ root }: File, label: string): Struct[] {
-  return root.declarations.flatMap((node) => {
-    return node.kind === 'field' && node.key === keyOfName(label) && node.value.kind === 'struct'
-      ? [node.value]
-      : [];
-  });
+  return fieldsAt(root, [label]).flatMap(({ value }) => (value.kind === 'struct' ? [value] : []));
+}
+
+/** The declarations that the text itself has at a path, with no reference followed. */
+function fieldsAt({ declarations }: Struct, [label = '', ...rest]: readonly string[]): Field[] {
+  const fields = declarations
+    .filter((node) => node.kind === 'field')
+    .filter(({ key }) => key === keyOfName(label));
+  if (rest.length === 0) return fields;
+  return fields.flatMap(({ value }) => (value.kind === 'struct' ? fieldsAt(value, rest) : []));
 }

@@ -1,31 +1,14 @@
 import { type Problem, throwIfErrors, UserError } from '../objects/errors.js';
-import { describePath } from '../objects/origin.js';
+import { describePath, type FieldPath } from '../objects/origin.js';
 import { didYouMean } from '../objects/suggest.js';
 import { readTextFile } from '../objects/text.js';
 import { compileCue } from './compile.js';
 import type { CueFault, CueValue } from './types.js';
 
-/** One step of `a.b[0]["c.d"]`, where a name may also be quoted as in `a."c.d"`. */
-const STEP = /\[(\d+)\]|\[("(?:[^"\\]|\\["\\])*")\]|(?:^|\.)(?:("(?:[^"\\]|\\["\\])*")|([^."[\]]+))/gy;
-
-export function parseFieldPath(text: string): (string | number)[] {
-  const steps = [...text.matchAll(STEP)];
-  if (text === '' || steps.map(([written]) => written).join('') !== text) {
-    throw new UserError(`"${text}" is not the path of a field.`, {
-      code: 'usage',
-      next: 'Write it like output.spec.containers[0] or labels["app.kubernetes.io/name"].',
-    });
-  }
-  return steps.map(([, index, bracketed, quoted = bracketed, name = '']) => {
-    if (index) return Number(index);
-    return quoted ? quoted.slice(1, -1).replace(/\\(.)/g, '$1') : name;
-  });
-}
-
 /** The data of a CUE file, or of one field in it. Throws everything that prevents it. */
-export async function exportFile(file: string, path: readonly (string | number)[] = []): Promise<unknown> {
+export async function exportFile(file: string, path: FieldPath = []): Promise<unknown> {
   const root = compileCue(await readTextFile(file), { file }).evaluate();
-  const result = path.reduce((value, step) => stepInto(value, step, file), root).export();
+  const result = path.reduce<CueValue>((value, step) => stepInto(value, step, file), root).export();
   if (result.ok) return result.data;
   throwIfErrors(result.faults.map((fault) => problemOf(fault, file)));
   return undefined;

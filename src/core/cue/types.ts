@@ -17,6 +17,8 @@ export interface CueProgram {
   readonly labels: readonly string[];
   /** The braces of a top-level field as a program of their own, with the file's imports. */
   body(label: string): CueProgram | undefined;
+  /** The value of a field as it is written, as the text of a file with the same imports. */
+  textOf(...path: string[]): string | undefined;
   /**
    * Nothing is computed until the value is read. Inputs are JSON data, in the order of their keys.
    * Throws a `UserError` for an unknown name or import. This and any later read of the value throw one

@@ -19,6 +19,10 @@ it('keeps + and * on lists, which stored definitions use', () => {
   expect(ours('a: [1] + [for x in [2] {x}], b: 2 * [0]')).toEqual({ a: [1, 2], b: [0, 0] });
 });
 
+it('lets the closing quotes of a multi-line string follow text, as stored definitions do', () => {
+  expect(ours('a: """\nif x {\n  \\(1)\n}"""')).toEqual({ a: 'if x {\n  1\n}' });
+});
+
 it('reads multi-line strings alike with either line ending', () => {
   const text = 'n: 1\na: """\n\tone \\(n)\n\n\t  two\n\t"""\nb: #"""\n  \\(n) \\#(n)\n  """#\n';
   const expected = { n: 1, a: 'one 1\n\n  two', b: '\\(n) 1' };

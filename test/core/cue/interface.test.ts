@@ -59,7 +59,7 @@ describe('an error', () => {
     ['import "vela/op"\na: op.#Apply', 'cue/unsupported', 'the package "vela/op"', 2],
     ['import "strings"\na: strings.toString(1)', 'cue/unsupported', 'strings.toString', 2],
     ['import "vela/op"\na: op.#Apply != _|_', 'cue/unsupported', 'vela/op', 2],
-    ['a: matchN(1, [int])', 'cue/unsupported', 'matchN', 1],
+    ['a: self.b', 'cue/unsupported', 'self', 1],
     ['@experiment(explicitopen)\na: 1', 'cue/unsupported', '@experiment', 1],
     ['a: *1 | int\nif a == 1 {a: 2}', 'cue/cycle', 'In a, the default is changed', 2],
   ])('in %j is named and placed', (text, code, message, line) => {

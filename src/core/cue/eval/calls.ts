@@ -67,8 +67,8 @@ function apply(builtin: Builtin, name: string, values: Value[], near: Vertex): V
   // Without its first argument, a predicate is a constraint on the value that it is unified with.
   const texts: string[] = [];
   for (const value of values.map(toConcrete)) {
-    if (value instanceof Fault) return value;
-    texts.push(describeConcrete(value));
+    if (value instanceof Fault && !builtin.takesSchemas) return value;
+    texts.push(value instanceof Fault ? (value.details.expected ?? '_') : describeConcrete(value));
   }
   return new Check(validates, `${name}(${texts.join(', ')})`, (subject) => {
     const verdict = invoke(builtin, name, [subject, ...values], near);

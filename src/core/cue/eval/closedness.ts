@@ -91,13 +91,13 @@ function tightClosuresOf(vertex: Vertex): Closure[] {
   return closuresOf(vertex).filter((closure) => !ellipses.some((marks) => admits(closure, marks)));
 }
 
-function allowedBy(closures: Closure[], field: Vertex): boolean {
-  return closures.every((closure) => field.conjuncts.some(({ marks }) => admits(closure, marks)));
+function allowedBy(closure: Closure, field: Vertex): boolean {
+  return field.conjuncts.some(({ marks }) => admits(closure, marks));
 }
 
 /** Whether a field, which holds the conjuncts of the patterns that match it, could be added to a struct. */
 export function allows(vertex: Vertex, field: Vertex): boolean {
-  return allowedBy(tightClosuresOf(vertex), field);
+  return tightClosuresOf(vertex).every((closure) => allowedBy(closure, field));
 }
 
 const NOT_ALLOWED = 'not-allowed';
@@ -108,8 +108,28 @@ export function checkClosedness(vertex: Vertex): void {
   const closures = tightClosuresOf(vertex);
   for (const [key, field] of vertex.struct.fields) {
     if (field.conflict?.reason === NOT_ALLOWED) field.conflict = undefined;
-    if (isRegular(key) && !allowedBy(closures, field)) field.fail(notAllowed(key, field));
+    const refuses = (closure: Closure): boolean =>
+      !allowedBy(closure, field) && !isOpenedAbove(vertex, closure);
+    if (isRegular(key) && closures.some(refuses)) field.fail(notAllowed(key, field));
   }
+}
+
+/** In `{#A, #B}`, a `...` in `#B` stands for any value of a field that only `#A` declares, and so opens it. */
+function isOpenedAbove(vertex: Vertex, closure: Closure): boolean {
+  for (let field = vertex; field.container; field = field.container) {
+    for (const marks of field.container.struct?.ellipses ?? []) {
+      const embedding = marks.findLast(({ host }) => host);
+      if (embedding && admits(closure, marks) && isOnlyInSiblings(field, embedding)) return true;
+    }
+  }
+  return false;
+}
+
+/** Whether the braces around an embedding have this field from their other embeddings alone. */
+function isOnlyInSiblings(field: Vertex, embedding: Mark): boolean {
+  const isSibling = (mark: Mark): boolean => mark !== embedding && mark.host === embedding.host;
+  const declarations = field.conjuncts.filter(({ marks }) => marks.some((mark) => mark === embedding.host));
+  return declarations.length > 0 && declarations.every(({ marks }) => marks.some(isSibling));
 }
 
 function notAllowed(key: Key, field: Vertex): Fault {

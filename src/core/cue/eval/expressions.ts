@@ -87,8 +87,10 @@ function exists(value: Value): boolean | Fault {
   const fault = faultOf(chosen);
   if (fault) return fault.isPremature && fault;
   if (chosen.atom !== undefined || chosen.alternatives) return true;
-  if (!chosen.isStruct && !chosen.list)
-    return chosen.state === 'expanded' && (chosen.kinds & KIND.struct) !== 0;
+  if (!chosen.isStruct && !chosen.list) {
+    const isUndecided = chosen.hasBraces && chosen.state !== 'expanded';
+    return !isUndecided && (chosen.kinds & KIND.struct) !== 0;
+  }
   return chosen.state === 'expanding' || !findFault(chosen, 'conflicts');
 }
 

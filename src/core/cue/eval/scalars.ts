@@ -28,7 +28,7 @@ export function addCheck(vertex: Vertex, check: Check, at: Position | undefined)
     return;
   }
   vertex.kinds &= check.kinds;
-  if (check.accepts && !checks.some(({ text }) => text === check.text)) vertex.checks = [...checks, check];
+  if (check.accepts && !checks.some((other) => other.repeats(check))) vertex.checks = [...checks, check];
 }
 
 /** Demands that a vertex be a struct or a list, and says whether it can. */

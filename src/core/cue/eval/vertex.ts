@@ -28,7 +28,7 @@ export interface StructParts {
   missed?: Set<Key>;
 }
 
-export interface ListParts {
+interface ListParts {
   items: Vertex[];
   isOpen: boolean;
   /** What each `...T` demands of further items. */

@@ -12,6 +12,8 @@ export interface Builtin {
   optional?: number;
   /** For a predicate that can serve as a constraint: the kinds of its first argument. */
   validates?: Kinds;
+  /** Its other arguments are schemas, which need not be concrete. */
+  takesSchemas?: boolean;
   /** A JavaScript number is an int, and an array or object is data. */
   run: (args: Arguments) => Value | number | object;
 }

@@ -1,4 +1,3 @@
-import { Conjunct, Environment } from '../eval/conjunct.js';
 import { equalData } from '../eval/equality.js';
 import { toConcrete } from '../eval/expressions.js';
 import { select } from '../eval/lookup.js';
@@ -95,9 +94,7 @@ function sort(args: Arguments): Vertex[] {
   const comparer = args.struct(1);
   const isLess = (x: Vertex, y: Vertex): boolean => {
     const both = args.near.holding({ kind: 'data', data: { x, y } });
-    both.conjuncts.push(
-      new Conjunct({ kind: 'data', data: comparer }, new Environment(undefined, args.near)),
-    );
+    both.conjuncts.push(...args.near.holding({ kind: 'data', data: comparer }).conjuncts);
     return orFail(toConcrete(select(both, 'less'))) === true;
   };
   return args.items(0).toSorted((x, y) => (isLess(x, y) ? -1 : Number(isLess(y, x))));

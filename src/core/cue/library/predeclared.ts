@@ -8,6 +8,7 @@ import { Decimal } from '../values/decimal.js';
 import { Fault, invalid } from '../values/fault.js';
 import { ALL_KINDS, KIND, type Kinds, NUMBER_KINDS } from '../values/kinds.js';
 import type { Arguments, Builtin, Package } from './builtin.js';
+import { matchIf, matchN } from './match.js';
 
 function range(name: string, kinds: Kinds, min: bigint | Decimal, max?: bigint | Decimal): Check {
   return new Check(kinds, name, (value) => {
@@ -82,6 +83,8 @@ const FUNCTIONS: Package = {
   and: { arity: 1, run: conjoin },
   or: { arity: 1, run: disjoin },
   error: { arity: 1, run: (args) => invalid(args.string(0)) },
+  matchN,
+  matchIf,
   div: division('div'),
   mod: division('mod'),
   quo: division('quo'),

@@ -75,7 +75,8 @@ function document(args: Arguments, index: number): string {
 function resolveNumber(text: string): bigint | Decimal | typeof NOT_RESOLVED {
   const number = parseGoNumber(text);
   const digits = text.replaceAll('_', '');
-  if (number === undefined) return NOT_RESOLVED;
+  const isBrokenOctal = /^[-+]?0\d*[89]\d*$/.test(digits);
+  if (number === undefined || isBrokenOctal) return NOT_RESOLVED;
   if (/^[-+]?[1-9]\d*$/.test(digits)) return BigInt(digits);
   return /^[^x]*[.e]/i.test(digits) ? Decimal.parse(digits) : BigInt(number);
 }

@@ -25,7 +25,7 @@ export type Expression =
   | Struct
   | List;
 
-export interface Literal extends Node<'literal'> {
+interface Literal extends Node<'literal'> {
   value: Atom;
 }
 
@@ -72,7 +72,7 @@ export interface Call extends Node<'call'> {
   args: Expression[];
 }
 
-export interface Unary extends Node<'unary'> {
+interface Unary extends Node<'unary'> {
   operator: string;
   operand: Expression;
 }
@@ -83,7 +83,7 @@ export interface Binary extends Node<'binary'> {
   right: Expression;
 }
 
-export interface Conjunction extends Node<'conjunction'> {
+interface Conjunction extends Node<'conjunction'> {
   terms: Expression[];
 }
 
@@ -119,6 +119,8 @@ export interface Field extends Node<'field'>, Labelled {
   key: Key;
   /** The name that it brings into scope. A quoted label brings none. */
   identifier?: string;
+  /** Where its value begins and ends in the text. */
+  span: [from: number, to: number];
 }
 
 export interface ComputedField extends Node<'computed-field'>, Labelled {
@@ -137,7 +139,7 @@ export interface Let extends Node<'let'> {
   value: Expression;
 }
 
-export interface Embedding extends Node<'embedding'> {
+interface Embedding extends Node<'embedding'> {
   value: Expression;
 }
 

@@ -5,6 +5,7 @@ import type {
   Comprehension,
   Declaration,
   Expression,
+  Field,
   File,
   Import,
   Let,
@@ -143,11 +144,13 @@ function parseField(cursor: Cursor, above: string[] | undefined): Declaration {
   // As in CUE, a comment above `a: b: c: 1` is about `c`.
   const passesOn = seesField(cursor) && !cursor.sees('[');
   const comments = passesOn ? undefined : above;
+  const from = cursor.peek().index;
   const value = parseValue(cursor, passesOn ? above : undefined);
   if (typeof label !== 'string')
     return { kind: 'computed-field', at, label, presence, value, alias, comments };
   const identifier = at.type === 'name' ? at.text : undefined;
-  return { kind: 'field', at, key: label, identifier, presence, value, alias, comments };
+  const span: Field['span'] = [from, cursor.peek().index];
+  return { kind: 'field', at, key: label, identifier, presence, value, span, alias, comments };
 }
 
 /** The key of a fixed label, or the expression of a computed one. */

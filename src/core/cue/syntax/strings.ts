@@ -76,16 +76,18 @@ function numericEscape(code: string, isBytes: boolean): string | Uint8Array | un
   return Uint8Array.of(code.startsWith('x') ? Number.parseInt(code.slice(1), 16) : Number.parseInt(code, 8));
 }
 
-/** The white space before the closing quotes is taken off every line, as are the first and last line breaks. */
+/**
+ * The white space before the closing quotes is taken off every line, as are the first and last line breaks.
+ * Older CUE let the quotes follow text, and definitions in KubeVela's catalog still rely on that.
+ */
 function removeIndentation(pieces: Piece[], at: Position): void {
   const written = pieces.filter((piece) => 'raw' in piece);
   for (const piece of written) piece.raw = piece.raw.replaceAll('\r', '');
   const first = written[0];
   const last = written.at(-1);
-  if (!first?.raw.startsWith('\n')) throw syntaxError('A line break must follow the opening quotes.', at);
-  const indent = last && /\n([ \t]*)$/.exec(last.raw)?.[1];
-  if (!last || indent === undefined)
-    throw syntaxError('The closing quotes must be on a line of their own.', at);
+  if (!last || !first?.raw.startsWith('\n'))
+    throw syntaxError('A line break must follow the opening quotes.', at);
+  const indent = /\n([ \t]*)$/.exec(last.raw)?.[1] ?? '';
 
   for (const piece of written) {
     const lines = piece.raw.split('\n').map((line, number, all) => {
@@ -96,7 +98,7 @@ function removeIndentation(pieces: Piece[], at: Position): void {
     });
     piece.raw = lines.join('\n');
   }
-  last.raw = last.raw.slice(0, -1);
+  last.raw = last.raw.replace(/\n$/, '');
   pieces.forEach((piece, number) => {
     if ('raw' in piece && (number === 0 || pieces[number - 1] === JOIN)) piece.raw = piece.raw.slice(1);
   });

@@ -22,6 +22,11 @@ export class Check {
     readonly accepts?: (value: Concrete) => boolean | Fault,
     readonly limit?: { operator: string; value: Atom },
   ) {}
+
+  /** The text stands for a list or struct only as `[...]` or `{...}`, so two such checks may differ. */
+  repeats(other: Check): boolean {
+    return this === other || (this.text === other.text && !this.text.includes('...'));
+  }
 }
 
 export const ORDERINGS: ReadonlyMap<string, (order: number) => boolean> = new Map([
