@@ -15,7 +15,9 @@ export default class DefShow extends KeelsonCommand {
     '<%= config.bin %> def show webservice',
     '<%= config.bin %> def show redis --definitions platform/ --json',
   ];
-  static override args = { name: Args.string({ description: 'Name of the type.', required: true }) };
+  static override args = {
+    name: Args.string({ description: 'Name of the type.', required: true, ignoreStdin: true }),
+  };
   static override flags = {
     definitions: definitionsFlag,
     kind: Flags.option({ options: DEFINITION_KINDS })({

@@ -46,7 +46,10 @@ template: {
 	// Keyed by name, so that two paths to one port give one Service port.
 	let portsByName = {for route, target in parameter.http {"port-\(target)": target}}
 
-	errs: [if parameter.secretName != _|_ && parameter.domain == _|_ {"secretName needs a domain for its certificate"}]
+	errs: [
+		if len(parameter.http) == 0 {"http needs at least one path and its port"},
+		if parameter.secretName != _|_ && parameter.domain == _|_ {"secretName needs a domain for its certificate"},
+	]
 
 	outputs: {
 		if parameter.existingServiceName == _|_ {

@@ -9,8 +9,8 @@
 
 template: {
 	parameter: {
-		// +usage=Kind of the workload
-		targetKind: *"Deployment" | "StatefulSet" | "DaemonSet"
+		// +usage=Kind of the workload; read from it when left out
+		targetKind?: "Deployment" | "StatefulSet" | "DaemonSet"
 		// +usage=Has no effect; accepted because KubeVela accepts it
 		targetAPIVersion: *"apps/v1" | string
 		// +usage=The strategy
@@ -29,24 +29,34 @@ template: {
 		}
 	}
 
-	let isDeployment = parameter.targetKind == "Deployment"
+	let kind = [if parameter.targetKind != _|_ {parameter.targetKind}, context.output.kind][0]
+	let method = parameter.strategy.type
 	let pace = parameter.strategy.rollingStrategy
+	let isOffered = method != [if kind == "Deployment" {"OnDelete"}, "Recreate"][0]
+	let paceInUse = {
+		if method == "RollingUpdate" && kind == "StatefulSet" {partition: pace.partition}
+		if method == "RollingUpdate" && kind != "StatefulSet" {maxSurge: pace.maxSurge, maxUnavailable: pace.maxUnavailable}
+	}
 	let wanted = {
-		type: parameter.strategy.type
-		if parameter.strategy.type == "RollingUpdate" {
-			if parameter.targetKind == "StatefulSet" {rollingUpdate: partition: pace.partition}
-			if parameter.targetKind != "StatefulSet" {
-				rollingUpdate: {maxSurge: pace.maxSurge, maxUnavailable: pace.maxUnavailable}
-			}
-		}
+		type: method
+		if method == "RollingUpdate" {rollingUpdate: paceInUse}
 	}
 
+	$warnings: [
+		if kind != context.output.kind {"targetKind is \(kind), but the workload is a \(context.output.kind)"},
+		if !isOffered {"a \(kind) has no strategy \(method), so the trait has no effect"},
+		for field, usual in {maxSurge: "25%", maxUnavailable: "25%", partition: 0}
+		if paceInUse[field] == _|_ if pace[field] != usual {
+			"\(field) has no effect on the \(method) of a \(kind)"
+		},
+	]
+
 	patch: spec: {
-		if isDeployment && parameter.strategy.type != "OnDelete" {
+		if isOffered && kind == "Deployment" {
 			// +patchStrategy=retainKeys
 			strategy: wanted
 		}
-		if !isDeployment && parameter.strategy.type != "Recreate" {
+		if isOffered && kind != "Deployment" {
 			// +patchStrategy=retainKeys
 			updateStrategy: wanted
 		}

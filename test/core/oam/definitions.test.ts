@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Catalog } from '../../../src/core/oam/definitions/catalog.js';
 import { describeDefinition } from '../../../src/core/oam/definitions/describe.js';
+import { evaluateHealth } from '../../../src/core/oam/health.js';
 import { writeYaml } from '../../../src/core/objects/yaml/write.js';
 import { application, definition, load, refusal, web } from './support.js';
 
@@ -154,12 +155,109 @@ test('a Terraform component renders a Configuration, which no trait may patch', 
   ]);
 });
 
-test('a health policy that is no text is not dropped silently', async () => {
-  const status = 'status: healthPolicy: {isHealth: context.output.ready}';
-  const { warnings } = await load(appOf('note'), {
-    extraFiles: definition('component', 'note', configMap(''), status),
+test('a Terraform type lists the variables of its module', async () => {
+  const configuration = `# variable "old" {}
+resource "bucket" "b" {
+  policy = <<EOT
+variable "quoted" {
+EOT
+}
+variable "size" { type = number }
+variable "tags" { // Not {balanced
+  description = "Tags, such as {a = \\"b\\"} # all"
+  type        = map(
+    string)
+  default     = {}
+  validation { condition = true }
+}`;
+  const extraFiles = {
+    'defs/s3.yaml': writeYaml(definitionObject('s3', { schematic: { terraform: { configuration } } })),
+  };
+  const { app } = await load(appOf('s3'), { extraFiles });
+  expect(describeDefinition(app.definitions, 's3').parameters).toMatchObject([
+    { name: 'size', type: 'number', required: true },
+    {
+      name: 'tags',
+      type: 'map( string)',
+      required: false,
+      default: {},
+      description: 'Tags, such as {a = "b"} # all',
+    },
+    { name: 'writeConnectionSecretToRef' },
+    { name: 'providerRef' },
+  ]);
+});
+
+test('status templates may be written in braces, and use the imports of their file', async () => {
+  const status = `status: {
+    healthPolicy: {
+      ready: *context.output.data.ready | "no"
+      isHealth: ready == "yes"
+    } // why
+    customStatus: message: strings.ToUpper(context.name)
+  }`;
+  const [[file, text]] = Object.entries(definition('component', 'note', configMap(''), status));
+  const { app, plain, warnings } = await load(appOf('note'), {
+    extraFiles: { [file]: `import "strings"\n${text}` },
   });
-  expect(warnings).toMatchObject([{ code: 'oam/status-not-text', at: { file: 'defs/note.cue' } }]);
+  const [check] = app.render().components[0].health;
+  const healthOf = (data: object) => evaluateHealth(check, () => ({ ...plain[0], data }));
+  expect(healthOf({ ready: 'yes' })).toEqual({ healthy: true, message: 'C' });
+  expect(healthOf({})).toEqual({ healthy: false, message: 'C' });
+  expect(warnings).toEqual([]);
+});
+
+test('a health policy that is a YAML map is not dropped silently', async () => {
+  const spec = { ...cueSpec(configMap('')), status: { healthPolicy: { isHealth: true } } };
+  const extraFiles = { 'defs/note.yaml': writeYaml(definitionObject('note', spec)) };
+  expect((await load(appOf('note'), { extraFiles })).warnings).toMatchObject([
+    { code: 'oam/status-not-text' },
+  ]);
+});
+
+test('within a folder, the first path wins', async () => {
+  const [[, internal], [, registry]] = ['internal', 'registry'].flatMap((place) =>
+    Object.entries(definition('component', 'note', configMap(`from: "${place}"`))),
+  );
+  const extraFiles = { 'defs/internal/note.cue': internal, 'defs/registry/note.cue': registry };
+  expect(await load(appOf('note'), { extraFiles })).toMatchObject({
+    plain: [{ data: { from: 'internal' } }],
+    warnings: [{ code: 'oam/duplicate-definition' }],
+  });
+});
+
+test('a type that works only inside the controller is refused, not rendered wrongly', async () => {
+  const extraFiles = {
+    ...definition('component', 'ref-objects', configMap('')),
+    ...definition('policy', 'rewrite', 'output: ctx: a: 1', 'scope: "Application"'),
+  };
+  const text = application({
+    components: [{ name: 'c', type: 'ref-objects' }],
+    policies: [{ type: 'rewrite' }],
+  });
+  expect(await refusal(text, { extraFiles })).toMatchObject([
+    { code: 'oam/invalid-definition', message: expect.stringContaining('out of a cluster') },
+    { code: 'oam/invalid-definition', message: expect.stringContaining('rewrites the app') },
+  ]);
+});
+
+test('keys that are numbers are sorted as text', async () => {
+  const extraFiles = definition('component', 'note', configMap('keys: [for key, _ in parameter {key}]'));
+  const { plain } = await load(appOf('note', { properties: { 80: 1, 443: 1, '-': 1 } }), { extraFiles });
+  expect(plain[0].data.keys).toEqual(['-', '443', '80']);
+});
+
+test('a trait may name its workloads by kind and group', async () => {
+  const extraFiles = definition('trait', 'idle', 'patch: {}', 'appliesToWorkloads: ["Deployment.apps"]');
+  const text = application({ components: [web({ traits: [{ type: 'idle' }] })] });
+  expect((await load(text, { extraFiles })).warnings).toEqual([]);
+});
+
+test('properties that leave a choice of shapes open are told what the first one lacks', async () => {
+  const template = `#One: {image: string}\nparameter: #One | close({all: [...#One]})\n${configMap('a: parameter.image')}`;
+  expect(
+    await refusal(appOf('note'), { extraFiles: definition('component', 'note', template) }),
+  ).toMatchObject([{ code: 'oam/missing-property', next: 'Add image, as a string.' }]);
 });
 
 test('a custom policy renders objects from those of the components', async () => {

@@ -181,3 +181,51 @@ test('a field of a rendered object is traced to the line that gave it', async ()
   expect(originOf(deployment, [...containers, 0, 'image'])).toMatchObject({ line: 4, property: 'image' });
   expect(originOf(deployment, [...containers, 1, 'image'])).toMatchObject({ line: 7, trait: 'sidecar' });
 });
+
+test('a wrong value does not hide the other slips beside it', async () => {
+  const text = 'name: a\nservices:\n  web: {image: x, port: "80", scaler: 3, traits: [], memroy: 1Gi}\n';
+  expect((await refusal(text)).map(({ next }) => next)).toEqual([
+    'Remove the quotes around the value.',
+    expect.stringContaining('It is a trait'),
+    'Take what is under traits one level up.',
+    'Did you mean "memory"?',
+  ]);
+});
+
+test.each([
+  [{ type: 'scaler' }, 'oam/unknown-type', 'is a trait type'],
+  [{ type: 'webservice@v1' }, 'oam/unknown-type', 'no versions'],
+  [{ name: 'my web' }, 'oam/invalid-name', 'at most 63'],
+  [{ traits: [{ type: 'gateway' }] }, 'oam/refused', 'def show gateway'],
+])('a component with %j is refused', async (extra, code, next) => {
+  expect(await refusal(application({ components: [web(extra)] }))).toMatchObject([
+    { code, next: expect.stringContaining(next) },
+  ]);
+});
+
+test('fields of a component that have no effect are warnings', async () => {
+  const { warnings } = await load(
+    application({ components: [web({ cpu: '1', externalRevision: 'web-v1' })] }),
+  );
+  expect(warnings).toMatchObject([
+    { code: 'oam/unknown-field', next: expect.stringContaining('Move it under properties') },
+    { code: 'oam/unused-field' },
+  ]);
+});
+
+test.each([
+  ['webservice', { strategy: { type: 'OnDelete' } }, ['no strategy OnDelete']],
+  ['webservice', { targetKind: 'DaemonSet' }, ['the workload is a Deployment']],
+  [
+    'statefulset',
+    { strategy: { rollingStrategy: { maxSurge: 1, partition: 2 } } },
+    ['maxSurge has no effect'],
+  ],
+  ['statefulset', { strategy: { type: 'OnDelete' } }, []],
+])('k8s-update-strategy on a %s says what it ignores of %j', async (type, properties, phrases) => {
+  const traits = [{ type: 'k8s-update-strategy', properties }];
+  const { warnings } = await load(application({ components: [web({ type, traits })] }));
+  expect(warnings.map(({ message }) => message)).toEqual(
+    phrases.map((text) => expect.stringContaining(text)),
+  );
+});

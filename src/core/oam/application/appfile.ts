@@ -12,7 +12,7 @@ const TOP_LEVEL_KEYS = ['name', 'services', 'secrets', 'createTime', 'updateTime
 /** The keys of a service that are neither a trait nor a property. */
 const RESERVED_KEYS = new Set(['type', 'build', 'config', 'dependsOn']);
 
-export interface AppfileOptions {
+interface AppfileOptions {
   namespace?: string;
   /** The folder that the paths of a `build` are relative to. */
   folder: string;
@@ -39,6 +39,7 @@ export function readAppfile(
     namespace: options.namespace ?? DEFAULT_NAMESPACE,
     labels: {},
     annotations: {},
+    finalizers: [],
     components,
     policies: [],
     workflow: impliedWorkflow(components, []),

@@ -4,11 +4,15 @@ import { didYouMean } from '../../objects/suggest.js';
 import type { Application, Component, Locate } from './model.js';
 import { allSteps } from './workflow.js';
 
+const LABEL_VALUE = /^[a-z\d]([\w.-]{0,61}[a-z\d])?$/i;
+
 /** What is wrong between the parts of an Application, each of which is well formed. */
 export function checkApplication(application: Application): Problem[] {
   const { components, policies, workflow } = application;
   const steps = workflow.isImplied ? [] : allSteps(workflow);
   return [
+    ...unfitName('app', application),
+    ...components.flatMap((component) => unfitName('component', component)),
     ...repeatedNames('component', components),
     ...repeatedNames('policy', policies),
     ...repeatedNames('step', steps),
@@ -33,6 +37,14 @@ export function prerequisitesOf(components: readonly Component[]): Map<string, s
 
 function error(code: string, message: string, at: Origin, next: string): Problem {
   return { severity: 'error', code, message, at, next };
+}
+
+/** These names go into the labels of every object. */
+function unfitName(noun: string, { name, locate }: Application | Component): Problem[] {
+  if (LABEL_VALUE.test(name)) return [];
+  const message = `The ${noun} name "${name}" cannot be the value of a label.`;
+  const next = 'Use at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end.';
+  return [error('oam/invalid-name', message, locate(), next)];
 }
 
 function repeatedNames(noun: string, entries: readonly { name: string; locate: Locate }[]): Problem[] {

@@ -69,6 +69,7 @@ export class Field {
 
   /** Expects a map, and warns of any other key in it. */
   withKeys(knownKeys: readonly string[]): this {
+    const remedy = knownKeys.includes('properties') ? 'Move it under properties, or remove it' : 'Remove it';
     for (const key of Object.keys(this.map())) {
       if (knownKeys.includes(key)) continue;
       this.problems.push({
@@ -76,10 +77,17 @@ export class Field {
         code: 'oam/unknown-field',
         message: `${describePath([...this.path, key])} is not a known field, and has no effect.`,
         at: this.locate([key], 'key'),
-        next: didYouMean(key, knownKeys) ?? `Remove it. The fields here are ${knownKeys.join(', ')}.`,
+        next: didYouMean(key, knownKeys) ?? `${remedy}. The fields here are ${knownKeys.join(', ')}.`,
       });
     }
     return this;
+  }
+
+  /** Warns if the field is there, for one that KubeVela reads and Keelson does not. */
+  ignore(next: string): void {
+    if (!this.isPresent) return;
+    const message = `${describePath(this.path)} has no effect.`;
+    this.problems.push({ severity: 'warning', code: 'oam/unused-field', message, at: this.locate(), next });
   }
 
   entries(): [string, Field][] {

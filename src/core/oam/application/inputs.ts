@@ -1,3 +1,4 @@
+import { parseFieldPath } from '../../cue/field-path.js';
 import { type DataMap, describeType, getOwn, isMap } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { LIMITS } from '../../objects/limits.js';
@@ -6,9 +7,6 @@ import type { Component, Input, Step } from './model.js';
 
 /** The values of outputs, by their names. */
 export type OutputValues = ReadonlyMap<string, unknown>;
-
-/** `.name`, `[0]` or `["a.b"]`; the first step needs no dot. */
-const PATH_STEP = /\[(\d+)\]|(?:^|\.|\[)"([^"]*)"\]?|(?:^|\.)([^.[\]"]+)/gy;
 
 /** The component with each input's value at its `parameterKey`. A step that applies it may add inputs. */
 export function fillComponentInputs(
@@ -50,12 +48,9 @@ function valueFor(input: Input, values: OutputValues): unknown {
 }
 
 function pathOf(input: Input): FieldPath {
-  const key = input.parameterKey ?? '';
-  const steps = [...key.matchAll(PATH_STEP)];
-  if (steps.map(([text]) => text).join('') !== key || steps.length > LIMITS.nesting) {
-    throw badInput(input, 'that is not a path');
-  }
-  return steps.map(([, index, quoted, name]) => quoted ?? name ?? Number(index));
+  const path = parseFieldPath(input.parameterKey ?? '');
+  if (!path || path.length > LIMITS.nesting) throw badInput(input, 'that is not a path');
+  return path;
 }
 
 function fill(properties: DataMap, path: FieldPath, value: unknown, input: Input): DataMap {

@@ -78,6 +78,7 @@ export interface Application {
   readonly namespace: string;
   readonly labels: Readonly<Record<string, string>>;
   readonly annotations: Readonly<Record<string, string>>;
+  readonly finalizers: readonly string[];
   readonly components: readonly Component[];
   readonly policies: readonly Policy[];
   readonly workflow: Workflow;

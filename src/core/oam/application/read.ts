@@ -7,7 +7,7 @@ import { type Field, rootField } from './field.js';
 import { type Application, type Component, OAM_GROUP, type Policy, type Workflow } from './model.js';
 import { allSteps, impliedWorkflow, readWorkflow } from './workflow.js';
 
-export interface ReadOptions {
+interface ReadOptions {
   /** The namespace that the user asked for. */
   namespace?: string;
   fallbackNamespace?: string;
@@ -51,6 +51,7 @@ export function readApplication(
     namespace: readNamespace(metadata.get('namespace'), options),
     labels: metadata.get('labels').textMap(),
     annotations: metadata.get('annotations').textMap(),
+    finalizers: metadata.get('finalizers').texts(),
     components,
     policies: [...policies, ...external],
     workflow: workflow ?? impliedWorkflow(components, policies),
@@ -77,6 +78,7 @@ function readComponents(list: Field, spelling: Spelling): Component[] {
     const entry = name ? unnamed.ownedBy({ component: name }) : unnamed;
     const traits = entry.get('traits').maps([spelling.traitType, 'properties']);
     const scopes = entry.get('scopes');
+    entry.get('externalRevision').ignore('Remove it. Keelson keeps revisions of the whole app.');
     return {
       name,
       ...readUsage(entry, 'type', spelling.properties),

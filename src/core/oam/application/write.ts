@@ -96,8 +96,8 @@ export function beyondV1alpha2({ components, policies, workflow, locate }: Appli
   ];
 }
 
-function metadataOf({ name, namespace, labels, annotations }: Application): ObjectMetadata {
-  return { name, namespace, ...withoutEmpty({ labels, annotations }) };
+function metadataOf({ name, namespace, labels, annotations, finalizers }: Application): ObjectMetadata {
+  return { name, namespace, ...withoutEmpty({ labels, annotations, finalizers }) };
 }
 
 function withoutEmpty(fields: DataMap): DataMap {

@@ -3,7 +3,12 @@ import { describeOrigin } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 import type { Usage } from '../application/model.js';
 import { builtInEntries } from './built-in.js';
-import type { Definition, DefinitionEntry, DefinitionKind } from './definition.js';
+import {
+  DEFINITION_KINDS,
+  type Definition,
+  type DefinitionEntry,
+  type DefinitionKind,
+} from './definition.js';
 
 /** The built-in definitions and any others. Each is parsed when first used, and only once. */
 export class Catalog {
@@ -64,10 +69,19 @@ export class Catalog {
       code: 'oam/unknown-type',
       message: `There is no ${kind} type "${type}".`,
       at: locate(['type']),
-      next:
-        didYouMean(type, this.names(kind)) ??
-        'See the known types with `keelson def list`, or add your own with --definitions.',
+      next: this.#adviceFor(kind, type),
     };
+  }
+
+  #adviceFor(kind: DefinitionKind, type: string): string {
+    const [name = '', version] = type.split('@');
+    if (version && this.find(kind, name)) return `Types have no versions here. Write ${name}.`;
+    const other = DEFINITION_KINDS.find((candidate) => this.find(candidate, type));
+    if (other) return `"${type}" is a ${other} type.`;
+    return (
+      didYouMean(type, this.names(kind)) ??
+      'See the known types with `keelson def list`, or add your own with --definitions.'
+    );
   }
 }
 

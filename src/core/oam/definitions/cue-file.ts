@@ -1,5 +1,5 @@
 import { compileCue } from '../../cue/compile.js';
-import type { CompileOptions, CueValue } from '../../cue/types.js';
+import type { CompileOptions, CueProgram, CueValue } from '../../cue/types.js';
 import { type DataMap, isMap, stringAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { DEFINITION_KINDS, type Definition, type DefinitionKind } from './definition.js';
@@ -55,9 +55,19 @@ export function parseCueDefinition(
     origin: { file: options.file },
     description: stringAt(fields, ['description']) ?? '',
     annotations: isMap(fields.annotations) ? fields.annotations : {},
-    spec: isMap(fields.attributes) ? fields.attributes : {},
+    spec: isMap(fields.attributes) ? withStatusAsText(fields.attributes, program, name) : {},
     template,
   };
+}
+
+/** A status template may be written in braces. It runs later, on live objects, so it is kept as text. */
+function withStatusAsText(attributes: DataMap, program: CueProgram, name: string): DataMap {
+  if (!isMap(attributes.status)) return attributes;
+  const templates = Object.entries(attributes.status).map(([key, template]) => {
+    const text = isMap(template) ? program.textOf(name, 'attributes', 'status', key) : undefined;
+    return [key, text ?? template];
+  });
+  return { ...attributes, status: Object.fromEntries(templates) };
 }
 
 function kindOf(type: string | undefined): DefinitionKind | undefined {

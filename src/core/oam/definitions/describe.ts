@@ -3,7 +3,9 @@ import { type Problem, UserError } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { type Parameter, parametersOf } from '../properties/parameters.js';
+import { terraformParameters } from '../properties/terraform.js';
 import { BUILT_IN_POLICIES } from '../render/policies.js';
+import { terraformOf } from '../render/terraform.js';
 import type { Catalog } from './catalog.js';
 import { DEFINITION_KINDS, type DefinitionEntry, type DefinitionKind } from './definition.js';
 
@@ -48,7 +50,10 @@ export function describeDefinition(catalog: Catalog, name: string, kind?: Defini
       next: `Add --kind ${entry.kind} or --kind ${other.kind}.`,
     });
   }
-  return { ...summarise(catalog, entry), parameters: parametersOf(catalog.parse(entry)) };
+  const definition = catalog.parse(entry);
+  const terraform = terraformOf(definition);
+  const parameters = terraform ? terraformParameters(terraform) : parametersOf(definition);
+  return { ...summarise(catalog, entry), parameters };
 }
 
 function summarise(catalog: Catalog, entry: DefinitionEntry): DefinitionSummary {

@@ -34,7 +34,9 @@ async function entriesOfTarget(target: string, cwd: string, problems: Problem[])
   const files = await filesBelow(target, cwd);
   if (!files) return entriesOfFile(target, cwd);
   const entries: DefinitionEntry[] = [];
-  for (const file of files) {
+  // The entry that is added last wins. KubeVela's folders hold their current types in the first path:
+  // `internal` before `registry`, and `addons` before `experimental`.
+  for (const file of files.toReversed()) {
     const faults: Problem[] = [];
     entries.push(...((await collectProblems(faults, () => entriesOfFile(file, cwd))) ?? []));
     const [fault] = faults;

@@ -14,6 +14,9 @@ import { applyOverride, selectComponents } from './override.js';
 /** The names of the clusters that have all these labels. */
 export type SelectClusters = (labels: Readonly<Record<string, string>>) => readonly string[];
 
+const LABEL_ADVICE =
+  'Label kubeconfig contexts with the extension keelson.dev/labels, name them under clusters, or set allowEmpty.';
+
 type Place = Pick<Placement, 'cluster' | 'namespace'>;
 type Replica = Pick<Placement, 'component' | 'replicaKey'>;
 
@@ -85,9 +88,16 @@ function clustersOf(topology: Field, selectClusters: SelectClusters): readonly s
   if (!choice) return [LOCAL_CLUSTER];
   const clusters = choice === names ? names.texts() : selectClusters(choice.textMap());
   if (clusters.length === 0 && !topology.get('allowEmpty').flag()) {
-    choice.reject('gives no cluster', 'Name kubeconfig contexts under clusters, or set allowEmpty.');
+    if (choice === names)
+      choice.reject('gives no cluster', 'Name kubeconfig contexts there, or set allowEmpty.');
+    else choice.reject(`matches no cluster: ${describeLabels(choice.textMap())}`, LABEL_ADVICE);
   }
   return clusters;
+}
+
+export function describeLabels(labels: Readonly<Record<string, string>>): string {
+  const pairs = Object.entries(labels).map(([key, value]) => `${key}=${value}`);
+  return pairs.join(',') || '*';
 }
 
 function replicate(replications: readonly Field[], components: readonly Component[]): Replica[] {

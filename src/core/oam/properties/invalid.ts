@@ -1,11 +1,12 @@
 import type { CueFault, CueValue } from '../../cue/types.js';
 import { isMap, valueAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
-import { describePath, type FieldPath } from '../../objects/origin.js';
+import type { FieldPath } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 import type { Usage } from '../application/model.js';
-import { locateProperty, showValue } from '../values.js';
+import { locateProperty } from './locate.js';
 import { closestAlternative, describeExpected, inWords } from './schema.js';
+import { seeParameters, showValue, subject } from './wording.js';
 
 /**
  * Why the properties do not fit the `parameter` schema. The evaluator can only say that no alternative of a
@@ -118,14 +119,4 @@ export function missingProperty(usage: Usage, path: FieldPath, schema: CueValue 
     at: locateProperty(usage, path),
     next: misspelt ? 'Check the spelling of the properties here.' : `Add ${path.at(-1)}${as}.`,
   };
-}
-
-export function subject({ type }: Usage, path: FieldPath): string {
-  return path.length > 0
-    ? `Property ${describePath(path)} of "${type}"`
-    : `The map of properties of "${type}"`;
-}
-
-export function seeParameters({ type }: Usage): string {
-  return `See the properties with \`keelson def show ${type}\`.`;
 }

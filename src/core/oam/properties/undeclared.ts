@@ -4,8 +4,8 @@ import type { Problem } from '../../objects/errors.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 import type { Usage } from '../application/model.js';
-import { locateProperty } from '../values.js';
-import { seeParameters, subject } from './invalid.js';
+import { locateProperty } from './locate.js';
+import { seeParameters, subject } from './wording.js';
 
 /**
  * Warnings for the properties that the template does not declare, which KubeVela ignores without a word.
@@ -33,7 +33,6 @@ export function undeclaredProperties(
 
   function warn(struct: CueValue, declared: readonly string[], path: FieldPath): void {
     const name = String(path.at(-1));
-    const mayBeTrait = path.length === 1 && isMap(usage.properties[name]);
     const suggestion = didYouMean(name, declared);
     // `{}` and `{...}` take anything, and `{a: T, ...}` invites further fields.
     const isFreeForm = declared.length === 0 || struct.hasEllipsis;
@@ -43,8 +42,17 @@ export function undeclaredProperties(
       code: 'oam/unknown-property',
       message: `${subject(usage, path)} is not declared, and may have no effect.`,
       at: locateProperty(usage, path, 'key'),
-      next: suggestion ?? (mayBeTrait ? didYouMean(name, traitTypes()) : undefined) ?? seeParameters(usage),
+      next: suggestion ?? (path.length === 1 ? adviceAtTop(name) : undefined) ?? seeParameters(usage),
     });
+  }
+
+  /** In an Appfile, traits and properties stand side by side. */
+  function adviceAtTop(name: string): string | undefined {
+    if (name === 'properties' || name === 'traits') return `Take what is under ${name} one level up.`;
+    const types = traitTypes();
+    if (types.includes(name))
+      return `It is a trait, whose properties are a map: see \`keelson def show ${name}\`.`;
+    return isMap(usage.properties[name]) ? didYouMean(name, types) : undefined;
   }
 
   visit(parameter, usage.properties, []);

@@ -36,7 +36,9 @@ function namesOf(component: Definition, workload: unknown): string[] {
     '*',
     `*.${group}`,
     group ? `${plural}.${group}` : plural,
+    `${kind}.${group}`,
     `${apiVersion}.${kind}`,
+    kind,
     component.name,
     stringAt(component.spec, ['workload', 'type']) ?? '',
   ];

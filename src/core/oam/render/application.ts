@@ -8,8 +8,8 @@ import { LOCAL_CLUSTER } from '../application/model.js';
 import { duplicateObjects } from './collisions.js';
 import { renderComponent, type Setting } from './component.js';
 import { renderPolicies } from './policies.js';
-import { awaitedInputs, type Scheduled, schedule } from './schedule.js';
-import type { RenderedApplication, RenderedComponent } from './types.js';
+import { awaitedInputs, schedule } from './schedule.js';
+import type { RenderedApplication, RenderedComponent, Scheduled } from './types.js';
 
 /** Throws the errors of all components at once. */
 export function renderApplication(setting: Setting): RenderedApplication {

@@ -18,7 +18,7 @@ export interface Assembly {
   authors: Author[];
 }
 
-export interface Workshop {
+interface Workshop {
   catalog: Catalog;
   context: Context;
   problems: Problem[];

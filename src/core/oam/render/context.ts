@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { DataMap } from '../../objects/data.js';
+import { type DataMap, isMap } from '../../objects/data.js';
 import { type Application, LOCAL_CLUSTER, type Placement } from '../application/model.js';
 import { componentSpec } from '../application/write.js';
-import { sortKeys } from './template.js';
 import type { ClusterVersion, RenderOptions } from './types.js';
 
 /** What templates see when no cluster is asked. */
@@ -50,11 +49,24 @@ export function componentContext(shared: Context, placement: Placement): Context
     cluster,
     replicaKey,
     revision: contentHash(componentSpec(component)),
-    parameter: sortKeys(component.properties),
+    parameter: withSortedKeys(component.properties),
   };
 }
 
+/**
+ * KubeVela passes properties through Go's JSON, so a template that loops over a map sees it sorted as text.
+ * A plain object would put keys such as "80" first, in numeric order.
+ */
+export function withSortedKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (!isMap(value)) return value;
+  const keys = Object.keys(value).sort();
+  return new Map(keys.map((key) => [key, withSortedKeys(value[key])]));
+}
+
 export function contentHash(data: unknown): string {
-  const json = JSON.stringify(sortKeys(data));
+  const json = JSON.stringify(withSortedKeys(data), (_, part) =>
+    part instanceof Map ? { map: [...part] } : part,
+  );
   return createHash('sha256').update(json).digest('hex').slice(0, HASH_LENGTH);
 }

@@ -43,9 +43,9 @@ function statusTemplates(definition: Definition, warnings: Problem[]): StatusTem
     warnings.push({
       severity: 'warning',
       code: 'oam/status-not-text',
-      message: `The ${name} of "${definition.name}" is not used, because it is a struct and not CUE text.`,
+      message: `The ${name} of "${definition.name}" is not used, because it is a map and not CUE text.`,
       at: definition.origin,
-      next: 'Replace its braces with #""" and """#.',
+      next: 'Write it as a string, or in a .cue file as braces directly under attributes.status.',
     });
   }
   return templates;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { valueAt } from '../../objects/data.js';
 import type { FieldPath, Origin } from '../../objects/origin.js';
-import { locateValue } from '../values.js';
+import { locateValue } from '../properties/locate.js';
 import type { Part } from './parts.js';
 
 /** The component or trait that gave a field its value, and the property if the value came from one. */

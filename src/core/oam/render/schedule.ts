@@ -1,20 +1,11 @@
 import type { Problem } from '../../objects/errors.js';
-import type { Application, Component, Input, Placement, Step } from '../application/model.js';
+import type { Application, Component, Input } from '../application/model.js';
 import { allSteps } from '../application/workflow.js';
-import { placementsOf, type SelectClusters } from '../policies/placements.js';
-
-/** A component at a place, and the last step that applies it there. */
-export interface Scheduled {
-  placement: Placement;
-  step: Step;
-}
+import { describeLabels, placementsOf, type SelectClusters } from '../policies/placements.js';
+import type { Scheduled } from './types.js';
 
 /** With no cluster to ask, a label selector stands for the clusters that it would match. */
-const selectorAsCluster: SelectClusters = (labels) => [
-  Object.entries(labels)
-    .map(([key, value]) => `${key}=${value}`)
-    .join(',') || '*',
-];
+const selectorAsCluster: SelectClusters = (labels) => [describeLabels(labels)];
 
 /** Where the components are once every step of the workflow has run. */
 export function schedule(application: Application, problems: Problem[]): Scheduled[] {

@@ -1,17 +1,17 @@
-import type { CueFault, CueProgram, CueValue } from '../../cue/types.js';
-import { type DataMap, isMap, valueAt } from '../../objects/data.js';
-import { type Problem, UserError } from '../../objects/errors.js';
-import { describeOrigin, describePath, type FieldPath } from '../../objects/origin.js';
-import type { Usage } from '../application/model.js';
+import type { CueValue } from '../../cue/types.js';
+import type { DataMap } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
 import type { Catalog } from '../definitions/catalog.js';
-import type { Definition } from '../definitions/definition.js';
+import { runnableTemplate } from '../definitions/runnable.js';
 import type { Explain } from '../patch/draft.js';
-import { invalidProperties, missingProperty, seeParameters } from '../properties/invalid.js';
+import { invalidProperties } from '../properties/invalid.js';
 import { undeclaredProperties } from '../properties/undeclared.js';
+import { seeParameters } from '../properties/wording.js';
+import { withSortedKeys } from './context.js';
+import { explainFault } from './explain.js';
+import type { Author } from './parts.js';
 
-export interface TemplateRun {
-  definition: Definition;
-  usage: Usage;
+interface TemplateRun extends Author {
   context: DataMap;
   catalog: Catalog;
 }
@@ -26,9 +26,10 @@ export interface Evaluated {
 export function evaluateTemplate(run: TemplateRun, problems: Problem[]): Evaluated | undefined {
   const { usage, context, catalog } = run;
   const template = runnableTemplate(run.definition);
-  const value = template.evaluate({ parameter: sortKeys(usage.properties), context });
+  const value = template.evaluate({ parameter: withSortedKeys(usage.properties), context });
   const parameter = value.get('parameter');
   const explain: Explain = (faults) => faults.flatMap((fault) => explainFault(fault, run, parameter));
+  const undeclared = parameter ? undeclaredProperties(parameter, usage, () => catalog.names('trait')) : [];
 
   // These come first, since a guard such as `if parameter.cpu != _|_` hides a wrong value from the output.
   const parameterFaults = parameter?.conflicts() ?? [];
@@ -36,68 +37,42 @@ export function evaluateTemplate(run: TemplateRun, problems: Problem[]): Evaluat
     const schema = template.evaluate({ parameter: {}, context }).get('parameter');
     const invalid = schema ? invalidProperties(schema, usage) : [];
     problems.push(...(invalid.length > 0 ? invalid : explain(parameterFaults)));
+    // Of a choice of shapes that all fail, it is not known which one's fields to go by.
+    if (schema?.disjuncts().length !== 1) return undefined;
+    const refused = new Set(invalid.map(({ at }) => at?.property));
+    problems.push(...undeclared.filter(({ at }) => !refused.has(at?.property)));
     return undefined;
   }
-  if (parameter) problems.push(...undeclaredProperties(parameter, usage, () => catalog.names('trait')));
 
   const refusals = refusalsOf(value, run);
   const errors = refusals.length > 0 ? refusals : explain(value.conflicts());
-  problems.push(...errors);
+  problems.push(...undeclared, ...errors, ...warningsOf(value, run));
   return errors.length > 0 ? undefined : { value, explain };
 }
 
-function runnableTemplate({ template }: Definition): CueProgram {
-  const code = 'oam/invalid-definition';
-  if (!template) {
-    const next = 'Hand the app to KubeVela with `keelson up --controller`.';
-    throw new UserError('It has no CUE template.', { code, next });
-  }
-  if (template.labels.includes('processing')) {
-    const next = 'Pass the value in as a property.';
-    throw new UserError('Its `processing` asks for an HTTP call, which rendering never makes.', {
-      code,
-      next,
-    });
-  }
-  return template;
+function refusalsOf(value: CueValue, { definition, usage }: Author): Problem[] {
+  return textsIn(value.get('errs')).map((text) => ({
+    severity: 'error',
+    code: 'oam/refused',
+    message: `The ${definition.kind} type "${usage.type}" refuses these properties: ${text}`,
+    at: usage.locate(),
+    next: seeParameters(usage),
+  }));
 }
 
-/** KubeVela passes properties through Go's JSON, so a template that loops over a map sees it sorted. */
-export function sortKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(sortKeys);
-  if (!isMap(value)) return value;
-  const keys = Object.keys(value).sort();
-  return Object.fromEntries(keys.map((key) => [key, sortKeys(value[key])]));
+function warningsOf(value: CueValue, { definition, usage }: Author): Problem[] {
+  return textsIn(value.get('$warnings')).map((text) => ({
+    severity: 'warning',
+    code: 'oam/template-warning',
+    message: `The ${definition.kind} type "${usage.type}" warns: ${text}`,
+    at: usage.locate(),
+    next: seeParameters(usage),
+  }));
 }
 
-/** The template's own complaints, from its `errs`. */
-function refusalsOf(value: CueValue, { definition, usage }: TemplateRun): Problem[] {
-  return (value.get('errs')?.items() ?? []).flatMap((item): Problem[] => {
+function textsIn(list: CueValue | undefined): string[] {
+  return (list?.items() ?? []).flatMap((item) => {
     const text = item.export();
-    if (!text.ok || typeof text.data !== 'string' || text.data === '') return [];
-    const message = `The ${definition.kind} type "${usage.type}" refuses these properties: ${text.data}`;
-    return [
-      { severity: 'error', code: 'oam/refused', message, at: usage.locate(), next: seeParameters(usage) },
-    ];
+    return text.ok && typeof text.data === 'string' && text.data !== '' ? [text.data] : [];
   });
-}
-
-/** Blames an absent property where one is the cause, and the template otherwise. */
-function explainFault(fault: CueFault, run: TemplateRun, parameter: CueValue | undefined): Problem[] {
-  const { definition, usage } = run;
-  const absent = fault.kind === 'incomplete' && parameter ? absentProperties(fault, usage, parameter) : [];
-  if (absent.length > 0) return absent.map((path) => missingProperty(usage, path, parameter?.get(...path)));
-  const place = describeOrigin(fault.at ?? definition.origin);
-  const message = `The ${definition.kind} type "${usage.type}" cannot compute ${describePath(fault.path) || 'its template'}. ${place}: ${fault.message}`;
-  const next = `Check the properties against \`keelson def show ${usage.type}\`, or correct the definition.`;
-  return [{ severity: 'error', code: 'oam/template', message, at: usage.locate(), next }];
-}
-
-function absentProperties(fault: CueFault, usage: Usage, parameter: CueValue): FieldPath[] {
-  const isAbsent = (path: FieldPath): boolean => valueAt(usage.properties, path) === undefined;
-  const [root, ...cause] = fault.cause ?? fault.path;
-  if (root === 'parameter' && isAbsent(cause)) return [cause];
-  // The value went through a copy, so the trail is lost. Any required property that is absent is the likely cause.
-  const exported = parameter.export();
-  return exported.ok ? [] : exported.faults.map(({ path }) => path.slice(1)).filter(isAbsent);
 }

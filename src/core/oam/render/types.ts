@@ -41,8 +41,8 @@ export interface RenderedComponent {
   readonly warnings: readonly Problem[];
 }
 
-/** A component that cannot be rendered until its inputs have values. */
-export interface WaitingComponent {
+/** A component at a place, and the last step that applies it there. */
+export interface Scheduled {
   readonly placement: Placement;
   readonly step: Step;
 }
@@ -50,7 +50,8 @@ export interface WaitingComponent {
 /** All that an Application renders to before anything is applied. */
 export interface RenderedApplication {
   readonly components: readonly RenderedComponent[];
-  readonly waiting: readonly WaitingComponent[];
+  /** Those that cannot be rendered until their inputs have values. */
+  readonly waiting: readonly Scheduled[];
   /** What the policies that have a PolicyDefinition render. */
   readonly policyObjects: readonly SourcedObject[];
   /** The objects of `components` with their `after` groups, then `policyObjects`. Clusters are not told apart. */

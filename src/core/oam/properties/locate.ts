@@ -1,18 +1,6 @@
-import { describeType, isMap } from '../objects/data.js';
-import { describePath, type FieldPath, type Origin } from '../objects/origin.js';
-import type { Usage } from './application/model.js';
-
-const SHOWN_CHARACTERS = 60;
-const SECRET_FIELD = /^(data|stringData)$|password|token/i;
-
-/** A value for a message. What may be secret is only described. */
-export function showValue(value: unknown, path: FieldPath): string {
-  if (path.some((step) => SECRET_FIELD.test(String(step)))) return describeType(value);
-  if (Array.isArray(value)) return `a list of ${value.length}`;
-  if (typeof value === 'object' || value === undefined) return describeType(value);
-  const text = JSON.stringify(value);
-  return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
-}
+import { isMap } from '../../objects/data.js';
+import { describePath, type FieldPath, type Origin } from '../../objects/origin.js';
+import type { Usage } from '../application/model.js';
 
 /** Where a property was written, with its name in the origin. */
 export function locateProperty(usage: Usage, path: FieldPath, part?: 'key' | 'value'): Origin {

@@ -1,0 +1,25 @@
+import { describeType } from '../../objects/data.js';
+import { describePath, type FieldPath } from '../../objects/origin.js';
+import type { Usage } from '../application/model.js';
+
+const SHOWN_CHARACTERS = 60;
+const SECRET_FIELD = /^(data|stringData)$|password|token/i;
+
+/** A value for a message. What may be secret is only described. */
+export function showValue(value: unknown, path: FieldPath): string {
+  if (path.some((step) => SECRET_FIELD.test(String(step)))) return describeType(value);
+  if (Array.isArray(value)) return `a list of ${value.length}`;
+  if (typeof value === 'object' || value === undefined) return describeType(value);
+  const text = JSON.stringify(value);
+  return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
+}
+
+export function subject({ type }: Usage, path: FieldPath): string {
+  return path.length > 0
+    ? `Property ${describePath(path)} of "${type}"`
+    : `The map of properties of "${type}"`;
+}
+
+export function seeParameters({ type }: Usage): string {
+  return `See the properties with \`keelson def show ${type}\`.`;
+}
