@@ -5,6 +5,9 @@ import type { GraphNode } from './types.js';
 
 export const OWNS = 'OWNS';
 
+/** Real ones have two or three links, so a longer one is taken for a loop. */
+const LONGEST_TEMPLATE_CHAIN = 10;
+
 /** The reference to the owner that controls a node, or else to its first. */
 export function ownerReferenceOf(node: GraphNode): NamedReference | undefined {
   if (!node.object.metadata.ownerReferences) return undefined;
@@ -21,11 +24,11 @@ export function templateOwnerOf(graph: Graph, node: GraphNode): GraphNode | unde
 
 /** The Deployment of a Pod or a ReplicaSet. A node that was stamped from nothing is its own workload. */
 export function workloadBehind(graph: Graph, start: GraphNode): GraphNode {
-  const chain = new Set([start]);
-  for (const node of chain) {
+  let node = start;
+  for (let step = 0; step < LONGEST_TEMPLATE_CHAIN; step++) {
     const owner = templateOwnerOf(graph, node);
     if (!owner) return node;
-    chain.add(owner);
+    node = owner;
   }
   return start;
 }

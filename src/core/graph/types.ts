@@ -16,6 +16,8 @@ export interface Address extends Omit<Identity, 'group'> {
   readonly cluster?: string;
 }
 
+export type NamespaceAddress = Pick<Address, 'cluster' | 'namespace'>;
+
 export interface GraphNode extends Address {
   /** `[cluster:]namespace/Kind/name`. Of two objects that would share an id, one has `Kind.group`. */
   readonly id: string;

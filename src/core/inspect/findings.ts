@@ -7,6 +7,7 @@ import {
   type Finding,
 } from '../graph/check/check.js';
 import { findDuplicates } from '../graph/check/duplicates.js';
+import { findMisnamedKinds } from '../graph/check/kinds.js';
 import type { GraphNode } from '../graph/types.js';
 import { danglingEdges } from '../packs/findings.js';
 import { buildGraph, type OpenGraph } from './open.js';
@@ -26,7 +27,10 @@ export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): C
   const { objects } = inputs.sources;
   const hasNodeEach = opened.clusters.length === 0 && graph.size === objects.length;
   const duplicates = hasNodeEach ? [] : findDuplicates(graph, objects, options.holders);
-  return { findings: [...own, ...brought, ...duplicates].sort(byPlace), summary };
+  return {
+    findings: [...own, ...brought, ...duplicates, ...findMisnamedKinds(graph, options.holders)].sort(byPlace),
+    summary,
+  };
 }
 
 /** What the edges of packs add to the findings that are `known`. */

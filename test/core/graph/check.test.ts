@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { parseExternal } from '../../../src/core/graph/address.js';
 import { checkGraph } from '../../../src/core/graph/check/check.js';
 import { findDuplicates } from '../../../src/core/graph/check/duplicates.js';
+import { findMisnamedKinds } from '../../../src/core/graph/check/kinds.js';
 import { ReferenceTable } from '../../../src/core/graph/table/table.js';
 import {
   deployment,
@@ -77,6 +78,26 @@ test('duplicates are reported only for the objects that are asked about', () => 
   expect(findDuplicates(graph, objects.map(sourced), holders)).toMatchObject([
     { holder: 'default/Secret/b' },
   ]);
+});
+
+test('holders that share a selector get their own verdicts, which follow changes', () => {
+  const pods = (name: string) => deployment(name, { containers: [{ ports: [{ name }] }] });
+  const wanting = (targetPort: string) => service(targetPort, { app: 'web' }, [{ targetPort }]);
+  const graph = graphOf([pods('a'), pods('b'), ...['x', 'b', 'y'].map(wanting)]);
+  expect(errorsOf(graph)).toEqual(['missing-port Pod/{app=web} x', 'missing-port Pod/{app=web} y']);
+  graph.upsert(sourced(pods('x')));
+  expect(errorsOf(graph)).toEqual(['missing-port Pod/{app=web} y']);
+});
+
+test.each([
+  ['Configmap', ['Did you mean "ConfigMap"?']],
+  ['deployment.apps', ['Did you mean "Deployment"?']],
+  ['Ingress.extensions', ['Ingress belongs to the API group networking.k8s.io.']],
+  ['Service.apps', ['Service belongs to the core group: write apiVersion: v1.']],
+  ['Deployment.example.com', []],
+  ['LimitRange', []],
+])('the kind %s', (type, advice) => {
+  expect(findMisnamedKinds(graphOf([make(type, 'x')])).map(({ next }) => next)).toEqual(advice);
 });
 
 test('an optional reference excuses the object and the key', () => {

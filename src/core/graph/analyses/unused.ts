@@ -1,5 +1,5 @@
 import { stringAt } from '../../objects/data.js';
-import { isBuiltIn } from '../check/presence.js';
+import { isBuiltIn } from '../check/expected.js';
 import { byId, kindKey, plainId } from '../ids.js';
 import { OWNS, ownerReferenceOf } from '../owners.js';
 import { holderReads } from '../reads.js';

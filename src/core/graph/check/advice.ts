@@ -49,9 +49,9 @@ export class Adviser {
       .sort();
   }
 
-  forMissingPart(part: 'key' | 'port', wanted: string, offered: ReadonlySet<string>): string {
-    if (offered.size === 0) return `Add the ${part}: there are none.`;
-    const names = this.#spend(offered);
+  forMissingPart(part: 'key' | 'port', wanted: string, offered: readonly (readonly string[])[]): string {
+    if (offered.every((list) => list.length === 0)) return `Add the ${part}: there are none.`;
+    const names = [...new Set(offered.flatMap((list) => this.#spend(list)))];
     if (names.length === 0) return `Add the ${part}, or use another.`;
     const near = /^\d+$/.test(wanted) ? undefined : didYouMean(wanted, names);
     return near ?? `Add the ${part}, or use one of: ${listed(names)}.`;

@@ -1,17 +1,15 @@
 import { listAt, stringAt } from '../../objects/data.js';
 import type { NamedReference } from '../facts/types.js';
+import { Multimap } from '../multimap.js';
 import type { Graph } from '../store/graph.js';
-import type { Address, GroupKind } from '../types.js';
+import type { Address, GraphNode, GroupKind } from '../types.js';
+import { memoByRevision } from './memo.js';
 
 export const REFERENCE_GRANT: GroupKind = { group: 'gateway.networking.k8s.io', kind: 'ReferenceGrant' };
 
 /** Whether a ReferenceGrant beside the target lets the holder reach into that namespace. */
 export function isGranted(graph: Graph, { holder, target }: NamedReference): boolean {
-  const grants = graph.index.matches(
-    { ...REFERENCE_GRANT, namespaces: [target.namespace], labels: [] },
-    holder.cluster,
-  );
-  return [...grants].some(({ object }) => {
+  return [...grantsIn(graph, target).get(holder.namespace)].some(({ object }) => {
     const allowsHolder = listAt(object, ['spec', 'from']).some((from) => {
       return namesKind(from, holder) && stringAt(from, ['namespace']) === holder.namespace;
     });
@@ -20,6 +18,25 @@ export function isGranted(graph: Graph, { holder, target }: NamedReference): boo
     });
     return allowsHolder && offersTarget;
   });
+}
+
+const grantsByPlace = memoByRevision<Multimap<GraphNode>>();
+
+/** The grants beside a target, by the namespaces that they let in. */
+function grantsIn(graph: Graph, { cluster, namespace }: Address): Multimap<GraphNode> {
+  const key = `${cluster}:${namespace}`;
+  const known = grantsByPlace(graph).get(key);
+  if (known) return known;
+  const grants = new Multimap<GraphNode>();
+  for (const grant of graph.index.matches(
+    { ...REFERENCE_GRANT, namespaces: [namespace], labels: [] },
+    cluster,
+  )) {
+    for (const from of listAt(grant.object, ['spec', 'from']))
+      grants.add(stringAt(from, ['namespace']) ?? '', grant);
+  }
+  grantsByPlace(graph).set(key, grants);
+  return grants;
 }
 
 function namesKind(entry: unknown, { group, kind }: Address): boolean {

@@ -4,14 +4,18 @@ import {
   type Offer,
   POD,
   type Reference,
+  type Selection,
   type SelectorReference,
 } from '../facts/types.js';
 import { speaksForItself } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Found } from '../table/value.js';
 import type { Address, GraphNode } from '../types.js';
+import { hasExternalOn } from './expected.js';
 import { isGranted, REFERENCE_GRANT } from './grants.js';
-import { hasExternalOn, isFullyKnown, offersAt, offersMatching } from './presence.js';
+import { memoByRevision } from './memo.js';
+import { offersAt, offersMatching } from './offers.js';
+import { isFullyKnown } from './presence.js';
 
 /** One way in which a reference fails, or `unknown` where the graph cannot tell. */
 export type Fault =
@@ -19,7 +23,8 @@ export type Fault =
   | {
       readonly what: 'missing-key' | 'missing-port';
       readonly wanted: Found<string>;
-      readonly offered: ReadonlySet<string>;
+      /** What each source of the target has instead. */
+      readonly offered: readonly (readonly string[])[];
     };
 
 /** None if the reference holds. */
@@ -62,20 +67,44 @@ function namedFaults(graph: Graph, holder: GraphNode, reference: NamedReference)
 
 function selectorFaults(graph: Graph, holder: GraphNode, { selection, ports }: SelectorReference): Fault[] {
   if (selection.lookedFor) return faultsAmong(graph, holder, selection.lookedFor(graph.index));
-  const offers: Offer[] = [];
-  let wanted = ports;
-  for (const offer of offersMatching(graph, selection, holder.cluster)) {
-    offers.push(offer);
-    wanted = wanted.filter(({ value }) => offer.ports && !offer.ports.includes(value));
-    if (wanted.length === 0) return [];
-  }
+  const offers = offersUnlessEnough(graph, selection, holder.cluster, ports);
+  if (!offers) return [];
   const group = selection.kind === POD ? '' : selection.group;
   const isKnown = (selection.expectedIn ?? selection.namespaces ?? [undefined]).every((namespace) => {
     const shelf = { cluster: holder.cluster, group, kind: selection.kind, namespace };
     return isFullyKnown(graph, shelf, holder) && !hasExternalOn(graph, shelf);
   });
   if (!isKnown) return [{ what: 'unknown' }];
-  return offers.length === 0 ? [{ what: 'no-match' }] : lacking('ports', wanted, offers);
+  return offers.length === 0 ? [{ what: 'no-match' }] : lacking('ports', ports, offers);
+}
+
+const fullSearches = memoByRevision<Offer[]>();
+
+/**
+ * What a selection's matches offer, as one offer or none; undefined if they have all the ports. Only a
+ * fault takes a look at every match, and that is kept, since many holders may share a selector.
+ */
+function offersUnlessEnough(
+  graph: Graph,
+  selection: Selection,
+  cluster: string | undefined,
+  ports: readonly Found<string>[],
+): Offer[] | undefined {
+  const searches = fullSearches(graph);
+  const key = (): string => JSON.stringify([cluster, selection]);
+  const known = searches.size > 0 && !selection.accepts ? searches.get(key()) : undefined;
+  const offers: Offer[] = [];
+  let wanted = ports;
+  for (const offer of known ?? offersMatching(graph, selection, cluster)) {
+    offers.push(offer);
+    wanted = wanted.filter(({ value }) => offer.ports && !offer.ports.includes(value));
+    if (wanted.length === 0) return undefined;
+  }
+  if (known) return known;
+  const merged =
+    offers.length === 0 ? [] : [{ ports: [...new Set(offers.flatMap((offer) => offer.ports ?? []))] }];
+  if (!selection.accepts) searches.set(key(), merged);
+  return merged;
 }
 
 function faultsAmong(graph: Graph, holder: GraphNode, places: readonly Address[]): Fault[] {
@@ -97,8 +126,7 @@ function lacking(part: 'keys' | 'ports', all: readonly Found<string>[], offers: 
   if (all.length === 0) return [];
   const lists = offers.map((offer) => offer[part]);
   if (!lists.every((list) => list !== undefined)) return [];
-  const [only] = lists;
-  const offered = only && lists.length === 1 ? setOf(only) : new Set(lists.flat());
   const what = part === 'keys' ? 'missing-key' : 'missing-port';
-  return all.filter(({ value }) => !offered.has(value)).map((wanted) => ({ what, wanted, offered }));
+  const lacked = all.filter(({ value }) => !lists.some((list) => setOf(list).has(value)));
+  return lacked.map((wanted) => ({ what, wanted, offered: lists }));
 }

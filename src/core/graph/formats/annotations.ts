@@ -30,6 +30,10 @@ const RULES: Readonly<Record<string, { summary: string; help: string }>> = {
     summary: 'An object is defined twice',
     help: 'Rename or remove one of the two.',
   },
+  'graph/wrong-kind': {
+    summary: 'A known kind is in the wrong case or API group',
+    help: 'Correct kind or apiVersion.',
+  },
   'graph/unknown': {
     summary: 'A reference could not be checked',
     help: 'Add the source that has the target, or read the cluster with --live.',

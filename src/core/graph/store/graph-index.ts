@@ -13,11 +13,11 @@ import { type Labels, matchesLabels } from '../labels.js';
 import { Multimap } from '../multimap.js';
 import { ORDINAL, withOrdinal } from '../patterns.js';
 import type { ReferenceTable } from '../table/table.js';
-import type { Address, GraphNode } from '../types.js';
+import type { Address, GraphNode, NamespaceAddress } from '../types.js';
 import { Referrers } from './referrers.js';
 import { labelsAs, Shelves } from './shelves.js';
 
-function placeKey({ cluster, namespace }: Pick<Address, 'cluster' | 'namespace'>): string {
+function placeKey({ cluster, namespace }: NamespaceAddress): string {
   return `${cluster ?? ''}:${namespace}`;
 }
 
@@ -67,9 +67,14 @@ export class GraphIndex implements Surroundings {
     for (const creation of creations) {
       this.#creations[action](plainId(creation.target), creation);
       this.#creationsByPlace[action](placeKey(creation.target), creation);
-      if (creation.labels) this.#labelledCreations[action](placeKey(creation.target), creation);
+      if (!creation.labels) continue;
+      for (const namespace of [creation.target.namespace, EVERY_NAMESPACE]) {
+        this.#labelledCreations[action](placeKey({ cluster: node.cluster, namespace }), creation);
+      }
     }
-    if (installsInto) this.#installers[action](placeKey({ ...node, namespace: installsInto }), node);
+    // A live installer has done its work.
+    if (installsInto && !node.live)
+      this.#installers[action](placeKey({ ...node, namespace: installsInto }), node);
     if (node.id !== plainId(node)) this.#namesakes[action](plainId(node), node);
     if (this.#table.numberedKinds.has(node.kind)) this.#numbered[action](withOrdinal(plainId(node)), node);
   }
@@ -100,7 +105,7 @@ export class GraphIndex implements Surroundings {
     return [...this.#shelves.namespaces(cluster).keys()];
   }
 
-  hasObjectsIn({ cluster, namespace }: Pick<Address, 'cluster' | 'namespace'>): boolean {
+  hasObjectsIn({ cluster, namespace }: NamespaceAddress): boolean {
     return this.#shelves.namespaces(cluster).has(namespace);
   }
 
@@ -127,7 +132,7 @@ export class GraphIndex implements Surroundings {
   /** Lazily, so that asking for one match does not cost all of them. */
   *matches(selection: Selection, cluster: string | undefined): Iterable<GraphNode> {
     const requirements = this.#table.indexable(selection.labels);
-    for (const namespace of selection.namespaces ?? this.namespaces(cluster)) {
+    for (const namespace of selection.namespaces ?? [undefined]) {
       for (const nodes of this.#shelves.candidates(selection.kind, requirements, cluster, namespace)) {
         for (const node of nodes) if (this.#selects(selection, node)) yield node;
       }
@@ -166,15 +171,16 @@ export class GraphIndex implements Surroundings {
     return [...this.#numbered.get(plainId(target))].filter((node) => sameGroup(node, target));
   }
 
-  creationsIn(place: Pick<Address, 'cluster' | 'namespace'>): ReadonlySet<Creation> {
+  creationsIn(place: NamespaceAddress): ReadonlySet<Creation> {
     return this.#creationsByPlace.get(placeKey(place));
   }
 
-  labelledCreationsIn(place: Pick<Address, 'cluster' | 'namespace'>): ReadonlySet<Creation> {
+  labelledCreationsIn(place: NamespaceAddress): ReadonlySet<Creation> {
     return this.#labelledCreations.get(placeKey(place));
   }
 
-  installersInto(place: Pick<Address, 'cluster' | 'namespace'>): ReadonlySet<GraphNode> {
-    return this.#installers.get(placeKey(place));
+  /** Whether something in the sources will fill a namespace with objects that cannot be foreseen. */
+  awaitsInstaller(place: NamespaceAddress): boolean {
+    return this.#installers.get(placeKey(place)).size > 0;
   }
 }

@@ -13,7 +13,7 @@ export function kindsOf(node: GraphNode): string[] {
   return node.facts.pods && node.kind !== POD ? [node.kind, POD] : [node.kind];
 }
 
-/** The nodes of one kind in one namespace. */
+/** The nodes of one kind, in one namespace or in all. */
 class Shelf {
   readonly nodes = new Set<GraphNode>();
   readonly #kind: string;
@@ -66,6 +66,8 @@ class Shelf {
 /** Nodes by cluster, namespace, kind and label, so that a selector looks only at likely matches. */
 export class Shelves {
   readonly #clusters = new Map<string | undefined, Map<string, Map<string, Shelf>>>();
+  /** By cluster and kind, across namespaces. Each is built when first asked for. */
+  readonly #clusterWide = new Map<string, Shelf>();
 
   file(node: GraphNode, action: 'add' | 'delete'): void {
     const namespaces = this.#clusters.get(node.cluster) ?? new Map<string, Map<string, Shelf>>();
@@ -73,6 +75,7 @@ export class Shelves {
     for (const kind of kindsOf(node)) {
       const shelf = shelves.get(kind) ?? new Shelf(kind);
       shelf.file(node, action);
+      if (this.#clusterWide.size > 0) this.#clusterWide.get(`${node.cluster}/${kind}`)?.file(node, action);
       if (shelf.nodes.size > 0) shelves.set(kind, shelf);
       else shelves.delete(kind);
     }
@@ -85,15 +88,39 @@ export class Shelves {
     return this.#clusters.get(cluster) ?? new Map();
   }
 
-  /** Sets that between them hold every node of a namespace that has the kind and meets the requirements. */
+  /** Sets that between them hold every node that has the kind and meets the requirements. */
   candidates(
     kind: string,
     requirements: readonly Requirement[],
     cluster: string | undefined,
-    namespace: string,
+    namespace: string | undefined,
   ): Iterable<GraphNode>[] {
-    const shelves = this.#clusters.get(cluster)?.get(namespace) ?? new Map<string, Shelf>();
-    if (kind !== ANY_KIND) return shelves.get(kind)?.narrowed(requirements) ?? [];
-    return Array.from(shelves, ([name, { nodes }]) => [...nodes].filter((node) => node.kind === name));
+    if (kind === ANY_KIND) {
+      const namespaces = namespace === undefined ? [...this.namespaces(cluster).keys()] : [namespace];
+      return namespaces.flatMap((each) => this.#everythingIn(cluster, each));
+    }
+    const shelf =
+      namespace === undefined
+        ? this.#acrossNamespaces(cluster, kind)
+        : this.#clusters.get(cluster)?.get(namespace)?.get(kind);
+    return shelf?.narrowed(requirements) ?? [];
+  }
+
+  /** A workload is on the shelf of Pods too, and must be given only once. */
+  #everythingIn(cluster: string | undefined, namespace: string): GraphNode[][] {
+    const shelves = this.#clusters.get(cluster)?.get(namespace) ?? [];
+    return Array.from(shelves, ([kind, { nodes }]) => [...nodes].filter((node) => node.kind === kind));
+  }
+
+  #acrossNamespaces(cluster: string | undefined, kind: string): Shelf {
+    const key = `${cluster}/${kind}`;
+    const known = this.#clusterWide.get(key);
+    if (known) return known;
+    const shelf = new Shelf(kind);
+    for (const shelves of this.#clusters.get(cluster)?.values() ?? []) {
+      for (const node of shelves.get(kind)?.nodes ?? []) shelf.file(node, 'add');
+    }
+    this.#clusterWide.set(key, shelf);
+    return shelf;
   }
 }

@@ -1,4 +1,4 @@
-import { isBuiltIn } from '../../../core/graph/check/presence.js';
+import { isBuiltIn } from '../../../core/graph/check/expected.js';
 import { Multimap } from '../../../core/graph/multimap.js';
 import { ownerReferenceOf } from '../../../core/graph/owners.js';
 import type { Graph } from '../../../core/graph/store/graph.js';

@@ -1,0 +1,59 @@
+import { parseKind } from '../ids.js';
+import { matchesPattern } from '../patterns.js';
+import type { Graph } from '../store/graph.js';
+import type { BuiltInRule } from '../table/rules.js';
+import type { Address } from '../types.js';
+
+/* Objects that exist although no source has them: those of every cluster, and those declared as external. */
+
+/** A kind in a namespace, or in every namespace. */
+export type Shelf = Pick<Address, 'cluster' | 'group' | 'kind'> & { readonly namespace?: string };
+
+export function isBuiltIn(graph: Graph, address: Address): boolean {
+  return builtInAt(graph, address).length > 0;
+}
+
+/** As far as a cluster that was read does not disprove it. */
+export function builtInOffers(graph: Graph, address: Address): BuiltInRule[] {
+  return builtInAt(graph, address).filter((rule) => !isDisproved(graph, rule, address));
+}
+
+/** A pattern such as `system:*` is a guess, which would pass any misspelling. A cluster knows better. */
+function isDisproved(graph: Graph, { name: patterns }: BuiltInRule, address: Address): boolean {
+  const { cluster, group = '', kind, namespace, name } = address;
+  if (patterns.includes(name) || patterns.includes('*')) return false;
+  return graph.coverage(cluster)?.covers(group, kind, namespace) ?? false;
+}
+
+function builtInAt(graph: Graph, address: Address): BuiltInRule[] {
+  return builtInOn(graph, address).filter(({ name }) =>
+    name.some((each) => matchesPattern(each, address.name)),
+  );
+}
+
+export function builtInOn({ table }: Graph, shelf: Shelf): BuiltInRule[] {
+  return table.builtIn.filter((rule) => {
+    const { group, kind } = parseKind(rule.kind);
+    const isInNamespace =
+      shelf.namespace === undefined || matchesPattern(rule.namespace ?? '*', shelf.namespace);
+    return kind === shelf.kind && group === (shelf.group ?? group) && isInNamespace;
+  });
+}
+
+export function isExternal(graph: Graph, address: Address): boolean {
+  return graph.external.some(
+    (pattern) => matchesShelf(pattern, address) && matchesPattern(pattern.name, address.name),
+  );
+}
+
+/** Whether something declared as external could be among a selector's matches. */
+export function hasExternalOn(graph: Graph, shelf: Shelf): boolean {
+  return graph.external.some((pattern) => matchesShelf(pattern, shelf));
+}
+
+function matchesShelf(pattern: Address, shelf: Shelf): boolean {
+  return (['cluster', 'group', 'kind', 'namespace'] as const).every((part) => {
+    const [wanted, actual] = [pattern[part], shelf[part]];
+    return wanted === undefined || actual === undefined || matchesPattern(wanted, actual);
+  });
+}

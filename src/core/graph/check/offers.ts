@@ -1,0 +1,72 @@
+import { EVERY_NAMESPACE, type Offer, POD, type Selection } from '../facts/types.js';
+import { matchesLabels } from '../labels.js';
+import { workloadBehind } from '../owners.js';
+import type { Graph } from '../store/graph.js';
+import { namesOf, type Value } from '../table/value.js';
+import type { Address, GraphNode } from '../types.js';
+import { builtInOffers, builtInOn, isExternal } from './expected.js';
+
+/* The keys, ports and labels that a reference will find once all is deployed. */
+
+const offers = new WeakMap<GraphNode, Offer>();
+
+function offerOf({ table }: Graph, node: GraphNode): Offer {
+  let offer = offers.get(node);
+  if (!offer) {
+    const { keys, ports } = table.rulesFor(node);
+    const names = (value: Value | undefined): string[] | undefined => {
+      return (
+        value && namesOf(value, { root: node.object, value: node.object, at: [] }).map((found) => found.value)
+      );
+    };
+    offer = { keys: names(keys), ports: names(ports) };
+    offers.set(node, offer);
+  }
+  return offer;
+}
+
+/** What each source of an object puts into it. Empty if nothing makes the object. */
+export function offersAt(graph: Graph, address: Address): Offer[] {
+  const node = graph.index.find(address);
+  const creations = graph.index.creationsOf(address);
+  const declared = isExternal(graph, address) ? [{}] : [];
+  if (node) return [offerOf(graph, node), ...creations, ...(node.live ? [] : declared)];
+  const builtIn = builtInOffers(graph, address);
+  const isMade = builtIn.length + declared.length > 0 || creations.some(({ onlyAddsKeys }) => !onlyAddsKeys);
+  return isMade ? [...builtIn, ...declared, ...creations] : [];
+}
+
+/** What the matches of a selection offer, with the objects that are yet to be made. */
+export function* offersMatching(graph: Graph, selection: Selection, cluster?: string): Iterable<Offer> {
+  for (const node of graph.index.matches(selection, cluster)) {
+    const offer = selection.kind === POD ? lastingPods(graph, node, selection) : offerOf(graph, node);
+    if (offer) yield offer;
+  }
+  for (const namespace of selection.namespaces ?? [undefined]) {
+    const created = [
+      ...graph.index.labelledCreationsIn({ cluster, namespace: namespace ?? EVERY_NAMESPACE }),
+    ];
+    const expected = [
+      ...builtInOn(graph, { ...selection, namespace }),
+      ...created.filter(({ target }) => isSelectedAs(graph, selection.kind, target)),
+    ];
+    yield* expected.filter(({ labels }) => labels && matchesLabels(selection.labels, labels));
+  }
+}
+
+function isSelectedAs({ table }: Graph, selected: string, { group = '', kind }: Address): boolean {
+  return selected === POD ? table.rulesFor({ group, kind }).pods !== undefined : kind === selected;
+}
+
+/**
+ * A workload's old ReplicaSets must not hide that its template no longer matches. Its Pods still count,
+ * since they may have gained labels, but as they will be once a template from the sources is rolled out.
+ */
+function lastingPods(graph: Graph, node: GraphNode, selection: Selection): Offer | undefined {
+  const workload = workloadBehind(graph, node);
+  if (workload === node) return node.facts.pods;
+  if (node.kind !== POD) return undefined;
+  if (workload.live) return node.facts.pods;
+  const labels = { ...node.facts.pods?.labels, ...workload.facts.pods?.labels };
+  return matchesLabels(selection.labels, labels) ? workload.facts.pods : undefined;
+}
