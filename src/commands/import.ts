@@ -1,4 +1,5 @@
 import { Args, Flags } from '@oclif/core';
+import { cdk8sScriptFlags } from '../cli/cdk8s-flags.js';
 import { KeelsonCommand } from '../cli/command.js';
 import { clusterFlags, outputFlag } from '../cli/flags.js';
 import { type ImportedModule, importTypes } from '../core/synth/import/import.js';
@@ -23,6 +24,7 @@ export default class Import extends KeelsonCommand {
   };
   static override flags = {
     ...clusterFlags,
+    ...cdk8sScriptFlags,
     output: { ...outputFlag, summary: 'Folder to write to. Default: imports.' },
     'class-prefix': Flags.string({
       summary: 'Start each class name with this. Default: Kube for the core kinds, and nothing for CRDs.',

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { Flags, type Interfaces } from '@oclif/core';
+import { cdk8sScriptFlags } from '../cli/cdk8s-flags.js';
 import { KeelsonCommand } from '../cli/command.js';
 import { clusterFlags, outputFlag, sourceFlags, sourceOptions } from '../cli/flags.js';
 import { UserError } from '../core/objects/errors.js';
@@ -31,6 +32,7 @@ export default class Synth extends KeelsonCommand {
   static override flags = {
     ...sourceFlags,
     ...clusterFlags,
+    ...cdk8sScriptFlags,
     output: { ...outputFlag, summary: 'Folder to write to. Default: dist.' },
     stdout: Flags.boolean({
       char: 'p',

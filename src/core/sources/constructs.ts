@@ -6,21 +6,8 @@ import { runApp } from '../synth/run/run.js';
 import type { FoundFile } from './files.js';
 import type { Contribution, SourceOptions } from './types.js';
 
-export interface ConstructSourceOptions extends SourceOptions {
-  /** Takes each construct app over, for a caller that wants its files rather than its objects. */
-  takeApp?: (entry: FoundFile) => void;
-}
-
-export async function loadConstructApp(
-  entry: FoundFile,
-  options: ConstructSourceOptions,
-): Promise<Contribution> {
-  if (options.takeApp) {
-    options.takeApp(entry);
-    return { objects: [] };
-  }
-  const app = await readApp(entry);
-  const { files, warnings, inputs } = await runApp(app, { cwd: options.cwd, recordMetadata: true });
+export async function loadConstructApp(entry: FoundFile, { cwd }: SourceOptions): Promise<Contribution> {
+  const { files, warnings, inputs } = await runApp(await readApp(entry), { cwd, recordMetadata: true });
   return { objects: objectsOf(files.flatMap((file) => file.documents)), warnings, inputs };
 }
 

@@ -15,7 +15,7 @@ export function partsOfDevfiles(
   const partsByPath = new Map<string, string[]>();
   for (const { path, documents } of files) {
     const value = documents[0]?.value;
-    if (!path || recognise(value) !== 'devfile') continue;
+    if (!path || recognise(value, path) !== 'devfile') continue;
     const targets = urisIn(value, variables).map((uri) => resolve(dirname(path), uri));
     partsByPath.set(
       path,

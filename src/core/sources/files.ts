@@ -1,11 +1,16 @@
 import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
+import { UserError } from '../objects/errors.js';
 import { unreadable } from '../objects/text.js';
+import { RECORD_FILE, readRecord } from '../synth/output/record.js';
 
 export const STDIN = '-';
 export const PROJECT_FILE = 'keelson.yaml';
 
+const CDK8S_FILE = 'cdk8s.yaml';
+const ENTRY_FILE = 'main.ts';
 const CODE_FILE = /\.[cm]?[jt]s$/;
+const OTHER_LANGUAGE = /\.(py|go|java|cs)$/;
 const DATA_FILE = /\.(ya?ml|json)$|^Appfile$/i;
 const DOT_DEVFILE = /^\.devfile\.ya?ml$/;
 /** Well-known files of other tools. Some are JSON with comments, and a Compose file can pass for an Appfile. */
@@ -17,42 +22,83 @@ export interface FoundFile {
   readonly path: string;
 }
 
-/** What a `-f` argument stands for. */
-export type Target =
-  | { kind: 'constructs'; entry: FoundFile }
-  | { kind: 'file'; file: FoundFile }
-  | { kind: 'folder'; folder: FoundFile; files: FoundFile[]; passedOver: string[] };
-
-export function inspectTarget(name: string, cwd: string): Target {
-  const found = { name, path: resolve(cwd, name) };
-  if (!statOf(found).isDirectory()) {
-    const isApp = CODE_FILE.test(name) || /(^|[\\/])cdk8s\.yaml$/.test(name);
-    return isApp ? { kind: 'constructs', entry: found } : { kind: 'file', file: found };
-  }
-  if (existsSync(join(found.path, 'cdk8s.yaml'))) {
-    return { kind: 'constructs', entry: child(found, 'cdk8s.yaml') };
-  }
-  const target: Target = { kind: 'folder', folder: found, files: [], passedOver: [] };
-  scan(found, target, new Set());
-  return target;
+/** What a scan does not read: another tool's file, an app that would have to be run, or a folder of our own output. */
+export interface PassedOver extends FoundFile {
+  reason: 'foreign' | 'app' | 'output';
 }
 
-function scan(
-  folder: FoundFile,
-  into: { files: FoundFile[]; passedOver: string[] },
-  seen: Set<string>,
-): void {
-  // Links may lead back to a folder that was already read.
-  const realPath = realpathSync(folder.path);
-  if (seen.has(realPath)) return;
-  seen.add(realPath);
-  for (const name of namesIn(folder)) {
-    if ((name.startsWith('.') && !DOT_DEVFILE.test(name)) || name === 'node_modules') continue;
-    const entry = child(folder, name);
-    if (statSync(entry.path, { throwIfNoEntry: false })?.isDirectory()) scan(entry, into, seen);
-    else if (FOREIGN_FILE.test(name)) into.passedOver.push(entry.name);
-    else if (DATA_FILE.test(name) && name !== PROJECT_FILE) into.files.push(entry);
+/** What a `-f` argument stands for. */
+export interface Target extends FoundFile {
+  kind: 'constructs' | 'file' | 'folder';
+}
+
+export function inspectTarget(name: string, cwd: string): Target {
+  refuseUnsupported(name);
+  const found = { name, path: resolve(cwd, name) };
+  if (!statOf(found).isDirectory()) {
+    const isApp = CODE_FILE.test(name) || basename(name) === CDK8S_FILE;
+    return { ...found, kind: isApp ? 'constructs' : 'file' };
   }
+  const config = child(found, CDK8S_FILE);
+  return existsSync(config.path) ? { ...config, kind: 'constructs' } : { ...found, kind: 'folder' };
+}
+
+function refuseUnsupported(name: string): void {
+  const details = { code: 'source/unsupported', at: { file: name } };
+  if (/^https?:\/\//i.test(name)) {
+    const next = 'Download it, or pipe it in: `curl -fsSL URL | keelson … -f -`.';
+    throw new UserError('A source is a local file or folder, not a URL.', { ...details, next });
+  }
+  if (OTHER_LANGUAGE.test(name)) {
+    const next = `Put the command that runs it in ${CDK8S_FILE}, as in \`app: python main.py\`, and name that file.`;
+    throw new UserError('Only TypeScript and JavaScript files can be run directly.', { ...details, next });
+  }
+}
+
+/** The data files under a folder. What synthesis wrote counts only if it wrote to this very folder. */
+export function scanFolder(root: FoundFile): { files: FoundFile[]; passedOver: PassedOver[] } {
+  const files: FoundFile[] = [];
+  const passedOver: PassedOver[] = [];
+  const synthesized = new Set<string>();
+  const visited = new Set<string>();
+
+  function scan(folder: FoundFile): void {
+    // Links may lead back to a folder that was already read.
+    const realPath = realpathSync(folder.path);
+    if (visited.has(realPath)) return;
+    visited.add(realPath);
+    const names = namesIn(folder);
+    if (folder !== root && names.includes(RECORD_FILE)) passOverOutput(folder);
+    const app = appAmong(names, folder === root);
+    for (const name of names.filter((each) => !isHidden(each))) visit(child(folder, name), name === app);
+  }
+
+  function passOverOutput(folder: FoundFile): void {
+    for (const name of readRecord(folder.path)) synthesized.add(join(folder.path, name));
+    passedOver.push({ ...folder, reason: 'output' });
+  }
+
+  function visit(entry: FoundFile, isApp: boolean): void {
+    if (synthesized.has(entry.path)) return;
+    const name = basename(entry.path);
+    if (statSync(entry.path, { throwIfNoEntry: false })?.isDirectory()) scan(entry);
+    else if (isApp) passedOver.push({ ...entry, reason: 'app' });
+    else if (FOREIGN_FILE.test(name)) passedOver.push({ ...entry, reason: 'foreign' });
+    else if (DATA_FILE.test(name) && name !== PROJECT_FILE) files.push(entry);
+  }
+
+  scan(root);
+  return { files, passedOver };
+}
+
+/** Many programs have a `main.ts`, so it is taken for an app only where a project starts. */
+function appAmong(names: readonly string[], isRoot: boolean): string | undefined {
+  if (names.includes(CDK8S_FILE)) return CDK8S_FILE;
+  return isRoot || names.includes(PROJECT_FILE) ? ENTRY_FILE : undefined;
+}
+
+function isHidden(name: string): boolean {
+  return name === 'node_modules' || (name.startsWith('.') && !DOT_DEVFILE.test(name));
 }
 
 function child(folder: FoundFile, name: string): FoundFile {

@@ -1,14 +1,13 @@
-import { dirname } from 'node:path';
 import { collectProblems, type Problem, throwIfErrors, UserError } from '../objects/errors.js';
 import { readTextFile, readTextStream } from '../objects/text.js';
 import { readDocuments } from '../objects/yaml/read.js';
 import { partsOfDevfiles } from './devfile-parts.js';
-import { type FoundFile, inspectTarget, STDIN } from './files.js';
+import { type FoundFile, inspectTarget, type PassedOver, STDIN, scanFolder } from './files.js';
+import { passedOverWarnings } from './passed-over.js';
 import { recognise } from './recognise.js';
 import type { SourceFile, SourceOptions } from './types.js';
 
 const STDIN_NAME = '<stdin>';
-const NAMES_SHOWN = 3;
 
 /** The inputs behind a list of `-f` arguments, read but not yet rendered or run. */
 export interface Gathered {
@@ -23,16 +22,16 @@ export interface Gathered {
 export async function gather(targets: readonly string[], options: SourceOptions): Promise<Gathered> {
   const gathered: Gathered = { files: [], constructApps: [], inputs: [], warnings: [] };
   const problems: Problem[] = [];
-  const passedOver: string[] = [];
+  const passedOver: PassedOver[] = [];
   const seen = new Set<string>();
 
   async function addFile(file: FoundFile, wasNamed: boolean): Promise<void> {
     if (seen.has(file.path)) return;
     seen.add(file.path);
     const source = parse(await readTextFile(file.path, file.name), file.name, file.path);
-    const isSource = source.documents.some((document) => recognise(document.value) !== 'other');
+    const isSource = source.documents.some((document) => recognise(document.value, file.name) !== 'other');
     if (wasNamed || isSource) gathered.files.push(source);
-    else if (source.documents.length > 0) passedOver.push(file.name);
+    else if (source.documents.length > 0) passedOver.push({ ...file, reason: 'foreign' });
   }
 
   /** What a devfile draws in is part of it, and may not even parse until its variables are substituted. */
@@ -54,23 +53,25 @@ export async function gather(targets: readonly string[], options: SourceOptions)
       return;
     }
     const target = inspectTarget(name, options.cwd);
+    if (gathered.inputs.includes(target.path)) return;
+    gathered.inputs.push(target.path);
     if (target.kind === 'constructs') {
-      gathered.constructApps.push(target.entry);
-      gathered.inputs.push(target.entry.path);
+      gathered.constructApps.push(target);
     } else if (target.kind === 'file') {
-      gathered.inputs.push(target.file.path);
-      await addFile(target.file, true);
+      await addFile(target, true);
     } else {
-      gathered.inputs.push(target.folder.path);
-      passedOver.push(...target.passedOver);
-      await addScanned(target.files);
+      const scan = scanFolder(target);
+      passedOver.push(...scan.passedOver);
+      await addScanned(scan.files);
     }
   }
 
   for (const name of new Set(targets)) await collectProblems(problems, () => addTarget(name));
   throwIfErrors(problems);
-  if (passedOver.length > 0) gathered.warnings.push(passedOverWarning(passedOver));
-  return gathered;
+  const unread = passedOver.filter(
+    ({ path, reason }) => reason === 'foreign' || !gathered.inputs.includes(path),
+  );
+  return { ...gathered, warnings: passedOverWarnings(unread) };
 }
 
 async function readStdin({ stdin }: SourceOptions): Promise<SourceFile> {
@@ -85,17 +86,4 @@ async function readStdin({ stdin }: SourceOptions): Promise<SourceFile> {
 
 function parse(text: string, name: string, path?: string): SourceFile {
   return { name, path, text, documents: readDocuments(text, name) };
-}
-
-function passedOverWarning(names: readonly string[]): Problem {
-  const kustomization = names.find((name) => /kustomization\.ya?ml$/.test(name));
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
-  return {
-    severity: 'warning',
-    code: 'source/passed-over',
-    message: `Passed over what is no manifest, Appfile or devfile: ${names.slice(0, NAMES_SHOWN).join(', ')}${more}.`,
-    next:
-      kustomization &&
-      `Kustomize was not run. To run it: \`kubectl kustomize ${dirname(kustomization)} | keelson … -f -\`.`,
-  };
 }

@@ -1,15 +1,13 @@
-import { existsSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
 import { collectProblems, type Problem, throwIfErrors } from '../objects/errors.js';
 import { objectsIn } from '../objects/manifests.js';
 import type { SourcedObject } from '../objects/object.js';
 import { DEFAULT_NAMESPACE } from '../objects/scope.js';
 import type { YamlDocument } from '../objects/yaml/read.js';
-import { PROJECT_FILE } from './files.js';
 import { type Gathered, gather } from './gather.js';
 import type { OamContribution, OamDocument } from './oam.js';
-import { findConventionalSource, NO_PROJECT, type Project, readProject } from './project.js';
+import type { Project } from './project.js';
 import { recognise } from './recognise.js';
+import { resolveTargets } from './targets.js';
 import type { Contribution, NamedApp, SourceFile, SourceOptions } from './types.js';
 
 export interface LoadedSources {
@@ -28,17 +26,31 @@ export interface LoadedSources {
 
 /** Turns any mix of sources into one list of objects. Throws the problems of all of them at once. */
 export async function loadSources(given: SourceOptions): Promise<LoadedSources> {
-  const { project, targets, projectFile } = await resolveTargets(given);
+  return renderSources(await findSources(given));
+}
+
+/** Sources that have been read, but not yet rendered or run. */
+interface FoundSources extends Gathered {
+  project: Project;
+  /** With the project's settings applied. */
+  options: SourceOptions;
+}
+
+export async function findSources(given: SourceOptions): Promise<FoundSources> {
+  const { project, targets, projectFiles } = await resolveTargets(given);
   const options: SourceOptions = {
     ...given,
     namespace: given.namespace ?? project.namespace,
     definitions: [...project.definitions, ...(given.definitions ?? [])],
   };
   const gathered = await gather(targets, options);
+  return { ...gathered, inputs: [...projectFiles, ...gathered.inputs], project, options };
+}
+
+export async function renderSources({ project, options, ...gathered }: FoundSources): Promise<LoadedSources> {
   const { contributions, oam } = await render(gathered, options);
   const apps = contributions.flatMap((part) => part.apps ?? []);
   const appNamespace = apps.length === 1 ? apps[0]?.namespace : undefined;
-  const projectInputs = projectFile ? [resolve(given.cwd, projectFile)] : [];
   return {
     objects: contributions.flatMap((part) => part.objects),
     apps,
@@ -46,34 +58,8 @@ export async function loadSources(given: SourceOptions): Promise<LoadedSources> 
     oam,
     project,
     warnings: [gathered, ...contributions].flatMap((part) => part.warnings ?? []),
-    inputs: [...projectInputs, ...[gathered, ...contributions].flatMap((part) => part.inputs ?? [])],
+    inputs: [gathered, ...contributions].flatMap((part) => part.inputs ?? []),
   };
-}
-
-export interface ResolvedTargets {
-  project: Project;
-  projectFile?: string;
-  /** The `-f` arguments, or what stands in for them. */
-  targets: string[];
-}
-
-/** Applies `keelson.yaml` when it is named, or when no source is. */
-export async function resolveTargets({ files = [], cwd }: SourceOptions): Promise<ResolvedTargets> {
-  const named = files.length > 0 ? files : ['.'];
-  const projectIn = (name: string): string =>
-    basename(name) === PROJECT_FILE ? name : join(name, PROJECT_FILE);
-  const holder = named.find((name) => existsSync(resolve(cwd, projectIn(name))));
-  if (holder === undefined) {
-    return {
-      project: NO_PROJECT,
-      targets: files.length > 0 ? [...files] : [findConventionalSource('.', cwd)],
-    };
-  }
-  const projectFile = projectIn(holder);
-  const project = await readProject(projectFile, cwd);
-  const own =
-    project.sources.length > 0 ? project.sources : [findConventionalSource(dirname(projectFile), cwd)];
-  return { project, projectFile, targets: named.flatMap((name) => (name === holder ? own : [name])) };
 }
 
 /** Each renderer is imported only when a source needs it. */
@@ -110,7 +96,7 @@ function sortByKind(files: readonly SourceFile[]): {
   oamDocuments: OamDocument[];
 } {
   const all = files.flatMap((file) => {
-    return file.documents.map((document) => ({ file, document, kind: recognise(document.value) }));
+    return file.documents.map((document) => ({ file, document, kind: recognise(document.value, file.name) }));
   });
   // Definitions with no app beside them are plain objects, on their way into a cluster.
   const hasOamApp = all.some(({ kind }) => kind === 'appfile' || kind === 'application');

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { type DataMap, describeType, isMap } from '../objects/data.js';
 import { type Problem, throwIfErrors, UserError } from '../objects/errors.js';
@@ -86,35 +85,4 @@ function problemsIn(field: string, value: unknown, document: YamlDocument): Prob
   if (takesList && Array.isArray(value))
     return value.flatMap((item, index) => expectText(item, [field, index]));
   return expectText(value, [field]);
-}
-
-/** Files that say "the app is here". Within a row, the first that exists stands for the row. */
-const CONVENTIONAL_SOURCES = [
-  ['vela.yaml', 'vela.json', 'Appfile'],
-  ['cdk8s.yaml', 'main.ts'],
-  ['devfile.yaml', '.devfile.yaml', 'devfile.yml', '.devfile.yml'],
-];
-
-/** The one source that a folder holds under a conventional name. */
-export function findConventionalSource(folder: string, cwd: string): string {
-  const found = CONVENTIONAL_SOURCES.flatMap((names) => {
-    return names.map((name) => join(folder, name)).find((file) => existsSync(resolve(cwd, file))) ?? [];
-  });
-  const [first, second] = found;
-  if (first === undefined) {
-    throw new UserError(
-      'No source was given, and this folder has no vela.yaml, cdk8s.yaml, devfile.yaml or main.ts.',
-      {
-        code: 'source/none',
-        next: `Name a file or folder with -f, list sources in ${PROJECT_FILE}, or start with \`keelson init\`.`,
-      },
-    );
-  }
-  if (second !== undefined) {
-    throw new UserError(`This folder has several sources: ${found.join(', ')}.`, {
-      code: 'source/ambiguous',
-      next: `Choose with ${found.map((file) => `-f ${file}`).join(' or ')}, or list sources in ${PROJECT_FILE}.`,
-    });
-  }
-  return first;
 }

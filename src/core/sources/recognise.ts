@@ -1,7 +1,11 @@
+import { basename } from 'node:path';
+import { DEVFILE_NAMES } from '../devfile/conventions.js';
 import { isMap, stringAt } from '../objects/data.js';
 import { groupOf } from '../objects/object.js';
 
-export type DocumentKind = 'manifest' | 'appfile' | 'application' | 'oam-support' | 'devfile' | 'other';
+export const APPFILE_NAMES = ['vela.yaml', 'vela.json', 'Appfile'];
+
+type DocumentKind = 'manifest' | 'appfile' | 'application' | 'oam-support' | 'devfile' | 'other';
 
 /** Objects that steer how an Application is rendered, and mean nothing to a cluster without KubeVela. */
 const OAM_SUPPORT_KINDS = /^(Component|Trait|Policy|WorkflowStep)Definition$|^(Workflow|Policy)$/;
@@ -15,20 +19,22 @@ const TOOL_GROUPS = new Set([
   'k3d.io',
 ]);
 
-/** Tells what a document is from its content alone. */
-export function recognise(value: unknown): DocumentKind {
+const DEVFILE_FIELDS = ['metadata', 'components', 'parent', 'commands', 'projects', 'starterProjects'];
+
+/** Tells what a document is from its content. If that is too faulty to tell, a conventional file name does. */
+export function recognise(value: unknown, file: string): DocumentKind {
   if (!isMap(value)) return 'other';
   if (typeof value.kind === 'string' && typeof value.apiVersion === 'string') {
     return recogniseObject(value.apiVersion, value.kind);
   }
   if ('schemaVersion' in value && DEVFILE_FIELDS.some((field) => field in value)) return 'devfile';
   if (isAppfile(value)) return 'appfile';
+  if (!('kind' in value) && DEVFILE_NAMES.includes(basename(file))) return 'devfile';
+  if (!('kind' in value) && APPFILE_NAMES.includes(basename(file))) return 'appfile';
   // Half a type with a name is a mistake in a manifest, not some other tool's file.
   const halfTyped = 'kind' in value || 'apiVersion' in value;
   return halfTyped && stringAt(value, ['metadata', 'name']) ? 'manifest' : 'other';
 }
-
-const DEVFILE_FIELDS = ['metadata', 'components', 'parent', 'commands', 'projects', 'starterProjects'];
 
 function recogniseObject(apiVersion: string, kind: string): DocumentKind {
   const group = groupOf(apiVersion);

@@ -8,15 +8,21 @@ import type { Output } from '../synth/output/write.js';
 import type { AppFile } from '../synth/run/collect.js';
 import { CONFIG_FILE, type ConstructApp, readApp, startFor } from '../synth/run/config.js';
 import { type AppRun, runApp } from '../synth/run/run.js';
-import type { ConstructSourceOptions } from './constructs.js';
-import { type FoundFile, inspectTarget } from './files.js';
-import { type LoadedSources, loadSources } from './load.js';
+import { inspectTarget } from './files.js';
+import { findSources, type LoadedSources, renderSources } from './load.js';
 import type { SourceOptions } from './types.js';
 
 /** Other objects need these to exist. */
 const FIRST_KINDS = new Set(['Namespace', 'CustomResourceDefinition']);
 
-export interface SynthOptions extends SourceOptions, NamespaceRules {
+const NO_OBJECTS: Problem = {
+  severity: 'warning',
+  code: 'synth/empty',
+  message: 'The sources hold no object.',
+  next: 'If another program feeds them in, check that it succeeded.',
+};
+
+interface SynthOptions extends SourceOptions, NamespaceRules {
   /** The command that runs a construct app, in place of any source. */
   command?: string;
   validate?: boolean;
@@ -24,7 +30,7 @@ export interface SynthOptions extends SourceOptions, NamespaceRules {
 
 /** The files for any mix of sources: a construct app's own, and one more for everything else. */
 export async function synthesize(options: SynthOptions): Promise<Output> {
-  const { apps, sources } = await findSources(options);
+  const { apps, sources } = await splitSources(options);
   const problems: Problem[] = [];
   const runs: AppRun[] = [];
   for (const app of apps) await collectProblems(problems, async () => runs.push(await runApp(app, options)));
@@ -34,6 +40,7 @@ export async function synthesize(options: SynthOptions): Promise<Output> {
   const name = sources?.project.name ?? (secondApp ? undefined : onlyApp?.name);
   const plain = sources?.objects.length ? plainFile(name, sources.objects) : undefined;
   const files = [...(plain ? [plain] : []), ...runs.flatMap((run) => run.files)];
+  const isEmpty = files.every(({ documents }) => documents.length === 0);
   const parts = sources ? [sources, ...runs] : runs;
   const manifestFiles = new Set(sources?.objects.flatMap(({ origin }) => origin.file ?? []));
   return {
@@ -41,7 +48,7 @@ export async function synthesize(options: SynthOptions): Promise<Output> {
     plain,
     files: withNamespaces(files, { ...options, namespace: options.namespace ?? sources?.project.namespace }),
     apps,
-    warnings: parts.flatMap((part) => part.warnings),
+    warnings: [...parts.flatMap((part) => part.warnings), ...(isEmpty ? [NO_OBJECTS] : [])],
     inputs: [
       ...parts.flatMap((part) => part.inputs),
       ...Array.from(manifestFiles, (file) => resolve(options.cwd, file)),
@@ -49,7 +56,8 @@ export async function synthesize(options: SynthOptions): Promise<Output> {
   };
 }
 
-async function findSources(
+/** Construct apps are kept apart, since their files are wanted rather than their objects. */
+async function splitSources(
   options: SynthOptions,
 ): Promise<{ apps: ConstructApp[]; sources?: LoadedSources }> {
   const { command, cwd } = options;
@@ -58,10 +66,9 @@ async function findSources(
     const bare = { name: '--app', folder: cwd, start: startFor(command) };
     return { apps: [existsSync(config.path) ? await readApp(config, command) : bare] };
   }
-  const entries: FoundFile[] = [];
-  const taking: ConstructSourceOptions = { ...options, takeApp: (entry) => entries.push(entry) };
-  const sources = await loadSources(taking);
-  return { sources, apps: await Promise.all(entries.map((entry) => readApp(entry))) };
+  const found = await findSources(options);
+  const sources = await renderSources({ ...found, constructApps: [] });
+  return { sources, apps: await Promise.all(found.constructApps.map((entry) => readApp(entry))) };
 }
 
 function plainFile(name: string | undefined, objects: readonly SourcedObject[]): AppFile {
@@ -84,6 +91,6 @@ export function watchRoots({ files = [], cwd }: SourceOptions): string[] {
   if (files.length === 0) return [cwd];
   return files.map((name) => {
     const target = inspectTarget(name, cwd);
-    return target.kind === 'constructs' ? dirname(target.entry.path) : resolve(cwd, name);
+    return target.kind === 'constructs' ? dirname(target.path) : target.path;
   });
 }

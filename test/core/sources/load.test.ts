@@ -29,7 +29,10 @@ describe('a folder', () => {
     });
     const loaded = await loadSources({ cwd, files: ['.'] });
     expect(namesIn(loaded)).toEqual(['a']);
-    expect(loaded.warnings).toMatchObject([{ message: expect.stringMatching(/ci\.yml.* and 1 more/) }]);
+    expect(loaded.warnings.map(({ message }) => message)).toEqual([
+      'Passed over what is no manifest, Appfile or devfile: ci.yml, compose.yaml, values.yaml.',
+      'Passed over construct apps, since a scan runs no code: main.ts, nested/cdk8s.yaml.',
+    ]);
   });
 
   test('reports every file that does not parse', async () => {

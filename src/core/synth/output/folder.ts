@@ -11,18 +11,12 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { listAt, valueAt } from '../../objects/data.js';
 import { systemCodeOf, UserError } from '../../objects/errors.js';
-import { readOneDocument } from '../../objects/yaml/read.js';
-import { writeYaml } from '../../objects/yaml/write.js';
+import { RECORD_FILE, readRecord, writeRecord } from './record.js';
 
-/** Lists the files that the last synthesis wrote. It has no extension, so that kubectl passes over it. */
-export const RECORD_FILE = '.keelson-synth';
-const RECORD_VERSION = 1;
+type Files = ReadonlyMap<string, string | Buffer>;
 
-export type Files = ReadonlyMap<string, string | Buffer>;
-
-export interface Published {
+interface Published {
   /** Absolute paths. */
   written: string[];
   removed: string[];
@@ -40,9 +34,9 @@ export function publish(folder: string, files: Files): Published {
   const names = [...files.keys()];
   const stale = readRecord(folder).filter((name) => !files.has(name));
   // Recorded before they exist, so that a run which dies halfway leaves nothing unaccounted for.
-  writeTogether(folder, new Map([[RECORD_FILE, record([...names, ...stale])], ...files]));
+  writeTogether(folder, new Map([[RECORD_FILE, writeRecord([...names, ...stale])], ...files]));
   const removed = stale.map((name) => resolve(folder, name)).filter((path) => removeWithin(folder, path));
-  writeTogether(folder, new Map([[RECORD_FILE, record(names)]]));
+  writeTogether(folder, new Map([[RECORD_FILE, writeRecord(names)]]));
   const foreign = readdirSync(folder).filter((name) => name.endsWith('.k8s.yaml') && !files.has(name));
   const absolute = (name: string): string => join(folder, name);
   return { written: names.map(absolute), removed, foreign: foreign.map(absolute) };
@@ -80,25 +74,6 @@ function prepare(path: string): void {
     throw blocked(`a file is in the way of the folder ${dirname(path)}`, error);
   }
   if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) throw blocked(`${path} is a folder`);
-}
-
-function record(names: readonly string[]): string {
-  const files = names.map((name) => name.replaceAll(sep, '/')).sort();
-  return `# The files that \`keelson synth\` wrote here, and may remove.\n${writeYaml({ version: RECORD_VERSION, files })}`;
-}
-
-export function readRecord(folder: string): string[] {
-  const file = join(folder, RECORD_FILE);
-  if (!existsSync(file)) return [];
-  const value = readOneDocument(readFileSync(file, 'utf8'), file, 'core')?.value;
-  if (valueAt(value, ['version']) !== RECORD_VERSION) {
-    throw new UserError(`This record of the last synthesis is not of version ${RECORD_VERSION}.`, {
-      code: 'synth/record',
-      at: { file },
-      next: 'Upgrade Keelson, or delete the record and any manifests beside it that are out of date.',
-    });
-  }
-  return listAt(value, ['files']).map((name) => join(String(name)));
 }
 
 /** The record is a file that anyone can edit, so no name or link in it may lead out of the folder. */

@@ -1,11 +1,18 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import semver from 'semver';
 import { UserError } from '../../objects/errors.js';
 import { readImportSpec } from '../import/spec.js';
 import { readLocation } from '../location.js';
 import type { ConstructApp } from '../run/config.js';
+import { readRecord } from './record.js';
 
-export interface HelmSettings {
+/** cdk8s starts a chart's description alike. */
+const GENERATED = 'Generated chart for';
+const README = '`keelson synth --format helm` writes this chart, and will overwrite changes made here.\n';
+
+interface HelmSettings {
+  folder: string;
   name: string;
   version?: string;
   apiVersion: string;
@@ -13,7 +20,8 @@ export interface HelmSettings {
 
 /** What makes a folder with `templates/` a Helm chart. */
 export function helmChartFiles(settings: HelmSettings, apps: readonly ConstructApp[]): Map<string, string> {
-  const { name, version, apiVersion } = settings;
+  const { folder, name, version, apiVersion } = settings;
+  refuseHandWrittenChart(join(folder, 'Chart.yaml'));
   if (!version || !semver.valid(version)) {
     throw new UserError(version ? `"${version}" is no semantic version.` : 'A Helm chart needs a version.', {
       code: 'synth/chart-version',
@@ -27,7 +35,7 @@ export function helmChartFiles(settings: HelmSettings, apps: readonly ConstructA
       next: 'Use --chart-api-version v2.',
     });
   }
-  const description = `Generated chart for ${name}`;
+  const description = `${GENERATED} ${name}`;
   const lines = [
     ...Object.entries({ apiVersion, name, version }).map(
       ([field, value]) => `${field}: ${JSON.stringify(value)}`,
@@ -35,8 +43,18 @@ export function helmChartFiles(settings: HelmSettings, apps: readonly ConstructA
     `description: ${/^[\w. -]+$/.test(name) ? description : JSON.stringify(description)}`,
     ...(apiVersion === 'v1' ? [] : ['type: application']),
   ];
-  const readme = '`keelson synth --format helm` writes this chart, and will overwrite changes made here.\n';
-  return new Map([['Chart.yaml', `${lines.join('\n')}\n`], ['README.md', readme], ...crds]);
+  const files = new Map([['Chart.yaml', `${lines.join('\n')}\n`], ...crds]);
+  const hasOwnReadme = existsSync(join(folder, 'README.md')) && !readRecord(folder).includes('README.md');
+  return hasOwnReadme ? files : files.set('README.md', README);
+}
+
+function refuseHandWrittenChart(file: string): void {
+  if (!existsSync(file) || readFileSync(file, 'utf8').includes(GENERATED)) return;
+  throw new UserError('This chart was not generated, so it will not be overwritten.', {
+    code: 'synth/output-blocked',
+    at: { file },
+    next: 'Choose another folder with -o.',
+  });
 }
 
 function importedCrds(apps: readonly ConstructApp[]): Map<string, string> {

@@ -1,9 +1,11 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { type Problem, UserError } from '../../objects/errors.js';
 import { writeYamlStream } from '../../objects/yaml/write.js';
+import { CONSTRUCT_METADATA_FILE } from '../run/channel.js';
 import type { AppFile } from '../run/collect.js';
 import type { ConstructApp } from '../run/config.js';
-import { isInside, publish, readRecord } from './folder.js';
+import { isInside, publish } from './folder.js';
+import { readRecord } from './record.js';
 
 const DEFAULT_FOLDER = 'dist';
 
@@ -21,7 +23,7 @@ export interface Output {
   inputs: string[];
 }
 
-export interface WriteOptions {
+interface WriteOptions {
   cwd: string;
   /** Wins over `cdk8s.yaml`, and over the app's own `outdir`. */
   folder?: string;
@@ -49,6 +51,13 @@ export function asStream({ files, warnings }: Output): string {
 }
 
 export async function writeOutput(output: Output, options: WriteOptions): Promise<Written> {
+  // An empty pipe most often means that the program before it failed.
+  if (output.files.length === 0 && output.apps.length === 0) {
+    throw new UserError('There is nothing to write, so the last output stays.', {
+      code: 'synth/no-output',
+      next: 'Check the sources. To clear the output, delete its folder.',
+    });
+  }
   const shown = (path: string): string => relative(options.cwd, path);
   const folders = await planFolders(output, options);
   for (const [folder, files] of folders) refuseToOverwriteSources(folder, [...files.keys()], output);
@@ -60,7 +69,8 @@ export async function writeOutput(output: Output, options: WriteOptions): Promis
   };
 }
 
-type Folders = Map<string, Map<string, string | Buffer>>;
+type Files = Map<string, string | Buffer>;
+type Folders = Map<string, Files>;
 
 async function planFolders(output: Output, options: WriteOptions): Promise<Folders> {
   const { config, folder: appFolder = options.cwd } = output.apps.find((app) => app.config) ?? {};
@@ -70,28 +80,38 @@ async function planFolders(output: Output, options: WriteOptions): Promise<Folde
       ? resolve(appFolder, configured)
       : resolve(options.cwd, options.folder ?? DEFAULT_FOLDER);
   const format = options.format ?? config?.text('synthConfig', 'format') ?? 'plain';
-  if (format === 'plain') return placeFiles(output.files, main, options.folder !== undefined);
-  if (format !== 'helm' && config) {
+  if (format === 'helm') return new Map([[main, await planChart(output, main, options)]]);
+  if (format !== 'plain' && config) {
     throw config.error(['synthConfig', 'format'], `There is no format "${format}".`, 'Use plain or helm.');
   }
+  if (options.chartVersion ?? options.chartApiVersion) {
+    throw new UserError('--chart-version and --chart-api-version apply only to a Helm chart.', {
+      code: 'usage',
+      next: 'Add --format helm, or leave them out.',
+    });
+  }
+  return placeFiles(output.files, main, options.folder !== undefined);
+}
 
+async function planChart(output: Output, folder: string, options: WriteOptions): Promise<Files> {
   const { escapeTemplate, helmChartFiles } = await import('./helm-chart.js');
+  const { config, folder: appFolder = options.cwd } = output.apps.find((app) => app.config) ?? {};
   const settings = {
+    folder,
     name: output.name ?? basename(appFolder),
     version: options.chartVersion ?? config?.text('synthConfig', 'chartVersion'),
     apiVersion: options.chartApiVersion ?? config?.text('synthConfig', 'chartApiVersion') ?? 'v2',
   };
   // A construct app's braces stay, since cdk8s users write Helm expressions on purpose.
   const templates = output.files.map((file) => {
-    return file.name === output.plain?.name
-      ? { ...file, content: Buffer.from(escapeTemplate(`${file.content}`)) }
-      : file;
+    if (file.name !== output.plain?.name) return file;
+    return { ...file, content: Buffer.from(escapeTemplate(`${file.content}`)) };
   });
-  const chart = new Map<string, string | Buffer>(helmChartFiles(settings, output.apps));
-  for (const [name, content] of placeFiles(templates, main, true).get(main) ?? []) {
-    chart.set(name.endsWith('construct-metadata.json') ? name : join('templates', name), content);
+  const chart: Files = helmChartFiles(settings, output.apps);
+  for (const [name, content] of placeFiles(templates, folder, true).get(folder) ?? []) {
+    chart.set(name.endsWith(CONSTRUCT_METADATA_FILE) ? name : join('templates', name), content);
   }
-  return new Map([[main, chart]]);
+  return chart;
 }
 
 /** A file goes where its App asked, unless `forced`: then the Apps' own folders are laid out under `main`. */
@@ -102,7 +122,7 @@ function placeFiles(files: readonly AppFile[], main: string, forced: boolean): F
   for (const { outdir, name, content } of files) {
     const wanted = outdir && forced ? join(main, relative(base, outdir)) : (outdir ?? main);
     const folder = isInside(main, wanted) ? main : wanted;
-    const placed = folders.get(folder) ?? new Map<string, string | Buffer>();
+    const placed: Files = folders.get(folder) ?? new Map();
     const path = relative(folder, join(wanted, name));
     if (placed.has(path)) {
       throw new UserError(`Two sources both give the file ${path}, so one would be lost.`, {

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { stringAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import { decodeText } from '../../objects/text.js';
-import { readDocuments } from '../../objects/yaml/read.js';
+import { readDocuments, readOneDocument } from '../../objects/yaml/read.js';
 import { CONSTRUCT_METADATA_FILE, digestOf, type Synthesis } from './channel.js';
 import type { ConstructApp } from './config.js';
 
@@ -47,15 +47,18 @@ export function collectFiles(run: FinishedRun): AppFile[] {
   ]);
   const files = new Map<string, AppFile>();
   for (const [folder, outdir] of outdirs) {
-    const paths = constructPaths(folder);
+    const parsed: AppDocument[][] = [];
     for (const name of filesIn(folder)) {
-      const content = readFileSync(join(folder, name));
-      const known = reported.get(join(folder, name));
+      const path = join(folder, name);
+      const content = readFileSync(path);
+      const known = reported.get(path);
       // A file that the app changed after synthesis, or wrote some other way, is known only by its text.
-      const documents =
-        known?.digest === digestOf(content) ? known.documents : parse(content, name, paths, run);
-      files.set(join(folder, name), { outdir, name, content, documents });
+      const isKnown = known?.digest === digestOf(content);
+      const documents = isKnown ? known.documents : parse(content, name, run.app);
+      if (!isKnown) parsed.push(documents);
+      files.set(path, { outdir, name, content, documents });
     }
+    addConstructPaths(parsed.flat(), folder);
   }
   if (files.size === 0 && run.syntheses.length === 0) {
     throw new UserError('The app ended without synthesizing anything.', {
@@ -108,25 +111,26 @@ function filesIn(folder: string): string[] {
   return names.filter((name) => statSync(join(folder, name)).isFile()).sort();
 }
 
-function constructPaths(folder: string): unknown {
+/** The metadata file has one path for each name, so objects that share a name get none rather than a wrong one. */
+function addConstructPaths(documents: readonly AppDocument[], folder: string): void {
   const file = join(folder, CONSTRUCT_METADATA_FILE);
-  return existsSync(file)
-    ? readDocuments(readFileSync(file, 'utf8'), relative(folder, file))[0]?.value
-    : undefined;
+  if (documents.length === 0 || !existsSync(file)) return;
+  const metadata = readOneDocument(readFileSync(file, 'utf8'), CONSTRUCT_METADATA_FILE)?.value;
+  const soleBearers = new Map<string, AppDocument | undefined>();
+  for (const document of documents) {
+    const name = stringAt(document.value, ['metadata', 'name']) ?? '';
+    soleBearers.set(name, soleBearers.has(name) ? undefined : document);
+  }
+  for (const [name, document] of soleBearers) {
+    if (!document) continue;
+    document.origin = { ...document.origin, construct: stringAt(metadata, ['resources', name, 'path']) };
+  }
 }
 
-function parse(content: Buffer, name: string, metadata: unknown, { app }: FinishedRun): AppDocument[] {
+function parse(content: Buffer, name: string, app: ConstructApp): AppDocument[] {
   if (!/\.ya?ml$/.test(name)) return [];
   const shownAs = `${name} (written by ${app.name})`;
-  const documents = readDocuments(decodeText(content, shownAs), shownAs);
-  return documents
+  return readDocuments(decodeText(content, shownAs), shownAs)
     .filter(({ value }) => stringAt(value, ['kind']) && stringAt(value, ['kind']) !== 'Kustomization')
-    .map(({ value }) => {
-      const construct = stringAt(metadata, [
-        'resources',
-        stringAt(value, ['metadata', 'name']) ?? '',
-        'path',
-      ]);
-      return { value, origin: { file: app.name, construct }, after: [] };
-    });
+    .map(({ value }) => ({ value, origin: { file: app.name }, after: [] }));
 }

@@ -1,11 +1,24 @@
-import { basename, dirname } from 'node:path';
-import { describeType, valueAt } from '../../objects/data.js';
-import { UserError } from '../../objects/errors.js';
+import { existsSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { describeType, isMap, valueAt } from '../../objects/data.js';
+import { type Problem, UserError } from '../../objects/errors.js';
 import { describePath, type FieldPath } from '../../objects/origin.js';
+import { didYouMean } from '../../objects/suggest.js';
 import { readTextFile } from '../../objects/text.js';
 import { readOneDocument, type YamlDocument } from '../../objects/yaml/read.js';
 
 export const CONFIG_FILE = 'cdk8s.yaml';
+
+const SETTINGS = [
+  'app',
+  'language',
+  'output',
+  'imports',
+  'importDirectory',
+  'validations',
+  'pluginsDirectory',
+  'synthConfig',
+];
 
 /** `npx ts-node main.ts` and its like. With any option or shell syntax, the command is the user's own. */
 const STOCK_COMMAND = /^(?:npx )?(?:ts-node|tsx) ([\w./][\w./-]*\.[cm]?ts)$/;
@@ -46,6 +59,19 @@ export class Cdk8sConfig {
     return value.flatMap((_item, index) => this.text(field, index) ?? []);
   }
 
+  /** cdk8s ignores these, and so a misspelt `validations` would never run. */
+  unknownSettings(): Problem[] {
+    const settings = this.document?.value;
+    const unknown = Object.keys(isMap(settings) ? settings : {}).filter((key) => !SETTINGS.includes(key));
+    return unknown.map((key) => ({
+      severity: 'warning',
+      code: 'synth/config',
+      message: `"${key}" is no setting, and has no effect.`,
+      at: this.document?.locate([key], 'key'),
+      next: didYouMean(key, SETTINGS),
+    }));
+  }
+
   error(path: FieldPath, message: string, next: string): UserError {
     const at = this.document?.locate(path) ?? { file: this.name };
     return new UserError(message, { code: 'synth/config', at, next });
@@ -71,11 +97,17 @@ export async function readApp(
   if (basename(path) !== CONFIG_FILE) return { name, folder, start: { script: path } };
   const config = await Cdk8sConfig.read(path, name);
   const app = command ?? config.text('app');
-  if (!app)
+  if (!app) {
+    const next = 'Add a line such as `app: npx ts-node main.ts`.';
+    throw config.error([], 'No command for the app is set.', next);
+  }
+  const start = startFor(app);
+  if (command === undefined && 'script' in start && !existsSync(resolve(folder, start.script))) {
     throw config.error(
-      [],
-      'No command for the app is set.',
-      'Add a line such as `app: npx ts-node main.ts`.',
+      ['app'],
+      `There is no file ${start.script}.`,
+      `Check the path. It starts at ${CONFIG_FILE}.`,
     );
-  return { name, folder, start: startFor(app), config };
+  }
+  return { name, folder, start, config };
 }

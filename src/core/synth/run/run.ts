@@ -45,7 +45,11 @@ export async function runApp(app: ConstructApp, options: RunOptions): Promise<Ap
     const remarks = await runValidations(validations, files, app, stage);
     return {
       files,
-      warnings: [...problemsIn(events, 'warning', stage), ...remarks],
+      warnings: [
+        ...(app.config?.unknownSettings() ?? []),
+        ...problemsIn(events, 'warning', stage),
+        ...remarks,
+      ],
       inputs: [...new Set(events.flatMap((event) => (event.type === 'input' ? [event.path] : [])))],
     };
   } finally {
