@@ -1,12 +1,14 @@
 import { EventEmitter, once } from 'node:events';
 import { type Stats, statSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type FSWatcher, watch } from 'chokidar';
 import { pause } from '../cluster/backoff.js';
 
 /** A save is often several writes, and a checkout many saves. */
 const SETTLE_MS = 100;
+/** The kernel stamps files from a coarse clock, which runs up to a tick behind ours. */
+const FILE_CLOCK_LAG_MS = 20;
 
 /** In a folder, only what a scan could read counts. Editors keep swap files there, and users their logs. */
 const SCANNED_FILE = /^(?!\.).*\.(ya?ml|json|cue)$|^Appfile$|^\.devfile\.ya?ml$/i;
@@ -31,17 +33,14 @@ export class FileWatch {
     const previous = this.#watcher;
     // Editors replace a file rather than write to it, and git does so with folders, so watch from above.
     const parents = [...new Set(paths.map((path) => dirname(path)))];
-    const watcher = watch(parents, { alwaysStat: true, ignored: ignoringAllBut(paths, parents) });
+    const watcher = watch(parents, { ignoreInitial: true, ignored: ignoringAllBut(paths, parents) });
     this.#watcher = watcher;
-    let isReady = false;
-    watcher.on('error', this.#onError).on('all', (event, _path, stats) => {
-      const wasLoaded = !isReady && stats !== undefined && stats.ctimeMs < since;
-      if (event === 'addDir' || wasLoaded) return;
-      this.#hasChanged = true;
-      this.#events.emit('change');
+    watcher.on('error', this.#onError).on('all', (event) => {
+      if (event !== 'addDir') this.#noteChange();
     });
     if (paths.length > 0) await new Promise<void>((resolve) => watcher.once('ready', resolve));
-    isReady = true;
+    // A save before the watch was in place raised no event.
+    if (watchedBy(watcher).some((path) => wasSavedAfter(path, since))) this.#noteChange();
     await previous?.close();
   }
 
@@ -56,6 +55,22 @@ export class FileWatch {
   async close(): Promise<void> {
     await this.#watcher?.close();
   }
+
+  #noteChange(): void {
+    this.#hasChanged = true;
+    this.#events.emit('change');
+  }
+}
+
+function watchedBy(watcher: FSWatcher): string[] {
+  return Object.entries(watcher.getWatched()).flatMap(([folder, names]) =>
+    names.map((name) => join(folder, name)),
+  );
+}
+
+function wasSavedAfter(path: string, time: number): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() === true && stats.ctimeMs >= time - FILE_CLOCK_LAG_MS;
 }
 
 function ignoringAllBut(
