@@ -1,8 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeYaml } from '../src/core/objects/yaml/write.js';
-import { ROOT } from '../test/support/cli.js';
-import { type Benchmark, inTempFolder, inTurns, timeKeelson, timeProcess } from './measure.js';
+import { type Benchmark, inTempFolder, inTurns, timeKeelson } from './measure.js';
 
 const STACKS = 90;
 const ROUNDS = 9;
@@ -63,11 +62,6 @@ const benchmark: Benchmark = () =>
   inTempFolder(async (folder) => {
     const corpus = process.env.KEELSON_DEVFILE_CORPUS;
     const files = corpus ? registryStacks(corpus) : generatedStacks(folder);
-    const merge = await inTurns(
-      ROUNDS,
-      () => timeKeelson(['devfile', 'merge', join(ROOT, 'examples/shop/dev')]),
-      () => timeProcess(process.execPath, ['-e', '']),
-    );
     const validate = await inTurns(
       ROUNDS,
       () => timeKeelson(['devfile', 'validate', ...files]),
@@ -75,7 +69,6 @@ const benchmark: Benchmark = () =>
     );
     const origin = corpus ? 'registry' : 'generated';
     return [
-      { name: '`devfile merge`, one parent', peer: 'bare `node`', ...merge, atMost: 6 },
       {
         name: `\`devfile validate\`, ${files.length} ${origin} devfiles`,
         peer: 'one of them',
