@@ -16,7 +16,7 @@ const CORE_IMPORTS: Record<string, string[]> = {
   history: ['graph'],
   sources: ['synth', 'devfile', 'oam', 'cluster'],
   inspect: ['sources', 'graph', 'cluster', 'packs'],
-  deliver: ['graph', 'cluster', 'oam'],
+  deliver: ['graph', 'packs', 'cluster', 'oam'],
 };
 
 /** What each other folder of `src` may import besides itself and `core`. */

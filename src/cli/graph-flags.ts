@@ -7,8 +7,7 @@ import { type OpenGraph, type OpenOptions, openGraph } from '../core/inspect/ope
 import { readingProgress } from '../ui/graph/progress.js';
 import { printProblems } from '../ui/problems.js';
 import { kubeconfigFlag, repeatable, sourceFlags, sourceOptions } from './flags.js';
-import { packFlags, trustOf } from './pack-flags.js';
-import { rulesFlags } from './rules-flags.js';
+import { rulesFlags, trustOf } from './rules-flags.js';
 
 export const idArg = Args.string({
   required: true,
@@ -21,7 +20,6 @@ export const idArg = Args.string({
 export const graphFlags = {
   ...sourceFlags,
   ...rulesFlags,
-  ...packFlags,
   live: Flags.boolean({
     summary: 'Read the cluster too (with -n, only that namespace), and lay any sources over it.',
     helpGroup: 'CLUSTER',

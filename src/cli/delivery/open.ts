@@ -4,8 +4,8 @@ import { oamOptionsOf } from '../../core/deliver/installed.js';
 import type { PlanOptions } from '../../core/deliver/plan/plan.js';
 import { Clusters, type Session } from '../../core/deliver/session.js';
 import { parseExternal } from '../../core/graph/address.js';
-import { loadTable } from '../../core/graph/table/load.js';
 import type { Problem } from '../../core/objects/errors.js';
+import { loadRules } from '../../core/packs/rules.js';
 import { PROJECT_FILE } from '../../core/sources/files.js';
 import { type LoadedSources, loadSources } from '../../core/sources/load.js';
 import { NO_PROJECT, type Project } from '../../core/sources/project.js';
@@ -13,6 +13,7 @@ import { resolveTargets } from '../../core/sources/targets.js';
 import type { SourceOptions } from '../../core/sources/types.js';
 import { printProblems } from '../../ui/problems.js';
 import { sourceOptions } from '../flags.js';
+import { trustOf } from '../rules-flags.js';
 import type { AppFlags, PlanFlags } from './flags.js';
 
 export interface OpenedApp {
@@ -61,9 +62,12 @@ export function readingSession({ app, clusters }: OpenedApp): Session {
 
 export async function planOptions(flags: PlanFlags, { project }: OpenedApp): Promise<PlanOptions> {
   const { force, adopt, replace } = flags;
-  const table = await loadTable([...project.rules, ...(flags.rules ?? [])], process.cwd());
+  const rules = [...project.rules, ...(flags.rules ?? [])];
+  const { table, packs } = await loadRules(rules, { cwd: process.cwd(), trust: trustOf(flags) });
+  printProblems(packs.flatMap(({ warnings }) => warnings));
+  const external = parseExternal([...project.external, ...(flags.external ?? [])], table);
   return {
-    references: { table, external: parseExternal([...project.external, ...(flags.external ?? [])], table) },
+    references: { table, external, packs },
     consent: {
       force,
       adopt,

@@ -34,17 +34,16 @@ export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): C
 }
 
 /** What the edges of packs add to the findings that are `known`. */
-export function packFindings(
-  { graph, inputs, packEdges }: OpenGraph,
+function packFindings(
+  { graph, inputs, clusters, packEdges }: OpenGraph,
   known: readonly Finding[],
   holders?: readonly GraphNode[],
 ): Finding[] {
   if (!packEdges) return [];
   // Sources take no object away, so they cannot be why a live object's edge leads nowhere.
   const answerable = (holders ?? graph.nodes()).filter(({ live }) => !(live && inputs.sources));
-  const pairOf = ({ holder, target }: Finding): string => JSON.stringify([holder, target]);
-  const reported = new Set(known.map(pairOf));
-  return danglingEdges(graph, packEdges, answerable).filter((finding) => !reported.has(pairOf(finding)));
+  const served = clusters.flatMap(({ live }) => live.snapshot.discovery.resources);
+  return danglingEdges(graph, packEdges, { holders: answerable, known, served });
 }
 
 function broughtBySources(

@@ -10,6 +10,7 @@ import type { Unforeseen } from '../release.js';
 import type { Session } from '../session.js';
 import type { Target } from '../target.js';
 import { foreignContents } from './contents.js';
+import { packImpact, packReads } from './packs.js';
 import { type References, scopesOf, sourcedAs } from './references.js';
 import { staleReaders } from './stale-readers.js';
 import { readSurroundings } from './surroundings.js';
@@ -56,11 +57,15 @@ async function assessCluster(
     ...steps.map(({ target }) => target.address),
     ...removals.map(({ entry }) => entry.address),
   ];
-  const scopes = scopesOf(addresses, (await cluster.discover()).scopes());
+  const discovery = await cluster.discover();
+  const scopes = scopesOf(addresses, discovery.scopes());
   const graph = new Graph({ ...references, scopes, namespace: app.namespace });
   const written = steps.filter(isWritten);
   const deleted = removals.filter(isDeleted);
+  const apply = written.map(({ target, result }) => sourcedAs(target, result));
+  const forPacks = { packs: references.packs ?? [], served: discovery.resources };
   const reads = [
+    ...(await packReads(graph, { ...forPacks, written: apply, isDeleting: deleted.length > 0 })),
     ...targetReads(
       graph,
       written.map(({ target }) => target.object),
@@ -76,8 +81,8 @@ async function assessCluster(
   for (const { target, live } of steps) if (live) graph.upsert(sourcedAs(target, live), { live: true });
   for (const target of coming) if (!graph.nodeOf(target.object)) graph.upsert(sourcedAs(target));
   if (newNamespace) graph.upsert({ object: bare(newNamespace), origin: {} });
-  const { introduced } = checkChange(graph, {
-    apply: written.map(({ target, result }) => sourcedAs(target, result)),
+  const { introduced, after } = checkChange(graph, {
+    apply,
     remove: deleted.map(({ entry }) => entry.address),
   });
   // What the app leaves behind is not expected to go on working.
@@ -85,7 +90,8 @@ async function assessCluster(
   const doomed = new Set(
     deleted.map(({ entry }) => graph.index.idOf({ ...entry.address, cluster: undefined })),
   );
-  const broken = introduced
+  const { dangling, failures } = await packImpact(graph, { ...forPacks, doomed }, after);
+  const broken = [...introduced, ...dangling]
     .filter(({ holder }) => !retired.has(holder))
     .map((finding) => {
       if (doomed.has(finding.target)) return stillUsed(finding);
@@ -94,6 +100,7 @@ async function assessCluster(
     });
   return [
     ...gaps,
+    ...failures,
     ...staleReaders(graph, written),
     ...broken,
     ...(await foreignContents(cluster, app, deleted)),
@@ -101,7 +108,8 @@ async function assessCluster(
 }
 
 function stillUsed(finding: Finding): Finding {
-  const message = `${finding.target} would be deleted, but ${finding.holder} still uses it (${finding.field}).`;
+  const field = finding.field && ` (${finding.field})`;
+  const message = `${finding.target} would be deleted, but ${finding.holder} still uses it${field}.`;
   return { ...finding, message, next: `Keep it, or change ${finding.holder} first.` };
 }
 

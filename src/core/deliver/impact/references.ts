@@ -1,11 +1,14 @@
 import type { GraphOptions } from '../../graph/store/graph.js';
 import { type KubeObject, originOf, type SourcedObject } from '../../objects/object.js';
 import { Scopes } from '../../objects/scope.js';
+import type { Pack } from '../../packs/types.js';
 import type { Address } from '../address.js';
 import type { Target } from '../target.js';
 
 /** The user's additions to what the graph knows: rules, and objects that something else creates. */
-export type References = Pick<GraphOptions, 'table' | 'external'>;
+export interface References extends Pick<GraphOptions, 'table' | 'external'> {
+  packs?: readonly Pack[];
+}
 
 /** A state of a target's object, for the graph, that still points at where the target was written. */
 export function sourcedAs({ source, object: wanted }: Target, object: KubeObject = wanted): SourcedObject {

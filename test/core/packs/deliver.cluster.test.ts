@@ -1,0 +1,98 @@
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { keelson } from '../../support/cli.js';
+import { eventually, noCluster, TestCluster } from '../../support/cluster.js';
+import { tempFolder, writeFiles } from '../../support/files.js';
+import { missing } from '../../support/programs.js';
+import { configMap, within } from '../deliver/support.js';
+import { packEnv, packOf, USES } from './support.js';
+
+const GROUP = 'packs.example.com';
+const MATCH = { group: GROUP, kind: 'Gizmo' };
+
+const DEFINITION = {
+  apiVersion: 'apiextensions.k8s.io/v1',
+  kind: 'CustomResourceDefinition',
+  metadata: { name: `gizmos.${GROUP}` },
+  spec: {
+    group: GROUP,
+    scope: 'Namespaced',
+    names: { kind: 'Gizmo', plural: 'gizmos' },
+    versions: [
+      {
+        name: 'v1',
+        served: true,
+        storage: true,
+        schema: { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } },
+      },
+    ],
+  },
+};
+
+function gizmo(name: string, spec: object) {
+  return { apiVersion: `${GROUP}/v1`, kind: 'Gizmo', metadata: { name }, spec };
+}
+
+describe.skipIf(noCluster() || missing('opa'))('a pack in a plan', () => {
+  const cluster = new TestCluster();
+  beforeAll(async () => {
+    await cluster.apply(DEFINITION);
+    await eventually(async () =>
+      (await cluster.connect()).list({ apiVersion: `${GROUP}/v1`, kind: 'Gizmo' }),
+    );
+  });
+
+  async function project() {
+    const namespace = await cluster.freshNamespace('packs');
+    const cwd = tempFolder({
+      'keelson.yaml': `{name: app, namespace: ${namespace}, sources: [app.yaml], rules: [pack]}`,
+    });
+    const follows = 'derive contains edge("FOLLOWS", "Gizmo", input.spec.follows)';
+    writeFiles(join(cwd, 'pack'), packOf({ uses: USES, follows }, MATCH));
+    const env = { ...packEnv(), KUBECONFIG: cluster.kubeconfig };
+    return {
+      namespace,
+      plant: (...objects) => cluster.apply(...objects.map((object) => within(namespace, object))),
+      run(args: string[], items: object[] = []) {
+        writeFiles(cwd, { 'app.yaml': JSON.stringify({ apiVersion: 'v1', kind: 'List', items }) });
+        return keelson(args, { cwd, env });
+      },
+    };
+  }
+
+  test('warns of a written edge that leads nowhere, and of a rule that fails', async () => {
+    const { namespace, plant, run } = await project();
+    await plant(configMap('theirs'), gizmo('broken-already', { uses: 'gone' }));
+    const { code, json } = await run(
+      ['diff', '--json'],
+      [
+        configMap('ours'),
+        gizmo('a', { uses: 'ours', follows: 'broken-already' }),
+        gizmo('b', { uses: 'theirs', follows: 'nobody' }),
+        gizmo('c', { uses: 7 }),
+      ],
+    );
+    expect(code).toBe(0);
+    expect(json.findings).toMatchObject([
+      { severity: 'warning', code: 'pack/rule-failed' },
+      { severity: 'warning', holder: `${namespace}/Gizmo/b`, target: `${namespace}/Gizmo/nobody` },
+    ]);
+  });
+
+  test("warns before up or down deletes what another's object uses", async () => {
+    const { namespace, plant, run } = await project();
+    const objects = [configMap('settings'), gizmo('own', { uses: 'settings' })];
+    expect(await run(['up', '--yes'], objects)).toMatchObject({
+      code: 0,
+      stderr: expect.not.stringContaining('warning'),
+    });
+    await plant(gizmo('neighbour', { uses: 'settings' }));
+    const stillUsed = `${namespace}/ConfigMap/settings would be deleted, but ${namespace}/Gizmo/neighbour still uses it.`;
+    const pruning = await run(['diff', '--json'], [configMap('other')]);
+    expect(pruning.json.findings).toMatchObject([{ severity: 'warning', message: stillUsed }]);
+    expect(await run(['down', '--yes'])).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining(stillUsed),
+    });
+  });
+});
