@@ -37,6 +37,21 @@ describe('the output folder', () => {
     expect(namesIn(cwd, 'dist')).toEqual([RECORD, 'notes.txt', 'web.k8s.yaml']);
   });
 
+  test('is not read back when the folder above it is the source', async () => {
+    const cwd = tempFolder({ 'settings.yaml': SETTINGS });
+    await synth(cwd, '-f', '.');
+    const again = await synth(cwd, '-f', '.', '--stdout');
+    expect(objectsOf(again.stdout)).toHaveLength(1);
+    expect(again.stderr).toContain('Passed over what `keelson synth` wrote: dist.');
+  });
+
+  test('stays when the source is an empty pipe', async () => {
+    const cwd = tempFolder({ 'settings.yaml': SETTINGS });
+    await synth(cwd, '-f', 'settings.yaml');
+    expect((await keelson(['synth', '-f', '-'], { cwd, stdin: '' })).code).toBe(2);
+    expect(namesIn(cwd, 'dist')).toEqual([RECORD, 'manifests.k8s.yaml']);
+  });
+
   test('a file that cannot be written leaves the others as they were', async () => {
     const cwd = tempFolder({
       'main.js': script("add(chart, 'a'); add(new Chart(app, 'zoo'), 'b');"),

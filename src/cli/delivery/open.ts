@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { type App, resolveApp } from '../../core/deliver/app.js';
 import { oamOptionsOf } from '../../core/deliver/installed.js';
 import type { PlanOptions } from '../../core/deliver/plan/plan.js';
@@ -6,7 +5,7 @@ import { Clusters, type Session } from '../../core/deliver/session.js';
 import { parseExternal } from '../../core/graph/address.js';
 import type { Problem } from '../../core/objects/errors.js';
 import { loadRules } from '../../core/packs/rules.js';
-import { PROJECT_FILE } from '../../core/sources/files.js';
+import { findProjectFile } from '../../core/sources/files.js';
 import { type LoadedSources, loadSources } from '../../core/sources/load.js';
 import { NO_PROJECT, type Project } from '../../core/sources/project.js';
 import { resolveTargets } from '../../core/sources/targets.js';
@@ -45,7 +44,7 @@ export async function openSources(
 /** For commands that work from the ledger. Broken sources must not stand in the way of a rollback. */
 export async function openApp(flags: AppFlags): Promise<OpenedApp> {
   const isNamedOnly = flags.name !== undefined && !flags.file;
-  const hasProject = !isNamedOnly || existsSync(PROJECT_FILE);
+  const hasProject = !isNamedOnly || findProjectFile('.', process.cwd());
   const { project } = hasProject ? await resolveTargets(sourceOptions(flags)) : { project: NO_PROJECT };
   const name = flags.name ?? project.name;
   const namespace = flags.namespace ?? project.namespace;

@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { Catalog } from '../oam/definitions/catalog.js';
 import { readDefinitionFiles } from '../oam/definitions/files.js';
 import { type Problem, throwIfErrors } from '../objects/errors.js';
-import { PROJECT_FILE } from './files.js';
+import { findProjectFile } from './files.js';
 import { NO_PROJECT, readProject } from './project.js';
 
 /** The types that an app in `cwd` could use: the built-in ones, the project's, then those of `definitions`. */
@@ -11,7 +9,8 @@ export async function loadCatalog(
   cwd: string,
   definitions: readonly string[] = [],
 ): Promise<{ catalog: Catalog; warnings: Problem[] }> {
-  const project = existsSync(resolve(cwd, PROJECT_FILE)) ? await readProject(PROJECT_FILE, cwd) : NO_PROJECT;
+  const projectFile = findProjectFile('.', cwd);
+  const project = projectFile ? await readProject(projectFile, cwd) : NO_PROJECT;
   const problems: Problem[] = [];
   const entries = await readDefinitionFiles([...project.definitions, ...definitions], cwd, problems);
   throwIfErrors(problems);

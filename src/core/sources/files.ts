@@ -6,6 +6,8 @@ import { RECORD_FILE, readRecord } from '../synth/output/record.js';
 
 export const STDIN = '-';
 export const PROJECT_FILE = 'keelson.yaml';
+/** Also `keelson.prod.yaml` and its like, which count only when `-f` names them. */
+const ANY_PROJECT_FILE = /^keelson(\.(?!k8s\.)[\w-]+)?\.ya?ml$/i;
 
 const CDK8S_FILE = 'cdk8s.yaml';
 const ENTRY_FILE = 'main.ts';
@@ -30,6 +32,14 @@ export interface PassedOver extends FoundFile {
 /** What a `-f` argument stands for. */
 export interface Target extends FoundFile {
   kind: 'constructs' | 'file' | 'folder';
+}
+
+/** The project file that a `-f` argument names, or that its folder holds. */
+export function findProjectFile(name: string, cwd: string): string | undefined {
+  if (ANY_PROJECT_FILE.test(basename(name))) return name;
+  return [PROJECT_FILE, 'keelson.yml']
+    .map((file) => join(name, file))
+    .find((file) => existsSync(resolve(cwd, file)));
 }
 
 export function inspectTarget(name: string, cwd: string): Target {

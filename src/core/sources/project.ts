@@ -54,7 +54,7 @@ function checked(document: YamlDocument): DataMap {
       next: `Its keys are ${FIELDS.join(', ')}.`,
     });
   }
-  if ((settings.version ?? FORMAT_VERSION) !== FORMAT_VERSION) {
+  if (String(settings.version ?? FORMAT_VERSION) !== String(FORMAT_VERSION)) {
     throw new UserError(
       `This file has version ${JSON.stringify(settings.version)}, which Keelson cannot read.`,
       {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { DEVFILE_NAMES } from '../devfile/conventions.js';
 import { UserError } from '../objects/errors.js';
-import { PROJECT_FILE } from './files.js';
+import { findProjectFile, PROJECT_FILE } from './files.js';
 import { NO_PROJECT, type Project, readProject } from './project.js';
 import { APPFILE_NAMES } from './recognise.js';
 import type { SourceOptions } from './types.js';
@@ -27,8 +27,8 @@ export async function resolveTargets({
   const projects = new Map<string, Project>();
   const targets: string[] = [];
   for (const name of files.length > 0 ? files : ['.']) {
-    const file = basename(name) === PROJECT_FILE ? name : join(name, PROJECT_FILE);
-    if (existsSync(resolve(cwd, file))) {
+    const file = findProjectFile(name, cwd);
+    if (file) {
       const project = await readProject(file, cwd);
       projects.set(file, project);
       const { sources } = project;

@@ -52,6 +52,13 @@ describe('a folder', () => {
   });
 });
 
+test.each(['https://example.com/app.yaml', 'main.py'])('%s is refused with a way on', async (name) => {
+  await expect(loadSources({ cwd: tempFolder(), files: [name] })).rejects.toMatchObject({
+    code: 'source/unsupported',
+    next: expect.stringMatching(/curl|cdk8s\.yaml/),
+  });
+});
+
 test('reads standard input', async () => {
   const stdin = Readable.from([Buffer.from(configMap('piped'))]);
   const loaded = await loadSources({ cwd: tempFolder(), files: ['-'], stdin });
@@ -94,6 +101,27 @@ external: [secret/tls]
       external: ['secret/tls'],
     });
     expect([namesIn(loaded), loaded.namespace]).toEqual([['a'], 'prod']);
+  });
+
+  test.each([
+    ['keelson.yml', undefined],
+    ['keelson.prod.yaml', ['keelson.prod.yaml']],
+  ])('may be called %s', async (name, files) => {
+    const cwd = tempFolder({ [name]: version1, 'k8s/a.yaml': configMap('a') });
+    expect((await loadSources({ cwd, files })).project.name).toBe('shop');
+  });
+
+  test('of two projects gives their objects no name, and needs one namespace', async () => {
+    const cwd = tempFolder({
+      'a/keelson.yaml': 'name: a\nnamespace: east\nsources: [a.yaml]',
+      'a/a.yaml': configMap('a'),
+      'b/keelson.yaml': 'name: b\nnamespace: west\nsources: [b.yaml]',
+      'b/b.yaml': configMap('b'),
+    });
+    const files = ['a', 'b'];
+    await expect(loadSources({ cwd, files })).rejects.toMatchObject({ code: 'project/several' });
+    const loaded = await loadSources({ cwd, files, namespace: 'east' });
+    expect([namesIn(loaded), loaded.project.name]).toEqual([['a', 'b'], undefined]);
   });
 
   test('gives way to the namespace flag', async () => {
