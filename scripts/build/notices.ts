@@ -3,17 +3,21 @@ import { join } from 'node:path';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 
-/** The licences of the packages whose code is in the bundles, which those licences ask us to pass on. */
 export function writeNotices(bundledFiles: readonly string[]): void {
+  writeFileSync('lib/THIRD-PARTY-NOTICES.txt', noticesOf(bundledFiles));
+}
+
+/** The licences of the packages whose code is in a bundle, which those licences ask us to pass on. */
+export function noticesOf(bundledFiles: readonly string[]): string {
   const folders = new Set(bundledFiles.flatMap((file) => PACKAGE_FOLDER.exec(file) ?? []));
   const notices = [...folders].filter((folder) => !folder.includes(':')).map(noticeOf);
-  writeFileSync('lib/THIRD-PARTY-NOTICES.txt', notices.sort().join(`\n${'-'.repeat(80)}\n\n`));
+  return notices.sort().join(`\n${'='.repeat(80)}\n\n`);
 }
 
 function noticeOf(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const texts = readdirSync(folder)
-    .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
+    .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file) && !/\.[cm]?js$/.test(file))
     .map((file) => readFileSync(join(folder, file), 'utf8').trim());
   return `${[`${name} ${version} (${license})`, ...texts].join('\n\n')}\n`;
 }

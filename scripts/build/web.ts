@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build, type Metafile } from 'esbuild';
+import { noticesOf } from './notices.js';
 
 /** The page is one file. Its policy lets it run only its own script and call only its own server. */
 export async function buildWebPage(): Promise<Metafile> {
@@ -26,7 +27,9 @@ export async function buildWebPage(): Promise<Metafile> {
   const page = readFileSync('src/web/index.html', 'utf8')
     .replace('<!-- policy -->', `<meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">`)
     .replace('<!-- style -->', () => `<style>${style}</style>`)
-    .replace('<!-- script -->', () => `<script>${script}</script>`);
+    .replace('<!-- script -->', () => `<script>${script}</script>`)
+    // A saved page travels without the package's notices.
+    .replace('<!-- licences -->', () => `<!--\n${noticesOf(Object.keys(metafile.inputs))}-->`);
   mkdirSync('lib/web', { recursive: true });
   writeFileSync('lib/web/index.html', page);
   return metafile;

@@ -1,5 +1,5 @@
-import { readPage } from '../core/graph/formats/html.js';
-import { pageDataOf } from '../core/graph/formats/page-data.js';
+import { readPage } from '../core/inspect/page.js';
+import { pageDataOf } from '../core/inspect/page-data.js';
 import { describeOrigin } from '../core/objects/origin.js';
 import type { Served } from './served.js';
 

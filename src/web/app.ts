@@ -1,14 +1,15 @@
-import type { SavedPage } from '../core/graph/formats/html.js';
 import type { Role } from '../core/graph/formats/roles.js';
-import { crumbsOf, shortfallOf, togglesOf } from './bars.js';
+import type { SavedPage } from '../core/inspect/page.js';
+import type { PageObject } from '../core/inspect/page-data.js';
+import { crumbsOf, findingsLinkOf, shortfallOf, togglesOf } from './bars.js';
 import { Canvas } from './canvas.js';
 import { fill, h, part } from './dom.js';
 import type { Point } from './layout.js';
 import { Model } from './model.js';
 import { Panel } from './panel.js';
 import { hrefOf, type Place, placeIn } from './place.js';
-import { counted } from './scene.js';
 import { View } from './view.js';
+import { dotted, namespaceLabel } from './words.js';
 
 /** Holds the graph and the reader's place in it, and keeps the page showing them. */
 export class App {
@@ -29,7 +30,7 @@ export class App {
       onOpen: (id) => this.open(id),
     });
     addEventListener('hashchange', () => this.#arrive());
-    this.#search.oninput = () => this.#resetPanel();
+    this.#search.oninput = () => this.#showSearch();
     this.#clusters.onchange = () => this.#go({ cluster: this.#clusters.value });
     // A link to where the reader already is changes no fragment, but must still end a search.
     this.#panel.onclick = ({ target }) => {
@@ -46,8 +47,7 @@ export class App {
   }
 
   choose(id?: string): void {
-    const { place } = this.#view;
-    location.replace(hrefOf({ ...place, selected: id, blast: undefined }));
+    history.replaceState(null, '', hrefOf(this.#view.placeWith(id)));
     this.#arrive();
   }
 
@@ -77,7 +77,7 @@ export class App {
   }
 
   #go(place: Place): void {
-    location.hash = hrefOf(place);
+    if (hrefOf(place) !== location.hash) history.pushState(null, '', hrefOf(place));
     this.#arrive();
   }
 
@@ -98,6 +98,8 @@ export class App {
     const cluster = clusters.find((name) => name === wanted) ?? clusters[0];
     const model = current && cluster === this.#view.place.cluster ? current : new Model(this.#data, cluster);
     const place = { ...(asked ?? this.#firstPlace(model)), cluster };
+    // Once chosen, the place must not shift when a second namespace appears.
+    if (!asked && objects.length > 0) history.replaceState(null, '', hrefOf(place));
     this.#view = new View(model, place, this.#hidden);
     this.#showBars();
     this.#showPanel();
@@ -114,7 +116,9 @@ export class App {
 
   #showBars(): void {
     const view = this.#view;
-    const { model, place } = view;
+    const { model, place, root } = view;
+    const namespace = place.namespace === undefined ? undefined : namespaceLabel(place.namespace);
+    document.title = dotted(root?.name ?? namespace, place.cluster, 'Keelson');
     this.#clusters.value = place.cluster ?? '';
     fill(part('nav', 'crumbs'), ...crumbsOf(view));
     const toggles = togglesOf(view, (hidden) => {
@@ -123,33 +127,42 @@ export class App {
     });
     fill(part('div', 'toggles'), ...toggles);
     fill(part('p', 'shortfall'), shortfallOf(view));
-    Object.assign(part('a', 'findings'), {
-      href: hrefOf({ cluster: place.cluster }),
-      className: model.findings[0]?.severity ?? '',
-      textContent: counted(model.findings.length, 'finding'),
-    });
+    fill(part('span', 'findings'), findingsLinkOf(view));
   }
 
-  #resetPanel(): void {
+  #showSearch(): void {
     this.#rows.clear();
     this.#showPanel();
     this.#panel.scrollTop = 0;
+    this.#highlight();
+  }
+
+  get #matches(): PageObject[] | undefined {
+    const query = this.#search.value.trim();
+    return query === '' ? undefined : this.#view.model.search(query);
   }
 
   #showPanel(): void {
     const panel = new Panel(this.#view, this.#rows, () => this.#showPanel());
-    const query = this.#search.value.trim();
-    const { selected } = this.#view;
-    if (query !== '') fill(this.#panel, ...panel.matches(query));
-    else fill(this.#panel, ...(selected ? panel.details(selected) : panel.overview()));
+    fill(this.#panel, ...panel.contents(this.#matches));
+  }
+
+  #highlight(): void {
+    const view = this.#view;
+    const { blast, chosen, root } = view;
+    const matches = this.#matches;
+    if (matches) this.canvas.highlight({ look: 'near', boxes: view.boxIdsOf(matches) });
+    else if (blast)
+      this.canvas.highlight({ chosen: chosen?.id, look: 'hit', boxes: view.boxIdsOf(blast.keys()) });
+    // The whole picture is about its root, so none of it fades.
+    else this.canvas.highlight({ chosen: chosen?.id, look: chosen?.id === root?.id ? undefined : 'near' });
   }
 
   #showCanvas(): void {
     const view = this.#view;
     const { scene, blast, place, root, chosen } = view;
     this.canvas.draw(scene);
-    const hit = blast && new Set([...blast.keys()].flatMap((object) => view.boxOf(object)?.id ?? []));
-    this.canvas.highlight(chosen?.id, { hit, isAlone: chosen?.id === root?.id });
+    this.#highlight();
 
     // A live update keeps the reader's zoom and position.
     const subject = [place.cluster, place.namespace, place.root, root && blast && place.selected];

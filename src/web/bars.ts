@@ -1,8 +1,8 @@
 import { ROLES, type Role, roleOf } from '../core/graph/formats/roles.js';
 import { h } from './dom.js';
-import { hrefOf, namespaceLabel, type Place } from './place.js';
-import { counted } from './scene.js';
+import { hrefOf, type Place } from './place.js';
 import type { View } from './view.js';
+import { counted, namespaceLabel } from './words.js';
 
 const ROLE_NAMES: Readonly<Record<Role, string>> = {
   workload: 'Workloads',
@@ -44,6 +44,14 @@ export function togglesOf({ own, hidden }: View, onChange: (hidden: Set<Role>) =
       h('small', {}, count.toLocaleString('en')),
     );
   });
+}
+
+/** The count of the whole graph's findings, which opens their list. */
+export function findingsLinkOf(view: View): Node {
+  const { findings } = view.model;
+  const href = hrefOf({ ...view.placeWith(), findings: 'on' });
+  const text = findings.length === 0 ? 'No findings' : counted(findings.length, 'finding');
+  return h('a', { href, className: findings[0]?.severity ?? '' }, text);
 }
 
 /** Why the drawing has less than the reader may expect. */

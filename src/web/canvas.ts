@@ -1,7 +1,8 @@
 import cytoscape, { type Core, type NodeSingular } from 'cytoscape';
-import { elementsOf, stylesheet } from './elements.js';
+import { elementsOf } from './elements.js';
 import type { Point } from './layout.js';
 import type { Scene } from './scene.js';
+import { stylesheet } from './stylesheet.js';
 
 const MARGIN = 32;
 /** A picture opens at a size that can be read, even if only a part of it then fits. */
@@ -14,10 +15,11 @@ export interface CanvasEvents {
 }
 
 export interface Emphasis {
-  /** The boxes of a blast radius. */
-  hit?: ReadonlySet<string>;
-  /** The whole picture is about the chosen box, so none of it fades. */
-  isAlone: boolean;
+  chosen?: string;
+  /** How some boxes stand out, while the others fade. Without it, none does. */
+  look?: 'near' | 'hit';
+  /** Default: the chosen box and its neighbours. */
+  boxes?: ReadonlySet<string>;
 }
 
 /** The drawing. It knows boxes only by their ids. */
@@ -58,21 +60,17 @@ export class Canvas {
     cy.add(elementsOf(scene, { width: cy.width(), height: cy.height() }));
   }
 
-  /** Brings out a blast radius, or else the chosen box and its neighbours. */
-  highlight(chosen: string | undefined, { hit, isAlone }: Emphasis): void {
+  highlight({ chosen = '', look, boxes }: Emphasis): void {
     const cy = this.#cy;
-    const box = cy.getElementById(chosen ?? '');
-    const boxes = hit
-      ? cy.nodes('.box').filter((node) => hit.has(node.id()))
-      : box.closedNeighborhood().nodes();
-    const edges = hit ? boxes.edgesWith(boxes) : box.connectedEdges();
-    const lit = new Set(boxes.map((node) => node.id()));
-    const others = cy.nodes().filter((node) => !lit.has(node.data('box')));
+    const box = cy.getElementById(chosen);
+    const ids = boxes ?? new Set(box.closedNeighborhood('node').map((node) => node.id()));
+    const nodes = cy.nodes().filter((node) => ids.has(node.data('box')));
+    const lit = nodes.union(boxes ? nodes.edgesWith(nodes) : box.connectedEdges());
     cy.batch(() => {
       cy.elements().removeClass('chosen near hit dim');
       box.addClass('chosen');
-      boxes.union(edges).addClass(hit ? 'hit' : 'near');
-      if (hit || (lit.size > 0 && !isAlone)) others.union(cy.edges().difference(edges)).addClass('dim');
+      if (!look || (!boxes && box.empty())) return;
+      lit.addClass(look).absoluteComplement().addClass('dim');
     });
   }
 

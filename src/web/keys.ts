@@ -9,7 +9,13 @@ const ZOOM_STEP = 1.3;
 export function bindControls(app: App): void {
   const search = part('input', 'search');
   const canvas = part('div', 'canvas');
-  const firstRow = (): HTMLAnchorElement | null => part('aside', 'panel').querySelector('li a');
+  const panel = part('aside', 'panel');
+  const rows = (): HTMLElement[] => [...panel.querySelectorAll<HTMLElement>('li a')];
+  const focusRow = (step: number): void => {
+    const all = rows();
+    const current = all.findIndex((row) => row.matches(':focus'));
+    all[current + step]?.focus();
+  };
   const zoomIn = (): void => app.canvas.zoomBy(ZOOM_STEP);
   const zoomOut = (): void => app.canvas.zoomBy(1 / ZOOM_STEP);
   const fit = (): void => app.canvas.fit();
@@ -26,9 +32,9 @@ export function bindControls(app: App): void {
 
   const inSearch: Keys = {
     Escape: dismiss,
-    ArrowDown: () => firstRow()?.focus(),
+    ArrowDown: () => focusRow(1),
     Enter: () => {
-      firstRow()?.click();
+      rows()[0]?.click();
       canvas.focus();
     },
   };
@@ -42,6 +48,7 @@ export function bindControls(app: App): void {
     '-': zoomOut,
     '0': fit,
   };
+  const inPanel: Keys = { ...anywhere, ArrowUp: () => focusRow(-1), ArrowDown: () => focusRow(1) };
   const onCanvas: Keys = {
     ...anywhere,
     Enter: () => app.open(),
@@ -54,7 +61,8 @@ export function bindControls(app: App): void {
   function keysAt(target: EventTarget | null): Keys {
     if (target === search) return inSearch;
     if (target === canvas || target === document.body) return onCanvas;
-    return target instanceof Element && target.closest('dialog, select') ? {} : anywhere;
+    if (!(target instanceof Element) || target.closest('dialog, select')) return {};
+    return panel.contains(target) ? inPanel : anywhere;
   }
 
   addEventListener('keydown', (event) => {

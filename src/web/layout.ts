@@ -1,8 +1,10 @@
-import dagre from '@dagrejs/dagre';
-import { BACKWARD_EDGES } from '../core/graph/formats/roles.js';
+import { type Cell, type Column, type Island, islandsOf, stepsOf, widen } from './islands.js';
 import type { Arrow } from './scene.js';
 
-const GAP = 36;
+const BETWEEN_ISLANDS = 18;
+const BETWEEN_PILES = 56;
+/** Packing tries this many heights for a pile, each a share of the one before. */
+const TRIES = { count: 60, share: 0.93 };
 
 export interface Point {
   x: number;
@@ -14,91 +16,84 @@ export interface Size {
   height: number;
 }
 
+/** A box's centre and width. */
+export interface Placed extends Point {
+  width: number;
+}
+
 export interface Layout {
-  centres: Map<string, Point>;
-  /** The points that an arrow passes between its ends. */
+  places: Map<string, Placed>;
+  /** The control points of each arrow's curve. */
   bends: Map<Arrow, Point[]>;
 }
 
-/** Boxes that arrows join. */
-interface Island {
-  ids: string[];
-  arrows: Arrow[];
+/** Islands one above another. They share their columns, so that they read like a table. */
+interface Pile {
+  islands: Island[];
+  columns: Column[];
+  height: number;
 }
 
-function isBackward({ type = '' }: Arrow): boolean {
-  return BACKWARD_EDGES.includes(type);
-}
-
-/** Lays each island out from left to right, and packs the islands into the shape of the frame. */
-export function layOut(sizes: ReadonlyMap<string, Size>, arrows: readonly Arrow[], frame: Size): Layout {
-  const islands = islandsOf([...sizes.keys()], arrows).map((island) => layOutIsland(island, sizes));
-  islands.sort((a, b) => b.centres.size - a.centres.size);
-  const corners = pack(islands, frame);
-  const layout: Layout = { centres: new Map(), bends: new Map() };
-  for (const [index, { centres, bends }] of islands.entries()) {
-    const corner = corners[index] ?? { x: 0, y: 0 };
-    const moved = ({ x, y }: Point): Point => ({ x: x + corner.x, y: y + corner.y });
-    for (const [id, centre] of centres) layout.centres.set(id, moved(centre));
-    for (const [arrow, points] of bends) layout.bends.set(arrow, points.map(moved));
+/** Lays the boxes out from left to right, in about the shape of the frame. */
+export function layOut(widths: ReadonlyMap<string, number>, arrows: readonly Arrow[], frame: Size): Layout {
+  const layout: Layout = { places: new Map(), bends: new Map() };
+  let left = 0;
+  for (const { islands, columns } of bestPiles(islandsOf(widths, arrows), frame)) {
+    let top = 0;
+    const placeOf = ({ column, y }: Cell): Placed => {
+      const width = columns[column]?.width ?? 0;
+      return { x: left + widthOf(columns.slice(0, column)) + width / 2, y: top + y, width };
+    };
+    for (const { cells, routes, height } of islands) {
+      for (const [id, cell] of cells) layout.places.set(id, placeOf(cell));
+      for (const [arrow, route] of routes) layout.bends.set(arrow, bendsOf(route.map(placeOf)));
+      top += height + BETWEEN_ISLANDS;
+    }
+    left += widthOf(columns) + BETWEEN_PILES;
   }
   return layout;
 }
 
-function islandsOf(ids: readonly string[], arrows: readonly Arrow[]): Island[] {
-  const islands = new Map(ids.map((id): [string, Island] => [id, { ids: [id], arrows: [] }]));
-  for (const arrow of arrows) {
-    const [kept, merged] = [islands.get(arrow.from), islands.get(arrow.to)];
-    kept?.arrows.push(arrow);
-    if (!kept || !merged || kept === merged) continue;
-    kept.ids.push(...merged.ids);
-    kept.arrows.push(...merged.arrows);
-    for (const id of merged.ids) islands.set(id, kept);
-  }
-  return [...new Set(islands.values())];
+/** An arrow runs level through a column, and makes an S in each gap. */
+function bendsOf(route: readonly Placed[]): Point[] {
+  const points = stepsOf(route).flatMap(([from, to]) => {
+    const direction = Math.sign(to.x - from.x);
+    const [start, end] = [from.x + (direction * from.width) / 2, to.x - (direction * to.width) / 2];
+    const at = (share: number, y: number): Point => ({ x: start + (end - start) * share, y });
+    return [at(0, from.y), at(0.3, from.y), at(0.7, to.y), at(1, to.y)];
+  });
+  return points.slice(1, -1);
 }
 
-function layOutIsland({ ids, arrows }: Island, sizes: ReadonlyMap<string, Size>): Layout & Size {
-  const graph = new dagre.graphlib.Graph().setGraph({ rankdir: 'LR', nodesep: 12, edgesep: 8, ranksep: 64 });
-  const endsOf = (arrow: Arrow): [string, string] =>
-    isBackward(arrow) ? [arrow.to, arrow.from] : [arrow.from, arrow.to];
-  for (const id of ids) graph.setNode(id, { ...sizes.get(id) });
-  for (const arrow of arrows) graph.setEdge(...endsOf(arrow), {});
-  dagre.layout(graph);
-
-  const bendsOf = (arrow: Arrow): Point[] => {
-    const points: Point[] = graph.edge(...endsOf(arrow)).points.slice(1, -1);
-    return isBackward(arrow) ? points.reverse() : points;
+/** Of the packings that it tries, the one that draws the largest. */
+function bestPiles(islands: readonly Island[], frame: Size): Pile[] {
+  const tallest = Math.max(0, ...islands.map(({ height }) => height));
+  const total = islands.reduce((sum, { height }) => sum + height + BETWEEN_ISLANDS, 0);
+  const tries = Array.from({ length: TRIES.count }, (_, step) => {
+    return pilesOf(islands, Math.max(tallest, total * TRIES.share ** step));
+  });
+  const scaleOf = (piles: readonly Pile[]): number => {
+    const width = piles.reduce((sum, { columns }) => sum + widthOf(columns) + BETWEEN_PILES, 0);
+    return Math.min(frame.width / width, frame.height / Math.max(...piles.map(({ height }) => height)));
   };
-  const { width = 0, height = 0 } = graph.graph();
-  return {
-    width,
-    height,
-    centres: new Map(ids.map((id) => [id, graph.node(id)])),
-    bends: new Map(arrows.map((arrow) => [arrow, bendsOf(arrow)])),
-  };
+  return tries.reduce((best, next) => (scaleOf(next) > scaleOf(best) ? next : best));
 }
 
-/** The top left corners. Of the column heights that it tries, it takes the one that draws the largest. */
-function pack(sizes: readonly Size[], frame: Size): Point[] {
-  const tallest = Math.max(0, ...sizes.map(({ height }) => height));
-  const total = sizes.reduce((sum, { height }) => sum + height + GAP, 0);
-  const tries = Array.from({ length: 60 }, (_, step) =>
-    inColumns(sizes, Math.max(tallest, total * 0.93 ** step)),
-  );
-  const scaleOf = ({ width, height }: Size): number => Math.min(frame.width / width, frame.height / height);
-  return tries.reduce((best, next) => (scaleOf(next) > scaleOf(best) ? next : best)).corners;
-}
-
-function inColumns(sizes: readonly Size[], limit: number): Size & { corners: Point[] } {
-  const packed = { width: 0, height: 0, corners: [] as Point[] };
-  let corner = { x: 0, y: 0 };
-  for (const { width, height } of sizes) {
-    if (corner.y > 0 && corner.y + height > limit) corner = { x: packed.width + GAP, y: 0 };
-    packed.corners.push(corner);
-    packed.width = Math.max(packed.width, corner.x + width);
-    packed.height = Math.max(packed.height, corner.y + height);
-    corner = { x: corner.x, y: corner.y + height + GAP / 2 };
+function pilesOf(islands: readonly Island[], limit: number): Pile[] {
+  const piles: Pile[] = [];
+  for (const island of islands) {
+    let pile = piles.at(-1);
+    if (!pile || pile.height + island.height > limit) {
+      pile = { islands: [], columns: [], height: 0 };
+      piles.push(pile);
+    }
+    pile.islands.push(island);
+    pile.height += island.height + BETWEEN_ISLANDS;
+    for (const [index, column] of island.columns.entries()) widen(pile.columns, index, column);
   }
-  return packed;
+  return piles;
+}
+
+function widthOf(columns: readonly Column[]): number {
+  return columns.reduce((sum, { width, gap }) => sum + width + gap, 0);
 }

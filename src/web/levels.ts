@@ -1,10 +1,10 @@
-import type { PageObject } from '../core/graph/formats/page-data.js';
-import { type Role, roleOf } from '../core/graph/formats/roles.js';
+import { FAINT_EDGES, type Role, roleOf } from '../core/graph/formats/roles.js';
 import { Multimap } from '../core/graph/multimap.js';
+import type { PageObject } from '../core/inspect/page-data.js';
 import type { Blast } from './blast.js';
 import type { Link, Model } from './model.js';
-import { namespaceLabel } from './place.js';
-import { type Arrow, type Box, counted, type Scene, sceneOf, withinLimits } from './scene.js';
+import { type Arrow, type Box, type Scene, sceneOf, withinLimits } from './scene.js';
+import { counted, dotted, namespaceLabel } from './words.js';
 
 /** Nearly every namespace uses something cluster-scoped, and past this many the arrows say nothing. */
 const MOST_FANNED_NAMESPACES = 20;
@@ -17,7 +17,7 @@ export function clusterScene(model: Model): Scene {
     .namespaces()
     .map((namespace) => namespaceBox(model, namespace, [...contents.get(namespace)]));
 
-  const arrows = new Map<string, Arrow>();
+  const arrows = new Map<string, Arrow & { count: number }>();
   for (const link of model.links) {
     const ends = [link.from.namespace, link.to.namespace];
     if (link.from.absence || link.to.absence || ends[0] === ends[1]) continue;
@@ -26,7 +26,8 @@ export function clusterScene(model: Model): Scene {
     const key = `${from}\n${to}`;
     arrows.set(key, { from, to, count: (arrows.get(key)?.count ?? 0) + 1 });
   }
-  return withinLimits(boxes, [...arrows.values()]);
+  const labelled = Array.from(arrows.values(), (arrow) => ({ ...arrow, label: String(arrow.count) }));
+  return withinLimits(boxes, labelled);
 }
 
 function namespaceBoxId(namespace: string): string {
@@ -35,16 +36,18 @@ function namespaceBoxId(namespace: string): string {
 
 function namespaceBox(model: Model, namespace: string, members: PageObject[]): Box {
   const findings = members.flatMap((member) => model.findingsOf(member));
-  const notes = [
-    counted(members.length, 'object'),
-    findings.length > 0 && counted(findings.length, 'finding'),
-  ];
+  const failed = members.filter(({ health }) => health?.state === 'failed');
+  const severities = members.map((member) => model.severityOf(member));
   return {
     id: namespaceBoxId(namespace),
     title: namespaceLabel(namespace),
-    caption: notes.filter(Boolean).join(' · '),
+    caption: dotted(
+      counted(members.length, 'object'),
+      findings.length > 0 && counted(findings.length, 'finding'),
+      failed.length > 0 && `${failed.length} failed`,
+    ),
     role: namespace === '' ? 'other' : 'workload',
-    severity: (findings.find(({ severity }) => severity === 'error') ?? findings[0])?.severity,
+    severity: severities.includes('error') ? 'error' : severities.find(Boolean),
     members,
     namespace,
   };
@@ -57,13 +60,18 @@ export function objectsIn(model: Model, namespace: string): PageObject[] {
   );
 }
 
-/** A namespace and what it refers to. An object that has a finding, or is missing, is never hidden. */
+/** A namespace's objects and their neighbours. What is faulty is never hidden. */
 export function namespaceScene(model: Model, namespace: string, hidden: ReadonlySet<Role>): Scene {
   const isShown = (object: PageObject): boolean => !hidden.has(roleOf(object)) || !!model.severityOf(object);
+  // Those who use what is cluster-scoped are everywhere, and so are policies.
+  const isVisitor = ({ from, type }: Link): boolean =>
+    namespace !== '' && from.namespace !== namespace && !FAINT_EDGES.test(type);
   const own = objectsIn(model, namespace).filter(isShown);
-  const links = own.flatMap((object) => model.outgoing(object)).filter(isWorthDrawing);
-  const targets = links.map(({ to }) => to).filter(isShown);
-  return sceneOf(model, new Set([...own, ...targets]), links, { namespace });
+  const links = own
+    .flatMap((object) => [...model.outgoing(object), ...model.incoming(object).filter(isVisitor)])
+    .filter(isWorthDrawing);
+  const neighbours = links.flatMap(({ from, to }) => [from, to]).filter(isShown);
+  return sceneOf(model, new Set([...own, ...neighbours]), links, { namespace });
 }
 
 /** A Pod's edges repeat those of its workload, and every namespace has the default account. */

@@ -1,4 +1,4 @@
-import type { PageData } from '../core/graph/formats/page-data.js';
+import type { PageData } from '../core/inspect/page-data.js';
 
 const TOKEN_KEY = 'keelson-token';
 const SHORTEST_PAUSE_MS = 250;

@@ -1,7 +1,7 @@
 import { matchesByRank, type Searchable } from '../core/graph/analyses/search.js';
-import type { PageData, PageFinding, PageObject } from '../core/graph/formats/page-data.js';
 import { kindKey } from '../core/graph/ids.js';
 import { Multimap } from '../core/graph/multimap.js';
+import type { PageData, PageFinding, PageObject } from '../core/inspect/page-data.js';
 
 export interface Link {
   from: PageObject;
@@ -38,7 +38,11 @@ export class Model {
     this.findings = findings
       .filter(({ holder }) => this.#byId.has(holder))
       .sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
-    for (const finding of this.findings) this.#findings.add(finding.holder, finding);
+    for (const finding of this.findings) {
+      this.#findings.add(finding.holder, finding);
+      const target = this.object(finding.target);
+      if (target?.absence) this.#findings.add(target.id, finding);
+    }
   }
 
   object(id = ''): PageObject | undefined {
@@ -53,13 +57,14 @@ export class Model {
     return [...this.#incoming.get(id)];
   }
 
+  /** Those of an absent object are the references that miss it. */
   findingsOf({ id }: PageObject): PageFinding[] {
     return [...this.#findings.get(id)];
   }
 
   /** The worst that is wrong with an object. */
   severityOf(object: PageObject): Severity | undefined {
-    return object.absence?.isMissing ? 'error' : this.findingsOf(object)[0]?.severity;
+    return object.health?.state === 'failed' ? 'error' : this.findingsOf(object)[0]?.severity;
   }
 
   /** Those that have objects, with '' for the cluster-scoped ones. */
@@ -80,6 +85,11 @@ export class Model {
     if (kind === 'Namespace') return present.filter(({ namespace }) => namespace === name);
     return defines ? present.filter((object) => kindOf(object) === defines) : [];
   }
+}
+
+/** What to say beside an object that is absent, or not healthy. */
+export function stateOf({ absence, health }: PageObject): string | undefined {
+  return absence ?? (health?.state === 'healthy' ? undefined : health?.state);
 }
 
 function kindOf({ kind, apiVersion = '' }: PageObject): string {

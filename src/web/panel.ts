@@ -1,11 +1,13 @@
-import type { PageFinding, PageObject } from '../core/graph/formats/page-data.js';
-import { roleOf, wordsFor } from '../core/graph/formats/roles.js';
+import { ROLES, roleOf, wordsFor } from '../core/graph/formats/roles.js';
+import type { PageFinding, PageObject } from '../core/inspect/page-data.js';
 import type { Blast } from './blast.js';
 import { h } from './dom.js';
-import type { Link } from './model.js';
-import { hrefOf, namespaceLabel } from './place.js';
-import { type Box, counted } from './scene.js';
+import { type Link, stateOf } from './model.js';
+import { hrefOf, type Place } from './place.js';
+import { boxRow, factsOf, findingRow, objectRow } from './rows.js';
+import type { Box } from './scene.js';
 import type { View } from './view.js';
+import { counted } from './words.js';
 
 const ROWS_AT_A_TIME = 100;
 
@@ -22,71 +24,113 @@ export class Panel {
     this.#redraw = redraw;
   }
 
-  matches(query: string): Node[] {
-    const matches = this.#view.model.search(query);
-    if (matches.length === 0) return [h('p', {}, 'No object has that in its id or labels.')];
-    return this.#list('Matches', matches, (object) => this.#objectRow(object));
+  /** With matches, a search is under way. */
+  contents(matches?: readonly PageObject[]): Node[] {
+    const { model, place, selected, chosen } = this.#view;
+    if (matches?.length === 0) return [hint('No object has that in its id or labels.')];
+    if (matches) return this.#objects('Matches', matches);
+    if (selected) return this.#details(selected);
+    if (chosen) return this.#namespace(chosen);
+    return place.findings ? this.#verdict(model.findings) : this.#overview();
   }
 
-  overview(): Node[] {
-    const { model, place, scene, root } = this.#view;
-    const findings = model.findings.filter(({ holder }) => {
-      const object = model.object(holder);
-      if (root) return object && this.#view.boxOf(object);
-      return place.namespace === undefined || object?.namespace === place.namespace;
-    });
-    const boxes = [...scene.boxes, ...scene.undrawn];
+  #overview(): Node[] {
+    const view = this.#view;
+    const boxes = [...view.scene.boxes, ...view.scene.undrawn];
+    if (!view.isClusterLevel) boxes.sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
+    const objects = view.model.objects.filter((object) => view.isAbout(object));
     return [
-      ...(findings.length === 0 ? [h('p', { className: 'fine' }, 'No broken references here.')] : []),
-      ...this.#list('Findings', findings, (finding) => this.#findingRow(finding)),
-      ...this.#list('In this view', boxes, (box) => this.#boxRow(box)),
+      ...this.#troubles(objects),
+      ...this.#list('In this view', boxes, (box) => boxRow(view, box)),
+      ...this.#objects(
+        'Unused',
+        objects.filter(({ isUnused }) => isUnused),
+      ),
     ];
   }
 
-  details(object: PageObject): Node[] {
-    const { model, blast, chosen } = this.#view;
-    const alike =
-      chosen?.namespace === undefined ? (chosen?.members.filter((each) => each !== object) ?? []) : [];
+  #namespace(box: Box): Node[] {
+    const view = this.#view;
+    const workloads = box.members.filter(({ hasPods, workload }) => hasPods && !workload);
+    return [
+      h('p', { className: `kind ${box.role}` }, box.caption),
+      h('h2', {}, box.title),
+      h(
+        'p',
+        { className: 'actions' },
+        action('Open', view.placeInside(box)),
+        action('Close', view.placeWith()),
+      ),
+      ...this.#troubles(box.members),
+      ...this.#objects('Workloads', workloads),
+    ];
+  }
+
+  #troubles(objects: readonly PageObject[]): Node[] {
+    const present = objects.filter(({ absence }) => !absence);
+    const ids = new Set(present.map(({ id }) => id));
+    return [
+      ...this.#verdict(this.#view.model.findings.filter(({ holder }) => ids.has(holder))),
+      ...this.#objects('Not healthy', present.filter(stateOf)),
+    ];
+  }
+
+  #verdict(findings: readonly PageFinding[]): Node[] {
+    return findings.length === 0 ? [hint('No broken references here.')] : this.#findings(findings);
+  }
+
+  #details(object: PageObject): Node[] {
+    const view = this.#view;
+    const { model, blast, chosen, isClusterLevel } = view;
+    const alike = chosen && !isClusterLevel ? chosen.members.filter((each) => each !== object) : [];
+    // Under its heading and beside its kind, "uses secret" would say nothing.
     const linkRow = (end: PageObject, { type, field }: Link): Node =>
-      this.#objectRow(end, wordsFor(type), field);
+      objectRow(view, end, type.startsWith('USES_') ? undefined : wordsFor(type), field);
     return [
       h('p', { className: `kind ${roleOf(object)}` }, object.kind),
       h('h2', {}, object.name),
       this.#actions(object),
       factsOf(object),
-      ...this.#list('Findings', model.findingsOf(object), (finding) => findingText(finding)),
       ...(blast ? this.#affected(blast) : []),
-      ...this.#list('Refers to', model.outgoing(object), (link) => linkRow(link.to, link)),
-      ...this.#list('Referred to by', model.incoming(object), (link) => linkRow(link.from, link)),
-      ...this.#list('Alike', alike, (each) => this.#objectRow(each)),
+      ...this.#findings(model.findingsOf(object)),
+      ...this.#list('Uses', model.outgoing(object), (link) => linkRow(link.to, link)),
+      ...this.#list('Used by', model.incoming(object), (link) => linkRow(link.from, link)),
+      ...this.#objects('In the same box', alike),
       ...this.#list('Labels', Object.entries(object.labels ?? {}), (label) => h('code', {}, label.join('='))),
     ];
   }
 
   #actions(object: PageObject): Node {
-    const { place, root, blast } = this.#view;
-    const toggled = hrefOf({ ...place, blast: blast ? undefined : 'on' });
-    const opened = hrefOf({ ...this.#view.placeAbout(object), blast: place.blast });
-    const closed = hrefOf({ ...place, selected: undefined, blast: undefined });
+    const view = this.#view;
+    const { place, root, blast } = view;
+    const toggle = action(blast ? 'Hide blast radius' : 'Blast radius', {
+      ...place,
+      blast: blast ? undefined : 'on',
+    });
     return h(
       'p',
       { className: 'actions' },
-      h(
-        'a',
-        { id: 'blast', className: 'action', href: toggled },
-        blast ? 'Hide blast radius' : 'Blast radius',
-      ),
-      object !== root && h('a', { className: 'action', href: opened }, 'Open'),
-      h('a', { className: 'action', href: closed }, 'Close'),
+      // With an id, it keeps the focus although its text and address change.
+      Object.assign(toggle, { id: 'blast' }),
+      object !== root && action('Open', { ...view.placeAbout(object), blast: place.blast }),
+      action('Close', view.placeWith()),
     );
   }
 
   #affected(blast: Blast): Node[] {
     const hits = [...blast].slice(1);
-    if (hits.length === 0) return [h('p', { className: 'fine' }, 'Nothing depends on it.')];
+    if (hits.length === 0) return [hint('Nothing depends on it.')];
     return this.#list('Affected', hits, ([object, { depth }]) => {
-      return this.#objectRow(object, `${counted(depth, 'step')} away`);
+      return objectRow(this.#view, object, counted(depth, 'step'));
     });
+  }
+
+  #findings(findings: readonly PageFinding[]): Node[] {
+    return this.#list('Findings', findings, (finding) => findingRow(this.#view, finding));
+  }
+
+  #objects(heading: string, objects: readonly PageObject[]): Node[] {
+    return this.#list(heading, objects, (object) => objectRow(this.#view, object));
   }
 
   #list<T>(heading: string, items: readonly T[], row: (item: T) => Node): Node[] {
@@ -97,50 +141,19 @@ export class Panel {
       this.#redraw();
     };
     const rows = items.slice(0, length).map((item) => h('li', {}, row(item)));
+    const more = h('button', { id: `more ${heading}`, onclick: extend }, 'Show more');
     return [
       h('h3', {}, `${heading} `, h('small', {}, items.length.toLocaleString('en'))),
       h('ul', { ariaLabel: heading }, ...rows),
-      ...(items.length > length
-        ? [h('button', { id: `more ${heading}`, onclick: extend }, 'Show more')]
-        : []),
+      ...(items.length > length ? [more] : []),
     ];
   }
-
-  #objectRow(object: PageObject, remark?: string, field?: string): Node {
-    const { model, place, root } = this.#view;
-    const isForeign = object.namespace !== '' && object.namespace !== (root ?? place).namespace;
-    const notes = [object.kind, isForeign && `in ${object.namespace}`, object.absence?.note, remark];
-    return h(
-      'a',
-      { href: hrefOf(this.#view.placeOf(object)), className: model.severityOf(object) ?? roleOf(object) },
-      object.name,
-      h('small', {}, notes.filter(Boolean).join(' · ')),
-      !!field && h('code', {}, field),
-    );
-  }
-
-  #boxRow(box: Box): Node {
-    const [first] = box.members;
-    const place =
-      first && box.namespace === undefined ? this.#view.placeOf(first) : this.#view.placeInside(box);
-    const className = box.severity ?? box.role;
-    return h('a', { href: hrefOf(place), className }, box.title, h('small', {}, box.caption));
-  }
-
-  #findingRow(finding: PageFinding): Node {
-    const holder = this.#view.model.object(finding.holder);
-    return findingText(finding, holder && hrefOf(this.#view.placeOf(holder)));
-  }
 }
 
-function findingText({ severity, message, at, next }: PageFinding, href?: string): Node {
-  const row = href ? h('a', { href, className: severity }) : h('div', { className: severity });
-  row.append(h('b', {}, `${severity}: `), message, h('small', {}, next), h('code', {}, at));
-  return row;
+function action(text: string, place: Place): HTMLElement {
+  return h('a', { className: 'action', href: hrefOf(place) }, text);
 }
 
-function factsOf({ namespace, apiVersion, at, absence }: PageObject): Node {
-  const facts = { State: absence?.note, Namespace: namespaceLabel(namespace), API: apiVersion, From: at };
-  const known = Object.entries(facts).filter(([, value]) => value);
-  return h('dl', {}, ...known.flatMap(([term, value]) => [h('dt', {}, term), h('dd', {}, value)]));
+function hint(text: string): Node {
+  return h('p', { className: 'hint' }, text);
 }

@@ -8,6 +8,8 @@ export interface Place {
   selected?: string;
   /** Present while the blast radius of the selected object is shown. */
   blast?: 'on';
+  /** Present while the panel lists every finding. */
+  findings?: 'on';
 }
 
 export function hrefOf(place: Place): string {
@@ -26,9 +28,6 @@ export function placeIn(hash: string): Place | undefined {
     root: part('root'),
     selected: part('selected'),
     blast: parameters.has('blast') ? 'on' : undefined,
+    findings: parameters.has('findings') ? 'on' : undefined,
   };
-}
-
-export function namespaceLabel(namespace: string): string {
-  return namespace || 'cluster-scoped';
 }

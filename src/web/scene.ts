@@ -1,10 +1,10 @@
-import type { PageObject } from '../core/graph/formats/page-data.js';
 import type { PictureNode } from '../core/graph/formats/picture.js';
-import { type Role, roleOf } from '../core/graph/formats/roles.js';
+import { FAINT_EDGES, OBVIOUS_EDGES, type Role, roleOf, wordsFor } from '../core/graph/formats/roles.js';
 import { withStacks } from '../core/graph/formats/stacks.js';
 import { Multimap } from '../core/graph/multimap.js';
-import type { Link, Model, Severity } from './model.js';
-import { namespaceLabel } from './place.js';
+import type { PageObject } from '../core/inspect/page-data.js';
+import { type Link, type Model, type Severity, stateOf } from './model.js';
+import { dotted, nameForAll } from './words.js';
 
 /** More would be too small to read, and slow to lay out. */
 const MOST_BOXES = 300;
@@ -27,7 +27,7 @@ export interface Arrow {
   from: string;
   to: string;
   type?: string;
-  count?: number;
+  label?: string;
 }
 
 /** What is drawn. */
@@ -36,10 +36,6 @@ export interface Scene {
   arrows: Arrow[];
   /** What there was no room to draw. */
   undrawn: Box[];
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** Boxes for some objects. Those that are alike share one, but for workloads and the root. */
@@ -51,7 +47,7 @@ export function sceneOf(
 ): Scene {
   const nodes = Array.from(objects, (object): PictureNode => {
     const standsAlone = object === root || (object.hasPods && !object.workload);
-    const looks = standsAlone ? object.id : `${model.severityOf(object)} ${object.absence?.note}`;
+    const looks = standsAlone ? object.id : `${model.severityOf(object)} ${stateOf(object)}`;
     return { ...object, name: object.id, place: object.namespace, state: 'present', contents: looks };
   });
   const arrows = links
@@ -62,16 +58,22 @@ export function sceneOf(
     const members = stack.flatMap((member) => model.object(member) ?? []);
     return members[0] ? boxOf(model, members[0], members, namespace) : [];
   });
-  return withinLimits(boxes, stacked.edges, root?.id);
+  return withinLimits(boxes, stacked.edges.map(labelled), root?.id);
+}
+
+function labelled({ from, to, type = '' }: Arrow): Arrow {
+  const isPlain = OBVIOUS_EDGES.test(type) || FAINT_EDGES.test(type);
+  return { from, to, type, label: isPlain ? undefined : wordsFor(type) };
 }
 
 function boxOf(model: Model, first: PageObject, members: PageObject[], namespace: string): Box {
   const isForeign = first.namespace !== namespace && first.namespace !== '';
-  const notes = [first.kind, isForeign && `in ${namespaceLabel(first.namespace)}`, first.absence?.note];
+  const isStack = members.length > 1;
+  const kind = isStack ? `${first.kind} × ${members.length}` : first.kind;
   return {
     id: first.id,
-    title: members.length > 1 ? `${first.name} + ${members.length - 1} alike` : first.name,
-    caption: notes.filter(Boolean).join(' · '),
+    title: isStack ? nameForAll(members.map(({ name }) => name)) : first.name,
+    caption: dotted(kind, isForeign && `in ${first.namespace}`, stateOf(first)),
     role: roleOf(first),
     severity: model.severityOf(first),
     isAbsent: first.absence !== undefined,

@@ -1,5 +1,5 @@
-import type { PageObject } from '../core/graph/formats/page-data.js';
 import { type Role, roleOf } from '../core/graph/formats/roles.js';
+import type { PageObject } from '../core/inspect/page-data.js';
 import { type Blast, blastOf } from './blast.js';
 import { clusterScene, namespaceScene, objectsIn, workloadScene } from './levels.js';
 import type { Model } from './model.js';
@@ -39,6 +39,17 @@ export class View {
     this.#boxes = new Map(this.scene.boxes.flatMap((box) => box.members.map((member) => [member, box])));
   }
 
+  get isClusterLevel(): boolean {
+    return this.place.root === undefined && this.place.namespace === undefined;
+  }
+
+  /** Whether an object belongs to what this level shows, even if it is not drawn. */
+  isAbout(object: PageObject): boolean {
+    if (this.root) return this.#boxes.has(object);
+    return this.isClusterLevel || object.namespace === this.place.namespace;
+  }
+
+  /** The selected box, or the one that holds the selected object. */
   get chosen(): Box | undefined {
     return this.selected ? this.boxOf(this.selected) : this.box(this.place.selected);
   }
@@ -51,12 +62,20 @@ export class View {
     return this.#boxes.get(object);
   }
 
+  boxIdsOf(objects: Iterable<PageObject>): Set<string> {
+    return new Set(Array.from(objects).flatMap((object) => this.boxOf(object)?.id ?? []));
+  }
+
   /** Selects an object here if it has a box, and otherwise at its own level. */
   placeOf(object: PageObject): Place {
-    const box = this.boxOf(object);
-    const isDrawn = box !== undefined && box.namespace === undefined;
-    const { blast, ...here } = this.place;
-    return isDrawn ? { ...here, selected: object.id } : this.placeAbout(object);
+    const isDrawn = this.#boxes.has(object) && !this.isClusterLevel;
+    return isDrawn ? this.placeWith(object.id) : this.placeAbout(object);
+  }
+
+  /** The same picture, with another selection or none. */
+  placeWith(selected?: string): Place {
+    const { cluster, namespace, root } = this.place;
+    return { cluster, namespace, root, selected };
   }
 
   placeAbout({ id, cluster }: PageObject): Place {

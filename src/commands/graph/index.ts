@@ -7,9 +7,7 @@ import { filterFlags, filterFromFlags, graphFlags, graphFromFlags } from '../../
 import { writeOutput } from '../../cli/output-file.js';
 import { resolveId } from '../../core/graph/address.js';
 import { toDot } from '../../core/graph/formats/dot.js';
-import { toHtml } from '../../core/graph/formats/html.js';
 import { toMermaid } from '../../core/graph/formats/mermaid.js';
-import { pageDataOf } from '../../core/graph/formats/page-data.js';
 import { pictureOfListing, pictureOfView } from '../../core/graph/formats/picture.js';
 import { toSvg } from '../../core/graph/formats/svg.js';
 import type { Graph } from '../../core/graph/store/graph.js';
@@ -18,6 +16,8 @@ import { type ShowOptions, showGraph } from '../../core/graph/views/show.js';
 import { LEVELS, type View } from '../../core/graph/views/view.js';
 import { checkOpenGraph } from '../../core/inspect/findings.js';
 import type { OpenGraph } from '../../core/inspect/open.js';
+import { toHtml } from '../../core/inspect/page.js';
+import { pageDataOf } from '../../core/inspect/page-data.js';
 import { formatTree } from '../../ui/graph/tree.js';
 
 const FORMATS = ['tree', 'json', 'dot', 'mermaid', 'svg', 'html'] as const;

@@ -2,6 +2,7 @@ import type { Finding } from '../../../core/graph/check/check.js';
 import { type PictureNode, pictureNode } from '../../../core/graph/formats/picture.js';
 import { compareText } from '../../../core/graph/ids.js';
 import type { Edge, GraphNode } from '../../../core/graph/types.js';
+import { reportedHealth } from '../../../core/inspect/health.js';
 import { describeOrigin, describePath } from '../../../core/objects/origin.js';
 import { count } from '../../text.js';
 import { faint, GAP, type Line, paragraph, type Span, widthOf } from '../line.js';
@@ -9,15 +10,7 @@ import type { Catalog } from '../model/catalog.js';
 import { type Entry, sizeOf } from '../model/outline.js';
 import type { State } from '../state/state.js';
 import { cached } from './cache.js';
-import {
-  HEALTH_SIGNS,
-  labelOf,
-  MISSING_SIGN,
-  placeOf,
-  reportedHealth,
-  SEVERITY_SIGNS,
-  titleOf,
-} from './labels.js';
+import { HEALTH_SIGNS, labelOf, MISSING_SIGN, placeOf, SEVERITY_SIGNS, titleOf } from './labels.js';
 import { fixedRows, inert, type Row, textView, type View } from './view.js';
 
 /** More would push the edges out of sight. */

@@ -1,8 +1,7 @@
-import { type Health, healthOf } from '../../../core/cluster/health/index.js';
+import type { Health } from '../../../core/cluster/health/index.js';
 import { type PictureNode, pictureNode, STATE_NOTES } from '../../../core/graph/formats/picture.js';
 import { parseId } from '../../../core/graph/ids.js';
-import type { GraphNode } from '../../../core/graph/types.js';
-import { valueAt } from '../../../core/objects/data.js';
+import { reportedHealth } from '../../../core/inspect/health.js';
 import type { Problem } from '../../../core/objects/errors.js';
 import { faint, type Line, type Span } from '../line.js';
 import { type Catalog, isError } from '../model/catalog.js';
@@ -66,15 +65,6 @@ function shortKind({ graph }: Catalog, id: string): string {
   const initials = kind.replace(/[^A-Z]/g, '');
   const word = kind.length > LONGEST_KIND && initials.length > 1 ? initials : kind;
   return graph.table.rulesFor({ group, kind }).shortNames?.[0] ?? word.toLowerCase();
-}
-
-/** Nothing for a kind such as ConfigMap, whose being healthy would say only that it exists. */
-export function reportedHealth({ live, object, facts }: GraphNode): Health | undefined {
-  if (!live) return undefined;
-  const health = healthOf(object);
-  const hasLife =
-    facts.pods || valueAt(object, ['status', 'conditions']) || valueAt(object, ['status', 'phase']);
-  return hasLife || health.state !== 'healthy' || health.message !== '' ? health : undefined;
 }
 
 /** As `labelOf` compares it. */

@@ -1,13 +1,16 @@
-import { stringAt } from '../../objects/data.js';
-import { describeOrigin } from '../../objects/origin.js';
-import type { Finding } from '../check/check.js';
-import { kindKey } from '../ids.js';
-import { workloadBehind } from '../owners.js';
-import type { Graph } from '../store/graph.js';
-import type { GraphNode } from '../types.js';
-import type { Filter } from '../views/filter.js';
-import { listGraph } from '../views/listing.js';
-import { type PictureNode, pictureNode, STATE_NOTES } from './picture.js';
+import type { Health } from '../cluster/health/index.js';
+import { findUnused } from '../graph/analyses/unused.js';
+import type { Finding } from '../graph/check/check.js';
+import { type PictureNode, pictureNode, STATE_NOTES } from '../graph/formats/picture.js';
+import { kindKey } from '../graph/ids.js';
+import { workloadBehind } from '../graph/owners.js';
+import type { Graph } from '../graph/store/graph.js';
+import type { GraphNode } from '../graph/types.js';
+import type { Filter } from '../graph/views/filter.js';
+import { listGraph } from '../graph/views/listing.js';
+import { stringAt } from '../objects/data.js';
+import { describeOrigin } from '../objects/origin.js';
+import { reportedHealth } from './health.js';
 
 /** All that the web page knows. It is no promised format: it only goes to the page of the same build. */
 export interface PageData {
@@ -25,18 +28,20 @@ export interface PageData {
 export interface PageObject extends Pick<PictureNode, 'id' | 'kind' | 'name' | 'hasPods'> {
   cluster?: string;
   namespace: string;
-  /** Only on what is not among the objects. */
-  absence?: { isMissing: boolean; note: string };
+  /** Only on what is not among the objects: `missing`, or why it need not be there. */
+  absence?: string;
   apiVersion?: string;
   labels?: Record<string, string>;
   at?: string;
+  health?: Health;
+  isUnused?: true;
   /** The id of the workload that it was stamped from. */
   workload?: string;
   /** What a CustomResourceDefinition defines, as `Kind.group`. */
   defines?: string;
 }
 
-export interface PageFinding extends Pick<Finding, 'severity' | 'holder' | 'message' | 'next'> {
+export interface PageFinding extends Pick<Finding, 'severity' | 'holder' | 'target' | 'message' | 'next'> {
   at: string;
 }
 
@@ -50,17 +55,19 @@ export function pageDataOf(graph: Graph, { findings, filter, clusters, notices }
   const ids = new Set([...resources.map(({ id }) => id), ...edges.flatMap(({ from, to }) => [from, to])]);
   const positions = new Map(Array.from(ids, (id, position) => [id, position]));
   const positionOf = (id: string): number => positions.get(id) ?? -1;
+  const unused = new Set(findUnused(graph));
   const omitted = graph.size - resources.length;
   return {
     objects: Array.from(ids, (id) => {
       const node = graph.node(id);
-      return node ? presentObject(graph, node) : absentObject(graph, id);
+      if (!node) return absentObject(graph, id);
+      return { ...presentObject(graph, node), isUnused: unused.has(node) || undefined };
     }),
     edges: edges.map(({ from, to, type, field = '' }) => [positionOf(from), positionOf(to), type, field]),
     findings: findings
       .filter(({ holder }) => ids.has(holder))
-      .map(({ severity, holder, message, next, at }) => {
-        return { severity, holder, message, next, at: describeOrigin(at) };
+      .map(({ severity, holder, target, message, next, at }) => {
+        return { severity, holder, target, message, next, at: describeOrigin(at) };
       }),
     clusters,
     notices:
@@ -83,6 +90,7 @@ function presentObject(graph: Graph, node: GraphNode): PageObject {
     apiVersion: object.apiVersion,
     labels: object.metadata.labels ?? undefined,
     at: describeOrigin(node.locate()),
+    health: reportedHealth(node),
     workload: workload === node ? undefined : workload.id,
     defines: kind === 'CustomResourceDefinition' ? definedKind(node) : undefined,
   };
@@ -98,6 +106,5 @@ function definedKind({ object }: GraphNode): string {
 function absentObject(graph: Graph, id: string): PageObject {
   const { kind, name, state } = pictureNode(graph, id);
   const { cluster, namespace = '' } = graph.addressAt(id) ?? {};
-  const absence = { isMissing: state === 'missing', note: STATE_NOTES[state] ?? state };
-  return { id, cluster, namespace, kind, name, hasPods: false, absence };
+  return { id, cluster, namespace, kind, name, hasPods: false, absence: STATE_NOTES[state] ?? state };
 }

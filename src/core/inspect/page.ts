@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { packagePath } from '../../objects/package.js';
-import type { Level } from '../views/view.js';
+import type { Level } from '../graph/views/view.js';
+import { packagePath } from '../objects/package.js';
 import type { PageData } from './page-data.js';
 
 const DATA_SLOT = '<script id="data" type="application/json">';

@@ -1,0 +1,54 @@
+import { roleOf } from '../core/graph/formats/roles.js';
+import type { PageFinding, PageObject } from '../core/inspect/page-data.js';
+import { h } from './dom.js';
+import { stateOf } from './model.js';
+import { hrefOf } from './place.js';
+import type { Box } from './scene.js';
+import type { View } from './view.js';
+import { dotted, namespaceLabel } from './words.js';
+
+export function objectRow(view: View, object: PageObject, remark?: string, field?: string): Node {
+  const { model, place, root } = view;
+  const isForeign = object.namespace !== '' && object.namespace !== (root ?? place).namespace;
+  return h(
+    'a',
+    { href: hrefOf(view.placeOf(object)), className: model.severityOf(object) ?? roleOf(object) },
+    object.name,
+    h('small', {}, dotted(object.kind, isForeign && `in ${object.namespace}`, stateOf(object), remark)),
+    !!field && pathLine(field),
+  );
+}
+
+export function boxRow(view: View, box: Box): Node {
+  const [first] = box.members;
+  const place = first && box.namespace === undefined ? view.placeOf(first) : view.placeInside(box);
+  const className = box.severity ?? box.role;
+  return h('a', { href: hrefOf(place), className }, box.title, h('small', {}, box.caption));
+}
+
+export function findingRow(view: View, { severity, holder, message, at, next }: PageFinding): Node {
+  const object = view.model.object(holder);
+  return h(
+    'a',
+    { href: hrefOf(object ? view.placeOf(object) : view.place), className: severity },
+    h('p', {}, h('b', {}, `${severity}: `), message),
+    h('small', {}, next),
+    pathLine(at),
+  );
+}
+
+export function factsOf({ namespace, apiVersion, at, absence, health, isUnused }: PageObject): Node {
+  const facts = {
+    State: absence ?? (isUnused && 'unused'),
+    Health: health && dotted(health.state, health.message),
+    Namespace: namespaceLabel(namespace),
+    API: apiVersion,
+    From: at,
+  };
+  const known = Object.entries(facts).filter(([, value]) => value);
+  return h('dl', {}, ...known.flatMap(([term, value]) => [h('dt', {}, term), h('dd', {}, value)]));
+}
+
+function pathLine(path: string): Node {
+  return h('code', { className: 'path', title: path }, h('bdi', {}, path));
+}
