@@ -24,9 +24,9 @@ export interface FoundFile {
   readonly path: string;
 }
 
-/** What a scan does not read: another tool's file, an app that would have to be run, or a folder of our own output. */
+/** What a scan does not read: another tool's file, an app or chart that would have to be run, or our own output. */
 export interface PassedOver extends FoundFile {
-  reason: 'foreign' | 'app' | 'output';
+  reason: 'foreign' | 'app' | 'chart' | 'output';
 }
 
 /** What a `-f` argument stands for. */
@@ -50,7 +50,19 @@ export function inspectTarget(name: string, cwd: string): Target {
     return { ...found, kind: isApp ? 'constructs' : 'file' };
   }
   const config = child(found, CDK8S_FILE);
-  return existsSync(config.path) ? { ...config, kind: 'constructs' } : { ...found, kind: 'folder' };
+  if (existsSync(config.path)) return { ...config, kind: 'constructs' };
+  if (isHelmChart(found)) {
+    throw new UserError('This is a Helm chart, and Keelson does not run Helm.', {
+      code: 'source/unsupported',
+      at: { file: name },
+      next: `Pipe its objects in: \`helm template ${name} | keelson … -f -\`.`,
+    });
+  }
+  return { ...found, kind: 'folder' };
+}
+
+function isHelmChart(folder: FoundFile): boolean {
+  return existsSync(join(folder.path, 'Chart.yaml'));
 }
 
 function refuseUnsupported(name: string): void {
@@ -77,6 +89,10 @@ export function scanFolder(root: FoundFile): { files: FoundFile[]; passedOver: P
     const realPath = realpathSync(folder.path);
     if (visited.has(realPath)) return;
     visited.add(realPath);
+    if (isHelmChart(folder)) {
+      passedOver.push({ ...folder, reason: 'chart' });
+      return;
+    }
     const names = namesIn(folder);
     if (folder !== root && names.includes(RECORD_FILE)) passOverOutput(folder);
     const app = appAmong(names, folder === root);

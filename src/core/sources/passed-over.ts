@@ -15,6 +15,7 @@ export function passedOverWarnings(passedOver: readonly PassedOver[]): Problem[]
   return [
     ...warning('what is no manifest, Appfile or devfile', foreign, adviceOnKustomize(foreign)),
     ...warning('construct apps, since a scan runs no code', namesOf('app'), 'To run one, name it with -f.'),
+    ...warning('Helm charts', namesOf('chart'), 'To read one: `helm template CHART | keelson … -f -`.'),
     ...warning('what `keelson synth` wrote', namesOf('output'), 'To read it, name its folder with -f.'),
   ];
 }

@@ -35,6 +35,19 @@ describe('a folder', () => {
     ]);
   });
 
+  test('passes over a Helm chart, and refuses to be one', async () => {
+    const cwd = tempFolder({
+      'app.yaml': configMap('a'),
+      'chart/Chart.yaml': 'name: chart',
+      'chart/templates/map.yaml': '{{ include "map" . }}',
+    });
+    const loaded = await loadSources({ cwd, files: ['.'] });
+    expect(loaded.warnings).toMatchObject([{ message: 'Passed over Helm charts: chart.' }]);
+    await expect(loadSources({ cwd, files: ['chart'] })).rejects.toMatchObject({
+      problems: [{ next: expect.stringContaining('helm template chart |') }],
+    });
+  });
+
   test('reports every file that does not parse', async () => {
     const cwd = tempFolder({ 'a.yaml': 'a: 1\n b: [', 'b.yaml': Buffer.from('a: caf\xe9', 'latin1') });
     await expect(loadSources({ cwd, files: ['.', 'absent.yaml'] })).rejects.toMatchObject({
