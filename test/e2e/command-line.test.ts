@@ -19,6 +19,7 @@ test('a mistyped command gets a suggestion', async () => {
 
 test.each([
   ['graph check --fiel=a.yaml', 'Did you mean "--file"?'],
+  ['apply -f manifests', 'Did you mean "keelson up"?'],
   ['graph check manifests', 'write `keelson graph check -f manifests`.'],
   ['graph impact', /Missing 1 required arg:\n.*\n {2}Next: Add --help/],
   ['graph impact cm/a --depth deep', 'Expected an integer'],

@@ -3,14 +3,31 @@ import { UserError } from '../../core/objects/errors.js';
 import { nearest } from '../../core/objects/suggest.js';
 import { isInteractive } from '../../ui/output.js';
 
+/** What kubectl, Helm, Terraform and vela call our commands. */
+const OTHER_NAMES = new Map([
+  ['apply', 'up'],
+  ['deploy', 'up'],
+  ['install', 'up'],
+  ['upgrade', 'up'],
+  ['delete', 'down'],
+  ['destroy', 'down'],
+  ['uninstall', 'down'],
+  ['plan', 'diff'],
+  ['live-diff', 'diff'],
+  ['template', 'synth'],
+  ['dry-run', 'synth'],
+  ['lint', 'graph:check'],
+  ['check', 'graph:check'],
+  ['show', 'def:show'],
+]);
+
 /** On a terminal, oclif's plugin offers to run the nearest command. In a script it would name none. */
 const commandNotFound: Hook.CommandNotFound = async function (options) {
   const visible = options.config.commands.filter((command) => !command.hidden);
-  const meant = nearest(
-    options.id,
-    visible.map((command) => command.id),
-  );
-  if (meant && isInteractive()) {
+  const ids = visible.map((command) => command.id);
+  const renamed = OTHER_NAMES.get(options.id.split(':')[0] ?? '');
+  const meant = renamed ?? nearest(options.id, ids);
+  if (meant && !renamed && isInteractive()) {
     const plugin = await import('@oclif/plugin-not-found');
     return plugin.default.call(this, options);
   }
