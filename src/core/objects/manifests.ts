@@ -66,8 +66,10 @@ function withListType(item: unknown, list: List): unknown {
 }
 
 function faultsOf(value: unknown): Fault[] {
-  if (!isMap(value)) {
-    const message = `Expected a Kubernetes object, but found ${describeType(value)}.`;
+  if (!isMap(value) || !(value.apiVersion || value.kind || value.metadata)) {
+    const [firstKey] = isMap(value) ? Object.keys(value) : [];
+    const start = firstKey === undefined ? '' : ` that starts with "${firstKey}"`;
+    const message = `Expected a Kubernetes object, but found ${describeType(value)}${start}.`;
     const next = 'Remove it, or give each object a document with apiVersion, kind and metadata.name.';
     return [{ path: [], message, next }];
   }

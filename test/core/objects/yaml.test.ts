@@ -128,6 +128,46 @@ describe('faults', () => {
     ]);
   });
 
+  test.each([
+    ['no-break space', 'a:\n\u00A0\u00A0b: 1\n', 2, 1],
+    ['no-break space', 'a:\n  b: 1\n \u00A0c: 2\n', 3, 2],
+    ['no-break space', 'a: 1\nb:\u00A02\nc: 3\n', 2, 3],
+    ['no-break space', 'kind: Secret\u00A0\n', 1, 13],
+    ['no-break space', 'a:\n-\u00A0b: 1\n', 2, 2],
+    ['invisible', '\u200Ba: 1\n', 1, 1],
+    ['Markdown', 'Try this:\n\n```yaml\na: 1\n```\n', 3, 1],
+    ['comment', '{\n  // why\n  "a": 1\n}\n', 2, 3],
+    ['comment', '{\n  /* why */ "a": 1\n}\n', 2, 3],
+    ['comment', '{\n\t"a": "b" // why\n}\n', 2, 11],
+    ['comment', '// why\na: 1\n', 1, 1],
+    ['conflict', 'a: |\n<<<<<<< HEAD\n  x\n=======\n  y\n>>>>>>> main\n', 2, 1],
+    ['template', '{{/*\nLicence: MIT\n*/}}\n\na: 1\n', 1, 1],
+    ['template', 'a: |\n  say {{ x }}\nb: {{ .Values.b }}\nc: 1\n', 3, 4],
+    ['template', 'a:\n  {{- include "labels" . }}\n', 2, 3],
+    ['shell', 'cat <<EOF | kubectl apply -f -\na: 1\nEOF\n', 1, 1],
+    ['web page', '<!DOCTYPE html>\n<style>a { color: red }</style>\n', 1, 1],
+    ['colour', '\u001B[36ma\u001B[0m: 1\n', 1, 1],
+    ['separate', 'a: 1\n----\nb: 2\n', 2, 1],
+    ['colon and a space.', 'a:\n  b:1\n  c: 2\n', 2, 4],
+    ['another key', 'a: note: this\n', 1, 8],
+    ['reserves', 'schedule: */5 * * * *\n', 1, 11],
+    ['backslash', 'a: "C:\\Users"\n', 1, 9],
+    ['key "b"', 'm: {a: 1, b: 1, b: 2}\n', 1, 17],
+    ['not valid YAML', 'a: |\n    ```\n    // {{ x }}\n  b: 1\n', 4, 3],
+  ])('name their cause, %s, in %j', (cause, text, line, column) => {
+    expect(problemsOf(text)).toMatchObject([
+      { message: expect.stringContaining(cause), at: { line, column } },
+    ]);
+  });
+
+  test('are not seen in text that only looks like one', () => {
+    const text = 'a: |\n  \u00A0x\n  ```\nb: "y\u00A0"\nc: 10\u00A0km\nd: {path: /*}\n---\n{"e": "// f"}\n';
+    expect(read(text)).toEqual([
+      { a: '\u00A0x\n```\n', b: 'y\u00A0', c: '10\u00A0km', d: { path: '/*' } },
+      { e: '// f' },
+    ]);
+  });
+
   test('never quote the value', () => {
     expect(JSON.stringify(problemsOf('password: hunter2: x\n---\npassword: *hunter2\n'))).not.toContain(
       'hunter2',

@@ -6,8 +6,9 @@ import { AliasExpander } from './aliases.js';
 import { Positions, startOf } from './positions.js';
 import { readQuickly } from './quick.js';
 import { GO_MERGE_SCHEMA, SCHEMAS } from './schema.js';
+import { silentSlip } from './slips.js';
 import { type Section, splitSections } from './split.js';
-import { syntaxError } from './syntax-errors.js';
+import { errorFor, syntaxError } from './syntax-errors.js';
 import type { Dialect, Part } from './types.js';
 
 /** `helm template` starts each document with this comment. */
@@ -74,6 +75,8 @@ function readSection(section: Section, file: string, dialect: Dialect, aliases: 
     return { value: quick.value, origin, hasLongNumber, locate };
   }
   const events = eventsOf(section);
+  const slip = silentSlip(section.text, events);
+  if (slip) throw errorFor(slip, section, file);
   const origin = { file, line: section.line + linesBefore(section.text, startOf(events[1])) };
   let value = construct(events, section.text, dialect, origin);
   if (events.some((event) => event.type === EVENT_ID.ALIAS)) {

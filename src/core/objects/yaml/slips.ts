@@ -1,0 +1,161 @@
+import { EVENT_ID, type Event, SCALAR_STYLE } from 'js-yaml';
+
+/* The ways in which pasting, merging and templating spoil a file. A parser sees only their effects. */
+
+export interface Slip {
+  readonly message: string;
+  readonly next: string;
+  /** Where it is in the document's text. */
+  readonly offset: number;
+}
+
+/** The pattern's match ends where the slip starts. */
+type Sign = Omit<Slip, 'offset'> & { readonly pattern: RegExp };
+
+/** Web pages and word processors put these where a space was typed. */
+const ODD_SPACE = /[\u00A0\u2000-\u200B\u202F\u205F\u2060\u3000]/;
+const JSON_START = /^\s*[{[]\s*["{/]/;
+
+const STRAY_SPACE = {
+  message: 'This is a no-break space or another invisible character, which YAML takes for text.',
+  next: 'Replace each with a plain space. If it belongs to the value, put the value in quotes.',
+};
+const COMMENT = {
+  message: 'This is a // or /* comment, which neither JSON nor YAML has.',
+  next: 'Remove it. In YAML, a comment starts with #.',
+};
+const TEMPLATE = {
+  message: 'This is a template, not YAML: it holds an unquoted {{ … }}.',
+  next: 'Quote the value, or render it first, as in `helm template . | keelson graph check -f -`.',
+};
+
+/** No value can hold these, since the text of a block is indented. */
+const SIGNS_ANYWHERE: readonly Sign[] = [
+  {
+    pattern: /(?=\0)/,
+    message: 'This holds NUL bytes, as UTF-16 and binary files do.',
+    next: 'Save the file as UTF-8.',
+  },
+  {
+    pattern: /(?=\p{Cc}\[[\d;]+m)/u,
+    message: "This holds a terminal's colour codes.",
+    next: 'Turn off colour in the program that wrote it.',
+  },
+  {
+    pattern: /^(?=<{7} |={7}$|>{7} )/m,
+    message: 'This is the marker of a merge conflict.',
+    next: 'Resolve the conflict, and remove the <<<<<<<, ======= and >>>>>>> lines.',
+  },
+  {
+    pattern: /^(?=```)/m,
+    message: 'This is a Markdown code fence.',
+    next: 'Keep only what is between the ``` lines.',
+  },
+  {
+    pattern: /^(?=\s*<(?:!doctype|html))/i,
+    message: 'This is a web page, not YAML.',
+    next: 'Download the raw file instead.',
+  },
+  {
+    pattern: /^(?=(?:\$ )?(?:cat|kubectl) |EOF$)/m,
+    message: 'This line belongs to a shell command.',
+    next: 'Keep only the YAML.',
+  },
+  { pattern: /^(?=\{\{)/m, ...TEMPLATE },
+  { pattern: /^(?=\/[/*])/m, ...COMMENT },
+];
+
+/** A block of text may hold these, so they count only on a line that the parser could not read. */
+const SIGNS_ON_A_LINE: readonly Sign[] = [
+  { pattern: new RegExp(`^(?:[ -]*|[^:]*:)(?=${ODD_SPACE.source})`), ...STRAY_SPACE },
+  { pattern: /(?=\{\{)/, ...TEMPLATE },
+  { pattern: /(?:^|\s)(?=\/\/|\/\*\s)/, ...COMMENT },
+];
+
+const SIGNS_ON_A_YAML_LINE: readonly Sign[] = [
+  ...SIGNS_ON_A_LINE,
+  {
+    pattern: /^ *(?=\t)/,
+    message: 'This line is indented with a tab.',
+    next: 'YAML indents with spaces; replace the tab.',
+  },
+  {
+    pattern: /^ *(?=(?:-{2,}|[–—]-*)\s*$)/,
+    message: 'This line does not separate documents.',
+    next: 'Write exactly three hyphens, at the start of the line.',
+  },
+  {
+    pattern: /^ *[\w./-]+(?=(?::[^\s:]|：)(?!.*:(?: |$)))/,
+    message: 'This key is not followed by a colon and a space.',
+    next: 'Write it as `key: value`.',
+  },
+  {
+    pattern: /^ *(?:- +)*(?:[\w./-]+: +|- +)(?=[@%`]|\*\W)/,
+    message: 'This value starts with a character that YAML reserves.',
+    next: 'Put the value in quotes.',
+  },
+  {
+    pattern: /^[ -]*\w[\w./-]*: +[^\s"'{[&!|>#][^#]*?(?=: )/,
+    message: 'This value holds a colon and a space, which YAML takes for another key.',
+    next: 'Put the value in quotes, or give each key a line of its own.',
+  },
+];
+
+/** The likely reason why a parser gave up at an offset. */
+export function slipBehind(text: string, stoppedAt: number): Slip | undefined {
+  const signs = JSON_START.test(text) ? SIGNS_ON_A_LINE : SIGNS_ON_A_YAML_LINE;
+  const suspects = suspectLines(text, stoppedAt).map((line) => firstSign(signs, line));
+  return firstSign(SIGNS_ANYWHERE, { text, start: 0 }) ?? suspects.find((slip) => slip !== undefined);
+}
+
+interface Stretch {
+  readonly text: string;
+  readonly start: number;
+}
+
+function firstSign(signs: readonly Sign[], { text, start }: Stretch): Slip | undefined {
+  for (const { pattern, message, next } of signs) {
+    const match = pattern.exec(text);
+    if (match) return { message, next, offset: start + match.index + match[0].length };
+  }
+  return undefined;
+}
+
+/** A parser notices many slips one line late. A line that is indented further may end a block of text. */
+function suspectLines(text: string, offset: number): Stretch[] {
+  const line = lineAround(text, offset);
+  if (line.start === 0) return [line];
+  const previous = lineAround(text, line.start - 1);
+  const indentOf = (each: Stretch): number => each.text.search(/[^ ]|$/);
+  return indentOf(previous) > indentOf(line) ? [line] : [line, previous];
+}
+
+function lineAround(text: string, offset: number): Stretch {
+  const start = text.slice(0, offset).lastIndexOf('\n') + 1;
+  const end = text.indexOf('\n', start);
+  return { text: text.slice(start, end < 0 ? undefined : end), start };
+}
+
+const INDENTING_SPACE = new RegExp(`^-?(?=${ODD_SPACE.source})`);
+const TRAILING_SPACE = new RegExp(`^[\\w./-]+(?=${ODD_SPACE.source}+$)`);
+
+/** A slip that leaves the text valid, but makes a key or a value of what was meant as neither. */
+export function silentSlip(text: string, events: readonly Event[]): Slip | undefined {
+  const isJson = JSON_START.test(text);
+  if (!isJson && !ODD_SPACE.test(text)) return undefined;
+  for (const event of events) {
+    if (event.type !== EVENT_ID.SCALAR || event.style !== SCALAR_STYLE.PLAIN) continue;
+    const start = event.valueStart;
+    const value = text.slice(start, event.valueEnd);
+    if (isJson && /^\/[/*]/.test(value)) return { ...COMMENT, offset: start };
+    const before = TRAILING_SPACE.exec(value) ?? (startsLine(text, start) && INDENTING_SPACE.exec(value));
+    if (before) return { ...STRAY_SPACE, offset: start + before[0].length };
+  }
+  return undefined;
+}
+
+function startsLine(text: string, offset: number): boolean {
+  let start = offset;
+  while (text[start - 1] === ' ') start--;
+  return start === 0 || text[start - 1] === '\n';
+}
