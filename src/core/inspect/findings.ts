@@ -34,7 +34,7 @@ export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): C
 }
 
 /** What the edges of packs add to the findings that are `known`. */
-function packFindings(
+export function packFindings(
   { graph, inputs, clusters, packEdges }: OpenGraph,
   known: readonly Finding[],
   holders?: readonly GraphNode[],

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { posix, resolve } from 'node:path';
+import { posix } from 'node:path';
 
 export const METADATA_FILE = 'metadata.yaml';
 export const BUNDLE_FILE = 'bundle.tar.gz';
@@ -10,11 +9,6 @@ export const MAX_PACK_BYTES = 32 * 1024 * 1024;
 
 export function isRemote(source: string): boolean {
   return source.startsWith(OCI_SCHEME);
-}
-
-/** Tells a pack from YAML rules, which the same flag takes. */
-export function isPack(source: string, cwd: string): boolean {
-  return isRemote(source) || existsSync(resolve(cwd, source, METADATA_FILE));
 }
 
 /** Whether a path that a pack gives points outside it, on any system. */

@@ -3,18 +3,19 @@ import type { Graph } from '../graph/store/graph.js';
 import { loadTable } from '../graph/table/load.js';
 import type { ReferenceTable } from '../graph/table/table.js';
 import { collectProblems, type Problem, throwIfErrors } from '../objects/errors.js';
-import { isPack, isRemote } from './layout.js';
+import { isRemote } from './layout.js';
 import type { PackEdges } from './pack-edges.js';
+import { sortSources } from './sources.js';
 import type { Pack, Trust } from './types.js';
 
-export interface RulesOptions {
+interface RulesOptions {
   cwd: string;
   trust?: Trust;
   /** The packs of an earlier load. Those from a registry are not pulled again. */
   loaded?: readonly Pack[];
 }
 
-export interface Rules {
+interface Rules {
   table: ReferenceTable;
   packs: Pack[];
   /** Absolute paths of the files and folders that they were read from. */
@@ -24,11 +25,11 @@ export interface Rules {
 /** Loads what `--rules` names: YAML rules and Rego packs. The code for packs is loaded only if there is one. */
 export async function loadRules(sources: readonly string[], options: RulesOptions): Promise<Rules> {
   const { cwd, trust, loaded = [] } = options;
-  const yaml = sources.filter((source) => !isPack(source, cwd));
+  const { yaml, packSources } = sortSources(sources, cwd);
   const problems: Problem[] = [];
   const table = await collectProblems(problems, () => loadTable(yaml, cwd));
   const packs: Pack[] = [];
-  for (const source of new Set(sources.filter((each) => !yaml.includes(each)))) {
+  for (const source of packSources) {
     const { loadPack } = await import('./load.js');
     const pulled = loaded.find((pack) => isRemote(source) && pack.source === source);
     const pack = pulled ?? (await collectProblems(problems, () => loadPack(source, cwd, trust)));

@@ -9,6 +9,7 @@ import { eventually } from '../../support/cluster.js';
 import { tempFolder, writeFiles } from '../../support/files.js';
 import { missing } from '../../support/programs.js';
 import { serveCli } from '../../support/serve.js';
+import { KEELSON, Tmux } from '../../support/tmux.js';
 import {
   describeEdges,
   EXAMPLE,
@@ -42,19 +43,22 @@ describe.skipIf(missing('opa'))('a pack in a folder', () => {
     });
   });
 
-  test('works from keelson.yaml, beside YAML rules', async () => {
-    const cwd = tempFolder({
-      'keelson.yaml': 'sources: [app.yaml]\nnamespace: shop\nrules: [pack, own.yaml]',
-      'app.yaml': widget('a', { uses: 'settings', login: 'db' }),
-      'own.yaml': `version: 1
+  test.each(['[rules/pack, rules/own.yaml]', '[rules]', '[rules/pack/metadata.yaml, rules/own.yaml]'])(
+    'works from keelson.yaml, beside YAML rules: %s',
+    async (rules) => {
+      const cwd = tempFolder({
+        'keelson.yaml': `sources: [app.yaml]\nnamespace: shop\nrules: ${rules}`,
+        'app.yaml': widget('a', { uses: 'settings', login: 'db' }),
+        'rules/own.yaml': `version: 1
 kinds: [{ kind: Widget.example.com, references: [{ type: LOGS_IN, kind: Secret, name: .spec.login }] }]`,
-    });
-    writeFiles(join(cwd, 'pack'), packOf({ uses: USES }));
-    expect((await graph([], { cwd })).edges).toEqual([
-      'shop/Widget/a USES shop/ConfigMap/settings',
-      'shop/Widget/a LOGS_IN shop/Secret/db',
-    ]);
-  });
+      });
+      writeFiles(join(cwd, 'rules/pack'), packOf({ uses: USES }));
+      expect((await graph([], { cwd })).edges).toEqual([
+        'shop/Widget/a USES shop/ConfigMap/settings',
+        'shop/Widget/a LOGS_IN shop/Secret/db',
+      ]);
+    },
+  );
 
   test('impact and unused follow its edges', async () => {
     const args = ['-f', SAMPLES, '--rules', EXAMPLE, '--json'];
@@ -232,6 +236,11 @@ modules:
     expect(stderr).toMatch(/metadata\.yaml:\d+.*The pack has no file absent.rego/);
   });
 
+  test('is not named by one of its rules', async () => {
+    const { code, json } = await graph(['-f', SAMPLES, '--rules', join(EXAMPLE, 'queues.rego')]);
+    expect({ code, error: json.error }).toMatchObject({ code: 2, error: { code: 'pack/rego-file' } });
+  });
+
   test('is not one written for a later KubeAtlas, which gets a warning', async () => {
     const pack = packOf({ uses: USES });
     pack['metadata.yaml'] = pack['metadata.yaml'].replace('>= 1.2.0, < 2.0.0', '>= 2.0.0');
@@ -325,6 +334,20 @@ test.skipIf(missing('opa'))(
     await eventually(() => expect(server.output.stderr).toContain('this graph still has the old ones'));
     server.child.kill('SIGTERM');
     expect((await server.finished).code).toBe(0);
+  },
+);
+
+test.skipIf(missing('opa', 'tmux'))(
+  "the explorer has a pack's edges and findings, also after a save",
+  async () => {
+    const cwd = tempFolder({ 'app.yaml': widget('a', { uses: 'old' }) });
+    writeFiles(join(cwd, 'pack'), packOf({ uses: USES }));
+    const tmux = new Tmux({ cwd, env: packEnv() });
+    tmux.run(`${KEELSON} graph explore widget/a -f app.yaml --rules pack`);
+    await tmux.sees(/ConfigMap\/old.*USES/);
+    await tmux.sees('1 warning');
+    writeFiles(cwd, { 'app.yaml': widget('a', { uses: 'new' }) });
+    await tmux.sees(/ConfigMap\/new.*USES/);
   },
 );
 

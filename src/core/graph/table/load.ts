@@ -22,6 +22,10 @@ export async function loadTable(paths: readonly string[], cwd: string): Promise<
   return new ReferenceTable(rules);
 }
 
+export function isRulesFile(name: string): boolean {
+  return /\.(ya?ml|json)$/.test(name);
+}
+
 async function rulesFilesAt(path: string, cwd: string): Promise<string[]> {
   let names: string[];
   try {
@@ -30,11 +34,11 @@ async function rulesFilesAt(path: string, cwd: string): Promise<string[]> {
   } catch (error) {
     throw unreadable(path, error);
   }
-  const files = names.filter((name) => /\.(ya?ml|json)$/.test(name)).sort();
+  const files = names.filter(isRulesFile).sort();
   if (files.length > 0) return files.map((name) => join(path, name));
   throw new UserError('This folder has no rules file.', {
     code: 'rules/none',
     at: { file: path },
-    next: 'Name a .yaml file, or a folder that has one.',
+    next: 'Name a .yaml file, or a folder that has one. A Rego pack needs its metadata.yaml.',
   });
 }

@@ -7,6 +7,7 @@ import { byId } from '../../../core/graph/ids.js';
 import { Multimap } from '../../../core/graph/multimap.js';
 import type { Graph } from '../../../core/graph/store/graph.js';
 import type { GraphNode } from '../../../core/graph/types.js';
+import { packFindings } from '../../../core/inspect/findings.js';
 import type { OpenGraph } from '../../../core/inspect/open.js';
 import { Homes } from './homes.js';
 import { buildOutline, type Outline } from './outline.js';
@@ -47,8 +48,10 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
     suspects.push(...batch.filter((node) => hasFault(graph, node)));
   });
 
+  const checked = checkGraph(graph, { holders: suspects }).findings;
   const findings = [
-    ...checkGraph(graph, { holders: suspects }).findings,
+    ...checked,
+    ...packFindings(opened, checked),
     ...findDuplicates(graph, inputs.sources?.objects ?? []),
   ].sort((a, b) => Number(isError(b)) - Number(isError(a)) || byPlace(a, b));
   const findingsByHolder = new Multimap<Finding>();

@@ -1,0 +1,46 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { isRulesFile } from '../graph/table/load.js';
+import { UserError } from '../objects/errors.js';
+import { isRemote, METADATA_FILE } from './layout.js';
+
+/** Tells packs from YAML rules, which the same flag takes. */
+export function sortSources(
+  sources: readonly string[],
+  cwd: string,
+): { yaml: string[]; packSources: string[] } {
+  const all = [...new Set(sources.flatMap((source) => meantBy(source, cwd)))];
+  return {
+    yaml: all.filter((source) => !isPack(source, cwd)),
+    packSources: all.filter((source) => isPack(source, cwd)),
+  };
+}
+
+function isPack(source: string, cwd: string): boolean {
+  return isRemote(source) || existsSync(resolve(cwd, source, METADATA_FILE));
+}
+
+/** A pack's metadata stands for the pack, and a folder with packs in it for all the rules that it holds. */
+function meantBy(source: string, cwd: string): string[] {
+  if (isPack(source, cwd)) return [source];
+  if (basename(source) === METADATA_FILE && isPack(dirname(source), cwd)) return [dirname(source)];
+  if (source.endsWith('.rego')) {
+    throw new UserError('A Rego file does not say which objects it is for.', {
+      code: 'pack/rego-file',
+      at: { file: source },
+      next: `Name the folder of its pack, which has a ${METADATA_FILE}.`,
+    });
+  }
+  const inside = namesIn(resolve(cwd, source)).map((name) => join(source, name));
+  if (!inside.some((path) => isPack(path, cwd))) return [source];
+  return inside.filter((path) => isPack(path, cwd) || isRulesFile(path));
+}
+
+/** What is no readable folder is left to the loader of YAML rules, which says why. */
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
