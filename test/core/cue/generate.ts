@@ -65,9 +65,10 @@ function defaults(random: Random) {
     return random.shuffled(written).join(' | ');
   };
   const value = (names: string[]) => random.one(choice, choice, term, ...names.map((name) => () => name));
-  // Where nested defaults meet further ones, the cue program departs from its specification.
+  // Where nested defaults meet further ones, or three defaults meet, the cue program departs from its specification.
   const nested = () => [`${random.pick(['_a', '*_a', '_b'])} | ${term()}`];
-  const conjuncts = random.one(nested, () => random.several(1, 3, () => value(['_a', '_b'])));
+  const flat = () => [...random.several(1, 2, () => value(['_a', '_b'])), ...random.several(0, 1, term)];
+  const conjuncts = random.one(nested, flat);
   return `_a: ${choice()}\n_b: ${choice()}\n${conjuncts.map((conjunct) => `out: ${conjunct}`).join('\n')}`;
 }
 
@@ -111,7 +112,9 @@ function closedness(random: Random) {
     const declarations = [...fields(random, 1, false), ...extras, ...random.pick([[], [], [], ['...']])];
     return `{${declarations.join(', ').replaceAll('!:', '?:')}}`;
   };
-  const schema = random.pick(['#A', '#B', '#B', '_c', 'close(_c)', '#A & #B', '{#A, #B}']);
+  // In the cue program, `close` around an embedded definition may open what the definition closed.
+  const closed = `close(${braces([])})`;
+  const schema = random.pick(['#A', '#B', '#B', '_c', closed, '#A & #B', '{#A, #B}']);
   return `#A: ${braces([])}\n#B: ${braces(['#A'])}\n_c: ${braces(['#A', '#B'])}
 _v: ${schema} & {${fields(random, 1, true).join(', ')}}
 out: true`;

@@ -26,9 +26,8 @@ export function theirs(text: string): unknown {
     input: text,
     encoding: 'utf8',
   });
-  // Adding zero turns the -0 that CUE's decimals can give into 0.
-  const reviver = (_: string, value: unknown) => (typeof value === 'number' ? value + 0 : value);
-  return result.status === 0 ? JSON.parse(result.stdout, reviver) : FAILS;
+  // CUE's decimals have a negative zero, which ours lack.
+  return result.status === 0 ? JSON.parse(result.stdout.replace(/-(0(?:\.0+)?)(?![\d.])/g, '$1')) : FAILS;
 }
 
 /** A small seeded generator (Park and Miller's), so that a failure can be repeated from its seed. */

@@ -3,51 +3,54 @@ import { toConcrete } from '../eval/expressions.js';
 import { select } from '../eval/lookup.js';
 import { applyBinary, repeat } from '../eval/operators.js';
 import { concrete, read } from '../eval/read.js';
-import { type Concrete, Vertex } from '../eval/vertex.js';
+import { type Concrete, type Value, Vertex } from '../eval/vertex.js';
 import { tokenize } from '../syntax/lexer.js';
 import { parseWhole } from '../syntax/parse-expressions.js';
 import { resolveNames } from '../syntax/scope.js';
+import type { Decimal } from '../values/decimal.js';
 import { Fault } from '../values/fault.js';
 import { KIND } from '../values/kinds.js';
 import { type Arguments, type Builtin, orFail, type Package } from './builtin.js';
+import { asResult } from './math.js';
 
-function operate(args: Arguments, left: Concrete, operator: string, right: Concrete): Concrete {
+type Numeric = bigint | Decimal;
+
+function operate(args: Arguments, left: Numeric, operator: string, right: Numeric): Value {
   args.near.run.spend(1);
-  return orFail(toConcrete(applyBinary(operator, left, right, args.near)));
+  return orFail(applyBinary(operator, left, right, args.near));
 }
 
-function numbersOf(args: Arguments): Concrete[] {
+function compute(args: Arguments, left: Numeric, operator: '+' | '*', right: Numeric): Numeric {
+  return operate(args, left, operator, right) as Numeric;
+}
+
+function numbersOf(args: Arguments): Numeric[] {
   return args.each(0, (items, index) => items.number(index));
 }
 
-function fold(operator: string, start: bigint): Builtin {
-  return {
-    arity: 1,
-    run: (args) => numbersOf(args).reduce((total, next) => operate(args, total, operator, next), start),
-  };
+function fold(operator: '+' | '*', start: bigint): Builtin {
+  const run = (args: Arguments): Numeric =>
+    asResult(numbersOf(args).reduce((total, next) => compute(args, total, operator, next), start));
+  return { arity: 1, run };
 }
 
 function extreme(operator: string): Builtin {
-  const run = (args: Arguments): Concrete => {
+  const run = (args: Arguments): Numeric => {
     const numbers = numbersOf(args);
     if (numbers.length === 0) args.fail('the list is empty');
-    return numbers.reduce((best, next) => (operate(args, next, operator, best) ? next : best));
+    return asResult(numbers.reduce((best, next) => (operate(args, next, operator, best) ? next : best)));
   };
   return { arity: 1, run };
 }
 
-function range(args: Arguments): Concrete[] {
+function range(args: Arguments): Numeric[] {
   const [start, limit, step] = [args.number(0), args.number(1), args.number(2)];
   if (operate(args, step, '==', 0n)) args.fail('the step is zero');
   const before = operate(args, step, '>', 0n) ? '<' : '>';
   if (operate(args, limit, before, start)) args.fail('the step leads away from the limit');
-  const numbers: Concrete[] = [];
-  for (
-    let next: Concrete = start;
-    operate(args, next, before, limit);
-    next = operate(args, next, '+', step)
-  ) {
-    numbers.push(next);
+  const numbers: Numeric[] = [];
+  for (let next = start; operate(args, next, before, limit); next = compute(args, next, '+', step)) {
+    numbers.push(asResult(next));
   }
   return numbers;
 }

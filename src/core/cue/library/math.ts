@@ -23,13 +23,13 @@ function isMultiple(args: Arguments): boolean {
   return Decimal.from(args.number(0)).dividedBy(divisor).isInteger();
 }
 
-function absolute(args: Arguments): bigint | Decimal {
-  const value = magnitude(Decimal.from(args.number(0)));
-  return value.exponent === 0 ? value.coefficient : value;
+/** Unlike the operators, CUE's library gives an int for any result that is whole. */
+export function asResult(value: bigint | Decimal): bigint | Decimal {
+  return value instanceof Decimal && value.isInteger() ? value.truncate() : value;
 }
 
 export const math: Package = {
-  Abs: { arity: 1, run: absolute },
+  Abs: { arity: 1, run: (args) => asResult(magnitude(Decimal.from(args.number(0)))) },
   Ceil: rounding((fraction) => fraction.coefficient > 0n),
   Floor: rounding((fraction) => fraction.coefficient < 0n),
   MultipleOf: { arity: 2, validates: NUMBER_KINDS, run: isMultiple },
