@@ -15,16 +15,22 @@ export type CueInputs = Readonly<Record<string, unknown>>;
 export interface CueProgram {
   /** The regular top-level fields that the text declares, in order. */
   readonly labels: readonly string[];
-  /** The braces of a top-level field as a program of their own, with the file's imports. */
-  body(label: string): CueProgram | undefined;
-  /** The value of a field as it is written, as the text of a file with the same imports. */
-  textOf(...path: string[]): string | undefined;
   /**
-   * Nothing is computed until the value is read. Inputs are JSON data, in the order of their keys.
+   * Nothing is computed until the value is read. Inputs are JSON data, in the order of their keys. A `Map`
+   * may stand for an object, and a function for a part that is costly and seldom read.
    * Throws a `UserError` for an unknown name or import. This and any later read of the value throw one
    * for an unsupported feature and for passing a limit.
    */
   evaluate(inputs?: CueInputs): CueValue;
+}
+
+/** A file that is never evaluated as a whole, such as a definition with its header and its template. */
+export interface CueSections {
+  readonly labels: readonly string[];
+  /** The braces of a top-level field as a program, with the file's imports. */
+  body(label: string): CueProgram | undefined;
+  /** The value of a field as it is written, as the text of a file with the same imports. */
+  textOf(...path: string[]): string | undefined;
 }
 
 export type ConcreteKind = 'null' | 'bool' | 'int' | 'float' | 'string' | 'bytes' | 'list' | 'struct';
@@ -33,7 +39,7 @@ export interface CueFault {
   /** A conflict is final. An incomplete value might be cured by more input. */
   kind: 'conflict' | 'incomplete';
   reason:
-    | 'mismatch' // `found` is not what `expected` allows
+    | 'mismatch' // a value that `expected` does not allow
     | 'not-allowed' // a field that a closed struct does not have
     | 'not-concrete' // only a type or an open choice, given in `expected`
     | 'absent' // a reference to a field that is not there
@@ -46,8 +52,6 @@ export interface CueFault {
   message: string;
   /** CUE text, such as `int & >0` or `"TCP" | "UDP"`. */
   expected?: string;
-  /** CUE text, such as `"80"`. */
-  found?: string;
   at?: Origin;
 }
 
@@ -62,8 +66,6 @@ export interface CueField {
 export interface CueValue {
   /** `incomplete` is a type, an open choice or a failed lookup. A struct may have faults in its fields. */
   readonly kind: ConcreteKind | 'incomplete' | 'conflict';
-  /** The kinds that it could still take: `['int', 'string']` for `*1 | int | string`. */
-  readonly allowedKinds: readonly ConcreteKind[];
   readonly path: FieldPath;
   /** Where it is first declared in CUE text. */
   readonly at: Origin | undefined;
@@ -92,6 +94,8 @@ export interface CueValue {
   /** Both values at once. A `CueValue` keeps its defaults and closedness; anything else is JSON data. */
   unify(other: unknown): CueValue;
 
+  /** Why a condition or loop directly in this struct could not be decided, and so added no fields. */
+  undecided(): CueFault | undefined;
   /** Every conflict at or below this value, in hidden fields and definitions too. */
   conflicts(): CueFault[];
   /** Plain data with defaults chosen, or everything that prevents it. */

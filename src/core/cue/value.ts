@@ -8,7 +8,7 @@ import { patternConjunct } from './eval/structs.js';
 import { Vertex } from './eval/vertex.js';
 import { reportFault } from './report.js';
 import { originOf } from './syntax/source.js';
-import type { ConcreteKind, CueFault, CueField, CueValue } from './types.js';
+import type { CueFault, CueField, CueValue } from './types.js';
 import { isRegular, keyOfName, nameOf } from './values/keys.js';
 import { kindNames } from './values/kinds.js';
 
@@ -31,12 +31,6 @@ export class VertexValue implements CueValue {
     if (chosen.conflict) return 'conflict';
     const isConcrete = chosen.isStruct || (!faultOf(chosen) && (chosen.atom !== undefined || chosen.list));
     return (isConcrete && !chosen.alternatives && kindNames(chosen.kinds)[0]) || 'incomplete';
-  }
-
-  get allowedKinds(): ConcreteKind[] {
-    if (this.chosen.conflict) return [];
-    const values = this.vertex.alternatives?.map(({ value }) => value) ?? [this.vertex];
-    return kindNames(values.reduce((all, { kinds }) => all | kinds, 0));
   }
 
   get path(): FieldPath {
@@ -123,6 +117,11 @@ export class VertexValue implements CueValue {
     both.conjuncts = [...conjuncts, ...(other instanceof VertexValue ? other.vertex.conjuncts : [data])];
     both.choices = choices;
     return new VertexValue(both);
+  }
+
+  undecided(): CueFault | undefined {
+    const fault = this.chosen.incomplete;
+    return fault && reportFault({ vertex: this.vertex, fault });
   }
 
   conflicts(): CueFault[] {

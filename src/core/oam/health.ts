@@ -46,12 +46,10 @@ export function evaluateHealth(check: HealthCheck, live: (ref: ObjectRef) => Kub
   if (absent) return { healthy: false, message: `${absent.kind} ${absent.name} does not exist.` };
 
   const outputs = Object.fromEntries(Object.entries(check.outputs).map(([key, ref]) => [key, live(ref)]));
-  const context = { ...check.context, ...(check.output && { output: live(check.output) }), outputs };
-  const verdict = judge(check.healthPolicy, { context, parameter: check.parameter });
-  const inputs = {
-    context: { ...context, status: { healthy: verdict.healthy } },
-    parameter: check.parameter,
-  };
+  const { parameter } = check;
+  const context = { ...check.context, parameter, output: check.output && live(check.output), outputs };
+  const verdict = judge(check.healthPolicy, { context, parameter });
+  const inputs = { context: { ...context, status: { healthy: verdict.healthy } }, parameter };
   const message = optionally(check.customStatus, inputs, (status) => scalarOf(status.get('message')));
   return {
     ...verdict,

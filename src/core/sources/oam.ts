@@ -54,9 +54,7 @@ export async function loadOam(
         new Catalog([...(await installedIn(namespace, options)), ...ownDefinitions]);
       catalogs.set(namespace, catalog);
       const { application, builds } = read(source, catalog, { ...options, companions }, problems);
-      const app = new OamApp(application, builds, catalog, {
-        clusterVersion: await options.clusterVersion?.(),
-      });
+      const app = new OamApp(application, builds, catalog, await options.clusterVersion?.());
       loaded.push({ app, objects: objectsAtStage(app, source, options, problems) });
     });
   }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compileCue, compileCueExpression } from '../../../src/core/cue/compile.js';
+import { compileCue, compileCueExpression, compileCueSections } from '../../../src/core/cue/compile.js';
 import type { CueValue } from '../../../src/core/cue/types.js';
 import { evaluate } from './support.js';
 
@@ -21,11 +21,10 @@ describe('a program', () => {
   });
 
   it('gives the body of a field with the imports, but not the fields beside it', () => {
-    const program = compileCue(
+    const program = compileCueSections(
       'import "strings"\nweb: x: 1\ntemplate: {a: strings.ToUpper("a")}\nbad: {b: web.x}',
     );
     expect(program.labels).toEqual(['web', 'template', 'bad']);
-    expect(dataOf(program.evaluate().get('bad'))).toEqual({ b: 1 });
     expect(dataOf(program.body('template')?.evaluate())).toEqual({ a: 'A' });
     expect(() => program.body('bad')?.evaluate()).toThrow('"web" is not declared.');
     expect(program.body('absent')).toBeUndefined();
@@ -97,7 +96,7 @@ describe('a fault', () => {
     ['_shape & string, _shape: =~"^a"', 1, 'string', '1'],
   ])('for %s given %j says what was expected', (schema, x, expected, found) => {
     expect(faultsOf(`x: ${schema}`, { x })).toMatchObject([
-      { reason: 'mismatch', path: ['x'], expected, found },
+      { reason: 'mismatch', path: ['x'], expected, message: `expected ${expected}, but found ${found}` },
     ]);
   });
 
@@ -143,7 +142,7 @@ describe('a value', () => {
     expect(protocol).toMatchObject({ kind: 'string', hasDefault: true, comments: ['+usage=How to talk'] });
     expect(protocol?.describe()).toBe('*"TCP" | "UDP"');
     expect(root.get('ports')).toMatchObject({ kind: 'list', hasEllipsis: true });
-    expect(root.get('ports')?.constraintFor()?.get('port')?.allowedKinds).toEqual(['int']);
+    expect(root.get('ports')?.constraintFor()?.get('port')?.describe()).toBe('int');
     const labels = root.declaredFields().find(({ presence }) => presence === 'optional');
     expect(labels?.value.constraintFor('any')?.describe()).toBe('int');
   });
@@ -160,6 +159,7 @@ describe('a value', () => {
 
   it('lists the fields beside an incomplete comprehension', () => {
     expect(root.get('outputs')?.fields()).toMatchObject([{ name: 'a' }]);
+    expect(root.get('outputs')?.undecided()).toMatchObject({ reason: 'absent', cause: ['labels'] });
     expect(root.conflicts()).toEqual([]);
   });
 

@@ -131,9 +131,8 @@ describe('a component with inputs', () => {
     expect(plain).toHaveLength(1);
     expect(warnings).toMatchObject([{ code: 'oam/waits-for-inputs', at: { component: 'web' } }]);
 
-    const { placement } = app.render().waiting[0];
-    const component = fillComponentInputs(placement.component, new Map([['out', 'v']]));
-    expect(app.renderComponent({ ...placement, component }).objects[0].object).toMatchObject({
+    const component = fillComponentInputs(app.application.components[1], new Map([['out', 'v']]));
+    expect(app.renderComponent({ cluster: 'local', component }).objects[0].object).toMatchObject({
       metadata: { labels: { 'a.b': 'v' } },
       spec: { template: { spec: { containers: [{ image: 'v', env: [{ name: 'DB', value: 'v' }] }] } } },
     });
@@ -161,6 +160,15 @@ test('health is judged from stored JSON and the live objects', async () => {
   for (const healthPolicy of ['isHealth: context.output.nothing', 'isHealth: {{']) {
     expect(evaluateHealth({ ...check, healthPolicy }, withReady(2)).healthy).toBe(false);
   }
+});
+
+test('a health policy sees the properties under both of their names', async () => {
+  const status = 'status: healthPolicy: "isHealth: context.parameter.weight + parameter.weight == 40"';
+  const extraFiles = definition('trait', 'canary', 'parameter: weight: int, patch: {}', status);
+  const traits = [{ type: 'canary', properties: { weight: 20 } }];
+  const { app } = await load(application({ components: [web({ traits })] }), { extraFiles });
+  const [, check] = app.render().components[0].health;
+  expect(evaluateHealth(check, () => undefined).healthy).toBe(true);
 });
 
 test('expressions read their scope, and a failure is located', () => {

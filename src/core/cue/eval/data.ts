@@ -12,7 +12,9 @@ import { Vertex } from './vertex.js';
 
 /** Adds one level of data, so that a large input costs only as much as is read of it. */
 export function addData(vertex: Vertex, data: unknown, conjunct: Conjunct): void {
-  if (typeof data === 'number') {
+  if (typeof data === 'function') {
+    addData(vertex, data(), conjunct);
+  } else if (typeof data === 'number') {
     if (Number.isFinite(data)) addAtom(vertex, numberAtom(data), undefined);
     else vertex.fail(invalid(`${data} is not a number that CUE can hold`));
   } else if (isAtom(data) || data === undefined) {

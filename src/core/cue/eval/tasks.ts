@@ -1,6 +1,5 @@
 import type { Comprehension } from '../syntax/ast.js';
 import type { Fault } from '../values/fault.js';
-
 import { amend } from './expand.js';
 import { type Outline, sortFields } from './field-order.js';
 import { reachOf } from './reach.js';

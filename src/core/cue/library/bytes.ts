@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '../../objects/digest.js';
 import type { Arguments, Builtin, Package } from './builtin.js';
 
 export function digest(algorithm: string): Builtin {
-  return { arity: 1, run: (args) => createHash(algorithm).update(args.bytes(0)).digest() };
+  return { arity: 1, run: (args) => digestOf(algorithm, args.bytes(0)) };
 }
 
 function requireStandardEncoding(args: Arguments): void {

@@ -4,7 +4,6 @@ import type { CueFault } from '../types.js';
 
 interface Details {
   expected?: string;
-  found?: string;
   at?: Position;
   /** The value that is to blame, when the fault arose from reading it. */
   cause?: Vertex;
@@ -23,9 +22,9 @@ export class Fault {
 
   /** Fills in details that are not known yet. */
   with(known: Pick<Details, 'at' | 'cause'>): Fault {
-    const { expected, found, missing, at = known.at, cause = known.cause } = this.details;
+    const { expected, missing, at = known.at, cause = known.cause } = this.details;
     if (at === this.details.at && cause === this.details.cause) return this;
-    return new Fault(this.kind, this.reason, this.message, { expected, found, at, cause, missing });
+    return new Fault(this.kind, this.reason, this.message, { expected, at, cause, missing });
   }
 
   /** Whether it only met a value that was still being computed, so that another try may succeed. */
@@ -39,11 +38,7 @@ export function invalid(message: string): Fault {
 }
 
 export function mismatch(expected: string, found: string, at?: Position): Fault {
-  return new Fault('conflict', 'mismatch', `expected ${expected}, but found ${found}`, {
-    expected,
-    found,
-    at,
-  });
+  return new Fault('conflict', 'mismatch', `expected ${expected}, but found ${found}`, { expected, at });
 }
 
 export function notConcrete(expected: string, cause?: Vertex): Fault {

@@ -1,5 +1,5 @@
-import { compileCue } from '../../cue/compile.js';
-import type { CompileOptions, CueProgram, CueValue } from '../../cue/types.js';
+import { compileCueSections } from '../../cue/compile.js';
+import type { CompileOptions, CueSections, CueValue } from '../../cue/types.js';
 import { type DataMap, isMap, stringAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { DEFINITION_KINDS, type Definition, type DefinitionKind } from './definition.js';
@@ -26,10 +26,10 @@ export function headingOf(text: string, options: CompileOptions): Heading | unde
   if (types.size === 0) return undefined;
   if (name && next === 'template' && types.size === 1) return { name, kind: kindOf([...types][0]) };
 
-  const program = compileCue(text, options);
-  const label = program.labels.find((candidate) => candidate !== 'template');
-  if (label === undefined || !program.labels.includes('template')) return undefined;
-  const header = concretePart(program.body(label)?.evaluate(HEADER_INPUTS));
+  const sections = compileCueSections(text, options);
+  const label = sections.labels.find((candidate) => candidate !== 'template');
+  if (label === undefined || !sections.labels.includes('template')) return undefined;
+  const header = concretePart(sections.body(label)?.evaluate(HEADER_INPUTS));
   return { name: label, kind: kindOf(stringAt(header, ['type'])) };
 }
 
@@ -38,9 +38,9 @@ export function parseCueDefinition(
   { name, kind }: Required<Heading>,
   options: CompileOptions,
 ): Definition {
-  const program = compileCue(text, options);
-  const header = program.body(name)?.evaluate(HEADER_INPUTS);
-  const template = program.body('template');
+  const sections = compileCueSections(text, options);
+  const header = sections.body(name)?.evaluate(HEADER_INPUTS);
+  const template = sections.body('template');
   if (!header || !template) {
     throw new UserError(`The definition "${name}" needs one header and one template, each in braces.`, {
       code: 'oam/invalid-definition',
@@ -55,16 +55,16 @@ export function parseCueDefinition(
     origin: { file: options.file },
     description: stringAt(fields, ['description']) ?? '',
     annotations: isMap(fields.annotations) ? fields.annotations : {},
-    spec: isMap(fields.attributes) ? withStatusAsText(fields.attributes, program, name) : {},
+    spec: isMap(fields.attributes) ? withStatusAsText(fields.attributes, sections, name) : {},
     template,
   };
 }
 
 /** A status template may be written in braces. It runs later, on live objects, so it is kept as text. */
-function withStatusAsText(attributes: DataMap, program: CueProgram, name: string): DataMap {
+function withStatusAsText(attributes: DataMap, sections: CueSections, name: string): DataMap {
   if (!isMap(attributes.status)) return attributes;
   const templates = Object.entries(attributes.status).map(([key, template]) => {
-    const text = isMap(template) ? program.textOf(name, 'attributes', 'status', key) : undefined;
+    const text = isMap(template) ? sections.textOf(name, 'attributes', 'status', key) : undefined;
     return [key, text ?? template];
   });
   return { ...attributes, status: Object.fromEntries(templates) };

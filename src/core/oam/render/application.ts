@@ -8,8 +8,8 @@ import { LOCAL_CLUSTER } from '../application/model.js';
 import { duplicateObjects } from './collisions.js';
 import { renderComponent, type Setting } from './component.js';
 import { renderPolicies } from './policies.js';
-import { awaitedInputs, schedule } from './schedule.js';
-import type { RenderedApplication, RenderedComponent, Scheduled } from './types.js';
+import { awaitedInputs, type Scheduled, schedule } from './schedule.js';
+import type { RenderedApplication, RenderedComponent } from './types.js';
 
 /** Throws the errors of all components at once. */
 export function renderApplication(setting: Setting): RenderedApplication {
@@ -25,7 +25,7 @@ export function renderApplication(setting: Setting): RenderedApplication {
   const objects = listOnce(byCluster(components, policyObjects), problems);
   const distinct = withoutRepeats(problems);
   throwIfErrors(distinct);
-  return { components, waiting, policyObjects, objects, warnings: distinct };
+  return { components, policyObjects, objects, warnings: distinct };
 }
 
 /** One mistake shows once for each use of the property, and for each place that its component goes to. */

@@ -38,7 +38,7 @@ export function renderComponent(
     ? assembly.authors.flatMap((author) => healthCheckOf(author, objects, context, own) ?? [])
     : [];
   problems.push(...own);
-  return objects && { placement, objects: [...objects.values()], health, warnings: own };
+  return objects && { placement, objects: [...objects.values()], health };
 }
 
 /** The finished object of each part, or undefined if `problems` has an error. */

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { type DataMap, isMap } from '../../objects/data.js';
+import { digestOf } from '../../objects/digest.js';
 import { type Application, LOCAL_CLUSTER, type Placement } from '../application/model.js';
 import { componentSpec } from '../application/write.js';
-import type { ClusterVersion, RenderOptions } from './types.js';
+import type { ClusterVersion } from './types.js';
 
 /** What templates see when no cluster is asked. */
 const ASSUMED_VERSION: ClusterVersion = {
@@ -22,19 +22,20 @@ export interface Context extends DataMap {
 }
 
 /** What is the same for all components. `name` is the app's until a component or policy gives its own. */
-export function appContext(application: Application, options: RenderOptions): Context {
+export function appContext(application: Application, clusterVersion = ASSUMED_VERSION): Context {
   const { name, namespace, labels, annotations, components } = application;
   return {
     name,
     appName: name,
     namespace,
-    appRevision: options.revision === undefined ? '' : `${name}-v${options.revision}`,
-    appRevisionNum: options.revision ?? 0,
+    // As in KubeVela's dry run. A real revision would change every object that holds it, on every release.
+    appRevision: '',
+    appRevisionNum: 0,
     appLabels: labels,
     appAnnotations: annotations,
     components: components.map(componentSpec),
     cluster: LOCAL_CLUSTER,
-    clusterVersion: options.clusterVersion ?? ASSUMED_VERSION,
+    clusterVersion,
     workflowName: annotations['app.oam.dev/workflowName'] ?? '',
     publishVersion: annotations['app.oam.dev/publishVersion'] ?? '',
   };
@@ -48,7 +49,7 @@ export function componentContext(shared: Context, placement: Placement): Context
     namespace,
     cluster,
     replicaKey,
-    revision: contentHash(componentSpec(component)),
+    revision: () => contentHash(componentSpec(component)),
     parameter: withSortedKeys(component.properties),
   };
 }
@@ -68,5 +69,5 @@ export function contentHash(data: unknown): string {
   const json = JSON.stringify(withSortedKeys(data), (_, part) =>
     part instanceof Map ? { map: [...part] } : part,
   );
-  return createHash('sha256').update(json).digest('hex').slice(0, HASH_LENGTH);
+  return digestOf('sha256', json).toString('hex').slice(0, HASH_LENGTH);
 }

@@ -79,7 +79,6 @@ function oamLabels(part: Part, { application, context }: Destination): Record<st
     'app.oam.dev/name': application.name,
     'app.oam.dev/namespace': application.namespace,
     'app.oam.dev/component': context.name,
-    ...(context.appRevision && { 'app.oam.dev/appRevision': context.appRevision }),
   };
   if (part.outputKey === undefined) {
     return {

@@ -1,8 +1,13 @@
 import type { Problem } from '../../objects/errors.js';
-import type { Application, Component, Input } from '../application/model.js';
+import type { Application, Component, Input, Placement, Step } from '../application/model.js';
 import { allSteps } from '../application/workflow.js';
 import { describeLabels, placementsOf, type SelectClusters } from '../policies/placements.js';
-import type { Scheduled } from './types.js';
+
+/** A component at a place, and the last step that applies it there. */
+export interface Scheduled {
+  readonly placement: Placement;
+  readonly step: Step;
+}
 
 /** With no cluster to ask, a label selector stands for the clusters that it would match. */
 const selectorAsCluster: SelectClusters = (labels) => [describeLabels(labels)];

@@ -1,6 +1,6 @@
 import type { Problem } from '../../objects/errors.js';
 import type { SourcedObject } from '../../objects/object.js';
-import type { Placement, Step } from '../application/model.js';
+import type { Placement } from '../application/model.js';
 import type { HealthCheck } from '../health.js';
 
 export const STAGES = ['PreDispatch', 'DefaultDispatch', 'PostDispatch'] as const;
@@ -13,13 +13,6 @@ export interface ClusterVersion {
   minor: number;
   gitVersion: string;
   platform: string;
-}
-
-/** What only a cluster can tell. Each has a default for rendering without one. */
-export interface RenderOptions {
-  clusterVersion?: ClusterVersion;
-  /** The number of the app's revision. It is a label, so giving it makes every object differ from the last. */
-  revision?: number;
 }
 
 export interface RenderedObject extends SourcedObject {
@@ -38,20 +31,12 @@ export interface RenderedComponent {
   readonly objects: readonly RenderedObject[];
   /** One for the component and for each trait, where its definition has a `status`. */
   readonly health: readonly HealthCheck[];
-  readonly warnings: readonly Problem[];
-}
-
-/** A component at a place, and the last step that applies it there. */
-export interface Scheduled {
-  readonly placement: Placement;
-  readonly step: Step;
 }
 
 /** All that an Application renders to before anything is applied. */
 export interface RenderedApplication {
+  /** Without those that cannot be rendered until their inputs have values. */
   readonly components: readonly RenderedComponent[];
-  /** Those that cannot be rendered until their inputs have values. */
-  readonly waiting: readonly Scheduled[];
   /** What the policies that have a PolicyDefinition render. */
   readonly policyObjects: readonly SourcedObject[];
   /** The objects of `components` with their `after` groups, then `policyObjects`. Clusters are not told apart. */

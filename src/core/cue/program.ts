@@ -1,0 +1,75 @@
+import { getOwn } from '../objects/data.js';
+import { UserError } from '../objects/errors.js';
+import { Conjunct, Environment } from './eval/conjunct.js';
+import { expand } from './eval/expand.js';
+import { Run } from './eval/run.js';
+import { Vertex } from './eval/vertex.js';
+import { unsupportedError } from './limits.js';
+import type { File, Struct } from './syntax/ast.js';
+import { type FreeName, resolveNames } from './syntax/scope.js';
+import { originOf } from './syntax/source.js';
+import type { CompileOptions, CueInputs, CueProgram, CueValue } from './types.js';
+import { VertexValue } from './value.js';
+import { isRegular, nameOf } from './values/keys.js';
+
+export function topLevelLabels({ declarations }: Struct): string[] {
+  const keys = declarations.flatMap((node) => (node.kind === 'field' ? [node.key] : []));
+  return [...new Set(keys)].filter(isRegular).map(nameOf);
+}
+
+/** A syntax tree that can be evaluated any number of times. */
+export class Program implements CueProgram {
+  private freeNames: FreeName[] | undefined;
+
+  constructor(
+    private readonly file: File,
+    private readonly options: CompileOptions,
+    private readonly form: 'file' | 'expression',
+  ) {}
+
+  get labels(): string[] {
+    return topLevelLabels(this.file.root);
+  }
+
+  evaluate(inputs: CueInputs = {}): CueValue {
+    const packages = new Map<string, Vertex | undefined>();
+    const run = new Run((path) => {
+      if (!packages.has(path)) {
+        const program = this.options.packages?.(path);
+        packages.set(path, program instanceof Program ? program.instantiate(run, {}) : undefined);
+      }
+      return packages.get(path);
+    });
+    return new VertexValue(this.instantiate(run, inputs));
+  }
+
+  private instantiate(run: Run, inputs: CueInputs): Vertex {
+    this.checkNames(inputs);
+    const root = new Vertex(run);
+    const outside = new Environment(undefined, root);
+    const [first] = this.file.root.declarations;
+    const data = new Conjunct({ kind: 'data', data: inputs }, outside);
+    if (this.form === 'expression' && first?.kind === 'embedding') {
+      root.conjuncts.push(data);
+      expand(root);
+      return Vertex.of(first.value, outside);
+    }
+    root.conjuncts.push(new Conjunct(this.file.root, outside));
+    if (Object.keys(inputs).length > 0) root.conjuncts.push(data);
+    return root;
+  }
+
+  private checkNames(inputs: CueInputs): void {
+    this.freeNames ??= resolveNames(this.file);
+    const unknown = this.freeNames.find(({ use }) => getOwn(inputs, use.name) === undefined);
+    if (!unknown) return;
+    const { name, at } = unknown.use;
+    // It is predeclared in CUE, so "not declared" would mislead.
+    if (name === 'self') throw unsupportedError(name, originOf(at));
+    throw new UserError(`"${name}" is not declared.`, {
+      code: 'cue/unknown-name',
+      at: originOf(at),
+      next: unknown.suggestion() ?? 'Declare it in these braces or in braces around them, or import it.',
+    });
+  }
+}
