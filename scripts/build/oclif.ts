@@ -58,6 +58,11 @@ export const quickOclifStart: Plugin = {
     });
     bundler.onLoad({ filter: /./, namespace: 'stand-in' }, ({ path }) => ({ contents: standIn(path) }));
     bundler.onResolve({ filter: /./, namespace: 'stand-in' }, () => ({ external: true }));
+    bundler.onLoad({ filter: /@oclif.core.lib.util.os\.js$/ }, async ({ path }) => {
+      // To Keelson, WSL is Linux. Telling the two apart loads a package and six of Node's modules.
+      const code = await readFile(path, 'utf8');
+      return { contents: code.replace("(await import('wsl-utils')).isWsl", 'false') };
+    });
     bundler.onLoad({ filter: /@oclif.core.lib.config.plugin\.js$/ }, async ({ path }) => {
       // Command ids are ASCII, and the first `localeCompare` of a process is slow.
       const code = await readFile(path, 'utf8');
