@@ -18,7 +18,7 @@ function isTemplate(vertex: Vertex): boolean {
 }
 
 export function reportFault({ vertex, fault }: PlacedFault): CueFault {
-  const { expected, at, cause = vertex, missing } = fault.details;
+  const { at, cause = vertex, missing } = fault.details;
   const { path } = vertex;
   const causePath = missing === undefined ? referencedBy(cause).path : [...referencedBy(cause).path, missing];
   const declared = vertex.conjuncts.find(({ term }) => term.at);
@@ -28,7 +28,6 @@ export function reportFault({ vertex, fault }: PlacedFault): CueFault {
     path,
     cause: causePath.length > 0 && describePath(causePath) !== describePath(path) ? causePath : undefined,
     message: fault.message,
-    expected,
     at: originOf(at ?? declared?.term.at),
   };
 }

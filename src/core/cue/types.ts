@@ -39,9 +39,9 @@ export interface CueFault {
   /** A conflict is final. An incomplete value might be cured by more input. */
   kind: 'conflict' | 'incomplete';
   reason:
-    | 'mismatch' // a value that `expected` does not allow
+    | 'mismatch' // two values that exclude each other
     | 'not-allowed' // a field that a closed struct does not have
-    | 'not-concrete' // only a type or an open choice, given in `expected`
+    | 'not-concrete' // only a type or an open choice
     | 'absent' // a reference to a field that is not there
     | 'cycle'
     | 'invalid'; // any other failed operation
@@ -50,8 +50,6 @@ export interface CueFault {
   /** The value that it failed for, when that is another one: `parameter.image` for `output.image`. */
   cause?: FieldPath;
   message: string;
-  /** CUE text, such as `int & >0` or `"TCP" | "UDP"`. */
-  expected?: string;
   at?: Origin;
 }
 

@@ -96,7 +96,7 @@ describe('a fault', () => {
     ['_shape & string, _shape: =~"^a"', 1, 'string', '1'],
   ])('for %s given %j says what was expected', (schema, x, expected, found) => {
     expect(faultsOf(`x: ${schema}`, { x })).toMatchObject([
-      { reason: 'mismatch', path: ['x'], expected, message: `expected ${expected}, but found ${found}` },
+      { reason: 'mismatch', path: ['x'], message: `expected ${expected}, but found ${found}` },
     ]);
   });
 
@@ -104,7 +104,7 @@ describe('a fault', () => {
     expect(
       faultsOf('output: {a: p.image, b: "\\(p.image)", c: p.tag}\np: {image: string, tag?: string}'),
     ).toMatchObject([
-      { path: ['output', 'a'], cause: ['p', 'image'], reason: 'not-concrete', expected: 'string' },
+      { path: ['output', 'a'], cause: ['p', 'image'], message: 'needs a value (string)' },
       { path: ['output', 'b'], cause: ['p', 'image'], reason: 'not-concrete' },
       { path: ['output', 'c'], cause: ['p', 'tag'], reason: 'absent' },
       { path: ['p', 'image'], cause: undefined },
@@ -114,8 +114,8 @@ describe('a fault', () => {
   it('is that of the nearest alternative', () => {
     const schema = 'x: {type: "a", n: int, m: int} | {type: "b"}';
     expect(faultsOf(schema, { x: { type: 'a', n: 'one', m: 'two' } })).toMatchObject([
-      { path: ['x', 'n'], expected: 'int' },
-      { path: ['x', 'm'], expected: 'int' },
+      { path: ['x', 'n'], reason: 'mismatch' },
+      { path: ['x', 'm'], reason: 'mismatch' },
     ]);
   });
 

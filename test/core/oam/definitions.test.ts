@@ -247,11 +247,14 @@ test('keys that are numbers are sorted as text', async () => {
   expect(plain[0].data.keys).toEqual(['-', '443', '80']);
 });
 
-test('a trait may name its workloads by kind and group', async () => {
-  const extraFiles = definition('trait', 'idle', 'patch: {}', 'appliesToWorkloads: ["Deployment.apps"]');
-  const text = application({ components: [web({ traits: [{ type: 'idle' }] })] });
-  expect((await load(text, { extraFiles })).warnings).toEqual([]);
-});
+test.each(['Deployment.apps', 'autodetects.core.oam.dev'])(
+  'a trait may name its workloads as %s',
+  async (name) => {
+    const extraFiles = definition('trait', 'idle', 'patch: {}', `appliesToWorkloads: ["${name}"]`);
+    const text = application({ components: [web({ traits: [{ type: 'idle' }] })] });
+    expect((await load(text, { extraFiles })).warnings).toEqual([]);
+  },
+);
 
 test('properties that leave a choice of shapes open are told what the first one lacks', async () => {
   const template = `#One: {image: string}\nparameter: #One | close({all: [...#One]})\n${configMap('a: parameter.image')}`;

@@ -9,7 +9,16 @@ describe('a property', () => {
   test.each([
     ['cpu: 2', 'Property cpu of "webservice" must be a string, but is 2.', 'Put the value in quotes.'],
     ['port: "80"', 'Property port of "webservice" must be a whole number, but is "80".', 'Remove the quotes'],
-    ['cmd: serve', 'Property cmd of "webservice" must be a list, but is "serve".', 'def show webservice'],
+    [
+      'cmd: serve',
+      'Property cmd of "webservice" must be a list, but is "serve".',
+      'Write it as [first, second]',
+    ],
+    ['env: [A=b]', 'Property env[0] of "webservice" must be a map', 'Its fields are name, value, valueFrom.'],
+    ['env: [{name: A, value: no}]', 'must be a string, but is false.', 'n, no and off are false too'],
+    ['resource: {memory: 512}', 'must be a string that matches', 'def show resource'],
+    ['svc:', 'services.web.svc is empty.', 'Indent what belongs to it'],
+    ['json-patch: {operations: [{op: add, path: /__proto__/a, value: 1}]}', 'prop is banned.', 'synth'],
     ['cmd:', 'Property cmd of "webservice" must be a list, but is nothing.', 'Give it a value'],
     [
       'ports: [{port: 1, protocol: tcp}]',
@@ -225,6 +234,53 @@ test.each([
 ])('k8s-update-strategy on a %s says what it ignores of %j', async (type, properties, phrases) => {
   const traits = [{ type: 'k8s-update-strategy', properties }];
   const { warnings } = await load(application({ components: [web({ type, traits })] }));
+  expect(warnings.map(({ message }) => message)).toEqual(
+    phrases.map((text) => expect.stringContaining(text)),
+  );
+});
+
+test.each([
+  ['name: a\nservices:\nweb:\n  image: x', 'services is missing or empty.', 'Indent'],
+  ['name: a\nservice:\n  web: {image: x}', 'services is missing or empty.', 'Indent'],
+  ['name: a\nservices:\n  web:\n  image: x', 'services.image must be a map, but is a string.', 'indented'],
+  [application({ components: { name: 'web' } }), 'spec.components must be a list, but is a map.', '"- "'],
+])('wrong indentation is an error, never an empty app: %j', async (text, message, next) => {
+  expect(await refusal('', { files: ['vela.yaml'], extraFiles: { 'vela.yaml': text } })).toContainEqual(
+    expect.objectContaining({ severity: 'error', message, next: expect.stringContaining(next) }),
+  );
+});
+
+test('a misplaced or misspelt field is named with its component and trait', async () => {
+  const components = [web({ image: 'x', traits: [{ type: 'scaler', replicas: 2 }] })];
+  const { warnings } = await load(application({ components }, { namespce: 'a', uid: '1' }));
+  expect(warnings).toMatchObject([
+    { next: 'Did you mean "namespace"?' },
+    { at: { component: 'web' } },
+    { at: { component: 'web', trait: 'scaler' } },
+  ]);
+});
+
+test('`__proto__` is a key like any other', async () => {
+  const text = service('image: x', '__proto__: {cpu: "1"}', 'env: {env: {__proto__: a}}');
+  const { plain, warnings } = await load(text);
+  expect(plain[0].spec.template.spec.containers).toEqual([
+    { name: 'web', image: 'x', env: [{ name: '__proto__', value: 'a' }] },
+  ]);
+  expect(warnings).toMatchObject([{ at: { line: 5, property: '__proto__' } }]);
+});
+
+test.each([
+  [
+    'parameter: on: bool, outputs: {if parameter.on {a: {}}}',
+    ['left out. Property on of "extra" is required'],
+  ],
+  ['parameter: on: bool, patch: {}, if parameter.on {outputs: a: {}}', ['left out. Property on']],
+  ['parameter: on?: bool, if parameter.on {patch: {}}', ['This trait has no effect. Property on']],
+  ['output: {apiVersion: "v1", kind: "ConfigMap"}', ['only a component has an `output`']],
+  ['parameter: all?: [...], outputs: {for x in parameter.all {a: x}}', []],
+])('a template says what it leaves out: %s', async (template, phrases) => {
+  const extraFiles = definition('trait', 'extra', template);
+  const { warnings } = await load(service('image: x', 'extra: {}'), { extraFiles });
   expect(warnings.map(({ message }) => message)).toEqual(
     phrases.map((text) => expect.stringContaining(text)),
   );

@@ -44,6 +44,7 @@ test.each([
     [{ n: 1, y: 2 }, { n: 2 }],
   ],
   ['a key with no items keeps the list', 'a: [{n: 1}]', spec('a: []', KEY), [{ n: 1 }]],
+  ['a key with no items keeps a default list', 'a: *[{n: 1}] | [...]', spec('a: []', KEY), [{ n: 1 }]],
   [
     'a key is inherited',
     'a: [{n: 1, b: [{n: 1}]}]',

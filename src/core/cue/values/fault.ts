@@ -3,6 +3,7 @@ import type { Position } from '../syntax/source.js';
 import type { CueFault } from '../types.js';
 
 interface Details {
+  /** CUE text for what would do, such as `int & >0`. */
   expected?: string;
   at?: Position;
   /** The value that is to blame, when the fault arose from reading it. */

@@ -8,7 +8,8 @@ import type { Application, Component, ImageBuild, Trait } from './model.js';
 import { impliedWorkflow } from './workflow.js';
 
 const DEFAULT_TYPE = 'webservice';
-const TOP_LEVEL_KEYS = ['name', 'services', 'secrets', 'createTime', 'updateTime'];
+/** KubeVela reads these at the top, and never uses them. */
+const UNUSED_KEYS = ['secrets', 'createTime', 'updateTime'];
 /** The keys of a service that are neither a trait nor a property. */
 const RESERVED_KEYS = new Set(['type', 'build', 'config', 'dependsOn']);
 
@@ -25,10 +26,13 @@ export function readAppfile(
   options: AppfileOptions,
   problems: Problem[],
 ): { application: Application; builds: ImageBuild[] } {
-  const root = rootField(document, problems).withKeys(TOP_LEVEL_KEYS);
+  const root = rootField(document, problems).withKeys(['name', 'services'], UNUSED_KEYS);
+  const services = root.get('services');
+  // Taking this slip for an app with no objects would have `up` delete them all.
+  if (!services.isPresent) services.reject('is missing or empty', 'Indent the services under `services:`.');
   const components: Component[] = [];
   const builds: ImageBuild[] = [];
-  for (const [name, field] of root.get('services').entries()) {
+  for (const [name, field] of services.entries()) {
     const service = field.ownedBy({ component: name });
     components.push(readService(name, service, options));
     if (service.get('build').isPresent) builds.push(readBuild(name, service, options.folder));
@@ -57,6 +61,11 @@ function readService(name: string, service: Field, { isTrait }: AppfileOptions):
     if (isMap(field.value) && isTrait(key)) {
       const { locate } = field.ownedBy({ trait: key });
       traits.push({ type: key, properties: field.value, locate: () => locate(), locateProperty: locate });
+    } else if (!field.isPresent && isTrait(key)) {
+      field.reject(
+        'is empty',
+        `Indent what belongs to it, or write \`${key}: {}\` for the trait's defaults.`,
+      );
     } else {
       properties.push([key, field.value]);
     }

@@ -14,9 +14,9 @@ export function readUsage(entry: Field, typeKey = 'type', propertiesKey = 'prope
   };
 }
 
-export function readTrait(entry: Field, typeKey = 'type'): Usage {
-  const type = entry.get(typeKey).value;
-  return readUsage(typeof type === 'string' ? entry.ownedBy({ trait: type }) : entry, typeKey);
+/** The entries of a `traits` list, which may have `otherKeys` beside the type and its properties. */
+export function traitEntries(list: Field, typeKey: string, ...otherKeys: string[]): Field[] {
+  return list.maps([typeKey, 'properties', ...otherKeys], (item) => item.ownedByName('trait', typeKey));
 }
 
 export function readLinks(entry: Field): Links {

@@ -3,6 +3,7 @@ import type { Problem } from '../../objects/errors.js';
 import { describePath, type FieldPath, type Origin } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 import type { YamlDocument } from '../../objects/yaml/read.js';
+import { AS_LIST, AS_MAP, NO_QUOTES, ONE_VALUE, quoteAdvice } from './advice.js';
 import type { Locate, Usage } from './model.js';
 
 /**
@@ -31,10 +32,15 @@ export class Field {
     return new Field(this.value, locate, this.problems, this.path);
   }
 
+  /** The same, for an entry that names its own component or trait under `nameKey`. */
+  ownedByName(owner: 'component' | 'trait', nameKey: string): Field {
+    const name = this.get(nameKey).value;
+    return typeof name === 'string' && name !== '' ? this.ownedBy({ [owner]: name }) : this;
+  }
+
   text(): string | undefined {
     if (typeof this.value === 'string') return this.value;
-    const isScalar = typeof this.value !== 'object';
-    return this.#mismatch('a string', isScalar ? 'Put the value in quotes.' : undefined);
+    return this.#mismatch('a string', typeof this.value === 'object' ? ONE_VALUE : quoteAdvice(this.value));
   }
 
   requiredText(): string {
@@ -53,25 +59,27 @@ export class Field {
   }
 
   flag(): boolean | undefined {
-    return typeof this.value === 'boolean' ? this.value : this.#mismatch('true or false');
+    return typeof this.value === 'boolean' ? this.value : this.#mismatch('true or false', NO_QUOTES);
   }
 
   count(least: number): number | undefined {
-    if (typeof this.value !== 'number') return this.#mismatch('a whole number');
+    if (typeof this.value !== 'number') return this.#mismatch('a whole number', NO_QUOTES);
     if (Number.isInteger(this.value) && this.value >= least) return this.value;
     this.reject(`must be a whole number of at least ${least}, but is ${this.value}`);
     return undefined;
   }
 
   map(): DataMap {
-    return isMap(this.value) ? this.value : (this.#mismatch('a map') ?? {});
+    return isMap(this.value) ? this.value : (this.#mismatch('a map', AS_MAP) ?? {});
   }
 
-  /** Expects a map, and warns of any other key in it. */
-  withKeys(knownKeys: readonly string[]): this {
-    const remedy = knownKeys.includes('properties') ? 'Move it under properties, or remove it' : 'Remove it';
+  /** Expects a map, and warns of any other key in it. `toleratedKeys` pass too, but are not offered. */
+  withKeys(knownKeys: readonly string[], toleratedKeys: readonly string[] = []): this {
+    const remedy = knownKeys.includes('properties')
+      ? 'Move it under properties, or remove it'
+      : 'Check its indentation, or remove it';
     for (const key of Object.keys(this.map())) {
-      if (knownKeys.includes(key)) continue;
+      if (knownKeys.includes(key) || toleratedKeys.includes(key)) continue;
       this.problems.push({
         severity: 'warning',
         code: 'oam/unknown-field',
@@ -95,16 +103,18 @@ export class Field {
   }
 
   items(): Field[] {
-    if (!Array.isArray(this.value)) return this.#mismatch('a list') ?? [];
+    if (!Array.isArray(this.value)) return this.#mismatch('a list', AS_LIST) ?? [];
     return this.value.map((item, index) => this.#child(index, item));
   }
 
-  /** The items that are maps, each with no keys but `knownKeys`. */
-  maps(knownKeys: readonly string[]): Field[] {
-    return this.items().filter((item) => {
-      if (!item.isPresent) item.reject('is empty', 'Remove it.');
-      return isMap(item.withKeys(knownKeys).value);
-    });
+  /** The items that are maps, each with no keys but `knownKeys`. `own` names the owner of an item. */
+  maps(knownKeys: readonly string[], own = (item: Field): Field => item): Field[] {
+    return this.items()
+      .map(own)
+      .filter((item) => {
+        if (!item.isPresent) item.reject('is empty', 'Remove it.');
+        return isMap(item.withKeys(knownKeys).value);
+      });
   }
 
   texts(): string[] {
@@ -121,7 +131,7 @@ export class Field {
     this.problems.push({ severity: 'error', code: 'oam/invalid', message, at: this.locate(), next });
   }
 
-  #mismatch(expected: string, next?: string): undefined {
+  #mismatch(expected: string, next: string): undefined {
     if (this.isPresent) this.reject(`must be ${expected}, but is ${describeType(this.value)}`, next);
     return undefined;
   }

@@ -2,7 +2,7 @@ import { stringAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { DEFAULT_NAMESPACE } from '../../objects/scope.js';
 import type { YamlDocument } from '../../objects/yaml/read.js';
-import { LINK_KEYS, readLinks, readTrait, readUsage } from './entries.js';
+import { LINK_KEYS, readLinks, readUsage, traitEntries } from './entries.js';
 import { type Field, rootField } from './field.js';
 import { type Application, type Component, OAM_GROUP, type Policy, type Workflow } from './model.js';
 import { allSteps, impliedWorkflow, readWorkflow } from './workflow.js';
@@ -18,6 +18,17 @@ interface ReadOptions {
 const V1BETA1 = { properties: 'properties', traitType: 'type' };
 const V1ALPHA2 = { properties: 'settings', traitType: 'name' };
 
+const METADATA_KEYS = ['name', 'namespace', 'labels', 'annotations', 'finalizers'];
+/** What an Application has besides when it was read back from a cluster. */
+const SERVER_KEYS = [
+  'creationTimestamp',
+  'generation',
+  'managedFields',
+  'ownerReferences',
+  'resourceVersion',
+  'uid',
+];
+
 type Spelling = typeof V1BETA1;
 
 /** Reads an Application of either version. The result is whole only if no error was added to `problems`. */
@@ -29,7 +40,7 @@ export function readApplication(
   const root = rootField(document, problems).withKeys(['apiVersion', 'kind', 'metadata', 'spec', 'status']);
   const version = root.get('apiVersion').oneOf([`${OAM_GROUP}/v1beta1`, `${OAM_GROUP}/v1alpha2`]);
   const spelling = version?.endsWith('v1alpha2') ? V1ALPHA2 : V1BETA1;
-  const metadata = root.get('metadata');
+  const metadata = root.get('metadata').withKeys(METADATA_KEYS, SERVER_KEYS);
   const spec = root.get('spec').withKeys(['components', 'policies', 'workflow']);
 
   function findCompanion(kind: string, name: string): Field | undefined {
@@ -73,17 +84,17 @@ function readNamespace(field: Field, { namespace, fallbackNamespace }: ReadOptio
 function readComponents(list: Field, spelling: Spelling): Component[] {
   if (!list.isPresent) list.reject('is missing', 'List the components of the app there.');
   const keys = ['name', 'type', spelling.properties, 'traits', 'scopes', 'externalRevision', ...LINK_KEYS];
-  return list.maps(keys).map((unnamed) => {
-    const name = unnamed.get('name').requiredText();
-    const entry = name ? unnamed.ownedBy({ component: name }) : unnamed;
-    const traits = entry.get('traits').maps([spelling.traitType, 'properties']);
+  const entries = list.maps(keys, (item) => item.ownedByName('component', 'name'));
+  return entries.map((entry) => {
+    const name = entry.get('name').requiredText();
+    const traits = traitEntries(entry.get('traits'), spelling.traitType);
     const scopes = entry.get('scopes');
     entry.get('externalRevision').ignore('Remove it. Keelson keeps revisions of the whole app.');
     return {
       name,
       ...readUsage(entry, 'type', spelling.properties),
       ...readLinks(entry),
-      traits: traits.map((trait) => readTrait(trait, spelling.traitType)),
+      traits: traits.map((trait) => readUsage(trait, spelling.traitType)),
       scopes: scopes.isPresent ? scopes.textMap() : undefined,
     };
   });

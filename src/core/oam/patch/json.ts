@@ -23,8 +23,9 @@ export function applyJsonPatch(
     try {
       data = jsonPatch.applyOperation(data, operation as Operation, true).newDocument;
     } catch (error) {
-      // Later lines of the library's message print the whole object.
-      return { index, reason: messageOf(error).split('\n')[0] ?? '' };
+      // The library's message goes on to print the whole object, or to advise programmers.
+      const [reason = ''] = messageOf(error).split(/\n| for security reasons/);
+      return { index, reason };
     }
   }
   return { data };

@@ -77,10 +77,12 @@ function mergeField(base: Draft, patch: Draft, inherited: Position): Draft {
 function mergeLists(base: ListDraft, patch: ListDraft, position: Position): Draft {
   const isKeyed = patch.items.some((item) => keyOf(item, position.key) !== undefined);
   if (isKeyed) return { kind: 'list', items: mergeByKey(base, patch, position), openLists: base.openLists };
+  const addsNothing = position.key !== undefined && patch.items.length === 0;
   // A default list gives way as a whole.
-  if (base.source?.hasDefault || patch.source?.hasDefault) return unify(base, patch, position);
+  if (!addsNothing && (base.source?.hasDefault || patch.source?.hasDefault))
+    return unify(base, patch, position);
 
-  const keepsRest = patch.openLists.length > 0 || (position.key !== undefined && patch.items.length === 0);
+  const keepsRest = patch.openLists.length > 0 || addsNothing;
   if (patch.items.length < base.items.length && !keepsRest) return clash(base, patch, position);
   const items = base.items.map((existing, index) => {
     const patched = patch.items[index];

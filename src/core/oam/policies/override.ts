@@ -1,7 +1,7 @@
 import { type DataMap, getOwn, isMap, setOwn, valueAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { didYouMean } from '../../objects/suggest.js';
-import { readTrait } from '../application/entries.js';
+import { readUsage, traitEntries } from '../application/entries.js';
 import { type Field, propertiesField } from '../application/field.js';
 import type { Component, Locate, Policy, Trait, Usage } from '../application/model.js';
 
@@ -72,18 +72,18 @@ function newComponent(name: string, type: string, entry: Field): Component {
 
 function merged(component: Component, entry: Field): Component {
   const owned = entry.ownedBy({ component: component.name });
-  const traitEntries = owned.get('traits').maps(['type', 'properties', 'disable']);
+  const entries = traitEntries(owned.get('traits'), 'type', 'disable');
   return {
     ...withProperties(component, owned.get('properties')),
-    traits: traitEntries.reduce(applyTraitEntry, component.traits),
+    traits: entries.reduce(applyTraitEntry, component.traits),
   };
 }
 
 function applyTraitEntry(traits: readonly Trait[], entry: Field): readonly Trait[] {
-  const given = readTrait(entry);
+  const given = readUsage(entry);
   if (entry.get('disable').flag()) return traits.filter(({ type }) => type !== given.type);
   if (!traits.some(({ type }) => type === given.type)) return [...traits, given];
-  const properties = entry.ownedBy({ trait: given.type }).get('properties');
+  const properties = entry.get('properties');
   return traits.map((trait) => (trait.type === given.type ? withProperties(trait, properties) : trait));
 }
 

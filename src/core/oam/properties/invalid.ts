@@ -1,11 +1,12 @@
 import type { CueFault, CueValue } from '../../cue/types.js';
-import { isMap, valueAt } from '../../objects/data.js';
+import { type DataMap, isMap, valueAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 import type { Usage } from '../application/model.js';
+import { adviceFor } from './advice.js';
 import { locateProperty } from './locate.js';
-import { closestAlternative, describeExpected, inWords } from './schema.js';
+import { closestAlternative, describeExpected } from './schema.js';
 import { seeParameters, showValue, subject } from './wording.js';
 
 /**
@@ -20,11 +21,11 @@ export function invalidProperties(schema: CueValue, usage: Usage): Problem[] {
     // A schema that refers to itself is a cycle until it has data.
     if (expected.kind === 'conflict') return asEvaluated();
     const container = closestAlternative(expected, data);
-    if (!container) return [wrongValue(usage, path, describeExpected(expected))];
+    if (!container) return [wrongValue(usage, path, expected)];
     const inner = Array.isArray(data)
       ? diagnoseItems(container, data, path)
-      : diagnoseFields(container, data, path);
-    // A field that the schema declares under a condition shows only once the data is in.
+      : diagnoseFields(container, isMap(data) ? data : {}, path);
+    // The fault may lie with the whole, as when a list is too long.
     return inner.length > 0 ? inner : asEvaluated();
   }
 
@@ -36,17 +37,22 @@ export function invalidProperties(schema: CueValue, usage: Usage): Problem[] {
     });
   }
 
-  function diagnoseFields(struct: CueValue, data: unknown, path: FieldPath): Problem[] {
-    const declared = new Map(struct.declaredFields().map(({ name, value }) => [name, value]));
+  function diagnoseFields(struct: CueValue, data: DataMap, path: FieldPath): Problem[] {
+    const declared = fieldsOf(struct);
     const depth = struct.path.length;
-    const refused = struct
-      .unify(data)
-      .conflicts()
-      .filter((fault) => fault.reason === 'not-allowed' && fault.path.length === depth + 1);
+    const faults = struct.unify(data).conflicts();
+    const faulty = new Set(faults.map((fault) => fault.path[depth]));
+    const refused = faults.filter(
+      (fault) => fault.reason === 'not-allowed' && fault.path.length === depth + 1,
+    );
     const refusedNames = new Set(refused.map((fault) => fault.path[depth]));
-    return Object.entries(isMap(data) ? data : {}).flatMap(([name, value]) => {
+    // A field that the schema declares under a condition shows only once the others are in.
+    const sound = Object.fromEntries(Object.entries(data).filter(([name]) => !faulty.has(name)));
+    const conditional = fieldsOf(struct.unify(sound));
+    return Object.entries(data).flatMap(([name, value]) => {
+      if (!faulty.has(name)) return [];
       if (refusedNames.has(name)) return [notAllowed(usage, [...path, name], [...declared.keys()])];
-      const expected = declared.get(name) ?? struct.constraintFor(name);
+      const expected = conditional.get(name) ?? declared.get(name) ?? struct.constraintFor(name);
       return expected ? diagnose(expected, value, [...path, name]) : [];
     });
   }
@@ -54,31 +60,19 @@ export function invalidProperties(schema: CueValue, usage: Usage): Problem[] {
   return diagnose(schema, usage.properties, []);
 }
 
-function wrongValue(usage: Usage, path: FieldPath, expected: string): Problem {
+function fieldsOf(struct: CueValue): Map<string, CueValue> {
+  return new Map(struct.declaredFields().map(({ name, value }) => [name, value]));
+}
+
+function wrongValue(usage: Usage, path: FieldPath, schema: CueValue): Problem {
   const value = valueAt(usage.properties, path);
   return {
     severity: 'error',
     code: 'oam/invalid-property',
-    message: `${subject(usage, path)} must be ${expected}, but is ${showValue(value, path)}.`,
+    message: `${subject(usage, path)} must be ${describeExpected(schema)}, but is ${showValue(value, path)}.`,
     at: locateProperty(usage, path),
-    next: adviceFor(value, expected) ?? seeParameters(usage),
+    next: adviceFor(value, schema) ?? seeParameters(usage),
   };
-}
-
-function adviceFor(value: unknown, expected: string): string | undefined {
-  if (value === null) return 'Give it a value, or remove it.';
-  if (typeof value !== 'string') {
-    return typeof value !== 'object' && expected.includes('a string')
-      ? 'Put the value in quotes.'
-      : undefined;
-  }
-  const isQuotedNumber = /^-?\d+(\.\d+)?$/.test(value) && expected.includes('number');
-  const isQuotedFlag = /^(true|false)$/.test(value) && expected.includes('true');
-  if (isQuotedNumber || isQuotedFlag) return 'Remove the quotes around the value.';
-  return didYouMean(
-    value,
-    Array.from(expected.matchAll(/"([^"]+)"/g), (match) => match[1] ?? ''),
-  );
 }
 
 function notAllowed(usage: Usage, path: FieldPath, declared: readonly string[]): Problem {
@@ -97,7 +91,6 @@ function notAllowed(usage: Usage, path: FieldPath, declared: readonly string[]):
 
 function fromFault(usage: Usage, fault: CueFault, schema: CueValue, schemaPath: FieldPath): Problem {
   const path = [...schemaPath, ...fault.path.slice(schema.path.length)];
-  if (fault.reason === 'mismatch' && fault.expected) return wrongValue(usage, path, inWords(fault.expected));
   return {
     severity: 'error',
     code: 'oam/invalid-property',

@@ -2,7 +2,7 @@ import type { CueField, CueValue } from '../../cue/types.js';
 import { describeOrigin } from '../../objects/origin.js';
 import type { Definition } from '../definitions/definition.js';
 import { tagOf } from '../patch/tags.js';
-import { alternativesOf } from './schema.js';
+import { alternativesOf, literalsOf } from './schema.js';
 
 export interface Parameter {
   /** Its path: `ports[].name`, with `*` for any key of a map. */
@@ -59,10 +59,7 @@ function membersOf(struct: CueValue): Member[] {
 
 /** The fields that appear once `choice` has one of its values. The default's are there already. */
 function conditionalMembers(struct: CueValue, choice: CueField): Member[] {
-  const literals = alternativesOf(choice.value).flatMap((option) => {
-    const exported = option.export();
-    return option.kind === 'string' && exported.ok ? [exported.data] : [];
-  });
+  const literals = literalsOf(choice.value);
   if (literals.length < 2) return [];
   const always = new Set(struct.declaredFields().map(({ name }) => name));
   const members = new Map<string, Member>();

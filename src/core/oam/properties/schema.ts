@@ -27,6 +27,14 @@ export function alternativesOf(schema: CueValue): CueValue[] {
     .map(({ value }) => value);
 }
 
+/** The strings among a schema's alternatives: both of `"TCP" | "UDP"`. */
+export function literalsOf(schema: CueValue): string[] {
+  return alternativesOf(schema).flatMap((alternative) => {
+    const exported = alternative.kind === 'string' ? alternative.export() : undefined;
+    return exported?.ok ? [String(exported.data)] : [];
+  });
+}
+
 /** What a schema accepts, in words: `a string`, or `"TCP", "UDP" or "SCTP"`. */
 export function describeExpected(schema: CueValue): string {
   const phrases = [...new Set(alternativesOf(schema).map(describeAlternative))];
@@ -40,7 +48,7 @@ function describeAlternative(schema: CueValue): string {
 }
 
 /** `a whole number (>0)` for the CUE text `int & >0`. */
-export function inWords(text: string): string {
+function inWords(text: string): string {
   const [type = '', ...limits] = text.split(' & ');
   const name = KIND_NAMES[type];
   if (name === undefined) return text.replace(/^_$/, 'any value').replace(/^=~/, 'a string that matches ');

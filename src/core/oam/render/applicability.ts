@@ -34,6 +34,7 @@ function namesOf(component: Definition, workload: unknown): string[] {
   const plural = `${kind.replace(/(?<![aeiou])y$/, 'ie').replace(/s$/, 'se')}s`;
   return [
     '*',
+    'autodetects.core.oam.dev',
     `*.${group}`,
     group ? `${plural}.${group}` : plural,
     `${kind}.${group}`,

@@ -6,6 +6,7 @@ import { applyPatch } from '../patch/apply.js';
 import { draftOfData } from '../patch/draft.js';
 import { checkApplicability } from './applicability.js';
 import type { Context } from './context.js';
+import { idleParts } from './idle.js';
 import { type Author, outputParts, Part, workloadPart } from './parts.js';
 import { type Evaluated, evaluateTemplate } from './template.js';
 import { terraformConfiguration, terraformOf } from './terraform.js';
@@ -53,7 +54,9 @@ export function startAssembly(kind: DefinitionKind, usage: Usage, workshop: Work
   return guarded(author, problems, () => {
     const evaluated = evaluateTemplate({ ...author, context, catalog }, problems);
     const workload = evaluated && workloadPart(evaluated, author, problems);
-    return workload && { workload, others: outputParts(evaluated, author), authors: [author] };
+    if (!workload) return undefined;
+    problems.push(...idleParts(evaluated, author));
+    return { workload, others: outputParts(evaluated, author), authors: [author] };
   });
 }
 
@@ -83,17 +86,7 @@ function addTrait(assembly: Assembly, author: Author, workshop: Workshop): void 
   assembly.authors.push(author);
   others.push(...outputParts(evaluated, author));
   applyPatches(assembly, evaluated, author.usage, problems);
-  problems.push(...whyIdle(evaluated));
-}
-
-/** KubeVela lets a trait do nothing when a condition around its whole `patch` cannot be decided. */
-function whyIdle({ value, explain }: Evaluated): Problem[] {
-  if (['patch', 'patchOutputs', 'outputs'].some((name) => value.get(name))) return [];
-  const exported = value.export();
-  const undecided = exported.ok ? [] : exported.faults.filter(({ path }) => path.length === 0);
-  return explain(undecided).map((problem) => {
-    return { ...problem, severity: 'warning', message: `This trait has no effect. ${problem.message}` };
-  });
+  problems.push(...idleParts(evaluated, author));
 }
 
 function applyPatches(
