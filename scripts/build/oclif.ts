@@ -20,6 +20,23 @@ const EXTRAS = [
   'wrap-ansi',
 ];
 
+interface Edit {
+  file: RegExp;
+  from: string;
+  to: string;
+}
+
+const EDITS: Edit[] = [
+  // To Keelson, WSL is Linux. Telling the two apart loads a package and six of Node's modules.
+  { file: /@oclif.core.lib.util.os\.js$/, from: "(await import('wsl-utils')).isWsl", to: 'false' },
+  // Command ids are ASCII, and the first `localeCompare` of a process is slow.
+  {
+    file: /@oclif.core.lib.config.plugin\.js$/,
+    from: 'a.id.localeCompare(b.id)',
+    to: '(a.id < b.id ? -1 : 1)',
+  },
+];
+
 const OCLIF = 'node_modules/@oclif/core';
 /** The name that `imports` in package.json gives the bundle. */
 const BUNDLE = '#oclif-extras';
@@ -48,7 +65,7 @@ function standIn(name: string): string {
     });`;
 }
 
-/** Gives oclif a stand-in for each of the extras, and spares it the collation tables. */
+/** Gives oclif a stand-in for each of the extras, and makes the edits. */
 export const quickOclifStart: Plugin = {
   name: 'quick-oclif-start',
   setup(bundler) {
@@ -58,15 +75,12 @@ export const quickOclifStart: Plugin = {
     });
     bundler.onLoad({ filter: /./, namespace: 'stand-in' }, ({ path }) => ({ contents: standIn(path) }));
     bundler.onResolve({ filter: /./, namespace: 'stand-in' }, () => ({ external: true }));
-    bundler.onLoad({ filter: /@oclif.core.lib.util.os\.js$/ }, async ({ path }) => {
-      // To Keelson, WSL is Linux. Telling the two apart loads a package and six of Node's modules.
-      const code = await readFile(path, 'utf8');
-      return { contents: code.replace("(await import('wsl-utils')).isWsl", 'false') };
-    });
-    bundler.onLoad({ filter: /@oclif.core.lib.config.plugin\.js$/ }, async ({ path }) => {
-      // Command ids are ASCII, and the first `localeCompare` of a process is slow.
-      const code = await readFile(path, 'utf8');
-      return { contents: code.replace('a.id.localeCompare(b.id)', '(a.id < b.id ? -1 : 1)') };
-    });
+    for (const edit of EDITS) bundler.onLoad({ filter: edit.file }, ({ path }) => edited(path, edit));
   },
 };
+
+async function edited(path: string, { from, to }: Edit): Promise<{ contents: string }> {
+  const code = await readFile(path, 'utf8');
+  if (!code.includes(from)) throw new Error(`${path} no longer holds ${from}. Update or drop this edit.`);
+  return { contents: code.replace(from, to) };
+}
