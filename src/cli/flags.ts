@@ -5,12 +5,6 @@ import type { SourceOptions } from '../core/sources/types.js';
 /** For a flag that may be given again. Without the second option it would swallow the arguments after it. */
 export const repeatable = { multiple: true, multipleNonGreedy: true } as const;
 
-export const namespaceFlag = Flags.string({
-  char: 'n',
-  summary: 'Namespace for objects that name none.',
-  helpValue: 'NAME',
-});
-
 export const definitionsFlag = Flags.string({
   summary: 'Folder or file of your own OAM definitions, which win over the built-in ones.',
   helpValue: 'DIR',
@@ -57,7 +51,7 @@ export const sourceFlags = {
     helpValue: 'PATH',
     ...repeatable,
   }),
-  namespace: namespaceFlag,
+  namespace: Flags.string({ char: 'n', summary: 'Namespace for objects that name none.', helpValue: 'NAME' }),
   definitions: definitionsFlag,
   ...devfileFlags,
   deploy: Flags.boolean({

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, realpathSync, type Stats, statSync } from 'nod
 import { basename, join, resolve } from 'node:path';
 import { UserError } from '../objects/errors.js';
 import { unreadable } from '../objects/text.js';
+import { isHttp } from '../objects/url.js';
 import { RECORD_FILE, readRecord } from '../synth/output/record.js';
 
 export const STDIN = '-';
@@ -67,7 +68,7 @@ function isHelmChart(folder: FoundFile): boolean {
 
 function refuseUnsupported(name: string): void {
   const details = { code: 'source/unsupported', at: { file: name } };
-  if (/^https?:\/\//i.test(name)) {
+  if (isHttp(name)) {
     const next = 'Download it, or pipe it in: `curl -fsSL URL | keelson … -f -`.';
     throw new UserError('A source is a local file or folder, not a URL.', { ...details, next });
   }

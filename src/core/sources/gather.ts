@@ -1,6 +1,7 @@
 import { collectProblems, type Problem, throwIfErrors, UserError } from '../objects/errors.js';
 import { readTextFile, readTextStream } from '../objects/text.js';
 import { readDocuments } from '../objects/yaml/read.js';
+import { roundedIntegers } from '../objects/yaml/rounded.js';
 import { partsOfDevfiles } from './devfile-parts.js';
 import { type FoundFile, inspectTarget, type PassedOver, STDIN, scanFolder } from './files.js';
 import { passedOverWarnings } from './passed-over.js';
@@ -71,7 +72,8 @@ export async function gather(targets: readonly string[], options: SourceOptions)
   const unread = passedOver.filter(
     ({ path, reason }) => reason === 'foreign' || !gathered.inputs.includes(path),
   );
-  return { ...gathered, warnings: passedOverWarnings(unread) };
+  const rounded = gathered.files.flatMap(({ documents }) => documents.flatMap(roundedIntegers));
+  return { ...gathered, warnings: [...passedOverWarnings(unread), ...rounded] };
 }
 
 async function readStdin({ stdin }: SourceOptions): Promise<SourceFile> {

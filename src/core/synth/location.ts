@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { UserError } from '../objects/errors.js';
 import { LIMITS } from '../objects/limits.js';
 import { decodeText, unreadable } from '../objects/text.js';
+import { isHttp } from '../objects/url.js';
 import { recordInput } from './run/channel.js';
 
 const DOWNLOAD_SECONDS = 60;
@@ -17,13 +18,9 @@ const DOWNLOADER = `
     })
     .catch((error) => console.error((error.cause ?? error).message));`;
 
-export function isUrl(location: string): boolean {
-  return /^https?:\/\//i.test(location);
-}
-
 /** The text of an HTTP(S) URL, or of a file relative to `folder`. */
 export function readLocation(location: string, folder = '.'): string {
-  if (isUrl(location)) return decodeText(download(location), location);
+  if (isHttp(location)) return decodeText(download(location), location);
   const path = resolve(folder, location);
   recordInput(path);
   try {

@@ -72,6 +72,12 @@ test.each(['https://example.com/app.yaml', 'main.py'])('%s is refused with a way
   });
 });
 
+test('warns of an integer that loses digits', async () => {
+  const cwd = tempFolder({ 'a.yaml': `${configMap('a')}id: 9007199254740993\n` });
+  const { warnings } = await loadSources({ cwd, files: ['a.yaml'] });
+  expect(warnings).toMatchObject([{ code: 'yaml/rounded-integer', at: { line: 5 } }]);
+});
+
 test('reads standard input', async () => {
   const stdin = Readable.from([Buffer.from(configMap('piped'))]);
   const loaded = await loadSources({ cwd: tempFolder(), files: ['-'], stdin });

@@ -3,12 +3,13 @@ import { join, resolve } from 'node:path';
 import { type DataMap, describeType, isMap } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { readTextFile, readTextStream } from '../../objects/text.js';
+import { isHttp } from '../../objects/url.js';
 import { readOneDocument } from '../../objects/yaml/read.js';
 import { DEVFILE_NAMES } from '../conventions.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import { type LocalFile, type Location, recordPlaces, type Source } from '../places.js';
 import { series } from '../report.js';
-import { download, isHttp } from './download.js';
+import { download } from './download.js';
 
 export interface Text {
   text: string;

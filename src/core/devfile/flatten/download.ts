@@ -4,10 +4,6 @@ import { DEVFILE_LIMITS } from '../limits.js';
 import { quote } from '../report.js';
 import type { Text } from './documents.js';
 
-export function isHttp(uri: string): boolean {
-  return /^https?:\/\//i.test(uri);
-}
-
 /** The time limit covers the body too, so a server that drips bytes cannot hold a run open. */
 export async function download(url: string, seconds: number = DEVFILE_LIMITS.requestSeconds): Promise<Text> {
   checkUrl(url);

@@ -3,12 +3,13 @@ import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { UserError } from '../../objects/errors.js';
 import { describeBytes } from '../../objects/limits.js';
 import { describePath } from '../../objects/origin.js';
+import { isHttp } from '../../objects/url.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import type { Import } from '../model/devfile.js';
 import { type LocalFile, type Location, placeOf } from '../places.js';
 import { quote } from '../report.js';
 import { type Document, documentOf, findDevfile, parseDocument, readFile, type Text } from './documents.js';
-import { download, isHttp } from './download.js';
+import { download } from './download.js';
 
 /** Fetches a DevWorkspaceTemplate. Without a namespace, the caller's default applies. */
 export type TemplateReader = (

@@ -1,9 +1,9 @@
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { isHttp } from '../../objects/url.js';
 import { annotate } from '../content/sections.js';
 import type { Devfile } from '../model/devfile.js';
 import { at, type Location, placeOf, type Source, setPlace } from '../places.js';
 import { quote, type Report } from '../report.js';
-import { isHttp } from './download.js';
 import { type Reader, resolveUri } from './reader.js';
 import type { Substitution } from './variables.js';
 

@@ -5,7 +5,7 @@ import type { Devfile } from '../model/devfile.js';
 import { madeFrom, placeOf } from '../places.js';
 
 /** Holds the sources. A volume component of this name makes them last; otherwise it is an emptyDir. */
-export const SOURCES_VOLUME = 'projects';
+const SOURCES_VOLUME = 'projects';
 
 /** What Kubernetes takes as the name of a container's port. */
 const PORT_NAME = /^(?=.*[a-z])(?!.*--).{1,15}$/;

@@ -1,0 +1,3 @@
+export function isHttp(location: string): boolean {
+  return /^https?:\/\//i.test(location);
+}
