@@ -2,8 +2,9 @@ import { Args, Flags, type Interfaces } from '@oclif/core';
 import { resolveKinds } from '../core/graph/address.js';
 import { parseSelector } from '../core/graph/labels.js';
 import type { Graph } from '../core/graph/store/graph.js';
-import { type Filter, unrelatedTo } from '../core/graph/views/filter.js';
+import { type Filter, filterWarnings, unrelatedTo } from '../core/graph/views/filter.js';
 import { type OpenGraph, type OpenOptions, openGraph } from '../core/inspect/open.js';
+import type { Problem } from '../core/objects/errors.js';
 import { readingProgress } from '../ui/graph/progress.js';
 import { printProblems } from '../ui/problems.js';
 import { kubeconfigFlag, repeatable, sourceFlags, sourceOptions } from './flags.js';
@@ -70,9 +71,17 @@ export function openOptions(flags: GraphFlagValues): OpenOptions {
   };
 }
 
+const CONTEXT_ALONE: Problem = {
+  severity: 'warning',
+  code: 'graph/not-live',
+  message: '--context chooses a cluster, but its objects are not read.',
+  next: 'Add --live to read them.',
+};
+
 /** Opens the graph that the flags describe, showing progress and warnings on stderr. */
 export async function graphFromFlags(flags: GraphFlagValues): Promise<OpenGraph> {
   const options = openOptions(flags);
+  if (flags.context && !options.live) printProblems([CONTEXT_ALONE]);
   const progress = readingProgress();
   const live = options.live && { ...options.live, onProgress: progress.show };
   const opened = await openGraph({ ...options, live }).finally(progress.clear);
@@ -84,10 +93,12 @@ export function filterFromFlags(
   flags: GraphFlagValues & Partial<Interfaces.InferredFlags<typeof filterFlags>>,
   graph: Graph,
 ): Filter {
-  return {
+  const filter = {
     namespaces: flags['only-namespace'],
     kinds: resolveKinds(graph, flags.kind ?? []),
     labels: parseSelector(flags.selector ?? ''),
     hidden: flags.namespace === undefined ? undefined : unrelatedTo(graph, flags.namespace),
   };
+  printProblems(filterWarnings(graph, filter));
+  return filter;
 }

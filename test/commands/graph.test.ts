@@ -61,6 +61,39 @@ test('the name of the output file chooses the format', async () => {
   expect(readFileSync(file, 'utf8')).toContain('Secret (missing)');
 });
 
+test('so it does for check', async () => {
+  const file = join(tempFolder(), 'report.SARIF');
+  await graph('check', '-o', file);
+  expect(JSON.parse(readFileSync(file, 'utf8')).version).toBe('2.1.0');
+});
+
+test('the cluster level lists each namespace once', async () => {
+  const binding = `apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: b}
+subjects: [{kind: ServiceAccount, name: a, namespace: shop}]
+---
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: a, namespace: shop}}
+`;
+  const { stdout } = await keelson(['graph', '-f', '-', '--level', 'cluster'], { stdin: binding });
+  expect(stdout).toBe('(cluster) (1 ClusterRoleBinding)\n└─ 1 reference to shop\nshop (1 ServiceAccount)\n');
+});
+
+test.each([
+  [['--only-namespace', 'defualt'], 'Did you mean "default"?'],
+  [['--kind', 'Deploymnt'], 'Did you mean "Deployment"?'],
+  [['-l', 'app=none'], 'No object passes the filters.'],
+  [['--context', 'prod'], 'Add --live'],
+])('check warns that %j does not do what was meant', async (args, warning) => {
+  expect((await graph('check', ...args)).stderr).toContain(warning);
+});
+
+test('impact offers more depth only where there is more', async () => {
+  const atDepth = async (depth: string) => (await graph('impact', 'secret/databse', '--depth', depth)).stdout;
+  expect(await atDepth('1')).toContain('1 object reached within 1 step; --depth goes further.');
+  expect(await atDepth('2')).toContain('2 objects reached.');
+});
+
 test('check points at the line and fails', async () => {
   expect(await graph('check')).toMatchObject({
     code: 1,
@@ -106,7 +139,7 @@ test('the analyses answer', async () => {
   );
 });
 
-test.each([[['impact', 'secret/nothing']], [['--level', 'workload']], [['-l', 'a=b=c']]])(
+test.each([[['impact', 'secret/nothing']], [['--level', 'workload']], [['-l', 'a=b=c']], [['-o', 'a.png']]])(
   'graph %j is wrong usage',
   async (args) => {
     expect(await graph(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining('Next:') });

@@ -2,7 +2,7 @@ import { KeelsonCommand } from '../../cli/command.js';
 import { graphFlags, graphFromFlags, idArg } from '../../cli/graph-flags.js';
 import { resolveId } from '../../core/graph/address.js';
 import { type Access, accessOf } from '../../core/graph/analyses/access.js';
-import { formatAccess } from '../../ui/graph/analyses.js';
+import { formatAccess } from '../../ui/graph/access.js';
 
 export default class ShowAccess extends KeelsonCommand {
   static override summary = 'Show what an account may do, or who holds a role.';

@@ -4,11 +4,14 @@ import { KeelsonCommand } from '../../cli/command.js';
 import { outputFlag } from '../../cli/flags.js';
 import { filterFlags, filterFromFlags, graphFlags, graphFromFlags } from '../../cli/graph-flags.js';
 import { writeOutput } from '../../cli/output-file.js';
+import { formatOfFile } from '../../cli/output-format.js';
 import type { CheckResult } from '../../core/graph/check/check.js';
 import { toGithubAnnotations, toSarif } from '../../core/graph/formats/annotations.js';
 import { filterNodes } from '../../core/graph/views/filter.js';
 import { checkOpenGraph } from '../../core/inspect/findings.js';
 import { formatFindings } from '../../ui/graph/findings.js';
+
+const FORMATS = ['text', 'json', 'sarif', 'github'] as const;
 
 export default class Check extends KeelsonCommand {
   static override summary = 'Find broken references before they ship.';
@@ -20,22 +23,21 @@ A reference that leads outside what was read is unknown, and is no error. Declar
     '<%= config.bin %> graph check -f manifests',
     'helm template ./chart | <%= config.bin %> graph check -f - --external secret/registry',
     '<%= config.bin %> graph check --live -n shop',
-    '<%= config.bin %> graph check --format sarif -o keelson.sarif',
+    '<%= config.bin %> graph check -o keelson.sarif',
   ];
   static override flags = {
     ...graphFlags,
     ...filterFlags,
-    format: Flags.option({ options: ['text', 'json', 'sarif', 'github'] as const, default: 'text' as const })(
-      {
-        summary: 'Output format.',
-      },
-    ),
+    format: Flags.option({ options: FORMATS })({
+      summary: 'Output format. Default: told from the name of the --output file, else text.',
+    }),
     'show-unknown': Flags.boolean({ summary: 'Warn of each reference that could not be checked.' }),
     output: outputFlag,
   };
 
   async run(): Promise<CheckResult> {
     const { flags } = await this.parse(Check);
+    const format = flags.format ?? formatOfFile(flags.output, FORMATS) ?? (flags.json ? 'json' : 'text');
     const opened = await graphFromFlags(flags);
     const holders = filterNodes(opened.graph, filterFromFlags(flags, opened.graph));
     const result = checkOpenGraph(opened, { holders, reportUnknown: flags['show-unknown'] });
@@ -45,7 +47,7 @@ A reference that leads outside what was read is unknown, and is no error. Declar
       json: () => JSON.stringify(result, null, 2),
       sarif: () => JSON.stringify(toSarif(result.findings, this.config.version), null, 2),
       github: () => toGithubAnnotations(result.findings),
-    }[flags.format];
+    }[format];
     if (flags.output) await writeOutput(flags.output, stripVTControlCharacters(render()));
     else this.print(render);
     if (result.findings.some(({ severity }) => severity === 'error')) this.markFailed();

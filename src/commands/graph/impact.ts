@@ -48,8 +48,10 @@ export default class Impact extends KeelsonCommand {
     const { graph } = await graphFromFlags(flags);
     const source = resolveId(graph, args.id, flags.namespace);
     const edgeTypes = resolveEdgeTypes(graph, flags['edge-type'] ?? []);
-    const affected = impactOf(graph, source, { depth: flags.depth, direction: flags.direction, edgeTypes });
-    this.print(() => formatImpact(graph, source, affected, flags.depth));
+    const reach = (depth: number): Affected[] =>
+      impactOf(graph, source, { depth, direction: flags.direction, edgeTypes });
+    const affected = reach(flags.depth);
+    this.print(() => formatImpact(graph, source, affected, reach(flags.depth + 1).length > affected.length));
     return { source, affected };
   }
 }

@@ -1,10 +1,10 @@
-import { extname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { Flags } from '@oclif/core';
 import { KeelsonCommand } from '../../cli/command.js';
 import { outputFlag } from '../../cli/flags.js';
 import { filterFlags, filterFromFlags, graphFlags, graphFromFlags } from '../../cli/graph-flags.js';
 import { writeOutput } from '../../cli/output-file.js';
+import { formatOfFile } from '../../cli/output-format.js';
 import { resolveId } from '../../core/graph/address.js';
 import { toDot } from '../../core/graph/formats/dot.js';
 import { toMermaid } from '../../core/graph/formats/mermaid.js';
@@ -18,19 +18,11 @@ import { checkOpenGraph } from '../../core/inspect/findings.js';
 import type { OpenGraph } from '../../core/inspect/open.js';
 import { toHtml } from '../../core/inspect/page.js';
 import { pageDataOf } from '../../core/inspect/page-data.js';
+import { formatNamespaces } from '../../ui/graph/namespaces.js';
 import { formatTree } from '../../ui/graph/tree.js';
 
 const FORMATS = ['tree', 'json', 'dot', 'mermaid', 'svg', 'html'] as const;
 type Format = (typeof FORMATS)[number];
-
-const EXTENSIONS: Readonly<Record<string, Format>> = {
-  '.json': 'json',
-  '.dot': 'dot',
-  '.gv': 'dot',
-  '.mmd': 'mermaid',
-  '.svg': 'svg',
-  '.html': 'html',
-};
 
 export default class ShowGraph extends KeelsonCommand {
   static override summary = 'Show the objects of any source or cluster, and what each depends on.';
@@ -61,6 +53,7 @@ export default class ShowGraph extends KeelsonCommand {
 
   async run(): Promise<Listing | View> {
     const { flags } = await this.parse(ShowGraph);
+    const format = flags.format ?? formatOfFile(flags.output, FORMATS) ?? (flags.json ? 'json' : 'tree');
     const opened = await graphFromFlags(flags);
     const { graph } = opened;
     const filter = filterFromFlags(flags, graph);
@@ -68,7 +61,6 @@ export default class ShowGraph extends KeelsonCommand {
     const root = flags.root && resolveId(graph, flags.root, flags.namespace);
     const shown = showGraph(graph, { level: flags.level, root, filter });
 
-    const format = flags.format ?? EXTENSIONS[extname(flags.output ?? '')] ?? (flags.json ? 'json' : 'tree');
     if (flags.json && !flags.output) return shown;
     const text =
       format === 'html'
@@ -83,7 +75,8 @@ export default class ShowGraph extends KeelsonCommand {
 async function render(graph: Graph, shown: Listing | View, format: Exclude<Format, 'html'>): Promise<string> {
   if (format === 'json') return JSON.stringify(shown, null, 2);
   const picture = 'level' in shown ? pictureOfView(graph, shown) : pictureOfListing(graph, shown);
-  return { tree: formatTree, dot: toDot, mermaid: toMermaid, svg: toSvg }[format](picture);
+  const tree = 'level' in shown && shown.level === 'cluster' ? formatNamespaces : formatTree;
+  return { tree, dot: toDot, mermaid: toMermaid, svg: toSvg }[format](picture);
 }
 
 function renderPage(opened: OpenGraph, { level, root, filter }: ShowOptions): Promise<string> {

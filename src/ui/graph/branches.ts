@@ -37,3 +37,7 @@ export function formatNode(node: PictureNode, place: string): string {
   const aside = note ?? node.contents;
   return aside === undefined ? name : `${name} ${theme.faint(`(${printable(aside)})`)}`;
 }
+
+export function formatId(id: string): string {
+  return theme.name(printable(id));
+}

@@ -205,3 +205,9 @@ test('search takes words, kinds and labels, and puts the best name first', () =>
     { key: 'team', resourceCount: 1, values: [{ value: 'Web', count: 1 }] },
   ]);
 });
+
+test('access says when bindings could not be read', () => {
+  const isPartial = (unread: string[]) =>
+    accessOf(liveGraphOf([], unread), 'default/ServiceAccount/a').partial;
+  expect([[], ['RoleBinding'], ['ClusterRoleBinding']].map(isPartial)).toEqual([false, true, true]);
+});

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { toDot } from '../../../src/core/graph/formats/dot.js';
 import { toMermaid } from '../../../src/core/graph/formats/mermaid.js';
-import { pictureOfListing } from '../../../src/core/graph/formats/picture.js';
+import { pictureOfListing, pictureOfView } from '../../../src/core/graph/formats/picture.js';
 import { toSvg } from '../../../src/core/graph/formats/svg.js';
 import { parseSelector } from '../../../src/core/graph/labels.js';
 import { unrelatedTo } from '../../../src/core/graph/views/filter.js';
@@ -118,6 +118,13 @@ describe('pictures', () => {
         .split('\n')
         .filter((line) => line.includes(' -> ')),
     ).toHaveLength(1);
+  });
+
+  test('of a workload do not repeat its edges for each Pod', () => {
+    const { edges } = pictureOfView(graph, workloadView(graph, 'default/Deployment/web'));
+    expect(edges.filter(({ to }) => to === 'default/Secret/gone')).toMatchObject([
+      { from: 'default/Deployment/web' },
+    ]);
   });
 
   test('stack objects that are alike', async () => {

@@ -25,15 +25,19 @@ export interface Access {
   /** Whether `id` is one that holds roles, or a role that is held. */
   of: 'subject' | 'role';
   grants: Grant[];
+  /** Bindings that could grant more lie in a part of the cluster that was not read. */
+  partial: boolean;
 }
 
 /** What an account, user or group may do, or who holds a role. A workload stands for its account. */
 export function accessOf(graph: Graph, id: string): Access {
   const address = graph.node(id) ?? parseId(id);
-  if (address && ['Role', 'ClusterRole'].includes(address.kind))
-    return { id, of: 'role', grants: grantsOfRole(graph, id) };
+  if (address && ['Role', 'ClusterRole'].includes(address.kind)) {
+    return { id, of: 'role', grants: grantsOfRole(graph, id), partial: hasUnreadBindings(graph, address) };
+  }
   if (address && ['ServiceAccount', 'User', 'Group'].includes(address.kind)) {
-    return { id, of: 'subject', grants: grantsToSubject(graph, address) };
+    const grants = grantsToSubject(graph, address);
+    return { id, of: 'subject', grants, partial: hasUnreadBindings(graph, address) };
   }
   const [account] = targets(graph, id, 'USES_SERVICEACCOUNT');
   if (account !== undefined) return accessOf(graph, account);
@@ -41,6 +45,15 @@ export function accessOf(graph: Graph, id: string): Access {
     code: 'graph/no-access',
     next: 'Name a ServiceAccount, User, Group, Role, ClusterRole or workload.',
   });
+}
+
+/** A Role can be bound only in its own namespace; anything else, anywhere. */
+function hasUnreadBindings(graph: Graph, { cluster, kind, namespace }: Address): boolean {
+  const isRead = (binding: string, where: string): boolean => {
+    return graph.coverage(cluster)?.covers('rbac.authorization.k8s.io', binding, where) ?? true;
+  };
+  if (kind === 'Role') return !isRead('RoleBinding', namespace);
+  return !isRead('RoleBinding', '') || !isRead('ClusterRoleBinding', '');
 }
 
 function targets(graph: Graph, id: string, type: string): string[] {

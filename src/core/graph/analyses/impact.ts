@@ -67,10 +67,13 @@ function stepsFrom(graph: Graph, id: string, direction: 'dependents' | 'dependen
   const goesBack = (type: string): boolean => (type === CREATES) !== (direction === 'dependents');
   const back = graph.incoming(id).filter(({ type }) => goesBack(type));
   const forth = graph.outgoing(id).filter(({ type }) => !goesBack(type));
-  return [
+  const steps = [
     ...back.map(({ from, type }) => ({ id: from, via: type })),
     ...forth.map(({ to, type }) => ({ id: to, via: type })),
   ];
+  // Of two paths that are equally short, the one through a workload says more than one through its Pod.
+  const isOwned = (step: Step): boolean => graph.node(step.id)?.object.metadata.ownerReferences !== undefined;
+  return [...steps.filter((step) => !isOwned(step)), ...steps.filter(isOwned)];
 }
 
 function contentsOf(graph: Graph, container: GraphNode | undefined): Step[] {

@@ -49,6 +49,12 @@ export class Adviser {
       .sort();
   }
 
+  forUnknown({ cluster }: GraphNode): string {
+    return this.#graph.coverage(cluster)
+      ? 'Read more of the cluster: leave out -n, or use an account that may list it.'
+      : 'Add the source that has it, or read it from the cluster with --live.';
+  }
+
   forMissingPart(part: 'key' | 'port', wanted: string, offered: readonly (readonly string[])[]): string {
     if (offered.every((list) => list.length === 0)) return `Add the ${part}: there are none.`;
     const names = [...new Set(offered.flatMap((list) => this.#spend(list)))];

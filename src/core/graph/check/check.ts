@@ -89,8 +89,6 @@ function findingOf(
   };
 }
 
-const LOOK_FURTHER = 'Add the source that has it, or read it from the cluster with --live.';
-
 /** The end of the sentence that starts with the holder, and the next step. */
 function explain(holder: GraphNode, reference: Reference, fault: Fault, adviser: Adviser): [string, string] {
   if ('wanted' in fault) {
@@ -108,12 +106,13 @@ function explain(holder: GraphNode, reference: Reference, fault: Fault, adviser:
     const { selection } = reference;
     const article = /^[AEIOU]/.test(selection.kind) ? 'an' : 'a';
     const wanted = `${article} ${noun(selection)} with ${selection.description ?? describeSelector(selection.labels)}`;
-    if (fault.what === 'unknown') return [`looks for ${wanted}, which could not be checked`, LOOK_FURTHER];
+    if (fault.what === 'unknown')
+      return [`looks for ${wanted}, which could not be checked`, adviser.forUnknown(holder)];
     return [`looks for ${wanted}, and there is none`, adviser.forNoMatch(selection, holder)];
   }
   const { target } = reference;
   const named = `refers to ${describeTarget(target, holder)}`;
-  if (fault.what === 'unknown') return [`${named}, which could not be checked`, LOOK_FURTHER];
+  if (fault.what === 'unknown') return [`${named}, which could not be checked`, adviser.forUnknown(holder)];
   if (fault.what !== 'no-grant') return [`${named}, which does not exist`, adviser.forMissingObject(target)];
   return [
     `${named}, but no ReferenceGrant allows that`,

@@ -1,7 +1,7 @@
 import { Multimap } from '../multimap.js';
 import { CREATES } from '../store/edges.js';
 import { type Picture, type PictureEdge, type PictureNode, STATE_NOTES } from './picture.js';
-import { BACKWARD_EDGES, FAINT_EDGES, OBVIOUS_EDGES, type Role, roleOf, wordsFor } from './roles.js';
+import { FAINT_EDGES, OBVIOUS_EDGES, type Role, roleOf, wordsFor } from './roles.js';
 
 /** A wide font, so that the text still fits its box when a viewer has to use another. */
 export const FONT = 'Verdana';
@@ -74,11 +74,12 @@ function nodeStatement(node: PictureNode): string {
   return `"${escaped(node.id)}" [label=<${labelOf(node, color)}>, ${look}];`;
 }
 
-function edgeStatement(edge: PictureEdge, target: PictureNode | undefined, isForLayout: boolean): string {
-  const { from, to, type = '', count } = edge;
+function edgeStatement(edge: PictureEdge, target: PictureNode | undefined): string {
+  const { from, to, type = '', count, layout } = edge;
+  if (layout === 'hidden') return `"${escaped(from)}" -> "${escaped(to)}" [style=invis];`;
   const words = wordsFor(type) || String(count);
   const isFaint = FAINT_EDGES.test(type);
-  const isBackward = isForLayout && BACKWARD_EDGES.includes(type);
+  const isBackward = layout === 'backward';
   const colour = isFaint ? '#9ca3af' : coloursOf(target).line;
   const look = attributes({
     tooltip: type || undefined,
@@ -91,30 +92,36 @@ function edgeStatement(edge: PictureEdge, target: PictureNode | undefined, isFor
   return `"${escaped(left)}" -> "${escaped(right)}" [${look}];`;
 }
 
+function titleOf(place: string): string {
+  return `${attributes({ label: `namespace ${place}` })};`;
+}
+
 function indented(lines: readonly string[]): string[] {
   return lines.map((line) => `  ${line}`);
 }
 
-/** With `isForLayout`, some edges are written backwards, which only a drawing can take. */
-export function toDot({ nodes, edges }: Picture, isForLayout = false): string {
+export function toDot({ nodes, edges }: Picture): string {
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const places = new Multimap<PictureNode>();
   for (const node of nodes) places.add(node.place, node);
-  const statements = [...places.keys()].flatMap((place, index) => {
-    const members = [...places.get(place)].map(nodeStatement);
-    if (place === '') return members;
-    const title = `${attributes({ label: `namespace ${place}` })};`;
-    // A box round most of the picture would only push the cluster-scoped objects away from their users.
-    if (members.length > nodes.length * 0.6) return [title, ...members];
-    return [`subgraph cluster_${index} {`, ...indented([title, ...members]), '}'];
-  });
+  // A box round most of the picture would only push the cluster-scoped objects away from their users.
+  const main = [...places.keys()].find((place) => places.get(place).size > nodes.length * 0.6) ?? '';
+  const isUnboxed = (place: string): boolean => place === '' || place === main;
+  const boxes = [...places.keys()]
+    .filter((place) => !isUnboxed(place))
+    .flatMap((place, index) => {
+      const members = [...places.get(place)].map(nodeStatement);
+      return [`subgraph cluster_${index} {`, ...indented([titleOf(place), ...members]), '}'];
+    });
   const lines = [
-    `graph [rankdir=LR, nodesep=0.2, ranksep=0.7, pad=0.2, fontname=${FONT}, labelloc=t, labeljust=l];`,
+    `graph [rankdir=LR, nodesep=0.2, ranksep=1.1, pad=0.2, fontname=${FONT}, labelloc=t, labeljust=l];`,
     'graph [style=rounded, color="#cbd5e1"];',
     `node [shape=box, style="rounded,filled", fontname=${FONT}, fontsize=12, margin="0.16,0.06"];`,
     `edge [fontname=${FONT}, fontsize=9, fontcolor="${GREY}", arrowsize=0.7];`,
-    ...statements,
-    ...edges.map((edge) => edgeStatement(edge, byId.get(edge.to), isForLayout)),
+    ...(main === '' ? [] : [titleOf(main)]),
+    ...nodes.filter(({ place }) => isUnboxed(place)).map(nodeStatement),
+    ...boxes,
+    ...edges.map((edge) => edgeStatement(edge, byId.get(edge.to))),
   ];
   return ['digraph keelson {', ...indented(lines), '}'].join('\n');
 }

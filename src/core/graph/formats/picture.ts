@@ -1,9 +1,9 @@
 import { type Presence, presenceOf } from '../check/presence.js';
 import { isBroken } from '../check/verdict.js';
-import { OWNS, templateOwnerOf } from '../owners.js';
+import { OWNS, templateOwnerOf, workloadBehind } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Listing } from '../views/listing.js';
-import type { View, ViewNode } from '../views/view.js';
+import { CLUSTER_SCOPED, type View, type ViewNode } from '../views/view.js';
 
 /** A graph or a view, reduced to what a tree or a drawing shows. */
 export interface Picture {
@@ -31,16 +31,20 @@ export interface PictureEdge {
   to: string;
   type?: string;
   count?: number;
+  /** Only for drawing: the edge is laid out against its direction, or merely holds two nodes together. */
+  layout?: 'backward' | 'hidden';
 }
 
 /**
- * Leaves out what goes without saying: a Pod's edges, which repeat those of its workload, and the edges
- * to the account that every namespace has.
+ * Leaves out what goes without saying: a Pod's edges, which repeat those of its workload, the edges to
+ * the account that every namespace has, and a bound volume's edge back to its claim.
  */
 export function pictureOfListing(graph: Graph, { resources, edges }: Listing): Picture {
   const listed = new Set(resources.map(({ id }) => id));
   const stamped = new Set([...listed].filter((id) => isStampedFromListed(graph, id, listed)));
+  const bound = new Set(edges.filter(({ type }) => type === 'BINDS_VOLUME').map(({ to }) => to));
   const drawn = edges.filter(({ from, to, type }) => {
+    if (type === 'RESERVED_FOR') return !bound.has(from);
     if (type === 'USES_SERVICEACCOUNT' && to.endsWith('/default') && !listed.has(to)) return false;
     return type === OWNS || !(stamped.has(from) || stamped.has(to));
   });
@@ -61,14 +65,25 @@ export function pictureOfView(graph: Graph, view: View): Picture {
     return {
       id: node.id,
       kind: 'Namespace',
-      name: node.id,
+      name: node.id.replace(CLUSTER_SCOPED, '(cluster)'),
       place: '',
       state: 'present',
       hasPods: false,
       contents,
     };
   });
-  return { nodes, edges: view.edges.filter(({ from, to }) => from !== to) };
+  const edges = view.edges.filter(({ from, to }) => from !== to);
+  return { nodes, edges: view.level === 'workload' ? withoutRepeats(graph, edges) : edges };
+}
+
+/** Of the edges of a ReplicaSet or Pod, keeps those that its workload does not have. */
+function withoutRepeats(graph: Graph, edges: readonly PictureEdge[]): PictureEdge[] {
+  const pairs = new Set(edges.map(({ from, to }) => `${from}\n${to}`));
+  return edges.filter(({ from, to }) => {
+    const node = graph.node(from);
+    const workload = node && workloadBehind(graph, node);
+    return workload === node || !pairs.has(`${workload?.id}\n${to}`);
+  });
 }
 
 function contentsOf({ children_summary: summary }: ViewNode): string | undefined {

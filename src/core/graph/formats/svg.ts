@@ -1,7 +1,7 @@
 import { UserError } from '../../objects/errors.js';
 import { FONT, toDot } from './dot.js';
+import { arranged } from './layout.js';
 import type { Picture } from './picture.js';
-import { withStacks } from './stacks.js';
 
 /** Layout time grows much faster than the graph, and nobody could read the result. */
 const MOST_NODES = 1000;
@@ -21,6 +21,6 @@ export async function toSvg(picture: Picture): Promise<string> {
     );
   }
   const { instance } = await import('@viz-js/viz');
-  const svg = (await instance()).renderString(toDot(withStacks(picture), true), { format: 'svg' });
+  const svg = (await instance()).renderString(toDot(arranged(picture)), { format: 'svg' });
   return svg.replaceAll(`font-family="${FONT}"`, `font-family="${FONT},DejaVu Sans,sans-serif"`);
 }

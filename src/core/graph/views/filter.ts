@@ -1,3 +1,5 @@
+import type { Problem } from '../../objects/errors.js';
+import { didYouMean } from '../../objects/suggest.js';
 import { parseId } from '../ids.js';
 import { matchesLabels, type Selector } from '../labels.js';
 import type { Graph } from '../store/graph.js';
@@ -30,6 +32,25 @@ export function passes(
 
 export function filterNodes(graph: Graph, filter: Filter = {}): GraphNode[] {
   return graph.nodes().filter((node) => passes(node, filter));
+}
+
+/** A misspelt filter would make any graph look clean. */
+export function filterWarnings(graph: Graph, filter: Filter): Problem[] {
+  const nodes = graph.nodes();
+  const warning = { severity: 'warning', code: 'graph/empty-filter' } as const;
+  function absent(part: 'namespace' | 'kind', wanted: readonly string[] = []): Problem[] {
+    return wanted
+      .filter((value) => !nodes.some((node) => node[part] === value))
+      .map((value) => ({
+        ...warning,
+        message: `No object has the ${part} "${value}".`,
+        next: didYouMean(value, new Set(nodes.map((node) => node[part]))),
+      }));
+  }
+  const warnings = [...absent('namespace', filter.namespaces), ...absent('kind', filter.kinds)];
+  const asked = { ...filter, hidden: undefined };
+  if (warnings.length > 0 || nodes.length === 0 || nodes.some((node) => passes(node, asked))) return warnings;
+  return [{ ...warning, message: 'No object passes the filters.' }];
 }
 
 /** A cluster's own objects that have nothing to do with a namespace, such as most of its ClusterRoles. */

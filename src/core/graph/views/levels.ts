@@ -6,9 +6,16 @@ import { OWNS, ownerReferenceOf } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
 import { type Filter, filterNodes, passes } from './filter.js';
-import { nodeFor, resourceNode, summaryOf, type UncountedNode, type View, viewOf } from './view.js';
+import {
+  CLUSTER_SCOPED,
+  nodeFor,
+  resourceNode,
+  summaryOf,
+  type UncountedNode,
+  type View,
+  viewOf,
+} from './view.js';
 
-const CLUSTER_SCOPED = '_cluster';
 const MOST_NEIGHBOURS = 30;
 
 const AGGREGATED_KINDS = [

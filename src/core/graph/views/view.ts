@@ -8,6 +8,9 @@ import type { GraphNode } from '../types.js';
 export const LEVELS = ['cluster', 'namespace', 'workload', 'resource'] as const;
 export type Level = (typeof LEVELS)[number];
 
+/** Stands for a namespace's name where objects have none. */
+export const CLUSTER_SCOPED = '_cluster';
+
 export interface ViewNode {
   id: string;
   type: 'resource' | 'aggregated';
