@@ -62,12 +62,12 @@ async function timeRequest(url: string): Promise<number> {
 /** The p95 of two URLs that are asked in turns, after as many requests again to warm both up. */
 async function compare(
   requests: number,
-  ours: string,
+  ours: (round: number) => string,
   theirs: string,
 ): Promise<Omit<Comparison, 'name' | 'peer'>> {
   const samples = { ours: [] as number[], theirs: [] as number[] };
   for (let round = 0; round < requests * 2; round++) {
-    samples.ours.push(await timeRequest(ours));
+    samples.ours.push(await timeRequest(ours(round)));
     samples.theirs.push(await timeRequest(theirs));
   }
   const p95 = (all: number[]) => percentile(all.slice(requests), 0.95);
@@ -91,24 +91,32 @@ async function withServer<T>(
 async function measure(url: string, folder: string): Promise<Comparison[]> {
   const api = `${url}/api/v1`;
   const namespaceView = `${api}/graph?level=namespace&namespace=load`;
+  const blastRadius = (round: number) => `${api}/blast-radius/load/ConfigMap/map-${round}`;
   const bytes = join(folder, 'view');
   writeFileSync(bytes, await (await fetch(namespaceView)).text());
   return [
     {
       name: '`graph serve`, 14,400 objects: cluster view, p95',
       peer: 'its `/healthz`',
-      ...(await compare(2000, `${api}/graph?level=cluster`, `${url}/healthz`)),
+      ...(await compare(2000, () => `${api}/graph?level=cluster`, `${url}/healthz`)),
     },
     {
       name: '`graph serve`, 14,400 objects: blast radius, p95',
       peer: 'its `/healthz`',
-      ...(await compare(2000, `${api}/blast-radius/load/ConfigMap/map-0`, `${url}/healthz`)),
+      ...(await compare(2000, () => blastRadius(0), `${url}/healthz`)),
+    },
+    // The other rows repeat one request, as KubeAtlas's figures do, and so are answered from the cache.
+    {
+      name: '`graph serve`, 14,400 objects: blast radius of another object each time, p95',
+      peer: 'its `/healthz`',
+      ...(await compare(2000, blastRadius, `${url}/healthz`)),
+      atMost: 4,
     },
     {
       name: '`graph serve`, 14,400 objects: namespace view, p95',
       peer: 'the same bytes from a buffer',
       ...(await withServer(start(process.execPath, ['-e', BUFFER_SERVER, bytes]), (peer) =>
-        compare(200, namespaceView, peer),
+        compare(200, () => namespaceView, peer),
       )),
     },
   ];

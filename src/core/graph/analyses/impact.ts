@@ -91,6 +91,7 @@ function contentsOf(graph: Graph, container: GraphNode | undefined): Step[] {
 
 /** Edge types as a user typed them. A misspelt one would make any object look safe to delete. */
 export function resolveEdgeTypes(graph: Graph, typed: readonly string[]): string[] {
+  if (typed.length === 0) return [];
   const known = [...graph.table.edgeTypes(), ...graph.extraEdgeTypes(), CREATES, CONTAINS].sort();
   return typed.map((text) => {
     const type = known.find((each) => each.toLowerCase() === text.toLowerCase());
