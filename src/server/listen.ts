@@ -9,7 +9,7 @@ import { createApp } from './app.js';
 import type { HttpError } from './errors.js';
 import { Metrics } from './metrics.js';
 import type { Served } from './served.js';
-import { Watchers } from './watch.js';
+import { Watchers } from './watchers.js';
 
 /** Whatever a reply holds, a browser neither runs it nor lends it to another site. The page has its own policy. */
 const SAFE_HEADERS = new Map([
@@ -31,7 +31,7 @@ export interface ListenOptions {
   onBug(error: unknown): void;
 }
 
-export interface Listener {
+interface Listener {
   url: string;
   close(): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import type { Served } from './served.js';
-import type { Watchers } from './watch.js';
+import type { Watchers } from './watchers.js';
 
 const BUCKET_SECONDS = [0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10];
 

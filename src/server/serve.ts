@@ -14,7 +14,7 @@ export interface ServeOptions extends AccessOptions, ListenOptions {
   version: string;
 }
 
-export interface RunningServer {
+interface RunningServer {
   url: string;
   served: Served;
   stop(): Promise<void>;

@@ -18,7 +18,7 @@ const subscription = z.object({
 });
 const clientFrame = z.union([subscription, z.object({ type: z.enum(['UNSUBSCRIBE', 'PING', 'PONG']) })]);
 
-export interface WatcherHooks {
+interface WatcherHooks {
   /** The frame that tells a client to fetch everything again. */
   refetchFrame(): string;
   onSkip(): void;

@@ -2,7 +2,7 @@ import { byId } from '../graph/ids.js';
 import type { ChangeEvent, HistoryStore, Window } from './types.js';
 
 /** Each object that changed is in one list, with its last event. */
-export type Changes = Record<'added' | 'removed' | 'modified', ChangeEvent[]>;
+type Changes = Record<'added' | 'removed' | 'modified', ChangeEvent[]>;
 
 /** An object that came and went within the window counts as removed, and one that came back as modified. */
 export async function changesIn(store: HistoryStore, window: Window): Promise<Changes> {

@@ -5,7 +5,7 @@ import { qualifiedId } from '../graph/ids.js';
 import type { Graph, Placement } from '../graph/store/graph.js';
 import type { Address } from '../graph/types.js';
 import type { KubeObject, SourcedObject } from '../objects/object.js';
-import type { OpenCluster } from './open.js';
+import type { OpenCluster } from './clusters.js';
 
 type LayerOptions = Pick<FollowClusterOptions, 'signal' | 'onStale'> & { onKinds(): void };
 

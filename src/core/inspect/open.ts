@@ -1,5 +1,3 @@
-import type { SurveyProgress } from '../cluster/survey.js';
-import type { ClusterReader } from '../cluster/types.js';
 import { parseExternal } from '../graph/address.js';
 import { Graph } from '../graph/store/graph.js';
 import { layOver } from '../graph/store/overlay.js';
@@ -10,9 +8,9 @@ import { Scopes } from '../objects/scope.js';
 import type { PackEdges } from '../packs/pack-edges.js';
 import { addPackEdges, loadRules } from '../packs/rules.js';
 import type { Pack, Trust } from '../packs/types.js';
-import type { LiveCluster } from '../sources/live.js';
 import { type LoadedSources, loadSources } from '../sources/load.js';
 import type { SourceOptions } from '../sources/types.js';
+import { connectAll, type LiveOptions, type OpenCluster, readClusters } from './clusters.js';
 
 export interface OpenOptions {
   sources: SourceOptions;
@@ -25,14 +23,6 @@ export interface OpenOptions {
   live?: LiveOptions;
 }
 
-export interface LiveOptions {
-  kubeconfig?: string;
-  /** Default: the current context. Several give a federated graph. */
-  contexts?: readonly string[];
-  signal?: AbortSignal;
-  onProgress?: (context: string, progress: SurveyProgress) => void;
-}
-
 /** All that comes from the user's files. */
 export interface Inputs {
   /** Absent when only a cluster is looked at. */
@@ -42,15 +32,6 @@ export interface Inputs {
   external: Address[];
   /** Absolute paths of the files and folders whose change would change the graph. */
   paths: string[];
-}
-
-export interface OpenCluster {
-  /** What its ids start with. Absent unless there are several clusters. */
-  name?: string;
-  reader: ClusterReader;
-  /** The namespaces that were asked for; absent for all. */
-  namespaces?: readonly string[];
-  live: LiveCluster;
 }
 
 export interface OpenGraph {
@@ -121,12 +102,6 @@ export function buildGraph({ sources, table, external }: Inputs, clusters: reado
   return graph;
 }
 
-async function connectAll({ kubeconfig, contexts = [], signal }: LiveOptions): Promise<ClusterReader[]> {
-  const { connectReader } = await import('../cluster/connect.js');
-  const wanted = contexts.length > 0 ? [...new Set(contexts)] : [undefined];
-  return Promise.all(wanted.map((context) => connectReader({ kubeconfig, context, signal })));
-}
-
 /** With a namespace asked for: that one, and any other that the sources put objects in. */
 function namespacesToRead(
   { sources: { namespace } }: OpenOptions,
@@ -135,32 +110,4 @@ function namespacesToRead(
   if (namespace === undefined) return undefined;
   const written = sources?.objects.map(({ object }) => object.metadata.namespace || namespace) ?? [];
   return [...new Set([namespace, ...written])];
-}
-
-async function readClusters(
-  readers: readonly ClusterReader[],
-  namespaces: readonly string[] | undefined,
-  { signal, onProgress }: LiveOptions = {},
-): Promise<OpenCluster[]> {
-  if (readers.length === 0) return [];
-  const names = readers.length > 1 ? clusterNames(readers.map(({ context }) => context)) : [];
-  const { readLive } = await import('../sources/live.js');
-  return Promise.all(
-    readers.map(async (reader, index) => {
-      const report = (progress: SurveyProgress): void => onProgress?.(reader.context, progress);
-      const live = await readLive(reader, { namespaces, signal, onProgress: report });
-      return { name: names[index], reader, namespaces, live };
-    }),
-  );
-}
-
-/** In an id, `:` and `/` end the cluster's name, and some providers' contexts have both. */
-function clusterNames(contexts: readonly string[]): string[] {
-  const names = contexts.map((context) => context.replace(/[:/]/g, '-'));
-  const clash = names.find((name, index) => names.indexOf(name) !== index);
-  if (clash === undefined) return names;
-  throw new UserError(`Two of these contexts would both be called "${clash}" in ids.`, {
-    code: 'graph/context-clash',
-    next: 'Rename one with `kubectl config rename-context`.',
-  });
 }

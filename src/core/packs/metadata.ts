@@ -11,7 +11,7 @@ import { leavesFolder, normalPath } from './layout.js';
 /** The releases of KubeAtlas whose way of running packs is followed here. */
 const KUBEATLAS_RELEASES = '1.x';
 
-export interface Module {
+interface Module {
   name: string;
   file: string;
   /** With slashes and without `data`, as OPA's compiler takes it. */

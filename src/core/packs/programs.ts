@@ -11,7 +11,7 @@ const PROGRAMS = {
   cosign: { job: "Verifying a rule pack's signature", home: 'https://docs.sigstore.dev' },
 };
 
-export interface RunOptions {
+interface RunOptions {
   cwd?: string;
   /** Makes the error to throw from what the program said when it failed. */
   explain(complaint: string): UserError;

@@ -1,4 +1,3 @@
-import { html } from 'hono/html';
 import { z } from 'zod';
 import { isViolation } from '../../core/graph/analyses/constraints.js';
 import { impactOf } from '../../core/graph/analyses/impact.js';
@@ -6,6 +5,7 @@ import { listGraph } from '../../core/graph/views/listing.js';
 import * as schemas from '../schemas.js';
 import type { Served } from '../served.js';
 import { cyclesIn, DEEPEST, findingsIn, orphansIn } from './analyses.js';
+import { pageOf } from './diagnose-page.js';
 import { filterFor, type Scope, scopeQuery } from './locate.js';
 import { Reply, type Route, route } from './route.js';
 
@@ -27,8 +27,7 @@ const report = z.object({
     z.object({ policy: z.string(), resource: z.string(), message: z.string().optional() }),
   ),
 });
-type Report = z.output<typeof report>;
-type Markup = ReturnType<typeof html>;
+export type Report = z.output<typeof report>;
 
 function reportOn(served: Served, scope: Scope): Report {
   const { graph } = served;
@@ -56,45 +55,6 @@ function reportOn(served: Served, scope: Scope): Report {
       return { policy: from, resource: to, message: attributes?.violation_message };
     }),
   };
-}
-
-/** `html` escapes every value that is put into it. */
-function section(title: string, rows: readonly (string | number | undefined)[][]): Markup {
-  const lines = rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`);
-  return html`<h2>${title}</h2>${rows.length > 0 ? html`<table>${lines}</table>` : html`<p>None.</p>`}`;
-}
-
-function pageOf(shown: Report): Markup {
-  const title = `Diagnosis of ${shown.scope.namespace ?? 'all namespaces'}`;
-  const findings = shown.findings.map(({ severity, holder, message }) => [severity, holder, message]);
-  const violations = shown.policyViolations.map(({ policy, resource, message }) => [
-    resource,
-    policy,
-    message,
-  ]);
-  const radii = shown.topBlastRadius.map(({ resource, affected }) => [resource.id, affected]);
-  const cycles = shown.cycles.map(({ members, category }) => [
-    members.map(({ id }) => id).join(', '),
-    category,
-  ]);
-  const orphans = shown.orphans.map(({ resource, reason }) => [resource.id, reason]);
-  return html`<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<title>${title}</title>
-<style>
-  :root { color-scheme: light dark; font: 15px/1.5 system-ui; max-width: 70rem; margin: auto; padding: 1rem }
-  table { border-collapse: collapse }
-  td { border-top: 1px solid #8886; padding: 0.25rem 1.5rem 0.25rem 0; vertical-align: top }
-</style>
-<h1>${title}</h1>
-<p>${shown.resourceCount} objects and ${shown.edgeCount} edges at ${shown.generatedAt}.</p>
-${section('Broken references', findings)}
-${section('Policy violations', violations)}
-${section('Largest blast radii', radii)}
-${section('Cycles', cycles)}
-${section('Orphans', orphans)}
-</html>`;
 }
 
 export const diagnoseRoute: Route = route({
