@@ -1,4 +1,5 @@
-import { Flags, type Interfaces } from '@oclif/core';
+import { Errors, Flags, type Interfaces } from '@oclif/core';
+import { parseDuration } from '../core/objects/duration.js';
 import { UserError } from '../core/objects/errors.js';
 import type { SourceOptions } from '../core/sources/types.js';
 
@@ -107,3 +108,13 @@ export function parseAssignments(flag: string, assignments: readonly string[] = 
   });
   return Object.fromEntries(pairs);
 }
+
+/** Gives milliseconds. */
+export const durationFlag = Flags.custom<number>({
+  async parse(text) {
+    const milliseconds = parseDuration(text);
+    if (milliseconds === undefined)
+      throw new Errors.CLIError(`Expected a duration such as 90s or 5m, but got "${text}".`);
+    return milliseconds;
+  },
+});

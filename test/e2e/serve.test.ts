@@ -35,7 +35,11 @@ test('serves on loopback, prints only its URL, and stops cleanly while a client 
 });
 
 test('takes its settings from variables', async () => {
-  const env = { KEELSON_TOKEN: TOKEN, KEELSON_ALLOW_ORIGINS: 'https://a.example, https://b.example' };
+  const env = {
+    KEELSON_RETENTION: '36h',
+    KEELSON_TOKEN: TOKEN,
+    KEELSON_ALLOW_ORIGINS: 'https://a.example, https://b.example',
+  };
   const { get } = await serveCli(APP, { cwd: tempFolder(appOf('a')), env });
   expect((await get('dump')).status).toBe(401);
   const headers = { authorization: `Bearer ${TOKEN}`, origin: 'https://b.example' };
@@ -67,7 +71,7 @@ test.skipIf(missing('openssl'))('serves HTTPS, with a token from a file as Windo
 test.each([
   [['--store', 'mysql://root:hunter2@127.0.0.1/db'], 'neither "memory" nor a postgres:// URL'],
   [['--store', 'postgres://root:hunter2@127.0.0.1:port/db'], "The store's URL cannot be used"],
-  [['--retention', 'forever'], 'not a length of time'],
+  [['--retention', 'forever'], 'Expected a duration'],
   [['--tls-cert', 'app.yaml', '--tls-key', 'app.yaml'], 'The certificate and key cannot be used'],
 ])('%j is wrong usage', async (flags, words) => {
   const { code, stderr } = await keelson(['graph', 'serve', ...APP, '--port', '0', ...flags], {

@@ -1,6 +1,5 @@
-import { Errors, Flags, type Interfaces } from '@oclif/core';
-import { parseDuration } from '../../core/deliver/duration.js';
-import { clusterFlags, sourceFlags } from '../flags.js';
+import { Flags, type Interfaces } from '@oclif/core';
+import { clusterFlags, durationFlag, sourceFlags } from '../flags.js';
 import { rulesFlags } from '../rules-flags.js';
 
 const GUARDS = 'GUARD';
@@ -50,15 +49,6 @@ export const releaseFlags = {
     helpGroup: GUARDS,
   }),
 };
-
-const durationFlag = Flags.custom<number>({
-  async parse(text) {
-    const milliseconds = parseDuration(text);
-    if (milliseconds === undefined)
-      throw new Errors.CLIError(`Expected a duration such as 90s or 5m, but got "${text}".`);
-    return milliseconds;
-  },
-});
 
 export const runFlags = {
   yes: Flags.boolean({ char: 'y', summary: 'Do not ask. Needed where there is no terminal.' }),

@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import { Flags } from '@oclif/core';
 import { KeelsonCommand } from '../../cli/command.js';
-import { repeatable } from '../../cli/flags.js';
+import { durationFlag, repeatable } from '../../cli/flags.js';
 import { graphFlags, openOptions } from '../../cli/graph-flags.js';
-import { parseDuration } from '../../core/history/time.js';
 import { readTextFile } from '../../core/objects/text.js';
 import { readingProgress } from '../../ui/graph/progress.js';
 import { logBug, logFollowing, logStoreFault } from '../../ui/graph/serving.js';
@@ -30,10 +29,11 @@ const serverFlags = {
     default: 'memory',
     env: 'KEELSON_STORE',
   }),
-  retention: Flags.string({
+  retention: durationFlag({
     summary: 'How long the history is kept.',
-    helpValue: 'TIME',
-    default: '7d',
+    helpValue: 'DURATION',
+    default: 7 * 86_400_000,
+    defaultHelp: async () => '7d',
     env: 'KEELSON_RETENTION',
   }),
 };
@@ -110,7 +110,7 @@ export default class Serve extends KeelsonCommand {
       allowedHosts: splitAtCommas(flags['allow-host']),
       allowedOrigins: splitAtCommas(flags['allow-origin']),
       store: flags.store,
-      history: { retentionMs: parseDuration(flags.retention), onFault: logStoreFault },
+      history: { retentionMs: flags.retention, onFault: logStoreFault },
       version: this.config.version,
       onBug: logBug,
     }).finally(progress.clear);

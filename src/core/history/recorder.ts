@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import type { Graph } from '../graph/store/graph.js';
 import { messageOf } from '../objects/errors.js';
 import { Baseline, type Sighting } from './baseline.js';
+import { timeBefore } from './time.js';
 import type { HistoryStore, Snapshot } from './types.js';
 
 const HOUR_MS = 3_600_000;
@@ -118,7 +119,7 @@ export class Recorder {
       return;
     }
     this.#lastSnapshot = at;
-    await this.store.prune(new Date(at.getTime() - this.#options.retentionMs));
+    await this.store.prune(timeBefore(at, this.#options.retentionMs));
   }
 
   #snapshotDue(now: Date): Snapshot['trigger'] | undefined {

@@ -1,20 +1,6 @@
 import { expect, test } from 'vitest';
 import { resolveApp } from '../../../src/core/deliver/app.js';
-import { parseDuration } from '../../../src/core/deliver/duration.js';
 import { parseFieldPath } from '../../../src/core/deliver/field-path.js';
-
-test.each([
-  ['90s', 90_000],
-  ['1h30m', 5_400_000],
-  ['1.5s', 1500],
-  ['250ms', 250],
-  ['0', 0],
-  ['5', undefined],
-  ['5m ago', undefined],
-  ['', undefined],
-])('the duration "%s"', (text, milliseconds) => {
-  expect(parseDuration(text)).toBe(milliseconds);
-});
 
 test.each([
   ['spec.containers[0].image', ['spec', 'containers', 0, 'image']],

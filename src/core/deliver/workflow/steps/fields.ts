@@ -1,7 +1,7 @@
 import type { Field } from '../../../oam/application/field.js';
+import { parseDuration } from '../../../objects/duration.js';
 import { didYouMean } from '../../../objects/suggest.js';
 import { HOME_CLUSTER } from '../../address.js';
-import { parseDuration } from '../../duration.js';
 import type { Fleet } from '../../policies/topology.js';
 
 /** A timer cannot run for much more than 24 days. */

@@ -6,10 +6,11 @@ const UNIT_MS: Readonly<Record<string, number>> = {
   s: 1000,
   m: 60_000,
   h: 3_600_000,
+  d: 86_400_000,
 };
-const PART = /(\d+(?:\.\d+)?)(ns|us|µs|ms|s|m|h)/gy;
+const PART = /(\d+(?:\.\d+)?)(ns|us|µs|ms|s|m|h|d)/gy;
 
-/** The milliseconds of a duration as Go and kubectl write it, such as `90s` or `1h30m`. */
+/** The milliseconds of a duration as Go and kubectl write it, such as `90s` or `1h30m`, or in days: `7d`. */
 export function parseDuration(text: string): number | undefined {
   if (text === '0') return 0;
   const parts = [...text.matchAll(PART)];
