@@ -21,6 +21,12 @@ it('prints one field, even if others fail', async () => {
   expect(await evalIn('bad.cue', '-e', 'ready')).toMatchObject({ code: 0, json: true });
 });
 
+it('reads standard input only for -, and knows the shared shapes', async () => {
+  const stdin = 'import "keelson/shapes"\npolicy: shapes.PullPolicy & "Never"';
+  expect((await keelson(['def', 'eval', '-'], { stdin })).json).toEqual({ policy: 'Never' });
+  expect(await keelson(['def', 'eval'], { stdin: 'good.cue' })).toMatchObject({ code: 2 });
+});
+
 it('suggests a field', async () => {
   expect(await evalIn('good.cue', '-e', 'prot')).toMatchObject({
     code: 1,
