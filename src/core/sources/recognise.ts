@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { DEVFILE_NAMES } from '../devfile/conventions.js';
 import { isMap, stringAt } from '../objects/data.js';
 import { groupOf } from '../objects/object.js';
+import { nearest } from '../objects/suggest.js';
 
 export const APPFILE_NAMES = ['vela.yaml', 'vela.json', 'Appfile'];
 
@@ -38,10 +39,15 @@ export function recognise(value: unknown, file: string): DocumentKind {
 
 function recogniseObject(apiVersion: string, kind: string): DocumentKind {
   const group = groupOf(apiVersion);
-  if (group === 'core.oam.dev' && kind === 'Application') return 'application';
+  if (group === 'core.oam.dev' && isMeantAsApplication(kind)) return 'application';
   if (group === 'core.oam.dev' && OAM_SUPPORT_KINDS.test(kind)) return 'oam-support';
   const isKubeconfig = apiVersion === 'v1' && kind === 'Config';
   return TOOL_GROUPS.has(group) || isKubeconfig ? 'other' : 'manifest';
+}
+
+/** A misspelt kind is for the Application's reader to refuse. */
+function isMeantAsApplication(kind: string): boolean {
+  return kind === 'Application' || nearest(kind, ['Application']) !== undefined;
 }
 
 /** A Compose file has `services` too, and may have a `name`; its other top-level keys give it away. */

@@ -285,3 +285,13 @@ test.each([
     phrases.map((text) => expect.stringContaining(text)),
   );
 });
+
+test('a misspelt kind is refused, and other kinds of the group are plain objects', async () => {
+  const withKind = (kind: string) => application({ components: [web()] }).replace('Application', kind);
+  expect(await refusal(withKind('application'))).toMatchObject([
+    { at: { line: 2 }, next: 'Did you mean "Application"?' },
+  ]);
+  for (const kind of ['ApplicationRevision', 'ApplicationConfiguration']) {
+    expect((await load(withKind(kind))).plain).toMatchObject([{ kind }]);
+  }
+});

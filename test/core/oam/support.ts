@@ -30,7 +30,7 @@ export async function load(text: string | Buffer, { extraFiles = {}, ...options 
   const definitions = Object.keys(extraFiles).some((name) => name.startsWith('defs/')) ? ['defs'] : [];
   const sources = await loadSources({ cwd, files: ['app.yaml'], definitions, ...options });
   const plain = JSON.parse(JSON.stringify(sources.objects.map(({ object }) => object)));
-  return { ...sources, cwd, plain, app: sources.oam.oamApps[0] };
+  return { ...sources, cwd, plain, app: sources.oam?.oamApps[0] };
 }
 
 /** The problems of a load that must fail. */

@@ -39,6 +39,7 @@ export function readApplication(
 ): Application {
   const root = rootField(document, problems).withKeys(['apiVersion', 'kind', 'metadata', 'spec', 'status']);
   const version = root.get('apiVersion').oneOf([`${OAM_GROUP}/v1beta1`, `${OAM_GROUP}/v1alpha2`]);
+  root.get('kind').oneOf(['Application']);
   const spelling = version?.endsWith('v1alpha2') ? V1ALPHA2 : V1BETA1;
   const metadata = root.get('metadata').withKeys(METADATA_KEYS, SERVER_KEYS);
   const spec = root.get('spec').withKeys(['components', 'policies', 'workflow']);
