@@ -301,6 +301,6 @@ test('every parameter of every built-in type has help', () => {
       .filter((row) => !row.description && !row.name.endsWith('*'))
       .map((row) => `${name}: ${row.name}`);
   });
-  expect(catalog.entries).toHaveLength(36);
+  expect(catalog.entries).toHaveLength(45);
   expect(unexplained).toEqual([]);
 });

@@ -2,16 +2,18 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { packagePath } from '../../objects/package.js';
 import { parseCueDefinition } from './cue-file.js';
-import type { DefinitionEntry } from './definition.js';
+import { DEFINITION_KINDS, type DefinitionEntry } from './definition.js';
 import { sharedPackage } from './shared-packages.js';
+
+const FOLDERS = { component: 'components', trait: 'traits', policy: 'policies' };
 
 /** Each file is named after its type, so none is opened until it is used. */
 export function builtInEntries(): DefinitionEntry[] {
-  return (['component', 'trait'] as const).flatMap((kind) => {
-    const folder = packagePath('templates', 'definitions', `${kind}s`);
+  return DEFINITION_KINDS.flatMap((kind) => {
+    const folder = packagePath('templates', 'definitions', FOLDERS[kind]);
     return readdirSync(folder).map((fileName): DefinitionEntry => {
       const heading = { name: basename(fileName, '.cue'), kind };
-      const options = { file: `keelson:${kind}s/${fileName}`, packages: sharedPackage };
+      const options = { file: `keelson:${FOLDERS[kind]}/${fileName}`, packages: sharedPackage };
       return {
         ...heading,
         source: 'built-in',

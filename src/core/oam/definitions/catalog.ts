@@ -12,6 +12,7 @@ import {
 
 /** The built-in definitions and any others. Each is parsed when first used, and only once. */
 export class Catalog {
+  readonly #builtIn = builtInEntries();
   readonly #entries = new Map<string, DefinitionEntry>();
   readonly #parsed = new Map<DefinitionEntry, Definition | UserError>();
   /** For a definition that the user gave twice, the one that lost. */
@@ -19,7 +20,7 @@ export class Catalog {
 
   /** Of two entries with one name, the later wins. */
   constructor(added: readonly DefinitionEntry[] = []) {
-    for (const entry of [...builtInEntries(), ...added]) {
+    for (const entry of [...this.#builtIn, ...added]) {
       const earlier = this.find(entry.kind, entry.name);
       if (earlier?.source === 'user') this.#rivals.set(entry, earlier);
       this.#entries.set(`${entry.kind}/${entry.name}`, entry);
@@ -34,8 +35,14 @@ export class Catalog {
     return this.#entries.get(`${kind}/${name}`);
   }
 
-  names(kind: DefinitionKind): string[] {
-    return this.entries.filter((entry) => entry.kind === kind).map(({ name }) => name);
+  /** Also true where the user's own definition has replaced it. */
+  isBuiltIn(kind: DefinitionKind, name: string): boolean {
+    return this.#builtIn.some((entry) => entry.kind === kind && entry.name === name);
+  }
+
+  /** Without a kind, those of every kind. */
+  names(kind?: DefinitionKind): string[] {
+    return this.entries.filter((entry) => !kind || entry.kind === kind).map(({ name }) => name);
   }
 
   /** Throws a `UserError` for a faulty definition. */
@@ -50,7 +57,7 @@ export class Catalog {
   resolve(kind: DefinitionKind, usage: Usage, problems: Problem[]): Definition | undefined {
     const entry = this.find(kind, usage.type);
     if (!entry) {
-      problems.push(this.#unknownType(kind, usage));
+      problems.push({ ...this.unknownType(kind, usage.type), at: usage.locate(['type']) });
       return undefined;
     }
     const rival = this.#rivals.get(entry);
@@ -63,19 +70,14 @@ export class Catalog {
     }
   }
 
-  #unknownType(kind: DefinitionKind, { type, locate }: Usage): Problem {
-    return {
-      severity: 'error',
-      code: 'oam/unknown-type',
-      message: `There is no ${kind} type "${type}".`,
-      at: locate(['type']),
-      next: this.#adviceFor(kind, type),
-    };
+  unknownType(kind: DefinitionKind | undefined, type: string): Problem {
+    const message = `There is no ${kind ? `${kind} type` : 'type'} "${type}".`;
+    return { severity: 'error', code: 'oam/unknown-type', message, next: this.#adviceFor(kind, type) };
   }
 
-  #adviceFor(kind: DefinitionKind, type: string): string {
+  #adviceFor(kind: DefinitionKind | undefined, type: string): string {
     const [name = '', version] = type.split('@');
-    if (version && this.find(kind, name)) return `Types have no versions here. Write ${name}.`;
+    if (version && this.names(kind).includes(name)) return `Types have no versions here. Write ${name}.`;
     const other = DEFINITION_KINDS.find((candidate) => this.find(candidate, type));
     if (other) return `"${type}" is a ${other} type.`;
     return (

@@ -1,10 +1,8 @@
 import { listAt } from '../../objects/data.js';
 import { type Problem, UserError } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
-import { didYouMean } from '../../objects/suggest.js';
 import { type Parameter, parametersOf } from '../properties/parameters.js';
 import { terraformParameters } from '../properties/terraform.js';
-import { BUILT_IN_POLICIES } from '../render/policies.js';
 import { terraformOf } from '../render/terraform.js';
 import type { Catalog } from './catalog.js';
 import { DEFINITION_KINDS, type DefinitionEntry, type DefinitionKind } from './definition.js';
@@ -43,7 +41,10 @@ export function listDefinitions(catalog: Catalog, warnings: Problem[]): Definiti
 export function describeDefinition(catalog: Catalog, name: string, kind?: DefinitionKind): DefinitionDetails {
   const candidates = catalog.entries.filter((entry) => !kind || entry.kind === kind);
   const [entry, other] = candidates.filter((candidate) => candidate.name === name);
-  if (!entry) throw unknownName(name, candidates);
+  if (!entry) {
+    const { message, code, next } = catalog.unknownType(kind, name);
+    throw new UserError(message, { code, next });
+  }
   if (other) {
     throw new UserError(`"${name}" is both a ${entry.kind} type and a ${other.kind} type.`, {
       code: 'oam/ambiguous-type',
@@ -60,15 +61,4 @@ function summarise(catalog: Catalog, entry: DefinitionEntry): DefinitionSummary 
   const { name, kind, description, spec, origin } = catalog.parse(entry);
   const appliesTo = kind === 'trait' ? listAt(spec, ['appliesToWorkloads']).map(String) : undefined;
   return { name, kind, source: entry.source, description, appliesTo, at: origin };
-}
-
-function unknownName(name: string, candidates: readonly DefinitionEntry[]): UserError {
-  const code = 'oam/unknown-type';
-  if (BUILT_IN_POLICIES.includes(name)) {
-    const message = `The policy "${name}" is part of Keelson itself, and has no definition.`;
-    return new UserError(message, { code, next: 'See its properties in docs/oam.md.' });
-  }
-  const names = candidates.map((candidate) => candidate.name);
-  const next = didYouMean(name, names) ?? 'See the known types with `keelson def list`.';
-  return new UserError(`There is no type "${name}".`, { code, next });
 }

@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { readPolicies } from '../../src/core/deliver/policies/policies.js';
+import { Catalog } from '../../src/core/oam/definitions/catalog.js';
+import { describeDefinition } from '../../src/core/oam/definitions/describe.js';
+import type { Problem } from '../../src/core/objects/errors.js';
+import { application, load, web } from '../core/oam/support.js';
+
+const catalog = new Catalog();
+
+test.each(catalog.names('policy'))('def show %s lists the properties that are read', async (type) => {
+  const properties = { zzzzzz: 1, ...(type === 'replication' && { keys: ['a'] }) };
+  const workflow = { steps: [{ type: 'deploy', properties: { policies: ['p'] } }] };
+  const policies = [{ name: 'p', type, properties }];
+  const { app, warnings } = await load(application({ components: [web()], policies, workflow }));
+  const problems: Problem[] = [...warnings];
+  readPolicies(app.application.policies, problems);
+
+  const read = /The fields here are (.*)\./.exec(problems[0].next ?? '')?.[1].split(', ');
+  const shown = describeDefinition(catalog, type).parameters.filter(({ name }) => !name.includes('.'));
+  expect(shown.map(({ name }) => name).sort()).toEqual(read?.sort());
+});
