@@ -21,17 +21,15 @@ export class App {
   #data: SavedPage = { objects: [], edges: [], findings: [], clusters: [], notices: [] };
   #view = new View(new Model(this.#data), {});
   #hidden?: ReadonlySet<Role>;
-  /** What the picture was last fitted to. */
-  #framed?: string;
 
   constructor() {
     this.canvas = new Canvas(part('div', 'canvas'), {
       onChoose: (id) => this.choose(id),
-      onOpen: (id) => this.open(id),
+      onOpen: () => this.open(),
     });
     addEventListener('hashchange', () => this.#arrive());
     this.#search.oninput = () => this.#showSearch();
-    this.#clusters.onchange = () => this.#go({ cluster: this.#clusters.value });
+    this.#clusters.onchange = () => this.#switchTo(this.#clusters.value);
     // A link to where the reader already is changes no fragment, but must still end a search.
     this.#panel.onclick = ({ target }) => {
       if (target instanceof Element && target.closest('a')?.hash === location.hash) this.#arrive();
@@ -56,9 +54,9 @@ export class App {
     if (next !== undefined) this.choose(next);
   }
 
-  open(id = this.#view.chosen?.id): void {
-    const box = this.#view.box(id);
-    if (box) this.#go(this.#view.placeInside(box));
+  open(): void {
+    const { chosen } = this.#view;
+    if (chosen) this.#go(this.#view.placeInside(chosen));
   }
 
   goUp(): void {
@@ -74,6 +72,15 @@ export class App {
   dismiss(): void {
     if (this.#search.value === '') this.choose();
     else this.#arrive();
+  }
+
+  /** Stays in the namespace, if the other cluster has it too. */
+  #switchTo(cluster: string): void {
+    const { namespace } = this.#view.root ?? this.#view.place;
+    const isThere = this.#data.objects.some(
+      (each) => each.cluster === cluster && each.namespace === namespace,
+    );
+    this.#go({ cluster, namespace: isThere ? namespace : undefined });
   }
 
   #go(place: Place): void {
@@ -134,7 +141,7 @@ export class App {
     this.#rows.clear();
     this.#showPanel();
     this.#panel.scrollTop = 0;
-    this.#highlight();
+    this.canvas.highlight(this.#view.emphasis(this.#matches));
   }
 
   get #matches(): PageObject[] | undefined {
@@ -147,27 +154,11 @@ export class App {
     fill(this.#panel, ...panel.contents(this.#matches));
   }
 
-  #highlight(): void {
-    const view = this.#view;
-    const { blast, chosen, root } = view;
-    const matches = this.#matches;
-    if (matches) this.canvas.highlight({ look: 'near', boxes: view.boxIdsOf(matches) });
-    else if (blast)
-      this.canvas.highlight({ chosen: chosen?.id, look: 'hit', boxes: view.boxIdsOf(blast.keys()) });
-    // The whole picture is about its root, so none of it fades.
-    else this.canvas.highlight({ chosen: chosen?.id, look: chosen?.id === root?.id ? undefined : 'near' });
-  }
-
   #showCanvas(): void {
     const view = this.#view;
-    const { scene, blast, place, root, chosen } = view;
-    this.canvas.draw(scene);
-    this.#highlight();
-
-    // A live update keeps the reader's zoom and position.
-    const subject = [place.cluster, place.namespace, place.root, root && blast && place.selected];
-    const framed = JSON.stringify([...subject, [...view.hidden], scene.boxes.length > 0]);
-    if (framed !== this.#framed) this.canvas.frame(chosen?.id);
-    this.#framed = framed;
+    const { scene, blast, place, root, chosen, hidden } = view;
+    const subject = [place.cluster, place.namespace, place.root, root && blast && place.selected, ...hidden];
+    this.canvas.draw(scene, JSON.stringify(subject), chosen?.id);
+    this.canvas.highlight(view.emphasis(this.#matches));
   }
 }

@@ -6,26 +6,28 @@ import { stylesheet } from './stylesheet.js';
 
 const MARGIN = 32;
 /** A picture opens at a size that can be read, even if only a part of it then fits. */
-const OPENING_ZOOM = { least: 0.45, most: 1.25 };
+const OPENING_ZOOM = { least: 0.55, most: 1.25 };
 
 export interface CanvasEvents {
   /** With no id, the background was clicked. */
   onChoose(id?: string): void;
-  onOpen(id: string): void;
+  /** A double click, whose first click has chosen the box. */
+  onOpen(): void;
 }
 
 export interface Emphasis {
   chosen?: string;
-  /** How some boxes stand out, while the others fade. Without it, none does. */
-  look?: 'near' | 'hit';
-  /** Default: the chosen box and its neighbours. */
-  boxes?: ReadonlySet<string>;
+  /** The boxes that stand out while the others fade. Without it, none fades. */
+  lit?: ReadonlySet<string>;
+  isBlast?: boolean;
 }
 
 /** The drawing. It knows boxes only by their ids. */
 export class Canvas {
   readonly #cy: Core;
-  #drawn = '';
+  #drawn?: { picture: string; subject: string };
+  /** The viewport as the page last set it. */
+  #framed?: string;
 
   constructor(container: HTMLElement, { onChoose, onOpen }: CanvasEvents) {
     const cy = cytoscape({
@@ -38,7 +40,8 @@ export class Canvas {
       boxSelectionEnabled: false,
     });
     cy.on('tap', ({ target }) => onChoose(target === cy ? undefined : target.id()));
-    cy.on('dbltap', '.box', ({ target }) => onOpen(target.id()));
+    // Cytoscape's own double tap would also take two quick clicks on different boxes for one.
+    container.ondblclick = onOpen;
     cy.on('mouseover mouseout', '.box', ({ type }) =>
       container.classList.toggle('on-box', type === 'mouseover'),
     );
@@ -49,32 +52,40 @@ export class Canvas {
     this.#cy.style(stylesheet());
   }
 
-  /** Lays out only if the picture has changed, and leaves the zoom and position alone. */
-  draw(scene: Scene): void {
+  /**
+   * Lays out only if the picture has changed. It is framed anew if it has another subject, or if the reader
+   * has not moved it, so that a live update keeps a chosen zoom and position.
+   */
+  draw(scene: Scene, subject: string, chosen?: string): void {
     const cy = this.#cy;
-    const signature = JSON.stringify([scene.boxes.map(({ members, ...looks }) => looks), scene.arrows]);
-    if (signature === this.#drawn) return;
-    this.#drawn = signature;
-    cy.resize();
-    cy.elements().remove();
-    cy.add(elementsOf(scene, { width: cy.width(), height: cy.height() }));
+    const picture = JSON.stringify([scene.boxes.map(({ members, ...looks }) => looks), scene.arrows]);
+    const [last, isMoved] = [this.#drawn, this.#viewport !== this.#framed];
+    this.#drawn = { picture, subject };
+    if (picture !== last?.picture) {
+      cy.resize().elements().remove();
+      cy.add(elementsOf(scene, { width: cy.width(), height: cy.height() }));
+    }
+    if (subject !== last?.subject || (picture !== last.picture && !isMoved)) this.#frame(chosen);
   }
 
-  highlight({ chosen = '', look, boxes }: Emphasis): void {
+  get #viewport(): string {
+    return JSON.stringify([this.#cy.zoom(), this.#cy.pan()]);
+  }
+
+  highlight({ chosen = '', lit, isBlast }: Emphasis): void {
     const cy = this.#cy;
     const box = cy.getElementById(chosen);
-    const ids = boxes ?? new Set(box.closedNeighborhood('node').map((node) => node.id()));
-    const nodes = cy.nodes().filter((node) => ids.has(node.data('box')));
-    const lit = nodes.union(boxes ? nodes.edgesWith(nodes) : box.connectedEdges());
+    const nodes = cy.nodes().filter((node) => lit?.has(node.data('box')) === true);
+    const edges = nodes.edgesWith(isBlast || box.empty() ? nodes : box);
     cy.batch(() => {
       cy.elements().removeClass('chosen near hit dim');
       box.addClass('chosen');
-      if (!look || (!boxes && box.empty())) return;
-      lit.addClass(look).absoluteComplement().addClass('dim');
+      const bright = nodes.union(edges).addClass(isBlast ? 'hit' : 'near');
+      if (lit) bright.absoluteComplement().addClass('dim');
     });
   }
 
-  frame(chosen?: string): void {
+  #frame(chosen?: string): void {
     const cy = this.#cy;
     this.fit();
     const fitting = cy.zoom();
@@ -82,6 +93,7 @@ export class Canvas {
     const { x1, y1 } = cy.elements().renderedBoundingBox();
     if (fitting < OPENING_ZOOM.least) cy.panBy({ x: Math.max(0, MARGIN - x1), y: Math.max(0, MARGIN - y1) });
     if (chosen !== undefined) this.reveal(chosen);
+    this.#framed = this.#viewport;
   }
 
   fit(): void {

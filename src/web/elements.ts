@@ -5,7 +5,7 @@ import type { Box, Scene } from './scene.js';
 import { CAPTION_PX, FONT, TITLE_PX } from './stylesheet.js';
 
 const PADDING = 22;
-const LONGEST_TEXT = 40;
+const LONGEST = { title: 40, caption: 56 };
 const MARKS = { error: '✕ ', warning: '! ' };
 
 const ruler = new OffscreenCanvas(1, 1).getContext('2d');
@@ -17,13 +17,16 @@ function widthOf(text: string, pixels: number): number {
 }
 
 /** Cuts the middle, since generated names differ at the end. */
-function shortened(text: string): string {
-  const half = LONGEST_TEXT / 2;
-  return text.length > LONGEST_TEXT ? `${text.slice(0, half - 1)}…${text.slice(-half)}` : text;
+function shortened(text: string, longest: number): string {
+  const half = longest / 2;
+  return text.length > longest ? `${text.slice(0, half - 1)}…${text.slice(-half)}` : text;
 }
 
 function textsOf({ title, caption, severity }: Box): { title: string; caption: string } {
-  return { title: shortened(title), caption: (severity ? MARKS[severity] : '') + shortened(caption) };
+  return {
+    title: shortened(title, LONGEST.title),
+    caption: (severity ? MARKS[severity] : '') + shortened(caption, LONGEST.caption),
+  };
 }
 
 function widthFor(box: Box): number {

@@ -2,14 +2,15 @@ import { FAINT_EDGES, type Role, roleOf } from '../core/graph/formats/roles.js';
 import { Multimap } from '../core/graph/multimap.js';
 import type { PageObject } from '../core/inspect/page-data.js';
 import type { Blast } from './blast.js';
+import { withinLimits, withoutKnots } from './limits.js';
 import type { Link, Model } from './model.js';
-import { type Arrow, type Box, type Scene, sceneOf, withinLimits } from './scene.js';
+import { type Arrow, type Box, EMPTY_SCENE, type Scene, sceneOf } from './scene.js';
 import { counted, dotted, namespaceLabel } from './words.js';
 
-/** Nearly every namespace uses something cluster-scoped, and past this many the arrows say nothing. */
-const MOST_FANNED_NAMESPACES = 20;
+/** Records that the cluster keeps about other objects. */
+const BOOKKEEPING = new Set(['Endpoints', 'EndpointSlice', 'ControllerRevision']);
 
-/** One box per namespace, and the number of references from each to each other. */
+/** One box per namespace, and the number of references between each two. */
 export function clusterScene(model: Model): Scene {
   const contents = new Multimap<PageObject>();
   for (const object of model.objects) if (!object.absence) contents.add(object.namespace, object);
@@ -17,17 +18,20 @@ export function clusterScene(model: Model): Scene {
     .namespaces()
     .map((namespace) => namespaceBox(model, namespace, [...contents.get(namespace)]));
 
-  const arrows = new Map<string, Arrow & { count: number }>();
+  const arrows = new Map<string, Arrow>();
+  // Arrows both ways lie on one line, so they share a count.
+  const between = new Multimap<Link>();
+  const pairOf = ({ from, to }: Arrow): string => [from, to].sort().join('\n');
   for (const link of model.links) {
-    const ends = [link.from.namespace, link.to.namespace];
-    if (link.from.absence || link.to.absence || ends[0] === ends[1]) continue;
-    if (boxes.length > MOST_FANNED_NAMESPACES && ends.includes('')) continue;
-    const [from = '', to = ''] = ends.map(namespaceBoxId);
-    const key = `${from}\n${to}`;
-    arrows.set(key, { from, to, count: (arrows.get(key)?.count ?? 0) + 1 });
+    const arrow = { from: namespaceBoxId(link.from.namespace), to: namespaceBoxId(link.to.namespace) };
+    if (link.from.absence || link.to.absence || arrow.from === arrow.to) continue;
+    arrows.set(`${arrow.from}\n${arrow.to}`, arrow);
+    between.add(pairOf(arrow), link);
   }
-  const labelled = Array.from(arrows.values(), (arrow) => ({ ...arrow, label: String(arrow.count) }));
-  return withinLimits(boxes, labelled);
+  const labelled = Array.from(arrows.values(), (arrow) => {
+    return { ...arrow, label: String(between.get(pairOf(arrow)).size) };
+  });
+  return withinLimits(withoutKnots({ ...EMPTY_SCENE, boxes, arrows: labelled }));
 }
 
 function namespaceBoxId(namespace: string): string {
@@ -53,10 +57,12 @@ function namespaceBox(model: Model, namespace: string, members: PageObject[]): B
   };
 }
 
-/** A namespace's objects, without those that its workloads stamped out. */
+/** A namespace's objects, without those that the cluster derives from them. */
 export function objectsIn(model: Model, namespace: string): PageObject[] {
+  const isDerived = ({ workload, kind }: PageObject): boolean =>
+    workload !== undefined || BOOKKEEPING.has(kind);
   return model.objects.filter(
-    (object) => object.namespace === namespace && !object.absence && !object.workload,
+    (object) => object.namespace === namespace && !object.absence && !isDerived(object),
   );
 }
 
@@ -71,7 +77,7 @@ export function namespaceScene(model: Model, namespace: string, hidden: Readonly
     .flatMap((object) => [...model.outgoing(object), ...model.incoming(object).filter(isVisitor)])
     .filter(isWorthDrawing);
   const neighbours = links.flatMap(({ from, to }) => [from, to]).filter(isShown);
-  return sceneOf(model, new Set([...own, ...neighbours]), links, { namespace });
+  return withinLimits(withoutKnots(sceneOf(model, new Set([...own, ...neighbours]), links, { namespace })));
 }
 
 /** A Pod's edges repeat those of its workload, and every namespace has the default account. */
@@ -94,7 +100,7 @@ export function workloadScene(model: Model, root: PageObject, blast?: Blast): Sc
 
   const ends = [...links].flatMap(({ from, to }) => [from, to]);
   const objects = new Set([root, ...ends, ...(blast?.keys() ?? [])]);
-  return sceneOf(model, objects, [...links], { root, namespace: root.namespace });
+  return withinLimits(sceneOf(model, objects, [...links], { root, namespace: root.namespace }), root.id);
 }
 
 /** Without a Pod or ReplicaSet whose workload is a user too. */

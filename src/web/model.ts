@@ -22,6 +22,8 @@ export class Model {
   readonly #outgoing = new Multimap<Link>();
   readonly #incoming = new Multimap<Link>();
   readonly #findings = new Multimap<PageFinding>();
+  /** The ids of what has failed, and of the workloads that are not healthy because of it. */
+  readonly #failed = new Set<string>();
   #searchables?: Searchable<PageObject>[];
 
   constructor({ objects, edges, findings }: PageData, cluster?: string) {
@@ -34,6 +36,12 @@ export class Model {
       this.links.push(link);
       this.#outgoing.add(from.id, link);
       this.#incoming.add(to.id, link);
+    }
+    for (const { id, health, workload } of this.objects) {
+      if (health?.state !== 'failed') continue;
+      this.#failed.add(id);
+      const owner = this.object(workload);
+      if (owner && stateOf(owner)) this.#failed.add(owner.id);
     }
     this.findings = findings
       .filter(({ holder }) => this.#byId.has(holder))
@@ -64,7 +72,7 @@ export class Model {
 
   /** The worst that is wrong with an object. */
   severityOf(object: PageObject): Severity | undefined {
-    return object.health?.state === 'failed' ? 'error' : this.findingsOf(object)[0]?.severity;
+    return this.#failed.has(object.id) ? 'error' : this.findingsOf(object)[0]?.severity;
   }
 
   /** Those that have objects, with '' for the cluster-scoped ones. */

@@ -1,14 +1,12 @@
 import type { PictureNode } from '../core/graph/formats/picture.js';
 import { FAINT_EDGES, OBVIOUS_EDGES, type Role, roleOf, wordsFor } from '../core/graph/formats/roles.js';
 import { withStacks } from '../core/graph/formats/stacks.js';
-import { Multimap } from '../core/graph/multimap.js';
 import type { PageObject } from '../core/inspect/page-data.js';
 import { type Link, type Model, type Severity, stateOf } from './model.js';
 import { dotted, nameForAll } from './words.js';
 
-/** More would be too small to read, and slow to lay out. */
-const MOST_BOXES = 300;
-const MOST_ARROWS = 900;
+/** Around a root with more neighbours, such as a Secret that all use, workloads may share a box too. */
+const MOST_WITH_WORKLOADS_APART = 40;
 
 export interface Box {
   id: string;
@@ -36,7 +34,10 @@ export interface Scene {
   arrows: Arrow[];
   /** What there was no room to draw. */
   undrawn: Box[];
+  hiddenArrows: Arrow[];
 }
+
+export const EMPTY_SCENE: Scene = { boxes: [], arrows: [], undrawn: [], hiddenArrows: [] };
 
 /** Boxes for some objects. Those that are alike share one, but for workloads and the root. */
 export function sceneOf(
@@ -45,8 +46,9 @@ export function sceneOf(
   links: readonly Link[],
   { root, namespace }: { root?: PageObject; namespace: string },
 ): Scene {
+  const keepsWorkloadsApart = !root || objects.size <= MOST_WITH_WORKLOADS_APART;
   const nodes = Array.from(objects, (object): PictureNode => {
-    const standsAlone = object === root || (object.hasPods && !object.workload);
+    const standsAlone = object === root || (keepsWorkloadsApart && object.hasPods && !object.workload);
     const looks = standsAlone ? object.id : `${model.severityOf(object)} ${stateOf(object)}`;
     return { ...object, name: object.id, place: object.namespace, state: 'present', contents: looks };
   });
@@ -58,7 +60,7 @@ export function sceneOf(
     const members = stack.flatMap((member) => model.object(member) ?? []);
     return members[0] ? boxOf(model, members[0], members, namespace) : [];
   });
-  return withinLimits(boxes, stacked.edges.map(labelled), root?.id);
+  return { ...EMPTY_SCENE, boxes, arrows: stacked.edges.map(labelled) };
 }
 
 function labelled({ from, to, type = '' }: Arrow): Arrow {
@@ -69,7 +71,7 @@ function labelled({ from, to, type = '' }: Arrow): Arrow {
 function boxOf(model: Model, first: PageObject, members: PageObject[], namespace: string): Box {
   const isForeign = first.namespace !== namespace && first.namespace !== '';
   const isStack = members.length > 1;
-  const kind = isStack ? `${first.kind} × ${members.length}` : first.kind;
+  const kind = isStack ? `${first.kind} × ${members.length.toLocaleString('en')}` : first.kind;
   return {
     id: first.id,
     title: isStack ? nameForAll(members.map(({ name }) => name)) : first.name,
@@ -79,40 +81,4 @@ function boxOf(model: Model, first: PageObject, members: PageObject[], namespace
     isAbsent: first.absence !== undefined,
     members,
   };
-}
-
-/** Keeps the root, then what is faulty, then the rest, each together with what it leads to. */
-export function withinLimits(boxes: Box[], arrows: Arrow[], root?: string): Scene {
-  if (boxes.length <= MOST_BOXES && arrows.length <= MOST_ARROWS) return { boxes, arrows, undrawn: [] };
-  const touching = new Multimap<Arrow>();
-  for (const arrow of arrows) for (const end of [arrow.from, arrow.to]) touching.add(end, arrow);
-
-  const kept = new Set<string>();
-  const drawn: Arrow[] = [];
-  const faulty = boxes.filter(({ severity }) => severity);
-  const seeds = [...(root ? [root] : []), ...[...faulty, ...boxes].map(({ id }) => id)];
-  for (const id of breadthFirst(seeds, touching)) {
-    const added = [...touching.get(id)].filter(({ from, to }) => kept.has(from) || kept.has(to));
-    if (kept.size === MOST_BOXES || drawn.length + added.length > MOST_ARROWS) break;
-    kept.add(id);
-    drawn.push(...added);
-  }
-  return {
-    boxes: boxes.filter(({ id }) => kept.has(id)),
-    arrows: drawn,
-    undrawn: boxes.filter(({ id }) => !kept.has(id)),
-  };
-}
-
-function* breadthFirst(seeds: readonly string[], touching: Multimap<Arrow>): Iterable<string> {
-  const seen = new Set<string>();
-  for (const seed of seeds) {
-    const queue = [seed];
-    for (const id of queue) {
-      if (seen.has(id)) continue;
-      seen.add(id);
-      yield id;
-      for (const { from, to } of touching.get(id)) queue.push(from === id ? to : from);
-    }
-  }
 }

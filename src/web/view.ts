@@ -1,10 +1,11 @@
 import { type Role, roleOf } from '../core/graph/formats/roles.js';
 import type { PageObject } from '../core/inspect/page-data.js';
 import { type Blast, blastOf } from './blast.js';
+import type { Emphasis } from './canvas.js';
 import { clusterScene, namespaceScene, objectsIn, workloadScene } from './levels.js';
 import type { Model } from './model.js';
 import type { Place } from './place.js';
-import type { Box, Scene } from './scene.js';
+import { type Box, EMPTY_SCENE, type Scene } from './scene.js';
 
 /** A namespace with more objects opens without its RBAC and policies, which would bury the rest. */
 const MOST_OPENED_WHOLE = 40;
@@ -29,7 +30,7 @@ export class View {
     this.selected = model.object(place.selected);
     this.blast = place.blast && this.selected && blastOf(model, this.selected);
     if (this.root) this.scene = workloadScene(model, this.root, this.blast);
-    else if (place.root !== undefined) this.scene = { boxes: [], arrows: [], undrawn: [] };
+    else if (place.root !== undefined) this.scene = EMPTY_SCENE;
     else if (place.namespace === undefined) this.scene = clusterScene(model);
     else {
       this.own = objectsIn(model, place.namespace);
@@ -51,19 +52,24 @@ export class View {
 
   /** The selected box, or the one that holds the selected object. */
   get chosen(): Box | undefined {
-    return this.selected ? this.boxOf(this.selected) : this.box(this.place.selected);
+    if (this.selected) return this.#boxes.get(this.selected);
+    return this.scene.boxes.find(({ id }) => id === this.place.selected);
   }
 
-  box(id?: string): Box | undefined {
-    return this.scene.boxes.find((box) => box.id === id);
+  /** What stands out in the picture. With matches, a search is under way. */
+  emphasis(matches?: readonly PageObject[]): Emphasis {
+    if (matches) return { lit: this.#boxIdsOf(matches) };
+    const chosen = this.chosen?.id;
+    if (this.blast) return { chosen, lit: this.#boxIdsOf(this.blast.keys()), isBlast: true };
+    // The whole picture is about its root, so none of it fades.
+    if (chosen === undefined || chosen === this.root?.id) return { chosen };
+    const { arrows, hiddenArrows } = this.scene;
+    const ends = [...arrows, ...hiddenArrows].map(({ from, to }) => [from, to]);
+    return { chosen, lit: new Set([chosen, ...ends.filter((pair) => pair.includes(chosen)).flat()]) };
   }
 
-  boxOf(object: PageObject): Box | undefined {
-    return this.#boxes.get(object);
-  }
-
-  boxIdsOf(objects: Iterable<PageObject>): Set<string> {
-    return new Set(Array.from(objects).flatMap((object) => this.boxOf(object)?.id ?? []));
+  #boxIdsOf(objects: Iterable<PageObject>): Set<string> {
+    return new Set(Array.from(objects).flatMap((object) => this.#boxes.get(object)?.id ?? []));
   }
 
   /** Selects an object here if it has a box, and otherwise at its own level. */
@@ -82,12 +88,11 @@ export class View {
     return { cluster, root: id, selected: id };
   }
 
-  /** One level down. */
-  placeInside({ namespace, id }: Box): Place {
+  /** One level down: into a namespace's box, or else to the selected object. */
+  placeInside({ namespace }: Box): Place {
     const { cluster, selected, blast } = this.place;
     if (namespace !== undefined) return { cluster, namespace, selected: this.selected?.id, blast };
-    const root = this.chosen?.id === id ? selected : id;
-    return { cluster, root, selected: root, blast };
+    return { cluster, root: selected, selected, blast };
   }
 
   /** One level up. The selection comes along, so that a blast radius can be seen at every level. */

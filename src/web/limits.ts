@@ -1,0 +1,69 @@
+import { Multimap } from '../core/graph/multimap.js';
+import type { Arrow, Box, Scene } from './scene.js';
+import { dotted } from './words.js';
+
+/** More would be too small to read, and slow to lay out. */
+const MOST_BOXES = 300;
+const MOST_ARROWS = 900;
+/** A box with more, such as a pull secret that every workload uses, would tie the picture into one knot. */
+const MOST_ARROWS_AT_A_BOX = 30;
+
+/** Leaves out the arrows of the boxes that have too many, and says so on those boxes. */
+export function withoutKnots(scene: Scene): Scene {
+  const touching = arrowsByBox(scene.arrows);
+  const isKnot = (id: string): boolean => touching.get(id).size > MOST_ARROWS_AT_A_BOX;
+  const isHidden = ({ from, to }: Arrow): boolean => isKnot(from) || isKnot(to);
+  const noted = (box: Box): Box => {
+    return { ...box, caption: dotted(box.caption, `${touching.get(box.id).size} arrows hidden`) };
+  };
+  return {
+    ...scene,
+    boxes: scene.boxes.map((box) => (isKnot(box.id) ? noted(box) : box)),
+    arrows: scene.arrows.filter((arrow) => !isHidden(arrow)),
+    hiddenArrows: scene.arrows.filter(isHidden),
+  };
+}
+
+/** Keeps the root, then what is faulty, then the rest, each together with what it leads to. */
+export function withinLimits(scene: Scene, root?: string): Scene {
+  const { boxes, arrows } = scene;
+  if (boxes.length <= MOST_BOXES && arrows.length <= MOST_ARROWS) return scene;
+  const touching = arrowsByBox(arrows);
+  const faulty = boxes.filter(({ severity }) => severity);
+  const seeds = [...(root ? [root] : []), ...[...faulty, ...boxes].map(({ id }) => id)];
+
+  const kept = new Set<string>();
+  const drawn: Arrow[] = [];
+  for (const id of breadthFirst(seeds, touching)) {
+    const added = [...touching.get(id)].filter(({ from, to }) => kept.has(from) || kept.has(to));
+    if (kept.size === MOST_BOXES || drawn.length + added.length > MOST_ARROWS) break;
+    kept.add(id);
+    drawn.push(...added);
+  }
+  const byId = new Map(boxes.map((box) => [box.id, box]));
+  return {
+    ...scene,
+    boxes: [...kept].flatMap((id) => byId.get(id) ?? []),
+    arrows: drawn,
+    undrawn: boxes.filter(({ id }) => !kept.has(id)),
+  };
+}
+
+function arrowsByBox(arrows: readonly Arrow[]): Multimap<Arrow> {
+  const touching = new Multimap<Arrow>();
+  for (const arrow of arrows) for (const end of [arrow.from, arrow.to]) touching.add(end, arrow);
+  return touching;
+}
+
+function* breadthFirst(seeds: readonly string[], touching: Multimap<Arrow>): Iterable<string> {
+  const seen = new Set<string>();
+  for (const seed of seeds) {
+    const queue = [seed];
+    for (const id of queue) {
+      if (seen.has(id)) continue;
+      seen.add(id);
+      yield id;
+      for (const { from, to } of touching.get(id)) queue.push(from === id ? to : from);
+    }
+  }
+}

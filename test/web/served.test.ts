@@ -1,0 +1,76 @@
+import { describe, expect, test } from 'vitest';
+import { writeYamlStream } from '../../src/core/objects/yaml/write.js';
+import { make } from '../core/graph/fixtures.js';
+import { soon, useBrowser } from '../support/browser.js';
+import { tempFolder, writeFiles } from '../support/files.js';
+import { missing } from '../support/programs.js';
+import { serveCli, serveObjects } from '../support/serve.js';
+import { PASSWORD_ANYHOW, SHOP, within } from './fixtures.js';
+
+const MENDED = [...SHOP, ...within('shop', make('ConfigMap', 'templates'))];
+
+describe.skipIf(missing('chromium'))('the page of graph serve', () => {
+  const open = useBrowser();
+
+  test('follows saved files, and keeps the selection, the zoom and the last good graph', async () => {
+    const cwd = tempFolder({ 'app.yaml': writeYamlStream(SHOP) });
+    const { url } = await serveCli(['-f', 'app.yaml'], { cwd });
+    const tab = await open(`${url}/#/?namespace=shop&selected=shop/Deployment/mailer`);
+    await soon(() => tab.texts('#connection, #findings')).toEqual(['Live', '1 finding']);
+    await tab.press('-');
+    const { viewport } = await tab.drawing();
+
+    writeFiles(cwd, { 'app.yaml': writeYamlStream(MENDED) });
+    await soon(() => tab.texts('#findings')).toEqual(['No findings']);
+    expect(await tab.boxes('near')).toEqual(['ConfigMap templates', 'Deployment mailer']);
+    expect((await tab.drawing()).viewport).toEqual(viewport);
+
+    writeFiles(cwd, { 'app.yaml': 'kind: [' });
+    await soon(() => tab.list('Notices')).toEqual([
+      expect.stringMatching(/last graph that loaded. app.yaml:1/),
+    ]);
+    expect(await tab.boxes()).toContain('ConfigMap templates');
+  });
+
+  test('says when the server is away, and catches up when it is back', async () => {
+    const cwd = tempFolder({ 'app.yaml': writeYamlStream(SHOP) });
+    const first = await serveCli(['-f', 'app.yaml'], { cwd });
+    const tab = await open(first.url);
+    await soon(() => tab.texts('#connection')).toEqual(['Live']);
+    first.child.kill();
+    await first.finished;
+    await soon(() => tab.texts('#connection, #findings')).toEqual(['Offline, retrying', '1 finding']);
+
+    writeFiles(cwd, { 'app.yaml': writeYamlStream(MENDED) });
+    await serveCli(['-f', 'app.yaml', '--port', new URL(first.url).port], { cwd });
+    await soon(() => tab.texts('#connection, #findings')).toEqual(['Live', 'No findings']);
+  });
+
+  test('asks for the token until it is right, and keeps it out of addresses', async () => {
+    const token = 'a+b/c=d?e>f~g-0123456789';
+    const tab = await open((await serveObjects(SHOP, { token })).url);
+    const type = async (text: string) => {
+      await tab.page.getByLabel("The server's token").fill(text);
+      await tab.press('Enter');
+    };
+    await type('wrong');
+    await tab.page.getByText('did not accept').waitFor();
+    expect(await tab.boxes()).toEqual([]);
+    await type(token);
+    await soon(() => tab.texts('#connection, #findings')).toEqual(['Live', '1 finding']);
+    await tab.page.reload();
+    await soon(() => tab.texts('#connection')).toEqual(['Live']);
+    expect([...tab.requests, tab.page.url()].join()).not.toContain('0123456789');
+  });
+
+  test('calls only its own server, which sends no Secret value', async () => {
+    const { url, get } = await serveObjects(SHOP);
+    const tab = await open(url);
+    await soon(() => tab.texts('#connection')).toEqual(['Live']);
+    const watch = `${url.replace('http', 'ws')}/api/v1/watch`;
+    expect(new Set(tab.requests)).toEqual(new Set([`${url}/`, `${url}/page.json`, watch]));
+    const { text } = await get('/page.json');
+    expect(text).toContain('shop/Secret/login');
+    expect(text).not.toMatch(PASSWORD_ANYHOW);
+  });
+});
