@@ -49,7 +49,7 @@ export class Artifact {
     const args = ['verify', `--key=${keyFile}`, '--insecure-ignore-tlog', `${this.#repository}@${digest}`];
     await runProgram('cosign', args, {
       explain: (complaint) =>
-        new UserError(`${this.address} has no signature that ${key} verifies: ${reasonIn(complaint)}.`, {
+        new UserError(`Cannot verify ${this.address} with ${key}: ${reasonIn(complaint)}.`, {
           code: 'pack/signature',
           next: 'Check that this is the public key of its publisher, and that this version was signed.',
         }),
@@ -88,5 +88,6 @@ function digestOf(bytes: Buffer): string {
 
 /** Both programs put warnings and advice around the line that matters. */
 function reasonIn(complaint: string): string {
-  return /^Error:? (.+)/m.exec(complaint)?.[1] ?? complaint;
+  const reason = /^Error:? (.+)/m.exec(complaint)?.[1] ?? complaint;
+  return reason.replace(/[.?]$/, '');
 }
