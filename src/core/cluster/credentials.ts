@@ -1,14 +1,13 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { Agent, RequestOptions } from 'node:https';
-import { resolve } from 'node:path';
 import { checkServerIdentity } from 'node:tls';
 import { urlToHttpOptions } from 'node:url';
 import type { User } from '@kubernetes/client-node';
-import { listAt, stringAt } from '../objects/data.js';
+import { isMap, listAt, stringAt } from '../objects/data.js';
 import { messageOf, UserError } from '../objects/errors.js';
 import { readTextFile } from '../objects/text.js';
 import { runExecPlugin } from './exec-plugin.js';
-import type { Entry, SelectedContext } from './kubeconfig.js';
+import { type Entry, pathIn, type SelectedContext } from './kubeconfig.js';
 
 /** What every request to one cluster carries. The agent holds the TLS settings and the proxy. */
 export interface Authentication {
@@ -91,6 +90,8 @@ async function authenticate(selected: SelectedContext, signal?: AbortSignal): Pr
 function adjusted(agent: Agent, serverName: string): Agent {
   // Through SOCKS, the certificate of a server with an IP address would be checked against "localhost".
   agent.options.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate);
+  // kubectl trusts an intermediate authority on its own; OpenSSL would ask for the root above it.
+  agent.options.allowPartialTrustChain = true;
   // A TLS handshake costs more than most requests.
   return Object.assign(agent, { keepAlive: true });
 }
@@ -118,14 +119,15 @@ function impersonationBy({ fields }: Entry): OutgoingHttpHeaders {
   const name = stringAt(fields, ['as']);
   if (!name) return {};
   const uid = stringAt(fields, ['as-uid']);
+  const extra = Object.entries(isMap(fields['as-user-extra']) ? fields['as-user-extra'] : {}).map(
+    ([key, values]) => {
+      return [`impersonate-extra-${encodeURIComponent(key)}`, listAt(values, []).map(String)];
+    },
+  );
   return {
+    ...Object.fromEntries(extra),
     'impersonate-user': name,
     'impersonate-group': listAt(fields, ['as-groups']).map(String),
     ...(uid && { 'impersonate-uid': uid }),
   };
-}
-
-function pathIn({ fields, folder }: Entry, field: string): string | undefined {
-  const path = stringAt(fields, [field]);
-  return path ? resolve(folder, path) : undefined;
 }

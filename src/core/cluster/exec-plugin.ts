@@ -2,9 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { listAt, stringAt, valueAt } from '../objects/data.js';
+import { type DataMap, listAt, stringAt, valueAt } from '../objects/data.js';
 import { messageOf, systemCodeOf, WorkError } from '../objects/errors.js';
-import type { SelectedContext } from './kubeconfig.js';
+import { readTextFile } from '../objects/text.js';
+import { type Entry, pathIn, type SelectedContext } from './kubeconfig.js';
 
 export interface PluginCredential {
   token?: string;
@@ -31,12 +32,13 @@ export async function runExecPlugin(
     });
 
   const interactive = stringAt(fields.exec, ['interactiveMode']) !== 'Never' && process.stdin.isTTY === true;
+  const env = await environmentFor(selected, interactive);
   let output: string;
   let exitCode: unknown;
   try {
     const program = basename(command) === command ? command : resolve(folder, command);
     const child = spawn(program, listAt(fields.exec, ['args']).map(String), {
-      env: environmentFor(selected, interactive),
+      env,
       stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'inherit'],
       signal,
     });
@@ -55,22 +57,36 @@ export async function runExecPlugin(
   return credential;
 }
 
-function environmentFor({ user, cluster }: SelectedContext, interactive: boolean): NodeJS.ProcessEnv {
+async function environmentFor(
+  { user, cluster }: SelectedContext,
+  interactive: boolean,
+): Promise<NodeJS.ProcessEnv> {
   const { exec } = user.fields;
   const own = listAt(exec, ['env']).map((item) => [
     stringAt(item, ['name']),
     String(valueAt(item, ['value'])),
   ]);
-  const extension = listAt(cluster.fields, ['extensions']).find(
-    (item) => stringAt(item, ['name']) === 'client.authentication.k8s.io/exec',
-  );
-  const clusterInfo = { ...cluster.fields, extensions: undefined, config: valueAt(extension, ['extension']) };
   const request = {
     apiVersion: stringAt(exec, ['apiVersion']),
     kind: 'ExecCredential',
-    spec: { interactive, cluster: valueAt(exec, ['provideClusterInfo']) ? clusterInfo : undefined },
+    spec: {
+      interactive,
+      cluster: valueAt(exec, ['provideClusterInfo']) ? await clusterInfo(cluster) : undefined,
+    },
   };
   return { ...process.env, ...Object.fromEntries(own), KUBERNETES_EXEC_INFO: JSON.stringify(request) };
+}
+
+/** A plugin is given the authority's certificate itself, never a path. */
+async function clusterInfo(cluster: Entry): Promise<DataMap> {
+  const { extensions, 'certificate-authority': _path, ...fields } = cluster.fields;
+  const extension = listAt(extensions, []).find(
+    (item) => stringAt(item, ['name']) === 'client.authentication.k8s.io/exec',
+  );
+  const authority = pathIn(cluster, 'certificate-authority');
+  if (authority)
+    fields['certificate-authority-data'] ??= Buffer.from(await readTextFile(authority)).toString('base64');
+  return { ...fields, config: valueAt(extension, ['extension']) };
 }
 
 function credentialIn(output: string): PluginCredential {

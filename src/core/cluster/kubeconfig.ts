@@ -146,3 +146,8 @@ function urlIn(cluster: Entry, field: string): string {
     next: `Write it as ${field}: https://HOST:PORT.`,
   });
 }
+
+export function pathIn({ fields, folder }: Entry, field: string): string | undefined {
+  const path = stringAt(fields, [field]);
+  return path ? resolve(folder, path) : undefined;
+}

@@ -93,8 +93,11 @@ test('sends the token of an OIDC auth provider', async () => {
 });
 
 test('impersonates the user and the groups', async () => {
-  expect(await headersFor({ as: 'viewer', 'as-groups': ['a', 'b'] })).toMatchObject({
+  expect(
+    await headersFor({ as: 'viewer', 'as-groups': ['a', 'b'], 'as-user-extra': { 'acme.com/team': ['x'] } }),
+  ).toMatchObject({
     'impersonate-user': 'viewer',
     'impersonate-group': 'a, b',
+    'impersonate-extra-acme.com%2fteam': 'x',
   });
 });

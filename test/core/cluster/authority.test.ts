@@ -1,0 +1,57 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { connectReader } from '../../../src/core/cluster/connect.js';
+import { kubeconfigFile } from '../../support/cluster.js';
+import { tempFolder } from '../../support/files.js';
+import { missing, program } from '../../support/programs.js';
+
+/** A server below a root and an intermediate authority, which answers with the credentials that it got. */
+async function serverInChain() {
+  const folder = tempFolder();
+  function issue(name: string, extension: string, issuer?: string) {
+    const signing = issuer ? `-CA ${issuer}.pem -CAkey ${issuer}.key` : '';
+    const key = `-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout ${name}.key`;
+    const args = `req -x509 ${key} -subj /CN=${name} -addext ${extension} -out ${name}.pem ${signing}`;
+    execFileSync(program('openssl'), args.trim().split(' '), { cwd: folder, stdio: 'ignore' });
+  }
+  issue('root', 'keyUsage=keyCertSign');
+  issue('intermediate', 'keyUsage=keyCertSign', 'root');
+  issue('sibling', 'keyUsage=keyCertSign', 'root');
+  issue('server', 'subjectAltName=IP:127.0.0.1', 'intermediate');
+  const [key, cert] = ['server.key', 'server.pem'].map((name) => readFileSync(join(folder, name)));
+  const server = createServer({ key, cert }, (request, response) => {
+    response.end(JSON.stringify(request.headers.authorization ?? 'anonymous'));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+
+  async function ask(authority: string, user = {}) {
+    const { port } = server.address() as AddressInfo;
+    const cluster = { server: `https://127.0.0.1:${port}`, 'certificate-authority': join(folder, authority) };
+    const reader = await connectReader({ kubeconfig: kubeconfigFile({ context: 'chain', cluster, user }) });
+    return reader.document('/');
+  }
+  return { ask, folder };
+}
+
+describe.skipIf(missing('openssl'))("a kubeconfig's certificate authority", () => {
+  test('may be an intermediate one, which vouches only for its own servers', async () => {
+    const { ask } = await serverInChain();
+    expect(await ask('intermediate.pem')).toBe('anonymous');
+    await expect(ask('sibling.pem')).rejects.toMatchObject({ code: 'cluster/unreachable' });
+  });
+
+  test('reaches a credential plugin as data', async () => {
+    const { ask, folder } = await serverInChain();
+    const script = `const { cluster } = JSON.parse(process.env.KUBERNETES_EXEC_INFO).spec;
+      console.log(JSON.stringify({ status: { token: cluster['certificate-authority-data'] } }))`;
+    const exec = { command: process.execPath, args: ['-e', script], provideClusterInfo: true };
+    const data = readFileSync(join(folder, 'intermediate.pem'), 'base64');
+    expect(await ask('intermediate.pem', { exec })).toBe(`Bearer ${data}`);
+  });
+});
