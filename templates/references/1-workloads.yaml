@@ -167,4 +167,12 @@ podSpec:
     kind: StorageClass
     name: .
     ifAbsent: warning
+  - type: USES_DEVICE
+    at: resourceClaims[].resourceClaimName
+    kind: ResourceClaim.resource.k8s.io
+    name: .
+  - type: USES_DEVICE
+    at: resourceClaims[].resourceClaimTemplateName
+    kind: ResourceClaimTemplate.resource.k8s.io
+    name: .
   - { type: RUNS_ON, at: nodeName, kind: Node, name: . }

@@ -1,4 +1,4 @@
-# Gateway API, Istio and OpenShift routes. A bare `Gateway` means the first kind of that name.
+# Gateway API, Istio, Traefik and OpenShift routes. A bare `Gateway` means the first kind of that name.
 version: 1
 
 kinds:
@@ -108,6 +108,16 @@ kinds:
     shortNames: se
     creates:
       - { at: "spec.hosts[]", kind: Service, name: ., nameFormat: host }
+
+  - kind: IngressRoute.traefik.io
+    references:
+      - type: ROUTES_TO
+        at: spec.routes[].services[]
+        unless: { .kind: TraefikService, .name: "*@*" } # `api@internal` belongs to another provider
+        kind: Service
+        namespace: .namespace
+        port: .port
+      - { type: USES_SECRET, at: spec.tls, kind: Secret, name: .secretName }
 
   - kind: Route.route.openshift.io
     references:

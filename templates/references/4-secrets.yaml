@@ -178,3 +178,19 @@ kinds:
   - kind: SecretProviderClass.secrets-store.csi.x-k8s.io
     creates:
       - { at: "spec.secretObjects[]", kind: Secret, name: .secretName, keys: ".data[].key" }
+
+  - kind:
+      - VaultStaticSecret.secrets.hashicorp.com
+      - VaultDynamicSecret.secrets.hashicorp.com
+      - VaultPKISecret.secrets.hashicorp.com
+    creates:
+      - { at: spec.destination, when: { .create: "true" }, kind: Secret }
+      - { at: spec.destination, unless: { .create: "true" }, kind: Secret, onlyAddsKeys: true }
+
+  - kind: OnePasswordItem.onepassword.com
+    creates:
+      - { kind: Secret, name: .metadata.name }
+
+  - kind: SopsSecret.isindir.github.com
+    creates:
+      - { at: "spec.secretTemplates[]", kind: Secret, keys: .data|stringData }

@@ -1,4 +1,4 @@
-# Argo, Flux, KEDA, Knative and CloudNativePG.
+# Argo, Flux, KEDA, Knative, Flagger and OpenShift's DeploymentConfig.
 version: 1
 
 kinds:
@@ -139,24 +139,32 @@ kinds:
     creates:
       - { kind: Service, name: .metadata.name }
 
-  - kind: Cluster.postgresql.cnpg.io
-    pods:
-      labels: .spec.inheritedMetadata.labels
-      addedLabels: { cnpg.io/cluster: .metadata.name, cnpg.io/podRole: instance }
-      generatedLabels: { cnpg.io/instanceName: "{.metadata.name}-#", cnpg.io/instanceRole: "*" }
-      ports: [postgresql, metrics, status]
-    references:
-      - { type: USES_SECRET, at: spec.bootstrap.initdb|recovery.secret, kind: Secret }
-      - { type: USES_SECRET, at: spec.superuserSecret, kind: Secret }
+  - kind: Canary.flagger.app
     creates:
-      - kind: Secret
-        name: "{.metadata.name}-app"
-        unless: { .spec.bootstrap.initdb|recovery.secret: "*" }
-      - { kind: Secret, name: "{.metadata.name}-superuser", when: { .spec.enableSuperuserAccess: "true" } }
-      - { kind: Secret, name: "{.metadata.name}-ca" }
-      - { kind: Service, name: "{.metadata.name}-rw" }
-      - { kind: Service, name: "{.metadata.name}-ro" }
-      - { kind: Service, name: "{.metadata.name}-r" }
+      - at: spec
+        kind: Service
+        name: [.service.name, .targetRef.name]
+      - at: spec
+        kind: Service
+        name: ["{.service.name}-primary", "{.targetRef.name}-primary"]
+      - at: spec
+        kind: Service
+        name: ["{.service.name}-canary", "{.targetRef.name}-canary"]
+      - at: spec.targetRef
+        when: { .kind: Deployment }
+        kind: Deployment
+        name: "{.name}-primary"
+        # It adds the suffix to whichever of these labels the target selects by.
+        labels: { app: "{.name}-primary", name: "{.name}-primary", app.kubernetes.io/name: "{.name}-primary" }
+    references:
+      - { type: USES_TEMPLATE, at: spec.targetRef, kind: .kind, apiVersion: .apiVersion }
+
+  - kind: DeploymentConfig.apps.openshift.io
+    shortNames: dc
+    pods:
+      template: spec.template
+      addedLabels: { deploymentconfig: .metadata.name }
+      generatedLabels: { deployment: "{.metadata.name}-#" }
 
 builtIn:
   - { kind: AppProject.argoproj.io, name: default }

@@ -8,6 +8,7 @@ import {
 } from '../graph/check/check.js';
 import { findDuplicates } from '../graph/check/duplicates.js';
 import { findMisnamedKinds } from '../graph/check/kinds.js';
+import { findMistakes } from '../graph/check/mistakes.js';
 import type { GraphNode } from '../graph/types.js';
 import { danglingEdges } from '../packs/findings.js';
 import { buildGraph, type OpenGraph } from './open.js';
@@ -27,10 +28,8 @@ export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): C
   const { objects } = inputs.sources;
   const hasNodeEach = opened.clusters.length === 0 && graph.size === objects.length;
   const duplicates = hasNodeEach ? [] : findDuplicates(graph, objects, options.holders);
-  return {
-    findings: [...own, ...brought, ...duplicates, ...findMisnamedKinds(graph, options.holders)].sort(byPlace),
-    summary,
-  };
+  const mistakes = [...findMisnamedKinds(graph, options.holders), ...findMistakes(graph, options.holders)];
+  return { findings: [...own, ...brought, ...duplicates, ...mistakes].sort(byPlace), summary };
 }
 
 /** What the edges of packs add to the findings that are `known`. */

@@ -2,7 +2,17 @@ import { describe, expect, test } from 'vitest';
 import { findUnused } from '../../../src/core/graph/analyses/unused.js';
 import { checkGraph } from '../../../src/core/graph/check/check.js';
 import { holderReads } from '../../../src/core/graph/reads.js';
-import { deployment, edgesOf, errorsOf, graphOf, make, reads, service, template } from './fixtures.js';
+import {
+  deployment,
+  edgesOf,
+  errorsOf,
+  graphOf,
+  ingress,
+  make,
+  reads,
+  service,
+  template,
+} from './fixtures.js';
 
 const GATEWAY = 'gateway.networking.k8s.io';
 const ISTIO = 'networking.istio.io';
@@ -119,6 +129,49 @@ test('a CloudNativePG cluster has a Secret and pods', () => {
     service('metrics', { 'cnpg.io/cluster': 'db' }, [{ port: 1, targetPort: 'metrics' }]),
   ]);
   expect(errorsOf(graph)).toEqual(['missing-object Secret/db-superuser']);
+});
+
+test.each([
+  ['PostgresCluster.postgres-operator.crunchydata.com', {}, 'x-pguser-x'],
+  ['PostgresCluster.postgres-operator.crunchydata.com', { users: [{ name: 'shop' }] }, 'x-pguser-shop'],
+  ['Kafka.kafka.strimzi.io', {}, 'x-cluster-ca-cert'],
+  ['KafkaUser.kafka.strimzi.io', {}, 'x'],
+  ['Elasticsearch.elasticsearch.k8s.elastic.co', {}, 'x-es-elastic-user'],
+  ['RabbitmqCluster.rabbitmq.com', {}, 'x-default-user'],
+  ['VaultStaticSecret.secrets.hashicorp.com', { destination: { create: true, name: 's' } }, 's'],
+  ['OnePasswordItem.onepassword.com', {}, 'x'],
+  ['SopsSecret.isindir.github.com', { secretTemplates: [{ name: 's', stringData: { elastic: '' } }] }, 's'],
+])('a %s with %j makes the Secret %s', (type, spec, made) => {
+  const users = [made, 'other'].map((name) => deployment(name, reads('secret', name, 'elastic')));
+  expect(errorsOf(graphOf([make(type, 'x', { spec }), ...users]))).toEqual(['missing-object Secret/other']);
+});
+
+test("Flagger's Services and primary pods, and a DeploymentConfig's pods, are expected", () => {
+  const targetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
+  const graph = graphOf([
+    deployment('web'),
+    make('Canary.flagger.app', 'c', { spec: { targetRef } }),
+    ...['web', 'web-canary', 'web-stable'].map((name) => ingress(name, name)),
+    service('metrics', { app: 'web-primary' }),
+    make('DeploymentConfig.apps.openshift.io', 'old', { spec: { template: template() } }),
+    service('old', { deploymentconfig: 'old' }),
+  ]);
+  expect(errorsOf(graph)).toEqual(['missing-object Service/web-stable']);
+});
+
+test("a Traefik route needs its Service's port, but not what other providers serve", () => {
+  const services = [
+    { name: 'web', port: 81 },
+    { name: 'api@internal' },
+    { name: 't', kind: 'TraefikService' },
+  ];
+  const route = make('IngressRoute.traefik.io', 'r', { spec: { routes: [{ services }] } });
+  expect(errorsOf(graphOf([route, service('web')]))).toEqual(['missing-port Service/web 81']);
+});
+
+test('a pod needs the template of the devices that it claims', () => {
+  const web = deployment('web', { resourceClaims: [{ name: 'gpu', resourceClaimTemplateName: 'one-gpu' }] });
+  expect(errorsOf(graphOf([web]))).toEqual(['missing-object ResourceClaimTemplate/one-gpu']);
 });
 
 test('a claim template replaces the volume of its name', () => {

@@ -18,6 +18,10 @@ const RULES: Readonly<Record<string, { summary: string; help: string }>> = {
     summary: 'A Service, Gateway or pod lacks a port that is used',
     help: 'Correct the port, or add it to the target.',
   },
+  'graph/missing-volume': {
+    summary: 'A workload mounts a volume that its pods do not have',
+    help: 'Correct the name, add the volume, or remove the mount.',
+  },
   'graph/no-match': {
     summary: 'A selector matches nothing',
     help: 'Correct the selector or the labels. If something else creates the matches, declare them with --external.',
@@ -33,6 +37,10 @@ const RULES: Readonly<Record<string, { summary: string; help: string }>> = {
   'graph/wrong-kind': {
     summary: 'A known kind is in the wrong case or API group',
     help: 'Correct kind or apiVersion.',
+  },
+  'graph/unquoted': {
+    summary: 'A number or boolean stands where Kubernetes takes only a string',
+    help: 'Put the value in quotes.',
   },
   'graph/unknown': {
     summary: 'A reference could not be checked',
