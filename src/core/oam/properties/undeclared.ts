@@ -23,11 +23,15 @@ export function undeclaredProperties(
       for (const [index, item] of value.items().entries()) visit(item, data[index], [...path, index]);
     }
     if (value?.kind !== 'struct' || !isMap(data)) return;
-    const declared = value.declaredFields().flatMap((field) => (field.value.at ? [field.name] : []));
+    let declared: string[] | undefined;
     for (const [name, child] of Object.entries(data)) {
       const field = value.get(name);
-      if (field?.at) visit(field, child, [...path, name]);
-      else warn(value, declared, [...path, name]);
+      if (field?.at) {
+        visit(field, child, [...path, name]);
+      } else {
+        declared ??= declaredNames(value);
+        warn(value, declared, [...path, name]);
+      }
     }
   }
 
@@ -57,4 +61,9 @@ export function undeclaredProperties(
 
   visit(parameter, usage.properties, []);
   return warnings;
+}
+
+/** A field that only the data gives has no place in the template's text. */
+function declaredNames(struct: CueValue): string[] {
+  return struct.declaredFields().flatMap(({ name, value }) => (value.at ? [name] : []));
 }
