@@ -1,7 +1,8 @@
 import { type Problem, throwIfErrors } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import type { Application, ImageBuild, OamVersion, Placement } from './application/model.js';
-import { toV1alpha2, toV1beta1 } from './application/write.js';
+import { toV1alpha2 } from './application/v1alpha2.js';
+import { toV1beta1 } from './application/write.js';
 import type { Catalog } from './definitions/catalog.js';
 import { renderApplication, withoutRepeats } from './render/application.js';
 import { renderComponent, type Setting } from './render/component.js';

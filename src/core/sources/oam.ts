@@ -4,7 +4,7 @@ import { readAppfile } from '../oam/application/appfile.js';
 import { checkApplication } from '../oam/application/check.js';
 import type { Application, ImageBuild } from '../oam/application/model.js';
 import { readApplication } from '../oam/application/read.js';
-import { beyondV1alpha2 } from '../oam/application/write.js';
+import { beyondV1alpha2 } from '../oam/application/v1alpha2.js';
 import { Catalog } from '../oam/definitions/catalog.js';
 import type { DefinitionEntry } from '../oam/definitions/definition.js';
 import { readDefinitionFiles } from '../oam/definitions/files.js';

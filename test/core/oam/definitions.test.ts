@@ -155,7 +155,7 @@ test('a Terraform component renders a Configuration, which no trait may patch', 
   ]);
 });
 
-test('a Terraform type lists the variables of its module', async () => {
+test('a Terraform type lists the variables of its module, and checks the properties against them', async () => {
   const configuration = `# variable "old" {}
 resource "bucket" "b" {
   policy = <<EOT
@@ -173,7 +173,12 @@ variable "tags" { // Not {balanced
   const extraFiles = {
     'defs/s3.yaml': writeYaml(definitionObject('s3', { schematic: { terraform: { configuration } } })),
   };
-  const { app } = await load(appOf('s3'), { extraFiles });
+  const properties = { tgas: {}, customRegion: 'north' };
+  const { app, warnings } = await load(appOf('s3', { properties }), { extraFiles });
+  expect(warnings).toMatchObject([
+    { at: { property: 'tgas' }, next: 'Did you mean "tags"?' },
+    { severity: 'warning', message: 'Property size of "s3" is required.' },
+  ]);
   expect(describeDefinition(app.definitions, 's3').parameters).toMatchObject([
     { name: 'size', type: 'number', required: true },
     {

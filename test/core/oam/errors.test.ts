@@ -275,6 +275,10 @@ test.each([
     ['left out. Property on of "extra" is required'],
   ],
   ['parameter: on: bool, patch: {}, if parameter.on {outputs: a: {}}', ['left out. Property on']],
+  [
+    'parameter: {a?: [...], n: string}, outputs: {for x in parameter.a {b: x}, if true {(parameter.n): {}}}',
+    ['Property n'],
+  ],
   ['parameter: on?: bool, if parameter.on {patch: {}}', ['This trait has no effect. Property on']],
   ['output: {apiVersion: "v1", kind: "ConfigMap"}', ['only a component has an `output`']],
   ['parameter: all?: [...], outputs: {for x in parameter.all {a: x}}', []],

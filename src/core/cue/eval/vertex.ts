@@ -135,6 +135,11 @@ export class Vertex {
 
   fail(fault: Fault): void {
     if (fault.kind === 'conflict') this.conflict ??= fault;
-    else this.incomplete ??= fault;
+    else if (!this.incomplete || isMoreTelling(fault, this.incomplete)) this.incomplete = fault;
   }
+}
+
+/** Reading an absent field is often meant to come to nothing. A field with no value seldom is. */
+function isMoreTelling(fault: Fault, known: Fault): boolean {
+  return fault.reason === 'not-concrete' && known.reason === 'absent';
 }

@@ -1,4 +1,4 @@
-import { findCycle } from '../../oam/application/check.js';
+import { findCycle } from '../../oam/application/dependencies.js';
 import type { Component, Step, Workflow, WorkflowMode } from '../../oam/application/model.js';
 import { allSteps } from '../../oam/application/workflow.js';
 import type { Problem } from '../../objects/errors.js';

@@ -1,4 +1,4 @@
-import { prerequisitesOf } from '../../oam/application/check.js';
+import { prerequisitesOf } from '../../oam/application/dependencies.js';
 import { evaluateExpression } from '../../oam/expressions.js';
 import type { DataMap } from '../../objects/data.js';
 import { allEnded, groupBy, memoised } from '../collections.js';

@@ -1,6 +1,7 @@
 import type { Problem } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
+import { findCycle, prerequisitesOf } from './dependencies.js';
 import type { Application, Component, Locate } from './model.js';
 import { allSteps } from './workflow.js';
 
@@ -20,19 +21,6 @@ export function checkApplication(application: Application): Problem[] {
     ...unknownOutputs(application),
     ...dependencyCycle(components),
   ];
-}
-
-/** For each component's name, the components that it waits for through `dependsOn` and `inputs`. */
-export function prerequisitesOf(components: readonly Component[]): Map<string, string[]> {
-  const producers = new Map(
-    components.flatMap(({ name, outputs }) => outputs.map((output) => [output.name, name] as const)),
-  );
-  return new Map(
-    components.map(({ name, dependsOn, inputs }) => {
-      const suppliers = inputs.flatMap(({ from }) => producers.get(from) ?? []);
-      return [name, [...new Set([...dependsOn, ...suppliers])]];
-    }),
-  );
 }
 
 function error(code: string, message: string, at: Origin, next: string): Problem {
@@ -90,26 +78,4 @@ function dependencyCycle(components: readonly Component[]): Problem[] {
   const message = `These components wait for each other: ${[...cycle, first.name].join(' → ')}.`;
   const next = 'Remove one of these dependsOn entries or inputs.';
   return [error('oam/dependency-cycle', message, first.locate(['dependsOn']), next)];
-}
-
-/** A depth-first search with a stack of its own, since a chain may be as long as the app. */
-export function findCycle(edges: ReadonlyMap<string, readonly string[]>): string[] {
-  const unexplored = new Map(Array.from(edges, ([name, targets]) => [name, [...targets]]));
-  for (const start of edges.keys()) {
-    const trail = [start];
-    const onTrail = new Set(trail);
-    for (let current = trail.at(-1); current !== undefined; current = trail.at(-1)) {
-      const next = unexplored.get(current)?.pop();
-      if (next === undefined) {
-        trail.pop();
-        onTrail.delete(current);
-      } else if (onTrail.has(next)) {
-        return trail.slice(trail.indexOf(next));
-      } else {
-        trail.push(next);
-        onTrail.add(next);
-      }
-    }
-  }
-  return [];
 }

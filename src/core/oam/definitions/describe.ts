@@ -2,8 +2,8 @@ import { listAt } from '../../objects/data.js';
 import { type Problem, UserError } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import { type Parameter, parametersOf } from '../properties/parameters.js';
-import { terraformParameters } from '../properties/terraform.js';
-import { terraformOf } from '../render/terraform.js';
+import { terraformOf } from '../terraform/configuration.js';
+import { terraformParameters } from '../terraform/variables.js';
 import type { Catalog } from './catalog.js';
 import { DEFINITION_KINDS, type DefinitionEntry, type DefinitionKind } from './definition.js';
 

@@ -3,12 +3,12 @@ import { isMap, listAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { describePath } from '../../objects/origin.js';
 import type { Trait } from '../application/model.js';
+import { tagOf } from '../definitions/tags.js';
 import { locateValue } from '../properties/locate.js';
 import { showValue } from '../properties/wording.js';
 import { type Draft, dataOf, draftOf, draftOfData, type Explain, gapProblems } from './draft.js';
 import { applyJsonPatch, applyMergePatch } from './json.js';
 import { type Clash, mergeStrategically } from './strategic.js';
-import { tagOf } from './tags.js';
 
 /** Applies a trait's `patch`, or one of its `patchOutputs`, in the way that its tags ask for. */
 export function applyPatch(

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CueValue } from '../../cue/types.js';
 import { valueAt } from '../../objects/data.js';
 import type { FieldPath } from '../../objects/origin.js';
+import { tagOf } from '../definitions/tags.js';
 import {
   asList,
   asStruct,
@@ -12,7 +13,6 @@ import {
   type ListDraft,
   type StructDraft,
 } from './draft.js';
-import { tagOf } from './tags.js';
 
 /** A place where a patch disagrees with what is already there. */
 export interface Clash {

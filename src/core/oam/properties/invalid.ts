@@ -101,7 +101,7 @@ function fromFault(usage: Usage, fault: CueFault, schema: CueValue, schemaPath: 
 }
 
 /** `schema` is what the property would have to be, where that is known. */
-export function missingProperty(usage: Usage, path: FieldPath, schema: CueValue | undefined): Problem {
+export function missingProperty(usage: Usage, path: FieldPath, schema?: CueValue): Problem {
   const holder = valueAt(usage.properties, path.slice(0, -1));
   const misspelt = isMap(holder) && didYouMean(String(path.at(-1)), Object.keys(holder));
   const as = schema ? `, as ${describeExpected(schema)}` : '';

@@ -1,7 +1,7 @@
 import type { CueField, CueValue } from '../../cue/types.js';
 import { describeOrigin } from '../../objects/origin.js';
 import type { Definition } from '../definitions/definition.js';
-import { tagOf } from '../patch/tags.js';
+import { tagOf } from '../definitions/tags.js';
 import { alternativesOf, literalsOf } from './schema.js';
 
 export interface Parameter {

@@ -41,13 +41,8 @@ export function undeclaredProperties(
     // `{}` and `{...}` take anything, and `{a: T, ...}` invites further fields.
     const isFreeForm = declared.length === 0 || struct.hasEllipsis;
     if (isFreeForm && !suggestion) return;
-    warnings.push({
-      severity: 'warning',
-      code: 'oam/unknown-property',
-      message: `${subject(usage, path)} is not declared, and may have no effect.`,
-      at: locateProperty(usage, path, 'key'),
-      next: suggestion ?? (path.length === 1 ? adviceAtTop(name) : undefined) ?? seeParameters(usage),
-    });
+    const advice = suggestion ?? (path.length === 1 ? adviceAtTop(name) : undefined);
+    warnings.push(undeclaredProperty(usage, path, advice));
   }
 
   /** In an Appfile, traits and properties stand side by side. */
@@ -61,6 +56,16 @@ export function undeclaredProperties(
 
   visit(parameter, usage.properties, []);
   return warnings;
+}
+
+export function undeclaredProperty(usage: Usage, path: FieldPath, advice: string | undefined): Problem {
+  return {
+    severity: 'warning',
+    code: 'oam/unknown-property',
+    message: `${subject(usage, path)} is not declared, and may have no effect.`,
+    at: locateProperty(usage, path, 'key'),
+    next: advice ?? seeParameters(usage),
+  };
 }
 
 /** A field that only the data gives has no place in the template's text. */

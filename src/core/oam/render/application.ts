@@ -3,7 +3,7 @@ import { type Problem, throwIfErrors } from '../../objects/errors.js';
 import { identityOf, idOf, keyOf } from '../../objects/identity.js';
 import type { SourcedObject } from '../../objects/object.js';
 import { Scopes } from '../../objects/scope.js';
-import { prerequisitesOf } from '../application/check.js';
+import { prerequisitesOf } from '../application/dependencies.js';
 import { LOCAL_CLUSTER } from '../application/model.js';
 import { duplicateObjects } from './collisions.js';
 import { renderComponent, type Setting } from './component.js';

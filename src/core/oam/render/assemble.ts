@@ -4,12 +4,13 @@ import { type Catalog, cannotRun } from '../definitions/catalog.js';
 import type { DefinitionKind } from '../definitions/definition.js';
 import { applyPatch } from '../patch/apply.js';
 import { draftOfData } from '../patch/draft.js';
+import { checkVariables } from '../terraform/check.js';
+import { terraformConfiguration, terraformOf } from '../terraform/configuration.js';
 import { checkApplicability } from './applicability.js';
 import type { Context } from './context.js';
 import { idleParts } from './idle.js';
 import { type Author, outputParts, Part, workloadPart } from './parts.js';
 import { type Evaluated, evaluateTemplate } from './template.js';
-import { terraformConfiguration, terraformOf } from './terraform.js';
 
 /** The objects of one component or policy, with every patch applied and no metadata added yet. */
 export interface Assembly {
@@ -47,7 +48,9 @@ export function startAssembly(kind: DefinitionKind, usage: Usage, workshop: Work
   const definition = catalog.resolve(kind, usage, problems);
   if (!definition) return undefined;
   const author = { usage, definition };
-  if (terraformOf(definition)) {
+  const terraform = terraformOf(definition);
+  if (terraform) {
+    problems.push(...checkVariables(terraform, usage));
     const configuration = terraformConfiguration(definition, usage.properties, context.namespace);
     return { workload: new Part(draftOfData(configuration), author), others: [], authors: [author] };
   }

@@ -1,6 +1,6 @@
 import { type KubeObject, nameOf, type SourcedObject } from '../../objects/object.js';
 import type { Application } from '../application/model.js';
-import { defaultHealthScope, scopesOf, V1ALPHA2 } from '../application/write.js';
+import { defaultHealthScope, scopesOf, V1ALPHA2 } from '../application/v1alpha2.js';
 import type { RenderedComponent } from './types.js';
 
 /** What the v1alpha2 controller made of an Application: Components, an ApplicationConfiguration and its scope. */

@@ -1,7 +1,7 @@
-import { type DataMap, isMap } from '../../objects/data.js';
-import { digestOf } from '../../objects/digest.js';
+import type { DataMap } from '../../objects/data.js';
 import { type Application, LOCAL_CLUSTER, type Placement } from '../application/model.js';
 import { componentSpec } from '../application/write.js';
+import { contentHash, withSortedKeys } from './canonical.js';
 import type { ClusterVersion } from './types.js';
 
 /** What templates see when no cluster is asked. */
@@ -11,7 +11,6 @@ const ASSUMED_VERSION: ClusterVersion = {
   gitVersion: 'v1.34.0',
   platform: 'linux/amd64',
 };
-const HASH_LENGTH = 10;
 
 /** The `context` of a template. */
 export interface Context extends DataMap {
@@ -52,22 +51,4 @@ export function componentContext(shared: Context, placement: Placement): Context
     revision: () => contentHash(componentSpec(component)),
     parameter: withSortedKeys(component.properties),
   };
-}
-
-/**
- * KubeVela passes properties through Go's JSON, so a template that loops over a map sees it sorted as text.
- * A plain object would put keys such as "80" first, in numeric order.
- */
-export function withSortedKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withSortedKeys);
-  if (!isMap(value)) return value;
-  const keys = Object.keys(value).sort();
-  return new Map(keys.map((key) => [key, withSortedKeys(value[key])]));
-}
-
-export function contentHash(data: unknown): string {
-  const json = JSON.stringify(withSortedKeys(data), (_, part) =>
-    part instanceof Map ? { map: [...part] } : part,
-  );
-  return digestOf('sha256', json).toString('hex').slice(0, HASH_LENGTH);
 }

@@ -4,7 +4,8 @@ import { groupOf, type KubeObject, type ObjectMetadata } from '../../objects/obj
 import { describePath } from '../../objects/origin.js';
 import type { Scopes } from '../../objects/scope.js';
 import type { Application } from '../application/model.js';
-import { type Context, contentHash } from './context.js';
+import { contentHash } from './canonical.js';
+import type { Context } from './context.js';
 import type { Part } from './parts.js';
 import { locateField } from './provenance.js';
 

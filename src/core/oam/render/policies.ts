@@ -2,7 +2,8 @@ import type { DataMap } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import type { SourcedObject } from '../../objects/object.js';
 import { startAssembly } from './assemble.js';
-import { finish, type Setting } from './component.js';
+import type { Setting } from './component.js';
+import { finish } from './finish.js';
 import type { RenderedComponent } from './types.js';
 
 /** The objects of the user's own policy types. The built-in ones steer placement and delivery instead. */

@@ -7,7 +7,7 @@ import type { Explain } from '../patch/draft.js';
 import { invalidProperties } from '../properties/invalid.js';
 import { undeclaredProperties } from '../properties/undeclared.js';
 import { seeParameters } from '../properties/wording.js';
-import { withSortedKeys } from './context.js';
+import { withSortedKeys } from './canonical.js';
 import { explainFault } from './explain.js';
 import type { Author } from './parts.js';
 

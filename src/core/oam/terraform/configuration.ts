@@ -5,7 +5,7 @@ import type { Definition } from '../definitions/definition.js';
 const REFERENCES = ['providerRef', 'writeConnectionSecretToRef', 'gitCredentialsSecretReference'];
 /** Properties that steer the Terraform controller, and are no variables of the module. */
 const CONTROLLER_FIELDS = [...REFERENCES, 'customRegion', 'forceDelete'];
-const SPEC_FIELDS = [...CONTROLLER_FIELDS, 'backend', 'deleteResource', 'inlineCredentials'];
+export const SPEC_FIELDS = [...CONTROLLER_FIELDS, 'backend', 'deleteResource', 'inlineCredentials'];
 
 export function terraformOf(definition: Definition): DataMap | undefined {
   const terraform = valueAt(definition.spec, ['schematic', 'terraform']);

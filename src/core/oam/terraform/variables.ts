@@ -1,5 +1,5 @@
 import type { DataMap } from '../../objects/data.js';
-import type { Parameter } from './parameters.js';
+import type { Parameter } from '../properties/parameters.js';
 
 const HEREDOC = /<<-?(?<mark>\w+)\r?\n[\s\S]*?(?:^[ \t]*\k<mark>\b|$(?![\s\S]))/.source;
 const STRING = /"(?:[^"\\\n]|\\.)*"?/.source;
