@@ -47,7 +47,7 @@ function inWorkload({ table }: Graph, node: GraphNode): Mistake[] {
     valueAt(claim, ['metadata']),
   );
   const mistakes: Mistake[] = [];
-  walk(path, node.object, [], (template, at) => {
+  for (const { value: template, at } of walk(path, node.object, [])) {
     const volumes = namesIn([...listAt(template, ['spec', 'volumes']), ...claims]);
     for (const list of ['initContainers', 'containers']) {
       for (const [index, container] of listAt(template, ['spec', list]).entries()) {
@@ -59,7 +59,7 @@ function inWorkload({ table }: Graph, node: GraphNode): Mistake[] {
         );
       }
     }
-  });
+  }
   return mistakes;
 }
 

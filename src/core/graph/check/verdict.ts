@@ -9,7 +9,7 @@ import {
 } from '../facts/types.js';
 import { speaksForItself } from '../owners.js';
 import type { Graph } from '../store/graph.js';
-import type { Found } from '../table/value.js';
+import type { Found } from '../table/path.js';
 import type { Address, GraphNode } from '../types.js';
 import { hasExternalOn } from './expected.js';
 import { isGranted, REFERENCE_GRANT } from './grants.js';

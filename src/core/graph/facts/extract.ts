@@ -1,19 +1,9 @@
 import type { KubeObject } from '../../objects/object.js';
 import { readSelector } from '../labels.js';
-import { mayLeadAnywhere, walk } from '../table/path.js';
+import { type Found, walk } from '../table/path.js';
 import type { CreationRule, PlacedRule, ReferenceRule } from '../table/rules.js';
 import type { KindRules } from '../table/table.js';
-import {
-  allOf,
-  type Found,
-  holds,
-  isSet,
-  namesOf,
-  type Place,
-  textOf,
-  textsOf,
-  type Value,
-} from '../table/value.js';
+import { allOf, holds, isSet, namesOf, type Place, textOf, textsOf, type Value } from '../table/value.js';
 import { MATCHERS } from './matchers.js';
 import { isMountedBySubPath, podSpecOf, podsOf } from './pods.js';
 import { type Context, kindOf, targetOf } from './targets.js';
@@ -48,12 +38,11 @@ export function factsOf(object: KubeObject, rules: KindRules, context: Context):
 
 function placesOf(rule: PlacedRule, start: Place): readonly Place[] {
   if (!rule.at) return appliesAt(rule, start) ? [start] : NONE;
-  if (!mayLeadAnywhere(rule.at, start.value)) return NONE;
   const places: Place[] = [];
-  walk(rule.at, start.value, start.at, (value, at) => {
-    const place = { root: start.root, value, at: at.slice() };
+  for (const { value, at } of walk(rule.at, start.value, start.at)) {
+    const place = { root: start.root, value, at };
     if (appliesAt(rule, place)) places.push(place);
-  });
+  }
   return places;
 }
 

@@ -1,7 +1,7 @@
 import type { FieldPath } from '../../objects/origin.js';
 import type { Labels, Selector } from '../labels.js';
+import type { Found } from '../table/path.js';
 import type { ReferenceRule } from '../table/rules.js';
-import type { Found } from '../table/value.js';
 import type { Address, GraphNode } from '../types.js';
 
 /** What the reference table says of one object, without a look at any other. */

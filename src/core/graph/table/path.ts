@@ -1,4 +1,4 @@
-import { type DataMap, isMap } from '../../objects/data.js';
+import type { DataMap } from '../../objects/data.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { matchesPattern } from '../patterns.js';
 
@@ -10,8 +10,16 @@ type Step =
 /** A way through an object that may lead to many values, such as `containers|initContainers[].env[]`. */
 export type Path = readonly Step[];
 
-/** The path that `visit` receives changes as the walk goes on: copy it to keep it. */
-type Visit = (value: unknown, at: FieldPath) => void;
+export interface Found<T = unknown> {
+  readonly value: T;
+  readonly at: FieldPath;
+}
+
+/** The keys taken so far, last first. Most walks find nothing, and never pay for a whole path. */
+interface Trail {
+  readonly key: string | number;
+  readonly before: Trail | undefined;
+}
 
 /** Undefined if the text is no path. */
 export function parsePath(text: string): Path | undefined {
@@ -29,37 +37,44 @@ export function parsePath(text: string): Path | undefined {
   return steps;
 }
 
-/** Visits every value that the path leads to. Null counts as absent, and so does data of another shape. */
-export function walk(path: Path, value: unknown, start: FieldPath, visit: Visit): void {
-  follow(path, 0, value, start.slice(), visit);
+/** Adds every value that the path leads to. Null counts as absent, and so does data of another shape. */
+export function walk(path: Path, value: unknown, start: FieldPath, found: Found[] = []): Found[] {
+  follow(path, 0, value, start, undefined, found);
+  return found;
 }
 
-/** False if a walk is sure to find nothing, as it is for most rules in most objects. Much cheaper than one. */
-export function mayLeadAnywhere(path: Path, value: unknown): boolean {
-  const first = path[0];
-  if (first?.take !== 'keys') return true;
-  if (!isMap(value)) return false;
-  for (const key of first.keys) if (value[key] !== undefined) return true;
-  return false;
-}
-
-function follow(path: Path, depth: number, value: unknown, at: (string | number)[], visit: Visit): void {
+function follow(
+  path: Path,
+  depth: number,
+  value: unknown,
+  start: FieldPath,
+  trail: Trail | undefined,
+  found: Found[],
+): void {
   if (value === undefined || value === null) return;
-  const step = path[depth];
-  if (step === undefined) {
-    visit(value, at);
+  if (depth === path.length) {
+    found.push({ value, at: extended(start, trail) });
     return;
   }
+  const step = path[depth] as Step;
   const staysOnStep = step.take === 'descendants';
-  if (staysOnStep) follow(path, depth + 1, value, at, visit);
+  if (staysOnStep) follow(path, depth + 1, value, start, trail, found);
   if (typeof value !== 'object') return;
   for (const key of keysFor(step, value)) {
-    const child = (value as DataMap)[key];
-    if (child === undefined || !Object.hasOwn(value, key)) continue;
-    at.push(key);
-    follow(path, staysOnStep ? depth : depth + 1, child, at, visit);
-    at.pop();
+    if (!Object.hasOwn(value, key)) continue;
+    follow(
+      path,
+      staysOnStep ? depth : depth + 1,
+      (value as DataMap)[key],
+      start,
+      { key, before: trail },
+      found,
+    );
   }
+}
+
+function extended(start: FieldPath, trail: Trail | undefined): FieldPath {
+  return trail ? [...extended(start, trail.before), trail.key] : start;
 }
 
 function keysFor(step: Step, value: object): FieldPath {

@@ -1,7 +1,7 @@
 import { isMap, setOwn } from '../../objects/data.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { matchesPattern, ORDINAL } from '../patterns.js';
-import { mayLeadAnywhere, type Path, parsePath, walk } from './path.js';
+import { type Found, type Path, parsePath, walk } from './path.js';
 
 /** A place in the object that a rule is applied to. */
 export interface Place {
@@ -10,13 +10,9 @@ export interface Place {
   readonly at: FieldPath;
 }
 
-export interface Found<T = unknown> {
-  readonly value: T;
-  readonly at: FieldPath;
-}
-
 type Source =
-  | { readonly from: 'root' | 'here'; readonly path: Path }
+  | { readonly from: 'root'; readonly path: Path }
+  | { readonly from: 'here'; readonly path: Path }
   | { readonly from: 'text'; readonly text: string }
   | { readonly from: 'template'; readonly parts: readonly Source[] };
 
@@ -56,20 +52,17 @@ export function endsInOrdinal(value: Value = []): boolean {
   });
 }
 
-function read(source: Source, place: Place): Found[] {
-  if (source.from === 'text') return [{ value: source.text, at: place.at }];
-  if (source.from === 'template') {
-    const parts = source.parts.map((part) => read(part, place)[0]?.value);
-    return parts.every(isScalar) ? [{ value: parts.join(''), at: place.at }] : [];
-  }
-  const found: Found[] = [];
-  const isRoot = source.from === 'root';
-  const start = isRoot ? place.root : place.value;
-  if (!mayLeadAnywhere(source.path, start)) return found;
-  walk(source.path, start, isRoot ? [] : place.at, (value, at) => {
-    found.push({ value, at: at.slice() });
-  });
+function read(source: Source, place: Place, found: Found[] = []): Found[] {
+  if (source.from === 'here') return walk(source.path, place.value, place.at, found);
+  if (source.from === 'root') return walk(source.path, place.root, [], found);
+  const text = source.from === 'text' ? source.text : filledIn(source.parts, place);
+  if (text !== undefined) found.push({ value: text, at: place.at });
   return found;
+}
+
+function filledIn(parts: readonly Source[], place: Place): string | undefined {
+  const values = parts.map((part) => read(part, place)[0]?.value);
+  return values.every(isScalar) ? values.join('') : undefined;
 }
 
 function isScalar(value: unknown): boolean {
@@ -79,7 +72,7 @@ function isScalar(value: unknown): boolean {
 /** Every value of every source. */
 export function allOf(value: Value | undefined, place: Place): Found[] {
   const all: Found[] = [];
-  for (const source of value ?? []) for (const found of read(source, place)) all.push(found);
+  for (const source of value ?? []) read(source, place, all);
   return all;
 }
 
