@@ -20,12 +20,11 @@ interface AggregatedVersion {
     responseKind?: { kind: string };
     scope: 'Namespaced' | 'Cluster';
     verbs?: string[];
-    shortNames?: string[];
   }[];
 }
 
 interface ResourceList {
-  resources?: { name: string; kind: string; namespaced: boolean; verbs?: string[]; shortNames?: string[] }[];
+  resources?: { name: string; kind: string; namespaced: boolean; verbs?: string[] }[];
 }
 
 interface GroupVersion {
@@ -72,10 +71,10 @@ function fromAggregated(
   if (freshness === 'Stale') return { apiVersion };
   return {
     apiVersion,
-    resources: resources.flatMap(({ resource, responseKind, scope, verbs = [], shortNames = [] }) => {
+    resources: resources.flatMap(({ resource, responseKind, scope, verbs = [] }) => {
       if (!responseKind?.kind) return [];
       const namespaced = scope === 'Namespaced';
-      return { group, apiVersion, kind: responseKind.kind, plural: resource, namespaced, verbs, shortNames };
+      return { group, apiVersion, kind: responseKind.kind, plural: resource, namespaced, verbs };
     }),
   };
 }
@@ -94,8 +93,8 @@ async function askVersion(
       apiVersion,
       resources: resources
         .filter(({ name }) => !name.includes('/'))
-        .map(({ name, kind, namespaced, verbs = [], shortNames = [] }) => {
-          return { group, apiVersion, kind, plural: name, namespaced, verbs, shortNames };
+        .map(({ name, kind, namespaced, verbs = [] }) => {
+          return { group, apiVersion, kind, plural: name, namespaced, verbs };
         }),
     };
   } catch (error) {

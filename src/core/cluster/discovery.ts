@@ -10,7 +10,6 @@ export interface ApiResource extends ObjectType {
   readonly plural: string;
   readonly namespaced: boolean;
   readonly verbs: readonly string[];
-  readonly shortNames: readonly string[];
 }
 
 /** What a cluster serves. */

@@ -2,7 +2,7 @@ import { listAt, stringAt } from '../objects/data.js';
 import { type ErrorDetails, messageOf, systemCodeOf, WorkError } from '../objects/errors.js';
 
 /** One field that the server objected to. */
-export interface StatusCause {
+interface StatusCause {
   reason?: string;
   field?: string;
   message?: string;

@@ -7,7 +7,7 @@ import { messageOf, systemCodeOf, WorkError } from '../objects/errors.js';
 import { readTextFile } from '../objects/text.js';
 import { type Entry, pathIn, type SelectedContext } from './kubeconfig.js';
 
-export interface PluginCredential {
+interface PluginCredential {
   token?: string;
   /** In PEM, as is `key`. */
   certificate?: string;

@@ -5,7 +5,7 @@ import type { ApiResource } from './discovery.js';
 import { ClusterError, hasReason } from './errors.js';
 import type { ClusterReader, ObjectType } from './types.js';
 
-export interface MirrorOptions {
+interface MirrorOptions {
   /** Absent or empty for all namespaces. */
   namespace?: string;
   labelSelector?: string;

@@ -86,28 +86,25 @@ export interface ApplyOptions extends WriteOptions {
 }
 
 export interface PatchOptions extends WriteOptions {
-  /** Default: `merge`. */
-  type?: 'merge' | 'json' | 'strategic';
   subresource?: string;
 }
 
 export interface DeleteOptions extends Omit<WriteOptions, 'fieldManager' | 'onWarning'> {
   /** The deletion fails with the reason `Conflict` unless the object still has these. */
   preconditions?: { uid?: string; resourceVersion?: string };
-  /** Default: `Background`. */
-  propagation?: 'Background' | 'Foreground' | 'Orphan';
 }
 
 /**
  * Each write gives the object as the server then has it. A write whose reply was lost is sent again, so
  * `create` can meet `AlreadyExists`, and `update` a `Conflict`, that it caused itself.
  */
-export interface ClusterWriter {
+interface ClusterWriter {
   /** Server-side apply. A field that the kind does not have is an error. */
   apply(object: KubeObject, options?: ApplyOptions): Promise<KubeObject>;
   create(object: KubeObject, options?: WriteOptions): Promise<KubeObject>;
   /** Replaces the object, provided that it still has the `metadata.resourceVersion` given. */
   update(object: KubeObject, options?: WriteOptions): Promise<KubeObject>;
+  /** A JSON merge patch. */
   patch(ref: ObjectRef, patch: unknown, options?: PatchOptions): Promise<KubeObject>;
   /** False when it was gone already. */
   delete(ref: ObjectRef, options?: DeleteOptions): Promise<boolean>;

@@ -17,12 +17,6 @@ import type {
 
 export const FIELD_MANAGER = 'keelson';
 
-const PATCH_TYPES = {
-  merge: 'application/merge-patch+json',
-  json: 'application/json-patch+json',
-  strategic: 'application/strategic-merge-patch+json',
-} as const;
-
 /** Discovery learns of a CustomResourceDefinition a moment after it is established. */
 const NEW_KIND_LOOKUPS = 5;
 
@@ -59,18 +53,18 @@ export class Writer extends Reader implements Cluster {
   async patch(ref: ObjectRef, patch: unknown, options: PatchOptions = {}): Promise<KubeObject> {
     const whole = await this.#pathOf(ref, options);
     const path = options.subresource ? `${whole}/${options.subresource}` : whole;
-    const contentType = PATCH_TYPES[options.type ?? 'merge'];
+    const contentType = 'application/merge-patch+json';
     return this.#write({ method: 'PATCH', path, contentType, body: patch }, options);
   }
 
   async delete(ref: ObjectRef, options: DeleteOptions = {}): Promise<boolean> {
-    const { preconditions, propagation = 'Background', dryRun, signal, retryMs } = options;
+    const { preconditions, dryRun, signal, retryMs } = options;
     const discovery = await this.discover({ signal, retryMs });
     try {
       // An object outlives the API version that it was made with.
       const resource = discovery.find(ref) ?? discovery.preferred(groupOf(ref.apiVersion), ref.kind);
       const path = objectPath(resource ?? discovery.require(ref), ref.namespace || this.namespace, ref.name);
-      const body = { preconditions, propagationPolicy: propagation, dryRun: dryRun ? ['All'] : undefined };
+      const body = { preconditions, propagationPolicy: 'Background', dryRun: dryRun ? ['All'] : undefined };
       await this.#transport.json({ method: 'DELETE', path, body, signal, retryMs });
       return true;
     } catch (error) {

@@ -3,6 +3,7 @@ import { REFERENCE_GRANT } from './check/grants.js';
 import { factsOf } from './facts/extract.js';
 import { EVERY_NAMESPACE, isNamed, POD, type Reference } from './facts/types.js';
 import { kindKey, parseKind } from './ids.js';
+import { OWNS } from './owners.js';
 import type { Graph } from './store/graph.js';
 import type { ReferenceRule, TargetRule } from './table/rules.js';
 import type { ReferenceTable } from './table/table.js';
@@ -79,7 +80,7 @@ function holderRead(table: ReferenceTable, kind: GroupKind, target: Read): Read 
 
 /** Owners are left out: any kind may have one, and what an owner leaves behind is collected. */
 function mayNeed(rule: ReferenceRule, target: GroupKind): boolean {
-  if (rule.type === 'OWNS' || rule.ifAbsent === 'ignore') return false;
+  if (rule.type === OWNS || rule.ifAbsent === 'ignore') return false;
   if (rule.needsGrant && target.kind === REFERENCE_GRANT.kind) return true;
   if (rule.matcher) return rule.matcher === 'istio-subset' && target.kind === 'DestinationRule';
   return (kindNamedBy(rule) ?? target.kind) === target.kind;

@@ -87,11 +87,7 @@ export async function loadInputs(
 export function buildGraph({ sources, table, external }: Inputs, clusters: readonly OpenCluster[]): Graph {
   const objects = sources?.objects ?? [];
   const scopes = new Scopes(objects.map(({ object }) => object));
-  for (const { group, kind, namespaced } of clusters.flatMap(
-    ({ live }) => live.snapshot.discovery.resources,
-  )) {
-    scopes.declare(group, kind, !namespaced);
-  }
+  for (const { live } of clusters) live.snapshot.discovery.scopes(scopes);
   const graph = new Graph({ table, scopes, external, namespace: sources?.namespace });
   if (clusters.length === 0) layOver(graph, objects);
   for (const { name, live } of clusters) {

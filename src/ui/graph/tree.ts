@@ -44,7 +44,7 @@ export function formatTree(picture: Picture): string {
       if (!shown.has(node.id))
         children.push({ text: formatNode(node, place), children: open(node, place, 0) });
     }
-    return { text: theme.strong(printable(/^$|:$/.test(place) ? `${place}(cluster)` : place)), children };
+    return { text: theme.strong(printable(isClusterScope(place) ? `${place}(cluster)` : place)), children };
   });
   return sections
     .filter(({ children }) => children.length > 0)
@@ -76,6 +76,12 @@ function rankOf({ kind, hasPods }: PictureNode, hasLinks: boolean, isLinked: boo
   return order.indexOf(true);
 }
 
+/** In a graph of several clusters, a place starts with `cluster:`. */
+function isClusterScope(place: string): boolean {
+  return place === '' || place.endsWith(':');
+}
+
 function clusterScopedLast(a: string, b: string): number {
-  return Number(a === '') - Number(b === '') || compareText(a, b);
+  const key = (place: string): string => (isClusterScope(place) ? `${place}\uFFFF` : place);
+  return compareText(key(a), key(b));
 }

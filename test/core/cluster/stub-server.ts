@@ -11,7 +11,6 @@ export const CONFIG_MAPS = {
   plural: 'configmaps',
   namespaced: true,
   verbs: ['list', 'watch'],
-  shortNames: [],
 };
 
 type Handler = (request: IncomingMessage, response: ServerResponse, url: URL) => void;

@@ -6,7 +6,7 @@ import type { Edge, GraphNode } from '../types.js';
 export const ENGINES = ['gatekeeper', 'kyverno'] as const;
 type Engine = (typeof ENGINES)[number];
 
-export interface Constraint {
+interface Constraint {
   node: GraphNode;
   engine: Engine;
 }

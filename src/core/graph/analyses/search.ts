@@ -64,7 +64,7 @@ function rankOf(name: string, word: string): number {
   return position > 0 ? 2 : 3;
 }
 
-export interface LabelCounts {
+interface LabelCounts {
   key: string;
   resourceCount: number;
   /** Most used first. */

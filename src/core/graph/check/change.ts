@@ -11,7 +11,7 @@ export interface Change {
   cluster?: string;
 }
 
-export interface ChangeFindings {
+interface ChangeFindings {
   before: Finding[];
   after: Finding[];
   /** Those of `after` that the change brings, in its own objects or in others. */

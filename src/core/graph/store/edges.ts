@@ -44,8 +44,10 @@ function creationEdge(index: GraphIndex, { holder, field }: Creation, target: Ad
   return { from: index.idOf(holder), to: index.idOf(target), type: CREATES, field };
 }
 
-export function compareEdges(a: Omit<Edge, 'field'>, b: Omit<Edge, 'field'>): number {
-  return compareText(a.from, b.from) || compareText(a.to, b.to) || compareText(a.type, b.type);
+type Ends = Pick<Edge, 'from' | 'to'> & { readonly type?: string };
+
+export function compareEdges(a: Ends, b: Ends): number {
+  return compareText(a.from, b.from) || compareText(a.to, b.to) || compareText(a.type ?? '', b.type ?? '');
 }
 
 /** Sorted, each once, and without those from an object to itself. */

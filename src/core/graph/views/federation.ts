@@ -15,7 +15,7 @@ type FederatedNode = { id: string; clusterId: string } & (
     }
 );
 
-export interface FederatedView {
+interface FederatedView {
   nodes: FederatedNode[];
   edges: ListedEdge[];
 }

@@ -1,5 +1,6 @@
 import { presenceOf } from '../check/presence.js';
 import { compareText } from '../ids.js';
+import { compareEdges } from '../store/edges.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
 
@@ -25,7 +26,7 @@ export interface ViewNode {
   edge_count_out: number;
 }
 
-export interface ViewEdge {
+interface ViewEdge {
   from: string;
   to: string;
   type?: string;
@@ -58,9 +59,7 @@ export function viewOf(
     const key = `${from}\n${to}\n${type}`;
     merged.set(key, { from, to, type, count: (merged.get(key)?.count ?? 0) + 1 });
   }
-  const edges = [...merged.values()].sort((a, b) => {
-    return compareText(a.from, b.from) || compareText(a.to, b.to) || compareText(a.type ?? '', b.type ?? '');
-  });
+  const edges = [...merged.values()].sort(compareEdges);
   return { level, nodes: [...nodes.values()], edges };
 }
 
