@@ -7,21 +7,31 @@ const MOST_BOXES = 300;
 const MOST_ARROWS = 900;
 /** A box with more, such as a pull secret that every workload uses, would tie the picture into one knot. */
 const MOST_ARROWS_AT_A_BOX = 30;
+/** Arrows beyond one for each box are those that cross, and that take seconds to lay out. */
+const MOST_CROSS_ARROWS = 80;
 
-/** Leaves out the arrows of the boxes that have too many, and says so on those boxes. */
+/** Leaves out the arrows of the busiest boxes until the rest can be read, and says so on those boxes. */
 export function withoutKnots(scene: Scene): Scene {
   const touching = arrowsByBox(scene.arrows);
-  const isKnot = (id: string): boolean => touching.get(id).size > MOST_ARROWS_AT_A_BOX;
+  let most = MOST_ARROWS_AT_A_BOX;
+  const isKnot = (id: string): boolean => touching.get(id).size > most;
   const isHidden = ({ from, to }: Arrow): boolean => isKnot(from) || isKnot(to);
+  const shown = (): Arrow[] => scene.arrows.filter((arrow) => !isHidden(arrow));
+  while (isTangled(shown())) most--;
   const noted = (box: Box): Box => {
     return { ...box, caption: dotted(box.caption, `${touching.get(box.id).size} arrows hidden`) };
   };
   return {
     ...scene,
     boxes: scene.boxes.map((box) => (isKnot(box.id) ? noted(box) : box)),
-    arrows: scene.arrows.filter((arrow) => !isHidden(arrow)),
+    arrows: shown(),
     hiddenArrows: scene.arrows.filter(isHidden),
   };
+}
+
+function isTangled(arrows: readonly Arrow[]): boolean {
+  const ends = new Set(arrows.flatMap(({ from, to }) => [from, to]));
+  return arrows.length - ends.size > MOST_CROSS_ARROWS;
 }
 
 /** Keeps the root, then what is faulty, then the rest, each together with what it leads to. */

@@ -67,6 +67,23 @@ test('a box that all use loses its arrows, says so, and still lights its users',
   expect(view.emphasis().lit?.size).toBe(32);
 });
 
+test('a mesh of namespaces is thinned, and loses no neighbour', () => {
+  const namespaces = numbered('team', 15);
+  const objects = namespaces.flatMap((namespace, index) => {
+    const subjects = namespaces
+      .slice(index)
+      .map((each) => ({ kind: 'ServiceAccount', name: 'bot', namespace: each }));
+    return within(
+      namespace,
+      make('ServiceAccount', 'bot'),
+      make('RoleBinding.rbac.authorization.k8s.io', 'all', { subjects }),
+    );
+  });
+  const view = new View(modelOf(graphOf(objects)), { selected: 'namespace team-3' });
+  expect(view.chosen?.caption).toBe('2 objects · 14 arrows hidden');
+  expect(view.emphasis().lit?.size).toBe(15);
+});
+
 test('boxes never overlap and always fit their text, whatever the arrows', () => {
   const widths = fc.array(fc.integer({ min: 40, max: 300 }), { minLength: 12, maxLength: 12 });
   const end = fc.nat(11).map(String);
