@@ -14,6 +14,7 @@ const ROUNDS = LETTERS.length;
 const OBJECTS_PER_APP = 5;
 /** How tmux's control mode writes the sequence that ends a frame. */
 const END_OF_FRAME = '\\033[?2026l';
+const OUTPUT = /^%output \S+ (.*)$/s;
 const [ENTER, ESC, CLEAR] = ['\r', '\u001B', '\u0015'];
 
 interface Scenario {
@@ -73,28 +74,20 @@ class Session {
     writeFileSync(file, JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
     this.#socket = join(folder, `${objects}.tmux`);
     const explore = [process.execPath, CLI, 'graph', 'explore', '-f', file];
-    const args = [
-      '-u',
-      '-C',
-      '-f',
-      '/dev/null',
-      '-S',
-      this.#socket,
-      'new-session',
-      '-x',
-      '80',
-      '-y',
-      '24',
-      ...explore,
-    ];
-    const client = spawn(program('tmux'), args);
+    const server = ['-u', '-C', '-f', '/dev/null', '-S', this.#socket];
+    const client = spawn(program('tmux'), [...server, 'new-session', '-x', '80', '-y', '24', ...explore]);
     this.#client = client;
     this.#output = createInterface(client.stdout);
   }
 
   async nextFrame(): Promise<void> {
     const signal = AbortSignal.timeout(120_000);
-    for await (const [line] of on(this.#output, 'line', { signal })) if (line.includes(END_OF_FRAME)) return;
+    let written = '';
+    for await (const [line] of on(this.#output, 'line', { signal })) {
+      // A frame comes in pieces, which may part inside its last sequence.
+      written += OUTPUT.exec(line)?.[1] ?? '';
+      if (written.includes(END_OF_FRAME)) return;
+    }
   }
 
   /** From sending the keys until the frame that they cause has been written. */

@@ -1,4 +1,4 @@
-import { matchesByRank, type Searchable } from '../core/graph/analyses/search.js';
+import { matchesByRank, type Searchable, toSearchable } from '../core/graph/analyses/search.js';
 import { kindKey } from '../core/graph/ids.js';
 import { Multimap } from '../core/graph/multimap.js';
 import type { PageData, PageFinding, PageObject } from '../core/inspect/page-data.js';
@@ -82,7 +82,7 @@ export class Model {
   }
 
   search(query: string): PageObject[] {
-    this.#searchables ??= this.objects.map(searchableOf);
+    this.#searchables ??= this.objects.map((object) => toSearchable(object, object.labels));
     return matchesByRank(this.#searchables, query).flat();
   }
 
@@ -102,15 +102,4 @@ export function stateOf({ absence, health }: PageObject): string | undefined {
 
 function kindOf({ kind, apiVersion = '' }: PageObject): string {
   return kindKey({ kind, group: apiVersion.split('/').at(-2) ?? '' });
-}
-
-function searchableOf(object: PageObject): Searchable<PageObject> {
-  const labels = Object.entries(object.labels ?? {}).map(([key, value]) => `${key}=${value}`);
-  return {
-    node: object,
-    text: [object.id, ...labels].join('\n').toLowerCase(),
-    name: object.name.toLowerCase(),
-    kind: object.kind.toLowerCase(),
-    namespace: object.namespace.toLowerCase(),
-  };
 }

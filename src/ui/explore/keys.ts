@@ -16,7 +16,7 @@ export interface Binding {
   /** Its word in the footer. */
   hint?: string;
   /** What must be selected for the footer to show it. */
-  needs?: 'object' | 'row';
+  needs?: 'object' | 'row' | 'branch';
 }
 
 const LISTS: ScreenName[] = ['impact', 'findings', 'unused', 'cycles'];
@@ -56,7 +56,7 @@ export const SCREEN_KEYS: readonly Binding[] = [
   { keys: ['o'], does: { type: 'only-type' }, on: ['types'], hint: 'only this' },
   { keys: ['a'], does: { type: 'all-types' }, on: ['types'], hint: 'all' },
   { keys: ['esc'], does: { type: 'back' }, on: ['search', ...ABOVE_TREE], hint: 'back' },
-  { keys: ['space'], does: { type: 'toggle-fold' }, on: ['tree'], hint: 'fold' },
+  { keys: ['space'], does: { type: 'toggle-fold' }, on: ['tree'], hint: 'fold', needs: 'branch' },
   { keys: ['+', '='], does: { type: 'deepen', by: 1 }, on: ['impact'], hint: 'deeper' },
   { keys: ['-'], does: { type: 'deepen', by: -1 }, on: ['impact'], hint: 'shallower' },
   { keys: ['r'], does: { type: 'reverse' }, on: ['impact'], hint: 'reverse' },

@@ -145,7 +145,8 @@ describe('search', () => {
     ['kind:service', 'svc/web default', '1 match'],
     ['ns:stag', 'cm/spare staging', '1 match'],
     ['app=web', 'deploy/web default', '1 match'],
-    ['kind:config s', 'cm/settings default', '2 matches'],
+    ['kind:config s', 'cm/settings default', '3 matches'],
+    ['absent', '∅ cm/absent default', '1 match'],
   ])('finds %s as it is typed', async (query, first, tally) => {
     const { press, chosen, screen } = await explorer();
     await press('/', ...query);
@@ -185,6 +186,12 @@ describe('one key each', () => {
     expect(sourceOfObject(store.getState())).toMatchObject({ line: lineOf('name: absent') });
     await press(ENTER);
     expect(breadcrumbs()).toBe('Objects › Findings › Deployment/worker');
+  });
+
+  test('for findings, among them a kind that is written wrongly', async () => {
+    const { press, screen } = await explorer(writeYamlStream([object('Configmap', 'slip')]));
+    await press('f');
+    expect(screen()).toContain('Did you mean "ConfigMap"?');
   });
 
   test('for unused objects', async () => {
@@ -230,7 +237,9 @@ describe('one key each', () => {
     await press('?');
     expect(screen()).toMatch(/b +blast radius/);
     expect(screen()).not.toMatch(/space fold/);
-    await press(ESC, 'g');
+    await press(ESC, 'j');
+    expect(screen()).not.toMatch(/space fold/);
+    await press('g');
     expect(screen()).not.toMatch(/y yaml/);
   });
 });

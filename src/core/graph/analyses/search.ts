@@ -1,6 +1,8 @@
 import { byId, compareText } from '../ids.js';
 import type { GraphNode } from '../types.js';
 
+export type Named = Pick<GraphNode, 'id' | 'name' | 'kind' | 'namespace'>;
+
 /** A node with the lower-case text that a search reads. */
 export interface Searchable<Node = GraphNode> {
   readonly node: Node;
@@ -15,17 +17,24 @@ const searchables = new WeakMap<GraphNode, Searchable>();
 export function searchableOf(node: GraphNode): Searchable {
   let searchable = searchables.get(node);
   if (searchable === undefined) {
-    const labels = Object.entries(node.object.metadata.labels ?? {}).map(([key, value]) => `${key}=${value}`);
-    searchable = {
-      node,
-      text: [node.id, ...labels].join('\n').toLowerCase(),
-      name: node.name.toLowerCase(),
-      kind: node.kind.toLowerCase(),
-      namespace: node.namespace.toLowerCase(),
-    };
+    searchable = toSearchable(node, node.object.metadata.labels);
     searchables.set(node, searchable);
   }
   return searchable;
+}
+
+export function toSearchable<Node extends Named>(
+  node: Node,
+  labels?: Record<string, string> | null,
+): Searchable<Node> {
+  const pairs = Object.entries(labels ?? {}).map(([key, value]) => `${key}=${value}`);
+  return {
+    node,
+    text: [node.id, ...pairs].join('\n').toLowerCase(),
+    name: node.name.toLowerCase(),
+    kind: node.kind.toLowerCase(),
+    namespace: node.namespace.toLowerCase(),
+  };
 }
 
 /**

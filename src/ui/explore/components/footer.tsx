@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { type Binding, GRAPH_KEYS, SCREEN_KEYS, WAY_OUT_KEYS } from '../keys.js';
 import { faint, GAP, type Line, paint, widthOf } from '../line.js';
-import { selectedId, selectedRow } from '../state/selection.js';
+import { selectedEntry, selectedId, selectedRow } from '../state/selection.js';
 import type { Screen, State } from '../state/state.js';
 import { Lines } from './lines.js';
 
@@ -26,6 +26,7 @@ export function Footer({ state }: { state: State }): ReactElement {
 }
 
 function applies({ needs }: Binding, state: State): boolean {
+  if (needs === 'branch') return (selectedEntry(state)?.children.length ?? 0) > 0;
   if (needs === 'row') return selectedRow(state) !== undefined;
   return needs === undefined || selectedId(state) !== undefined;
 }

@@ -1,7 +1,13 @@
-import { type Searchable, searchableOf } from '../../../core/graph/analyses/search.js';
+import {
+  type Named,
+  type Searchable,
+  searchableOf,
+  toSearchable,
+} from '../../../core/graph/analyses/search.js';
 import { findUnused } from '../../../core/graph/analyses/unused.js';
 import { byPlace, checkGraph, type Finding } from '../../../core/graph/check/check.js';
 import { findDuplicates } from '../../../core/graph/check/duplicates.js';
+import { findMisnamedKinds } from '../../../core/graph/check/kinds.js';
 import { faultsOf } from '../../../core/graph/check/verdict.js';
 import { byId } from '../../../core/graph/ids.js';
 import { Multimap } from '../../../core/graph/multimap.js';
@@ -10,7 +16,7 @@ import type { GraphNode } from '../../../core/graph/types.js';
 import { packFindings } from '../../../core/inspect/findings.js';
 import type { OpenGraph } from '../../../core/inspect/open.js';
 import { Homes } from './homes.js';
-import { buildOutline, type Outline } from './outline.js';
+import { buildOutline, type Missing, type Outline } from './outline.js';
 import { inSlices } from './slices.js';
 
 /** What takes a pass over the whole graph, worked out ahead so that no key press has to. */
@@ -19,7 +25,8 @@ export interface Catalog {
   readonly isLive: boolean;
   /** Sorted by id. */
   readonly nodes: readonly GraphNode[];
-  readonly searchables: readonly Searchable[];
+  /** Also of the objects that are missing. */
+  readonly searchables: readonly Searchable<Named>[];
   readonly outline: Outline;
   /** Errors first. */
   readonly findings: readonly Finding[];
@@ -35,7 +42,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   const nodes = graph.nodes().sort(byId);
   const homes = new Homes(graph);
   const edgeCounts = new Map<string, number>();
-  const searchables: Searchable[] = [];
+  const searchables: Searchable<Named>[] = [];
   const unused: GraphNode[] = [];
   const suspects: GraphNode[] = [];
   await inSlices(nodes, (batch) => {
@@ -52,10 +59,12 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   const findings = [
     ...checked,
     ...packFindings(opened, checked),
+    ...findMisnamedKinds(graph, nodes),
     ...findDuplicates(graph, inputs.sources?.objects ?? []),
   ].sort((a, b) => Number(isError(b)) - Number(isError(a)) || byPlace(a, b));
   const findingsByHolder = new Multimap<Finding>();
   for (const finding of findings) findingsByHolder.add(finding.holder, finding);
+  const missing = missingIn(graph, findings);
 
   const app = inputs.sources?.project.name;
   const title = clusters[0]?.reader.context ?? (app ? `${app} (sources)` : 'sources');
@@ -63,8 +72,8 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
     graph,
     isLive: clusters.length > 0,
     nodes,
-    searchables,
-    outline: await buildOutline({ title, nodes, homes, findings }),
+    searchables: [...searchables, ...missing.map((each) => toSearchable(each))],
+    outline: await buildOutline({ title, nodes, homes, findings, missing }),
     findings,
     errors: findings.filter(isError).length,
     findingsByHolder,
@@ -75,6 +84,16 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
 
 export function isError({ severity }: Finding): boolean {
   return severity === 'error';
+}
+
+function missingIn(graph: Graph, findings: readonly Finding[]): Missing[] {
+  const ids = new Set(
+    findings.filter(({ code }) => code === 'graph/missing-object').map(({ target }) => target),
+  );
+  return [...ids].flatMap((id) => {
+    const address = graph.addressAt(id);
+    return address ? { ...address, id } : [];
+  });
 }
 
 function hasFault(graph: Graph, node: GraphNode): boolean {

@@ -1,6 +1,6 @@
 import { healthOf } from '../../../core/cluster/health/index.js';
 import type { Finding } from '../../../core/graph/check/check.js';
-import { compareText, parseId, plainId } from '../../../core/graph/ids.js';
+import { compareText, plainId } from '../../../core/graph/ids.js';
 import type { Address, GraphNode } from '../../../core/graph/types.js';
 import type { Homes } from './homes.js';
 import { inSlices } from './slices.js';
@@ -28,15 +28,25 @@ export interface Outline {
   readonly entries: ReadonlyMap<string, Entry>;
 }
 
+/** An object that is referred to and does not exist. */
+export type Missing = Address & { readonly id: string };
+
 interface OutlineParts {
   /** The name of the root, in a graph of one cluster. */
   title: string;
   nodes: readonly GraphNode[];
   homes: Homes;
   findings: readonly Finding[];
+  missing: readonly Missing[];
 }
 
-export async function buildOutline({ title, nodes, homes, findings }: OutlineParts): Promise<Outline> {
+export async function buildOutline({
+  title,
+  nodes,
+  homes,
+  findings,
+  missing,
+}: OutlineParts): Promise<Outline> {
   const builder = new OutlineBuilder(title);
   await inSlices(nodes, (batch) => {
     for (const node of batch) builder.add(node);
@@ -44,7 +54,7 @@ export async function buildOutline({ title, nodes, homes, findings }: OutlinePar
   await inSlices(nodes, (batch) => {
     for (const node of batch) builder.place(node, homes.of(node));
   });
-  for (const { code, target } of findings) if (code === 'graph/missing-object') builder.addMissing(target);
+  for (const each of missing) builder.addMissing(each);
 
   const broken = findings.filter(({ severity }) => severity === 'error').map(({ holder }) => holder);
   const failed = nodes.filter(({ live, object }) => live && healthOf(object).state === 'failed');
@@ -86,10 +96,9 @@ class OutlineBuilder {
     if (entry && namespace) adopt(this.entries.get(home ?? '') ?? namespace, entry);
   }
 
-  addMissing(id: string): void {
-    const address = parseId(id);
-    if (!address || this.entries.has(id)) return;
-    adopt(this.#namespace(address), this.#create(id, 'missing', address.name));
+  addMissing(missing: Missing): void {
+    if (this.entries.has(missing.id)) return;
+    adopt(this.#namespace(missing), this.#create(missing.id, 'missing', missing.name));
   }
 
   #cluster(cluster: string | undefined): Entry {

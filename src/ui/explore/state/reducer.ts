@@ -4,7 +4,7 @@ import { focusedView } from '../views/index.js';
 import { isOpen, treeView } from '../views/tree.js';
 import { type Motion, move } from './cursor.js';
 import { layoutOf } from './layout.js';
-import { cursorOf, selectedId, selectedRow } from './selection.js';
+import { cursorOf, selectedEntry, selectedId, selectedRow } from './selection.js';
 import { AT_START, type Cursor, type Folds, type Report, type Screen, type State } from './state.js';
 
 export type Action =
@@ -125,10 +125,6 @@ export function treeCursorAt(state: State, id: string): Cursor {
   const { rows } = layoutOf(state).focused;
   const isInSight = index < 0 || (index >= top && index < top + rows);
   return { key: id, index, top: isInSight ? top : Math.max(0, index - Math.floor(rows / 2)) };
-}
-
-function selectedEntry({ page, catalog }: State): Entry | undefined {
-  return page.screen.name === 'tree' ? catalog.outline.entries.get(page.cursor.key ?? '') : undefined;
 }
 
 function withFolds(folds: Folds, entries: readonly Entry[], opened: boolean): Folds {

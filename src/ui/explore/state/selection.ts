@@ -1,4 +1,5 @@
 import type { Origin } from '../../../core/objects/origin.js';
+import type { Entry } from '../model/outline.js';
 import { focusedView } from '../views/index.js';
 import type { Row } from '../views/view.js';
 import { settle } from './cursor.js';
@@ -12,6 +13,11 @@ export function cursorOf(state: State): Cursor {
 export function selectedRow(state: State): Row | undefined {
   const view = focusedView(state);
   return view.isText ? undefined : view.row(cursorOf(state).index);
+}
+
+export function selectedEntry(state: State): Entry | undefined {
+  if (state.page.screen.name !== 'tree') return undefined;
+  return state.catalog.outline.entries.get(cursorOf(state).key ?? '');
 }
 
 /** The object that keys such as `b` and `y` act on. */

@@ -46,7 +46,7 @@ export function labelOf(catalog: Catalog, id: string, { place, isShort }: LabelO
   return [
     ...(fault ? [fault] : []),
     ...(health ? [HEALTH_SIGNS[health.state]] : []),
-    ...(isElsewhere ? [faint(`${picture.place}/`, 'end')] : []),
+    ...(isElsewhere ? [faint(picture.place, 'end'), faint('/')] : []),
     faint(`${isShort ? shortKind(catalog, id) : picture.kind}/`),
     { text: picture.name, tone: fault?.tone, cut: 'middle' },
     ...(note ? [faint(` (${note})`)] : []),

@@ -1,5 +1,4 @@
-import { matchesByRank } from '../../../core/graph/analyses/search.js';
-import type { GraphNode } from '../../../core/graph/types.js';
+import { matchesByRank, type Named } from '../../../core/graph/analyses/search.js';
 import { count } from '../../text.js';
 import { faint, GAP, widthOf } from '../line.js';
 import type { Catalog } from '../model/catalog.js';
@@ -7,7 +6,7 @@ import { isNarrow, labelOf, placeOf } from './labels.js';
 import { rowsOf, type View } from './view.js';
 
 export function searchView(catalog: Catalog, query: string): View {
-  const matches = query.trim() === '' ? catalog.nodes : matching(catalog, query);
+  const matches: readonly Named[] = query.trim() === '' ? catalog.nodes : matching(catalog, query);
   return {
     title: 'Search',
     note: count(matches.length, 'match', 'matches'),
@@ -30,7 +29,7 @@ export function searchView(catalog: Catalog, query: string): View {
   };
 }
 
-function matching({ searchables }: Catalog, query: string): GraphNode[] {
+function matching({ searchables }: Catalog, query: string): Named[] {
   const [best = [], ...others] = matchesByRank(searchables, query);
   // Unlike `flat`, this copies whole lists at once.
   return best.concat(...others);
