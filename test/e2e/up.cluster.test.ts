@@ -166,7 +166,10 @@ describe.skipIf(noCluster())('up', () => {
       });
     }
     await eventually(() => owned('applications,healthscopes'));
-    expect(await keelson('up --controller --oam-version v1alpha2 --yes')).toMatchObject({ code: 0 });
+    expect(await keelson('up --controller --oam-version v1alpha2 --yes')).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining('No KubeVela controller has taken up'),
+    });
     expect(namesOf(await owned('applications,healthscopes,deployments'))).toEqual([
       'test',
       'test-default-health',

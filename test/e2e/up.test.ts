@@ -29,3 +29,8 @@ test.each([
   const result = await keelson(['up', ...flags.split(' ')], { cwd });
   expect(result).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
 });
+
+test('a command that needs no source asks for a name where there is none', async () => {
+  const result = await keelson(['status'], { cwd: tempFolder({}) });
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('Add --name') });
+});

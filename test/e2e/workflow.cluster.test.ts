@@ -222,6 +222,35 @@ describe.skipIf(noCluster())('a cluster with KubeVela in it', () => {
       expect(changes.map(({ action }) => action)).toEqual(['unchanged', 'unchanged']);
     },
   );
+
+  test('--controller waits for what the controller reports', OWN_PLANE, async () => {
+    const { cluster } = await privatePlane({ controllers: false });
+    const { keelson, namespace } = await project(appFile({ components: [settings('web')] }), cluster);
+    await installKinds(cluster, 'Application');
+    const report = (status) =>
+      cluster.kubectl([
+        'patch',
+        'application/app',
+        '-n',
+        namespace,
+        '--type=merge',
+        '-p',
+        JSON.stringify({ status }),
+      ]);
+    await keelson('up -f app.yaml --controller --yes --no-wait');
+
+    await report({ status: 'unhealthy', services: [{ name: 'web', healthy: false, message: 'Ready:0/1' }] });
+    expect(await keelson('up -f app.yaml --controller --yes --timeout 0')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('not healthy after 0 s: unhealthy; web: Ready:0/1'),
+    });
+    await report({ status: 'workflowFailed' });
+    expect((await keelson('up -f app.yaml --controller --yes')).stderr).toContain(
+      'has failed: workflowFailed',
+    );
+    await report({ status: 'running' });
+    expect((await keelson('up -f app.yaml --controller --yes')).code).toBe(0);
+  });
 });
 
 describe.skipIf(noCluster())("an Appfile's build", () => {

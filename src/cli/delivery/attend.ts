@@ -1,5 +1,5 @@
+import type { RunOptions } from '../../core/deliver/approval.js';
 import type { Session } from '../../core/deliver/session.js';
-import type { RunOptions } from '../../core/deliver/up.js';
 import type { Ask } from '../../core/deliver/workflow/script.js';
 import { UserError, WorkError } from '../../core/objects/errors.js';
 import { formatPlan } from '../../ui/delivery/plan.js';
@@ -15,7 +15,7 @@ import { type OpenedApp, planOptions } from './open.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-export interface Attendance {
+interface Attendance {
   session: Session;
   options: RunOptions;
   /** Absent when nobody is there to answer, and with `--yes`. */
@@ -39,6 +39,11 @@ export async function attend<T>(
     return askYesOrNo(printable(question), AbortSignal.any(signals));
   }
 
+  async function confirm(): Promise<void> {
+    if (!isInteractive()) throw unconfirmed();
+    if (!(await ask('Go ahead?'))) throw new WorkError('Nothing was changed.', { code: 'up/declined' });
+  }
+
   const options: RunOptions = {
     ...(await planOptions(flags, opened)),
     wait: flags.wait,
@@ -49,11 +54,7 @@ export async function attend<T>(
       else if (isInteractive() && !flags.yes) printNote(formatPlan(plan, place, stderrTheme));
       printProblems(plan.findings.filter(({ severity }) => severity === 'warning'));
     },
-    async confirm() {
-      if (flags.yes) return;
-      if (!isInteractive()) throw unconfirmed();
-      if (!(await ask('Go ahead?'))) throw new WorkError('Nothing was changed.', { code: 'up/declined' });
-    },
+    confirm: flags.yes ? undefined : confirm,
   };
 
   function interrupt(): void {

@@ -11,6 +11,10 @@ export const appFlags = {
     helpValue: 'NAME',
   }),
   ...sourceFlags,
+  namespace: {
+    ...sourceFlags.namespace,
+    summary: "The app's namespace, which also takes the objects that name none.",
+  },
   ...clusterFlags,
 };
 

@@ -3,7 +3,7 @@ import { oamOptionsOf } from '../../core/deliver/installed.js';
 import type { PlanOptions } from '../../core/deliver/plan/plan.js';
 import { Clusters, type Session } from '../../core/deliver/session.js';
 import { parseExternal } from '../../core/graph/address.js';
-import type { Problem } from '../../core/objects/errors.js';
+import { type Problem, UserError } from '../../core/objects/errors.js';
 import { loadRules } from '../../core/packs/rules.js';
 import { findProjectFile } from '../../core/sources/files.js';
 import { type LoadedSources, loadSources } from '../../core/sources/load.js';
@@ -45,13 +45,25 @@ export async function openSources(
 export async function openApp(flags: AppFlags): Promise<OpenedApp> {
   const isNamedOnly = flags.name !== undefined && !flags.file;
   const hasProject = !isNamedOnly || findProjectFile('.', process.cwd());
-  const { project } = hasProject ? await resolveTargets(sourceOptions(flags)) : { project: NO_PROJECT };
+  const project = hasProject ? await projectOf(flags) : NO_PROJECT;
   const name = flags.name ?? project.name;
   const namespace = flags.namespace ?? project.namespace;
   if (!isNamedOnly && !(name && namespace)) return openSources(flags, { stage: 'application' });
   const clusters = await Clusters.open(flags);
   const app = resolveApp({ name, apps: [], namespace: namespace ?? clusters.home.namespace });
   return { app, clusters, project };
+}
+
+async function projectOf(flags: AppFlags): Promise<Project> {
+  try {
+    return (await resolveTargets(sourceOptions(flags))).project;
+  } catch (error) {
+    if (!(error instanceof UserError && error.code === 'source/none')) throw error;
+    throw new UserError('No app was named, and this folder has no source that names one.', {
+      code: 'app/unnamed',
+      next: 'Add --name NAME and -n NAMESPACE, or name its source with -f.',
+    });
+  }
 }
 
 /** A session that only reads, and so has no progress to tell and nothing to put in order when it is stopped. */

@@ -51,7 +51,7 @@ const REASON_OF_STATUS: Readonly<Record<number, string>> = {
 };
 
 /** The server answers 500 when an applied object does not fit its schema, which no retry will mend. */
-const SCHEMA_MISMATCH = /failed to (create typed (patch|live)|convert new) object/;
+export const SCHEMA_MISMATCH = /failed to (create typed (patch|live)|convert new) object/;
 
 /** That message quotes the offending value, which may be a Secret's. */
 const QUOTED_VALUE = /got &value\.valueUnstructured\{.*\}/g;

@@ -15,6 +15,7 @@ export interface ApiRequest extends CallOptions {
   contentType?: string;
   accept?: string;
   onWarning?: (message: string) => void;
+  beforeAttempt?: () => Promise<void>;
 }
 
 type Attempt = Authentication & { signal: AbortSignal };
@@ -67,6 +68,7 @@ export class Transport {
     let hasRenewed = false;
     for (let failures = 0; ; failures++) {
       signal.throwIfAborted();
+      await request.beforeAttempt?.();
       const credentials = this.#credentials.current();
       const authentication = await credentials;
       try {

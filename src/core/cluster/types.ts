@@ -74,6 +74,8 @@ export interface ClusterReader {
 export interface WriteOptions extends CallOptions {
   /** The server validates, defaults and admits the change, but stores nothing. */
   dryRun?: boolean;
+  /** Awaited before the request is sent, and before each retry. It stops the write by throwing. */
+  beforeAttempt?: () => Promise<void>;
   /** Default: `keelson`. */
   fieldManager?: string;
   /** Given what the server warns of, such as a deprecated API or a Pod that its security level forbids. */

@@ -58,14 +58,14 @@ export class Writer extends Reader implements Cluster {
   }
 
   async delete(ref: ObjectRef, options: DeleteOptions = {}): Promise<boolean> {
-    const { preconditions, dryRun, signal, retryMs } = options;
+    const { preconditions, dryRun, signal, retryMs, beforeAttempt } = options;
     const discovery = await this.discover({ signal, retryMs });
     try {
       // An object outlives the API version that it was made with.
       const resource = discovery.find(ref) ?? discovery.preferred(groupOf(ref.apiVersion), ref.kind);
       const path = objectPath(resource ?? discovery.require(ref), ref.namespace || this.namespace, ref.name);
       const body = { preconditions, propagationPolicy: 'Background', dryRun: dryRun ? ['All'] : undefined };
-      await this.#transport.json({ method: 'DELETE', path, body, signal, retryMs });
+      await this.#transport.json({ method: 'DELETE', path, body, signal, retryMs, beforeAttempt });
       return true;
     } catch (error) {
       if (hasReason(error, 'NotFound', 'UnknownKind')) return false;
@@ -74,9 +74,9 @@ export class Writer extends Reader implements Cluster {
   }
 
   #write(request: ApiRequest, options: WriteOptions): Promise<KubeObject> {
-    const { dryRun, fieldManager = FIELD_MANAGER, signal, retryMs, onWarning } = options;
+    const { dryRun, fieldManager = FIELD_MANAGER, signal, retryMs, onWarning, beforeAttempt } = options;
     const query = { ...request.query, fieldManager, dryRun: dryRun ? 'All' : undefined };
-    return this.#transport.json<KubeObject>({ ...request, query, signal, retryMs, onWarning });
+    return this.#transport.json<KubeObject>({ ...request, query, signal, retryMs, onWarning, beforeAttempt });
   }
 
   async #pathOf(ref: ObjectRef, options: WriteOptions): Promise<string> {

@@ -1,4 +1,5 @@
 import { type Identity, idOf, keyOf } from '../objects/identity.js';
+import type { KubeObject } from '../objects/object.js';
 
 /** The cluster that the command was pointed at, which holds the ledger. Any other is a kubeconfig context. */
 export const HOME_CLUSTER = 'local';
@@ -32,6 +33,18 @@ export function holdsData(identity: Identity): boolean {
   return isVolume || isNamespace(identity) || isDefinition(identity);
 }
 
+/** What a cluster puts into namespaces by itself, without naming an owner. */
+export function isFurniture({ kind, name }: Pick<Identity, 'kind' | 'name'>): boolean {
+  return /^(ServiceAccount\/default|ConfigMap\/kube-root-ca\.crt|(Endpoints|Lease)\/.*)$/.test(
+    `${kind}/${name}`,
+  );
+}
+
 export function namespaceAddress(name: string, cluster: string = HOME_CLUSTER): Address {
   return { cluster, apiVersion: 'v1', group: '', kind: 'Namespace', namespace: '', name };
+}
+
+/** A cluster-scoped object that has nothing but its name. */
+export function bareObject({ apiVersion, kind, name }: Address): KubeObject {
+  return { apiVersion, kind, metadata: { name } };
 }

@@ -15,8 +15,9 @@ export const NO_OWNER_LABELS = { [NAME_LABEL]: null, [NAMESPACE_LABEL]: null } a
 
 /** The name becomes a label value, and a part of the names of the ledger's Secrets. */
 const APP_NAME = /^[a-z0-9]([-a-z0-9.]{0,61}[a-z0-9])?$/;
+const NAMESPACE_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 
-export interface AppNaming {
+interface AppNaming {
   /** The `--name` flag. */
   name?: string;
   projectName?: string;
@@ -39,13 +40,16 @@ export function resolveApp({ name, projectName, apps, namespace }: AppNaming): A
       next: 'Add --name NAME, or write `name:` in keelson.yaml.',
     });
   }
-  if (!APP_NAME.test(chosen) || /[-.]\.|\.-/.test(chosen)) {
-    throw new UserError(`"${chosen}" cannot be the name of an app.`, {
-      code: 'app/invalid-name',
-      next: 'Use at most 63 lower-case letters, digits and hyphens, with a letter or digit at each end.',
-    });
-  }
+  if (!APP_NAME.test(chosen) || /[-.]\.|\.-/.test(chosen)) throw invalid('name', chosen);
+  if (!NAMESPACE_NAME.test(namespace)) throw invalid('namespace', namespace);
   return { name: chosen, namespace };
+}
+
+function invalid(field: keyof App, value: string): UserError {
+  return new UserError(`"${value}" cannot be the ${field} of an app.`, {
+    code: `app/invalid-${field}`,
+    next: 'Use at most 63 lower-case letters, digits and hyphens, with a letter or digit at each end.',
+  });
 }
 
 export function describeApp({ name, namespace }: App): string {

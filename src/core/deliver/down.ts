@@ -1,17 +1,16 @@
 import { addressKey, describeAddress, namespaceAddress } from './address.js';
 import type { App } from './app.js';
+import { Approval, type RunOptions } from './approval.js';
 import { failIfErrors } from './errors.js';
+import type { Mandate } from './execute/mandate.js';
 import { awaitGone, removeAll, stillThere } from './execute/remove.js';
 import { savingLedger } from './execute/saving.js';
-import type { Mandate } from './execute/write.js';
 import { assessImpact } from './impact/assess.js';
-import { Lease } from './lease.js';
 import { Ledger } from './ledger/ledger.js';
 import { planRemovals, unreadableProblems } from './plan/removals.js';
 import { type PlanSummary, summarise } from './plan/summary.js';
 import type { Plan, Removal } from './plan/types.js';
 import type { Session } from './session.js';
-import type { RunOptions } from './up.js';
 
 export interface DownResult extends PlanSummary {
   app: App;
@@ -23,22 +22,18 @@ const NOTHING = '';
 /** Removes all that the ledger lists. The ledger itself stays for as long as it lists anything. */
 export async function down(session: Session, options: RunOptions): Promise<DownResult> {
   const { wait, timeoutMs, consent } = options;
-  async function reviewedPlan(): Promise<Plan & { ledger: Ledger }> {
+  async function makePlan(): Promise<Plan & { ledger: Ledger }> {
     const ledger = await Ledger.openExisting(session);
     const removals = await planRemovals([...ledger.entries.values()], { session, consent });
     const findings = await assessImpact(session, { steps: [], removals }, options);
-    const plan = { steps: [], removals, findings, ledger };
-    options.show(summarise(plan));
-    failIfErrors(findings);
-    await options.confirm();
-    return plan;
+    return { steps: [], removals, findings, ledger };
   }
 
-  const first = await reviewedPlan();
-  const plan = await Lease.during(session, timeoutMs, async (lease) => {
-    const isOutdated = lease.wasContested || (await first.ledger.isStale());
-    const current = isOutdated ? await reviewedPlan() : first;
-    await dismantle(current.ledger, current.removals, { session, lease, wait, timeoutMs });
+  const approval = new Approval(makePlan, options);
+  const first = await makePlan();
+  approval.show(first);
+  const plan = await approval.carryOut(session, await approval.confirm(first), async (current, mandate) => {
+    await dismantle(current.ledger, current.removals, mandate);
     return current;
   });
   failIfErrors(unreadableProblems(plan.removals, 'error'));

@@ -1,9 +1,10 @@
+import { hasReason } from '../cluster/errors.js';
 import { type Problem, UserError, WorkError } from '../objects/errors.js';
 import type { Origin } from '../objects/origin.js';
 import { type Address, describeAddress } from './address.js';
 
 /** Everything that made a run refuse or fail. Its own fields are those of the first problem. */
-export class DeliveryError extends WorkError {
+class DeliveryError extends WorkError {
   readonly #problems: readonly Problem[];
 
   constructor(first: Problem, all: readonly Problem[]) {
@@ -19,6 +20,14 @@ export class DeliveryError extends WorkError {
 export function failIfErrors(problems: readonly Problem[]): void {
   const errors = problems.filter((problem) => problem.severity === 'error');
   if (errors[0]) throw new DeliveryError(errors[0], errors);
+}
+
+/** Whether the next request would fail as this one did, whatever its object. */
+export function endsTheRun(error: unknown): boolean {
+  return (
+    hasReason(error, 'Unreachable', 'Unauthorized') ||
+    (error instanceof UserError && error.code === 'lease/lost')
+  );
 }
 
 /** The failure of one object's request, as a problem that names the object. A bug is thrown on. */

@@ -32,4 +32,4 @@ export interface ApplyOnce {
  * - `app`: outlives revisions, until `down`.
  * - `forever`: outlives the app; `down` only takes the owner's labels off.
  */
-export type Lifetime = 'revision' | 'app' | 'forever';
+type Lifetime = 'revision' | 'app' | 'forever';

@@ -1,5 +1,5 @@
 import { hasReason } from '../cluster/errors.js';
-import type { Cluster, ObjectType } from '../cluster/types.js';
+import type { Cluster, ObjectRef, ObjectType } from '../cluster/types.js';
 import { type KubeObject, nameOf } from '../objects/object.js';
 import { type Address, addressKey } from './address.js';
 import { concurrently, groupBy } from './collections.js';
@@ -8,7 +8,10 @@ import type { Clusters } from './session.js';
 
 /** From this many objects of one kind in one namespace, one list costs less than a request for each. */
 const WORTH_A_LIST = 8;
-const CONFLICT_ATTEMPTS = 5;
+const CONFLICT_ATTEMPTS = 10;
+
+/** What it takes to change single objects. */
+export type ObjectAccess = Pick<Cluster, 'get' | 'apply' | 'update' | 'patch' | 'delete'>;
 
 /** The objects at these addresses that exist, by `addressKey`. */
 export async function readObjects(
@@ -35,7 +38,7 @@ export async function readObjects(
   return found;
 }
 
-export async function readObject(clusters: Clusters, address: Address): Promise<KubeObject | undefined> {
+async function readObject(clusters: Clusters, address: Address): Promise<KubeObject | undefined> {
   const cluster = await clusters.get(address.cluster);
   return cluster.get({ ...address, apiVersion: (await servedType(cluster, address)).apiVersion });
 }
@@ -62,18 +65,39 @@ async function servedType(cluster: Cluster, address: Address): Promise<ObjectTyp
   return discovery.find(address) ?? discovery.preferred(address.group, address.kind) ?? address;
 }
 
-/** Reads, changes and writes an object, again if somebody else wrote in between. Undefined if it is gone. */
-export async function withLatest(
-  cluster: Cluster,
-  address: Address,
-  change: (live: KubeObject) => Promise<KubeObject>,
-): Promise<KubeObject | undefined> {
+/**
+ * Gives `write` the object as it was last seen, undefined if absent. If the write meets a conflict, because
+ * somebody else wrote in between, reads the object and tries again.
+ */
+export async function fromSeen<T>(
+  cluster: ObjectAccess,
+  ref: ObjectRef,
+  seen: KubeObject | undefined,
+  write: (live: KubeObject | undefined) => Promise<T>,
+): Promise<T> {
   for (let attempt = 1; ; attempt++) {
-    const live = await cluster.get(address);
     try {
-      return live && (await change(live));
+      return await write(attempt === 1 ? seen : await cluster.get(ref));
     } catch (error) {
       if (!hasReason(error, 'Conflict') || attempt === CONFLICT_ATTEMPTS) throw error;
     }
   }
+}
+
+/** As `fromSeen`, for an object that has yet to be read. Undefined if it is gone. */
+export async function withLatest(
+  cluster: ObjectAccess,
+  ref: ObjectRef,
+  write: (live: KubeObject) => Promise<KubeObject>,
+): Promise<KubeObject | undefined> {
+  return fromSeen(cluster, ref, await cluster.get(ref), async (live) => live && write(live));
+}
+
+/** No object has this version, and the server ignores it in one that it creates. */
+const NO_VERSION = '1';
+
+/** The object, such that applying it is a conflict unless the live one is still `seen`, or still absent. */
+export function basedOn(object: KubeObject, seen: KubeObject | undefined): KubeObject {
+  const resourceVersion = seen?.metadata.resourceVersion ?? NO_VERSION;
+  return { ...object, metadata: { ...object.metadata, resourceVersion } };
 }

@@ -1,5 +1,6 @@
-import type { Cluster, WriteOptions } from '../cluster/types.js';
+import type { WriteOptions } from '../cluster/types.js';
 import type { KubeObject } from '../objects/object.js';
+import type { ObjectAccess } from './live.js';
 import { SHARED_BY } from './sharing.js';
 
 /** Not `keelson`, so that the fields it is credited with can be told from those that were applied. */
@@ -7,7 +8,7 @@ const OVERWRITER = 'keelson-overwrite';
 
 /** Puts an object in place of the live one. Of what others have added, only what guards its deletion stays. */
 export function overwrite(
-  cluster: Cluster,
+  cluster: ObjectAccess,
   object: KubeObject,
   live: KubeObject,
   options: WriteOptions = {},

@@ -1,11 +1,12 @@
 import { UserError } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
 import { describeApp } from './app.js';
+import type { RunOptions } from './approval.js';
 import type { Revision, Snapshot } from './ledger/format.js';
 import { Ledger } from './ledger/ledger.js';
 import type { Session } from './session.js';
 import type { Wanted } from './target.js';
-import { type RunOptions, type UpResult, up } from './up.js';
+import { type UpResult, up } from './up.js';
 
 /** Ships an earlier revision again, as a new one. By default, the last one that worked before the latest. */
 export async function rollback(

@@ -1,12 +1,12 @@
-import type { Cluster } from '../cluster/types.js';
 import type { KubeObject } from '../objects/object.js';
 import type { Address } from './address.js';
 import { type App, describeApp, isOwnedBy, NO_OWNER_LABELS, ownerLabels } from './app.js';
+import type { ObjectAccess } from './live.js';
 
 /** Lists every app that shares an object, its owner too, as `namespace/name,namespace/name`. */
 export const SHARED_BY = 'app.oam.dev/shared-by';
 
-export function sharersOf(object: KubeObject): App[] {
+function sharersOf(object: KubeObject): App[] {
   const sharers = object.metadata.annotations?.[SHARED_BY]?.split(',') ?? [];
   return sharers.flatMap((sharer) => {
     const [namespace, name] = sharer.split('/');
@@ -23,7 +23,12 @@ export function otherSharers(object: KubeObject, app: App): App[] {
 }
 
 /** The list is patched rather than applied, so that the owner's next apply leaves it as it is. */
-export function join(cluster: Cluster, address: Address, live: KubeObject, app: App): Promise<KubeObject> {
+export function join(
+  cluster: ObjectAccess,
+  address: Address,
+  live: KubeObject,
+  app: App,
+): Promise<KubeObject> {
   const annotations = { [SHARED_BY]: [...otherSharers(live, app), app].map(describeApp).join(',') };
   return cluster.patch(address, {
     metadata: { resourceVersion: live.metadata.resourceVersion, annotations },
@@ -31,7 +36,12 @@ export function join(cluster: Cluster, address: Address, live: KubeObject, app: 
 }
 
 /** Lets go of an object without deleting it. If the app owned it, the next sharer now does, or nobody. */
-export function leave(cluster: Cluster, address: Address, live: KubeObject, app: App): Promise<KubeObject> {
+export function leave(
+  cluster: ObjectAccess,
+  address: Address,
+  live: KubeObject,
+  app: App,
+): Promise<KubeObject> {
   const others = otherSharers(live, app);
   const heirLabels = others[0] ? ownerLabels(others[0]) : NO_OWNER_LABELS;
   const metadata = {
@@ -39,5 +49,5 @@ export function leave(cluster: Cluster, address: Address, live: KubeObject, app:
     labels: isOwnedBy(live, app) ? heirLabels : undefined,
     annotations: { [SHARED_BY]: others.map(describeApp).join(',') || null },
   };
-  return cluster.patch({ ...address, apiVersion: live.apiVersion }, { metadata });
+  return cluster.patch(address, { metadata });
 }

@@ -1,7 +1,9 @@
+import { UserError } from '../objects/errors.js';
 import type { App } from './app.js';
+import { concurrently, groupBy } from './collections.js';
 import { type HealthReport, judge } from './health/judge.js';
-import { Lease } from './lease.js';
-import type { Revision } from './ledger/format.js';
+import type { Entry, Revision } from './ledger/format.js';
+import { Lease } from './ledger/lease.js';
 import { Ledger } from './ledger/ledger.js';
 import { type Placed, placed } from './plan/summary.js';
 import type { Session } from './session.js';
@@ -30,18 +32,37 @@ export async function history(session: Session): Promise<{ app: App; revisions: 
 
 export async function status(session: Session): Promise<AppStatus> {
   const ledger = await Ledger.openExisting(session);
-  const entries = [...ledger.entries.values()];
-  const verdicts = await judge(
-    session.clusters,
-    entries.map(({ address }) => address),
-    ledger.checks,
-  );
-  const objects = verdicts.map(({ address, report }, index) => {
-    return { ...report, ...placed(address), retired: entries[index]?.retired };
-  });
+  const byCluster = groupBy(ledger.entries.values(), ({ address }) => address.cluster);
+  const objects = (
+    await concurrently(byCluster.values(), (entries) => statusOf(entries, ledger, session))
+  ).flat();
   const latest = (await revisionsOf(ledger, session)).at(-1);
   const isWell = objects.every(({ state, retired }) => retired || state === 'healthy');
   return { app: session.app, latest, healthy: isWell && latest?.status === 'succeeded', objects };
+}
+
+/** A cluster that is out of reach must not hide how the others are. */
+async function statusOf(
+  entries: readonly Entry[],
+  ledger: Ledger,
+  session: Session,
+): Promise<ObjectStatus[]> {
+  try {
+    const addresses = entries.map(({ address }) => address);
+    const verdicts = await judge(session.clusters, addresses, ledger.checks);
+    return verdicts.map(({ address, report }, index) => {
+      return { ...report, ...placed(address), retired: entries[index]?.retired };
+    });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const { message } = error;
+    return entries.map(({ address, retired }) => ({
+      ...placed(address),
+      state: 'unknown',
+      message,
+      retired,
+    }));
+  }
 }
 
 /** A killed run could not say that it had stopped, but its lease has run out. */

@@ -1,27 +1,19 @@
+import { hasReason } from '../cluster/errors.js';
 import { UserError } from '../objects/errors.js';
-import { addressKey, namespaceAddress } from './address.js';
+import { addressKey, bareObject, namespaceAddress } from './address.js';
 import { type App, describeApp } from './app.js';
-import { failIfErrors } from './errors.js';
+import { Approval, type RunOptions } from './approval.js';
 import { executeRevision } from './execute/revision.js';
 import { awaitHealth } from './health/wait.js';
-import { Lease } from './lease.js';
 import type { Revision, RevisionStatus } from './ledger/format.js';
-import { isLatestSuccess, type PlanOptions, planRelease, type ReleasePlan } from './plan/plan.js';
+import { basedOn } from './live.js';
+import { isLatestSuccess, planRelease, type ReleasePlan } from './plan/plan.js';
 import { hasWrites, type PlanSummary, summarise } from './plan/summary.js';
-import type { Plan } from './plan/types.js';
+import type { Plan, Step } from './plan/types.js';
 import type { Release } from './release.js';
 import type { Session } from './session.js';
 
-export interface RunOptions extends PlanOptions {
-  wait: boolean;
-  timeoutMs: number;
-  /** Is given each plan, refused or not. */
-  show: (plan: PlanSummary) => void;
-  /** Is asked before the first write, and declines by throwing. */
-  confirm: () => Promise<void>;
-}
-
-export interface UpOptions extends RunOptions {
+interface UpOptions extends RunOptions {
   resume?: boolean;
   /** Runs once the plan is confirmed, before anything is written to a cluster. */
   prepare?: () => Promise<void>;
@@ -37,52 +29,54 @@ export interface UpResult extends PlanSummary {
 /** Plans a release, has the plan confirmed, and ships it. */
 export async function up(session: Session, release: Release, options: UpOptions): Promise<UpResult> {
   const { app } = session;
-  const { wait, timeoutMs } = options;
-  async function shownPlan(): Promise<ReleasePlan> {
+  async function makePlan(): Promise<ReleasePlan> {
     const plan = await planRelease(session, release, options);
     if (options.resume) checkResumable(app, plan);
-    options.show(summarise(plan));
-    failIfErrors(plan.findings);
     return plan;
   }
 
-  const first = await shownPlan();
-  const settled = !release.script || release.script.isForeseen ? settledRevision(first) : undefined;
-  if (!settled || options.prepare) await options.confirm();
-  await options.prepare?.();
-  if (settled) {
-    const targets = first.steps.map(({ target }) => target);
-    if (wait) await awaitHealth(session, targets, release.checks, timeoutMs);
-    return { app, revision: settled.number, status: settled.status, ...summarise(first) };
+  const approval = new Approval(makePlan, options);
+  let plan = await makePlan();
+  approval.show(plan);
+  if (options.prepare || !settledRevision(release, plan)) plan = await approval.confirm(plan);
+  if (options.prepare) {
+    await options.prepare();
+    plan = await approval.renew(plan);
   }
-  if (first.needsNamespace) await createNamespace(session, first);
+  const settled = settledRevision(release, plan);
+  if (settled) {
+    const targets = plan.steps.map(({ target }) => target);
+    if (options.wait) await awaitHealth(session, targets, release.checks, options.timeoutMs);
+    return { app, revision: settled.number, status: settled.status, ...summarise(plan) };
+  }
+  if (plan.needsNamespace) await createNamespace(session, plan);
 
-  return Lease.during(session, timeoutMs, async (lease) => {
-    const isOutdated = lease.wasContested || (await first.ledger.isStale());
-    const plan = isOutdated ? await shownPlan() : first;
-    if (isOutdated) await options.confirm();
-    const { revision, done } = await executeRevision(
-      release,
-      plan,
-      { session, lease, wait, timeoutMs },
-      options,
-    );
+  return approval.carryOut(session, plan, async (current, mandate) => {
+    const { revision, done } = await executeRevision(release, current, mandate, options);
     const { number, status, note } = revision;
-    return { app, revision: number, status, note, ...summarise({ ...done, findings: plan.findings }) };
+    return { app, revision: number, status, note, ...summarise(done) };
   });
 }
 
 /** The latest revision, if it is this very release and not even the ledger needs a write. */
-function settledRevision(plan: ReleasePlan): Revision | undefined {
-  const isIdle = !hasWrites(plan) && plan.removals.every(({ fate }) => fate === 'keep');
-  return isIdle && isLatestSuccess(plan) ? plan.ledger.latest : undefined;
+function settledRevision({ script }: Release, plan: ReleasePlan): Revision | undefined {
+  const { steps, removals, ledger } = plan;
+  if ((script && !script.isForeseen) || hasWrites(plan) || !isLatestSuccess(plan)) return undefined;
+  // An object that was made again, as by a restore from backup, would not be pruned under its old UID.
+  const isListed = ({ target, live }: Step): boolean =>
+    target.handling.readOnly || ledger.entries.get(target.key)?.uid === live?.metadata.uid;
+  return steps.every(isListed) && removals.every(({ fate }) => fate === 'keep') ? ledger.latest : undefined;
 }
 
 /** The one write that precedes the ledger. If the app has this namespace, its labels say so from the start. */
 async function createNamespace({ app, clusters }: Session, { steps }: Plan): Promise<void> {
-  const key = addressKey(namespaceAddress(app.namespace));
-  const bare = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: app.namespace } };
-  await clusters.home.apply(steps.find(({ target }) => target.key === key)?.target.object ?? bare);
+  const address = namespaceAddress(app.namespace);
+  const own = steps.find(({ target }) => target.key === addressKey(address));
+  const namespace = own?.target.object ?? bareObject(address);
+  await clusters.home.apply(basedOn(namespace, undefined)).catch((error: unknown) => {
+    // Another run was quicker. Whose namespace it is, is judged when its step comes.
+    if (!hasReason(error, 'Conflict')) throw error;
+  });
 }
 
 function checkResumable(app: App, { ledger, digest }: ReleasePlan): void {

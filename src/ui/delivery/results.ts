@@ -12,6 +12,7 @@ const MEANINGS = {
   progressing: 'warning',
   terminating: 'warning',
   missing: 'error',
+  unknown: 'error',
   succeeded: 'success',
   running: 'warning',
   suspended: 'warning',

@@ -127,6 +127,27 @@ describe.skipIf(noCluster())('faults', () => {
     await expectExactly(app, 'c');
   });
 
+  test('a write that is retried past the lease does not land after the next run', async () => {
+    const app = await TestApp.create();
+    await app.up(version('a'));
+    let isCutOff = false;
+    let next: Promise<unknown>;
+    const { cluster } = await tap(app.cluster, {
+      onRequest({ method, isWrite }, response) {
+        if (isWrite && method === 'PATCH' && !next) {
+          isCutOff = true;
+          next = app.up(version('c')).finally(() => {
+            isCutOff = false;
+          });
+        }
+        return isCutOff && response.destroy();
+      },
+    });
+    expect((await startUp(cluster, app, version('b')).finished).code).toBe(1);
+    await next;
+    await expectExactly(app, 'c');
+  });
+
   test('429, 500 and lost replies are retried', async () => {
     const real = new TestCluster();
     const attempts = new Map();

@@ -3,15 +3,23 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { addressKey } from '../../../src/core/deliver/address.js';
-import { history } from '../../../src/core/deliver/status.js';
+import { history, status } from '../../../src/core/deliver/status.js';
 import { readManifests } from '../../../src/core/objects/manifests.js';
-import { noCluster } from '../../support/cluster.js';
+import { eventually, noCluster } from '../../support/cluster.js';
 import { configMap, TestApp } from './support.js';
 
 const HEAD = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'keelson.ledger.app' } };
 
 async function secretsOf({ api, namespace }) {
   return (await api.list({ apiVersion: 'v1', kind: 'Secret' }, { namespace })).items;
+}
+
+/** The app whose ledger is in the fixture of this name. */
+async function frozenApp(name) {
+  const app = await TestApp.create({ namespace: name });
+  const file = join(import.meta.dirname, `fixtures/${name}.yaml`);
+  await app.cluster.apply(...readManifests(readFileSync(file, 'utf8'), file).map(({ object }) => object));
+  return app;
 }
 
 describe.skipIf(noCluster())('the ledger', () => {
@@ -86,9 +94,7 @@ describe.skipIf(noCluster())('the ledger', () => {
   });
 
   test('of format 1 still opens, and can be rolled back and taken down', async () => {
-    const app = await TestApp.create({ namespace: 'ledger-format-1' });
-    const file = join(import.meta.dirname, 'fixtures/ledger-format-1.yaml');
-    await app.cluster.apply(...readManifests(readFileSync(file, 'utf8'), file).map(({ object }) => object));
+    const app = await frozenApp('ledger-format-1');
     expect((await history(app.session)).revisions).toMatchObject([
       { revision: 1, status: 'succeeded', objects: 2 },
       { revision: 2, status: 'succeeded', objects: 2 },
@@ -101,5 +107,37 @@ describe.skipIf(noCluster())('the ledger', () => {
     ]);
     await app.down();
     expect([await app.configMaps(), await secretsOf(app)]).toEqual([[], []]);
+  });
+
+  test('of format 1 keeps its suspended run, its policies and its health checks', async () => {
+    const app = await frozenApp('ledger-format-1-suspended');
+    const ledger = await app.ledger();
+    expect(ledger).toMatchObject({ revisionsKept: 3, latest: { status: 'suspended' } });
+    expect([...ledger.entries.values()]).toMatchObject([{ handling: { lifetime: 'forever' } }]);
+    expect(ledger.suspension.state.workflows).toMatchObject([{ outputs: [['image', 'nginx']] }]);
+    const { waves } = await ledger.readSnapshot(ledger.suspension.shipped);
+    await app.cluster.applyForTest(...waves.flat().map(({ object }) => object));
+    await eventually(async () => {
+      expect((await status(app.session)).objects).toMatchObject([{ state: 'healthy', message: 'Ready:1/1' }]);
+    });
+    await ledger.destroy();
+  });
+
+  test('of a newer format is refused by every command, with what to do', async () => {
+    const app = await TestApp.create();
+    await app.up([configMap('a')]);
+    await app.edit(HEAD, { data: { payload: btoa('{"format": 2}') } });
+    const refusal = {
+      message: expect.stringContaining('format 2, which a newer Keelson'),
+      next: 'Upgrade Keelson.',
+    };
+    for (const command of [
+      () => app.diff([configMap('b')]),
+      () => app.down(),
+      () => app.rollback(),
+      () => status(app.session),
+    ]) {
+      await expect(command()).rejects.toMatchObject(refusal);
+    }
   });
 });

@@ -21,4 +21,5 @@ test("an app's name comes from the flag, the project or its one Application, and
   expect(() => nameOf({ apps: [{ name: 'a' }, { name: 'b' }] })).toThrow('several apps: a, b');
   for (const name of ['', 'Shop', 'a,b', 'a..b', 'x'.repeat(64)])
     expect(() => nameOf({ name })).toThrow('cannot be the name');
+  expect(() => nameOf({ namespace: 'Bad_Name' })).toThrow('cannot be the namespace');
 });

@@ -170,6 +170,36 @@ describe.skipIf(noCluster())('the plan', () => {
     expect((await app.live(web())).spec.replicas).toBe(1);
   });
 
+  test("so are those of an autoscaler that an operator made with the app's labels", async () => {
+    const app = await TestApp.create();
+    const web = deployment('web', { replicas: 1 });
+    await app.up([web]);
+    const { labels } = (await app.live(web)).metadata;
+    await app.plant({ ...autoscaler('web'), metadata: { name: 'made', labels } });
+    await app.edit(web, { spec: { replicas: 3 } }, { subresource: 'scale' });
+    expect(actionsOf(await app.diff([web]))).toEqual({ 'Deployment/web': 'unchanged' });
+  });
+
+  test('an object is not deleted for a replacement that would be refused', async () => {
+    const app = await TestApp.create();
+    const pod = (command) => ({
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name: 'task' },
+      spec: { containers: [{ name: 'main', image: 'nginx', command }] },
+    });
+    await app.up([pod(['one'])]);
+    await app.cluster.kubectl([
+      'label',
+      'namespace',
+      app.namespace,
+      'pod-security.kubernetes.io/enforce=restricted',
+    ]);
+    const attempt = app.up([handled(pod(['two']), { recreateOn: [['spec']] })], { replace: true });
+    await expect(attempt).rejects.toThrow('violates PodSecurity');
+    expect(await app.live(pod())).toBeDefined();
+  });
+
   test('a change to an immutable field is explained, and replaced only on request', async () => {
     const app = await TestApp.create();
     await app.up([deployment('web')]);
@@ -201,6 +231,29 @@ describe.skipIf(noCluster())('the plan', () => {
       'up/generated-name',
       'cluster/invalid-name',
     ]);
+  });
+
+  test('a ledger among the sources is refused', async () => {
+    const app = await TestApp.create();
+    await app.up([configMap('a')]);
+    const head = await app.live(secret('keelson.ledger.app'));
+    await expect(app.up([head], { adopt: true })).rejects.toMatchObject({ code: 'up/ledger-object' });
+  });
+
+  test('objects for a namespace that is yet to be made are judged before it is', async () => {
+    const app = await TestApp.create({ namespace: uniqueName('absent') });
+    const consent = { createNamespace: true };
+    // The namespace that stands in has a Service of the first one's name.
+    const sound = [service('kubernetes', { clusterIP: 'None' }), deployment('web')];
+    const { problems } = await app
+      .up([...sound, service('Bad_Name'), { ...configMap('typo'), dta: {} }], consent)
+      .catch((error) => error);
+    expect(problems.map(({ at }) => at.line)).toEqual([3, 4]);
+    expect(actionsOf(await app.diff(sound, consent))).toEqual({
+      [`Namespace/${app.namespace}`]: 'create',
+      'Service/kubernetes': 'create',
+      'Deployment/web': 'create',
+    });
   });
 
   test('a missing namespace is refused', async () => {

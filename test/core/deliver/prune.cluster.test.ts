@@ -109,6 +109,17 @@ describe.skipIf(noCluster())('pruning', () => {
     expect(await app.listed()).toEqual(['stays']);
   });
 
+  test('an object that was restored from a backup is listed anew by an unchanged run', async () => {
+    const app = await TestApp.create();
+    await app.up([configMap('a')]);
+    const { labels } = (await app.live(configMap('a'))).metadata;
+    await app.api.delete(app.ref(configMap('a')));
+    await app.plant(configMap('a', undefined, { labels }));
+    expect((await app.up([configMap('a')])).revision).toBe(1);
+    await app.down();
+    expect(await app.configMapNames()).toEqual([]);
+  });
+
   test('a deletion that is refused, or held by a finalizer, stays listed', async () => {
     const app = await TestApp.create();
     await app.up([
@@ -149,6 +160,10 @@ describe.skipIf(noCluster())('pruning', () => {
     expect(await elsewhere.up([configMap('near')])).toMatchObject({
       findings: [{ severity: 'warning' }],
       kept: [{ cluster: 'far' }],
+    });
+    expect(await status(elsewhere.session)).toMatchObject({
+      healthy: true,
+      objects: [{ cluster: 'far', state: 'unknown', retired: true }, { state: 'healthy' }],
     });
     await expect(elsewhere.down()).rejects.toThrow(/Cannot delete far:/);
     expect([await app.configMapNames(), await app.listed()]).toEqual([['far'], ['far']]);

@@ -74,8 +74,8 @@ export class TestApp {
     return app;
   }
 
-  options({ wait = false, timeoutMs = 60_000, resume, ...consent } = {}) {
-    return { wait, timeoutMs, resume, consent, references: {}, show: () => {}, confirm: async () => {} };
+  options({ wait = false, timeoutMs = 60_000, resume, confirm, ...consent } = {}) {
+    return { wait, timeoutMs, resume, consent, references: {}, show: () => {}, confirm };
   }
 
   up(objects, { script, checks = [], ...options } = {}) {

@@ -1,7 +1,16 @@
 import { listAt, stringAt } from '../../objects/data.js';
 import { groupOf, type KubeObject } from '../../objects/object.js';
 import { podHealth } from './pod.js';
-import { conditionOf, countAt, explanationOf, failed, type Health, healthy, progressing } from './status.js';
+import {
+  AWAITING_CONTROLLER,
+  conditionOf,
+  countAt,
+  explanationOf,
+  failed,
+  type Health,
+  healthy,
+  progressing,
+} from './status.js';
 import {
   daemonSetHealth,
   deploymentHealth,
@@ -40,7 +49,7 @@ export function healthOf(object: KubeObject): Health {
   const generation = countAt(object, 'metadata', 'generation') ?? 0;
   const observed =
     countAt(object, 'status', 'observedGeneration') ?? (WORKLOAD_RULES.has(type) ? 0 : generation);
-  if (observed < generation) return progressing('waiting for its controller');
+  if (observed < generation) return AWAITING_CONTROLLER;
   return (RULES.get(type) ?? conventionalHealth)(object);
 }
 

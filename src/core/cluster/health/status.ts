@@ -12,6 +12,9 @@ export const healthy = (message = ''): Health => ({ state: 'healthy', message })
 export const progressing = (message: string): Health => ({ state: 'progressing', message });
 export const failed = (message: string): Health => ({ state: 'failed', message });
 
+/** The status is older than the object's last change. */
+export const AWAITING_CONTROLLER = progressing('waiting for its controller');
+
 /** The condition of this type, if it has this status. */
 export function conditionOf(object: KubeObject, type: string, status: 'True' | 'False' | 'Unknown'): unknown {
   return listAt(object, ['status', 'conditions']).find(

@@ -1,12 +1,12 @@
-import { hasReason } from '../../cluster/errors.js';
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import { describeAddress, isDefinition } from '../address.js';
 import { concurrently } from '../collections.js';
-import { failIfErrors, problemWith } from '../errors.js';
+import { endsTheRun, failIfErrors, problemWith } from '../errors.js';
 import { awaitHealth } from '../health/wait.js';
 import type { Step } from '../plan/types.js';
-import { type Mandate, write } from './write.js';
+import type { Mandate } from './mandate.js';
+import { write } from './write.js';
 
 const OUTCOMES = { create: 'created', update: 'updated', replace: 'replaced' } as const;
 
@@ -19,17 +19,16 @@ export async function applyWave(
   mandate: Mandate,
   onWritten: (step: Step, object: KubeObject) => void,
 ): Promise<void> {
-  const { session, lease, timeoutMs } = mandate;
+  const { session, timeoutMs } = mandate;
   const failures = await concurrently(steps, async (step): Promise<Problem[]> => {
     const { target, action } = step;
     if (action === 'unchanged') return [];
-    await lease.confirm();
     session.signal.throwIfAborted();
     try {
       onWritten(step, await write(step, mandate));
     } catch (error) {
       session.signal.throwIfAborted();
-      if (hasReason(error, 'Unreachable', 'Unauthorized')) throw error;
+      if (endsTheRun(error)) throw error;
       return [problemWith(target.address, action, error, target.source.origin)];
     }
     session.report({ type: 'done', id: describeAddress(target.address), outcome: OUTCOMES[action] });

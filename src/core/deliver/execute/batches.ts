@@ -1,73 +1,45 @@
 import type { Problem } from '../../objects/errors.js';
-import type { KubeObject } from '../../objects/object.js';
 import { type Address, addressKey } from '../address.js';
-import { digestOf } from '../digest.js';
 import { failIfErrors } from '../errors.js';
 import type { HealthCheck } from '../health/judge.js';
-import { awaitHealth } from '../health/wait.js';
 import { assessImpact } from '../impact/assess.js';
-import type { Snapshot } from '../ledger/format.js';
-import { orderInWaves } from '../order.js';
+import type { Entry } from '../ledger/format.js';
 import type { PlanOptions, ReleasePlan } from '../plan/plan.js';
 import { planRemovals } from '../plan/removals.js';
 import { planSteps } from '../plan/steps.js';
 import type { Plan, Removal, Step } from '../plan/types.js';
-import type { Unforeseen } from '../release.js';
 import { type Target, toTargets, type Wanted } from '../target.js';
 import { applyWave } from './apply.js';
+import type { Mandate } from './mandate.js';
 import { recordIntent, recordResult } from './record.js';
 import { removeAll } from './remove.js';
-import type { Mandate } from './write.js';
+import type { Shipped } from './shipped.js';
+import { orderInWaves } from './waves.js';
 
-/** Applies the batches of one run, remembers what they held, and in the end prunes the rest. */
+/** Applies the batches of one run, and in the end prunes the rest. What the plan did not foresee is planned first. */
 export class Batches {
   readonly #mandate: Mandate;
   readonly #plan: ReleasePlan;
   readonly #options: PlanOptions;
-  readonly #unforeseen?: Unforeseen;
+  readonly #shipped: Shipped;
   /** The plan's steps that no batch has used yet. */
   readonly #unused: Map<string, Step>;
   readonly #taken = new Map<string, Step>();
-  readonly #shipped = new Map<string, { target: Target; wave: number }>();
-  readonly #checks = new Map<string, HealthCheck>();
-  #waves = 0;
   #hasReplanned = false;
   #removals: readonly Removal[] = [];
 
-  constructor(mandate: Mandate, plan: ReleasePlan, options: PlanOptions, unforeseen?: Unforeseen) {
+  constructor(mandate: Mandate, plan: ReleasePlan, options: PlanOptions, shipped: Shipped) {
     this.#mandate = mandate;
     this.#plan = plan;
     this.#options = options;
-    this.#unforeseen = unforeseen;
+    this.#shipped = shipped;
     this.#unused = new Map(plan.steps.map((step) => [step.target.key, step]));
   }
 
   /** What has been done so far. */
-  get done(): Omit<Plan, 'findings'> {
-    return { steps: [...this.#taken.values()], removals: this.#removals };
-  }
-
-  get snapshot(): Snapshot {
-    const waves: Snapshot['waves'] = Array.from({ length: this.#waves }, () => []);
-    for (const { target, wave } of this.#shipped.values()) {
-      waves[wave]?.push({
-        cluster: target.address.cluster,
-        object: target.object,
-        handling: target.handling,
-      });
-    }
-    return { waves, checks: [...this.#checks.values()] };
-  }
-
-  /** Counts what a suspended run had shipped as shipped by this one. */
-  async resume({ waves, checks }: Snapshot): Promise<void> {
-    for (const objects of waves) {
-      const wave = this.#waves++;
-      const wanted = objects.map(({ object, ...place }) => ({ source: { object, origin: {} }, ...place }));
-      for (const target of await toTargets(this.#mandate.session, wanted))
-        this.#shipped.set(target.key, { target, wave });
-    }
-    this.#addChecks(checks);
+  get done(): Plan {
+    const { findings, bareNamespace } = this.#plan;
+    return { steps: [...this.#taken.values()], removals: this.#removals, findings, bareNamespace };
   }
 
   async apply(objects: readonly Wanted[], checks: readonly HealthCheck[] = []): Promise<Target[]> {
@@ -81,7 +53,8 @@ export class Batches {
     const { ledger } = this.#plan;
     const waves = orderInWaves(steps, this.#options.references, session.app.namespace);
     for (const wave of waves) this.#record(wave);
-    this.#addChecks(checks);
+    this.#shipped.addChecks(checks);
+    ledger.checks = this.#shipped.checks;
     const count = steps.filter(({ action }) => action !== 'unchanged').length;
     if (count === 0) return;
     await lease.confirm();
@@ -92,17 +65,10 @@ export class Batches {
     }
   }
 
-  awaitHealth(
-    targets: readonly Target[],
-    timeoutMs = this.#mandate.timeoutMs,
-  ): Promise<Map<string, KubeObject | undefined>> {
-    return awaitHealth(this.#mandate.session, targets, [...this.#checks.values()], timeoutMs);
-  }
-
   /** Spares all that the run might still have applied. */
   pruneAfterFailure(): Promise<void> {
-    const { steps, removals } = this.#plan;
-    const undecided = removals.filter(({ live }) => live && this.#unforeseen?.mayKeep(live));
+    const { steps, removals, unforeseen } = this.#plan;
+    const undecided = removals.filter(({ live }) => live && unforeseen?.mayKeep(live));
     return this.prune([
       ...steps.map(({ target }) => target.address),
       ...undecided.map(({ entry }) => entry.address),
@@ -112,55 +78,55 @@ export class Batches {
   /** Looks at each object again, since the wait for health may have been long. */
   async prune(spared: readonly Address[] = []): Promise<void> {
     const { session } = this.#mandate;
-    const { ledger, removals: foreseen } = this.#plan;
-    const addresses = [...spared, ...[...this.#shipped.values()].map(({ target }) => target.address)];
-    const staying = addresses.map((address) => ledger.entries.get(addressKey(address)) ?? { address });
+    const { entries } = this.#plan.ledger;
+    const addresses = [...spared, ...this.#shipped.addresses];
+    const staying = addresses.map((address) => entries.get(addressKey(address)) ?? { address });
     const wanted = new Set(addresses.map(addressKey));
-    const unwanted = [...ledger.entries].filter(([key]) => !wanted.has(key)).map(([, entry]) => entry);
+    const unwanted = [...entries].filter(([key]) => !wanted.has(key)).map(([, entry]) => entry);
     const removals = await planRemovals(unwanted, { session, consent: this.#options.consent, staying });
-    const checked = new Set(foreseen.filter(({ fate }) => fate === 'delete').map(({ entry }) => entry));
-    if (
-      removals.some(({ entry, fate }) => fate === 'delete' && (this.#hasReplanned || !checked.has(entry)))
-    ) {
+    if (!this.#wereAssessed(removals)) {
       this.#heed(await assessImpact(session, { steps: [], removals }, this.#options));
     }
     this.#removals = removals;
-    await removeAll(removals, ledger.entries, this.#mandate);
+    await removeAll(removals, entries, this.#mandate);
+  }
+
+  /** Whether the plan's verdict on these deletions still holds: it had them all, and knew all that was applied. */
+  #wereAssessed(removals: readonly Removal[]): boolean {
+    const deletedBy = (some: readonly Removal[]): Entry[] =>
+      some.filter(({ fate }) => fate === 'delete').map(({ entry }) => entry);
+    const foreseen = new Set(this.#hasReplanned ? [] : deletedBy(this.#plan.removals));
+    return deletedBy(removals).every((entry) => foreseen.has(entry));
   }
 
   async #stepsFor(targets: readonly Target[]): Promise<Step[]> {
     const { session } = this.#mandate;
-    const foreseen = targets.flatMap((target) => {
+    const { ledger, unforeseen } = this.#plan;
+    const foreseen: Step[] = [];
+    const late: Target[] = [];
+    for (const target of targets) {
       const step = this.#unused.get(target.key);
       this.#unused.delete(target.key);
-      return step?.target.digest === target.digest ? [{ ...step, target }] : [];
-    });
-    const known = new Set(foreseen.map(({ target }) => target));
-    const late = targets.filter((target) => !known.has(target));
+      if (step?.target.digest === target.digest) foreseen.push({ ...step, target });
+      else late.push(target);
+    }
     if (late.length === 0) return foreseen;
     this.#hasReplanned = true;
-    const options = { session, consent: this.#options.consent, entries: this.#plan.ledger.entries };
+    const options = { session, consent: this.#options.consent, entries: ledger.entries };
     const { steps, problems } = await planSteps(late, options);
     const coming = [...foreseen, ...this.#unused.values()].map(({ target }) => target);
-    const proposal = { steps, removals: [], coming, unforeseen: this.#unforeseen };
+    const proposal = { steps, removals: [], coming, unforeseen };
     this.#heed([...problems, ...(await assessImpact(session, proposal, this.#options))]);
     return [...foreseen, ...steps];
   }
 
   #record(steps: readonly Step[]): void {
-    const wave = this.#waves++;
+    const wave = this.#shipped.addWave(steps.map(({ target }) => target));
     for (const step of steps) {
       const { target, action } = step;
       recordIntent(this.#plan.ledger.entries, step, wave);
-      this.#shipped.set(target.key, { target, wave });
       if (action !== 'unchanged' || !this.#taken.has(target.key)) this.#taken.set(target.key, step);
     }
-  }
-
-  #addChecks(checks: readonly HealthCheck[]): void {
-    for (const check of checks)
-      this.#checks.set(digestOf([check.cluster, check.output, check.outputs]), check);
-    this.#plan.ledger.checks = [...this.#checks.values()];
   }
 
   #heed(problems: readonly Problem[]): void {

@@ -1,15 +1,16 @@
-import { hasReason } from '../../cluster/errors.js';
 import type { Problem } from '../../objects/errors.js';
+import type { KubeObject } from '../../objects/object.js';
 import { type Address, addressKey, describeAddress } from '../address.js';
+import { isOwnedBy } from '../app.js';
 import { concurrently, groupBy } from '../collections.js';
-import { failIfErrors, problemWith } from '../errors.js';
+import { endsTheRun, failIfErrors, problemWith } from '../errors.js';
 import type { Entry } from '../ledger/format.js';
-import { readObjects, withLatest } from '../live.js';
+import { fromSeen, readObjects } from '../live.js';
 import type { Removal } from '../plan/types.js';
 import type { Session } from '../session.js';
-import { leave } from '../sharing.js';
+import { leave, otherSharers } from '../sharing.js';
 import { pollUntil } from '../time.js';
-import type { Mandate } from './write.js';
+import { leasedAccess, type Mandate } from './mandate.js';
 
 /** Removes objects in the reverse of the order they came in. An entry goes only once its object has. */
 export async function removeAll(
@@ -17,54 +18,64 @@ export async function removeAll(
   entries: Map<string, Entry>,
   mandate: Mandate,
 ): Promise<void> {
-  for (const { entry, fate } of removals) {
-    if (fate === 'forget') entries.delete(addressKey(entry.address));
-    else entry.retired = true;
+  const { session, wait, timeoutMs } = mandate;
+  const forget = ({ entry }: Removal): boolean => entries.delete(addressKey(entry.address));
+  for (const removal of removals) {
+    if (removal.fate === 'forget') forget(removal);
+    else removal.entry.retired = true;
   }
   const active = removals.filter(({ fate }) => fate === 'delete' || fate === 'release');
-  mandate.session.report({ type: 'queued', count: active.length });
+  session.report({ type: 'queued', count: active.length });
   const waves = [...groupBy(active, ({ entry }) => entry.wave)].sort(([a], [b]) => b - a);
   const problems: Problem[] = [];
   for (const [, wave] of waves) {
-    const failures = await concurrently(wave, (removal) => remove(removal, mandate));
-    const done = wave.filter((_, index) => !failures[index]);
-    const deleted = done.filter(({ fate }) => fate === 'delete');
-    const lingering = await awaitGone(mandate.session, deleted, mandate.wait ? mandate.timeoutMs : 0);
-    for (const removal of done)
-      if (!lingering.has(removal)) entries.delete(addressKey(removal.entry.address));
-    problems.push(...failures.filter((failure) => failure !== undefined));
-    if (!mandate.wait || lingering.size === 0) continue;
+    const outcomes = await concurrently(wave, (removal) => remove(removal, mandate));
+    const deleted = wave.filter((_, index) => outcomes[index] === 'deleted');
+    const released = wave.filter((_, index) => outcomes[index] === 'released');
+    const lingering = await awaitGone(session, deleted, wait ? timeoutMs : 0);
+    for (const removal of [...released, ...deleted]) if (!lingering.has(removal)) forget(removal);
+    problems.push(...outcomes.filter((outcome) => typeof outcome !== 'string'));
+    if (!wait || lingering.size === 0) continue;
     // The controller that has to finalize them may be among what would be deleted next.
-    problems.push(...[...lingering].map(({ entry }) => stillThere(entry.address, mandate.timeoutMs)));
+    problems.push(...[...lingering].map(({ entry }) => stillThere(entry.address, timeoutMs)));
     break;
   }
   failIfErrors(problems);
 }
 
-async function remove(
-  { entry, live, fate }: Removal,
-  { session, lease }: Mandate,
-): Promise<Problem | undefined> {
-  const { address } = entry;
-  await lease.confirm();
+type Outcome = 'deleted' | 'released';
+
+async function remove(removal: Removal, mandate: Mandate): Promise<Outcome | Problem> {
+  const { session } = mandate;
+  const { address } = removal.entry;
   session.signal.throwIfAborted();
   try {
-    const cluster = await session.clusters.get(address.cluster);
-    if (fate === 'release') {
-      await withLatest(cluster, address, (latest) => leave(cluster, address, latest, session.app));
-    } else if (!live?.metadata.deletionTimestamp) {
-      await cluster.delete(address, { preconditions: { uid: live?.metadata.uid } });
-    }
+    const outcome = await deleteOrRelease(removal, mandate);
+    session.report({ type: 'done', id: describeAddress(address), outcome });
+    return outcome;
   } catch (error) {
-    if (hasReason(error, 'Unreachable', 'Unauthorized')) throw error;
-    return problemWith(address, fate, error);
+    if (endsTheRun(error)) throw error;
+    return problemWith(address, removal.fate, error);
   }
-  session.report({
-    type: 'done',
-    id: describeAddress(address),
-    outcome: fate === 'delete' ? 'deleted' : 'released',
+}
+
+/** An object that another app has taken or joined since the plan saw it is let go of, not deleted. */
+async function deleteOrRelease({ entry, live: planned, fate }: Removal, mandate: Mandate): Promise<Outcome> {
+  const { app } = mandate.session;
+  const cluster = await leasedAccess(mandate, entry.address.cluster);
+  const address = { ...entry.address, apiVersion: planned?.apiVersion ?? entry.address.apiVersion };
+  const isOursAlone = (live: KubeObject): boolean =>
+    isOwnedBy(live, app) && otherSharers(live, app).length === 0;
+  return fromSeen(cluster, address, planned, async (live) => {
+    if (!live || live.metadata.uid !== planned?.metadata.uid) return 'deleted';
+    if (fate === 'release' || !isOursAlone(live)) {
+      await leave(cluster, address, live, app);
+      return 'released';
+    }
+    const { uid, resourceVersion, deletionTimestamp } = live.metadata;
+    if (!deletionTimestamp) await cluster.delete(address, { preconditions: { uid, resourceVersion } });
+    return 'deleted';
   });
-  return undefined;
 }
 
 /** Gives those that finalizers still hold when the time is up. */

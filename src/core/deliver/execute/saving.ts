@@ -1,5 +1,5 @@
 import { hasReason } from '../../cluster/errors.js';
-import type { Lease } from '../lease.js';
+import type { Lease } from '../ledger/lease.js';
 import type { Ledger } from '../ledger/ledger.js';
 
 /** Does the work, and saves the ledger however it ends. */

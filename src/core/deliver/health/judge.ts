@@ -5,6 +5,7 @@ import { groupOf, type KubeObject } from '../../objects/object.js';
 import { type Address, addressKey, describeAddress } from '../address.js';
 import { readObjects } from '../live.js';
 import type { Clusters } from '../session.js';
+import { applicationHealth, isApplication } from './application.js';
 
 /** A definition's health policy and custom status, for one component or trait in one cluster. */
 export interface HealthCheck extends DefinitionCheck {
@@ -13,7 +14,7 @@ export interface HealthCheck extends DefinitionCheck {
 
 export interface HealthReport {
   id: string;
-  state: Health['state'] | 'missing';
+  state: Health['state'] | 'missing' | 'unknown';
   message: string;
   details?: Record<string, string>;
 }
@@ -48,6 +49,7 @@ export async function judge(
 function ownReport(address: Address, live: KubeObject | undefined): HealthReport {
   const id = describeAddress(address);
   if (!live) return { id, state: 'missing', message: 'not in the cluster' };
+  if (isApplication(address)) return { id, ...applicationHealth(live) };
   if (awaitsConsumer(live)) return { id, state: 'healthy', message: 'not bound until a Pod uses it' };
   return { id, ...healthOf(live) };
 }

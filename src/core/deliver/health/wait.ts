@@ -7,11 +7,14 @@ import { failIfErrors } from '../errors.js';
 import type { Session } from '../session.js';
 import type { Target } from '../target.js';
 import { pollUntil } from '../time.js';
+import { isApplication, isUnattended } from './application.js';
 import { diagnose } from './diagnose.js';
 import { type HealthCheck, judge, type Verdict } from './judge.js';
 
 /** Looking into an object takes several requests, and the first few usually tell the story. */
 const DIAGNOSED_AT_MOST = 10;
+/** A KubeVela controller that is running reports on a new Application within this time. */
+const CONTROLLER_MS = 5_000;
 
 /** Waits until all are healthy, and gives them as they then are. A failure says what their Pods say. */
 export async function awaitHealth(
@@ -20,23 +23,27 @@ export async function awaitHealth(
   checks: readonly HealthCheck[],
   timeoutMs: number,
 ): Promise<Map<string, KubeObject | undefined>> {
+  const started = performance.now();
   const verdicts = new Map<string, Verdict>();
-  let pending = targets.map(({ address }) => address);
+  let pending = targets;
+  const verdictOn = ({ key }: Target): Verdict => verdicts.get(key) as Verdict;
   async function isDecided(): Promise<boolean> {
-    const latest = await judge(session.clusters, pending, checks);
+    const addresses = pending.map(({ address }) => address);
+    const latest = await judge(session.clusters, addresses, checks);
     for (const verdict of latest) verdicts.set(addressKey(verdict.address), verdict);
     session.report({ type: 'health', reports: latest.map(({ report }) => report) });
-    pending = latest.filter(({ report }) => report.state !== 'healthy').map(({ address }) => address);
-    return pending.length === 0 || latest.some(isHopeless);
+    pending = pending.filter((target) => verdictOn(target).report.state !== 'healthy');
+    const open = pending.map(verdictOn);
+    if (open.length === 0 || open.some(isHopeless)) return true;
+    const givesUp = performance.now() - started > CONTROLLER_MS && open.every(lacksController);
+    if (givesUp) session.report({ type: 'warnings', problems: open.map(noController) });
+    return givesUp;
   }
 
   const inTime = await pollUntil(isDecided, timeoutMs, session.signal);
-  const culprits = targets.flatMap((target) => {
-    const verdict = verdicts.get(target.key) as Verdict;
-    const isCulprit = inTime ? isHopeless(verdict) : verdict.report.state !== 'healthy';
-    return isCulprit ? [{ target, verdict }] : [];
-  });
-  const problems = await concurrently(culprits.entries(), async ([index, { target, verdict }]) => {
+  const culprits = inTime ? pending.filter((target) => isHopeless(verdictOn(target))) : pending;
+  const problems = await concurrently(culprits.entries(), async ([index, target]) => {
+    const verdict = verdictOn(target);
     const clues = index < DIAGNOSED_AT_MOST ? await diagnose(session.clusters, verdict) : [];
     return unhealthy(target, verdict, clues, timeoutMs);
   });
@@ -47,7 +54,20 @@ export async function awaitHealth(
 /** A Pod whose container crashes is restarted, and often recovers once what it needs is up. */
 function isHopeless({ report, live }: Verdict): boolean {
   const isRestarted = live?.kind === 'Pod' && stringAt(live, ['status', 'phase']) !== 'Failed';
-  return report.state === 'failed' && !isRestarted;
+  return report.state === 'missing' || (report.state === 'failed' && !isRestarted);
+}
+
+function lacksController({ address, live }: Verdict): boolean {
+  return live !== undefined && isApplication(address) && isUnattended(live);
+}
+
+function noController({ report }: Verdict): Problem {
+  return {
+    severity: 'warning',
+    code: 'up/no-controller',
+    message: `No KubeVela controller has taken up ${report.id}, so none of its workloads were waited for.`,
+    next: 'Check that one is running, and follow it with `keelson status`.',
+  };
 }
 
 function unhealthy(target: Target, verdict: Verdict, clues: string[], timeoutMs: number): Problem {

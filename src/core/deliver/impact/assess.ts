@@ -3,8 +3,7 @@ import type { Finding } from '../../graph/check/check.js';
 import { holderReads, targetReads } from '../../graph/reads.js';
 import { Graph } from '../../graph/store/graph.js';
 import type { Problem } from '../../objects/errors.js';
-import type { KubeObject } from '../../objects/object.js';
-import type { Address } from '../address.js';
+import { type Address, bareObject } from '../address.js';
 import type { Consent, Removal, Step } from '../plan/types.js';
 import type { Unforeseen } from '../release.js';
 import type { Session } from '../session.js';
@@ -15,7 +14,7 @@ import { type References, scopesOf, sourcedAs } from './references.js';
 import { staleReaders } from './stale-readers.js';
 import { readSurroundings } from './surroundings.js';
 
-export interface Proposal {
+interface Proposal {
   steps: readonly Step[];
   removals: readonly Removal[];
   /** Objects that later batches will bring. They have been judged already. */
@@ -80,7 +79,7 @@ async function assessCluster(
 
   for (const { target, live } of steps) if (live) graph.upsert(sourcedAs(target, live), { live: true });
   for (const target of coming) if (!graph.nodeOf(target.object)) graph.upsert(sourcedAs(target));
-  if (newNamespace) graph.upsert({ object: bare(newNamespace), origin: {} });
+  if (newNamespace) graph.upsert({ object: bareObject(newNamespace), origin: {} });
   const { introduced, after } = checkChange(graph, {
     apply,
     remove: deleted.map(({ entry }) => entry.address),
@@ -137,8 +136,4 @@ function isWritten({ action, isGuest }: Step): boolean {
 
 function isDeleted({ fate }: Removal): boolean {
   return fate === 'delete';
-}
-
-function bare({ apiVersion, kind, name }: Address): KubeObject {
-  return { apiVersion, kind, metadata: { name } };
 }

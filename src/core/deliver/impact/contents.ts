@@ -6,14 +6,12 @@ import { stringAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { idOf } from '../../objects/identity.js';
 import { type KubeObject, nameOf } from '../../objects/object.js';
-import { describeAddress, isDefinition, isNamespace } from '../address.js';
+import { describeAddress, isDefinition, isFurniture, isNamespace } from '../address.js';
 import { type App, isOwnedBy } from '../app.js';
 import { LEDGER_LABEL } from '../ledger/format.js';
 import type { Removal } from '../plan/types.js';
 
 const OBJECTS_NAMED = 5;
-/** What a cluster puts into namespaces by itself, without naming an owner. */
-const FURNITURE = /^(ServiceAccount\/default|ConfigMap\/kube-root-ca\.crt|(Endpoints|Lease)\/.*)$/;
 
 /** Finds the objects of others that would go down with a Namespace or a CustomResourceDefinition. */
 export async function foreignContents(
@@ -47,9 +45,10 @@ function resourcesIn(discovery: Discovery, scope: SurveyOptions): Discovery['res
 }
 
 function isForeign(object: KubeObject, app: App): boolean {
-  const { labels, ownerReferences = [], deletionTimestamp } = object.metadata;
-  const isOurs = isOwnedBy(object, app) || labels?.[LEDGER_LABEL] === app.name;
-  const isDerived = ownerReferences.length > 0 || FURNITURE.test(`${object.kind}/${nameOf(object)}`);
+  const { labels, namespace, ownerReferences = [], deletionTimestamp } = object.metadata;
+  const isOurLedger = labels?.[LEDGER_LABEL] === app.name && namespace === app.namespace;
+  const isOurs = isOwnedBy(object, app) || isOurLedger;
+  const isDerived = ownerReferences.length > 0 || isFurniture({ kind: object.kind, name: nameOf(object) });
   return !isOurs && !isDerived && !deletionTimestamp;
 }
 

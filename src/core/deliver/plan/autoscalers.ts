@@ -1,10 +1,10 @@
 import { hasReason } from '../../cluster/errors.js';
 import { stringAt, valueAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
-import type { KubeObject } from '../../objects/object.js';
+import { type KubeObject, nameOf } from '../../objects/object.js';
 import { type Address, addressKey } from '../address.js';
-import { isOwnedBy } from '../app.js';
 import { concurrently } from '../collections.js';
+import type { Entry } from '../ledger/format.js';
 import type { Session } from '../session.js';
 import type { Target } from '../target.js';
 
@@ -20,6 +20,7 @@ export class Autoscalers {
     session: Session,
     targets: readonly Target[],
     live: ReadonlyMap<string, KubeObject>,
+    listed: ReadonlyMap<string, Entry>,
   ): Promise<Autoscalers> {
     const autoscalers = new Autoscalers();
     const places = new Map<string, Address>();
@@ -28,7 +29,7 @@ export class Autoscalers {
       const hasReplicas = valueAt(live.get(key), ['spec', 'replicas']) !== undefined;
       if (hasReplicas && address.namespace) places.set(`${address.cluster}:${address.namespace}`, address);
     }
-    await concurrently(places.values(), (place) => autoscalers.#addLive(session, place));
+    await concurrently(places.values(), (place) => autoscalers.#addLive(session, place, listed));
     return autoscalers;
   }
 
@@ -36,12 +37,18 @@ export class Autoscalers {
     return this.#scaled.has(addressKey({ ...address, group: '' }));
   }
 
-  /** The app's own autoscalers count as their source has them, so one that is about to be pruned does not. */
-  async #addLive({ clusters, app }: Session, place: Address): Promise<void> {
+  /**
+   * The app's own autoscalers count as their source has them, so one that is about to be pruned does not.
+   * Labels cannot tell which those are: an operator such as KEDA copies them to the autoscalers that it makes.
+   */
+  async #addLive({ clusters }: Session, place: Address, listed: ReadonlyMap<string, Entry>): Promise<void> {
     try {
       const cluster = await clusters.get(place.cluster);
       const { items } = await cluster.list(AUTOSCALER, { namespace: place.namespace });
-      for (const item of items) if (!isOwnedBy(item, app)) this.#add(place, item);
+      for (const item of items) {
+        const key = addressKey({ ...place, group: 'autoscaling', kind: item.kind, name: nameOf(item) });
+        if (!listed.has(key)) this.#add(place, item);
+      }
     } catch (error) {
       if (!hasReason(error, 'Forbidden', 'UnknownKind')) throw error;
       this.warnings.push({

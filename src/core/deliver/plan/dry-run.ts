@@ -1,16 +1,17 @@
-import { ClusterError, hasReason } from '../../cluster/errors.js';
+import { ClusterError, hasReason, SCHEMA_MISMATCH } from '../../cluster/errors.js';
+import type { Cluster } from '../../cluster/types.js';
 import { stringAt } from '../../objects/data.js';
 import { messageOf, type Problem } from '../../objects/errors.js';
 import { type KubeObject, originOf } from '../../objects/object.js';
 import { addressKey, describeAddress, isDefinition, namespaceAddress } from '../address.js';
-import { problemWith } from '../errors.js';
+import { endsTheRun, problemWith } from '../errors.js';
 import { parseFieldPath } from '../field-path.js';
-import { withLatest } from '../live.js';
+import { basedOn, withLatest } from '../live.js';
 import { overwrite } from '../overwrite.js';
 import type { Clusters } from '../session.js';
 import type { Target } from '../target.js';
 
-export type Trial =
+type Trial =
   | { outcome: 'accepted'; result: KubeObject }
   /** The server cannot tell until something else in the same plan has been applied. */
   | { outcome: 'unjudged' }
@@ -22,6 +23,12 @@ const IMMUTABLE = /immutable|may not change|cannot change|may not be changed|upd
 
 /** A field that does not fit the schema is named only in the message. What follows a `[` there is no path. */
 const MISFIT_FIELD = /\s\.([\w.-]+)\S*: /;
+
+/** Stands in for a namespace that does not exist yet. */
+const STAND_IN = 'default';
+
+/** Why an object cannot be created while the one that it is to replace is still there. */
+const IN_THE_WAY = /already exists|already allocated|exceeded quota/;
 
 /** Asks the server what it would make of an object. */
 export class DryRun {
@@ -44,37 +51,43 @@ export class DryRun {
   }
 
   async of(target: Target, object: KubeObject): Promise<Trial> {
-    const { address } = target;
+    const { address, handling } = target;
+    const cluster = await this.#clusters.get(address.cluster);
     if (this.#newKeys.has(addressKey(namespaceAddress(address.namespace, address.cluster)))) {
-      return this.#checkKind(target);
+      return this.#inStandIn(cluster, target);
     }
+    const options = { dryRun: true, onWarning: (text: string): void => this.#noteWarning(target, text) };
     try {
-      const cluster = await this.#clusters.get(address.cluster);
-      const onWarning = (text: string): void => this.#noteWarning(target, text);
-      const options = { dryRun: true, onWarning };
-      const overwriteLatest = (latest: KubeObject): Promise<KubeObject> =>
-        overwrite(cluster, object, latest, options);
-      const overwritten = target.handling.overwrite
-        ? await withLatest(cluster, address, overwriteLatest)
+      const overwritten = handling.overwrite
+        ? await withLatest(cluster, address, (latest) => overwrite(cluster, object, latest, options))
         : undefined;
-      return {
-        outcome: 'accepted',
-        result: overwritten ?? (await cluster.apply(object, { ...options, force: true })),
-      };
+      const result = overwritten ?? (await cluster.apply(object, { ...options, force: true }));
+      return { outcome: 'accepted', result };
     } catch (error) {
       return this.#explain(target, error);
     }
   }
 
-  /** Nothing can be tried in a namespace that is not there, but a kind that the cluster lacks still shows. */
-  async #checkKind(target: Target): Promise<Trial> {
-    const discovery = await (await this.#clusters.get(target.address.cluster)).discover();
+  /** Tries the creation that follows a deletion, which would lose the object if it were refused. */
+  async ofReplacement(target: Target): Promise<Trial> {
+    const cluster = await this.#clusters.get(target.address.cluster);
     try {
-      discovery.require(target.address);
-      return { outcome: 'unjudged' };
+      return { outcome: 'accepted', result: await cluster.create(target.object, { dryRun: true }) };
     } catch (error) {
-      return this.#explain(target, error);
+      return IN_THE_WAY.test(messageOf(error)) ? { outcome: 'unjudged' } : this.#explain(target, error);
     }
+  }
+
+  /** Nothing can be tried in a namespace that is not there. What is wrong in any namespace shows in another. */
+  async #inStandIn(cluster: Cluster, target: Target): Promise<Trial> {
+    const { object } = target;
+    const moved = { ...object, metadata: { ...object.metadata, namespace: STAND_IN } };
+    try {
+      await cluster.apply(basedOn(moved, undefined), { dryRun: true });
+    } catch (error) {
+      if (endsTheRun(error) || isWrongAnywhere(target, error)) return this.#explain(target, error);
+    }
+    return { outcome: 'unjudged' };
   }
 
   #noteWarning({ address, source }: Target, text: string): void {
@@ -83,7 +96,7 @@ export class DryRun {
   }
 
   #explain({ address, source }: Target, error: unknown): Trial {
-    if (hasReason(error, 'Unreachable', 'Unauthorized')) throw error;
+    if (endsTheRun(error)) throw error;
     if (this.#redefinedKinds.has(`${address.group}/${address.kind}`)) return { outcome: 'unjudged' };
     if (this.#missesNewObject(error)) return { outcome: 'unjudged' };
     const causes = error instanceof ClusterError ? error.causes : [];
@@ -101,4 +114,14 @@ export class DryRun {
     const [, quoted, bare] = /"([^"]+)" not found|with name (\S+) was found/.exec(error.message) ?? [];
     return this.#newNames.has(quoted ?? bare ?? '');
   }
+}
+
+/** Not what permissions, quotas or admission policies say, since those differ from one namespace to the next. */
+function isWrongAnywhere({ address }: Target, error: unknown): boolean {
+  if (!(error instanceof ClusterError)) return true;
+  const { reason, message, causes } = error;
+  if (reason === 'UnknownKind' || SCHEMA_MISMATCH.test(message)) return true;
+  // A namespace's LimitRange changes a Pod before it is validated.
+  if (address.kind === 'Pod' || message.includes('admission webhook')) return false;
+  return reason === 'Invalid' && causes.length > 0 && causes.every(({ field }) => field);
 }

@@ -1,6 +1,6 @@
 import { hasReason } from '../../cluster/errors.js';
 import { type Problem, UserError } from '../../objects/errors.js';
-import { type Address, addressKey, HOME_CLUSTER, namespaceAddress } from '../address.js';
+import { type Address, addressKey, namespaceAddress } from '../address.js';
 import { describeApp } from '../app.js';
 import { digestOf } from '../digest.js';
 import { assessImpact } from '../impact/assess.js';
@@ -38,7 +38,7 @@ export async function planRelease(
   const targets = await toTargets(session, release.objects);
   if (isEmpty(release) && !consent.allowEmpty) throw emptySource(session);
   const ledger = await Ledger.open(session);
-  const home = namespaceAddress(session.app.namespace, HOME_CLUSTER);
+  const home = namespaceAddress(session.app.namespace);
   const needsNamespace = !ledger.exists && (await isMissing(session, home));
   const wanted = new Set(targets.map(({ key }) => key));
   const unwanted = [...ledger.entries].filter(([key]) => !wanted.has(key));
@@ -56,8 +56,8 @@ export async function planRelease(
     unwanted.map(([, entry]) => entry),
     { session, consent, staying, unforeseen },
   );
-  if (needsNamespace && !wanted.has(addressKey(home)) && !consent.createNamespace)
-    problems.push(noNamespace(home));
+  const isBare = needsNamespace && !wanted.has(addressKey(home));
+  if (isBare && !consent.createNamespace) problems.push(noNamespace(home));
   const impact = await assessImpact(session, { steps, removals, newNamespace, unforeseen }, options);
   const digest = digestOfRelease(release, targets);
   return {
@@ -69,7 +69,8 @@ export async function planRelease(
       ...unreadableProblems(removals, 'warning'),
       ...impact,
     ],
-    isPartial: unforeseen !== undefined,
+    bareNamespace: isBare && consent.createNamespace ? home : undefined,
+    unforeseen,
     ledger,
     digest,
     needsNamespace,
@@ -78,7 +79,7 @@ export async function planRelease(
 
 /** What a partial plan cannot show counts as a change, unless these very sources were the last to be shipped. */
 export function hasPendingChanges(plan: ReleasePlan): boolean {
-  return hasWrites(plan) || (plan.isPartial === true && !isLatestSuccess(plan));
+  return hasWrites(plan) || (plan.unforeseen !== undefined && !isLatestSuccess(plan));
 }
 
 export function isLatestSuccess({ ledger: { latest }, digest }: ReleasePlan): boolean {

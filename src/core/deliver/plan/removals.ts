@@ -19,7 +19,7 @@ import type { Session } from '../session.js';
 import { isSharedBy, otherSharers } from '../sharing.js';
 import type { Consent, Removal } from './types.js';
 
-export interface RemovalOptions {
+interface RemovalOptions {
   session: Session;
   consent: Consent;
   /** The app's objects that remain. Absent when the whole app goes. */

@@ -1,12 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { valueAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
-import { type KubeObject, originOf } from '../../objects/object.js';
-import { describePath, type FieldPath } from '../../objects/origin.js';
-import { type Address, describeAddress, holdsData } from '../address.js';
+import type { KubeObject } from '../../objects/object.js';
+import type { FieldPath } from '../../objects/origin.js';
+import { type Address, describeAddress } from '../address.js';
 import { ownerOf } from '../app.js';
 import { concurrently } from '../collections.js';
-import { parseFieldPath } from '../field-path.js';
 import type { Entry } from '../ledger/format.js';
 import { readObjects } from '../live.js';
 import type { Session } from '../session.js';
@@ -18,9 +16,10 @@ import { DryRun } from './dry-run.js';
 import { diffFields, diffWrittenFields } from './field-diff.js';
 import { withLiveValues } from './keep-live.js';
 import { claimOn, notOurs } from './ownership.js';
+import { changedRecreateFields, missingConsent, whyReplaced } from './replacement.js';
 import type { Consent, Step } from './types.js';
 
-export interface StepOptions {
+interface StepOptions {
   session: Session;
   entries: ReadonlyMap<string, Entry>;
   consent: Consent;
@@ -44,7 +43,7 @@ export async function planSteps(
     session.clusters,
     targets.map(({ address }) => address),
   );
-  const autoscalers = await Autoscalers.find(session, targets, live);
+  const autoscalers = await Autoscalers.find(session, targets, live, entries);
   const created = [
     ...targets.filter(({ key }) => !live.has(key)),
     ...(newNamespace ? [{ address: newNamespace }] : []),
@@ -115,8 +114,8 @@ async function planUpdate(unchanged: Step, live: KubeObject, context: Context): 
     fields,
     note: isSameSource ? 'drifted' : undefined,
   } as const;
-  const recreating = changedRecreatePaths(target, live, trial.result);
-  return recreating.length > 0 ? planReplacement(update, recreating.map(describePath), context) : update;
+  const recreating = changedRecreateFields(target, live, trial.result);
+  return recreating.length > 0 ? planReplacement(update, recreating, context) : update;
 }
 
 function pathsKeptLive(target: Target, isSameSource: boolean, autoscalers: Autoscalers): FieldPath[] {
@@ -128,37 +127,12 @@ function pathsKeptLive(target: Target, isSameSource: boolean, autoscalers: Autos
   return autoscalers.scales(target.address) ? [...paths, ['spec', 'replicas']] : paths;
 }
 
-function changedRecreatePaths({ handling }: Target, live: KubeObject, result: KubeObject): FieldPath[] {
-  return (handling.recreateOn ?? []).filter(
-    (path) => !isDeepStrictEqual(valueAt(live, path), valueAt(result, path)),
-  );
-}
-
-function planReplacement(update: Step, fields: string[], { consent, problems }: Context): Step {
-  const { address, handling, source } = update.target;
-  const recreatePaths = (handling.recreateOn ?? []).map(describePath);
-  const policyAsks = fields.every((field) => recreatePaths.some((path) => overlap(path, field)));
-  const missing = [
-    ...(consent.replace || policyAsks ? [] : ['--replace']),
-    ...(consent.deleteData || !holdsData(address) ? [] : ['--delete-data']),
-  ];
-  const note = `${fields.join(', ')} cannot change in place`;
-  if (missing.length > 0) {
-    problems.push({
-      severity: 'error',
-      code: 'up/immutable',
-      message: `${describeAddress(address)} would have to be deleted and created again: ${note}.`,
-      at: originOf(source, parseFieldPath(fields[0] ?? '')),
-      next: `Undo the change, give the object a new name, or allow it with ${missing.join(' ')}.`,
-    });
-  }
-  return { ...update, action: 'replace', note };
-}
-
-/** Whether one path lies within the other. */
-function overlap(a: string, b: string): boolean {
-  const [first, second] = [parseFieldPath(a), parseFieldPath(b)];
-  return first.every((step, index) => index >= second.length || step === second[index]);
+async function planReplacement(update: Step, fields: string[], context: Context): Promise<Step> {
+  const { target } = update;
+  const trial = await context.dryRun.ofReplacement(target);
+  if (trial.outcome === 'refused') context.problems.push(trial.problem);
+  context.problems.push(...missingConsent(target, fields, context.consent));
+  return { ...update, action: 'replace', note: whyReplaced(fields) };
 }
 
 function missingReadOnly({ address, source }: Target): Problem {

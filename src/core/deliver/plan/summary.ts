@@ -1,6 +1,6 @@
 import type { Problem } from '../../objects/errors.js';
 import { idOf } from '../../objects/identity.js';
-import type { Origin } from '../../objects/origin.js';
+import { describeOrigin, type Origin } from '../../objects/origin.js';
 import { type Address, HOME_CLUSTER } from '../address.js';
 import type { FieldChange } from './field-diff.js';
 import type { Action, Plan, Removal, Step } from './types.js';
@@ -28,17 +28,18 @@ export interface PlanSummary {
   partial?: boolean;
 }
 
-export function summarise({ steps, removals, findings, isPartial }: Plan): PlanSummary {
+export function summarise({ steps, removals, findings, bareNamespace, unforeseen }: Plan): PlanSummary {
   const deleted = removals.filter(({ fate }) => fate === 'delete');
   const kept = removals.filter(({ fate, note }) => fate !== 'delete' && note);
   return {
     changes: [
+      ...(bareNamespace ? [creationOf(bareNamespace)] : []),
       ...steps.map(changeOf),
       ...deleted.map((removal) => ({ ...placeOf(removal), action: 'delete' as const })),
     ],
     kept: kept.map(placeOf),
     findings,
-    partial: isPartial || undefined,
+    partial: unforeseen && true,
   };
 }
 
@@ -49,10 +50,16 @@ export function hasWrites({ steps, removals }: Plan): boolean {
   );
 }
 
+function creationOf(namespace: Address): Change {
+  return { ...placed(namespace), action: 'create', note: 'the app does not own it' };
+}
+
 function changeOf({ target, action, fields, note }: Step): Change {
   const change = { ...placed(target.address), action, note };
   if (action === 'unchanged') return change;
-  return { ...change, at: target.source.origin, fields: fields.length > 0 ? fields : undefined };
+  const { origin } = target.source;
+  const at = describeOrigin(origin) ? origin : undefined;
+  return { ...change, at, fields: fields.length > 0 ? fields : undefined };
 }
 
 function placeOf({ entry, note }: Removal): Placed {

@@ -1,7 +1,9 @@
 import type { Problem, UserError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { FieldPath } from '../../objects/origin.js';
+import type { Address } from '../address.js';
 import type { Entry } from '../ledger/format.js';
+import type { Unforeseen } from '../release.js';
 import type { Target } from '../target.js';
 import type { FieldChange } from './field-diff.js';
 
@@ -54,6 +56,8 @@ export interface Plan {
   readonly removals: readonly Removal[];
   /** With an error among them, the plan is refused. */
   readonly findings: readonly Problem[];
-  /** The run may apply more than `steps`: what waits for inputs. */
-  readonly isPartial?: boolean;
+  /** The app's namespace, if it is missing and no step creates it. */
+  readonly bareNamespace?: Address;
+  /** Present if the run may apply more than `steps`: what waits for inputs. */
+  readonly unforeseen?: Unforeseen;
 }

@@ -4,6 +4,7 @@ import { WorkError } from '../../../objects/errors.js';
 import { objectsIn } from '../../../objects/manifests.js';
 import { readOneDocument } from '../../../objects/yaml/read.js';
 import { type App, describeApp, isOwnedBy } from '../../app.js';
+import { applicationHealth } from '../../health/application.js';
 import { Ledger } from '../../ledger/ledger.js';
 import type { Session } from '../../session.js';
 import { status } from '../../status.js';
@@ -30,7 +31,7 @@ export function dependsOnApp(properties: Field): Action {
 
 async function isRunning(other: Session): Promise<boolean> {
   const application = await other.clusters.home.get({ ...APPLICATION, ...other.app });
-  if (application) return stringAt(application, ['status', 'status']) === 'running';
+  if (application) return applicationHealth(application).state === 'healthy';
   return (await Ledger.open(other)).exists && (await status(other)).healthy;
 }
 

@@ -1,7 +1,7 @@
-import { applyOrder } from '../graph/order.js';
-import { groupBy } from './collections.js';
-import { type References, scopesOf, sourcedAs } from './impact/references.js';
-import type { Step } from './plan/types.js';
+import { applyOrder } from '../../graph/order.js';
+import { groupBy } from '../collections.js';
+import { type References, scopesOf, sourcedAs } from '../impact/references.js';
+import type { Step } from '../plan/types.js';
 
 /** Steps in waves. No reference crosses clusters, so each cluster's first wave goes with the others' first. */
 export function orderInWaves(steps: readonly Step[], { table }: References, namespace: string): Step[][] {

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { hasReason } from '../cluster/errors.js';
-import type { Cluster, ObjectRef } from '../cluster/types.js';
-import { stringAt } from '../objects/data.js';
-import { WorkError } from '../objects/errors.js';
-import type { KubeObject } from '../objects/object.js';
-import { type App, describeApp } from './app.js';
-import type { Session } from './session.js';
-import { pause } from './time.js';
+import { hasReason } from '../../cluster/errors.js';
+import type { Cluster, ObjectRef } from '../../cluster/types.js';
+import { stringAt } from '../../objects/data.js';
+import { WorkError } from '../../objects/errors.js';
+import type { KubeObject } from '../../objects/object.js';
+import { type App, describeApp } from '../app.js';
+import type { Session } from '../session.js';
+import { pause } from '../time.js';
 
 /** A lease that nobody has renewed for this long may be taken. */
 const DURATION_MS = 10_000;
