@@ -74,7 +74,10 @@ async function overrule(reports: Map<string, HealthReport>, check: HealthCheck, 
     // A policy cannot tell "not yet" from "never", so an object's own failure stands, with its reason.
     if (report.state === 'failed' && !(check.healthPolicy && verdict.healthy)) continue;
     if (check.healthPolicy) report.state = verdict.healthy ? 'healthy' : 'progressing';
-    if (index > 0) continue;
+    if (index > 0) {
+      if (report.state === 'progressing') report.message ||= 'the rest of its component is not healthy yet';
+      continue;
+    }
     report.message = verdict.message || report.message;
     report.details = verdict.details;
   }

@@ -1,5 +1,4 @@
 import { checkChange } from '../../graph/check/change.js';
-import type { Finding } from '../../graph/check/check.js';
 import { holderReads, targetReads } from '../../graph/reads.js';
 import { Graph } from '../../graph/store/graph.js';
 import type { Problem } from '../../objects/errors.js';
@@ -8,6 +7,7 @@ import type { Consent, Removal, Step } from '../plan/types.js';
 import type { Unforeseen } from '../release.js';
 import type { Session } from '../session.js';
 import type { Target } from '../target.js';
+import { judgeBroken } from './broken.js';
 import { foreignContents } from './contents.js';
 import { packImpact, packReads } from './packs.js';
 import { type References, scopesOf, sourcedAs } from './references.js';
@@ -84,40 +84,17 @@ async function assessCluster(
     apply,
     remove: deleted.map(({ entry }) => entry.address),
   });
-  // What the app leaves behind is not expected to go on working.
-  const retired = new Set(removals.map(({ live }) => live && graph.nodeOf(live)?.id));
   const doomed = new Set(
     deleted.map(({ entry }) => graph.index.idOf({ ...entry.address, cluster: undefined })),
   );
   const { dangling, failures } = await packImpact(graph, { ...forPacks, doomed }, after);
-  const broken = [...introduced, ...dangling]
-    .filter(({ holder }) => !retired.has(holder))
-    .map((finding) => {
-      if (doomed.has(finding.target)) return stillUsed(finding);
-      const mayBeMended = finding.part === undefined && unforeseen?.mayCreate(finding.target);
-      return mayBeMended ? leftToTheRun(finding) : finding;
-    });
   return [
     ...gaps,
     ...failures,
     ...staleReaders(graph, written),
-    ...broken,
+    ...judgeBroken([...introduced, ...dangling], { graph, removals, doomed, unforeseen }),
     ...(await foreignContents(cluster, app, deleted)),
   ];
-}
-
-function stillUsed(finding: Finding): Finding {
-  const field = finding.field && ` (${finding.field})`;
-  const message = `${finding.target} would be deleted, but ${finding.holder} still uses it${field}.`;
-  return { ...finding, message, next: `Keep it, or change ${finding.holder} first.` };
-}
-
-function leftToTheRun(finding: Finding): Finding {
-  return {
-    ...finding,
-    severity: 'warning',
-    next: 'This is fine if a component or step that takes inputs creates it.',
-  };
 }
 
 function partIn(cluster: string, { steps, removals, coming, newNamespace, unforeseen }: Proposal): Proposal {

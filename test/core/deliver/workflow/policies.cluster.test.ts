@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { noCluster } from '../../../support/cluster.js';
 import { actionsOf, configMap } from '../support.js';
-import { applying, policy, settings, step, TestApplication, worker } from './support.js';
+import { applying, definition, policy, settings, step, TestApplication, worker } from './support.js';
 
 const rule = (name, more = {}) => ({ selector: { componentNames: [name] }, ...more });
 
@@ -94,6 +94,43 @@ describe.skipIf(noCluster())('policies', () => {
     expect((await oam.data()).a).toEqual({ once: 'edited', key: 'edited' });
     await oam.up(version({ enable: true, rules }));
     expect((await oam.data()).a).toEqual({ once: 'edited', key: '1' });
+  });
+
+  test.each([
+    ['onStateKeep', 'edited', '2'],
+    ['onUpdate', '1', '1'],
+  ])(
+    'apply-once: with affect %s, drift ends as "%s" and an update as "%s"',
+    async (affect, drifted, updated) => {
+      const oam = await TestApplication.create();
+      const rules = [{ selector: { resourceNames: ['a'] }, strategy: { path: ['data.key'], affect } }];
+      const version = (key) => ({
+        components: [settings('a', { key })],
+        policies: [policy('apply-once', { enable: true, rules })],
+      });
+      await oam.up(version('1'));
+      await oam.app.edit(configMap('a'), { data: { key: 'edited' } });
+      await oam.up(version('1'));
+      expect((await oam.data()).a.key).toBe(drifted);
+      await oam.up(version('2'));
+      expect((await oam.data()).a.key).toBe(updated);
+    },
+  );
+
+  test('replication ships a copy for each key, and prunes that of a key that goes', async () => {
+    const oam = await TestApplication.create();
+    const output =
+      'output: {apiVersion: "v1", kind: "ConfigMap", metadata: name: "shard-\\(context.replicaKey)"}';
+    oam.definitions = [definition('ComponentDefinition', 'shard', output)];
+    const version = (...keys) => ({
+      components: [{ name: 'shard', type: 'shard' }],
+      policies: [policy('replication', { keys, selector: ['shard'] })],
+      workflow: { steps: [step('all', 'deploy', { policies: ['replication'], parallelism: 1 })] },
+    });
+    await oam.up(version('east', 'west'));
+    expect(await oam.names()).toEqual(['shard-east', 'shard-west']);
+    await oam.up(version('east'));
+    expect(await oam.names()).toEqual(['shard-east']);
   });
 
   test('take-over adopts, read-only only reads, and shared-resource shares', async () => {

@@ -1,7 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { eventually, noCluster } from '../../../support/cluster.js';
 import { actionsOf, configMap, deployment, envFromKey, secret } from '../support.js';
-import { applying, exporting, policy, settings, step, TestApplication, worker } from './support.js';
+import {
+  applying,
+  definition,
+  exporting,
+  policy,
+  settings,
+  step,
+  TestApplication,
+  worker,
+} from './support.js';
 
 const steps = (...list) => ({ workflow: { steps: list } });
 const uidOf = (name) => ({ outputs: [{ name, valueFrom: 'output.metadata.uid' }] });
@@ -20,6 +29,36 @@ describe.skipIf(noCluster())('components', () => {
     expect(await oam.names()).toEqual(['free']);
     await oam.up(version('nginx'));
     expect(await oam.names()).toEqual(['free', 'web']);
+  });
+
+  test("a trait's stage waits for the one before, as the definitions' policies judge it", async () => {
+    const oam = await TestApplication.create();
+    const map = (name) => `{apiVersion: "v1", kind: "ConfigMap", metadata: name: "${name}", data: {}}`;
+    const status = {
+      healthPolicy: 'isHealth: (*context.output.data.ready | "no") == "yes"',
+      customStatus: 'message: "ask \\(context.name)"',
+    };
+    oam.definitions = [
+      definition('ComponentDefinition', 'gate', `output: ${map('gate')}`, { status }),
+      definition('TraitDefinition', 'before', `outputs: before: ${map('before')}`, { stage: 'PreDispatch' }),
+      definition('TraitDefinition', 'after', `outputs: after: ${map('after')}`, { stage: 'PostDispatch' }),
+    ];
+    const spec = {
+      components: [{ name: 'gate', type: 'gate', traits: [{ type: 'after' }, { type: 'before' }] }],
+    };
+    await expect(oam.up(spec, { timeoutMs: 0 })).rejects.toThrow('not healthy after 0 s: ask gate');
+    expect(oam.writes).toEqual(['before', 'gate']);
+    await oam.app.edit(configMap('gate'), { data: { ready: 'yes' } });
+    await oam.up(spec);
+    expect(oam.writes).toEqual(['before', 'gate', 'after']);
+  });
+
+  test('an object that vanishes ends the wait at once', async () => {
+    const oam = await TestApplication.create();
+    const failure = oam.up({ components: [worker('db', 'pending')] }, { wait: true }).catch((error) => error);
+    await eventually(() => expect(oam.writes).toEqual(['db']));
+    await oam.app.api.delete(oam.app.ref(deployment('db')));
+    expect(await failure).toMatchObject({ code: 'up/unhealthy' });
   });
 
   test('an input gets a live value, and its component is pruned only when it leaves the sources', async () => {

@@ -37,15 +37,27 @@ export const exporting = (name, data = { key: 'value' }, more = {}) =>
   step(name, 'export2config', { configName: name, data }, more);
 export const policy = (type, properties, name = type) => ({ name, type, properties });
 
+export const definition = (kind, name, template, more = {}) => ({
+  apiVersion: 'core.oam.dev/v1beta1',
+  kind,
+  metadata: { name },
+  spec: { schematic: { cue: { template: `${template}\nparameter: {}` } }, ...more },
+});
+
 /** An Application in a namespace of its own, driven in this process. */
 export class TestApplication {
+  /** Definition objects that go with the Application. */
+  definitions = [];
+
   static async create(options) {
     return Object.assign(new TestApplication(), { app: await TestApp.create(options) });
   }
 
   async release(spec, ask) {
     const { app, clusters } = this.app.session;
-    const cwd = tempFolder({ 'app.yaml': writeYamlStream([application(spec, app.name)]) });
+    const cwd = tempFolder({
+      'app.yaml': writeYamlStream([...this.definitions, application(spec, app.name)]),
+    });
     const cluster = oamOptionsOf(clusters.home, []);
     const { objects, oam } = await loadSources({
       files: ['app.yaml'],
