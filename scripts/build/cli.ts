@@ -1,6 +1,8 @@
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Plugin, settings } from '@oclif/core';
 import { build, type Metafile } from 'esbuild';
+import { groupedChunks } from './groups.js';
 import { quickOclifStart } from './oclif.js';
 import { compiledReferences } from './references.js';
 
@@ -10,6 +12,7 @@ const MANIFEST = 'oclif.manifest.json';
 const COMMONJS_SHIM = `import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url);
 const __filename = import.meta.filename;`;
+const USES_COMMONJS = /\b(require|__filename)\b/;
 
 /** Each command, hook, public API module and worker is an entry, so a run loads only the chunks that it uses. */
 function entryPoints(): string[] {
@@ -21,7 +24,7 @@ function entryPoints(): string[] {
 }
 
 export async function buildCli(): Promise<Metafile> {
-  const { metafile } = await build({
+  const { metafile, outputFiles } = await build({
     entryPoints: entryPoints(),
     outbase: 'src',
     outdir: 'lib',
@@ -34,18 +37,23 @@ export async function buildCli(): Promise<Metafile> {
     mainFields: ['module', 'main'],
     minifyWhitespace: true,
     minifySyntax: true,
-    banner: { js: COMMONJS_SHIM },
+    write: false,
     define: {
       'process.env.NODE_ENV': '"production"',
       'process.env.DEV': '"false"',
       'process.env.OCLIF_DISABLE_ENGINE_WARNING': '"true"',
     },
-    plugins: [quickOclifStart, compiledReferences],
+    plugins: [quickOclifStart, compiledReferences, groupedChunks],
     external: ['constructs', 'esbuild', 'tsx', 'typescript', 'pg-native', 'react-devtools-core'],
     legalComments: 'none',
     metafile: true,
     logLevel: 'warning',
   });
+  for (const { path, text } of outputFiles) {
+    mkdirSync(dirname(path), { recursive: true });
+    // A run loads some fifty chunks, so a shim in each would slow its start.
+    writeFileSync(path, USES_COMMONJS.test(text) ? `${COMMONJS_SHIM}\n${text}` : text);
+  }
   return metafile;
 }
 
