@@ -261,4 +261,12 @@ describe.skipIf(noCluster())('the plan', () => {
     const { problems } = await app.up([configMap('a')]).catch((error) => error);
     expect(problems.map(({ code }) => code)).toEqual(['up/no-namespace']);
   });
+
+  test('a missing namespace that objects name is refused once', async () => {
+    const app = await TestApp.create();
+    const namespace = uniqueName('absent');
+    const elsewhere = ['a', namespace].map((name) => configMap(name, {}, { namespace }));
+    const { problems } = await app.up(elsewhere).catch((error) => error);
+    expect(problems).toMatchObject([{ code: 'up/no-namespace', next: expect.stringContaining(namespace) }]);
+  });
 });

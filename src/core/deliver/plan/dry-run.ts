@@ -95,8 +95,12 @@ export class DryRun {
     this.warnings.push({ severity: 'warning', code: 'up/server-warning', message, at: source.origin });
   }
 
-  #explain({ address, source }: Target, error: unknown): Trial {
+  #explain(target: Target, error: unknown): Trial {
+    const { address, source } = target;
     if (endsTheRun(error)) throw error;
+    if (hasReason(error, 'NotFound') && error.message.startsWith('namespaces ')) {
+      return { outcome: 'refused', problem: noNamespace(target) };
+    }
     if (this.#redefinedKinds.has(`${address.group}/${address.kind}`)) return { outcome: 'unjudged' };
     if (this.#missesNewObject(error)) return { outcome: 'unjudged' };
     const causes = error instanceof ClusterError ? error.causes : [];
@@ -114,6 +118,16 @@ export class DryRun {
     const [, quoted, bare] = /"([^"]+)" not found|with name (\S+) was found/.exec(error.message) ?? [];
     return this.#newNames.has(quoted ?? bare ?? '');
   }
+}
+
+function noNamespace({ address: { namespace, cluster }, source }: Target): Problem {
+  return {
+    severity: 'error',
+    code: 'up/no-namespace',
+    message: `The namespace "${namespace}" does not exist${cluster ? ` in cluster "${cluster}"` : ''}.`,
+    at: source.origin,
+    next: `Add a Namespace to the sources, or create it with \`kubectl create namespace ${namespace}\`.`,
+  };
 }
 
 /** Not what permissions, quotas or admission policies say, since those differ from one namespace to the next. */

@@ -55,10 +55,18 @@ export async function planSteps(
     const context = { ...options, autoscalers, dryRun, problems: [] };
     return { step: await planStep(target, live.get(target.key), context), problems: context.problems };
   });
+  const problems = withoutRepeats(planned.flatMap((each) => each.problems));
   return {
     steps: planned.map(({ step }) => step),
-    problems: [...autoscalers.warnings, ...dryRun.warnings, ...planned.flatMap(({ problems }) => problems)],
+    problems: [...autoscalers.warnings, ...dryRun.warnings, ...problems],
   };
+}
+
+/** Every object in a missing namespace meets the same refusal. */
+function withoutRepeats(problems: readonly Problem[]): Problem[] {
+  const firsts = new Map<string, Problem>();
+  for (const problem of problems) if (!firsts.has(problem.message)) firsts.set(problem.message, problem);
+  return [...firsts.values()];
 }
 
 async function planStep(target: Target, live: KubeObject | undefined, context: Context): Promise<Step> {
