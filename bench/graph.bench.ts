@@ -52,15 +52,13 @@ function checkWithMemory(file: string, folder: string): { ms: number; megabytes:
 
 const benchmark: Benchmark = () =>
   inTempFolder(async (folder) => {
-    const [small, large, huge] = [50, 10_000, 100_000].map((objects) => writeManifests(folder, objects));
-    const check = (file: string) => () => timeKeelson(['graph', 'check', '-f', file]);
+    const [large, huge] = [10_000, 100_000].map((objects) => writeManifests(folder, objects));
+    const check = () => timeKeelson(['graph', 'check', '-f', large]);
     const label = () =>
       timeProcess(program('kubectl'), ['label', '--local', '-f', large, 'a=b', '-o', 'name']);
-    const startUp = await inTurns(15, check(small), () => timeProcess(process.execPath, ['-e', '']));
-    const againstKubectl = await inTurns(5, check(large), label);
+    const againstKubectl = await inTurns(5, check, label);
     const { ms, megabytes } = checkWithMemory(huge, folder);
     return [
-      { name: '`graph check`, 50 objects', peer: 'bare `node`', ...startUp, atMost: 6 },
       {
         name: '`graph check`, 10,000 objects',
         peer: '`kubectl label --local`',

@@ -48,7 +48,7 @@ const benchmark: Benchmark = async () => {
       () => timeProcess(program('kubectl'), get),
     );
     return [
-      { name: 'graph --live --json, 5,000 objects', peer: 'kubectl get -A -o json', ...times, atMost: 1 },
+      { name: '`graph --live --json`, 5,000 objects', peer: '`kubectl get -A -o json`', ...times, atMost: 1 },
     ];
   } finally {
     await plane.stop();

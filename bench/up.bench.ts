@@ -70,10 +70,10 @@ const benchmark: Benchmark = () =>
         () => up(ours),
         () => apply(theirs),
       );
-      const peer = 'kubectl apply --server-side';
+      const peer = '`kubectl apply --server-side`';
       return [
-        { name: `first up, ${objects.length} objects`, peer, ...first, atMost: 1 },
-        { name: `unchanged up, ${objects.length} objects`, peer, ...unchanged, atMost: 0.4 },
+        { name: `A first \`up\`, ${objects.length} objects`, peer, ...first, atMost: 1 },
+        { name: `An unchanged \`up\`, ${objects.length} objects`, peer, ...unchanged, atMost: 0.4 },
       ];
     } finally {
       await kubectl('delete', 'namespace', '--wait=false', ...namespaces).finally(() => plane.stop());
