@@ -22,7 +22,8 @@ test.each([
   ['apply -f manifests', 'Did you mean "keelson up"?'],
   ['graph check manifests', 'write `keelson graph check -f manifests`.'],
   ['graph impact', /Missing 1 required arg:\n.*\n {2}Next: Add --help/],
-  ['graph impact cm/a --depth deep', 'Expected an integer'],
+  ['graph impact cm/a --depth deep', 'error: --depth: Expected an integer'],
+  ['status shop', '`keelson status --name shop`'],
   ['rollback latest', 'A revision is a number from 1, but got "latest".'],
 ])('wrong usage says what to type: %s', async (line, advice) => {
   const { code, stderr } = await keelson(line.split(' '));

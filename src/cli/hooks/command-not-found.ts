@@ -41,7 +41,9 @@ function adviceFor(id: string, commands: readonly Command.Loadable[]): string {
   const lastWord = words.pop();
   const command = commands.find((each) => each.id === words.join(':'));
   if (!command?.flags.file) return 'Run `keelson --help` for the list.';
-  return `To name a source, write \`keelson ${asTyped(command.id)} -f ${lastWord}\`.`;
+  const typed = `keelson ${asTyped(command.id)}`;
+  const asSource = `To name a source, write \`${typed} -f ${lastWord}\`.`;
+  return command.flags.name ? `${asSource} To name an app, \`${typed} --name ${lastWord}\`.` : asSource;
 }
 
 function asTyped(id: string): string {
