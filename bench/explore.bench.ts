@@ -38,8 +38,9 @@ const SCENARIOS: Scenario[] = [
   },
   {
     name: 'a later letter of a search',
-    before: (round) => `/app-${round}`,
-    timed: () => '1',
+    // Each of these fills the pane at both sizes, so that as much is drawn.
+    before: (round) => `/${'app-'.slice(round % 3)}`,
+    timed: (round) => String(1 + Math.floor(round / 3)),
     after: [CLEAR, ESC],
   },
 ];

@@ -1,6 +1,8 @@
 import { type Cycle, findCycles } from '../core/graph/analyses/cycles.js';
+import { type SearchIndex, searchIndexOf } from '../core/graph/analyses/search.js';
 import type { Finding } from '../core/graph/check/check.js';
 import type { Graph } from '../core/graph/store/graph.js';
+import type { GraphNode } from '../core/graph/types.js';
 import type { Recorder } from '../core/history/recorder.js';
 import { checkOpenGraph } from '../core/inspect/findings.js';
 import type { Following } from '../core/inspect/follow.js';
@@ -17,6 +19,7 @@ export class Served {
   readonly clusters: string[];
   readonly findings: () => Finding[];
   readonly cycles: () => Cycle[];
+  readonly searchIndex: () => SearchIndex<GraphNode>;
 
   constructor(opened: OpenGraph, following: Following, recorder: Recorder, version: string) {
     this.graph = opened.graph;
@@ -26,6 +29,7 @@ export class Served {
     this.clusters = opened.clusters.flatMap(({ name }) => name ?? []).sort();
     this.findings = this.untilChanged(() => checkOpenGraph(opened).findings);
     this.cycles = this.untilChanged(() => findCycles(this.graph));
+    this.searchIndex = this.untilChanged(() => searchIndexOf(this.graph.nodes()));
   }
 
   /** Computes on first use, and again only once the graph, or what was read to make it, has changed. */

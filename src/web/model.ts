@@ -1,4 +1,4 @@
-import { matchesByRank, type Searchable, toSearchable } from '../core/graph/analyses/search.js';
+import { SearchIndex } from '../core/graph/analyses/search.js';
 import { kindKey } from '../core/graph/ids.js';
 import { Multimap } from '../core/graph/multimap.js';
 import type { PageData, PageFinding, PageObject } from '../core/inspect/page-data.js';
@@ -24,7 +24,7 @@ export class Model {
   readonly #findings = new Multimap<PageFinding>();
   /** The ids of what has failed, and of the workloads that are not healthy because of it. */
   readonly #failed = new Set<string>();
-  #searchables?: Searchable<PageObject>[];
+  #index?: SearchIndex<PageObject>;
 
   constructor({ objects, edges, findings }: PageData, cluster?: string) {
     this.objects = objects.filter((object) => object.cluster === cluster);
@@ -82,8 +82,11 @@ export class Model {
   }
 
   search(query: string): PageObject[] {
-    this.#searchables ??= this.objects.map((object) => toSearchable(object, object.labels));
-    return matchesByRank(this.#searchables, query).flat();
+    if (!this.#index) {
+      this.#index = new SearchIndex();
+      for (const object of this.objects) this.#index.add(object, object.labels);
+    }
+    return this.#index.search(query);
   }
 
   /** What would go with a Namespace or a CustomResourceDefinition. */

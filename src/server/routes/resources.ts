@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { impactOf } from '../../core/graph/analyses/impact.js';
+import { countLabels } from '../../core/graph/analyses/label-counts.js';
 import { findOrphans } from '../../core/graph/analyses/orphans.js';
-import { countLabels, searchNodes } from '../../core/graph/analyses/search.js';
 import { listedEdge, resourceOf } from '../../core/graph/views/listing.js';
 import * as schemas from '../schemas.js';
 import { clusterQuery, existing, idFor, known, nodesIn, OBJECT_PATH, scopeQuery } from './locate.js';
@@ -79,7 +79,11 @@ export const resourceRoutes: Route[] = [
     },
     reply: z.object({ matches: schemas.resources, total: schemas.count, truncated: z.boolean() }),
     handle({ served }, { q, limit, ...scope }) {
-      const found = searchNodes(nodesIn(served, scope), q);
+      const inScope = new Set(nodesIn(served, scope));
+      const found = served
+        .searchIndex()
+        .search(q)
+        .filter((node) => inScope.has(node));
       const matches = found.slice(0, Math.min(limit, MOST_MATCHES)).map(resourceOf);
       return { matches, total: found.length, truncated: matches.length < found.length };
     },

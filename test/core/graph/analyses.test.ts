@@ -4,8 +4,9 @@ import { accessOf } from '../../../src/core/graph/analyses/access.js';
 import { stronglyConnected } from '../../../src/core/graph/analyses/components.js';
 import { findCycles } from '../../../src/core/graph/analyses/cycles.js';
 import { type ImpactOptions, impactOf, resolveEdgeTypes } from '../../../src/core/graph/analyses/impact.js';
+import { countLabels } from '../../../src/core/graph/analyses/label-counts.js';
 import { findOrphans } from '../../../src/core/graph/analyses/orphans.js';
-import { countLabels, searchNodes } from '../../../src/core/graph/analyses/search.js';
+import { searchIndexOf } from '../../../src/core/graph/analyses/search.js';
 import { findUnused } from '../../../src/core/graph/analyses/unused.js';
 import {
   deployment,
@@ -198,9 +199,17 @@ test('search takes words, kinds and labels, and puts the best name first', () =>
     service('web'),
     service('n/webs'),
   ]).nodes();
-  const found = (query: string) => searchNodes(nodes, query).map(({ name }) => name);
+  const found = (query: string) =>
+    searchIndexOf(nodes)
+      .search(query)
+      .map(({ name }) => name);
   expect(found('WEB')).toEqual(['web', 'webs', 'my-web', 'a']);
   expect(found('kind:service ns:def')).toEqual(['web']);
+  expect(found('web team=')).toEqual(['a']);
+  expect(found('kind:s my')).toEqual(['my-web']);
+  expect(found(' ')).toEqual(['a', 'web', 'my-web', 'webs']);
+  // The end of one object's text and the start of the next make no match.
+  expect(found('webweb')).toEqual([]);
   expect(countLabels(nodes)).toEqual([
     { key: 'team', resourceCount: 1, values: [{ value: 'Web', count: 1 }] },
   ]);

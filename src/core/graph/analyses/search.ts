@@ -1,98 +1,105 @@
-import { byId, compareText } from '../ids.js';
+import { byId } from '../ids.js';
 import type { GraphNode } from '../types.js';
 
 export type Named = Pick<GraphNode, 'id' | 'name' | 'kind' | 'namespace'>;
 
-/** A node with the lower-case text that a search reads. */
-export interface Searchable<Node = GraphNode> {
-  readonly node: Node;
-  readonly text: string;
-  readonly name: string;
-  readonly kind: string;
-  readonly namespace: string;
-}
+/** Of the node at an index. */
+type Test = (index: number) => boolean;
 
-const searchables = new WeakMap<GraphNode, Searchable>();
-
-export function searchableOf(node: GraphNode): Searchable {
-  let searchable = searchables.get(node);
-  if (searchable === undefined) {
-    searchable = toSearchable(node, node.object.metadata.labels);
-    searchables.set(node, searchable);
-  }
-  return searchable;
-}
-
-export function toSearchable<Node extends Named>(
-  node: Node,
-  labels?: Record<string, string> | null,
-): Searchable<Node> {
-  const pairs = Object.entries(labels ?? {}).map(([key, value]) => `${key}=${value}`);
-  return {
-    node,
-    text: [node.id, ...pairs].join('\n').toLowerCase(),
-    name: node.name.toLowerCase(),
-    kind: node.kind.toLowerCase(),
-    namespace: node.namespace.toLowerCase(),
-  };
-}
+const FILTER = /^(kind|ns|namespace):(.*)$/;
+/** The whole name, its start, another part of it, and the rest of the id or a label. */
+const RANKS = 4;
 
 /**
- * The nodes that have every word of the query in their id or labels, whatever the case. `kind:` and
- * `ns:` (or `namespace:`) give the start of that part. Those whose names fit best come first.
+ * Searches as fast as one types. All the text lies in one string, since to visit 50,000 scattered
+ * objects at each key takes several times as long.
  */
-export function searchNodes(nodes: readonly GraphNode[], query: string): GraphNode[] {
-  return matchesByRank(nodes.map(searchableOf), query).flatMap((matches) => matches.sort(byId));
+export class SearchIndex<Node extends Named> {
+  readonly #nodes: Node[] = [];
+  /** For each node: its name, id and labels, in lower case and a line each. */
+  #text = '';
+  readonly #starts = [0];
+  readonly #nameLengths: number[] = [];
+  readonly #parts = { kind: new Part(), namespace: new Part() };
+
+  add(node: Node, labels?: Record<string, string> | null): void {
+    const name = node.name.toLowerCase();
+    const pairs = Object.entries(labels ?? {}).map(([key, value]) => `${key}=${value}`);
+    this.#nodes.push(node);
+    this.#text += [name, node.id, ...pairs, ''].join('\n').toLowerCase();
+    this.#starts.push(this.#text.length);
+    this.#nameLengths.push(name.length);
+    this.#parts.kind.add(node.kind);
+    this.#parts.namespace.add(node.namespace);
+  }
+
+  /**
+   * The nodes that have every word of the query in their id or labels, whatever the case. `kind:` and
+   * `ns:` (or `namespace:`) give the start of that part. Those whose names fit best come first, and
+   * otherwise they keep the order in which they were added.
+   */
+  search(query: string): Node[] {
+    const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
+    const first = terms.find((term) => !FILTER.test(term)) ?? '';
+    const tests = terms.filter((term) => term !== first).map((term) => this.#testFor(term));
+    const ranks = Array.from({ length: RANKS }, (): Node[] => []);
+    let index = 0;
+    let found = this.#text.indexOf(first);
+    while (found >= 0 && found < this.#text.length) {
+      while (this.#startOf(index + 1) <= found) index++;
+      const node = this.#nodes[index];
+      const rank = rankOf(found - this.#startOf(index), first.length, this.#nameLengths[index] ?? 0);
+      if (node && passesAll(tests, index)) ranks[rank]?.push(node);
+      found = this.#text.indexOf(first, this.#startOf(index + 1));
+    }
+    // Unlike `flat`, this copies whole lists at once.
+    return ([] as Node[]).concat(...ranks);
+  }
+
+  #startOf(index: number): number {
+    return this.#starts[index] ?? this.#text.length;
+  }
+
+  #testFor(term: string): Test {
+    const [, filter, start = ''] = FILTER.exec(term) ?? [];
+    if (filter !== undefined) return this.#parts[filter === 'kind' ? 'kind' : 'namespace'].testFor(start);
+    return (index) => this.#text.slice(this.#startOf(index), this.#startOf(index + 1)).includes(term);
+  }
 }
 
-/** The same search for one who types: nothing is prepared or sorted, and each rank keeps the given order. */
-export function matchesByRank<Node>(all: readonly Searchable<Node>[], query: string): Node[][] {
-  const words: string[] = [];
-  let matches = all;
-  for (const word of query.toLowerCase().split(/\s+/).filter(Boolean)) {
-    const [, filter, start = ''] = /^(kind|ns|namespace):(.*)$/.exec(word) ?? [];
-    if (filter === undefined) {
-      words.push(word);
-      continue;
-    }
-    const part = filter === 'kind' ? 'kind' : 'namespace';
+export function searchIndexOf(nodes: readonly GraphNode[]): SearchIndex<GraphNode> {
+  const index = new SearchIndex<GraphNode>();
+  for (const node of nodes.toSorted(byId)) index.add(node, node.object.metadata.labels);
+  return index;
+}
+
+function passesAll(tests: readonly Test[], index: number): boolean {
+  return tests.length === 0 || tests.every((passes) => passes(index));
+}
+
+function rankOf(position: number, wordLength: number, nameLength: number): number {
+  if (position === 0) return wordLength === nameLength ? 0 : 1;
+  return position < nameLength ? 2 : 3;
+}
+
+/** The kind or the namespace of each node, as a number for each of the few values. */
+class Part {
+  readonly #numbers = new Map<string, number>();
+  readonly #ofNodes: number[] = [];
+
+  add(value: string): void {
+    const key = value.toLowerCase();
+    const number = this.#numbers.get(key) ?? this.#numbers.size;
+    this.#numbers.set(key, number);
+    this.#ofNodes.push(number);
+  }
+
+  testFor(start: string): Test {
     // `kind:service` means Service alone, although ServiceAccount starts the same.
-    const isWhole = all.some((each) => each[part] === start);
-    matches = matches.filter((each) => (isWhole ? each[part] === start : each[part].startsWith(start)));
+    const isWhole = this.#numbers.has(start);
+    const fits = Array.from(this.#numbers.keys(), (value) =>
+      isWhole ? value === start : value.startsWith(start),
+    );
+    return (index) => fits[this.#ofNodes[index] ?? 0] === true;
   }
-  const ranks: Node[][] = [[], [], [], []];
-  for (const { node, name, text } of matches) {
-    if (words.every((word) => text.includes(word))) ranks[rankOf(name, words[0] ?? '')]?.push(node);
-  }
-  return ranks;
-}
-
-function rankOf(name: string, word: string): number {
-  const position = name.indexOf(word);
-  if (position === 0) return name.length === word.length ? 0 : 1;
-  return position > 0 ? 2 : 3;
-}
-
-interface LabelCounts {
-  key: string;
-  resourceCount: number;
-  /** Most used first. */
-  values: { value: string; count: number }[];
-}
-
-/** Every label in use, most used first. */
-export function countLabels(nodes: readonly GraphNode[]): LabelCounts[] {
-  const counts = new Map<string, Map<string, number>>();
-  for (const { object } of nodes) {
-    for (const [key, value] of Object.entries(object.metadata.labels ?? {})) {
-      const values = counts.get(key) ?? new Map<string, number>();
-      counts.set(key, values.set(value, (values.get(value) ?? 0) + 1));
-    }
-  }
-  const labels = Array.from(counts, ([key, byValue]) => {
-    const values = Array.from(byValue, ([value, count]) => ({ value, count }));
-    values.sort((a, b) => b.count - a.count || compareText(a.value, b.value));
-    return { key, resourceCount: values.reduce((sum, { count }) => sum + count, 0), values };
-  });
-  return labels.sort((a, b) => b.resourceCount - a.resourceCount || compareText(a.key, b.key));
 }

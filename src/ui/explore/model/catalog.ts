@@ -1,9 +1,4 @@
-import {
-  type Named,
-  type Searchable,
-  searchableOf,
-  toSearchable,
-} from '../../../core/graph/analyses/search.js';
+import { type Named, SearchIndex } from '../../../core/graph/analyses/search.js';
 import { findUnused } from '../../../core/graph/analyses/unused.js';
 import { byPlace, checkGraph, type Finding } from '../../../core/graph/check/check.js';
 import { findDuplicates } from '../../../core/graph/check/duplicates.js';
@@ -26,7 +21,7 @@ export interface Catalog {
   /** Sorted by id. */
   readonly nodes: readonly GraphNode[];
   /** Also of the objects that are missing. */
-  readonly searchables: readonly Searchable<Named>[];
+  readonly searchIndex: SearchIndex<Named>;
   readonly outline: Outline;
   /** Errors first. */
   readonly findings: readonly Finding[];
@@ -42,7 +37,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   const nodes = graph.nodes().sort(byId);
   const homes = new Homes(graph);
   const edgeCounts = new Map<string, number>();
-  const searchables: Searchable<Named>[] = [];
+  const searchIndex = new SearchIndex<Named>();
   const unused: GraphNode[] = [];
   const suspects: GraphNode[] = [];
   await inSlices(nodes, (batch) => {
@@ -50,7 +45,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
       edgeCounts.set(edge.type, (edgeCounts.get(edge.type) ?? 0) + 1);
       homes.learn(edge);
     }
-    searchables.push(...batch.map(searchableOf));
+    for (const node of batch) searchIndex.add(node, node.object.metadata.labels);
     unused.push(...findUnused(graph, batch));
     suspects.push(...batch.filter((node) => hasFault(graph, node)));
   });
@@ -65,6 +60,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   const findingsByHolder = new Multimap<Finding>();
   for (const finding of findings) findingsByHolder.add(finding.holder, finding);
   const missing = missingIn(graph, findings);
+  for (const each of missing) searchIndex.add(each);
 
   const app = inputs.sources?.project.name;
   const title = clusters[0]?.reader.context ?? (app ? `${app} (sources)` : 'sources');
@@ -72,7 +68,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
     graph,
     isLive: clusters.length > 0,
     nodes,
-    searchables: [...searchables, ...missing.map((each) => toSearchable(each))],
+    searchIndex,
     outline: await buildOutline({ title, nodes, homes, findings, missing }),
     findings,
     errors: findings.filter(isError).length,

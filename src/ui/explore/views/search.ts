@@ -1,4 +1,3 @@
-import { matchesByRank, type Named } from '../../../core/graph/analyses/search.js';
 import { count } from '../../text.js';
 import { faint, GAP, widthOf } from '../line.js';
 import type { Catalog } from '../model/catalog.js';
@@ -6,7 +5,7 @@ import { isNarrow, labelOf, placeOf } from './labels.js';
 import { rowsOf, type View } from './view.js';
 
 export function searchView(catalog: Catalog, query: string): View {
-  const matches: readonly Named[] = query.trim() === '' ? catalog.nodes : matching(catalog, query);
+  const matches = catalog.searchIndex.search(query);
   return {
     title: 'Search',
     note: count(matches.length, 'match', 'matches'),
@@ -27,10 +26,4 @@ export function searchView(catalog: Catalog, query: string): View {
       }),
     ),
   };
-}
-
-function matching({ searchables }: Catalog, query: string): Named[] {
-  const [best = [], ...others] = matchesByRank(searchables, query);
-  // Unlike `flat`, this copies whole lists at once.
-  return best.concat(...others);
 }
