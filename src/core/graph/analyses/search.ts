@@ -39,21 +39,29 @@ export class SearchIndex<Node extends Named> {
    * otherwise they keep the order in which they were added.
    */
   search(query: string): Node[] {
+    return this.indexesOf(query).flatMap((index) => this.at(index) ?? []);
+  }
+
+  at(index: number): Node | undefined {
+    return this.#nodes[index];
+  }
+
+  /** The same search for one who shows only a few matches, and looks each up with `at`. */
+  indexesOf(query: string): number[] {
     const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
     const first = terms.find((term) => !FILTER.test(term)) ?? '';
     const tests = terms.filter((term) => term !== first).map((term) => this.#testFor(term));
-    const ranks = Array.from({ length: RANKS }, (): Node[] => []);
+    const ranks = Array.from({ length: RANKS }, (): number[] => []);
     let index = 0;
     let found = this.#text.indexOf(first);
     while (found >= 0 && found < this.#text.length) {
       while (this.#startOf(index + 1) <= found) index++;
-      const node = this.#nodes[index];
       const rank = rankOf(found - this.#startOf(index), first.length, this.#nameLengths[index] ?? 0);
-      if (node && passesAll(tests, index)) ranks[rank]?.push(node);
+      if (passesAll(tests, index)) ranks[rank]?.push(index);
       found = this.#text.indexOf(first, this.#startOf(index + 1));
     }
     // Unlike `flat`, this copies whole lists at once.
-    return ([] as Node[]).concat(...ranks);
+    return ([] as number[]).concat(...ranks);
   }
 
   #startOf(index: number): number {
