@@ -22,7 +22,7 @@ async function bundle(): Promise<void> {
     platform: 'node',
     target: 'node20',
     keepNames: true,
-    external: ['constructs'],
+    external: ['constructs', 'esbuild', 'tsx'],
     logLevel: 'warning',
   });
 }

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -184,3 +185,22 @@ test('--watch synthesizes again on each save, and outlives a failure', async () 
   await rounds(3);
   expect(filesUnder(cwd, 'dist')['web.k8s.yaml']).toContain('name: two');
 });
+
+test.each(['SIGINT', 'SIGTERM'] as const)(
+  '%s ends the app, and leaves only the last output',
+  async (signal) => {
+    const cwd = tempFolder({ 'main.js': script("add(chart, 'a');") });
+    await keelson(['synth', '-f', 'main.js'], { cwd });
+    const before = filesUnder(cwd, 'dist');
+    const linger = "console.log('staged in', app.outdir); setTimeout(() => console.log('outlived'), 20_000);";
+    writeFiles(cwd, { 'main.js': script("add(chart, 'b');") + linger });
+    const { child, output } = startKeelson(['synth', '-f', 'main.js'], { cwd });
+    await vi.waitFor(() => expect(output.stderr).toMatch(/staged in .*\n/), { timeout: 30_000 });
+    child.kill(signal);
+    // The app shares the pipe, so this waits for it too.
+    expect(await once(child, 'close')).toEqual([null, signal]);
+    expect(output.stderr).not.toContain('outlived');
+    expect(existsSync(output.stderr.replace('staged in', '').trim())).toBe(false);
+    expect(filesUnder(cwd, 'dist')).toEqual(before);
+  },
+);

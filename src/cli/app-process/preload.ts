@@ -3,7 +3,7 @@ import Module, { createRequire, register } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
-import { recordEvent, recordInput } from '../../core/synth/run/channel.js';
+import { COMPILER_OPTIONS_VARIABLE, recordEvent, recordInput } from '../../core/synth/run/channel.js';
 import { describeCrash } from '../../core/synth/run/crash.js';
 import { EXIT } from '../exit-codes.js';
 
@@ -17,15 +17,17 @@ function findConstructs(): string {
   return resolve('constructs', { paths: [process.cwd(), __dirname] });
 }
 
-/** Both loaders are redirected: an ES module app can use CommonJS packages, and all must share one library. */
-function redirectImports(): void {
+function libraryRedirects(): Map<string, string> {
   const library = join(__dirname, 'index.cjs');
-  const redirects = new Map([
+  return new Map([
     ['cdk8s', library],
     ['keelson', library],
     ['keelson/k8s', join(__dirname, 'k8s.cjs')],
     ['constructs', findConstructs()],
   ]);
+}
+
+function redirectRequire(redirects: ReadonlyMap<string, string>): void {
   const loader = Module as unknown as CommonJsLoader;
   const resolveFilename = loader._resolveFilename.bind(loader);
   loader._resolveFilename = (request, ...rest) => {
@@ -33,7 +35,20 @@ function redirectImports(): void {
     recordInput(path);
     return path;
   };
-  register(pathToFileURL(join(__dirname, 'import-hooks.cjs')), { data: redirects });
+}
+
+function setUpLoaders(): void {
+  const redirects = libraryRedirects();
+  // An ES module app can use CommonJS packages, and all must share one library.
+  redirectRequire(redirects);
+  const compilerOptions = process.env[COMPILER_OPTIONS_VARIABLE];
+  if (compilerOptions) {
+    // Such an app is CommonJS throughout, and is spared the thread that hooks for `import` need.
+    const { loadTypeScript }: typeof import('./typescript.js') = require('./typescript.js');
+    loadTypeScript(JSON.parse(compilerOptions));
+  } else {
+    register(pathToFileURL(join(__dirname, 'import-hooks.cjs')), { data: redirects });
+  }
 }
 
 function reportCrashes(): void {
@@ -50,6 +65,6 @@ function reportCrashes(): void {
 
 // An app in another language drives the real cdk8s through jsii, which needs that package's own classes.
 if (isMainThread && !process.env.JSII_AGENT) {
-  redirectImports();
+  setUpLoaders();
   reportCrashes();
 }

@@ -6,8 +6,9 @@ import { writeYamlStream } from '../objects/yaml/write.js';
 import { type NamespaceRules, withNamespaces } from '../synth/output/namespaces.js';
 import type { Output } from '../synth/output/write.js';
 import type { AppFile } from '../synth/run/collect.js';
-import { CONFIG_FILE, type ConstructApp, readApp, startFor } from '../synth/run/config.js';
+import { CONFIG_FILE, type ConstructApp, readApp } from '../synth/run/config.js';
 import { type AppRun, runApp } from '../synth/run/run.js';
+import { startFor } from '../synth/run/start.js';
 import { inspectTarget } from './files.js';
 import { findSources, type LoadedSources, renderSources } from './load.js';
 import type { SourceOptions } from './types.js';
@@ -63,7 +64,7 @@ async function splitSources(
   const { command, cwd } = options;
   if (command !== undefined) {
     const config = { name: CONFIG_FILE, path: join(cwd, CONFIG_FILE) };
-    const bare = { name: '--app', folder: cwd, start: startFor(command) };
+    const bare = { name: '--app', folder: cwd, start: startFor(command, cwd) };
     return { apps: [existsSync(config.path) ? await readApp(config, command) : bare] };
   }
   const found = await findSources(options);

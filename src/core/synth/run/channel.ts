@@ -8,6 +8,7 @@ import type { Origin } from '../../objects/origin.js';
 
 export const RUN_FOLDER_VARIABLE = 'KEELSON_RUN_FOLDER';
 export const LIBRARY_FOLDER_VARIABLE = 'KEELSON_LIBRARY_FOLDER';
+export const COMPILER_OPTIONS_VARIABLE = 'KEELSON_COMPILER_OPTIONS';
 export const EVENTS_FILE = 'events.jsonl';
 export const VALIDATION_JOB_FILE = 'validation.json';
 export const CONSTRUCT_METADATA_FILE = 'construct-metadata.json';

@@ -6,6 +6,7 @@ import { describePath, type FieldPath } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { readTextFile } from '../../objects/text.js';
 import { readOneDocument, type YamlDocument } from '../../objects/yaml/read.js';
+import { type Start, startFor } from './start.js';
 
 export const CONFIG_FILE = 'cdk8s.yaml';
 
@@ -20,15 +21,11 @@ const SETTINGS = [
   'synthConfig',
 ];
 
-/** `npx ts-node main.ts` and its like. With any option or shell syntax, the command is the user's own. */
-const STOCK_COMMAND = /^(?:npx )?(?:ts-node|tsx) ([\w./][\w./-]*\.[cm]?ts)$/;
-
-/** A construct app: a script for this Node to run, or a shell command. */
 export interface ConstructApp {
   /** The entry file or `cdk8s.yaml`, as messages show it. */
   name: string;
   folder: string;
-  start: { script: string } | { command: string };
+  start: Start;
   config?: Cdk8sConfig;
 }
 
@@ -83,11 +80,6 @@ export class Cdk8sConfig {
   }
 }
 
-export function startFor(command: string): ConstructApp['start'] {
-  const script = STOCK_COMMAND.exec(command.trim())?.[1];
-  return script ? { script } : { command };
-}
-
 /** The app behind an entry file or a `cdk8s.yaml`. `command` replaces the latter's `app`. */
 export async function readApp(
   { name, path }: { name: string; path: string },
@@ -101,7 +93,7 @@ export async function readApp(
     const next = 'Add a line such as `app: npx ts-node main.ts`.';
     throw config.error([], 'No command for the app is set.', next);
   }
-  const start = startFor(app);
+  const start = startFor(app, folder);
   if (command === undefined && 'script' in start && !existsSync(resolve(folder, start.script))) {
     throw config.error(
       ['app'],

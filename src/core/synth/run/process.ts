@@ -4,10 +4,17 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { onExit } from 'signal-exit';
 import { type Problem, ProblemsError } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import { packagePath } from '../../objects/package.js';
-import { EVENTS_FILE, LIBRARY_FOLDER_VARIABLE, RUN_FOLDER_VARIABLE, type RunEvent } from './channel.js';
+import {
+  COMPILER_OPTIONS_VARIABLE,
+  EVENTS_FILE,
+  LIBRARY_FOLDER_VARIABLE,
+  RUN_FOLDER_VARIABLE,
+  type RunEvent,
+} from './channel.js';
 import type { ConstructApp } from './config.js';
 
 const STDERR = 2;
@@ -25,10 +32,9 @@ export async function execute(
   stage: Stage,
   variables: NodeJS.ProcessEnv,
 ): Promise<RunEvent[]> {
-  const [code, signal] = await once(
-    start(app, { ...variables, [RUN_FOLDER_VARIABLE]: stage.runFolder }),
-    'exit',
-  );
+  const child = start(app, { ...variables, [RUN_FOLDER_VARIABLE]: stage.runFolder });
+  const stopGuarding = onExit(() => void child.kill());
+  const [code, signal] = await once(child, 'exit').finally(stopGuarding);
   const events = takeEvents(stage.runFolder);
   if (code === 0) return events;
   const ending = signal ? `was stopped by ${signal}` : `ended with exit code ${code}`;
@@ -49,6 +55,7 @@ export function problemsIn(events: readonly RunEvent[], type: RunEvent['type'], 
 function start({ start: how, folder }: ConstructApp, variables: NodeJS.ProcessEnv): ChildProcess {
   const library = packagePath('lib', 'library');
   const preload = `--require ${JSON.stringify(join(library, 'preload.cjs'))}`;
+  const compilerOptions = 'script' in how ? how.compilerOptions : undefined;
   const options: SpawnOptions = {
     cwd: folder,
     stdio: ['ignore', STDERR, STDERR],
@@ -56,16 +63,16 @@ function start({ start: how, folder }: ConstructApp, variables: NodeJS.ProcessEn
       ...process.env,
       ...variables,
       [LIBRARY_FOLDER_VARIABLE]: library,
+      [COMPILER_OPTIONS_VARIABLE]: JSON.stringify(compilerOptions),
       NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} ${preload}`,
     },
   };
   if ('command' in how) return spawn(how.command, { ...options, shell: true });
-  return spawn(process.execPath, [...loaderFor(how.script), resolve(folder, how.script)], options);
-}
-
-function loaderFor(script: string): string[] {
-  if (!/\.[cm]?ts$/.test(script)) return [];
-  return ['--import', pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href];
+  const needsTsx = !compilerOptions && /\.[cm]?ts$/.test(how.script);
+  const loader = needsTsx
+    ? ['--import', pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href]
+    : [];
+  return spawn(process.execPath, [...loader, resolve(folder, how.script)], options);
 }
 
 function takeEvents(runFolder: string): RunEvent[] {

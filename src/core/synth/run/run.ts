@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
+import { onExit } from 'signal-exit';
 import type { Problem } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import { type AppFile, collectFiles } from './collect.js';
@@ -29,6 +30,9 @@ export async function runApp(app: ConstructApp, options: RunOptions): Promise<Ap
   const { cwd, recordMetadata, validate = process.env.CDK8S_VALIDATE !== 'false' } = options;
   const validations = validate ? findValidations(app) : [];
   const runFolder = realpathSync(mkdtempSync(join(tmpdir(), 'keelson-run-')));
+  const cleanUp = (): void => rmSync(runFolder, { recursive: true, force: true });
+  // The folder holds Secrets, so an interrupted run must not leave it.
+  const stopGuarding = onExit(cleanUp, { alwaysLast: true });
   const stage: Stage = {
     runFolder,
     shown: (origin = {}) => ({ ...origin, file: shownFile(origin, app, cwd) }),
@@ -53,7 +57,8 @@ export async function runApp(app: ConstructApp, options: RunOptions): Promise<Ap
       inputs: [...new Set(events.flatMap((event) => (event.type === 'input' ? [event.path] : [])))],
     };
   } finally {
-    rmSync(runFolder, { recursive: true, force: true });
+    stopGuarding();
+    cleanUp();
   }
 }
 
