@@ -33,8 +33,9 @@ export async function flattenDevfile(
 }
 
 /** Every error and warning of a devfile and of what it imports. Rejects only if `file` or a cluster cannot be read. */
-export function validateDevfile(file: string, options: DevfileOptions = {}): Promise<Problem[]> {
-  return validateAll([file], surroundingsOf(options), flattenOptionsOf(options));
+export async function validateDevfile(file: string, options: DevfileOptions = {}): Promise<Problem[]> {
+  const { problems } = await validateAll([file], surroundingsOf(options), flattenOptionsOf(options));
+  return problems;
 }
 
 /** The Kubernetes objects that run a devfile. */

@@ -47,6 +47,12 @@ test('validate exits with 0 when valid, 1 for problems and 2 for a file that is 
   expect((await validate('gone.yaml')).code).toBe(2);
 });
 
+test('validate says when schema faults kept it from the rules', async () => {
+  const validate = (content) => keelson(['devfile', 'validate', '-'], { stdin: devfileText(content) });
+  expect((await validate({ bogus: 1 })).stdout).toContain('Once these are mended');
+  expect((await validate({ commands: [exec('a', 'b')] })).stdout).not.toContain('Once these are mended');
+});
+
 test('schema prints the version that is asked for', async () => {
   const { json } = await keelson(['devfile', 'schema', '--schema-version', '2.0.0']);
   expect(json.title).toBe('devfile 2.0.0');

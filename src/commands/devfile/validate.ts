@@ -26,8 +26,9 @@ export default class DevfileValidate extends KeelsonCommand {
   async run(): Promise<{ problems: Problem[] }> {
     const { argv, flags } = await this.parse(DevfileValidate);
     const names = argv.length > 0 ? [...new Set(argv.map(String))] : ['.'];
-    const problems = await validateAll(names, surroundingsFor(names), flattenOptions(flags));
-    this.print(() => formatValidation(problems, names.length));
+    const validation = await validateAll(names, surroundingsFor(names), flattenOptions(flags));
+    this.print(() => formatValidation(validation, names.length));
+    const { problems } = validation;
     if (problems.some(({ severity }) => severity === 'error')) this.markFailed();
     return { problems };
   }

@@ -32,6 +32,18 @@ export class Report {
     return this.problems.some((problem) => problem.severity === 'error');
   }
 
+  /** File by file, from top to bottom. */
+  inReadingOrder(): Problem[] {
+    const files = [...new Set(this.problems.map(({ at }) => at?.file))];
+    const rank = new Map(files.map((file, index) => [file, index]));
+    const fileOf = ({ at }: Problem): number => rank.get(at?.file) ?? 0;
+    const lineOf = ({ at }: Problem): number => at?.line ?? 0;
+    const columnOf = ({ at }: Problem): number => at?.column ?? 0;
+    return this.problems.toSorted(
+      (a, b) => fileOf(a) - fileOf(b) || lineOf(a) - lineOf(b) || columnOf(a) - columnOf(b),
+    );
+  }
+
   /** Runs work that reads something else. A failure with no line of its own is put at the reference. */
   async following<T>(reference: () => Origin | undefined, work: () => Promise<T>): Promise<T | undefined> {
     try {
@@ -46,8 +58,12 @@ export class Report {
   }
 }
 
+export function shorten(text: string): string {
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+}
+
 export function quote(text: string): string {
-  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+  return JSON.stringify(shorten(text));
 }
 
 /** `a, b or c`. */

@@ -1,12 +1,19 @@
 import pLimit from 'p-limit';
 import { collectProblems, type Problem, ProblemsError } from '../objects/errors.js';
 import { parseDocument, readNamed, type Surroundings, type Text } from './flatten/documents.js';
-import { type FlattenOptions, flatten } from './flatten/flatten.js';
+import { assemble, type FlattenOptions } from './flatten/flatten.js';
+import { Reader } from './flatten/reader.js';
 import type { Devfile } from './model/devfile.js';
 import { checkPods } from './render/check.js';
 import { Report } from './report.js';
 
 const FILES_AT_ONCE = 16;
+
+export interface Validation {
+  problems: Problem[];
+  /** False if a fault in a schema or an import kept a devfile's rules from being checked. */
+  isComplete: boolean;
+}
 
 /**
  * The problems of several devfiles and of what they import. One in a shared parent comes once.
@@ -16,23 +23,28 @@ export async function validateAll(
   names: readonly string[],
   surroundings: Surroundings,
   options: FlattenOptions = {},
-): Promise<Problem[]> {
-  const results = await pLimit(FILES_AT_ONCE).map(names, async (name) => {
-    const unreadable: Problem[] = [];
-    const text = await collectProblems(unreadable, () => readNamed(name, surroundings));
-    return { unreadable, problems: text ? await validate(text, options) : [] };
-  });
-  const all = results.flatMap(({ unreadable, problems }) => [...unreadable, ...problems]);
-  const distinct = [...new Map(all.map((problem) => [JSON.stringify(problem), problem])).values()];
-  const [unusable] = results.flatMap(({ unreadable }) => unreadable);
-  if (unusable) throw new ProblemsError(unusable, distinct);
-  return distinct;
+): Promise<Validation> {
+  const unreadable: Problem[] = [];
+  const texts = await pLimit(FILES_AT_ONCE).map(names, (name) =>
+    collectProblems(unreadable, () => readNamed(name, surroundings)),
+  );
+  const results = await pLimit(FILES_AT_ONCE).map(
+    texts.filter((text) => text !== undefined),
+    (text) => validate(text, options),
+  );
+  const all = [...unreadable, ...results.flatMap(({ problems }) => problems)];
+  const problems = [...new Map(all.map((problem) => [JSON.stringify(problem), problem])).values()];
+  if (unreadable[0]) throw new ProblemsError(unreadable[0], problems);
+  return { problems, isComplete: results.every(({ isComplete }) => isComplete) };
 }
 
-async function validate(text: Text, options: FlattenOptions): Promise<Problem[]> {
-  const problems: Problem[] = [];
-  const flattened = await collectProblems(problems, () => flatten(parseDocument(text), options));
-  return flattened ? [...flattened.warnings, ...obstaclesToRunning(flattened.devfile)] : problems;
+async function validate(text: Text, options: FlattenOptions): Promise<Validation> {
+  const report = new Report();
+  const devfile = await collectProblems(report.problems, () =>
+    assemble(parseDocument(text), options, new Reader(options), report),
+  );
+  if (devfile) report.addAll(obstaclesToRunning(devfile));
+  return { problems: report.inReadingOrder(), isComplete: devfile !== undefined };
 }
 
 /** The specification allows these, so they are warnings here, though rendering refuses most. */

@@ -74,7 +74,7 @@ describe('override', () => {
     );
     const problems = await problemsOf(() => overrideOne({ volume: {} }, both));
     expect(problems[0].message).toBe(
-      'components[a] sets container and volume, but may have only one of them.',
+      'The component "a" sets container and volume, but may have only one of them.',
     );
   });
 

@@ -152,10 +152,18 @@ describe('a chain of local files', () => {
     ]);
   });
 
+  test('a version beside a uri is not dropped silently', async () => {
+    const { warnings } = await flattenFiles({
+      'devfile.yaml': devfileText({ parent: { uri: 'p.yaml', version: '1.0.0' } }),
+      'p.yaml': devfileText({}),
+    });
+    expect(warnings).toMatchObject([{ message: 'version has no effect without an id.', at: { line: 4 } }]);
+  });
+
   test('a parent may not be newer than its child', async () => {
     const files = {
       'devfile.yaml': devfileText({ parent: { uri: 'p.yaml' } }, '2.1.0'),
-      'p.yaml': devfileText({}),
+      'p.yaml': devfileText({ dependentProjects: [{ name: 'p', zip: {} }] }),
     };
     expect(await problemsOf(() => flattenFiles(files))).toMatchObject([{ code: 'devfile/newer-import' }]);
   });
@@ -166,7 +174,7 @@ describe('a chain of local files', () => {
       'p.yaml': devfileText({ components: [{ name: 'a', volume: {} }] }),
     };
     const [line] = asLines(await problemsOf(() => flattenFiles(files)));
-    expect(line).toContain('devfile.yaml:6:7: components[a].container has no image.');
+    expect(line).toContain('devfile.yaml:6:7: In the component "a", container has no image.');
   });
 
   test('what only an older parent may have can run, but cannot be written out', async () => {
@@ -276,6 +284,13 @@ describe('over HTTP', () => {
     expect((await errorsOfChild({ id: 'relative', registryUrl: url }))[0]).toContain(
       'no folder to start from',
     );
+  });
+
+  test('a refusal says what to do about it', async () => {
+    const answering = (status: number) => (_request, response) => response.writeHead(status).end();
+    const url = await serve({ '/private': answering(401), '/down': answering(503) });
+    expect((await errorsOfChild({ uri: `${url}/private` }))[0]).toContain('If it needs a login');
+    expect((await errorsOfChild({ uri: `${url}/down` }))[0]).toContain('Try again later.');
   });
 
   test('a password in a URL is not repeated', async () => {

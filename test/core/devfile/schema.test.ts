@@ -93,6 +93,14 @@ test('the check and the generated schema give the same verdicts', () => {
   expectSameVerdicts(mutants([FULL_EXAMPLE, CHILD], 1000), byCheck, compile(jsonSchema('devfile')));
 });
 
+test('every schema fault has a line and a next step', () => {
+  const problems = mutants([FULL_EXAMPLE, CHILD], 300).flatMap(
+    (mutant) => checkSchema(documentFrom(mutant).value, devfile, '2.2.0').problems,
+  );
+  expect(problems.length).toBeGreaterThan(100);
+  expect(problems.filter(({ at, next }) => !at?.line || !next)).toEqual([]);
+});
+
 test('the editor variant has hover text and no defaults', () => {
   const { sourceMapping } = jsonSchema('devfile', { ide: true }).properties.components.items.properties
     .container.properties;

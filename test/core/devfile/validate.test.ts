@@ -1,10 +1,11 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { parseQuantity } from '../../../src/core/devfile/rules/quantity.js';
 import { validateAll } from '../../../src/core/devfile/validate.js';
 import { tempFolder } from '../../support/files.js';
 import { apply, asLines, composite, container, devfileText, exec } from './support.js';
 
-const validate = (files, names = ['devfile.yaml']) => validateAll(names, { cwd: tempFolder(files) });
+const validate = async (files, names = ['devfile.yaml']) =>
+  (await validateAll(names, { cwd: tempFolder(files) })).problems;
 const codesOf = async (content) =>
   (await validate({ 'devfile.yaml': devfileText(content) })).map(({ code }) => code.replace('devfile/', ''));
 
@@ -129,13 +130,76 @@ components:
     'base.yaml': 'schemaVersion: 2.1.0\ncomponents: [{ name: tools, container: { imgae: x } }]\n',
   });
   expect(asLines(problems)).toEqual([
-    'devfile.yaml:5:5: components[app] has an unknown field "contianer". Did you mean "container"?',
-    'devfile.yaml:7:39: components[db].container.cpuLimit must be a string, but YAML reads it as a number. Put the value in quotes.',
-    'devfile.yaml:7:91: components[db].container.endpoints[db].exposure must be public, internal or none, but is "intenal". Did you mean "internal"?',
-    'devfile.yaml:9:5: components[build].image is not part of schema version 2.1.0. Set schemaVersion to 2.2.0 or later.',
-    'devfile.yaml:10:5: components[lonely] needs one of container, kubernetes, openshift or volume. Add the one that you mean.',
-    'base.yaml:2:42: components[tools].container has an unknown field "imgae". Did you mean "image"?',
+    'devfile.yaml:5:5: The component "app" has an unknown field "contianer". Did you mean "container"?',
+    'devfile.yaml:7:39: In the component "db", cpuLimit must be a string, but YAML reads it as a number. Put the value in quotes.',
+    'devfile.yaml:7:91: In the endpoint "db", exposure cannot be "intenal". Did you mean "internal"?',
+    'devfile.yaml:9:5: The component "build" cannot have "image" in schema version 2.1.0. Set schemaVersion to 2.2.0 or later.',
+    'devfile.yaml:10:5: The component "lonely" has no container, kubernetes, openshift or volume. Add one of them.',
+    'base.yaml:2:42: In the component "tools", container has an unknown field "imgae". Did you mean "image"?',
   ]);
+});
+
+test.each([
+  [
+    'components: [{name: My_App, volume: {}}]',
+    'The component name cannot be "My_App". Use lower-case letters',
+  ],
+  ['components:\n-', ':2:1: Item 1 of components must be a map, but is empty.'],
+  [
+    'components: [{name: k, kubernetes: {inlined: {kind: Pod}}}]',
+    'To keep several lines as text, put | before them.',
+  ],
+  ['components: [{name: a, container: {image: a, env: {A: b}}}]', 'or write [{name: …, value: …}].'],
+  [
+    'components: [{name: a, container: {image: a, args: [1]}}]',
+    'In the component "a", item 1 of args must be a string',
+  ],
+  [
+    'components: [{name: a, container: {image: a, endpoints: [{name: e, port: 1}]}}]',
+    'Did you mean "targetPort"?',
+  ],
+  [
+    'components: [{name: a, container: {image: a, endpoints: [{name: e, targetPort: "{{p}}"}]}}]',
+    'variables are not substituted here',
+  ],
+  [
+    'components: [{name: a, container: {image: a, attributes: {}}}]',
+    'Indent it less, to stand beside container.',
+  ],
+  [
+    'commands: [{name: a, composite: {}}]',
+    'Item 1 of commands has an unknown field "name". Did you mean "id"?',
+  ],
+  ['commands: [{id: a, composite: {}, group: {kind: run}}]', 'Indent it under composite.'],
+  [
+    'commands: [{id: a, composite: {group: {kind: lint}}}]',
+    'group.kind cannot be "lint". Use build, run, test, debug or deploy.',
+  ],
+])('one slip gives one error with its remedy: %s', async (yaml, words) => {
+  const problems = await validate({ 'devfile.yaml': `schemaVersion: 2.3.0\n${yaml}\n` });
+  expect(asLines(problems)).toEqual([expect.stringContaining(words)]);
+});
+
+describe('a schema fault hides no other', () => {
+  const faulty = devfileText({ bogus: 1 }, '2.0.0');
+  const filesOf = async (main: string) =>
+    (await validate({ 'devfile.yaml': main, 'other.yaml': faulty })).map(({ at }) => at.file);
+
+  test('in a parent whose overrides are at fault', async () => {
+    const main = devfileText({ parent: { uri: 'other.yaml', components: 'none' } });
+    expect(await filesOf(main)).toEqual(['devfile.yaml', 'other.yaml']);
+  });
+
+  test('in a plugin', async () => {
+    const components = [null, { name: 'p', plugin: { uri: 'other.yaml' } }];
+    expect(await filesOf(devfileText({ components }, '2.0.0'))).toEqual(['devfile.yaml', 'other.yaml']);
+  });
+
+  test('in a file with no usable schemaVersion, unless it is no devfile at all', async () => {
+    const main = devfileText({ parent: { uri: 'other.yaml' }, bogus: 1 }, '2.2');
+    expect(await filesOf(main)).toEqual(['devfile.yaml', 'devfile.yaml', 'other.yaml']);
+    expect(await filesOf('name: shop\nservices: {}\n')).toEqual(['devfile.yaml']);
+  });
 });
 
 test('a broken rule is reported where its text was written, and once for two children', async () => {
@@ -181,4 +245,9 @@ test('what is valid but cannot become a pod is a warning', async () => {
   expect(await validate({ 'devfile.yaml': text })).toMatchObject([
     { severity: 'warning', message: expect.stringContaining('99999') },
   ]);
+});
+
+test('a broken rule does not hide such a warning', async () => {
+  const content = { components: [container('a', port('http', 99_999))], commands: [exec('b', 'gone')] };
+  expect(await codesOf(content)).toEqual(['invalid-value', 'unknown-component']);
 });

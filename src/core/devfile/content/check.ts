@@ -1,19 +1,13 @@
 import { type DataMap, getOwn } from '../../objects/data.js';
-import { didYouMean, nearest } from '../../objects/suggest.js';
-import { type Edition, isNewer, SCHEMA_VERSIONS } from '../model/editions.js';
-import { fieldsIn, isIn, membersIn, rulesIn } from '../model/inspect.js';
+import { didYouMean } from '../../objects/suggest.js';
+import type { Edition } from '../model/editions.js';
+import { fieldsIn, isIn, rulesIn } from '../model/inspect.js';
 import type { ListShape, Shape, StructShape, TextShape } from '../model/shapes.js';
-import { at, type Key } from '../places.js';
+import { at } from '../places.js';
 import { quote, Report, series } from '../report.js';
-import {
-  checkEntriesAreText,
-  checkType,
-  inside,
-  reportSeveralMembers,
-  type Spot,
-  spotOfItem,
-  subject,
-} from './spots.js';
+import { adviceOnMissing, adviceOnUnknown, adviceOnVersion } from './advice.js';
+import { checkEntries, checkType, reportSeveralMembers } from './basic-checks.js';
+import { type Spot, subject } from './spots.js';
 
 /**
  * Checks a value against the model, with the verdict of the generated JSON schema.
@@ -21,15 +15,15 @@ import {
  */
 export function checkSchema(value: DataMap, shape: StructShape, edition: Edition): Report {
   const check = new SchemaCheck(edition);
-  check.struct(value, shape, '');
+  check.struct(value, shape, undefined);
   return check.report;
 }
 
 interface Refusal {
-  expected: string;
+  reason?: string;
   /** Another schema version would take the value. */
   isInOtherVersion?: boolean;
-  next?: string;
+  next: string;
 }
 
 class SchemaCheck {
@@ -37,116 +31,115 @@ class SchemaCheck {
 
   constructor(private readonly edition: Edition) {}
 
-  struct(value: DataMap, shape: StructShape, label: string): void {
-    const explained = new Set<string>();
+  struct(value: DataMap, shape: StructShape, spot: Spot | undefined): void {
+    // Fields that a reported fault accounts for, and that are not also called missing.
+    const explained: string[] = [];
     for (const name of Object.keys(value)) {
       const field = getOwn(shape.fields, name);
-      const spot = { holder: value, key: name, label: inside(label, name) };
-      if (field && isIn(this.edition, field)) this.#value(value[name], field, spot);
-      else if (shape.open) continue;
-      else if (field) explained.add(this.#fromOtherEdition(field, spot));
-      else explained.add(this.#unknownField(shape, spot, label));
+      const inner = { holder: value, key: name, within: shape, above: spot };
+      if (field && isIn(this.edition, field)) {
+        this.#value(value[name], field, inner);
+      } else if (!shape.open) {
+        const meant = field ? this.#fromOtherEdition(field, inner) : this.#unknown(name, value, shape, spot);
+        if (meant) explained.push(meant);
+      }
     }
-    for (const [name, field] of fieldsIn(this.edition, shape).required) {
-      if (name in value || explained.has(name)) continue;
-      const message = `${subject(label)} has no ${name}.`;
-      this.report.error('missing-field', { message, at: at(value), next: `Add ${name}. ${field.doc}` });
+    for (const { name, field } of fieldsIn(this.edition, shape).required) {
+      if (name in value || explained.includes(name)) continue;
+      const message = `${subject(spot)} has no ${name}.`;
+      this.report.error('missing-field', { message, at: at(value), next: adviceOnMissing(name, field) });
     }
-    if (shape.union && !shape.union.members.some((member) => explained.has(member))) {
-      this.#union(value, shape, label);
+    if (shape.union && !explained.some((name) => shape.union?.members.includes(name))) {
+      this.#union(value, shape, spot);
     }
   }
 
   #value(value: unknown, shape: Shape, spot: Spot): void {
-    if (!checkType(value, shape.kind, spot, this.report)) return;
+    if (!checkType(value, shape, spot, this.report)) return;
     if (shape.kind === 'text') this.#text(value as string, shape, spot);
-    if (shape.kind === 'list') this.#list(value as unknown[], shape, spot.label);
-    if (shape.kind === 'map' && shape.holds === 'text') {
-      checkEntriesAreText(value as DataMap, spot.label, this.report);
-    }
-    if (shape.kind === 'struct') this.struct(value as DataMap, shape, spot.label);
+    else if (shape.kind === 'list') this.#list(value as unknown[], shape, spot);
+    else if (shape.kind === 'map') checkEntries(value as DataMap, shape, spot, this.report);
+    else if (shape.kind === 'struct') this.struct(value as DataMap, shape, spot);
   }
 
   #text(value: string, shape: TextShape, spot: Spot): void {
     const { values, pattern, maxLength } = rulesIn(this.edition, shape);
     if (values && !values.includes(value)) {
-      const isInOtherVersion = shape.values?.includes(value);
-      const next = isInOtherVersion ? this.#raiseTo(shape, value) : didYouMean(value, values);
-      this.#refuse(value, spot, { expected: series(values, 'or'), isInOtherVersion, next });
-    } else if (maxLength !== undefined && value.length > maxLength) {
+      this.#refuse(value, spot, this.#notListed(value, values, shape));
+    } else if (pattern && !pattern.regex.test(value)) {
+      this.#refuse(value, spot, { next: `Use ${pattern.meaning}.` });
+    }
+    if (maxLength !== undefined && value.length > maxLength) {
       this.#refuse(value, spot, {
-        expected: `at most ${maxLength} characters long`,
+        reason: `: it is longer than ${maxLength} characters`,
         isInOtherVersion: value.length <= (shape.maxLength ?? 0),
         next: 'Shorten it.',
       });
-    } else if (pattern && !pattern.regex.test(value)) {
-      this.#refuse(value, spot, { expected: pattern.meaning });
     }
   }
 
-  #refuse(value: string, { holder, key, label }: Spot, { expected, isInOtherVersion, next }: Refusal): void {
+  #notListed(value: string, values: readonly string[], shape: TextShape): Refusal {
+    if (!shape.values?.includes(value)) {
+      return { next: didYouMean(value, values) ?? `Use ${series(values, 'or')}.` };
+    }
+    return {
+      reason: ` in schema version ${this.edition}`,
+      isInOtherVersion: true,
+      next: adviceOnVersion(
+        this.edition,
+        (version) => rulesIn(version, shape).values?.includes(value) === true,
+      ),
+    };
+  }
+
+  #refuse(value: string, spot: Spot, { reason = '', isInOtherVersion, next }: Refusal): void {
     this.report.error(isInOtherVersion ? 'not-in-version' : 'invalid-value', {
-      message: `${label} must be ${expected}, but is ${quote(value)}.`,
-      at: at(holder, key),
+      message: `${subject(spot)} cannot be ${quote(value)}${reason}.`,
+      at: at(spot.holder, spot.key),
       next,
     });
   }
 
-  #raiseTo(shape: TextShape, value: string): string {
-    const first = SCHEMA_VERSIONS.find((version) => rulesIn(version, shape).values?.includes(value));
-    return `Set schemaVersion to ${first} or later.`;
-  }
-
-  #list(items: unknown[], shape: ListShape, label: string): void {
-    const seen = new Set<unknown>();
-    for (const [index, item] of items.entries()) {
-      this.#value(item, shape.item, spotOfItem(items, index, shape, label));
-      if (shape.unique && typeof item === 'string' && seen.has(item)) {
-        const message = `${label} lists ${quote(item)} twice.`;
+  #list(items: unknown[], shape: ListShape, spot: Spot): void {
+    const seen = shape.unique ? new Set<unknown>() : undefined;
+    for (let index = 0; index < items.length; index++) {
+      const item = items[index];
+      this.#value(item, shape.item, { holder: items, key: index, within: shape, above: spot });
+      if (seen?.has(item) && typeof item === 'string') {
+        const message = `${subject(spot)} lists ${quote(item)} twice.`;
         this.report.error('duplicate', { message, at: at(items, index), next: 'Remove one.' });
       }
-      seen.add(item);
+      seen?.add(item);
     }
   }
 
-  #union(value: DataMap, shape: StructShape, label: string): void {
-    const members = membersIn(this.edition, shape);
+  #union(value: DataMap, shape: StructShape, spot: Spot | undefined): void {
+    const { members } = fieldsIn(this.edition, shape);
     const set = Object.keys(value).filter((name) => members.includes(name));
     if (set.length > 1) {
-      reportSeveralMembers(value, set, label, this.report);
+      reportSeveralMembers(value, set, spot, this.report);
     } else if (set.length === 0 && !shape.union?.optional) {
-      const message = `${label} needs ${members.length > 1 ? 'one of ' : ''}${series(members, 'or')}.`;
-      this.report.error('missing-field', { message, at: at(value), next: 'Add the one that you mean.' });
+      this.report.error('missing-field', {
+        message: `${subject(spot)} has no ${series(members, 'or')}.`,
+        at: at(value),
+        next: members.length > 1 ? 'Add one of them.' : 'Add it.',
+      });
     }
   }
 
-  /** Gives the field that was probably meant, so that it is not also reported as missing. */
-  #unknownField(shape: StructShape, { holder, key }: Spot, label: string): string {
-    const known = fieldsIn(this.edition, shape).all.map(([name]) => name);
-    const meant = nearest(String(key), known) ?? '';
-    this.report.error('unknown-field', {
-      message: `${subject(label)} has an unknown field ${quote(String(key))}.`,
-      at: at(holder, key, 'key'),
-      next: meant ? `Did you mean "${meant}"?` : adviceOnUnknown(key, known),
-    });
+  #unknown(name: string, value: DataMap, shape: StructShape, spot: Spot | undefined): string | undefined {
+    const { next, meant } = adviceOnUnknown(name, { value, shape, spot }, this.edition);
+    const message = `${subject(spot)} has an unknown field ${quote(name)}.`;
+    this.report.error('unknown-field', { message, at: at(value, name, 'key'), next });
     return meant;
   }
 
-  #fromOtherEdition(field: Shape, { holder, key, label }: Spot): string {
-    const first = SCHEMA_VERSIONS.find((version) => isIn(version, field));
-    let next = 'Remove it: only a DevWorkspace can have it.';
-    if (first && this.edition !== 'workspace' && isNewer(first, this.edition)) {
-      next = `Set schemaVersion to ${first} or later.`;
-    } else if (first) {
-      next = `Remove it: the last version that has it is ${SCHEMA_VERSIONS.findLast((version) => isIn(version, field))}.`;
-    }
-    const message = `${label} is not part of schema version ${this.edition}.`;
-    this.report.error('not-in-version', { message, at: at(holder, key, 'key'), next });
+  #fromOtherEdition(field: Shape, { holder, key, above }: Spot): string {
+    this.report.error('not-in-version', {
+      message: `${subject(above)} cannot have ${quote(String(key))} in schema version ${this.edition}.`,
+      at: at(holder, key, 'key'),
+      next: adviceOnVersion(this.edition, (version) => isIn(version, field)),
+    });
     return String(key);
   }
-}
-
-function adviceOnUnknown(key: Key, known: readonly string[]): string {
-  if (String(key).startsWith('$')) return 'Remove it: overrides have no patch directives.';
-  return `Remove it, or check its indentation. The fields here are ${series(known, 'and')}.`;
 }

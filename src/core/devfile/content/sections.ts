@@ -25,7 +25,9 @@ export interface Element {
 
 const fields = Object.entries<Shape>(content.fields);
 
-function nounOf(name: string): string {
+/** What an entry of the field `name` is called. */
+export function nounOf(name: string): string {
+  if (name === 'env') return 'environment variable';
   return name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/s$/, '');
 }
 

@@ -1,69 +1,61 @@
-import { type DataMap, describeType, isMap, stringAt } from '../../objects/data.js';
+import { stringAt } from '../../objects/data.js';
+import { describePath } from '../../objects/origin.js';
 import type { ListShape, Shape } from '../model/shapes.js';
-import { at, type Key } from '../places.js';
-import { type Report, series } from '../report.js';
+import type { Key } from '../places.js';
+import { quote, shorten } from '../report.js';
+import { nounOf } from './sections.js';
 
-const LONGEST_KEY = 100;
-
-/** An entry of a map or list, with the name that messages give it: `components[runtime].container`. */
+/** An entry of a map or list, with the way to it. Where a spot is undefined, the whole devfile is meant. */
 export interface Spot {
   holder: object;
   key: Key;
-  label: string;
+  /** The shape of `holder`. */
+  within: Shape;
+  /** The spot of `holder`. */
+  above: Spot | undefined;
 }
 
-export function inside(label: string, key: string): string {
-  const shown = key.slice(0, LONGEST_KEY);
-  if (!/^[\w$-]+$/.test(shown)) return `${label}[${JSON.stringify(shown)}]`;
-  return label === '' ? shown : `${label}.${shown}`;
+/** What a message calls a spot, and the list item that this name is relative to. */
+interface Name {
+  words: string;
+  owner?: Spot;
 }
 
-/** An item goes by its name where it has one: that holds across files, as an index does not. */
-export function spotOfItem(items: readonly unknown[], index: number, shape: ListShape, label: string): Spot {
-  const name = shape.key === undefined ? undefined : stringAt(items, [index, shape.key]);
-  return { holder: items, key: index, label: `${label}[${name?.slice(0, LONGEST_KEY) || index}]` };
+/** What a sentence about a spot starts with: `In the command "build", group.kind`, or `metadata.version`. */
+export function subject(spot: Spot | undefined): string {
+  const { words, owner } = nameOf(spot);
+  if (owner) return `In ${nameOf(owner).words}, ${words}`;
+  return words.replace(/^the /, 'The ').replace(/^item /, 'Item ');
 }
 
-export function subject(label: string): string {
-  return label || 'The devfile';
-}
-
-const TYPES: Record<Shape['kind'], { name: string; holds: (value: unknown) => boolean; advice: string }> = {
-  text: { name: 'a string', holds: (value) => typeof value === 'string', advice: 'Put the value in quotes.' },
-  flag: {
-    name: 'true or false',
-    holds: (value) => typeof value === 'boolean',
-    advice: 'Write true or false, without quotes. To YAML 1.2, yes and no are strings.',
-  },
-  integer: { name: 'a whole number', holds: Number.isInteger, advice: 'Write digits only, without quotes.' },
-  list: { name: 'a list', holds: Array.isArray, advice: 'Start each item with "- ".' },
-  map: { name: 'a map', holds: isMap, advice: 'Write each entry as `key: value`.' },
-  struct: { name: 'a map', holds: isMap, advice: 'Write each field as `key: value`, or {} for none.' },
-};
-
-export function checkType(value: unknown, kind: Shape['kind'], spot: Spot, report: Report): boolean {
-  if (TYPES[kind].holds(value)) return true;
-  const { name, advice } = TYPES[kind];
-  report.error('wrong-type', {
-    message: `${spot.label} must be ${name}, but YAML reads it as ${describeType(value)}.`,
-    at: at(spot.holder, spot.key),
-    next: value === null && kind !== 'struct' ? 'Give it a value, or remove it.' : advice,
-  });
-  return false;
-}
-
-export function checkEntriesAreText(entries: DataMap, label: string, report: Report): void {
-  for (const [key, entry] of Object.entries(entries)) {
-    checkType(entry, 'text', { holder: entries, key, label: inside(label, key) }, report);
+function nameOf(spot: Spot | undefined): Name {
+  if (!spot) return { words: 'the devfile' };
+  if (spot.within.kind === 'list') return nameOfItem(spot, spot.within);
+  let owner = spot.above;
+  if (owner?.within.kind === 'list' && owner.within.key === spot.key) {
+    return { words: `the ${nounOfItem(owner)} ${spot.key}` };
   }
+  const path = [shorten(String(spot.key))];
+  for (; owner && owner.within.kind !== 'list'; owner = owner.above) {
+    if (!isTypeOfItem(owner)) path.unshift(String(owner.key));
+  }
+  return { words: describePath(path), owner };
 }
 
-export function reportSeveralMembers(
-  value: DataMap,
-  members: readonly string[],
-  label: string,
-  report: Report,
-): void {
-  const message = `${label} sets ${series(members, 'and')}, but may have only one of them.`;
-  report.error('ambiguous-union', { message, at: at(value, members[1], 'key'), next: 'Keep one.' });
+/** An item goes by its name where it has one: that holds across files, as a position does not. */
+function nameOfItem(item: Spot, { key }: ListShape): Name {
+  const name = key && stringAt(item.holder, [item.key, key]);
+  if (name) return { words: `the ${nounOfItem(item)} ${quote(name)}` };
+  const list = nameOf(item.above);
+  return { ...list, words: `item ${Number(item.key) + 1} of ${list.words}` };
+}
+
+function nounOfItem(item: Spot): string {
+  return nounOf(String(item.above?.key));
+}
+
+/** Such as `container` in a component, which people leave out when they speak of its image. */
+function isTypeOfItem({ key, within, above }: Spot): boolean {
+  const members = within.kind === 'struct' ? within.union?.members : undefined;
+  return above?.within.kind === 'list' && members?.includes(String(key)) === true;
 }

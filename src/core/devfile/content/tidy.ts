@@ -28,7 +28,7 @@ function saysNothing(value: unknown, field: Shape): boolean {
 /** Only for a flattened devfile: a default written earlier would overwrite an inherited value. */
 export function fillDefaults(value: DataMap, version: SchemaVersion): void {
   eachStruct(value, devfile, (struct, shape) => {
-    for (const [name, field] of fieldsIn(version, shape).defaulted) {
+    for (const { name, field } of fieldsIn(version, shape).defaulted) {
       if (name in struct) continue;
       const fallback = typeof field.default === 'function' ? field.default(struct) : field.default;
       supply(struct, name, fallback, 'default');

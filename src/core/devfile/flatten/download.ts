@@ -3,6 +3,7 @@ import { readTextStream } from '../../objects/text.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import { quote } from '../report.js';
 import type { Text } from './documents.js';
+import { badUri } from './uris.js';
 
 /** The time limit covers the body too, so a server that drips bytes cannot hold a run open. */
 export async function download(url: string, seconds: number = DEVFILE_LIMITS.requestSeconds): Promise<Text> {
@@ -12,7 +13,8 @@ export async function download(url: string, seconds: number = DEVFILE_LIMITS.req
     const response = await fetch(url, { signal });
     if (!response.ok || !response.body) {
       await response.body?.cancel();
-      throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
+      const answer = `${response.status} ${response.statusText}`.trim();
+      throw unreachable(url, `the server answered ${answer}`, adviceOnStatus(response.status));
     }
     const text = await readTextStream(response.body, url, DEVFILE_LIMITS.fileBytes);
     // After a redirect, relative uris start from where the text really is.
@@ -23,22 +25,27 @@ export async function download(url: string, seconds: number = DEVFILE_LIMITS.req
     const reason = signal.aborted
       ? `no full answer came within ${seconds} s`
       : messageOf(cause) || 'no connection';
-    throw new UserError(`Cannot fetch ${url}: ${reason}.`, {
-      code: 'devfile/unreachable',
-      next: 'Check the address and your connection.',
-      cause,
-    });
+    throw unreachable(url, reason, 'Check the address and your connection.');
   }
 }
 
+function unreachable(url: string, reason: string, next: string): UserError {
+  return new UserError(`Cannot fetch ${url}: ${reason}.`, { code: 'devfile/unreachable', next });
+}
+
+function adviceOnStatus(status: number): string {
+  if (status === 429 || status >= 500) return 'Try again later.';
+  // Git hosts answer 404 for a private repository.
+  return 'Check the address. If it needs a login, download the file and refer to it by its path.';
+}
+
 function checkUrl(url: string): void {
-  const code = 'devfile/invalid-uri';
-  if (!URL.canParse(url)) throw new UserError(`${quote(url)} is not a valid URL.`, { code });
+  if (!URL.canParse(url)) throw badUri(`${quote(url)} is not a valid URL.`, 'Check its host and port.');
   const { username, password, host } = new URL(url);
   if (username || password) {
-    throw new UserError(`The URL on ${host} holds a user name or password, which is not supported.`, {
-      code,
-      next: 'Download the file, and refer to it by its path.',
-    });
+    throw badUri(
+      `The URL on ${host} holds a user name or password, which is not supported.`,
+      'Download the file, and refer to it by its path.',
+    );
   }
 }

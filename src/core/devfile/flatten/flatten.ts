@@ -8,9 +8,11 @@ import { at, supply } from '../places.js';
 import { Report } from '../report.js';
 import { checkRules } from '../rules/index.js';
 import type { Document } from './documents.js';
-import { ImportResolver, type Supplied } from './imports.js';
+import { ImportResolver } from './imports.js';
+import { inlineManifests } from './inline.js';
 import { Reader, type ReaderOptions } from './reader.js';
-import { inlineManifests, rebaseDockerfiles } from './uris.js';
+import type { Supplied } from './references.js';
+import { rebaseDockerfiles } from './uris.js';
 import { Substitution } from './variables.js';
 
 export interface FlattenOptions extends ReaderOptions, Supplied {
@@ -32,13 +34,14 @@ export async function flatten(main: Document, options: FlattenOptions = {}): Pro
   const report = new Report();
   const reader = new Reader(options);
   const devfile = await assemble(main, options, reader, report);
-  const problems = inReadingOrder(report.problems);
+  const problems = report.inReadingOrder();
   throwIfErrors(problems);
   if (!devfile) throw new Error('Flattening stopped without reporting why.');
   return { devfile, warnings: problems, inputs: reader.inputs };
 }
 
-async function assemble(
+/** Reports faults instead of throwing them. Undefined if one of them kept the rules from being checked. */
+export async function assemble(
   main: Document,
   options: FlattenOptions,
   reader: Reader,
@@ -72,9 +75,12 @@ function checkResult(
   const isFromOtherVersion = ({ code }: Problem): boolean => code === 'devfile/not-in-version';
   const severity = options.standalone ? 'error' : 'warning';
   const next = `It is inherited, and is not valid in ${version}. Change it here, or change the child's schemaVersion.`;
-  report.addAll(
-    problems.map((problem) => (isFromOtherVersion(problem) ? { ...problem, severity, next } : problem)),
-  );
+  // The one error about a newer parent stands for all the newer fields that it brings.
+  const hasNewerImport = report.problems.some(({ code }) => code === 'devfile/newer-import');
+  for (const problem of problems) {
+    if (!isFromOtherVersion(problem)) report.problems.push(problem);
+    else if (!hasNewerImport) report.problems.push({ ...problem, severity, next });
+  }
   return problems.every(isFromOtherVersion);
 }
 
@@ -97,15 +103,4 @@ function substitutionFor(
     supply(devfile.variables, name, value, '--var');
   }
   return new Substitution(devfile.variables ?? {});
-}
-
-function inReadingOrder(problems: readonly Problem[]): Problem[] {
-  const files = [...new Set(problems.map(({ at }) => at?.file))];
-  const rank = new Map(files.map((file, index) => [file, index]));
-  const fileOf = ({ at }: Problem): number => rank.get(at?.file) ?? 0;
-  const lineOf = ({ at }: Problem): number => at?.line ?? 0;
-  const columnOf = ({ at }: Problem): number => at?.column ?? 0;
-  return problems.toSorted(
-    (a, b) => fileOf(a) - fileOf(b) || lineOf(a) - lineOf(b) || columnOf(a) - columnOf(b),
-  );
 }

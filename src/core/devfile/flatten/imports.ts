@@ -1,42 +1,22 @@
-import { type DataMap, isMap } from '../../objects/data.js';
+import type { DataMap } from '../../objects/data.js';
 import type { Origin } from '../../objects/origin.js';
-import { checkSchema } from '../content/check.js';
-import { decode } from '../content/decode.js';
 import { type Inherited, mergeContent } from '../content/merge.js';
 import { applyOverrides, type ImportKind } from '../content/override.js';
 import { annotate, itemsIn, LIST_SECTIONS } from '../content/sections.js';
 import { importParts } from '../model/common.js';
-import { type Content, type Devfile, devfile, type Import, parent } from '../model/devfile.js';
-import {
-  isNewer,
-  LATEST_VERSION,
-  SCHEMA_VERSIONS,
-  type SchemaVersion,
-  schemaVersionOf,
-} from '../model/editions.js';
-import { templateSpec } from '../model/workspace.js';
+import type { Content, Devfile, Import } from '../model/devfile.js';
+import { isNewer, LATEST_VERSION, type SchemaVersion, schemaVersionOf } from '../model/editions.js';
 import { at } from '../places.js';
-import { quote, Report, series } from '../report.js';
+import type { Report } from '../report.js';
+import { checkDocument } from './check-document.js';
 import type { Document } from './documents.js';
-import { type Imported, identityOf, type Reader } from './reader.js';
-
-const IMPORT_MEMBERS = Object.keys(importParts.members);
-
-/** Files that stand in for the main devfile's references. Plugins pair with its plugin components in order. */
-export interface Supplied {
-  parent?: Document;
-  plugins?: readonly Document[];
-}
+import type { Imported, Reader } from './reader.js';
+import { IMPORT_MEMBERS, importsOf, importsOfFaulty, type Supplied, type Wanted } from './references.js';
+import { identityOf } from './uris.js';
 
 /** One file on the way from the main devfile to the one that is being read. */
 interface Link extends Pick<Imported, 'label' | 'identity'> {
   version?: SchemaVersion;
-}
-
-interface Wanted {
-  kind: ImportKind;
-  reference?: Import;
-  supplied?: Document;
 }
 
 /** Follows parents and plugins. Each step gives undefined once a fault leaves nothing sound to go on with. */
@@ -61,14 +41,11 @@ export class ImportResolver {
   ): Promise<Content | undefined> {
     const version = schemaVersionOf(file.value.schemaVersion);
     const chain = [...above, { label: file.label, identity: file.identity, version }];
-    const check = checkDocument(file, version);
+    const check = checkDocument(file);
     this.report.addAll(check.problems);
     if (check.hasErrors) {
-      // The parent's own faults belong in the same report, if the way to it is sound.
-      const reference = file.value.parent;
-      if (version && isMap(reference) && !checkSchema(reference, parent, version).hasErrors) {
-        await this.#inherit({ kind: 'parent', reference, supplied: supplied.parent }, chain);
-      }
+      const reachable = importsOfFaulty(file.value, version ?? LATEST_VERSION, supplied);
+      for (const one of reachable) await this.#inherit(one, chain);
       return undefined;
     }
     const wanted = importsOf(file.value, supplied);
@@ -86,6 +63,7 @@ export class ImportResolver {
   ): Promise<Content | undefined> {
     const member = IMPORT_MEMBERS.find((name) => name in reference);
     const where = (): Origin | undefined => at(reference, member);
+    warnOfIdleFields(reference, this.report);
     const file = supplied
       ? standIn(supplied)
       : await this.report.following(where, () => this.reader.import(reference));
@@ -125,38 +103,15 @@ export class ImportResolver {
   }
 }
 
-function checkDocument({ value, location }: Document, version: SchemaVersion | undefined): Report {
-  const report = new Report();
-  if (location.kind === 'cluster') {
-    decode(value, templateSpec, report);
-  } else if (version) {
-    return checkSchema(value, devfile, version);
-  } else if (value.schemaVersion === undefined) {
-    const next =
-      'apiVersion' in value
-        ? 'Check that it is a devfile of version 2.'
-        : `Add schemaVersion: ${LATEST_VERSION}.`;
-    report.error('schema-version', { message: 'The devfile has no schemaVersion.', at: at(value), next });
-  } else {
-    const { schemaVersion } = value;
-    const written = typeof schemaVersion === 'string' ? schemaVersion : JSON.stringify(schemaVersion);
-    report.error('schema-version', {
-      message: `There is no schemaVersion ${quote(written)}.`,
-      at: at(value, 'schemaVersion'),
-      next: `Use ${series(SCHEMA_VERSIONS, 'or')}.`,
+function warnOfIdleFields(reference: Import, report: Report): void {
+  if (reference.id !== undefined) return;
+  for (const name of Object.keys(importParts.fields).filter((name) => name in reference)) {
+    report.warn('no-effect', {
+      message: `${name} has no effect without an id.`,
+      at: at(reference, name, 'key'),
+      next: 'Remove it, or name a stack in a registry by its id.',
     });
   }
-  return report;
-}
-
-function importsOf(file: Partial<Devfile>, { parent, plugins = [] }: Supplied): Wanted[] {
-  const references = (file.components ?? []).flatMap((component) => component.plugin ?? []);
-  const wanted = Array.from({ length: Math.max(references.length, plugins.length) }, (_, index): Wanted => {
-    return { kind: 'plugin', reference: references[index], supplied: plugins[index] };
-  });
-  if (file.parent || parent)
-    wanted.unshift({ kind: 'parent', reference: file.parent ?? undefined, supplied: parent });
-  return wanted;
 }
 
 function standIn(document: Document): Imported {

@@ -1,15 +1,14 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { UserError } from '../../objects/errors.js';
 import { describeBytes } from '../../objects/limits.js';
 import { describePath } from '../../objects/origin.js';
 import { isHttp } from '../../objects/url.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import type { Import } from '../model/devfile.js';
-import { type LocalFile, type Location, placeOf } from '../places.js';
+import type { LocalFile } from '../places.js';
 import { quote } from '../report.js';
 import { type Document, documentOf, findDevfile, parseDocument, readFile, type Text } from './documents.js';
 import { download } from './download.js';
+import { badUri, identityOf, resolveUri } from './uris.js';
 
 /** Fetches a DevWorkspaceTemplate. Without a namespace, the caller's default applies. */
 export type TemplateReader = (
@@ -26,7 +25,6 @@ export interface ReaderOptions {
 export interface Imported extends Document {
   /** The reference as source attributes give it, such as `uri: ../base.yaml`. */
   label: string;
-  /** Equal for two references to one thing, however they are spelled. */
   identity: string;
 }
 
@@ -40,8 +38,9 @@ export class Reader {
   constructor(private readonly options: ReaderOptions) {}
 
   async import(reference: Import): Promise<Imported> {
-    if (++this.#imports > DEVFILE_LIMITS.imports)
+    if (++this.#imports > DEVFILE_LIMITS.imports) {
       throw overLimit(`${DEVFILE_LIMITS.imports} parents and plugins`);
+    }
     if (reference.kubernetes) return this.#fromCluster(reference.kubernetes);
     if (reference.id) return this.#fromRegistry(reference.id, reference);
     if (!reference.uri) {
@@ -65,6 +64,12 @@ export class Reader {
 
   async #fromRegistry(id: string, { registryUrl, version }: Import): Promise<Imported> {
     const registries = registryUrl ? [registryUrl] : (this.options.registries ?? []);
+    if (registries.length === 0) {
+      throw new UserError(`There is no registry to ask for the stack ${quote(id)}.`, {
+        code: 'devfile/unreachable',
+        next: 'Add a registryUrl, or pass --registry URL.',
+      });
+    }
     const failures: string[] = [];
     for (const registry of registries) {
       const url = stackUrl(registry, id, version);
@@ -78,8 +83,7 @@ export class Reader {
     }
     throw new UserError([`No registry gave the stack ${quote(id)}.`, ...failures].join('\n'), {
       code: 'devfile/unreachable',
-      next:
-        failures.length > 0 ? 'Check the id and the version.' : 'Add a registryUrl, or pass --registry URL.',
+      next: 'Check the address, the id and the version. A registry lists what it has at /v2index.',
     });
   }
 
@@ -100,50 +104,10 @@ export class Reader {
   }
 }
 
-export function identityOf(location: Location): string {
-  // A pipe such as /dev/fd/63 has no real path.
-  if (location.kind === 'file')
-    return existsSync(location.path) ? realpathSync.native(location.path) : location.path;
-  return location.kind === 'url' ? location.url : location.kind;
-}
-
-/** The URL or file that a `uri` field means in the text that wrote it. Only local text can name a local file. */
-export function resolveUri(holder: { uri?: string }): LocalFile | string {
-  const { uri = '' } = holder;
-  const from = placeOf(holder, 'uri')?.source.location;
-  if (!from) throw new Error(`The uri ${uri} has lost its place.`);
-  if (isHttp(uri)) return uri;
-  if (from.kind === 'url') {
-    const url = URL.canParse(uri, from.url) ? new URL(uri, from.url).href : '';
-    if (isHttp(url)) return url;
-    throw badUri(`${quote(uri)} is not on the web, and a remote devfile may not read local files.`);
-  }
-  if (/^[a-z][a-z\d+.-]+:\/\//i.test(uri))
-    throw badUri(`${quote(uri)} is neither a path nor an http(s) URL.`);
-  if (isAbsolute(uri)) {
-    if (from.kind === 'file' || from.kind === 'stdin') return { path: uri, name: uri };
-    throw badUri(`${quote(uri)} is a local path, and a remote devfile may not read local files.`);
-  }
-  if (from.kind === 'file')
-    return { path: resolve(dirname(from.path), uri), name: join(dirname(from.name), uri) };
-  const place = { stdin: 'standard input', registry: 'a registry', cluster: 'a cluster' }[from.kind];
-  throw new UserError(`${quote(uri)} is relative, but a devfile from ${place} has no folder to start from.`, {
-    code: 'devfile/invalid-uri',
-    next:
-      from.kind === 'stdin'
-        ? 'Name the devfile by its path.'
-        : 'Override this uri under parent, or use a URL.',
-  });
-}
-
 function stackUrl(registry: string, id: string, version?: string): string {
   if (!isHttp(registry)) throw badUri(`The registry ${quote(registry)} is not an http(s) URL.`);
   const steps = version ? [id, version] : [id];
   return `${registry.replace(/\/$/, '')}/devfiles/${steps.map(encodeURIComponent).join('/')}`;
-}
-
-function badUri(message: string): UserError {
-  return new UserError(message, { code: 'devfile/invalid-uri', next: 'Use an http:// or https:// URL.' });
 }
 
 function overLimit(limit: string): UserError {

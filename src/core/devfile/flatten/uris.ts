@@ -1,55 +1,56 @@
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { UserError } from '../../objects/errors.js';
 import { isHttp } from '../../objects/url.js';
-import { annotate } from '../content/sections.js';
 import type { Devfile } from '../model/devfile.js';
-import { at, type Location, placeOf, type Source, setPlace } from '../places.js';
-import { quote, type Report } from '../report.js';
-import { type Reader, resolveUri } from './reader.js';
-import type { Substitution } from './variables.js';
+import { type LocalFile, type Location, placeOf } from '../places.js';
+import { quote } from '../report.js';
 
-const ORIGINAL_URI = 'api.devfile.io/k8sLikeComponent-originalURI';
-const BAD_ESCAPE_OR_CONTROL = /%(?![\da-f]{2})|\p{Cc}/iu;
+const SCHEME = /^[a-z][a-z\d+.-]+:\/\//i;
 
-/** Moves the text of each kubernetes or openshift `uri` into `inlined`. */
-export async function inlineManifests(
-  devfile: Devfile,
-  { reader, report, substitution }: { reader: Reader; report: Report; substitution?: Substitution },
-): Promise<void> {
-  for (const component of devfile.components ?? []) {
-    const manifests = component.kubernetes ?? component.openshift;
-    const uri = manifests?.uri;
-    if (!manifests || uri === undefined) continue;
-    const title = `component ${quote(component.name)}`;
-    if (BAD_ESCAPE_OR_CONTROL.test(uri)) {
-      const message = `The uri ${quote(uri)} of the ${title} is not a valid URL or path.`;
-      const next = 'Follow each % with two hex digits, and remove control characters.';
-      report.error('invalid-uri', { message, at: at(manifests, 'uri'), next });
-      continue;
-    }
-    const file = await report.following(
-      () => at(manifests, 'uri'),
-      async () => reader.read(resolveUri(manifests)),
-    );
-    if (!file) continue;
-    if (file.text === '') {
-      const message = `${file.name}, which the ${title} names, is empty.`;
-      report.error('empty-manifests', {
-        message,
-        at: at(manifests, 'uri'),
-        next: 'Put its manifests there.',
-      });
-      continue;
-    }
-    delete manifests.uri;
-    manifests.inlined = file.text.replaceAll('\r\n', '\n');
-    const source: Source = {
-      location: file.location,
-      locate: () => ({ file: file.name, line: 1, column: 1 }),
-    };
-    setPlace(manifests, 'inlined', { source, path: [] });
-    annotate(component, ORIGINAL_URI, uri);
-    substitution?.applyToField(manifests, 'inlined', title);
+/** The places that have no folder for a relative uri to start from. */
+const FOLDERLESS = {
+  stdin: { name: 'standard input', next: 'Name the devfile by its path.' },
+  registry: {
+    name: 'a registry',
+    next: "A registry serves only the stack's devfile. Copy this file from the stack, and override the uri under parent.components.",
+  },
+  cluster: { name: 'a cluster', next: 'Use a URL, or override the uri under parent.components.' },
+};
+
+/** Equal for two references to one thing, however they are spelled. */
+export function identityOf(location: Location): string {
+  if (location.kind === 'url') return location.url;
+  if (location.kind !== 'file') return location.kind;
+  // A pipe such as /dev/fd/63 has no real path.
+  return existsSync(location.path) ? realpathSync.native(location.path) : location.path;
+}
+
+/** The URL or file that a `uri` field means in the text that wrote it. Only local text can name a local file. */
+export function resolveUri(holder: { uri?: string }): LocalFile | string {
+  const { uri = '' } = holder;
+  const from = placeOf(holder, 'uri')?.source.location;
+  if (!from) throw new Error(`The uri ${uri} has lost its place.`);
+  if (isHttp(uri)) return uri;
+  if (from.kind === 'url') {
+    const url = URL.canParse(uri, from.url) ? new URL(uri, from.url).href : '';
+    if (isHttp(url)) return url;
+    throw badUri(`${quote(uri)} is not on the web, and a remote devfile may not read local files.`);
   }
+  if (SCHEME.test(uri)) throw badUri(`${quote(uri)} is neither a path nor an http(s) URL.`);
+  if (isAbsolute(uri)) {
+    if (from.kind === 'file' || from.kind === 'stdin') return { path: uri, name: uri };
+    throw badUri(`${quote(uri)} is a local path, and a remote devfile may not read local files.`);
+  }
+  if (from.kind === 'file') {
+    return { path: resolve(dirname(from.path), uri), name: join(dirname(from.name), uri) };
+  }
+  const { name, next } = FOLDERLESS[from.kind];
+  throw badUri(`${quote(uri)} is relative, but a devfile from ${name} has no folder to start from.`, next);
+}
+
+export function badUri(message: string, next = 'Use an http:// or https:// URL.'): UserError {
+  return new UserError(message, { code: 'devfile/invalid-uri', next });
 }
 
 /** Rewrites the relative uri of an inherited Dockerfile, so that it still leads there from the main devfile. */

@@ -78,8 +78,9 @@ export class Substitution {
     });
     for (const [, inner = ''] of expanded.matchAll(VARIABLE_REFERENCE)) {
       const name = inner.trim();
-      if (Object.hasOwn(this.values, name) && !this.#unexpanded.has(name))
+      if (Object.hasOwn(this.values, name) && !this.#unexpanded.has(name)) {
         this.#unexpanded.set(name, where());
+      }
     }
     return expanded;
   }

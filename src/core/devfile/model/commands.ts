@@ -17,7 +17,7 @@ const FIRST_KINDS = ['build', 'run', 'test', 'debug'] as const;
 
 const group = struct('The kind of work that the command does.', {
   kind: required(
-    oneOf('The group.', [...FIRST_KINDS, 'deploy'], {
+    oneOf('What the command is for, such as build or run.', [...FIRST_KINDS, 'deploy'], {
       except: { editions: ['2.0.0', '2.1.0'], values: FIRST_KINDS },
     }),
   ),

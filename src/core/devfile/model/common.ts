@@ -42,13 +42,13 @@ export const env = keyedList(
   'Environment variables.',
   'name',
   struct('An environment variable.', {
-    name: required(substituted(text('Its name.'))),
-    value: required(substituted(text('Its value.'))),
+    name: required(substituted(text('What the variable is called.'))),
+    value: required(substituted(text('What the variable is set to.'))),
   }),
 );
 
 export const gitFields = {
-  remotes: required(substituted(textMap('URLs of the repository, by remote name.'))),
+  remotes: required(substituted(textMap('The URLs of the repository, by remote name.'))),
   checkoutFrom: struct('What to check out.', {
     revision: substituted(text('A branch, tag or commit. Default: the default branch.')),
     remote: substituted(text('The remote to take it from. Needed when there are several.')),
@@ -62,7 +62,7 @@ export const importParts = {
     uri: text('A URL, or a path relative to this devfile.'),
     id: text('The name of a stack in a registry.'),
     kubernetes: struct('A DevWorkspaceTemplate in the cluster.', {
-      name: required(text('Its name.')),
+      name: required(text('What the template is called.')),
       namespace: text('Its namespace.'),
     }),
   },

@@ -133,16 +133,19 @@ export const pluginOverrides = overridesOf(
   }),
 );
 
-export const plugin = union('The components and commands of another devfile.', {
-  ...importParts,
-  fields: { ...importParts.fields, ...pluginOverrides.fields },
-});
+export const plugin = onlyIn(
+  ['2.0.0', 'workspace'],
+  union('The components and commands of another devfile.', {
+    ...importParts,
+    fields: { ...importParts.fields, ...pluginOverrides.fields },
+  }),
+);
 
 const component = union('A part of the workspace.', {
   ...componentParts,
   members: {
     ...componentParts.members,
-    plugin: onlyIn(['2.0.0', 'workspace'], plugin),
+    plugin,
     custom: extension(
       struct('A component that an extension provides.', {
         componentClass: required(text('Selects the extension.')),

@@ -6,37 +6,42 @@ export function isIn(edition: Edition, shape: Shape | undefined): boolean {
   return shape !== undefined && (shape.editions?.includes(edition) ?? true);
 }
 
-type Field = readonly [name: string, shape: Shape];
+interface Field<S = Shape> {
+  name: string;
+  field: S;
+}
 
 /** The fields that a struct has in one edition. */
 interface Fields {
   all: readonly Field[];
   required: readonly Field[];
   /** Those whose default is written into a flattened devfile. */
-  defaulted: readonly (readonly [name: string, shape: FlagShape])[];
+  defaulted: readonly Field<FlagShape>[];
+  /** The names of its union's members. */
+  members: readonly string[];
 }
 
 // Every struct of every devfile asks for these, and the model never changes.
 const knownFields = new WeakMap<StructShape, Partial<Record<Edition, Fields>>>();
 
 export function fieldsIn(edition: Edition, shape: StructShape): Fields {
-  const byEdition = knownFields.get(shape) ?? {};
-  if (!byEdition[edition]) {
-    const all = Object.entries(shape.fields).filter(([, field]) => isIn(edition, field));
-    byEdition[edition] = {
-      all,
-      required: all.filter(([, field]) => field.required),
-      defaulted: all.flatMap(([name, field]) =>
-        field.kind === 'flag' && field.default !== undefined ? [[name, field] as const] : [],
-      ),
-    };
-    knownFields.set(shape, byEdition);
-  }
-  return byEdition[edition];
+  const known = knownFields.get(shape);
+  if (known?.[edition]) return known[edition];
+  const all = Object.entries(shape.fields)
+    .map(([name, field]) => ({ name, field }))
+    .filter(({ field }) => isIn(edition, field));
+  const fields = {
+    all,
+    required: all.filter(({ field }) => field.required),
+    defaulted: all.filter(hasDefault),
+    members: (shape.union?.members ?? []).filter((member) => isIn(edition, shape.fields[member])),
+  };
+  knownFields.set(shape, { ...known, [edition]: fields });
+  return fields;
 }
 
-export function membersIn(edition: Edition, shape: StructShape): string[] {
-  return (shape.union?.members ?? []).filter((member) => isIn(edition, shape.fields[member]));
+function hasDefault(named: Field): named is Field<FlagShape> {
+  return named.field.kind === 'flag' && named.field.default !== undefined;
 }
 
 export function rulesIn(edition: Edition, shape: TextShape): TextRules {

@@ -3,7 +3,7 @@ import type { Devfile } from '../model/devfile.js';
 import { at } from '../places.js';
 import { quote, type Report } from '../report.js';
 import { isPublic, speaksHttp } from './network.js';
-import { checkOverrides } from './patch.js';
+import { checkOverrides } from './overrides.js';
 import type { Plan } from './plan.js';
 
 const DOMAIN = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$/;

@@ -1,14 +1,12 @@
 import { posix } from 'node:path';
 import type { DataMap } from '../../objects/data.js';
-import { type Container, DEFAULT_SOURCE_MAPPING, type Endpoint } from '../model/components.js';
+import { type Container, DEFAULT_SOURCE_MAPPING } from '../model/components.js';
 import type { Devfile } from '../model/devfile.js';
 import { madeFrom, placeOf } from '../places.js';
+import { containerPorts } from './ports.js';
 
 /** Holds the sources. A volume component of this name makes them last; otherwise it is an emptyDir. */
 const SOURCES_VOLUME = 'projects';
-
-/** What Kubernetes takes as the name of a container's port. */
-const PORT_NAME = /^(?=.*[a-z])(?!.*--).{1,15}$/;
 
 export function renderContainer(name: string, container: Container, devfile: Devfile): DataMap {
   return madeFrom(
@@ -20,11 +18,7 @@ export function renderContainer(name: string, container: Container, devfile: Dev
       command: container.command,
       args: container.args,
       env: envOf(container, devfile),
-      ports: onePerPort(container.endpoints ?? []).map((endpoint) => ({
-        name: PORT_NAME.test(endpoint.name) ? endpoint.name : fallbackPortName(endpoint),
-        containerPort: endpoint.targetPort,
-        protocol: transportOf(endpoint),
-      })),
+      ports: containerPorts(container.endpoints ?? []),
       resources: withoutBlanks({
         limits: withoutBlanks({ cpu: container.cpuLimit, memory: container.memoryLimit }),
         requests: withoutBlanks({ cpu: container.cpuRequest, memory: container.memoryRequest }),
@@ -44,31 +38,11 @@ export function mountsOf(container: Container): { name: string; mountPath: strin
   return container.mountSources && !isTaken ? [{ name: SOURCES_VOLUME, mountPath: root }, ...mounts] : mounts;
 }
 
-export function transportOf(endpoint: Endpoint): 'TCP' | 'UDP' {
-  return endpoint.protocol === 'udp' ? 'UDP' : 'TCP';
-}
-
-export function portKey(endpoint: Endpoint): string {
-  return `${endpoint.targetPort}/${transportOf(endpoint)}`;
-}
-
-/** The first endpoint of each number and transport: server-side apply refuses a port that is listed twice. */
-export function onePerPort(endpoints: readonly Endpoint[]): Endpoint[] {
-  const firsts = new Map<string, Endpoint>();
-  for (const endpoint of endpoints)
-    if (!firsts.has(portKey(endpoint))) firsts.set(portKey(endpoint), endpoint);
-  return [...firsts.values()];
-}
-
 /** Leaves out fields that are undefined, or an empty list or map. */
 export function withoutBlanks(fields: DataMap): DataMap {
   const isBlank = (value: unknown): boolean =>
     value === undefined || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => !isBlank(value)));
-}
-
-function fallbackPortName(endpoint: Endpoint): string {
-  return `port-${endpoint.targetPort}${transportOf(endpoint) === 'UDP' ? '-udp' : ''}`;
 }
 
 function sourceRootOf(container: Container): string {

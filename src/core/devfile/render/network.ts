@@ -2,9 +2,10 @@ import { stringAt } from '../../objects/data.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { Endpoint } from '../model/components.js';
 import type { Devfile } from '../model/devfile.js';
-import { onePerPort, portKey, transportOf, withoutBlanks } from './container.js';
+import { withoutBlanks } from './container.js';
 import { baseName, joinName } from './names.js';
 import type { PodPlan } from './plan.js';
+import { servicePorts } from './ports.js';
 import { annotationsOf, metadataOf, podLabels } from './workload.js';
 
 /** The endpoint attribute that names the Secret with its certificate. */
@@ -12,23 +13,13 @@ const TLS_SECRET = 'tls-secret';
 
 /** Undefined for a pod with no port to offer, since a Service needs one. */
 export function renderService(pod: PodPlan, devfile: Devfile): KubeObject | undefined {
-  const endpoints = pod.containers.flatMap(({ container }) => container.endpoints ?? []);
-  const offered = new Set(endpoints.filter(({ exposure }) => exposure !== 'none').map(portKey));
-  const ports = onePerPort(endpoints.filter((endpoint) => offered.has(portKey(endpoint))));
+  const ports = servicePorts(pod.containers.flatMap(({ container }) => container.endpoints ?? []));
   if (ports.length === 0) return undefined;
   return {
     apiVersion: 'v1',
     kind: 'Service',
     metadata: metadataOf(pod.name, podLabels(pod, devfile), annotationsOf(pod, 'service')),
-    spec: {
-      selector: podLabels(pod, devfile),
-      ports: ports.map((endpoint) => ({
-        name: endpoint.name,
-        port: endpoint.targetPort,
-        targetPort: endpoint.targetPort,
-        protocol: transportOf(endpoint),
-      })),
-    },
+    spec: { selector: podLabels(pod, devfile), ports },
   };
 }
 

@@ -1,10 +1,10 @@
-import { CommandIndex, groupOf } from '../command-index.js';
+import { CommandIndex } from '../command-index.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import type { Command } from '../model/commands.js';
 import type { Component, Container } from '../model/components.js';
 import type { Devfile } from '../model/devfile.js';
 import { at } from '../places.js';
-import { quote, type Report, series } from '../report.js';
+import { quote, type Report } from '../report.js';
 import { baseName, joinName } from './names.js';
 
 const INIT_NAME_STEM = 55;
@@ -29,51 +29,22 @@ export interface Plan {
   manifests: Component[];
 }
 
+/** What runs while one develops: the pods, their claims, and the manifests that are due at the start. */
 export function planDevelopment(devfile: Devfile, report: Report): Plan {
   const components = devfile.components ?? [];
   const commands = new CommandIndex(devfile.commands);
   const preStart = expandPreStart(devfile, commands, report);
   const postStop = [...commands.expand(devfile.events?.postStop ?? [], new Set())];
   const appliedAtStart = targetsOf(preStart);
-  const appliedByEvent = targetsOf([...preStart, ...postStop]);
   const appliedByCommand = targetsOf(commands.all);
   const isDueAtStart = (name: string, wish?: boolean): boolean =>
     appliedAtStart.has(name) || (wish ?? !appliedByCommand.has(name));
 
+  const images = components.filter(({ name, image }) => image && isDueAtStart(name, image.autoBuild));
+  warnOfImages(images, report);
   const claims = components.filter(({ volume }) => volume && !volume.ephemeral);
-  const claimed = new Set(claims.map(({ name }) => name));
-  const containers = components.filter(isContainer);
-  const running = containers.filter(({ name }) => !appliedByEvent.has(name));
-  const sharing = new Set(running.filter(({ container }) => !container.dedicatedPod));
-  const shared: PodPlan = {
-    name: baseName(devfile),
-    containers: [...sharing],
-    initContainers: initContainersOf(preStart, containers),
-    members: containers.filter((component) => sharing.has(component) || appliedAtStart.has(component.name)),
-    claimed,
-  };
-  const dedicated = running
-    .filter((component) => !sharing.has(component))
-    .map((component) => ({
-      name: joinName(shared.name, component.name),
-      containers: [component],
-      initContainers: [],
-      members: [component],
-      claimed,
-    }));
-  if (shared.containers.length === 0 && shared.initContainers.length > 0) {
-    report.warn('not-rendered', {
-      message: 'The preStart containers do not run, since no container is left in the shared pod.',
-      at: at(devfile.events ?? devfile, 'preStart'),
-      next: 'Add a container with no dedicatedPod.',
-    });
-  }
-  warnOfImages(
-    components.filter(({ name, image }) => image && isDueAtStart(name, image.autoBuild)),
-    report,
-  );
   return {
-    pods: [shared, ...dedicated].filter((pod) => pod.containers.length > 0),
+    pods: planPods(devfile, { preStart, postStop }, claims, report),
     claims,
     manifests: components.filter(({ name, kubernetes, openshift }) => {
       const manifests = kubernetes ?? openshift;
@@ -82,42 +53,42 @@ export function planDevelopment(devfile: Devfile, report: Report): Plan {
   };
 }
 
-export function planDeploy(devfile: Devfile, report: Report): Plan {
-  const commands = new CommandIndex(devfile.commands);
-  const deploy = deployCommand(devfile, commands, report);
-  const byName = new Map(devfile.components?.map((component) => [component.name, component]));
-  const applied = new Set<Component>();
-  for (const command of commands.expand(deploy ? [deploy.id] : [], new Set())) {
-    const component = byName.get(command.apply?.component ?? '');
-    if (component && !component.container) {
-      applied.add(component);
-    } else if (!command.composite) {
-      report.warn('not-rendered', {
-        message: `The deploy step ${quote(command.id)} is not run: only manifests are applied.`,
-        at: at(command, 'id'),
-        next: 'Run it yourself, or make it a Job in a kubernetes component.',
-      });
-    }
+/** The shared pod, if it has a container, and then the dedicated ones. */
+function planPods(
+  devfile: Devfile,
+  { preStart, postStop }: Record<'preStart' | 'postStop', readonly Command[]>,
+  claims: readonly Component[],
+  report: Report,
+): PodPlan[] {
+  const name = baseName(devfile);
+  const claimed = new Set(claims.map((claim) => claim.name));
+  const containers = (devfile.components ?? []).filter(isContainer);
+  const appliedByEvent = targetsOf([...preStart, ...postStop]);
+  const running = containers.filter((component) => !appliedByEvent.has(component.name));
+  const sharing = running.filter(({ container }) => !container.dedicatedPod);
+  const dedicated = running
+    .filter(({ container }) => container.dedicatedPod)
+    .map((component) => ({
+      name: joinName(name, component.name),
+      containers: [component],
+      initContainers: [],
+      members: [component],
+      claimed,
+    }));
+  const initContainers = initContainersOf(preStart, containers);
+  if (sharing.length > 0) {
+    const inPod = new Set([...sharing, ...initContainers.map(({ component }) => component)]);
+    const members = containers.filter((component) => inPod.has(component));
+    return [{ name, containers: sharing, initContainers, members, claimed }, ...dedicated];
   }
-  const images = [...applied].filter(({ image }) => image);
-  warnOfImages(images, report);
-  return { pods: [], claims: [], manifests: [...applied].filter(({ image }) => !image) };
-}
-
-function deployCommand(devfile: Devfile, commands: CommandIndex, report: Report): Command | undefined {
-  const group = commands.groups().get('deploy') ?? [];
-  const chosen = group.length === 1 ? group[0] : group.find((command) => groupOf(command)?.isDefault);
-  if (chosen) return chosen;
-  const ids = group.map(({ id }) => quote(id));
-  report.error('no-deploy-command', {
-    message: 'The devfile has no default deploy command.',
-    at: at(devfile, 'commands'),
-    next:
-      group.length > 0
-        ? `Set \`isDefault: true\` on ${series(ids, 'or')}.`
-        : 'Give an apply command `group: {kind: deploy}`, or leave out --deploy.',
-  });
-  return undefined;
+  if (initContainers.length > 0) {
+    report.warn('not-rendered', {
+      message: 'The preStart containers do not run, since no container is left in the shared pod.',
+      at: at(devfile.events ?? devfile, 'preStart'),
+      next: 'Add a container with no dedicatedPod.',
+    });
+  }
+  return dedicated;
 }
 
 function isContainer(component: Component): component is ContainerComponent {
@@ -155,7 +126,7 @@ function initContainersOf(
   });
 }
 
-function warnOfImages(components: readonly Component[], report: Report): void {
+export function warnOfImages(components: readonly Component[], report: Report): void {
   for (const component of components) {
     report.warn('image-not-built', {
       message: `The image ${quote(component.image?.imageName ?? '')} is not built: Keelson builds no images.`,

@@ -9,7 +9,8 @@ import { Report } from '../report.js';
 import { checkDomain, checkPods } from './check.js';
 import { objectsOfComponent } from './manifests.js';
 import { isPublic, renderIngress, renderService, speaksHttp } from './network.js';
-import { type PodPlan, planDeploy, planDevelopment } from './plan.js';
+import { type PodPlan, planDevelopment } from './plan.js';
+import { planDeploy } from './plan-deploy.js';
 import { type PodSecurity, renderClaim, renderDeployment } from './workload.js';
 
 export interface RenderOptions {
@@ -48,9 +49,8 @@ function objectsOfPod(
   const [first] = pod.containers;
   if (!first) return [];
   const service = renderService(pod, devfile);
-  const objects = [renderDeployment(pod, devfile, podSecurity), ...(service ? [service] : [])].map((object) =>
-    sourced(object, first),
-  );
+  const objects = [sourced(renderDeployment(pod, devfile, podSecurity), first)];
+  if (service) objects.push(sourced(service, first));
   if (domain === undefined) return objects;
   for (const component of pod.containers) {
     for (const endpoint of component.container.endpoints?.filter(isPublic).filter(speaksHttp) ?? []) {

@@ -4,7 +4,7 @@ import type { Component } from '../model/components.js';
 import type { Devfile } from '../model/devfile.js';
 import { mountsOf, renderContainer, withoutBlanks } from './container.js';
 import { baseName, joinName } from './names.js';
-import { overrideContainer, overridePod } from './patch.js';
+import { overrideContainer, overridePod } from './overrides.js';
 import type { ContainerComponent, PodPlan } from './plan.js';
 
 const DEFAULT_VOLUME_SIZE = '1Gi';

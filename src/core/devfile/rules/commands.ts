@@ -1,8 +1,7 @@
-import { CommandIndex, groupOf } from '../command-index.js';
+import { type CommandIndex, groupOf } from '../command-index.js';
 import { DEVFILE_LIMITS } from '../limits.js';
-import type { Command, Events } from '../model/commands.js';
+import type { Command } from '../model/commands.js';
 import type { Component } from '../model/components.js';
-import type { Devfile } from '../model/devfile.js';
 import { at } from '../places.js';
 import { quote, type Report, series } from '../report.js';
 
@@ -11,21 +10,14 @@ const TARGETS = {
   apply: ['container', 'kubernetes', 'openshift', 'image'],
 } as const;
 
-const EVENT_COMMANDS: Readonly<Record<keyof Events, 'apply' | 'exec'>> = {
-  preStart: 'apply',
-  postStart: 'exec',
-  preStop: 'exec',
-  postStop: 'apply',
-};
-
-export function checkCommands(devfile: Devfile, report: Report): void {
-  const commands = new CommandIndex(devfile.commands);
-  const check = new CommandCheck(commands, devfile.components ?? [], report);
+export function checkCommands(
+  commands: CommandIndex,
+  components: readonly Component[],
+  report: Report,
+): void {
+  const check = new CommandCheck(commands, components, report);
   for (const command of commands.all) check.isValid(command);
   checkGroups(commands, report);
-  for (const [event, ids] of Object.entries(devfile.events ?? {})) {
-    checkEvent(event as keyof Events, ids, commands, report);
-  }
 }
 
 /** Judges each command once, however many composites reach it. */
@@ -59,9 +51,10 @@ class CommandCheck {
     if (suits(target)) return true;
     const kinds = series(TARGETS[type], 'or');
     const suitable = (): string[] => [...this.#components.values()].filter(suits).map(({ name }) => name);
+    const verb = type === 'exec' ? 'runs in' : 'applies';
     const fault = target ? `is not a ${kinds} component` : 'does not exist';
     this.report.error(target ? 'wrong-component' : 'unknown-component', {
-      message: `The command ${quote(command.id)} ${type === 'exec' ? 'runs in' : 'applies'} ${quote(body.component)}, which ${fault}.`,
+      message: `The command ${quote(command.id)} ${verb} ${quote(body.component)}, which ${fault}.`,
       at: at(body, 'component'),
       next: this.report.suggest(body.component, suitable) ?? adviceOnTarget(body.component, kinds),
     });
@@ -85,12 +78,10 @@ class CommandCheck {
 
   #faultOfStep(id: string): { code: string; what: string; next: string } | undefined {
     const step = this.commands.find(id);
-    if (!step)
-      return {
-        code: 'unknown-command',
-        what: 'does not exist',
-        next: adviceOnId(id, this.commands, this.report),
-      };
+    if (!step) {
+      const next = adviceOnId(id, this.commands, this.report);
+      return { code: 'unknown-command', what: 'does not exist', next };
+    }
     if (this.#trail.includes(step)) {
       const cycle = [...this.#trail.slice(this.#trail.indexOf(step)), step].map((command) => command.id);
       return {
@@ -113,16 +104,11 @@ function adviceOnTarget(name: string, kinds: string): string {
   return `Name a ${kinds} component.`;
 }
 
-function adviceOnId(id: string, commands: CommandIndex, report: Report): string {
+export function adviceOnId(id: string, commands: CommandIndex, report: Report): string {
   return report.suggest(id, () => commands.ids) ?? 'Add it under commands, or remove it here.';
 }
 
 function checkGroups(commands: CommandIndex, report: Report): void {
-  const names = (members: Command[]): string =>
-    series(
-      members.map(({ id }) => quote(id)),
-      'and',
-    );
   for (const [kind, members] of commands.groups()) {
     const defaults = members.filter((command) => groupOf(command)?.isDefault);
     const [, secondDefault] = defaults;
@@ -143,32 +129,7 @@ function checkGroups(commands: CommandIndex, report: Report): void {
   }
 }
 
-function checkEvent(
-  event: keyof Events,
-  ids: readonly string[],
-  commands: CommandIndex,
-  report: Report,
-): void {
-  const type = EVENT_COMMANDS[event];
-  const seen = new Set<Command>();
-  for (const [index, id] of ids.entries()) {
-    const bound = commands.find(id);
-    if (!bound) {
-      const message = `The ${event} event runs ${quote(id)}, which does not exist.`;
-      report.error('unknown-command', {
-        message,
-        at: at(ids, index),
-        next: adviceOnId(id, commands, report),
-      });
-    }
-    for (const command of commands.expand([id], seen)) {
-      if (command.composite || command[type]) continue;
-      const through = command === bound ? '' : ` through ${quote(id)}`;
-      report.error('wrong-event-command', {
-        message: `The ${event} event runs ${quote(command.id)}${through}, but takes only ${type} commands.`,
-        at: at(ids, index),
-        next: 'Bind apply commands to preStart or postStop, and exec commands to postStart or preStop.',
-      });
-    }
-  }
+function names(commands: readonly Command[]): string {
+  const ids = commands.map(({ id }) => quote(id));
+  return series(ids, 'and');
 }

@@ -35,9 +35,7 @@ function checkMounts(name: string, container: Container, volumes: Set<string>, r
     report.error('unknown-volume', {
       message: `The component ${quote(name)} mounts ${quote(mount.name)}, which is not a volume component.`,
       at: at(mount, 'name'),
-      next:
-        report.suggest(mount.name, () => volumes) ??
-        `Add a component named ${mount.name} with \`volume: {}\`.`,
+      next: report.suggest(mount.name, () => volumes) ?? 'Name a component that has `volume`, or add one.',
     });
   }
 }

@@ -1,16 +1,21 @@
+import { CommandIndex } from '../command-index.js';
 import { itemsIn, LIST_SECTIONS } from '../content/sections.js';
 import type { Devfile } from '../model/devfile.js';
 import { at } from '../places.js';
 import { aside, quote, type Report } from '../report.js';
 import { checkCommands } from './commands.js';
 import { checkComponents } from './components.js';
+import { checkEvents } from './events.js';
 import { checkGitSources } from './git.js';
 
 /** The rules that no schema can state. They hold for a flattened devfile, not for each of its files. */
 export function checkRules(devfile: Devfile, report: Report): void {
+  const { components = [], events = {} } = devfile;
+  const commands = new CommandIndex(devfile.commands);
   checkUniqueKeys(devfile, report);
-  checkComponents(devfile.components ?? [], report);
-  checkCommands(devfile, report);
+  checkComponents(components, report);
+  checkCommands(commands, components, report);
+  checkEvents(events, commands, report);
   checkGitSources(devfile, report);
 }
 
@@ -23,8 +28,9 @@ function checkUniqueKeys(devfile: Devfile, report: Report): void {
         firsts.set(item[section.key], item);
         continue;
       }
+      const name = quote(String(item[section.key]));
       report.error('duplicate', {
-        message: `There is already a ${section.noun} ${quote(String(item[section.key]))}${aside(at(first, section.key))}.`,
+        message: `There is already a ${section.noun} ${name}${aside(at(first, section.key))}.`,
         at: at(item, section.key),
         next: 'Rename or remove one of the two.',
       });

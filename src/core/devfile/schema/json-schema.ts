@@ -2,7 +2,7 @@ import type { DataMap } from '../../objects/data.js';
 import { pluginOverrides } from '../model/components.js';
 import { devfile, parentOverrides } from '../model/devfile.js';
 import { type Edition, LATEST_VERSION, type SchemaVersion } from '../model/editions.js';
-import { discriminatorValue, fieldsIn, membersIn, rulesIn } from '../model/inspect.js';
+import { discriminatorValue, fieldsIn, rulesIn } from '../model/inspect.js';
 import type { MapShape, Shape, StructShape } from '../model/shapes.js';
 import { templateSpec, workspace, workspaceTemplate } from '../model/workspace.js';
 
@@ -78,10 +78,8 @@ function mapKeywords({ holds }: MapShape, { flavour }: Target): DataMap {
 }
 
 function structKeywords(shape: StructShape, target: Target): DataMap {
-  const fields = fieldsIn(target.edition, shape).all;
-  const required = fields.filter(([, field]) => field.required).map(([name]) => name);
-  const properties = Object.fromEntries(fields.map(([name, field]) => [name, schemaOf(field, target)]));
-  const members = membersIn(target.edition, shape);
+  const { all, required, members } = fieldsIn(target.edition, shape);
+  const properties = Object.fromEntries(all.map(({ name, field }) => [name, schemaOf(field, target)]));
   if (shape.union && target.flavour === 'crd') {
     properties[shape.union.discriminator] = {
       description: 'Names the member that is set.',
@@ -90,7 +88,7 @@ function structKeywords(shape: StructShape, target: Target): DataMap {
     };
   }
   return {
-    required: required.length > 0 ? required : undefined,
+    required: required.length > 0 ? required.map(({ name }) => name) : undefined,
     oneOf: shape.union && alternatives(members, shape.union.optional),
     properties,
     // A CRD may not have this beside `properties`: the API server prunes unknown fields instead.

@@ -1,0 +1,58 @@
+import { type DataMap, describeType, isMap } from '../../objects/data.js';
+import { type MapShape, type Shape, text } from '../model/shapes.js';
+import { at } from '../places.js';
+import { type Report, series } from '../report.js';
+import { adviceOnType } from './advice.js';
+import { type Spot, subject } from './spots.js';
+
+// What content must get right to be merged at all, with or without a schema check.
+
+const TYPES: Record<Shape['kind'], { name: string; holds: (value: unknown) => boolean }> = {
+  text: { name: 'a string', holds: (value) => typeof value === 'string' },
+  flag: { name: 'true or false', holds: (value) => typeof value === 'boolean' },
+  integer: { name: 'a whole number', holds: Number.isInteger },
+  list: { name: 'a list', holds: Array.isArray },
+  map: { name: 'a map', holds: isMap },
+  struct: { name: 'a map', holds: isMap },
+};
+
+const ENTRY = text('A value.');
+
+export function checkType(value: unknown, shape: Shape, spot: Spot, report: Report): boolean {
+  const { name, holds } = TYPES[shape.kind];
+  if (holds(value)) return true;
+  const isEmptyItem = value === null && spot.within.kind === 'list';
+  report.error('wrong-type', {
+    message: `${subject(spot)} must be ${name}, but ${whatItIs(value, shape)}.`,
+    // An empty item has no text to point at.
+    at: isEmptyItem ? at(spot.holder) : at(spot.holder, spot.key),
+    next: isEmptyItem ? 'Fill it in, or remove its "-".' : adviceOnType(value, shape),
+  });
+  return false;
+}
+
+function whatItIs(value: unknown, shape: Shape): string {
+  if (value === null) return 'is empty';
+  if (shape.kind === 'integer' && typeof value === 'number') return `is ${value}`;
+  return `YAML reads it as ${describeType(value)}`;
+}
+
+export function checkEntries(entries: DataMap, shape: MapShape, above: Spot, report: Report): void {
+  if (shape.holds !== 'text') return;
+  for (const key of Object.keys(entries)) {
+    checkType(entries[key], ENTRY, { holder: entries, key, within: shape, above }, report);
+  }
+}
+
+export function reportSeveralMembers(
+  value: DataMap,
+  members: readonly string[],
+  spot: Spot | undefined,
+  report: Report,
+): void {
+  report.error('ambiguous-union', {
+    message: `${subject(spot)} sets ${series(members, 'and')}, but may have only one of them.`,
+    at: at(value, members[1], 'key'),
+    next: 'Keep one, or check the indentation.',
+  });
+}

@@ -1,0 +1,45 @@
+import type { DataMap } from '../../objects/data.js';
+import type { Endpoint } from '../model/components.js';
+
+/** What Kubernetes takes as the name of a container's port. */
+const PORT_NAME = /^(?=.*[a-z])(?!.*--).{1,15}$/;
+
+export function containerPorts(endpoints: readonly Endpoint[]): DataMap[] {
+  return onePerPort(endpoints).map((endpoint) => ({
+    name: PORT_NAME.test(endpoint.name) ? endpoint.name : fallbackPortName(endpoint),
+    containerPort: endpoint.targetPort,
+    protocol: transportOf(endpoint),
+  }));
+}
+
+/** A port is left out only if none of its endpoints is exposed. */
+export function servicePorts(endpoints: readonly Endpoint[]): DataMap[] {
+  const offered = new Set(endpoints.filter(({ exposure }) => exposure !== 'none').map(portKey));
+  return onePerPort(endpoints.filter((endpoint) => offered.has(portKey(endpoint)))).map((endpoint) => ({
+    name: endpoint.name,
+    port: endpoint.targetPort,
+    targetPort: endpoint.targetPort,
+    protocol: transportOf(endpoint),
+  }));
+}
+
+function transportOf(endpoint: Endpoint): 'TCP' | 'UDP' {
+  return endpoint.protocol === 'udp' ? 'UDP' : 'TCP';
+}
+
+function portKey(endpoint: Endpoint): string {
+  return `${endpoint.targetPort}/${transportOf(endpoint)}`;
+}
+
+/** The first endpoint of each number and transport: server-side apply refuses a port that is listed twice. */
+function onePerPort(endpoints: readonly Endpoint[]): Endpoint[] {
+  const firsts = new Map<string, Endpoint>();
+  for (const endpoint of endpoints) {
+    if (!firsts.has(portKey(endpoint))) firsts.set(portKey(endpoint), endpoint);
+  }
+  return [...firsts.values()];
+}
+
+function fallbackPortName(endpoint: Endpoint): string {
+  return `port-${endpoint.targetPort}${transportOf(endpoint) === 'UDP' ? '-udp' : ''}`;
+}
