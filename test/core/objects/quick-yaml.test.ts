@@ -84,9 +84,11 @@ const real = readdirSync(examples)
   .flatMap((name) => splitSections(readFileSync(join(examples, name), 'utf8')))
   .map((section) => section.text);
 
+const WRAPPED = 'a:\n  b: "one \n    two: 2\n   # three"\n  c:\n  - "x\n   - y" # z\n';
+
 /** YAML as tools and people write it, then damaged a little. */
 const documents = fc
-  .tuple(fc.oneof(written, fc.constantFrom(...real)), fc.array(edit, { maxLength: 2 }))
+  .tuple(fc.oneof(written, fc.constantFrom(...real, WRAPPED)), fc.array(edit, { maxLength: 2 }))
   .map(([whole, edits]) => {
     return edits.reduce((yaml, { where, removed, added }) => {
       const at = where % (yaml.length + 1);
@@ -126,6 +128,10 @@ spec:
   const container = { image: 'nginx:1', args: ['--port', '80'], script: 'one\n\n  two\n', resources: {} };
   const value = { kind: 'Pod', spec: { containers: [container] } };
   expect(readQuickly(yaml, 'kubectl')).toEqual({ value, linesBefore: 3 });
+});
+
+test('joins the lines of wrapped quotes', () => {
+  expect(readQuickly(WRAPPED, 'core')?.value).toEqual({ a: { b: 'one two: 2 # three', c: ['x - y'] } });
 });
 
 test.each(['a: &x 1', 'a: 1\na: 2', 'a: b\n  c', '__proto__: 1', 'a: !!str 1', `a: ${'['.repeat(10_000)}`])(

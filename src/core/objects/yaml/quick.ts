@@ -5,8 +5,9 @@ import type { Dialect } from './types.js';
 
 /*
  * Reads the YAML that nearly all manifests are written in, several times faster than a full parser: block
- * maps and lists, literal blocks, and scalars and flow collections that fit on a line. At anything else,
- * faults included, it gives up and leaves the document to js-yaml. A property test holds the two equal.
+ * maps and lists, literal blocks, wrapped quotes, and scalars and flow collections that fit on a line. At
+ * anything else, faults included, it gives up and leaves the document to js-yaml. A property test holds
+ * the two equal.
  */
 
 const GIVE_UP = Symbol('not ordinary YAML');
@@ -16,6 +17,8 @@ const DEEPEST = 50;
 const UNUSUAL_CHARACTER = /[^\n -~\u00A1-\u167F\u2010-\u2027\u3001-\uD7FF]/;
 const KEY = /(?:[\w$/][\w./-]{0,500}|"[^"\\\n]{0,500}"|'[^'\n]{0,500}'):(?=[ \n]|$)/y;
 const QUOTED = /"[^"\\\n]*(?:\\["\\nt][^"\\\n]*){0,1000}"|'[^'\n]*(?:''[^'\n]*){0,1000}'/y;
+/** Double-quoted text over several lines, with no escape and no blank line. */
+const WRAPPED = /"[^"\\\n]*(?:\n +[^ "\\\n][^"\\\n]*){1,1000}"/y;
 const PLAIN_START = /^(?:[^-?:,[\]{}#&*!|>'"%@`<=]|-[^ ])/;
 const PLAIN_IN_FLOW = /[\w$./-][\w$./|@*+=-]*/y;
 /** Leaves out the likes of `1.2.3` and `512Mi`, since each match costs a run of the full parser. */
@@ -168,10 +171,23 @@ class QuickReader {
   #inlineValue(indent: number, depth: number): unknown {
     const first = this.#text[this.#at];
     if (first === '|') return this.#literal(indent);
+    if (first === '"' && this.#sees(WRAPPED)) return this.#wrapped(indent);
     const isDelimited = first === '"' || first === "'" || first === '[' || first === '{';
     const value = isDelimited ? this.#flow(depth) : this.#plainToLineEnd();
     this.#endLine();
     return value;
+  }
+
+  #wrapped(parentIndent: number): string {
+    const written = this.#take(WRAPPED);
+    const end = this.#at;
+    while (this.#lineEnd < end) {
+      const start = this.#startLine();
+      if (this.#at - start <= parentIndent) throw GIVE_UP;
+    }
+    this.#at = end;
+    this.#endLine();
+    return written.slice(1, -1).replace(/(?<! ) *\n +/g, ' ');
   }
 
   #plainToLineEnd(): unknown {
