@@ -20,6 +20,7 @@ const SPEC = object(
     oddFields: object({ '@type': text, "it's": text }),
     twins: object({ a_b: text, aB: text }),
     inherited: object({ constructor: text }),
+    embedded: object({ spec: text }, { 'x-kubernetes-embedded-resource': true }),
     x: object({ yZ: object({ first: text }) }),
     xY: object({ z: object({ second: text }) }),
   },
@@ -52,6 +53,7 @@ const PASSED_THROUGH = {
   oddFields: { '@type': 'a', "it's": 'b' },
   twins: { a_b: '1', aB: '2' },
   inherited: {},
+  embedded: { apiVersion: 'v1', kind: 'Pod', spec: 'a' },
   x: { yZ: { first: '1' } },
   xY: { z: { second: '2' } },
 };
@@ -89,6 +91,25 @@ test("a CRD's classes have cdk8s's names, type-check as erasable code, and lose 
     spec: { apiURL: 'u', mode: 'slow-ish', port: 80, rules: [{ max_age: 1 }], ...PASSED_THROUGH },
   });
   expect(stderr).toBe('');
+});
+
+test('a kind whose name is taken gets its version as a suffix', async () => {
+  const versions = [{ name: 'v1', schema: { openAPIV3Schema: object({ spec: object({ a: text }) }) } }];
+  const kinds = ['Object', 'Record', 'Construct', 'DNSZone', 'DnsZone', 'DnsZoneProps'];
+  const cwd = tempFolder({
+    'crds.yaml': kinds.map((kind) => crd(kind, versions)).join('\n---\n'),
+    'main.ts': `import { App, Chart } from 'keelson';
+      import { ObjectV1 } from './imports/acme.io.js';
+      const app = new App();
+      new ObjectV1(new Chart(app, 'c'), 'o', { spec: { a: 'b' } });
+      app.synth();`,
+  });
+  const [{ classes }] = (await keelson(['import', 'crds.yaml', '--json'], { cwd })).json.modules;
+  expect(classes).toEqual(['ObjectV1', 'RecordV1', 'ConstructV1', 'DnsZone', 'DnsZoneV1', 'DnsZonePropsV1']);
+  installKeelson(cwd);
+  expect(await typeErrors(cwd, ['main.ts'])).toBe('');
+  const { objects } = (await keelson(['synth', '--json'], { cwd })).json;
+  expect(objects).toMatchObject([{ kind: 'Object', spec: { a: 'b' } }]);
 });
 
 test('a field that the class does not know is reported', async () => {

@@ -1,7 +1,7 @@
 import { listAt, stringAt, valueAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import type { SourcedObject } from '../../objects/object.js';
-import { type Kind, METADATA_TYPE, type ModulePlan } from './module.js';
+import { METADATA_TYPE, type ModulePlan, RESERVED_NAMES } from './module.js';
 import { typeName, versionedTypeName } from './names.js';
 import { SchemaFitter } from './schema.js';
 
@@ -9,35 +9,52 @@ import { SchemaFitter } from './schema.js';
 const GROUP = /^[a-z\d]([a-z\d.-]*[a-z\d])?$/;
 const KIND_OR_VERSION = /^[A-Za-z][A-Za-z\d-]*$/;
 
-type UnfittedKind = Omit<Kind, 'schema'> & { schema: unknown };
+interface CrdVersion {
+  kind: string;
+  version: string;
+  schema: unknown;
+}
 
 /** A module for each API group. */
 export function planCrdModules(crds: readonly SourcedObject[], classPrefix = ''): ModulePlan[] {
-  const metadata = { $ref: `#/definitions/${METADATA_TYPE}` };
-  return Array.from(kindsByGroup(crds, classPrefix), ([name, unfitted]) => {
-    const fitter = new SchemaFitter({ taken: unfitted.map(({ className }) => className) });
-    const kinds = unfitted.map((kind) => ({
-      ...kind,
-      schema: fitter.fitKind(kind.schema, kind.className, metadata),
-    }));
-    return { name, kinds, definitions: {} };
-  });
+  return Array.from(versionsByGroup(crds), ([group, versions]) => planModule(group, versions, classPrefix));
 }
 
-/** A kind's first version has the plain name, and later ones a suffix. */
-function kindsByGroup(crds: readonly SourcedObject[], classPrefix: string): Map<string, UnfittedKind[]> {
-  const groups = new Map<string, UnfittedKind[]>();
+function planModule(group: string, versions: readonly CrdVersion[], classPrefix: string): ModulePlan {
+  const taken = new Set(RESERVED_NAMES);
+  const named = versions.map((each) => ({ ...each, className: takeClassName(each, classPrefix, taken) }));
+  const fitter = new SchemaFitter({ taken: [...taken] });
+  const kinds = named.map(({ className, kind, version, schema }) => ({
+    className,
+    apiVersion: `${group}/${version}`,
+    kind,
+    schema: fitter.fitKind(schema, className, { $ref: `#/definitions/${METADATA_TYPE}` }),
+  }));
+  return { name: group, kinds, definitions: {} };
+}
+
+/** The kind's name if that is free, as it is for its first version, and otherwise one with the version. */
+function takeClassName({ kind, version }: CrdVersion, prefix: string, taken: Set<string>): string {
+  const versioned = typeName(prefix + versionedTypeName(kind, version));
+  let name = typeName(prefix + typeName(kind));
+  for (let attempt = 1; taken.has(name) || taken.has(`${name}Props`); attempt++) {
+    name = attempt === 1 ? versioned : `${versioned}Kind${attempt}`;
+  }
+  taken.add(name).add(`${name}Props`);
+  return name;
+}
+
+/** Of a version that is given twice, the first counts. */
+function versionsByGroup(crds: readonly SourcedObject[]): Map<string, CrdVersion[]> {
+  const groups = new Map<string, CrdVersion[]>();
   for (const crd of crds) {
     const group = checkedName(crd, valueAt(crd.object, ['spec', 'group']), 'group', GROUP);
     const kind = checkedName(crd, valueAt(crd.object, ['spec', 'names', 'kind']), 'kind', KIND_OR_VERSION);
-    const kinds = groups.get(group) ?? [];
-    groups.set(group, kinds);
+    const versions = groups.get(group) ?? [];
+    groups.set(group, versions);
     for (const { version, schema } of versionsOf(crd)) {
-      const apiVersion = `${group}/${version}`;
-      const siblings = kinds.filter((other) => other.kind === kind);
-      if (siblings.some((other) => other.apiVersion === apiVersion)) continue;
-      const name = siblings.length > 0 ? versionedTypeName(kind, version) : typeName(kind);
-      kinds.push({ className: typeName(classPrefix + name), apiVersion, kind, schema });
+      const isKnown = versions.some((other) => other.kind === kind && other.version === version);
+      if (!isKnown) versions.push({ kind, version, schema });
     }
   }
   return groups;

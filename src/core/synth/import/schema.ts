@@ -1,4 +1,4 @@
-import { type DataMap, isMap, listAt, stringAt } from '../../objects/data.js';
+import { type DataMap, isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
 import type { Kind } from './module.js';
 
 const SCALAR_TYPES = new Set(['string', 'number', 'integer', 'boolean']);
@@ -70,6 +70,8 @@ export class SchemaFitter {
     }
     if (SCALAR_TYPES.has(`${schema.type}`)) return this.#scalar(schema, path);
     if (schema.type === 'array') return { type: 'array', items: this.fit(schema.items, path) };
+    // Its `apiVersion`, `kind` and `metadata` need not be listed.
+    if (schema['x-kubernetes-embedded-resource'] && !valueAt(schema, ['properties', 'kind'])) return {};
     if (isMap(schema.properties)) return this.#struct(schema, Object.entries(schema.properties), path);
     if (!isMap(schema.additionalProperties)) return {};
     return { type: 'object', additionalProperties: this.fit(schema.additionalProperties, path) };
