@@ -286,6 +286,16 @@ describe('over HTTP', () => {
     );
   });
 
+  test("an override leads a registry stack's relative uri to a local copy", async () => {
+    const registryUrl = await serve({ '/devfiles/go': withManifests('cm.yaml') });
+    const parent = { id: 'go', registryUrl, components: [{ name: 'k', kubernetes: { uri: 'cm.yaml' } }] };
+    const { devfile } = await flattenFiles({
+      'devfile.yaml': devfileText({ parent }),
+      'cm.yaml': configMap('copy'),
+    });
+    expect(devfile.components[0].kubernetes.inlined).toBe(configMap('copy'));
+  });
+
   test('a refusal says what to do about it', async () => {
     const answering = (status: number) => (_request, response) => response.writeHead(status).end();
     const url = await serve({ '/private': answering(401), '/down': answering(503) });

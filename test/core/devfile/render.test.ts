@@ -3,7 +3,7 @@ import { flatten } from '../../../src/core/devfile/flatten/flatten.js';
 import { render } from '../../../src/core/devfile/render/render.js';
 import { originOf } from '../../../src/core/objects/object.js';
 import { FULL_EXAMPLE } from './full-example.js';
-import { apply, composite, container, devfileText, documentFrom, problemsOf } from './support.js';
+import { apply, composite, configMap, container, devfileText, documentFrom, problemsOf } from './support.js';
 
 async function rendered(content, options = {}) {
   const { devfile } = await flatten(
@@ -94,6 +94,14 @@ test('deploy gives what the deploy command applies, and says that the image is n
   expect(await problemsOf(() => rendered({}, { deploy: true }))).toMatchObject([
     { code: 'devfile/no-deploy-command' },
   ]);
+});
+
+test('a devfile that only deploys says so when it is run without deploy', async () => {
+  const { warnings } = await rendered({
+    components: [{ name: 'k', kubernetes: { inlined: configMap('prod') } }],
+    commands: [apply('ship', 'k', { group: { kind: 'deploy' } })],
+  });
+  expect(warnings).toMatchObject([{ next: 'Pass --deploy for what its deploy command applies.' }]);
 });
 
 test('a flattened devfile renders as its original does', async () => {

@@ -6,6 +6,8 @@ import { checkSchema } from '../../../src/core/devfile/content/check.js';
 import { devfile } from '../../../src/core/devfile/model/devfile.js';
 import { SCHEMA_VERSIONS } from '../../../src/core/devfile/model/editions.js';
 import { jsonSchema, SCHEMA_NAMES } from '../../../src/core/devfile/schema/json-schema.js';
+import { validateAll } from '../../../src/core/devfile/validate.js';
+import { tempFolder } from '../../support/files.js';
 import { FULL_EXAMPLE } from './full-example.js';
 import { corpusJson, documentFrom, noCorpus, registryStacks } from './support.js';
 
@@ -97,6 +99,18 @@ test('every schema fault has a line and a next step', () => {
   const problems = mutants([FULL_EXAMPLE, CHILD], 300).flatMap(
     (mutant) => checkSchema(documentFrom(mutant).value, devfile, '2.2.0').problems,
   );
+  expect(problems.length).toBeGreaterThan(100);
+  expect(problems.filter(({ at, next }) => !at?.line || !next)).toEqual([]);
+});
+
+test('no damage to a child or its plugin references makes validation crash', async () => {
+  const child = { schemaVersion, parent: { uri: 'base.yaml', ...overrides } };
+  const plugged = { schemaVersion: '2.0.0', components: [{ name: 'p', plugin: { uri: 'base.yaml' } }] };
+  const files = Object.fromEntries(
+    mutants([child, plugged], 300).map((mutant, n) => [`${n}.json`, JSON.stringify(mutant)]),
+  );
+  const cwd = tempFolder({ ...files, 'base.yaml': JSON.stringify(FULL_EXAMPLE) });
+  const { problems } = await validateAll(Object.keys(files), { cwd });
   expect(problems.length).toBeGreaterThan(100);
   expect(problems.filter(({ at, next }) => !at?.line || !next)).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { CommandIndex } from '../command-index.js';
 import type { Devfile } from '../model/devfile.js';
 import { at } from '../places.js';
 import { quote, type Report } from '../report.js';
@@ -49,4 +50,13 @@ export function checkDomain(domain: string, plan: Plan, report: Report): void {
       next: 'Expose it in a kubernetes component, or set `exposure: internal`.',
     });
   }
+}
+
+export function warnOfNothingToRun(devfile: Devfile, report: Report): void {
+  const canDeploy = new CommandIndex(devfile.commands).groups().has('deploy');
+  report.warn('not-rendered', {
+    message: 'The devfile has nothing to run at the start.',
+    at: at(devfile, 'components'),
+    next: canDeploy ? 'Pass --deploy for what its deploy command applies.' : 'Add a container component.',
+  });
 }

@@ -6,7 +6,7 @@ import type { Component } from '../model/components.js';
 import type { Devfile } from '../model/devfile.js';
 import { at } from '../places.js';
 import { Report } from '../report.js';
-import { checkDomain, checkPods } from './check.js';
+import { checkDomain, checkPods, warnOfNothingToRun } from './check.js';
 import { objectsOfComponent } from './manifests.js';
 import { isPublic, renderIngress, renderService, speaksHttp } from './network.js';
 import { type PodPlan, planDevelopment } from './plan.js';
@@ -37,6 +37,7 @@ export function render(
     ...plan.pods.flatMap((pod) => objectsOfPod(pod, devfile, options)),
     ...plan.manifests.flatMap((component) => objectsOfComponent(component, report)),
   ];
+  if (!deploy && objects.length === 0) warnOfNothingToRun(devfile, report);
   throwIfErrors(report.problems);
   return { objects, warnings: report.problems };
 }
