@@ -309,3 +309,34 @@ test('every parameter of every built-in type has help', () => {
   expect(catalog.entries).toHaveLength(45);
   expect(unexplained).toEqual([]);
 });
+
+test('files of a folder that share a fault are one warning', async () => {
+  const chartFile = (name: string) => `kind: TraitDefinition\nmetadata:\n  name: {{ .Values.${name} }}\n`;
+  const extraFiles = {
+    ...definition('component', 'note', configMap('')),
+    ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`defs/chart/${name}.yaml`, chartFile(name)])),
+    'defs/twice.yaml': 'kind: TraitDefinition\nspec: {}\nspec: {}\n',
+  };
+  expect((await load(appOf('note'), { extraFiles })).warnings).toMatchObject([
+    { message: expect.stringContaining('this file and 2 more like it.'), at: { file: 'defs/chart/a.yaml' } },
+    { message: expect.stringContaining('Passed over this file. '), at: { file: 'defs/twice.yaml' } },
+  ]);
+});
+
+test('of two definitions in a folder the first path wins, unless it is a deprecated one', async () => {
+  const fileIn = (folder: string) => [
+    `defs/${folder}/note.cue`,
+    `note: {type: "component"}\ntemplate: {${configMap(`from: "${folder}"`)}}`,
+  ];
+  const extraFiles = Object.fromEntries(['deprecated', 'internal', 'registry'].map(fileIn));
+  expect((await load(appOf('note'), { extraFiles })).plain[0].data).toEqual({ from: 'internal' });
+});
+
+test('only the header says what a file defines', async () => {
+  const extraFiles = {
+    ...definition('component', 'note', configMap('type: "trait"')),
+    'defs/config.cue': 'metadata: {\n\tname: "login"\n}\ntemplate: {\n\toutput: type: "component"\n}\n',
+  };
+  expect((await load(appOf('note'), { extraFiles })).plain).toHaveLength(1);
+  expect(await refusal(appOf('metadata'), { extraFiles })).toMatchObject([{ code: 'oam/unknown-type' }]);
+});

@@ -21,16 +21,20 @@ interface Heading {
  */
 export function headingOf(text: string, options: CompileOptions): Heading | undefined {
   if (!/\btemplate"?\s*:/.test(text)) return undefined;
-  const [name, next] = Array.from(text.matchAll(TOP_LEVEL_LABEL), (match) => match[1]);
-  const types = new Set(Array.from(text.matchAll(HEADER_TYPE), (match) => match[1]));
-  if (types.size === 0) return undefined;
-  if (name && next === 'template' && types.size === 1) return { name, kind: kindOf([...types][0]) };
+  if (typesIn(text).length === 0) return undefined;
+  const [first, second] = text.matchAll(TOP_LEVEL_LABEL);
+  const [type, ...otherTypes] = second?.[1] === 'template' ? typesIn(text.slice(0, second.index)) : [];
+  if (first?.[1] && type && otherTypes.length === 0) return { name: first[1], kind: kindOf(type) };
 
   const sections = compileCueSections(text, options);
   const label = sections.labels.find((candidate) => candidate !== 'template');
   if (label === undefined || !sections.labels.includes('template')) return undefined;
   const header = concretePart(sections.body(label)?.evaluate(HEADER_INPUTS));
   return { name: label, kind: kindOf(stringAt(header, ['type'])) };
+}
+
+function typesIn(text: string): (string | undefined)[] {
+  return Array.from(text.matchAll(HEADER_TYPE), (match) => match[1]);
 }
 
 export function parseCueDefinition(

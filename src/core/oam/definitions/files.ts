@@ -34,26 +34,46 @@ async function entriesOfTarget(target: string, cwd: string, problems: Problem[])
   const files = await filesBelow(target, cwd);
   if (!files) return entriesOfFile(target, cwd);
   const entries: DefinitionEntry[] = [];
-  // The entry that is added last wins. KubeVela's folders hold their current types in the first path:
-  // `internal` before `registry`, and `addons` before `experimental`.
-  for (const file of files.toReversed()) {
-    const faults: Problem[] = [];
-    entries.push(...((await collectProblems(faults, () => entriesOfFile(file, cwd))) ?? []));
-    const [fault] = faults;
-    if (fault)
-      problems.push({ ...fault, severity: 'warning', message: `Passed over this file. ${fault.message}` });
+  const faults: Problem[] = [];
+  for (const file of files) {
+    const found: Problem[] = [];
+    // The entry that is added last wins.
+    entries.unshift(...((await collectProblems(found, () => entriesOfFile(file, cwd))) ?? []));
+    faults.push(...found.slice(0, 1));
   }
+  problems.push(...passedOver(faults));
   return entries;
 }
 
-/** Undefined if the target is itself a file. */
+/** One warning for all the files that share a fault, since a Helm chart has dozens of templates. */
+function passedOver(faults: readonly Problem[]): Problem[] {
+  const groups = new Map<string, { first: Problem; others: number }>();
+  for (const fault of faults) {
+    const group = groups.get(fault.message);
+    if (group) group.others++;
+    else groups.set(fault.message, { first: fault, others: 0 });
+  }
+  return Array.from(groups.values(), ({ first, others }) => ({
+    ...first,
+    severity: 'warning',
+    message: `Passed over this file${others > 0 ? ` and ${others} more like it` : ''}. ${first.message}`,
+    next: 'Correct it if you need its definition, or name a narrower folder.',
+  }));
+}
+
+/**
+ * The preferred files first: `internal` before `registry` and `addons` before `experimental`, as the alphabet
+ * has it, but `deprecated` last. Undefined if the target is itself a file.
+ */
 async function filesBelow(target: string, cwd: string): Promise<string[] | undefined> {
   const isPrivate = (part: string): boolean => part.startsWith('.') || part === 'node_modules';
   try {
     if (!(await stat(resolve(cwd, target))).isDirectory()) return undefined;
     const names = await readdir(resolve(cwd, target), { recursive: true });
     const candidates = names.filter((name) => CANDIDATE_FILE.test(name) && !name.split(sep).some(isPrivate));
-    return candidates.sort().map((name) => join(target, name));
+    const rank = (name: string): number => Number(name.split(sep).includes('deprecated'));
+    const ranked = candidates.sort().sort((first, second) => rank(first) - rank(second));
+    return ranked.map((name) => join(target, name));
   } catch (error) {
     throw unreadable(target, error);
   }
