@@ -4,7 +4,7 @@ import type { Application, ImageBuild, OamVersion, Placement } from './applicati
 import { toV1alpha2 } from './application/v1alpha2.js';
 import { toV1beta1 } from './application/write.js';
 import type { Catalog } from './definitions/catalog.js';
-import { renderApplication, withoutRepeats } from './render/application.js';
+import { furtherProblems, renderApplication, withoutRepeats } from './render/application.js';
 import { renderComponent, type Setting } from './render/component.js';
 import { appContext } from './render/context.js';
 import type { ClusterVersion, RenderedApplication, RenderedComponent } from './render/types.js';
@@ -38,6 +38,11 @@ export class OamApp {
   render(): RenderedApplication {
     this.#rendered ??= renderApplication(this.#setting);
     return this.#rendered;
+  }
+
+  /** What else is wrong with an app that cannot be rendered because of `readingProblems`. */
+  furtherProblems(readingProblems: readonly Problem[]): Problem[] {
+    return furtherProblems(this.#setting, readingProblems);
   }
 
   /** Fill in the component's inputs first, with `fillComponentInputs`. */

@@ -2,7 +2,6 @@ import { dirname, resolve } from 'node:path';
 import { OamApp } from '../oam/app.js';
 import { readAppfile } from '../oam/application/appfile.js';
 import { checkApplication } from '../oam/application/check.js';
-import type { Application, ImageBuild } from '../oam/application/model.js';
 import { readApplication } from '../oam/application/read.js';
 import { beyondV1alpha2 } from '../oam/application/v1alpha2.js';
 import { Catalog } from '../oam/definitions/catalog.js';
@@ -53,8 +52,7 @@ export async function loadOam(
         catalogs.get(namespace) ??
         new Catalog([...(await installedIn(namespace, options)), ...ownDefinitions]);
       catalogs.set(namespace, catalog);
-      const { application, builds } = read(source, catalog, { ...options, companions }, problems);
-      const app = new OamApp(application, builds, catalog, await options.clusterVersion?.());
+      const app = await readApp(source, catalog, { ...options, companions }, problems);
       loaded.push({ app, objects: objectsAtStage(app, source, options, problems) });
     });
   }
@@ -96,26 +94,30 @@ async function installedIn(
   return entriesOfObjects(objects, 'cluster');
 }
 
-function read(
+async function readApp(
   source: OamDocument,
   catalog: Catalog,
   options: SourceOptions & { companions: YamlDocument[] },
   warnings: Problem[],
-): { application: Application; builds: ImageBuild[] } {
+): Promise<OamApp> {
   const { file, document, kind } = source;
   const namespace = namespaceOf(source, options);
   const folder = file.path ? dirname(file.path) : options.cwd;
   const isTrait = (name: string): boolean => catalog.find('trait', name) !== undefined;
   const problems: Problem[] = [];
-  const result =
+  const { application, builds } =
     kind === 'appfile'
       ? readAppfile(document, { namespace, folder, isTrait }, problems)
       : { application: readApplication(document, options, problems), builds: [] };
-  throwIfErrors(problems);
-  problems.push(...checkApplication(result.application));
-  throwIfErrors(problems);
+  problems.push(...checkApplication(application));
+  if (problems.some(({ severity }) => severity === 'error')) {
+    // The application stage is for a controller, which may know types that are unknown here.
+    const isRendered = options.stage !== 'application';
+    const further = isRendered ? new OamApp(application, builds, catalog).furtherProblems(problems) : [];
+    throwIfErrors([...problems, ...further]);
+  }
   warnings.push(...problems);
-  return result;
+  return new OamApp(application, builds, catalog, await options.clusterVersion?.());
 }
 
 function objectsAtStage(

@@ -299,3 +299,83 @@ test('a misspelt kind is refused, and other kinds of the group are plain objects
     expect((await load(withKind(kind))).plain).toMatchObject([{ kind }]);
   }
 });
+
+describe('one run', () => {
+  const summary = async (text: string, options = {}) =>
+    (await refusal(text, options)).map(({ code, at }) => [code, at?.component, at?.property]);
+
+  test('reports a faulty shape, a faulty link, and the properties and types beside them', async () => {
+    const components = [
+      web({ dependsOn: ['nobody'], properties: { image: 'nginx', cpu: 2 } }),
+      { name: 'api', type: 'worker', traits: [{ type: 'scalr' }] },
+      { name: 'job', type: 'task', properties: ['image'] },
+      { name: 'odd' },
+    ];
+    expect(await summary(application({ components }, { labels: { tier: 1 } }))).toEqual([
+      ['oam/invalid', 'job', undefined],
+      ['oam/invalid', 'odd', undefined],
+      ['oam/invalid', undefined, undefined],
+      ['oam/unknown-component', 'web', undefined],
+      ['oam/invalid-property', 'web', 'cpu'],
+      ['oam/unknown-type', 'api', undefined],
+      ['oam/missing-property', 'api', 'image'],
+    ]);
+  });
+
+  test('reports nothing that follows from a name that is missing', async () => {
+    const nameless = web({ name: undefined, inputs: [{ parameterKey: 'image' }] });
+    const problems = await refusal(application({ components: [nameless, nameless] }, { name: undefined }));
+    expect(new Set(problems.map(({ code }) => code))).toEqual(new Set(['oam/invalid']));
+  });
+
+  test('leaves types and properties alone at the application stage', async () => {
+    const text = application({ components: [web({ type: 'installed', dependsOn: 'db' })] });
+    expect(await summary(text, { stage: 'application' })).toEqual([['oam/invalid', 'web', undefined]]);
+  });
+
+  test('reports absent properties beside wrong ones, in traits too', async () => {
+    expect(await summary(service('cpu: 2', 'sidecar: {name: proxy}', 'init-container: {name: 1}'))).toEqual([
+      ['oam/invalid-property', 'web', 'cpu'],
+      ['oam/missing-property', 'web', 'image'],
+      ['oam/missing-property', 'web', 'image'],
+      ['oam/invalid-property', 'web', 'name'],
+      ['oam/missing-property', 'web', 'appMountPath'],
+      ['oam/missing-property', 'web', 'image'],
+      ['oam/missing-property', 'web', 'initMountPath'],
+    ]);
+  });
+
+  test('reports a fault in a copy of the properties once, however many values read it', async () => {
+    const template = `_checked: {size: int} & parameter
+      _twice: _checked.size * 2
+      output: {apiVersion: "v1", kind: "ConfigMap", data: {a: "\\(_checked.size)", b: "\\(_twice)"}}`;
+    const text = application({ components: [{ name: 'c', type: 'note', properties: { size: 'big' } }] });
+    const extraFiles = definition('component', 'note', template);
+    expect(await summary(text, { extraFiles })).toEqual([['oam/invalid-property', 'c', 'size']]);
+  });
+});
+
+describe("a schema of the user's", () => {
+  const withSchema = (schema: string, properties: object) => {
+    const template = `parameter: ${schema}\noutput: {apiVersion: "x/v1", kind: "Note", spec: {for k, v in parameter {(k): v}}}`;
+    const text = application({ components: [{ name: 'c', type: 'note', properties }] });
+    return [text, { extraFiles: definition('component', 'note', template) }] as const;
+  };
+
+  test('that leaves a choice of forms open asks for a property that decides it', async () => {
+    expect(await refusal(...withSchema('close({a: *1 | int}) | close({b: *2 | int})', {}))).toMatchObject([
+      { code: 'oam/missing-property', message: expect.stringContaining('fit more than one') },
+    ]);
+  });
+
+  test('that wants a first item asks for an item', async () => {
+    expect(await refusal(...withSchema('hosts: [string, ...string]', {}))).toMatchObject([
+      { next: 'Add an item, as a string.' },
+    ]);
+  });
+
+  test('takes any key in a free-form map that has a default', async () => {
+    const { warnings } = await load(...withSchema('match: *{app: "a"} | {...}', { match: { zone: 'b' } }));
+    expect(warnings).toEqual([]);
+  });
+});

@@ -7,7 +7,7 @@ import { allSteps } from './workflow.js';
 
 const LABEL_VALUE = /^[a-z\d]([\w.-]{0,61}[a-z\d])?$/i;
 
-/** What is wrong between the parts of an Application, each of which is well formed. */
+/** What is wrong between the parts of an Application. An empty name was reported when it was read. */
 export function checkApplication(application: Application): Problem[] {
   const { components, policies, workflow } = application;
   const steps = workflow.isImplied ? [] : allSteps(workflow);
@@ -29,7 +29,7 @@ function error(code: string, message: string, at: Origin, next: string): Problem
 
 /** These names go into the labels of every object. */
 function unfitName(noun: string, { name, locate }: Application | Component): Problem[] {
-  if (LABEL_VALUE.test(name)) return [];
+  if (name === '' || LABEL_VALUE.test(name)) return [];
   const message = `The ${noun} name "${name}" cannot be the value of a label.`;
   const next = 'Use at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end.';
   return [error('oam/invalid-name', message, locate(), next)];
@@ -39,7 +39,7 @@ function repeatedNames(noun: string, entries: readonly { name: string; locate: L
   const firsts = new Map<string, Locate>();
   return entries.flatMap(({ name, locate }) => {
     const first = firsts.get(name);
-    if (first) {
+    if (first && name !== '') {
       const message = `A ${noun} named "${name}" is already on line ${first(['name']).line}.`;
       return [error('oam/duplicate-name', message, locate(['name']), 'Rename one of the two.')];
     }
@@ -64,7 +64,7 @@ function unknownOutputs({ components, workflow }: Application): Problem[] {
   const holders = [...components, ...allSteps(workflow)];
   const names = new Set(holders.flatMap(({ outputs }) => outputs.map(({ name }) => name)));
   return holders
-    .flatMap(({ inputs }) => inputs.filter(({ from }) => !names.has(from)))
+    .flatMap(({ inputs }) => inputs.filter(({ from }) => from !== '' && !names.has(from)))
     .map(({ from, locate }) => {
       const next = didYouMean(from, names) ?? 'Add it to the outputs of a component or step.';
       return error('oam/unknown-output', `No output is named "${from}".`, locate(['from']), next);

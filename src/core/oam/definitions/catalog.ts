@@ -55,6 +55,8 @@ export class Catalog {
 
   /** The definition of a type that an app uses, or undefined with the reason added to `problems`. */
   resolve(kind: DefinitionKind, usage: Usage, problems: Problem[]): Definition | undefined {
+    // A missing type was reported when the app was read.
+    if (usage.type === '') return undefined;
     const entry = this.find(kind, usage.type);
     if (!entry) {
       problems.push({ ...this.unknownType(kind, usage.type), at: usage.locate(['type']) });

@@ -17,7 +17,10 @@ export function invalidProperties(schema: CueValue, usage: Usage): Problem[] {
   function diagnose(expected: CueValue, data: unknown, path: FieldPath): Problem[] {
     const faults = expected.unify(data).conflicts();
     if (faults.length === 0) return [];
-    const asEvaluated = (): Problem[] => faults.map((fault) => fromFault(usage, fault, expected, path));
+    const asEvaluated = (): Problem[] =>
+      faults.map((fault) =>
+        invalidProperty(usage, [...path, ...fault.path.slice(expected.path.length)], fault),
+      );
     // A schema that refers to itself is a cycle until it has data.
     if (expected.kind === 'conflict') return asEvaluated();
     const container = closestAlternative(expected, data);
@@ -89,8 +92,7 @@ function notAllowed(usage: Usage, path: FieldPath, declared: readonly string[]):
   };
 }
 
-function fromFault(usage: Usage, fault: CueFault, schema: CueValue, schemaPath: FieldPath): Problem {
-  const path = [...schemaPath, ...fault.path.slice(schema.path.length)];
+export function invalidProperty(usage: Usage, path: FieldPath, fault: CueFault): Problem {
   return {
     severity: 'error',
     code: 'oam/invalid-property',
@@ -105,11 +107,12 @@ export function missingProperty(usage: Usage, path: FieldPath, schema?: CueValue
   const holder = valueAt(usage.properties, path.slice(0, -1));
   const misspelt = isMap(holder) && didYouMean(String(path.at(-1)), Object.keys(holder));
   const as = schema ? `, as ${describeExpected(schema)}` : '';
+  const what = typeof path.at(-1) === 'number' ? 'an item' : path.at(-1);
   return {
     severity: 'error',
     code: 'oam/missing-property',
     message: `${subject(usage, path)} is required.`,
     at: locateProperty(usage, path),
-    next: misspelt ? 'Check the spelling of the properties here.' : `Add ${path.at(-1)}${as}.`,
+    next: misspelt ? 'Check the spelling of the properties here.' : `Add ${what}${as}.`,
   };
 }

@@ -39,7 +39,7 @@ export function undeclaredProperties(
     const name = String(path.at(-1));
     const suggestion = didYouMean(name, declared);
     // `{}` and `{...}` take anything, and `{a: T, ...}` invites further fields.
-    const isFreeForm = declared.length === 0 || struct.hasEllipsis;
+    const isFreeForm = declared.length === 0 || struct.disjuncts().some(({ value }) => value.hasEllipsis);
     if (isFreeForm && !suggestion) return;
     const advice = suggestion ?? (path.length === 1 ? adviceAtTop(name) : undefined);
     warnings.push(undeclaredProperty(usage, path, advice));

@@ -1,4 +1,5 @@
 import { describeType } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
 import { describePath, type FieldPath } from '../../objects/origin.js';
 import type { Usage } from '../application/model.js';
 
@@ -22,4 +23,8 @@ export function subject({ type }: Usage, path: FieldPath): string {
 
 export function seeParameters({ type }: Usage): string {
   return `See the properties with \`keelson def show ${type}\`.`;
+}
+
+export function isAboutProperty({ code }: Problem): boolean {
+  return ['oam/invalid-property', 'oam/missing-property', 'oam/unknown-property'].includes(code);
 }

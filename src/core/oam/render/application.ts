@@ -5,6 +5,7 @@ import type { SourcedObject } from '../../objects/object.js';
 import { Scopes } from '../../objects/scope.js';
 import { prerequisitesOf } from '../application/dependencies.js';
 import { LOCAL_CLUSTER } from '../application/model.js';
+import { isAboutProperty } from '../properties/wording.js';
 import { duplicateObjects } from './collisions.js';
 import { renderComponent, type Setting } from './component.js';
 import { renderPolicies } from './policies.js';
@@ -14,11 +15,7 @@ import type { RenderedApplication, RenderedComponent } from './types.js';
 /** Throws the errors of all components at once. */
 export function renderApplication(setting: Setting): RenderedApplication {
   const problems: Problem[] = [];
-  const scheduled = schedule(setting.application, problems);
-  const waiting = scheduled.filter((entry) => awaitedInputs(entry).length > 0);
-  const ready = scheduled.filter((entry) => awaitedInputs(entry).length === 0);
-  const components = ready.flatMap(({ placement }) => renderComponent(placement, setting, problems) ?? []);
-  problems.push(...waiting.flatMap((entry) => checkWaiting(entry, setting)));
+  const components = renderScheduled(schedule(setting.application, problems), setting, problems);
   const policyObjects = renderPolicies(setting, components, problems);
 
   linkPrerequisites(components);
@@ -26,6 +23,34 @@ export function renderApplication(setting: Setting): RenderedApplication {
   const distinct = withoutRepeats(problems);
   throwIfErrors(distinct);
   return { components, policyObjects, objects, warnings: distinct };
+}
+
+/**
+ * For an Application that was read with `readingProblems`: the mistakes in its types and properties, without
+ * those that only follow from a part that could not be read.
+ */
+export function furtherProblems(setting: Setting, readingProblems: readonly Problem[]): Problem[] {
+  const malformed = readingProblems.filter(({ code }) => code === 'oam/invalid');
+  const incomplete = new Set(malformed.map(({ at }) => at?.component));
+  const found: Problem[] = [];
+  renderScheduled(schedule(setting.application, []), setting, found);
+  return withoutRepeats(found).filter((problem) => {
+    if (problem.code === 'oam/unknown-type') return true;
+    if (problem.code === 'oam/missing-property') return !incomplete.has(problem.at?.component);
+    return isAboutProperty(problem);
+  });
+}
+
+function renderScheduled(
+  scheduled: readonly Scheduled[],
+  setting: Setting,
+  problems: Problem[],
+): RenderedComponent[] {
+  const waiting = scheduled.filter((entry) => awaitedInputs(entry).length > 0);
+  const ready = scheduled.filter((entry) => awaitedInputs(entry).length === 0);
+  const components = ready.flatMap(({ placement }) => renderComponent(placement, setting, problems) ?? []);
+  problems.push(...waiting.flatMap((entry) => checkWaiting(entry, setting)));
+  return components;
 }
 
 /** One mistake shows once for each use of the property, and for each place that its component goes to. */

@@ -4,13 +4,14 @@ import { type Catalog, cannotRun } from '../definitions/catalog.js';
 import type { DefinitionKind } from '../definitions/definition.js';
 import { applyPatch } from '../patch/apply.js';
 import { draftOfData } from '../patch/draft.js';
+import { isAboutProperty } from '../properties/wording.js';
 import { checkVariables } from '../terraform/check.js';
 import { terraformConfiguration, terraformOf } from '../terraform/configuration.js';
 import { checkApplicability } from './applicability.js';
 import type { Context } from './context.js';
 import { idleParts } from './idle.js';
 import { type Author, outputParts, Part, workloadPart } from './parts.js';
-import { type Evaluated, evaluateTemplate } from './template.js';
+import { type Evaluated, evaluateTemplate, missingProperties } from './template.js';
 
 /** The objects of one component or policy, with every patch applied and no metadata added yet. */
 export interface Assembly {
@@ -121,8 +122,6 @@ function applyPatches(
 /** With no sound workload to patch, anything else that a trait reports would only follow from that. */
 function checkPropertiesOnly(author: Author, { catalog, context, problems }: Workshop): void {
   const found: Problem[] = [];
-  evaluateTemplate({ ...author, context, catalog }, found);
-  problems.push(
-    ...found.filter(({ code }) => code === 'oam/invalid-property' || code === 'oam/unknown-property'),
-  );
+  const evaluated = evaluateTemplate({ ...author, context, catalog }, found);
+  problems.push(...found.filter(isAboutProperty), ...(evaluated ? missingProperties(evaluated) : []));
 }

@@ -2,25 +2,55 @@ import type { CueFault, CueValue } from '../../cue/types.js';
 import { valueAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { describeOrigin, describePath, type FieldPath } from '../../objects/origin.js';
-import { missingProperty } from '../properties/invalid.js';
+import type { Usage } from '../application/model.js';
+import { invalidProperty, missingProperty } from '../properties/invalid.js';
+import { seeParameters } from '../properties/wording.js';
 import type { Author } from './parts.js';
 
-/** Blames an absent property where one is the cause, and the template otherwise. */
-export function explainFault(fault: CueFault, author: Author, parameter: CueValue | undefined): Problem[] {
+/** A fault spreads to every value that reads the faulty one, so only the first of its kind is explained. */
+export function explainFaults(
+  faults: readonly CueFault[],
+  author: Author,
+  parameter: CueValue | undefined,
+): Problem[] {
+  const firsts = new Map<string, CueFault>();
+  for (const fault of faults) {
+    const key = JSON.stringify([fault.cause ?? fault.path, fault.message]);
+    if (!firsts.has(key)) firsts.set(key, fault);
+  }
+  return [...firsts.values()].flatMap((fault) => explainFault(fault, author, parameter));
+}
+
+/** Blames a property where one is the cause, and the template otherwise. */
+function explainFault(fault: CueFault, author: Author, parameter: CueValue | undefined): Problem[] {
   const { definition, usage } = author;
+  const isAbsent = (path: FieldPath): boolean => valueAt(usage.properties, path) === undefined;
+  const [root, ...cause] = fault.cause ?? fault.path;
+  // Some templates check a copy of the properties: `_checked: #Schema & parameter`.
+  const isInCopy = String(root).startsWith('_') && cause.length > 0 && !isAbsent(cause);
+  if (fault.kind === 'conflict' && isInCopy) return [invalidProperty(usage, cause, fault)];
   if (fault.kind === 'incomplete' && parameter) {
-    const isAbsent = (path: FieldPath): boolean => valueAt(usage.properties, path) === undefined;
-    const [root, ...cause] = fault.cause ?? fault.path;
     // Where the value went through a copy, the trail is lost. Any absent required property is the likely cause.
     const shape = likeliestShape(parameter);
     const absent = root === 'parameter' && isAbsent(cause) ? [cause] : gapsIn(shape).filter(isAbsent);
     if (absent.length > 0) return absent.map((path) => missingProperty(usage, path, shape.get(...path)));
+    if (shape !== parameter) return [undecidedShape(usage)];
   }
   const what = describePath(fault.path) || 'its template';
   const place = describeOrigin(fault.at ?? definition.origin);
   const message = `The ${definition.kind} type "${usage.type}" cannot compute ${what}. ${place}: ${fault.message}`;
   const next = `Check the properties against \`keelson def show ${usage.type}\`, or correct the definition.`;
   return [{ severity: 'error', code: 'oam/template', message, at: usage.locate(), next }];
+}
+
+function undecidedShape(usage: Usage): Problem {
+  return {
+    severity: 'error',
+    code: 'oam/missing-property',
+    message: `"${usage.type}" takes its properties in several forms, and these fit more than one.`,
+    at: usage.locate(),
+    next: `Add a property that only one form has. ${seeParameters(usage)}`,
+  };
 }
 
 /** Too few properties leave a choice of shapes open. Authors put the usual one first. */

@@ -1,4 +1,5 @@
-import type { CueValue } from '../../cue/types.js';
+import { parseFieldPath } from '../../cue/field-path.js';
+import type { CueFault, CueValue } from '../../cue/types.js';
 import type { DataMap } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import type { Catalog } from '../definitions/catalog.js';
@@ -8,7 +9,7 @@ import { invalidProperties } from '../properties/invalid.js';
 import { undeclaredProperties } from '../properties/undeclared.js';
 import { seeParameters } from '../properties/wording.js';
 import { withSortedKeys } from './canonical.js';
-import { explainFault } from './explain.js';
+import { explainFaults } from './explain.js';
 import type { Author } from './parts.js';
 
 interface TemplateRun extends Author {
@@ -28,7 +29,7 @@ export function evaluateTemplate(run: TemplateRun, problems: Problem[]): Evaluat
   const template = runnableTemplate(run.definition);
   const value = template.evaluate({ parameter: withSortedKeys(usage.properties), context });
   const parameter = value.get('parameter');
-  const explain: Explain = (faults) => faults.flatMap((fault) => explainFault(fault, run, parameter));
+  const explain: Explain = (faults) => explainFaults(faults, run, parameter);
   const undeclared = parameter ? undeclaredProperties(parameter, usage, () => catalog.names('trait')) : [];
 
   // These come first, since a guard such as `if parameter.cpu != _|_` hides a wrong value from the output.
@@ -37,6 +38,7 @@ export function evaluateTemplate(run: TemplateRun, problems: Problem[]): Evaluat
     const schema = template.evaluate({ parameter: {}, context }).get('parameter');
     const invalid = schema ? invalidProperties(schema, usage) : [];
     problems.push(...(invalid.length > 0 ? invalid : explain(parameterFaults)));
+    problems.push(...missingBeside(parameterFaults, run));
     // Of a choice of shapes that all fail, it is not known which one's fields to go by.
     if (schema?.disjuncts().length !== 1) return undefined;
     const refused = new Set(invalid.map(({ at }) => at?.property));
@@ -48,6 +50,30 @@ export function evaluateTemplate(run: TemplateRun, problems: Problem[]): Evaluat
   const errors = refusals.length > 0 ? refusals : explain(value.conflicts());
   problems.push(...undeclared, ...errors, ...warningsOf(value, run));
   return errors.length > 0 ? undefined : { value, explain };
+}
+
+/** The properties that the objects or the patch would need and do not have. */
+export function missingProperties({ value, explain }: Evaluated): Problem[] {
+  const outputs = (value.get('outputs')?.fields() ?? []).map((field) => field.value);
+  const faults = [value.get('output'), value.get('patch'), ...outputs].flatMap((part) => {
+    const exported = part?.export();
+    return exported?.ok === false ? exported.faults : [];
+  });
+  return explain(faults).filter(({ code }) => code === 'oam/missing-property');
+}
+
+/** A conflict spoils the whole of `parameter`, so what is absent shows only without the faulty properties. */
+function missingBeside(faults: readonly CueFault[], run: TemplateRun): Problem[] {
+  const faulty = new Set(faults.map(({ path }) => path[1]));
+  if (faulty.has(undefined)) return [];
+  const sound = Object.entries(run.usage.properties).filter(([name]) => !faulty.has(name));
+  if (sound.length === Object.keys(run.usage.properties).length) return [];
+  const usage = { ...run.usage, properties: Object.fromEntries(sound) };
+  const evaluated = evaluateTemplate({ ...run, usage }, []);
+  return (evaluated ? missingProperties(evaluated) : []).filter(({ at }) => {
+    const [name] = parseFieldPath(at?.property ?? '') ?? [];
+    return name !== undefined && !faulty.has(name);
+  });
 }
 
 function refusalsOf(value: CueValue, { definition, usage }: Author): Problem[] {
