@@ -56,6 +56,13 @@ describe('as a source', () => {
     expect(objects).toMatchObject([{ object: { data: { key: 'after' } }, origin: { construct: 'web/a' } }]);
   });
 
+  test('an object whose toJson gives nothing is left out, with the bytes of cdk8s', async () => {
+    const cwd = tempFolder({ 'main.js': script("add(chart, 'a').toJson = () => {}; add(chart, 'b');") });
+    const { objects } = await loadSources({ cwd, files: ['main.js'] });
+    expect(objects).toMatchObject([{ object: { metadata: { name: 'b' } } }]);
+    expect((await keelson(['synth', '-f', 'main.js', '-p'], { cwd })).stdout).toMatch(/^\n---\napiVersion/);
+  });
+
   test('a TypeScript entry is the main module, in its own folder', async () => {
     const body =
       "if (require.main === module) add(chart, require('fs').readFileSync(__dirname + '/name', 'utf8'));";

@@ -33,18 +33,14 @@ export class JsonPatch {
     return new JsonPatch({ op: 'test', path, value });
   }
 
-  readonly #operation: Operation;
-
-  private constructor(operation: Operation) {
-    this.#operation = operation;
-  }
+  private constructor(private readonly operation: Operation) {}
 
   /**
    * Under the name that cdk8s calls, so that each library can apply the other's patches.
    * @internal
    */
   _toJson(): Operation {
-    return this.#operation;
+    return this.operation;
   }
 }
 

@@ -20,7 +20,7 @@ export interface ReportedObject {
   after: number[];
 }
 
-export interface ReportedFile {
+interface ReportedFile {
   name: string;
   digest: string;
   objects: ReportedObject[];

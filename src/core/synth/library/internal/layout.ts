@@ -61,7 +61,7 @@ function filesFor(charts: readonly RenderedChart[], type: YamlOutputType, number
 }
 
 function stemAfterPatches({ manifest }: Rendered): string {
-  return `${manifest.kind}.${stringAt(manifest, ['metadata', 'name'])}`;
+  return `${manifest?.kind}.${stringAt(manifest, ['metadata', 'name'])}`;
 }
 
 function stemBeforePatches(object: Rendered): string {

@@ -7,7 +7,8 @@ import { chartOf, isApiObject, isChart, validateTree } from './tree.js';
 
 /** A manifest, with the object that made it, or the chart if an override of `toJson` did. */
 export interface Rendered {
-  manifest: DataMap;
+  /** An override of `toJson` may give nothing, to leave its object out. */
+  manifest: DataMap | null | undefined;
   construct: ApiObject | Chart;
 }
 
@@ -52,9 +53,12 @@ export function renderObjects(chart: Chart): DataMap[] {
     });
 }
 
-export function withMakers(chart: Chart, manifests: readonly DataMap[]): RenderedChart {
+export function withMakers(chart: Chart, manifests: readonly Rendered['manifest'][]): RenderedChart {
   return {
     chart,
-    objects: manifests.map((manifest) => ({ manifest, construct: makers.get(manifest) ?? chart })),
+    objects: manifests.map((manifest) => ({
+      manifest,
+      construct: (manifest && makers.get(manifest)) || chart,
+    })),
   };
 }

@@ -1,5 +1,5 @@
 import type { IConstruct } from 'constructs';
-import { digestOf, type ReportedFile, type Synthesis } from '../../run/channel.js';
+import { digestOf, type ReportedObject, type Synthesis } from '../../run/channel.js';
 import type { ApiObject } from '../api-object.js';
 import { originOfConstruct } from './diagnostics.js';
 import { othersIn } from './order.js';
@@ -15,17 +15,16 @@ export interface WrittenFile {
 /** What the CLI cannot read from the files: where each object came from, and what it must wait for. */
 export function describeFiles(files: readonly WrittenFile[]): Pick<Synthesis, 'files' | 'groups'> {
   const awaited = new AwaitedGroups();
-  const described = files.map(({ name, text, objects }): ReportedFile => {
-    return {
-      name,
-      digest: digestOf(text),
-      objects: objects.map(({ manifest, construct }) => ({
-        manifest,
-        origin: originOfConstruct(construct),
-        after: isApiObject(construct) ? awaited.by(construct) : [],
-      })),
-    };
+  const describe = ({ manifest, construct }: Rendered): ReportedObject => ({
+    manifest,
+    origin: originOfConstruct(construct),
+    after: isApiObject(construct) ? awaited.by(construct) : [],
   });
+  const described = files.map(({ name, text, objects }) => ({
+    name,
+    digest: digestOf(text),
+    objects: objects.filter(({ manifest }) => manifest).map(describe),
+  }));
   return { files: described, groups: awaited.paths() };
 }
 

@@ -1,4 +1,4 @@
-import { isMap } from '../../../objects/data.js';
+import { isMap, stringAt } from '../../../objects/data.js';
 import { identityOf, idOf, keyOf } from '../../../objects/identity.js';
 import type { KubeObject } from '../../../objects/object.js';
 import { describePath, type FieldPath } from '../../../objects/origin.js';
@@ -13,11 +13,7 @@ type Named = Rendered & { manifest: KubeObject };
 
 function isNamed(object: Rendered): object is Named {
   const { manifest } = object;
-  return (
-    isMap(manifest.metadata) &&
-    typeof manifest.metadata.name === 'string' &&
-    typeof manifest.apiVersion === 'string'
-  );
+  return stringAt(manifest, ['metadata', 'name']) !== undefined && typeof manifest?.apiVersion === 'string';
 }
 
 /** The `text` of the objects stays as cdk8s writes it. It is searched first, which is quicker than a walk. */
