@@ -3,8 +3,8 @@ import { Flags, type Interfaces } from '@oclif/core';
 import { cdk8sScriptFlags } from '../cli/cdk8s-flags.js';
 import { KeelsonCommand } from '../cli/command.js';
 import { clusterFlags, outputFlag, sourceFlags, sourceOptions } from '../cli/flags.js';
-import { UserError } from '../core/objects/errors.js';
-import { synthesize, watchRoots } from '../core/sources/synthesize.js';
+import type { Round } from '../core/sources/repeat-on-change.js';
+import { synthesize } from '../core/sources/synthesize.js';
 import { asStream, type Output, type Written, writeOutput } from '../core/synth/output/write.js';
 import { printNote } from '../ui/output.js';
 import { count, printable } from '../ui/text.js';
@@ -115,25 +115,15 @@ export default class Synth extends KeelsonCommand {
   }
 
   private async watch(flags: SynthFlags): Promise<never> {
-    if (flags.file?.includes('-')) {
-      throw new UserError('Standard input cannot be watched.', {
-        code: 'usage',
-        next: 'Name a file with -f.',
-      });
-    }
-    const { repeatOnChange } = await import('../core/synth/watch.js');
-    return repeatOnChange(watchRoots(sourceOptions(flags)), async () => {
-      try {
-        const { output, written } = await this.synthesize(flags);
-        const touched = written ? [...written.written, ...written.removed] : [];
-        return { inputs: output.inputs, outputs: touched.map((file) => resolve(file)) };
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        this.report(error.problems);
-        return undefined;
-      } finally {
-        printNote('Watching for changes. Press Ctrl-C to stop.');
-      }
+    const { repeatOnChange } = await import('../core/sources/repeat-on-change.js');
+    const round = async (): Promise<Round> => {
+      const { output, written } = await this.synthesize(flags);
+      const touched = written ? [...written.written, ...written.removed] : [];
+      return { inputs: output.inputs, outputs: touched.map((file) => resolve(file)) };
+    };
+    return repeatOnChange(sourceOptions(flags), round, {
+      onProblems: (problems) => this.report(problems),
+      onWatching: () => printNote('Watching for changes. Press Ctrl-C to stop.'),
     });
   }
 }

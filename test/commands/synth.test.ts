@@ -186,6 +186,25 @@ test('--watch synthesizes again on each save, and outlives a failure', async () 
   expect(filesUnder(cwd, 'dist')['web.k8s.yaml']).toContain('name: two');
 });
 
+test('--watch follows a module outside the app from its first failure, and a file that the app reads', async () => {
+  const body = `const fs = require('fs');
+    fs.writeFileSync('log.txt', String(Date.now()));
+    add(chart, require('../shared/name.js') + fs.readFileSync('suffix.txt', 'utf8'));`;
+  const cwd = tempFolder({ 'app/main.js': script(body), 'app/suffix.txt': '-a', 'shared/name.js': 'broken' });
+  const { child, output } = startKeelson(['synth', '-f', 'app/main.js', '-p', '--watch'], { cwd });
+  onTestFinished(() => void child.kill());
+  const patiently = { timeout: 30_000, interval: 500 };
+
+  await vi.waitFor(() => expect(output.stderr).toContain('Watching'), patiently);
+  writeFiles(cwd, { 'shared/name.js': "module.exports = 'one';" });
+  await vi.waitFor(() => expect(output.stdout).toContain('name: one-a'), patiently);
+  // A save in the moment that a round ends is taken for the app's own write.
+  await vi.waitFor(() => {
+    writeFiles(cwd, { 'app/suffix.txt': '-b' });
+    expect(output.stdout).toContain('name: one-b');
+  }, patiently);
+});
+
 test.each(['SIGINT', 'SIGTERM'] as const)(
   '%s ends the app, and leaves only the last output',
   async (signal) => {

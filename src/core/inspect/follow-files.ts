@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { layOver } from '../graph/store/overlay.js';
-import { messageOf, type Problem, UserError } from '../objects/errors.js';
+import { type Problem, UserError } from '../objects/errors.js';
 import { STDIN } from '../sources/files.js';
+import { FileWatch } from '../sources/watch-files.js';
 import type { LiveLayer } from './follow-live.js';
 import { type Inputs, loadInputs, type OpenGraph, type OpenOptions } from './open.js';
-import { FileWatch } from './watch-files.js';
 
 const RESTART_NEEDED: Problem = {
   severity: 'warning',
@@ -38,9 +38,8 @@ export class FileFollower {
   }
 
   follow(signal: AbortSignal, announce: () => void): { ready: Promise<void>; done: Promise<void> } {
-    const watch = new FileWatch((error) => {
-      const message = `Some files are not being watched: ${messageOf(error)}.`;
-      this.#watchFault = { severity: 'warning', code: 'follow/unwatched', message };
+    const watch = new FileWatch((problem) => {
+      this.#watchFault = problem;
       announce();
     });
     // The first load is as old as this process at most.

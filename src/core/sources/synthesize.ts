@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { collectProblems, type Problem, throwIfErrors } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
 import { writeYamlStream } from '../objects/yaml/write.js';
@@ -9,7 +9,6 @@ import type { AppFile } from '../synth/run/collect.js';
 import { CONFIG_FILE, type ConstructApp, readApp } from '../synth/run/config.js';
 import { type AppRun, runApp } from '../synth/run/run.js';
 import { startFor } from '../synth/run/start.js';
-import { inspectTarget } from './files.js';
 import { findSources, type LoadedSources, renderSources } from './load.js';
 import type { SourceOptions } from './types.js';
 
@@ -85,13 +84,4 @@ function plainFile(name: string | undefined, objects: readonly SourcedObject[]):
       return content;
     },
   };
-}
-
-/** Where a change may matter before anything has been read: an app's whole folder, or the source itself. */
-export function watchRoots({ files = [], cwd }: SourceOptions): string[] {
-  if (files.length === 0) return [cwd];
-  return files.map((name) => {
-    const target = inspectTarget(name, cwd);
-    return target.kind === 'constructs' ? dirname(target.path) : target.path;
-  });
 }
