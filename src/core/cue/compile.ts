@@ -1,20 +1,31 @@
 import { Program, topLevelLabels } from './program.js';
-import type { Declaration, Field, Struct } from './syntax/ast.js';
+import type { Declaration, Field, File, Struct } from './syntax/ast.js';
 import { tokenize } from './syntax/lexer.js';
 import { parseFile } from './syntax/parse-declarations.js';
 import { parseWhole } from './syntax/parse-expressions.js';
+import { resolveNames } from './syntax/scope.js';
 import type { CompileOptions, CueProgram, CueSections } from './types.js';
 import { keyOfName } from './values/keys.js';
 
-/** Parses a CUE file. Like the other two, it throws a `UserError` for a syntax error. */
+/** Parses a CUE file. Like the others, it throws a `UserError` for a syntax error. */
 export function compileCue(text: string, options: CompileOptions = {}): CueProgram {
   return new Program(parseFile(tokenize({ ...options, text })), options, 'file');
 }
 
 /** Parses one expression. Its value is that of the expression, with the inputs in scope. */
 export function compileCueExpression(text: string): CueProgram {
-  const root = braces([{ kind: 'embedding', value: parseWhole(tokenize({ text })) }]);
-  return new Program({ imports: [], root }, {}, 'expression');
+  return new Program(expressionAsFile(text), {}, 'expression');
+}
+
+/** The paths into its inputs that an expression spells out, such as `['status', 'build', 'failed']`. */
+export function inputPathsOf(text: string): string[][] {
+  return resolveNames(expressionAsFile(text)).flatMap(({ use, selections }) => {
+    return selections.map((selected) => [use.name, ...selected]);
+  });
+}
+
+function expressionAsFile(text: string): File {
+  return { imports: [], root: braces([{ kind: 'embedding', value: parseWhole(tokenize({ text })) }]) };
 }
 
 /** Parses a CUE file whose top-level fields are each a program of their own. */

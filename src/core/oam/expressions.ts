@@ -1,4 +1,4 @@
-import { compileCueExpression } from '../cue/compile.js';
+import { compileCueExpression, inputPathsOf } from '../cue/compile.js';
 import type { CueInputs } from '../cue/types.js';
 import { describeType } from '../objects/data.js';
 import { type Problem, UserError } from '../objects/errors.js';
@@ -6,15 +6,21 @@ import type { Origin } from '../objects/origin.js';
 
 const CODE = 'oam/expression';
 
-/** The syntax error of an expression, which shows before there is anything to evaluate it on. */
-export function checkExpression(text: string, locate: () => Origin): Problem[] {
+/** What is wrong with reading a path, such as `['status', 'build']`, if that can be told beforehand. */
+export type PathCheck = (path: readonly string[]) => { reason: string; next: string } | undefined;
+
+/** The faults of an expression that show before there is anything to evaluate it on. */
+export function checkExpression(text: string, locate: () => Origin, checkPath?: PathCheck): Problem[] {
+  function problem(reason: string, next: string | undefined): Problem {
+    const message = `Cannot read \`${text.trim()}\`: ${reason}`;
+    return { severity: 'error', code: CODE, message, at: locate(), next };
+  }
   try {
-    compileCueExpression(text);
-    return [];
+    const faults = inputPathsOf(text).flatMap((path) => checkPath?.(path) ?? []);
+    return faults.map(({ reason, next }) => problem(reason, next));
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const message = `Cannot read \`${text.trim()}\`: ${error.message}`;
-    return [{ severity: 'error', code: CODE, message, at: locate(), next: error.next }];
+    return [problem(error.message, error.next)];
   }
 }
 

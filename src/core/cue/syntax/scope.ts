@@ -1,7 +1,7 @@
 import { UserError } from '../../objects/errors.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { PREDECLARED } from '../library/predeclared.js';
-import { type Key, keyOfIdentifier } from '../values/keys.js';
+import { type Key, keyOfIdentifier, nameOf } from '../values/keys.js';
 import type { Comprehension, Declaration, Expression, File, Identifier, Let, Struct } from './ast.js';
 import { originOf } from './source.js';
 
@@ -21,6 +21,8 @@ interface Scope {
 /** A name that the text does not declare, so that an input has to. */
 export interface FreeName {
   use: Identifier;
+  /** For each use, the fields that are selected from it by name: `['a', 'b']` for `name.a["b"]`. */
+  selections: string[][];
   suggestion: () => string | undefined;
 }
 
@@ -37,15 +39,18 @@ class Resolver {
 
   constructor(private readonly file: File) {}
 
-  expression(node: Expression | Comprehension | undefined): void {
+  expression(node: Expression | Comprehension | undefined, selected: string[] = []): void {
     if (!node) return;
-    if (node.kind === 'identifier') this.identifier(node);
+    if (node.kind === 'identifier') this.identifier(node, selected);
+    else if (node.kind === 'selector') this.expression(node.target, [nameOf(node.key), ...selected]);
+    else if (node.kind === 'index' && node.index.kind === 'literal' && typeof node.index.value === 'string')
+      this.expression(node.target, [node.index.value, ...selected]);
     else if (node.kind === 'struct') this.struct(node);
     else if (node.kind === 'comprehension') this.comprehension(node);
     else for (const part of partsOf(node)) this.expression(part);
   }
 
-  private identifier(use: Identifier): void {
+  private identifier(use: Identifier, selected: string[]): void {
     const level = use.name === '_' ? -1 : this.scopes.findLastIndex(({ names }) => names.has(use.name));
     const scope = this.scopes[level];
     const declared = scope?.names.get(use.name);
@@ -61,13 +66,19 @@ class Resolver {
     if (use.binding) return;
 
     use.binding = { kind: 'field', up, key: keyOfIdentifier(use.name), isRecursive: false };
-    if (this.free.has(use.name)) return;
+    const known = this.free.get(use.name);
+    known?.selections.push(selected);
+    if (known) return;
     const visible = [...this.scopes];
     const candidates = (): string[] => [
       ...visible.flatMap(({ names }) => [...names.keys()]),
       ...PREDECLARED.keys(),
     ];
-    this.free.set(use.name, { use, suggestion: () => didYouMean(use.name, candidates()) });
+    this.free.set(use.name, {
+      use,
+      selections: [selected],
+      suggestion: () => didYouMean(use.name, candidates()),
+    });
   }
 
   private struct(node: Struct): void {
@@ -139,8 +150,6 @@ function partsOf(node: Expression): (Expression | Comprehension | undefined)[] {
   switch (node.kind) {
     case 'interpolation':
       return node.parts;
-    case 'selector':
-      return [node.target];
     case 'index':
       return [node.target, node.index];
     case 'slice':

@@ -5,6 +5,7 @@ import type { DataMap } from '../../objects/data.js';
 import { type Problem, throwIfErrors, UserError, WorkError } from '../../objects/errors.js';
 import type { Run } from '../release.js';
 import type { Action, StepRun } from './action.js';
+import type { StepStatus } from './condition.js';
 import { awaitedBy } from './order.js';
 import { type Program, takesInputs } from './program.js';
 import { type Performer, runSteps, type StepState } from './scheduler.js';
@@ -174,8 +175,7 @@ export class Execution implements Performer {
     return { context, parameter: step.properties };
   }
 
-  /** With the fields that KubeVela gives a condition. */
-  #statusOf(step: Step): DataMap {
+  #statusOf(step: Step): StepStatus {
     const phase = this.#states.get(step.name)?.phase ?? 'pending';
     const problems = [step, ...step.subSteps].flatMap(({ name }) => this.#states.get(name)?.problems ?? []);
     const timeout = problems.some(({ code }) => code === 'up/timeout');

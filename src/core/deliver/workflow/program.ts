@@ -5,6 +5,7 @@ import { checkExpression } from '../../oam/expressions.js';
 import type { Problem } from '../../objects/errors.js';
 import { parseFieldPath } from '../field-path.js';
 import type { Action, Setting } from './action.js';
+import { checkCondition } from './condition.js';
 import { guessFrom } from './guess.js';
 import { type Order, orderSteps } from './order.js';
 import { readDuration } from './steps/fields.js';
@@ -25,6 +26,7 @@ export function readProgram(setting: Setting, problems: Problem[]): Program {
   const workflow = withComponentsTogether(application);
   const actions = new Map<Step, Action>();
   const timeoutsMs = new Map<Step, number | undefined>();
+  const stepNames = allSteps(workflow).map(({ name }) => name);
   for (const step of allSteps(workflow)) {
     const read = takesInputs(step) ? readDraft : readAction;
     actions.set(step, read(step, setting, problems));
@@ -35,7 +37,7 @@ export function readProgram(setting: Setting, problems: Problem[]): Program {
         .get('subSteps')
         .reject(`cannot be in a step of type "${step.type}"`, 'Put them in a step-group.');
     }
-    if (isConditional(step)) problems.push(...checkExpression(step.if ?? '', () => step.locate(['if'])));
+    if (isConditional(step)) problems.push(...checkCondition(step, stepNames));
   }
   for (const { outputs } of [...application.components, ...allSteps(workflow)]) {
     problems.push(

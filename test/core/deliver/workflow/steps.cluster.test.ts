@@ -228,6 +228,21 @@ describe.skipIf(noCluster())('a workflow', () => {
     expect(messages).toEqual([...words, 'wait for each other'].map((word) => expect.stringContaining(word)));
     expect((await oam.app.ledger()).exists).toBe(false);
   });
+
+  test.each([
+    ['status.frist.succeeded', 'Did you mean "first"?'],
+    ['true && status["first"].succeded', 'Did you mean "succeeded"?'],
+    ['status.smoke-test.failed', 'Write status["smoke-test"].'],
+    ['first.failed', 'Write status["first"].'],
+    ['staus.first.failed', 'Did you mean "status"?'],
+    ['"\\(inputs.state)" == "on"', 'Add it.'],
+  ])('is refused before any write for the condition %s', async (condition, next) => {
+    const oam = await TestApplication.create();
+    const last = exporting('last', undefined, { if: condition });
+    const spec = steps(exporting('first'), exporting('smoke-test'), last);
+    await expect(oam.up(spec)).rejects.toMatchObject({ code: 'oam/expression', next });
+    expect((await oam.app.ledger()).exists).toBe(false);
+  });
 });
 
 describe.skipIf(noCluster())('suspend', () => {
