@@ -1,10 +1,12 @@
+import { writeJson } from '../core/objects/json.js';
+
 /** Results go to stdout and all else to stderr, so that a pipe receives only the result. */
 export function printResult(text: string): void {
   if (text !== '') process.stdout.write(asLines(text));
 }
 
 export function printJson(result: unknown): void {
-  printResult(JSON.stringify(result, null, 2));
+  printResult(writeJson(result, 2));
 }
 
 export function printNote(text: string): void {

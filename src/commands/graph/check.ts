@@ -9,6 +9,7 @@ import type { CheckResult } from '../../core/graph/check/check.js';
 import { toGithubAnnotations, toSarif } from '../../core/graph/formats/annotations.js';
 import { filterNodes } from '../../core/graph/views/filter.js';
 import { checkOpenGraph } from '../../core/inspect/findings.js';
+import { writeJson } from '../../core/objects/json.js';
 import { formatFindings } from '../../ui/graph/findings.js';
 
 const FORMATS = ['text', 'json', 'sarif', 'github'] as const;
@@ -44,8 +45,8 @@ A reference that leads outside what was read is unknown, and is no error. Declar
 
     const render = {
       text: () => formatFindings(result),
-      json: () => JSON.stringify(result, null, 2),
-      sarif: () => JSON.stringify(toSarif(result.findings, this.config.version), null, 2),
+      json: () => writeJson(result, 2),
+      sarif: () => writeJson(toSarif(result.findings, this.config.version), 2),
       github: () => toGithubAnnotations(result.findings),
     }[format];
     if (flags.output) await writeOutput(flags.output, stripVTControlCharacters(render()));

@@ -18,6 +18,7 @@ import { checkOpenGraph } from '../../core/inspect/findings.js';
 import type { OpenGraph } from '../../core/inspect/open.js';
 import { toHtml } from '../../core/inspect/page.js';
 import { pageDataOf } from '../../core/inspect/page-data.js';
+import { writeJson } from '../../core/objects/json.js';
 import { formatNamespaces } from '../../ui/graph/namespaces.js';
 import { formatTree } from '../../ui/graph/tree.js';
 
@@ -73,7 +74,7 @@ export default class ShowGraph extends KeelsonCommand {
 }
 
 async function render(graph: Graph, shown: Listing | View, format: Exclude<Format, 'html'>): Promise<string> {
-  if (format === 'json') return JSON.stringify(shown, null, 2);
+  if (format === 'json') return writeJson(shown, 2);
   const picture = 'level' in shown ? pictureOfView(graph, shown) : pictureOfListing(graph, shown);
   const tree = 'level' in shown && shown.level === 'cluster' ? formatNamespaces : formatTree;
   return { tree, dot: toDot, mermaid: toMermaid, svg: toSvg }[format](picture);

@@ -16,7 +16,7 @@ export function objectPath(resource: ApiResource, namespace: string, name: strin
 
 /** The server decodes a path before it routes it, so escaping alone would let a name address another object. */
 export function isPathSegment(name: string): boolean {
-  return !['', '.', '..'].includes(name) && !/[/%]/.test(name);
+  return !['', '.', '..'].includes(name) && !/[/%\p{Surrogate}]/u.test(name);
 }
 
 function segment(name: string): string {

@@ -2,6 +2,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
+import { writeJson } from '../objects/json.js';
 import { backoffMs, pause } from './backoff.js';
 import type { Authentication, Credentials } from './credentials.js';
 import { ClusterError, type Endpoint, hasReason, refusal, unreachable } from './errors.js';
@@ -118,7 +119,7 @@ export class Transport {
     for (const [name, value] of Object.entries(request.query ?? {})) {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
-    const body = request.body === undefined ? '' : JSON.stringify(request.body);
+    const body = request.body === undefined ? '' : writeJson(request.body);
     const outgoing = (url.protocol === 'http:' ? http : https).request(url, {
       method: request.method,
       agent,

@@ -31,6 +31,18 @@ describe.skipIf(noCluster())('the client on a real API server', () => {
     expect((await cluster.apply(ours, { force: true })).data).toEqual({ mode: 'ours' });
   });
 
+  test('an apply keeps every character, although the server reads its body as YAML', async () => {
+    const { cluster, namespace } = await setUp();
+    const codes = [...Array(0x100).keys(), 0x2028, 0x2029, 0xfeff, 0xfffe, 0xffff, 0x1f600];
+    const entries = codes.map((code) => [`u${code}`, `a ${String.fromCodePoint(code)} b`]);
+    const data = Object.fromEntries([...entries, ['__proto__', 'plain']]);
+    const applied = await cluster.apply(configMap(namespace, 'constructor', data));
+    expect(new Map(Object.entries(applied.data))).toEqual(new Map(Object.entries(data)));
+    await expect(cluster.apply(configMap(namespace, '\ud800'))).rejects.toMatchObject({
+      code: 'cluster/invalid-name',
+    });
+  });
+
   test('creates, updates, patches and deletes only what the caller expects to be there', async () => {
     const { cluster, namespace } = await setUp();
     const created = await cluster.create(configMap(namespace, 'a'));

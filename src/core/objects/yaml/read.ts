@@ -1,5 +1,6 @@
 import { constructFromEvents, EVENT_ID, type Event, parseEvents, YAMLException } from 'js-yaml';
 import { type Problem, throwIfErrors, UserError } from '../errors.js';
+import { readJson } from '../json.js';
 import { describeBytes, LIMITS } from '../limits.js';
 import type { FieldPath, Origin } from '../origin.js';
 import { AliasExpander } from './aliases.js';
@@ -13,6 +14,7 @@ import type { Dialect, Part } from './types.js';
 
 /** `helm template` starts each document with this comment. */
 const HELM_SOURCE = /^(?:---\n)?# Source: (\S+\/(?:templates|crds)\/\S+)\n/;
+const BEFORE_JSON = /^(?:---\n)?[ \n]*(?=\{\s*")/;
 /** Enough digits for an integer past 2^53. */
 const LONG_NUMBER = /\d{16}/;
 
@@ -69,7 +71,7 @@ function readSection(section: Section, file: string, dialect: Dialect, aliases: 
   }
   const locate = locator(section, file);
   const hasLongNumber = LONG_NUMBER.test(section.text);
-  const quick = readQuickly(section.text, dialect);
+  const quick = readAsJson(section.text) ?? readQuickly(section.text, dialect);
   if (quick) {
     const origin = { file, line: section.line + quick.linesBefore };
     return { value: quick.value, origin, hasLongNumber, locate };
@@ -83,6 +85,13 @@ function readSection(section: Section, file: string, dialect: Dialect, aliases: 
     value = aliases.expand(value, { values: events.length, characters: section.text.length }, origin);
   }
   return { value, origin, hasLongNumber, locate };
+}
+
+function readAsJson(text: string): { value: unknown; linesBefore: number } | undefined {
+  const start = BEFORE_JSON.exec(text)?.[0].length;
+  if (start === undefined) return undefined;
+  const value = readJson(text.slice(start));
+  return value === undefined ? undefined : { value, linesBefore: linesBefore(text, start) };
 }
 
 function construct(events: Event[], source: string, dialect: Dialect, at: Origin): unknown {
