@@ -37,21 +37,21 @@ const IN_CLUSTER = 'in-cluster';
 const ANONYMOUS: Entry = { fields: {}, folder: '.' };
 
 /** Finds a context as kubectl does. The client library's own loader merges files by other rules. */
-export async function selectContext({ kubeconfig, context }: ConnectOptions): Promise<SelectedContext> {
-  return select(await load(kubeconfig), context);
+export async function selectContext(options: ConnectOptions): Promise<SelectedContext> {
+  return select(await load(options), options.context);
 }
 
 export async function readContexts(kubeconfig?: string): Promise<ReadonlyMap<string, Entry>> {
-  return (await load(kubeconfig)).context;
+  return (await load({ kubeconfig })).context;
 }
 
-async function load(kubeconfig?: string): Promise<Kubeconfig> {
+async function load({ kubeconfig, serviceAccount = SERVICE_ACCOUNT }: ConnectOptions): Promise<Kubeconfig> {
   const candidates = process.env.KUBECONFIG?.split(delimiter).filter(Boolean) ?? [];
   if (candidates.length === 0) candidates.push(join(homedir(), '.kube', 'config'));
   const files = kubeconfig ? [kubeconfig] : candidates.filter((file) => existsSync(file));
   if (files.length > 0) return merge(files);
-  if (process.env.KUBERNETES_SERVICE_HOST && existsSync(join(SERVICE_ACCOUNT, 'token'))) {
-    return ownServiceAccount();
+  if (process.env.KUBERNETES_SERVICE_HOST && existsSync(join(serviceAccount, 'token'))) {
+    return ownServiceAccount(serviceAccount);
   }
   throw new UserError(`There is no kubeconfig at ${candidates.join(' or ')}.`, {
     code: 'cluster/no-kubeconfig',
@@ -84,12 +84,11 @@ async function merge(files: readonly string[]): Promise<Kubeconfig> {
   return merged;
 }
 
-async function ownServiceAccount(): Promise<Kubeconfig> {
+async function ownServiceAccount(folder: string): Promise<Kubeconfig> {
   const { KUBERNETES_SERVICE_HOST: host = '', KUBERNETES_SERVICE_PORT: port = '443' } = process.env;
   const server = `https://${host.includes(':') ? `[${host}]` : host}:${port}`;
-  const namespace = (await readTextFile(join(SERVICE_ACCOUNT, 'namespace'))).trim();
-  const only = (fields: DataMap): Map<string, Entry> =>
-    new Map([[IN_CLUSTER, { fields, folder: SERVICE_ACCOUNT }]]);
+  const namespace = (await readTextFile(join(folder, 'namespace'))).trim();
+  const only = (fields: DataMap): Map<string, Entry> => new Map([[IN_CLUSTER, { fields, folder }]]);
   return {
     current: IN_CLUSTER,
     cluster: only({ server, 'certificate-authority': 'ca.crt' }),

@@ -6,6 +6,8 @@ export interface ConnectOptions {
   kubeconfig?: string;
   /** Default: the kubeconfig's current context. */
   context?: string;
+  /** The folder of the Pod's own token, authority and namespace. Default: where Kubernetes mounts them. */
+  serviceAccount?: string;
   /** Aborts every request of this connection. */
   signal?: AbortSignal;
 }

@@ -4,10 +4,10 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connectReader } from '../../../src/core/cluster/connect.js';
 import { kubeconfigFile } from '../../support/cluster.js';
-import { tempFolder } from '../../support/files.js';
+import { tempFolder, writeFiles } from '../../support/files.js';
 import { missing, program } from '../../support/programs.js';
 
 /** A server below a root and an intermediate authority, which answers with the credentials that it got. */
@@ -25,18 +25,20 @@ async function serverInChain() {
   issue('server', 'subjectAltName=IP:127.0.0.1', 'intermediate');
   const [key, cert] = ['server.key', 'server.pem'].map((name) => readFileSync(join(folder, name)));
   const server = createServer({ key, cert }, (request, response) => {
+    if (request.url === `/refuse/${request.headers.authorization?.split(' ')[1]}`) response.statusCode = 401;
     response.end(JSON.stringify(request.headers.authorization ?? 'anonymous'));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
 
+  const { port } = server.address() as AddressInfo;
+
   async function ask(authority: string, user = {}) {
-    const { port } = server.address() as AddressInfo;
     const cluster = { server: `https://127.0.0.1:${port}`, 'certificate-authority': join(folder, authority) };
     const reader = await connectReader({ kubeconfig: kubeconfigFile({ context: 'chain', cluster, user }) });
     return reader.document('/');
   }
-  return { ask, folder };
+  return { ask, folder, port };
 }
 
 describe.skipIf(missing('openssl'))("a kubeconfig's certificate authority", () => {
@@ -55,3 +57,29 @@ describe.skipIf(missing('openssl'))("a kubeconfig's certificate authority", () =
     expect(await ask('intermediate.pem', { exec })).toBe(`Bearer ${data}`);
   });
 });
+
+test.skipIf(missing('openssl'))(
+  'in a Pod, its own account is used, and a rotated token is read',
+  async () => {
+    const { folder, port } = await serverInChain();
+    const authority = (name: string) => ({ 'ca.crt': readFileSync(join(folder, name)) });
+    const serviceAccount = tempFolder({
+      ...authority('intermediate.pem'),
+      token: 'first',
+      namespace: 'shop',
+    });
+    onTestFinished(() => vi.unstubAllEnvs());
+    vi.stubEnv('KUBECONFIG', join(folder, 'absent'));
+    vi.stubEnv('KUBERNETES_SERVICE_HOST', '127.0.0.1').stubEnv('KUBERNETES_SERVICE_PORT', String(port));
+
+    const reader = await connectReader({ serviceAccount });
+    expect(reader).toMatchObject({ context: 'in-cluster', namespace: 'shop' });
+    expect(await reader.document('/')).toBe('Bearer first');
+    writeFiles(serviceAccount, { token: 'second' });
+    expect(await reader.document('/refuse/first')).toBe('Bearer second');
+
+    writeFiles(serviceAccount, authority('sibling.pem'));
+    const distrustful = await connectReader({ serviceAccount });
+    await expect(distrustful.document('/')).rejects.toMatchObject({ code: 'cluster/unreachable' });
+  },
+);
