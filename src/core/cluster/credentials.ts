@@ -3,9 +3,10 @@ import type { Agent, RequestOptions } from 'node:https';
 import { checkServerIdentity } from 'node:tls';
 import { urlToHttpOptions } from 'node:url';
 import type { User } from '@kubernetes/client-node';
-import { isMap, listAt, stringAt } from '../objects/data.js';
+import { isMap, listAt, stringAt, textOf } from '../objects/data.js';
 import { messageOf, UserError } from '../objects/errors.js';
 import { readTextFile } from '../objects/text.js';
+import { percentEncoded } from '../objects/url.js';
 import { runExecPlugin } from './exec-plugin.js';
 import { type Entry, pathIn, type SelectedContext } from './kubeconfig.js';
 
@@ -121,13 +122,13 @@ function impersonationBy({ fields }: Entry): OutgoingHttpHeaders {
   const uid = stringAt(fields, ['as-uid']);
   const extra = Object.entries(isMap(fields['as-user-extra']) ? fields['as-user-extra'] : {}).map(
     ([key, values]) => {
-      return [`impersonate-extra-${encodeURIComponent(key)}`, listAt(values, []).map(String)];
+      return [`impersonate-extra-${percentEncoded(key)}`, listAt(values, []).map(textOf)];
     },
   );
   return {
     ...Object.fromEntries(extra),
     'impersonate-user': name,
-    'impersonate-group': listAt(fields, ['as-groups']).map(String),
+    'impersonate-group': listAt(fields, ['as-groups']).map(textOf),
     ...(uid && { 'impersonate-uid': uid }),
   };
 }

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { basename, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { type DataMap, listAt, stringAt, valueAt } from '../objects/data.js';
+import { type DataMap, listAt, stringAt, textOf, valueAt } from '../objects/data.js';
 import { messageOf, systemCodeOf, WorkError } from '../objects/errors.js';
 import { readTextFile } from '../objects/text.js';
 import { type Entry, pathIn, type SelectedContext } from './kubeconfig.js';
@@ -37,7 +37,7 @@ export async function runExecPlugin(
   let exitCode: unknown;
   try {
     const program = basename(command) === command ? command : resolve(folder, command);
-    const child = spawn(program, listAt(fields.exec, ['args']).map(String), {
+    const child = spawn(program, listAt(fields.exec, ['args']).map(textOf), {
       env,
       stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'inherit'],
       signal,
@@ -64,7 +64,7 @@ async function environmentFor(
   const { exec } = user.fields;
   const own = listAt(exec, ['env']).map((item) => [
     stringAt(item, ['name']),
-    String(valueAt(item, ['value'])),
+    textOf(valueAt(item, ['value']) ?? ''),
   ]);
   const request = {
     apiVersion: stringAt(exec, ['apiVersion']),

@@ -1,4 +1,4 @@
-import { listAt, stringAt } from '../objects/data.js';
+import { listAt, stringAt, textOf } from '../objects/data.js';
 import { UserError } from '../objects/errors.js';
 import { DEFAULT_NAMESPACE } from '../objects/scope.js';
 import { didYouMean, nearest } from '../objects/suggest.js';
@@ -24,7 +24,7 @@ function kindWords(table: ReferenceTable, graph?: Graph): Map<string, Kind> {
   const nodes = graph?.nodes() ?? [];
   for (const { object } of nodes.filter(({ kind }) => kind === 'CustomResourceDefinition')) {
     const kind = stringAt(object, ['spec', 'names', 'kind']) ?? '';
-    for (const name of listAt(object, ['spec', 'names', 'shortNames'])) words.set(String(name), { kind });
+    for (const name of listAt(object, ['spec', 'names', 'shortNames'])) words.set(textOf(name), { kind });
   }
   for (const kind of table.kinds)
     for (const name of table.rulesFor(kind).shortNames ?? []) words.set(name, kind);

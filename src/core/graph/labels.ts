@@ -1,8 +1,11 @@
-import { getOwn, isMap, listAt, stringAt } from '../objects/data.js';
+import { getOwn, isMap, listAt, stringAt, textOf } from '../objects/data.js';
 import { UserError } from '../objects/errors.js';
 import { matchesPattern } from './patterns.js';
 
 export type Labels = Readonly<Record<string, unknown>>;
+
+/** The API server gives every Namespace this label. */
+export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
 
 export interface Requirement {
   readonly key: string;
@@ -22,19 +25,14 @@ export function readSelector(value: unknown): Selector {
   const expressions = listAt(value, ['matchExpressions']).map((expression) => ({
     key: stringAt(expression, ['key']) ?? '',
     operator: stringAt(expression, ['operator']) ?? '',
-    values: [...new Set(listAt(expression, ['values']).map(labelText))],
+    values: [...new Set(listAt(expression, ['values']).map(textOf))],
   }));
   return [...equalities(value.matchLabels), ...expressions];
 }
 
 function equalities(labels: unknown): Requirement[] {
   if (!isMap(labels)) return [];
-  return Object.entries(labels).map(([key, value]) => ({ key, operator: 'In', values: [labelText(value)] }));
-}
-
-/** The API server reads `app: null` as the empty value. */
-export function labelText(value: unknown): string {
-  return typeof value === 'object' ? '' : String(value);
+  return Object.entries(labels).map(([key, value]) => ({ key, operator: 'In', values: [textOf(value)] }));
 }
 
 /** `generated` holds patterns for the labels whose values a controller picks. */
@@ -49,7 +47,7 @@ export function matchesLabels(
     const exists = value !== undefined || pattern !== undefined;
     if (operator === 'Exists') return exists;
     if (operator === 'DoesNotExist') return !exists;
-    const isListed = value !== undefined && values.includes(labelText(value));
+    const isListed = value !== undefined && values.includes(textOf(value));
     if (operator === 'NotIn') return !isListed;
     if (operator !== 'In') return false;
     return isListed || (pattern !== undefined && values.some((wanted) => matchesPattern(pattern, wanted)));

@@ -42,6 +42,11 @@ export function listAt(root: unknown, path: FieldPath): readonly unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** A scalar as text. Null is empty, as the API server reads it, and so is a map or list, on which `String` may throw. */
+export function textOf(value: unknown): string {
+  return typeof value === 'object' ? '' : String(value);
+}
+
 /** What a value is, for "expected X, but found Y" messages. */
 export function describeType(value: unknown): string {
   if (value === null || value === undefined) return 'nothing';

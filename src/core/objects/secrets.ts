@@ -6,6 +6,9 @@ export const MASK = '***';
 /** These hold a copy of the whole object, a Secret's values included. */
 const COPY_ANNOTATION = /(^|\/)last-applied-configuration$|^kapp\.k14s\.io\/original$/;
 
+/** The last two are those of other API groups' kinds named Secret. */
+const OPEN_FIELDS = new Set(['apiVersion', 'kind', 'metadata', 'type', 'immutable', 'spec', 'status']);
+
 export function isSecret(object: KubeObject): boolean {
   return object.kind === 'Secret' && object.apiVersion === 'v1';
 }
@@ -13,14 +16,15 @@ export function isSecret(object: KubeObject): boolean {
 /** The object as it may be shown or stored: a Secret keeps its keys but not its values. Never mutates. */
 export function withoutSecrets(object: KubeObject): KubeObject {
   const shown = withoutCopyAnnotations(object);
-  if (!isSecret(object)) return shown;
-  const masked = { ...shown };
-  for (const field of ['data', 'stringData']) {
-    const values = object[field];
-    if (isMap(values)) masked[field] = Object.fromEntries(Object.keys(values).map((key) => [key, MASK]));
-    else if (values !== undefined && values !== null) masked[field] = MASK;
-  }
-  return masked;
+  // A slip in the kind, the apiVersion or the name of a field must not give the values away.
+  if (object.kind.toLowerCase() !== 'secret') return shown;
+  const fields = Object.entries(shown).filter(([field]) => !OPEN_FIELDS.has(field));
+  return { ...shown, ...Object.fromEntries(fields.map(([field, values]) => [field, masked(values)])) };
+}
+
+function masked(values: unknown): unknown {
+  if (isMap(values)) return Object.fromEntries(Object.keys(values).map((key) => [key, MASK]));
+  return values === undefined || values === null ? values : MASK;
 }
 
 function withoutCopyAnnotations(object: KubeObject): KubeObject {

@@ -1,5 +1,5 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { type DataMap, describeType, isMap } from '../objects/data.js';
+import { type DataMap, describeType, isMap, textOf } from '../objects/data.js';
 import { type Problem, throwIfErrors, UserError } from '../objects/errors.js';
 import type { FieldPath } from '../objects/origin.js';
 import { didYouMean } from '../objects/suggest.js';
@@ -54,7 +54,7 @@ function checked(document: YamlDocument): DataMap {
       next: `Its keys are ${FIELDS.join(', ')}.`,
     });
   }
-  if (String(settings.version ?? FORMAT_VERSION) !== String(FORMAT_VERSION)) {
+  if (textOf(settings.version ?? FORMAT_VERSION) !== String(FORMAT_VERSION)) {
     throw new UserError(
       `This file has version ${JSON.stringify(settings.version)}, which Keelson cannot read.`,
       {

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkGraph } from '../../../src/core/graph/check/check.js';
 import { isNamed } from '../../../src/core/graph/facts/types.js';
-import { matchesLabels } from '../../../src/core/graph/labels.js';
+import { matchesLabels, NAMESPACE_NAME_LABEL, readSelector } from '../../../src/core/graph/labels.js';
 import { Graph } from '../../../src/core/graph/store/graph.js';
 import type { KubeObject } from '../../../src/core/objects/object.js';
 import {
@@ -103,6 +103,35 @@ test('the index finds the same pods as trying all pairs', () => {
   fc.assert(property, { seed: 5, numRuns: 100 });
 });
 
+test('the index finds the same network peers as trying all pairs', () => {
+  const places = ['x', 'y', 'z'];
+  const byName = expression.map((each) => ({
+    matchExpressions: [{ ...each, key: NAMESPACE_NAME_LABEL, values: ['x', 'z'] }],
+  }));
+  const oneLabel = word.map((app) => ({ matchLabels: { app } }));
+  const namespaceSelectors = fc.oneof(selector, byName, oneLabel);
+  const property = fc.property(labels, labels, namespaceSelectors, (x, y, namespaceSelector) => {
+    const from = [{ namespaceSelector, podSelector: {} }, { namespaceSelector }];
+    const graph = graphOf([
+      make('Namespace', 'x', { metadata: { labels: x } }),
+      make('Namespace', 'y', { metadata: { labels: y } }),
+      ...places.map((place) => make('Pod', `${place}/a`, template({}, {}))),
+      make('NetworkPolicy.networking.k8s.io', 'x/guard', { spec: { ingress: [{ from }] } }),
+    ]);
+    const expected = places
+      .filter((place) => {
+        return matchesLabels(readSelector(namespaceSelector), {
+          ...{ x, y }[place],
+          [NAMESPACE_NAME_LABEL]: place,
+        });
+      })
+      .flatMap((place) => [`/Namespace/${place}`, `${place}/Pod/a`].filter((id) => graph.node(id)));
+    const allowed = stateOf(graph).edges.filter(({ type }) => type === 'ALLOWS_FROM');
+    expect(allowed.map(({ to }) => to)).toEqual(expected.sort());
+  });
+  fc.assert(property, { seed: 6, numRuns: 200 });
+});
+
 test('deleting an object keeps the edges into it', () => {
   const graph = graphOf([ingress('site', 'web'), service('web')]);
   const { revision } = graph;
@@ -119,13 +148,16 @@ test('of two namesakes, the add-on takes the qualified id', () => {
   expect(graph.node('default/Service.example.com/web')?.group).toBe('example.com');
 });
 
-test('no node holds the values of a Secret', () => {
-  const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': '{"data":"hunter2"}' };
-  const secret = make('Secret', 'db', { metadata: { annotations }, stringData: { password: 'hunter2' } });
-  const dump = inspect(graphOf([secret]).nodes(), { depth: null });
-  expect(dump).toContain('password');
-  expect(dump).not.toContain('hunter2');
-});
+test.each([{}, { kind: 'secret' }, { apiVersion: 'core/v1' }, { stringdata: { password: 'hunter2' } }])(
+  'no node holds the values of a Secret, also with the slip %j',
+  (slip) => {
+    const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': '{"data":"hunter2"}' };
+    const secret = make('Secret', 'db', { metadata: { annotations }, stringData: { password: 'hunter2' } });
+    const dump = inspect(graphOf([{ ...secret, ...slip }]).nodes(), { depth: null });
+    expect(dump).toContain('password');
+    expect(dump).not.toContain('hunter2');
+  },
+);
 
 test('no edge crosses clusters', () => {
   const graph = new Graph();

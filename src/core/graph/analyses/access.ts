@@ -1,4 +1,4 @@
-import { listAt } from '../../objects/data.js';
+import { listAt, textOf } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { compareText, parseId, plainId } from '../ids.js';
 import type { Graph } from '../store/graph.js';
@@ -119,7 +119,7 @@ function rulesOf(graph: Graph, role: string): PolicyRule[] {
   const rules = closure(role, (id) => targets(graph, id, 'AGGREGATES'))
     .flatMap((id) => listAt(graph.node(id)?.object, ['rules']))
     .map((rule): PolicyRule => {
-      const fields = RULE_FIELDS.map((field) => [field, listAt(rule, [field]).map(String)] as const);
+      const fields = RULE_FIELDS.map((field) => [field, listAt(rule, [field]).map(textOf)] as const);
       return Object.fromEntries(fields.filter(([, values]) => values.length > 0));
     });
   // In a cluster, an aggregating role holds copies of its parts' rules.

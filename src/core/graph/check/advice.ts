@@ -1,4 +1,4 @@
-import { getOwn } from '../../objects/data.js';
+import { getOwn, textOf } from '../../objects/data.js';
 import { didYouMean } from '../../objects/suggest.js';
 import type { Selection } from '../facts/types.js';
 import { describeSelector, matchesLabels } from '../labels.js';
@@ -86,7 +86,7 @@ export class Adviser {
       const score =
         4 * (selection.labels.length - unmet.length) + differing.length + (node.name === holder.name ? 2 : 0);
       if (score <= (best?.score ?? 0)) continue;
-      const has = differing.map(({ key }) => `${key}=${getOwn(labels, key)}`).join(',');
+      const has = differing.map(({ key }) => `${key}=${textOf(getOwn(labels, key))}`).join(',');
       const difference =
         differing.length === unmet.length ? `has ${has}` : `lacks ${describeSelector(unmet)}`;
       best = { score, advice: `The nearest is ${node.kind} "${node.name}", which ${difference}.` };

@@ -1,4 +1,4 @@
-import { isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
+import { isMap, listAt, stringAt, textOf, valueAt } from '../../objects/data.js';
 import { matchesPattern } from '../patterns.js';
 import type { Place } from '../table/value.js';
 import type { Address, GraphNode } from '../types.js';
@@ -61,7 +61,7 @@ function annotationsAllow(wanted: unknown, { object }: GraphNode): boolean {
   const annotations = Object.entries(object.metadata.annotations ?? {});
   return Object.entries(isMap(wanted) ? wanted : {}).every(([keys, values]) => {
     return annotations.some(
-      ([key, value]) => matchesPattern(keys, key) && matchesPattern(String(values), String(value)),
+      ([key, value]) => matchesPattern(keys, key) && matchesPattern(textOf(values), textOf(value)),
     );
   });
 }

@@ -1,4 +1,4 @@
-import { isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
+import { isMap, listAt, stringAt, textOf, valueAt } from '../../objects/data.js';
 import { describeSelector, matchesLabels, readSelector } from '../labels.js';
 import type { ReferenceRule } from '../table/rules.js';
 import type { Place } from '../table/value.js';
@@ -37,17 +37,14 @@ function ownTemplate({ value: selector, root }: Place): Selection[] {
 
 function networkPeer({ value: peer, root, at }: Place, holder: Address): Selection[] {
   // With no policyTypes, the API server turns on each direction that has rules.
-  const directions = listAt(root, ['spec', 'policyTypes']).map((type) => String(type).toLowerCase());
+  const directions = listAt(root, ['spec', 'policyTypes']).map((type) => textOf(type).toLowerCase());
   if (!isMap(peer) || (directions.length > 0 && !directions.includes(String(at[1])))) return [];
   const labels = readSelector(peer.podSelector);
   if (!peer.namespaceSelector)
     return peer.podSelector ? [{ kind: POD, namespaces: [holder.namespace], labels }] : [];
-  const namespaces = readSelector(peer.namespaceSelector);
-  const accepts: Selection['accepts'] = (node, graph) =>
-    matchesLabels(namespaces, graph.namespaceLabels(node));
-  return [
-    peer.podSelector ? { kind: POD, labels, accepts } : { kind: 'Namespace', group: '', labels, accepts },
-  ];
+  const namespaceLabels = readSelector(peer.namespaceSelector);
+  if (peer.podSelector) return [{ kind: POD, labels, namespaceLabels }];
+  return [{ kind: 'Namespace', group: '', labels: namespaceLabels }];
 }
 
 /** Istio looks for a subset's DestinationRule beside the client, beside the Service and in its root. */

@@ -52,6 +52,8 @@ export interface Selection {
   /** The namespaces that must be known for a lack of matches to count, if fewer than `namespaces`. */
   readonly expectedIn?: readonly string[];
   readonly labels: Selector;
+  /** What the labels of a match's namespace must meet. */
+  readonly namespaceLabels?: Selector;
   /** What is looked for, where labels do not say it. */
   readonly description?: string;
   /** What to do when nothing matches, where other objects give no hint. */

@@ -1,6 +1,7 @@
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describeOrigin, type Origin } from '../../objects/origin.js';
+import { percentEncoded } from '../../objects/url.js';
 import type { Finding } from '../check/check.js';
 
 /* Findings in the forms that code hosts show beside the source. */
@@ -98,13 +99,8 @@ function sarifText(text: string): string {
 /** Code scanning refuses a whole log for one result with no file, so the object's id stands in for one. */
 function physicalLocation(finding: Finding): object {
   const { file = finding.holder.replace(/^\//, ''), line = 1, column } = positionOf(finding);
-  const uri = isAbsolute(file) ? pathToFileURL(file).href : file.split('/').map(encodeSegment).join('/');
+  const uri = isAbsolute(file) ? pathToFileURL(file).href : file.split('/').map(percentEncoded).join('/');
   return { artifactLocation: { uri }, region: { startLine: line, startColumn: column } };
-}
-
-/** Half of a surrogate pair, which a YAML escape can give, would make the encoder throw. */
-function encodeSegment(segment: string): string {
-  return encodeURIComponent(segment.replace(/\p{Surrogate}/gu, '\uFFFD'));
 }
 
 /** Workflow commands for GitHub Actions, one a line. */

@@ -9,13 +9,13 @@ import {
   type Surroundings,
 } from '../facts/types.js';
 import { plainId, qualifiedId } from '../ids.js';
-import { type Labels, matchesLabels } from '../labels.js';
+import { type Labels, matchesLabels, NAMESPACE_NAME_LABEL } from '../labels.js';
 import { Multimap } from '../multimap.js';
 import { ORDINAL, withOrdinal } from '../patterns.js';
 import type { ReferenceTable } from '../table/table.js';
 import type { Address, GraphNode, NamespaceAddress } from '../types.js';
 import { Referrers } from './referrers.js';
-import { labelsAs, Shelves } from './shelves.js';
+import { labelsAs, Shelves, sizeOf } from './shelves.js';
 
 function placeKey({ cluster, namespace }: NamespaceAddress): string {
   return `${cluster ?? ''}:${namespace}`;
@@ -113,7 +113,7 @@ export class GraphIndex implements Surroundings {
   namespaceLabels(node: Address): Labels {
     const name = node.kind === 'Namespace' ? node.name : node.namespace;
     const namespace = this.find({ cluster: node.cluster, group: '', kind: 'Namespace', namespace: '', name });
-    return { ...namespace?.object.metadata.labels, 'kubernetes.io/metadata.name': name };
+    return { ...namespace?.object.metadata.labels, [NAMESPACE_NAME_LABEL]: name };
   }
 
   /** The references that name an object, whether or not it exists. */
@@ -125,24 +125,42 @@ export class GraphIndex implements Surroundings {
   /** The selectors that match a node. */
   selectorsOf(node: GraphNode): SelectorReference[] {
     return this.#backwards()
-      .selectorsNear(node)
+      .selectorsNear(node, this.namespaceLabels(node))
       .filter(({ selection }) => this.#selects(selection, node));
   }
 
   /** Lazily, so that asking for one match does not cost all of them. */
   *matches(selection: Selection, cluster: string | undefined): Iterable<GraphNode> {
     const requirements = this.#table.indexable(selection.labels);
-    for (const namespace of selection.namespaces ?? [undefined]) {
+    for (const namespace of selection.namespaces ??
+      this.#likelyNamespaces(selection, cluster) ?? [undefined]) {
       for (const nodes of this.#shelves.candidates(selection.kind, requirements, cluster, namespace)) {
         for (const node of nodes) if (this.#selects(selection, node)) yield node;
       }
     }
   }
 
+  /** Those that may have the selection's `namespaceLabels`, if they are fewer than its candidates in all. */
+  #likelyNamespaces(selection: Selection, cluster: string | undefined): readonly string[] | undefined {
+    const required = this.#table.indexable(selection.namespaceLabels ?? []);
+    const named = required.find(({ key, operator }) => key === NAMESPACE_NAME_LABEL && operator === 'In');
+    if (named) return named.values;
+    // A namespace has a name even if its object is not in the graph.
+    const written = required.filter(({ key }) => key !== NAMESPACE_NAME_LABEL);
+    if (written.length === 0) return undefined;
+    const namespaces = this.#shelves.candidates('Namespace', written, cluster, '');
+    const requirements = this.#table.indexable(selection.labels);
+    const everywhere = this.#shelves.candidates(selection.kind, requirements, cluster, undefined);
+    if (sizeOf(namespaces) >= sizeOf(everywhere)) return undefined;
+    return namespaces.flatMap((nodes) => Array.from(nodes, ({ name }) => name));
+  }
+
   #selects(selection: Selection, node: GraphNode): boolean {
     const pods = selection.kind === POD ? node.facts.pods : undefined;
     const isOfKind = selection.kind === ANY_KIND || (selection.group ?? node.group) === node.group;
     if (!pods && !isOfKind) return false;
+    const { namespaceLabels } = selection;
+    if (namespaceLabels && !matchesLabels(namespaceLabels, this.namespaceLabels(node))) return false;
     const labels = labelsAs(selection.kind, node);
     return (
       matchesLabels(selection.labels, labels, pods?.generated) && (selection.accepts?.(node, this) ?? true)

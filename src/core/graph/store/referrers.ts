@@ -1,3 +1,4 @@
+import { textOf } from '../../objects/data.js';
 import {
   ANY_KIND,
   EVERY_NAMESPACE,
@@ -6,7 +7,7 @@ import {
   type SelectorReference,
 } from '../facts/types.js';
 import { plainId } from '../ids.js';
-import { labelText } from '../labels.js';
+import type { Labels, Selector } from '../labels.js';
 import { Multimap } from '../multimap.js';
 import type { ReferenceTable } from '../table/table.js';
 import type { Address, GraphNode } from '../types.js';
@@ -47,10 +48,10 @@ export class Referrers {
   }
 
   /** Includes every selector that matches the node. */
-  selectorsNear(node: GraphNode): SelectorReference[] {
+  selectorsNear(node: GraphNode, namespaceLabels: Labels): SelectorReference[] {
+    const ofNamespace = termsOf(namespaceLabels).map(asNamespaceTerm);
     const keys = [...kindsOf(node), ANY_KIND].flatMap((kind) => {
-      const labels = Object.entries(labelsAs(kind, node));
-      const terms = ['', ...labels.flatMap(([key, value]) => [key, `${key}=${labelText(value)}`])];
+      const terms = ['', ...termsOf(labelsAs(kind, node)), ...ofNamespace];
       return [node.namespace, EVERY_NAMESPACE].flatMap((namespace) => {
         return terms.map((term) => keyOf(node.cluster, namespace, kind, term));
       });
@@ -59,9 +60,10 @@ export class Referrers {
   }
 
   #keysFor({ selection, holder }: SelectorReference): string[] {
-    const choices = this.#table.indexable(selection.labels).map(({ key, operator, values }) => {
-      return operator === 'Exists' ? [key] : values.map((value) => `${key}=${value}`);
-    });
+    const choices = [
+      ...this.#choicesOfTerms(selection.labels),
+      ...this.#choicesOfTerms(selection.namespaceLabels ?? []).map((terms) => terms.map(asNamespaceTerm)),
+    ];
     return (selection.namespaces ?? [EVERY_NAMESPACE]).flatMap((namespace) => {
       const options = (choices.length > 0 ? choices : [['']]).map((terms) => {
         const keys = terms.map((term) => keyOf(holder.cluster, namespace, selection.kind, term));
@@ -70,6 +72,20 @@ export class Referrers {
       return options.reduce((best, option) => (option.crowd < best.crowd ? option : best)).keys;
     });
   }
+
+  #choicesOfTerms(selector: Selector): string[][] {
+    return this.#table.indexable(selector).map(({ key, operator, values }) => {
+      return operator === 'Exists' ? [key] : values.map((value) => `${key}=${value}`);
+    });
+  }
+}
+
+function termsOf(labels: Labels): string[] {
+  return Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${textOf(value)}`]);
+}
+
+function asNamespaceTerm(term: string): string {
+  return `namespace ${term}`;
 }
 
 function keyOf(cluster: string | undefined, namespace: string, kind: string, term: string): string {

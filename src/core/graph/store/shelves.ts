@@ -1,16 +1,22 @@
+import { textOf } from '../../objects/data.js';
 import { ANY_KIND, POD } from '../facts/types.js';
-import { type Labels, labelText, type Requirement } from '../labels.js';
+import { type Labels, NAMESPACE_NAME_LABEL, type Requirement } from '../labels.js';
 import { Multimap } from '../multimap.js';
 import type { GraphNode } from '../types.js';
 
 /** The labels that a selection of some kind looks at. */
 export function labelsAs(kind: string, node: GraphNode): Labels {
+  if (kind === 'Namespace') return { ...node.object.metadata.labels, [NAMESPACE_NAME_LABEL]: node.name };
   return (kind === POD ? node.facts.pods?.labels : node.object.metadata.labels) ?? {};
 }
 
 /** The kinds under which a selection can find a node. */
 export function kindsOf(node: GraphNode): string[] {
   return node.facts.pods && node.kind !== POD ? [node.kind, POD] : [node.kind];
+}
+
+export function sizeOf(sets: readonly ReadonlySet<GraphNode>[]): number {
+  return sets.reduce((sum, set) => sum + set.size, 0);
 }
 
 /** The nodes of one kind, in one namespace or in all. */
@@ -33,7 +39,7 @@ class Shelf {
     const labels = labelsAs(this.#kind, node);
     for (const key of Object.keys(labels)) {
       const byValue = byLabel.get(key) ?? new Multimap();
-      byValue[action](labelText(labels[key]), node);
+      byValue[action](textOf(labels[key]), node);
       if (byValue.size > 0) byLabel.set(key, byValue);
       else byLabel.delete(key);
     }
@@ -48,7 +54,7 @@ class Shelf {
       if (!byValue) return [];
       if (operator === 'Exists' && byValue.size >= least) continue;
       const sets = (operator === 'Exists' ? [...byValue.keys()] : values).map((value) => byValue.get(value));
-      const size = sets.reduce((sum, set) => sum + set.size, 0);
+      const size = sizeOf(sets);
       if (size < least) [rarest, least] = [sets, size];
     }
     return rarest;
@@ -94,7 +100,7 @@ export class Shelves {
     requirements: readonly Requirement[],
     cluster: string | undefined,
     namespace: string | undefined,
-  ): Iterable<GraphNode>[] {
+  ): ReadonlySet<GraphNode>[] {
     if (kind === ANY_KIND) {
       const namespaces = namespace === undefined ? [...this.namespaces(cluster).keys()] : [namespace];
       return namespaces.flatMap((each) => this.#everythingIn(cluster, each));
@@ -107,9 +113,12 @@ export class Shelves {
   }
 
   /** A workload is on the shelf of Pods too, and must be given only once. */
-  #everythingIn(cluster: string | undefined, namespace: string): GraphNode[][] {
+  #everythingIn(cluster: string | undefined, namespace: string): Set<GraphNode>[] {
     const shelves = this.#clusters.get(cluster)?.get(namespace) ?? [];
-    return Array.from(shelves, ([kind, { nodes }]) => [...nodes].filter((node) => node.kind === kind));
+    return Array.from(
+      shelves,
+      ([kind, { nodes }]) => new Set([...nodes].filter((node) => node.kind === kind)),
+    );
   }
 
   #acrossNamespaces(cluster: string | undefined, kind: string): Shelf {

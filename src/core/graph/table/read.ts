@@ -54,7 +54,7 @@ const targetFields: Fields<TargetRule> = {
 const reference = record<ReferenceRule>(
   {
     ...targetFields,
-    type: text,
+    type: parsed((name) => name || undefined, 'an edge type', 'USES_SECRET.'),
     key: value,
     port: value,
     portName: value,

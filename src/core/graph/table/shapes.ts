@@ -1,4 +1,4 @@
-import { type DataMap, describeType, getOwn, isMap, setOwn } from '../../objects/data.js';
+import { type DataMap, describeType, getOwn, isMap, setOwn, textOf } from '../../objects/data.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 
@@ -11,7 +11,7 @@ export type Shape<T> = (value: unknown, at: FieldPath, report: Report) => T;
 
 export const text: Shape<string> = (value, at, report) => {
   if (typeof value === 'object') report(at, `Expected text, but found ${describeType(value)}.`);
-  return String(value);
+  return textOf(value);
 };
 
 export const flag: Shape<boolean> = (value, at, report) => {

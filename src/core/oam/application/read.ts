@@ -1,4 +1,4 @@
-import { stringAt } from '../../objects/data.js';
+import { stringAt, textOf } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { DEFAULT_NAMESPACE } from '../../objects/scope.js';
 import type { YamlDocument } from '../../objects/yaml/read.js';
@@ -108,7 +108,7 @@ function externalPolicies(
   findCompanion: (kind: string, name: string) => Field | undefined,
 ): Policy[] {
   const deploys = allSteps(workflow).filter(({ type }) => type === 'deploy');
-  const names = new Set(deploys.flatMap(({ properties }) => properties.policies ?? []).map(String));
+  const names = new Set(deploys.flatMap(({ properties }) => properties.policies ?? []).map(textOf));
   for (const { name } of own) names.delete(name);
   return [...names].flatMap((name) => {
     const object = findCompanion('Policy', name);
