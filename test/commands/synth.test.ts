@@ -15,6 +15,17 @@ const namesIn = (...path: string[]) => Object.keys(filesUnder(...path));
 const objectsOf = (text: string) => readManifests(text, 'out').map(({ object }) => object);
 
 describe('the output folder', () => {
+  test('an app that edits it by a fixed path is told to use app.outdir', async () => {
+    const edit =
+      "const fs = require('fs'), file = 'dist/web.k8s.yaml'; fs.writeFileSync(file, fs.readFileSync(file) + '#');";
+    const cwd = tempFolder({ 'main.js': script("add(chart, 'a');") + edit });
+    expect((await synth(cwd, '-f', 'main.js')).stderr).toMatch(/error: ENOENT.*app\.outdir/s);
+    writeFiles(cwd, { 'dist/web.k8s.yaml': '' });
+    expect((await synth(cwd, '-f', 'main.js')).stderr).toMatch(
+      /^dist\/web\.k8s\.yaml: warning: .*app\.outdir/s,
+    );
+  });
+
   test('a run replaces only what the last one wrote, and a failed run nothing', async () => {
     const cwd = tempFolder({
       'main.js': script("add(new Chart(app, 'old'), 'a');"),

@@ -30,6 +30,7 @@ interface SynthOptions extends SourceOptions, NamespaceRules {
 
 /** The files for any mix of sources: a construct app's own, and one more for everything else. */
 export async function synthesize(options: SynthOptions): Promise<Output> {
+  const startedAt = Date.now();
   const { apps, sources } = await splitSources(options);
   const problems: Problem[] = [];
   const runs: AppRun[] = [];
@@ -48,6 +49,7 @@ export async function synthesize(options: SynthOptions): Promise<Output> {
     plain,
     files: withNamespaces(files, { ...options, namespace: options.namespace ?? sources?.project.namespace }),
     apps,
+    startedAt,
     warnings: [...parts.flatMap((part) => part.warnings), ...(isEmpty ? [NO_OBJECTS] : [])],
     inputs: [
       ...parts.flatMap((part) => part.inputs),

@@ -1,10 +1,12 @@
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
 import { type Problem, UserError } from '../../objects/errors.js';
 import { writeYamlStream } from '../../objects/yaml/write.js';
-import { CONSTRUCT_METADATA_FILE } from '../run/channel.js';
+import { CONSTRUCT_METADATA_FILE, USE_STAGING_FOLDER } from '../run/channel.js';
 import type { AppFile } from '../run/collect.js';
 import type { ConstructApp } from '../run/config.js';
-import { isInside, publish } from './folder.js';
+import { publish } from './folder.js';
+import { type Files, type Folders, placeFiles } from './placement.js';
 import { readRecord } from './record.js';
 
 const DEFAULT_FOLDER = 'dist';
@@ -21,6 +23,8 @@ export interface Output {
   warnings: Problem[];
   /** Absolute paths of the files and folders that were read. */
   inputs: string[];
+  /** When the sources began to run, in epoch milliseconds. */
+  startedAt: number;
 }
 
 interface WriteOptions {
@@ -61,16 +65,17 @@ export async function writeOutput(output: Output, options: WriteOptions): Promis
   const shown = (path: string): string => relative(options.cwd, path);
   const folders = await planFolders(output, options);
   for (const [folder, files] of folders) refuseToOverwriteSources(folder, [...files.keys()], output);
+  const overwritten = output.apps.length > 0 ? changedSince(output.startedAt, folders) : [];
   const results = Array.from(folders, ([folder, files]) => publish(folder, files));
   return {
     written: results.flatMap(({ written }) => written.map(shown)),
     removed: results.flatMap(({ removed }) => removed.map(shown)),
-    warnings: results.flatMap(({ foreign }) => foreign.map((path) => foreignWarning(shown(path)))),
+    warnings: [
+      ...overwritten.map(shown).map(overwrittenWarning),
+      ...results.flatMap(({ foreign }) => foreign.map(shown).map(foreignWarning)),
+    ],
   };
 }
-
-type Files = Map<string, string | Buffer>;
-type Folders = Map<string, Files>;
 
 async function planFolders(output: Output, options: WriteOptions): Promise<Folders> {
   const { config, folder: appFolder = options.cwd } = output.apps.find((app) => app.config) ?? {};
@@ -114,34 +119,6 @@ async function planChart(output: Output, folder: string, options: WriteOptions):
   return chart;
 }
 
-/** A file goes where its App asked, unless `forced`: then the Apps' own folders are laid out under `main`. */
-function placeFiles(files: readonly AppFile[], main: string, forced: boolean): Folders {
-  const outdirs = [...new Set(files.flatMap(({ outdir }) => outdir ?? []))];
-  const base = outdirs.every((outdir) => isInside(main, outdir)) ? main : commonFolder(outdirs);
-  const folders: Folders = new Map(files.length === 0 ? [[main, new Map()]] : []);
-  for (const { outdir, name, content } of files) {
-    const wanted = outdir && forced ? join(main, relative(base, outdir)) : (outdir ?? main);
-    const folder = isInside(main, wanted) ? main : wanted;
-    const placed: Files = folders.get(folder) ?? new Map();
-    const path = relative(folder, join(wanted, name));
-    if (placed.has(path)) {
-      throw new UserError(`Two sources both give the file ${path}, so one would be lost.`, {
-        code: 'synth/overwritten',
-        next: 'Give their charts different ids, or synthesize each into a folder of its own with -f and -o.',
-      });
-    }
-    folders.set(folder, placed.set(path, content));
-  }
-  return folders;
-}
-
-function commonFolder([first = '', ...others]: readonly string[]): string {
-  let folder = first;
-  while (!others.every((other) => isInside(folder, other)) && folder !== dirname(folder))
-    folder = dirname(folder);
-  return folder;
-}
-
 function refuseToOverwriteSources(folder: string, names: readonly string[], { inputs }: Output): void {
   const touched = new Set([...names, ...readRecord(folder)].map((name) => join(folder, name)));
   const source = inputs.find((input) => touched.has(input));
@@ -150,6 +127,24 @@ function refuseToOverwriteSources(folder: string, names: readonly string[], { in
     code: 'synth/output-is-source',
     next: 'Choose another folder with -o.',
   });
+}
+
+/** An app that edits its output by a fixed path edits the last run's files, not those that it has just staged. */
+function changedSince(time: number, folders: Folders): string[] {
+  const paths = [...folders].flatMap(([folder, files]) =>
+    [...files.keys()].map((name) => join(folder, name)),
+  );
+  return paths.filter((path) => existsSync(path) && statSync(path).ctimeMs > time);
+}
+
+function overwrittenWarning(file: string): Problem {
+  return {
+    severity: 'warning',
+    code: 'synth/edit-lost',
+    message: 'This file was changed while the app ran, and the new output has replaced that change.',
+    at: { file },
+    next: USE_STAGING_FOLDER,
+  };
 }
 
 function foreignWarning(file: string): Problem {

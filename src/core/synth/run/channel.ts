@@ -12,6 +12,8 @@ export const COMPILER_OPTIONS_VARIABLE = 'KEELSON_COMPILER_OPTIONS';
 export const EVENTS_FILE = 'events.jsonl';
 export const VALIDATION_JOB_FILE = 'validation.json';
 export const CONSTRUCT_METADATA_FILE = 'construct-metadata.json';
+export const USE_STAGING_FOLDER =
+  'The App writes to a staging folder first. Reach its files through app.outdir, or $CDK8S_OUTDIR in a command.';
 
 export interface ReportedObject {
   manifest: unknown;
