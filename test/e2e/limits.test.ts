@@ -38,3 +38,11 @@ test('the limit on a file holds in a small heap', async () => {
   truncateSync(join(cwd, 'a.yaml'), LIMITS.fileBytes * 8);
   expect(await refusalOf(cwd)).toMatchObject({ code: 'file/too-large' });
 });
+
+test('more faults than a call can take arguments are all reported', async () => {
+  const labels = Object.fromEntries(Array.from({ length: 140_000 }, (_, at) => [`k${at}`, 1]));
+  const object = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a', labels } };
+  const cwd = tempFolder({ 'a.json': JSON.stringify(object) });
+  const { code, json } = await keelson(['graph', 'check', '-f', '.', '--json'], { cwd });
+  expect([code, json.error.problems.length]).toEqual([2, 140_000]);
+});

@@ -1,5 +1,5 @@
 import { isPathSegment } from '../cluster/paths.js';
-import { describeType, isMap } from '../objects/data.js';
+import { append, describeType, isMap } from '../objects/data.js';
 import { type Problem, throwIfErrors } from '../objects/errors.js';
 import { originOf } from '../objects/object.js';
 import { describeOrigin } from '../objects/origin.js';
@@ -19,7 +19,7 @@ export function checkTargets(targets: readonly Target[]): void {
     if (!target.object.metadata.name) problems.push(unnamed(target));
     if (target.object.metadata.labels?.[LEDGER_LABEL]) problems.push(partOfLedger(target));
     problems.push(...misnamed(target));
-    if (isSecret(target.object)) problems.push(...secretValueProblems(target));
+    if (isSecret(target.object)) append(problems, secretValueProblems(target));
   }
   throwIfErrors(problems);
 }

@@ -6,7 +6,7 @@ import type { GraphNode } from './types.js';
 export const OWNS = 'OWNS';
 
 /** Real ones have two or three links, so a longer one is taken for a loop. */
-const LONGEST_TEMPLATE_CHAIN = 10;
+export const LONGEST_TEMPLATE_CHAIN = 10;
 
 /** The reference to the owner that controls a node, or else to its first. */
 export function ownerReferenceOf(node: GraphNode): NamedReference | undefined {

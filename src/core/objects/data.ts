@@ -47,6 +47,11 @@ export function textOf(value: unknown): string {
   return typeof value === 'object' ? '' : String(value);
 }
 
+/** As `list.push(...items)`, which overflows the stack past some 100,000 items. */
+export function append<T>(list: T[], items: Iterable<T>): void {
+  for (const item of items) list.push(item);
+}
+
 /** What a value is, for "expected X, but found Y" messages. */
 export function describeType(value: unknown): string {
   if (value === null || value === undefined) return 'nothing';

@@ -1,3 +1,4 @@
+import { append } from './data.js';
 import type { Origin } from './origin.js';
 
 /** One thing that is wrong: where it is, what it is and what to do next. */
@@ -67,7 +68,7 @@ export async function collectProblems<T>(
     return await work();
   } catch (error) {
     if (!(error instanceof UserError) || error instanceof WorkError) throw error;
-    for (const problem of error.problems) problems.push(problem);
+    append(problems, error.problems);
     return undefined;
   }
 }

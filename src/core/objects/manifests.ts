@@ -1,4 +1,4 @@
-import { type DataMap, describeType, isMap } from './data.js';
+import { append, type DataMap, describeType, isMap } from './data.js';
 import { type Problem, throwIfErrors } from './errors.js';
 import type { KubeObject, SourcedObject } from './object.js';
 import { describePath, type FieldPath } from './origin.js';
@@ -77,8 +77,8 @@ function faultsOf(value: unknown): Fault[] {
   const metadata = isMap(value.metadata) ? value.metadata : {};
   faults.push(...requiredText(metadata.name ?? metadata.generateName, ['metadata', 'name']));
   faults.push(...optionalText(metadata.namespace, ['metadata', 'namespace']));
-  faults.push(...textMap(metadata.labels, ['metadata', 'labels']));
-  faults.push(...textMap(metadata.annotations, ['metadata', 'annotations']));
+  append(faults, textMap(metadata.labels, ['metadata', 'labels']));
+  append(faults, textMap(metadata.annotations, ['metadata', 'annotations']));
   return faults;
 }
 

@@ -1,3 +1,4 @@
+import { append } from '../objects/data.js';
 import { collectProblems, type Problem, throwIfErrors, UserError } from '../objects/errors.js';
 import { readTextFile, readTextStream } from '../objects/text.js';
 import { readDocuments } from '../objects/yaml/read.js';
@@ -43,7 +44,7 @@ export async function gather(targets: readonly string[], options: SourceOptions)
     const scanned = gathered.files.splice(start);
     const parts = partsOfDevfiles(scanned, options.devfile?.variables);
     for (const file of scanned) if (!parts.has(file.path ?? '')) gathered.files.push(file);
-    for (const [path, found] of faults) if (!parts.has(path)) problems.push(...found);
+    for (const [path, found] of faults) if (!parts.has(path)) append(problems, found);
     // A part is a source after all if it is also named.
     for (const path of parts) if (!gathered.inputs.includes(path)) seen.delete(path);
   }
@@ -62,7 +63,7 @@ export async function gather(targets: readonly string[], options: SourceOptions)
       await addFile(target, true);
     } else {
       const scan = scanFolder(target);
-      passedOver.push(...scan.passedOver);
+      append(passedOver, scan.passedOver);
       await addScanned(scan.files);
     }
   }

@@ -9,7 +9,7 @@ import type { DefinitionEntry } from '../oam/definitions/definition.js';
 import { readDefinitionFiles } from '../oam/definitions/files.js';
 import { entriesOfObjects } from '../oam/definitions/object.js';
 import { toConfiguration } from '../oam/render/configuration.js';
-import { stringAt } from '../objects/data.js';
+import { append, stringAt } from '../objects/data.js';
 import { collectProblems, type Problem, throwIfErrors } from '../objects/errors.js';
 import { objectsIn } from '../objects/manifests.js';
 import type { KubeObject, SourcedObject } from '../objects/object.js';
@@ -109,14 +109,14 @@ async function readApp(
     kind === 'appfile'
       ? readAppfile(document, { namespace, folder, isTrait }, problems)
       : { application: readApplication(document, options, problems), builds: [] };
-  problems.push(...checkApplication(application));
+  append(problems, checkApplication(application));
   if (problems.some(({ severity }) => severity === 'error')) {
     // The application stage is for a controller, which may know types that are unknown here.
     const isRendered = options.stage !== 'application';
     const further = isRendered ? new OamApp(application, builds, catalog).furtherProblems(problems) : [];
     throwIfErrors([...problems, ...further]);
   }
-  warnings.push(...problems);
+  append(warnings, problems);
   return new OamApp(application, builds, catalog, await options.clusterVersion?.());
 }
 
@@ -130,7 +130,7 @@ function objectsAtStage(
   if (stage === 'configuration' || (stage === 'application' && oamVersion === 'v1alpha2')) {
     const lost = beyondV1alpha2(application);
     throwIfErrors(lost);
-    warnings.push(...lost);
+    append(warnings, lost);
   }
   if (stage === 'application') {
     // An Application stays as its author wrote it, unless another version is asked for.
@@ -141,6 +141,6 @@ function objectsAtStage(
     return manifests.map((object) => ({ object, origin: document.origin }));
   }
   const rendered = app.render();
-  warnings.push(...rendered.warnings);
+  append(warnings, rendered.warnings);
   return stage === 'configuration' ? toConfiguration(application, rendered.components) : rendered.objects;
 }

@@ -29,7 +29,7 @@ const expression = fc.record({
 const selector = fc.record({ matchLabels: labels, matchExpressions: fc.array(expression, { maxLength: 2 }) });
 
 const anyObject: fc.Arbitrary<KubeObject> = fc
-  .tuple(fc.nat(11), name, word, labels, selector, selector)
+  .tuple(fc.nat(13), name, word, labels, selector, selector)
   .map(([choice, id, target, own, first, second]) => {
     const metadata = { labels: own };
     const peers = [
@@ -48,6 +48,12 @@ const anyObject: fc.Arbitrary<KubeObject> = fc
       ingress(id, target),
       make('Namespace', id[0], { metadata }),
       make('NetworkPolicy.networking.k8s.io', id, { spec: { podSelector: first, ingress: peers } }),
+      make('DestinationRule.networking.istio.io', id, {
+        spec: { host: own.app === '' ? '*' : target, subsets: [{ name: 'v1' }] },
+      }),
+      make('VirtualService.networking.istio.io', id, {
+        spec: { http: [{ route: [{ destination: { host: target, subset: 'v1' } }] }] },
+      }),
       make('ServiceMonitor.monitoring.coreos.com', id, {
         spec: { selector: first, namespaceSelector: { any: true } },
       }),

@@ -120,6 +120,12 @@ describe('pictures', () => {
     ).toHaveLength(1);
   });
 
+  test.each(['x', '&', 'a-', '\uFFFF'])('are drawn for an endless name of %j', async (piece) => {
+    const svg = await toSvg(pictureOf([deployment('web', reads('secret', piece.repeat(70_000), 'k'))]));
+    expect(svg).toContain('(missing)');
+    expect(svg).not.toContain('\uFFFF');
+  });
+
   test('of a workload do not repeat its edges for each Pod', () => {
     const { edges } = pictureOfView(graph, workloadView(graph, 'default/Deployment/web'));
     expect(edges.filter(({ to }) => to === 'default/Secret/gone')).toMatchObject([

@@ -1,6 +1,7 @@
 import { checkChange } from '../../graph/check/change.js';
 import { holderReads, targetReads } from '../../graph/reads.js';
 import { Graph } from '../../graph/store/graph.js';
+import { append } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { type Address, bareObject } from '../address.js';
 import type { Consent, Removal, Step } from '../plan/types.js';
@@ -36,7 +37,7 @@ export async function assessImpact(
   ];
   const problems: Problem[] = [];
   for (const cluster of new Set(touched.map((address) => address.cluster))) {
-    problems.push(...(await assessCluster(session, cluster, partIn(cluster, proposal), references)));
+    append(problems, await assessCluster(session, cluster, partIn(cluster, proposal), references));
   }
   return problems.map((problem) => {
     if (problem.severity === 'warning') return problem;

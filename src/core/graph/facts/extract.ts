@@ -1,3 +1,4 @@
+import { append } from '../../objects/data.js';
 import type { KubeObject } from '../../objects/object.js';
 import { readSelector } from '../labels.js';
 import { type Found, walk } from '../table/path.js';
@@ -17,7 +18,7 @@ export function factsOf(object: KubeObject, rules: KindRules, context: Context):
   const references = referencesIn(root, rules.references, context);
   const creations: Creation[] = [];
   for (const rule of rules.creates) {
-    for (const place of placesOf(rule, root)) creations.push(...creationsAt(rule, place, context));
+    for (const place of placesOf(rule, root)) append(creations, creationsAt(rule, place, context));
   }
   const installsInto =
     rules.installsInto && (textOf(rules.installsInto, root)?.value ?? context.holder.namespace);

@@ -1,4 +1,5 @@
 import { listAt, stringAt, valueAt } from '../../objects/data.js';
+import { idOf } from '../../objects/identity.js';
 import { matchesPattern } from '../patterns.js';
 import type { Place } from '../table/value.js';
 import type { GraphNode } from '../types.js';
@@ -11,6 +12,7 @@ export function gatekeeperSelections({ root: constraint }: Place): Selection[] {
   const entries = listAt(match, ['kinds']);
   const name = stringAt(match, ['name']) ?? '*';
   const scope = stringAt(match, ['scope']);
+  const violations = violationsById(constraint);
 
   function isOfKind({ group, kind }: GraphNode): boolean {
     if (entries.length === 0) return true;
@@ -37,15 +39,21 @@ export function gatekeeperSelections({ root: constraint }: Place): Selection[] {
       matchesPattern(name, node.name) &&
       labelsAllow(match, 'labelSelector', node, graph),
     attributes(node) {
-      const violation = listAt(constraint, ['status', 'violations']).find((each) => isAbout(each, node));
+      const violation = violations.get(idOf(node));
       if (!violation) return undefined;
       return { violated: 'true', violation_message: stringAt(violation, ['message']) ?? '' };
     },
   });
 }
 
-function isAbout(entry: unknown, node: GraphNode): boolean {
-  return (['kind', 'namespace', 'name'] as const).every(
-    (part) => (stringAt(entry, [part]) ?? '') === node[part],
-  );
+/** The first of each object. */
+function violationsById(constraint: unknown): Map<string, unknown> {
+  const entries = listAt(constraint, ['status', 'violations']).map((violation) => {
+    const part = (field: string): string => stringAt(violation, [field]) ?? '';
+    return [
+      idOf({ namespace: part('namespace'), kind: part('kind'), name: part('name') }),
+      violation,
+    ] as const;
+  });
+  return new Map(entries.reverse());
 }

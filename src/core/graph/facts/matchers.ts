@@ -2,7 +2,7 @@ import { isMap, listAt, stringAt, textOf, valueAt } from '../../objects/data.js'
 import { describeSelector, matchesLabels, readSelector } from '../labels.js';
 import type { ReferenceRule } from '../table/rules.js';
 import type { Place } from '../table/value.js';
-import type { Address } from '../types.js';
+import type { Address, GraphNode } from '../types.js';
 import { gatekeeperSelections } from './gatekeeper.js';
 import { kyvernoSelections } from './kyverno.js';
 import { serviceOfHost } from './targets.js';
@@ -11,6 +11,7 @@ import { POD, type Selection } from './types.js';
 type Matcher = (place: Place, holder: Address) => Selection[];
 
 const ISTIO_ROOT_NAMESPACE = 'istio-system';
+const ANY_HOST = '*';
 const ARGO_NAMESPACE = 'argocd';
 
 /** Ways of choosing targets that a path and a label selector cannot express. Rules call them by name. */
@@ -23,6 +24,13 @@ export const MATCHERS: Readonly<Record<NonNullable<ReferenceRule['matcher']>, Ma
   'istio-credential': istioCredential,
   'argo-project': argoProject,
 };
+
+/** What a matcher finds a node by. For a DestinationRule that is its Service, and for all else its own name. */
+export function lookUpName({ kind, name, object }: GraphNode): string {
+  if (kind !== 'DestinationRule') return name;
+  const host = stringAt(object, ['spec', 'host']) ?? '';
+  return host.startsWith('*') ? ANY_HOST : (serviceOfHost(host)?.name ?? '');
+}
 
 /** The API server refuses a workload whose selector misses its own pods. One that fits gives no edge. */
 function ownTemplate({ value: selector, root }: Place): Selection[] {
@@ -59,6 +67,7 @@ function istioSubset({ value: destination }: Place, holder: Address): Selection[
     namespaces: [...new Set([holder.namespace, home, ISTIO_ROOT_NAMESPACE])],
     expectedIn: [holder.namespace, home],
     labels: [],
+    lookUpNames: [...new Set([service.name, ANY_HOST])],
     description: `the subset "${subset}" of ${service.name}`,
     accepts({ object, namespace }) {
       if (!listAt(object, ['spec', 'subsets']).some((each) => stringAt(each, ['name']) === subset))
@@ -81,6 +90,7 @@ function istioCredential({ value: name, root }: Place, { cluster }: Address): Se
     kind: 'Secret',
     group: '',
     labels: [],
+    lookUpNames: [name],
     description: `the name "${name}" beside the gateway's pods`,
     lookedFor(graph) {
       const namespaces = Array.from(graph.matches({ kind: POD, labels }, cluster), (pods) => pods.namespace);
@@ -110,6 +120,7 @@ function argoProject({ value: name }: Place, { cluster, namespace: own }: Addres
     ...project,
     namespaces,
     labels: [],
+    lookUpNames: [name],
     description: `the name "${name}"`,
     lookedFor: () => namespaces.map((namespace) => ({ ...project, cluster, namespace, name })),
     accepts: (node) => node.name === name,

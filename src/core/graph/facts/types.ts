@@ -54,6 +54,8 @@ export interface Selection {
   readonly labels: Selector;
   /** What the labels of a match's namespace must meet. */
   readonly namespaceLabels?: Selector;
+  /** Narrows the search: the `lookUpName` of every match is among these. */
+  readonly lookUpNames?: readonly string[];
   /** What is looked for, where labels do not say it. */
   readonly description?: string;
   /** What to do when nothing matches, where other objects give no hint. */

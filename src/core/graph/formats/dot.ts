@@ -17,6 +17,8 @@ const COLOURS: Readonly<Record<Role, { fill: string; line: string }>> = {
   other: { fill: '#f3f4f6', line: GREY },
 };
 const LONGEST_LINE = 34;
+/** Longer than any valid id. Graphviz refuses a string of 16 KiB, and an escaped character takes five bytes. */
+const LONGEST_TEXT = 1000;
 
 function coloursOf(node: PictureNode | undefined): { fill: string; line: string } {
   return COLOURS[node ? roleOf(node) : 'other'];
@@ -25,7 +27,8 @@ function coloursOf(node: PictureNode | undefined): { fill: string; line: string 
 /** Graphviz reads entities in every string, and escapes such as `\N` in labels. */
 function escaped(text: string): string {
   return text
-    .replace(/\p{Cc}/gu, '\uFFFD')
+    .slice(0, LONGEST_TEXT)
+    .replace(/[\p{Cc}\p{Surrogate}\uFFFE\uFFFF]/gu, '\uFFFD')
     .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`)
     .replaceAll('\\', '\\\\');
 }
@@ -38,7 +41,7 @@ function attributes(values: Record<string, string | undefined>): string {
 /** Breaks long text after a hyphen or a comma. */
 function wrapped(text: string): string {
   const lines = [''];
-  for (const piece of text.split(/(?<=-|, )/)) {
+  for (const piece of text.slice(0, LONGEST_TEXT).split(/(?<=-|, )/)) {
     const line = lines.pop() ?? '';
     lines.push(
       ...(line !== '' && line.length + piece.length > LONGEST_LINE ? [line, piece] : [line + piece]),

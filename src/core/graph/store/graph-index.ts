@@ -131,10 +131,10 @@ export class GraphIndex implements Surroundings {
 
   /** Lazily, so that asking for one match does not cost all of them. */
   *matches(selection: Selection, cluster: string | undefined): Iterable<GraphNode> {
-    const requirements = this.#table.indexable(selection.labels);
-    for (const namespace of selection.namespaces ??
-      this.#likelyNamespaces(selection, cluster) ?? [undefined]) {
-      for (const nodes of this.#shelves.candidates(selection.kind, requirements, cluster, namespace)) {
+    const indexable = { ...selection, labels: this.#table.indexable(selection.labels) };
+    const namespaces = selection.namespaces ?? this.#likelyNamespaces(indexable, cluster);
+    for (const namespace of namespaces ?? [undefined]) {
+      for (const nodes of this.#shelves.candidates(indexable, cluster, namespace)) {
         for (const node of nodes) if (this.#selects(selection, node)) yield node;
       }
     }
@@ -148,9 +148,8 @@ export class GraphIndex implements Surroundings {
     // A namespace has a name even if its object is not in the graph.
     const written = required.filter(({ key }) => key !== NAMESPACE_NAME_LABEL);
     if (written.length === 0) return undefined;
-    const namespaces = this.#shelves.candidates('Namespace', written, cluster, '');
-    const requirements = this.#table.indexable(selection.labels);
-    const everywhere = this.#shelves.candidates(selection.kind, requirements, cluster, undefined);
+    const namespaces = this.#shelves.candidates({ kind: 'Namespace', labels: written }, cluster, '');
+    const everywhere = this.#shelves.candidates(selection, cluster, undefined);
     if (sizeOf(namespaces) >= sizeOf(everywhere)) return undefined;
     return namespaces.flatMap((nodes) => Array.from(nodes, ({ name }) => name));
   }

@@ -1,4 +1,5 @@
 import { textOf } from '../../objects/data.js';
+import { lookUpName } from '../facts/matchers.js';
 import {
   ANY_KIND,
   EVERY_NAMESPACE,
@@ -51,7 +52,7 @@ export class Referrers {
   selectorsNear(node: GraphNode, namespaceLabels: Labels): SelectorReference[] {
     const ofNamespace = termsOf(namespaceLabels).map(asNamespaceTerm);
     const keys = [...kindsOf(node), ANY_KIND].flatMap((kind) => {
-      const terms = ['', ...termsOf(labelsAs(kind, node)), ...ofNamespace];
+      const terms = ['', asNameTerm(lookUpName(node)), ...termsOf(labelsAs(kind, node)), ...ofNamespace];
       return [node.namespace, EVERY_NAMESPACE].flatMap((namespace) => {
         return terms.map((term) => keyOf(node.cluster, namespace, kind, term));
       });
@@ -63,6 +64,7 @@ export class Referrers {
     const choices = [
       ...this.#choicesOfTerms(selection.labels),
       ...this.#choicesOfTerms(selection.namespaceLabels ?? []).map((terms) => terms.map(asNamespaceTerm)),
+      ...(selection.lookUpNames ? [selection.lookUpNames.map(asNameTerm)] : []),
     ];
     return (selection.namespaces ?? [EVERY_NAMESPACE]).flatMap((namespace) => {
       const options = (choices.length > 0 ? choices : [['']]).map((terms) => {
@@ -82,6 +84,10 @@ export class Referrers {
 
 function termsOf(labels: Labels): string[] {
   return Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${textOf(value)}`]);
+}
+
+function asNameTerm(name: string): string {
+  return `name ${name}`;
 }
 
 function asNamespaceTerm(term: string): string {

@@ -1,5 +1,6 @@
 import { textOf } from '../../objects/data.js';
-import { ANY_KIND, POD } from '../facts/types.js';
+import { lookUpName } from '../facts/matchers.js';
+import { ANY_KIND, POD, type Selection } from '../facts/types.js';
 import { type Labels, NAMESPACE_NAME_LABEL, type Requirement } from '../labels.js';
 import { Multimap } from '../multimap.js';
 import type { GraphNode } from '../types.js';
@@ -25,6 +26,7 @@ class Shelf {
   readonly #kind: string;
   /** By key, then value. Built when first asked for, since most kinds are never selected. */
   #byLabel?: Map<string, Multimap<GraphNode>>;
+  #byName?: Multimap<GraphNode>;
 
   constructor(kind: string) {
     this.#kind = kind;
@@ -32,6 +34,7 @@ class Shelf {
 
   file(node: GraphNode, action: 'add' | 'delete'): void {
     this.nodes[action](node);
+    this.#byName?.[action](lookUpName(node), node);
     if (this.#byLabel) this.#fileLabels(this.#byLabel, node, action);
   }
 
@@ -43,6 +46,14 @@ class Shelf {
       if (byValue.size > 0) byLabel.set(key, byValue);
       else byLabel.delete(key);
     }
+  }
+
+  named(name: string): ReadonlySet<GraphNode> {
+    if (!this.#byName) {
+      this.#byName = new Multimap();
+      for (const node of this.nodes) this.#byName.add(lookUpName(node), node);
+    }
+    return this.#byName.get(name);
   }
 
   /** The nodes that meet the rarest of the requirements. */
@@ -94,10 +105,9 @@ export class Shelves {
     return this.#clusters.get(cluster) ?? new Map();
   }
 
-  /** Sets that between them hold every node that has the kind and meets the requirements. */
+  /** Sets that between them hold every node that a selection can match. Its labels must be indexable. */
   candidates(
-    kind: string,
-    requirements: readonly Requirement[],
+    { kind, labels, lookUpNames }: Pick<Selection, 'kind' | 'labels' | 'lookUpNames'>,
     cluster: string | undefined,
     namespace: string | undefined,
   ): ReadonlySet<GraphNode>[] {
@@ -109,7 +119,8 @@ export class Shelves {
       namespace === undefined
         ? this.#acrossNamespaces(cluster, kind)
         : this.#clusters.get(cluster)?.get(namespace)?.get(kind);
-    return shelf?.narrowed(requirements) ?? [];
+    if (!shelf) return [];
+    return lookUpNames?.map((name) => shelf.named(name)) ?? shelf.narrowed(labels);
   }
 
   /** A workload is on the shelf of Pods too, and must be given only once. */

@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { append } from '../../objects/data.js';
 import { collectProblems, type Problem, throwIfErrors, UserError } from '../../objects/errors.js';
 import { readTextFile, unreadable } from '../../objects/text.js';
 import type { RulesFile } from './rules.js';
@@ -14,7 +15,7 @@ export async function loadTable(paths: readonly string[], cwd: string): Promise<
   for (const path of paths) {
     for (const file of (await collectProblems(problems, () => rulesFilesAt(path, cwd))) ?? []) {
       await collectProblems(problems, async () => {
-        rules.push(...readRules(await readTextFile(resolve(cwd, file), file), file));
+        append(rules, readRules(await readTextFile(resolve(cwd, file), file), file));
       });
     }
   }

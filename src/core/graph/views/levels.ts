@@ -2,7 +2,7 @@ import { toMermaid } from '../formats/mermaid.js';
 import { pictureOfView } from '../formats/picture.js';
 import { byId, compareText } from '../ids.js';
 import { Multimap } from '../multimap.js';
-import { OWNS, ownerReferenceOf } from '../owners.js';
+import { LONGEST_TEMPLATE_CHAIN, OWNS, ownerReferenceOf } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
 import { type Filter, filterNodes, passes } from './filter.js';
@@ -105,7 +105,7 @@ function workloadOf(graph: Graph, start: GraphNode): GraphNode {
     if (!FOLDED_KINDS.includes(node.kind)) return node;
     const reference = ownerReferenceOf(node);
     const owner = reference && graph.index.find(reference.target);
-    if (owner) chain.add(owner);
+    if (owner && chain.size <= LONGEST_TEMPLATE_CHAIN) chain.add(owner);
   }
   return start;
 }
