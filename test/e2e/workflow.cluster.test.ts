@@ -150,7 +150,10 @@ describe.skipIf(noCluster())('two clusters', () => {
       const run = (line) => keelson(`${line} --kubeconfig kubeconfig --json`);
       const copies = async () => [(await data()).web?.key, (await data(edge)).web?.key];
 
-      expect((await run('up -f app.yaml --yes')).json.error.message).toMatch(/edge:.*not found/);
+      const refused = await run('up -f app.yaml --yes');
+      expect(refused.json.error.message).toBe(
+        `The namespace "${namespace}" does not exist in cluster "edge".`,
+      );
       expect(await copies()).toEqual([undefined, undefined]);
       await edge.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } });
       expect((await run('up -f app.yaml --yes')).json.status).toBe('succeeded');
