@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { Args, Flags, type Interfaces } from '@oclif/core';
 import { resolveKinds } from '../core/graph/address.js';
 import { parseSelector } from '../core/graph/labels.js';
@@ -9,6 +8,7 @@ import type { Problem } from '../core/objects/errors.js';
 import { readingProgress } from '../ui/graph/progress.js';
 import { printProblems } from '../ui/problems.js';
 import { kubeconfigFlag, repeatable, sourceFlags, sourceOptions } from './flags.js';
+import { tuneForOnePass } from './one-pass.js';
 import { rulesFlags, trustOf } from './rules-flags.js';
 
 export const idArg = Args.string({
@@ -81,8 +81,7 @@ const CONTEXT_ALONE: Problem = {
 
 /** Opens the graph that the flags describe, showing progress and warnings on stderr. */
 export async function graphFromFlags(flags: GraphFlagValues): Promise<OpenGraph> {
-  // One pass over the objects ends before inlining pays: on 10,000, it took a quarter of the CPU time.
-  setFlagsFromString('--no-turbo-inlining');
+  tuneForOnePass();
   const options = openOptions(flags);
   if (flags.context && !options.live) printProblems([CONTEXT_ALONE]);
   const progress = readingProgress();
