@@ -44,6 +44,11 @@ function findKinds(models: Set<string>): Kind[] {
     });
 }
 
+/** The client writes `_default` for a reserved word, and underscores for hyphens. */
+function keyOf(field: string): string {
+  return field.startsWith('x_kubernetes') ? `'${field.replaceAll('_', '-')}'` : field.replace(/^_/, '');
+}
+
 /** An interface for each kind's props, and for each model that those lead to. */
 function interfaces(kinds: Kind[], models: Set<string>): string[] {
   const props = new Map(kinds.map(({ model, className }) => [model, `${className}Props`]));
@@ -59,13 +64,12 @@ function interfaces(kinds: Kind[], models: Set<string>): string[] {
   for (const model of needed) {
     const source = readFileSync(`${CLIENT}/models/${model}.d.ts`, 'utf8');
     const body = source.slice(source.indexOf('export declare class'), source.indexOf('static readonly'));
-    const fields = [...body.matchAll(FIELD)]
-      .filter(([, , name]) => !(props.has(model) && NOT_PROPS.has(name)))
-      .map(([, comment = '', name, optional, type]) => {
-        // The client writes `_default` for a field whose name is a reserved word.
-        const field = `readonly ${name.replace(/^_/, '').replace(/^x_kubernetes.*/, (key) => `'${key.replaceAll('_', '-')}'`)}`;
-        return `    ${comment.replace(/\\(['"])/g, '$1')}${field}${optional}: ${type.replace(/\w+/g, refer)};\n`;
-      });
+    const fields: string[] = [];
+    for (const [, comment = '', name, optional, type] of body.matchAll(FIELD)) {
+      if (props.has(model) && NOT_PROPS.has(name)) continue;
+      const unescaped = comment.replace(/\\(['"])/g, '$1');
+      fields.push(`    ${unescaped}readonly ${keyOf(name)}${optional}: ${type.replace(/\w+/g, refer)};\n`);
+    }
     declarations.push(`export interface ${refer(model)} {\n${fields.join('')}}`);
   }
   return declarations;
@@ -76,6 +80,7 @@ import { ApiObject, type GroupVersionKind } from './index.js';
 export type IntOrString = number | string;
 /** For code written against \`cdk8s import\`. A plain number or string does as well. */
 export declare const IntOrString: { fromNumber(value: number): IntOrString; fromString(value: string): IntOrString };
+export type Quantity = string;
 /** For code written against \`cdk8s import\`. A plain string does as well. */
 export declare const Quantity: { fromNumber(value: number): string; fromString(value: string): string };`;
 

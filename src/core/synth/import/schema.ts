@@ -1,4 +1,5 @@
 import { type DataMap, isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
+import { letters } from '../letters.js';
 import type { Kind } from './module.js';
 
 const SCALAR_TYPES = new Set(['string', 'number', 'integer', 'boolean']);
@@ -8,11 +9,6 @@ const USABLE_FIELD = /^\$?[_-]*[A-Za-z][\w.-]*(\/[\w.-]*)?$/;
 const INHERITED_FIELD = /^(constructor|toString|toLocaleString|valueOf|hasOwnProperty|isPrototypeOf)$/;
 const USABLE_ENUM_VALUE = /^(?!.*\*\/)[ -~]+$/;
 const NOT_PROPS = new Set(['apiVersion', 'kind', 'status']);
-
-/** What is left of a name once the generator has changed its case and dropped its separators. */
-function letters(name: string): string {
-  return name.toLowerCase().replace(/[^a-z\d]/g, '');
-}
 
 /**
  * Reduces schemas to what json2jsii turns into sound code. Whatever it would mangle or drop becomes `any`,

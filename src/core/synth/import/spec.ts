@@ -22,8 +22,9 @@ const UNSUPPORTED: Readonly<Record<string, string>> = {
 /** Reads `[NAME:=]SOURCE`, as cdk8s-cli writes it. */
 export function readImportSpec(text: string): ImportSpec {
   const [, name, source = text] = /^([\w.-]+):=(.*)$/.exec(text) ?? [];
-  if (source === 'k8s' || source === 'cluster')
+  if (source === 'k8s' || source === 'cluster') {
     return { name, source: { kind: 'cluster', withCrds: source === 'cluster' } };
+  }
   const release = /^k8s@v?(\d+\.\d+\.\d+)$/.exec(source)?.[1];
   if (release) {
     const location = `https://raw.githubusercontent.com/kubernetes/kubernetes/v${release}/api/openapi-spec/swagger.json`;

@@ -112,8 +112,9 @@ export class ApiObject extends Construct {
     const rendered = object.toJson();
     if (!(#patches in object)) return rendered;
     const given = object.#given;
-    if (given !== rendered)
+    if (given !== rendered) {
       warnOfLosses(object, object.#patches.map(operationOf), { given, final: rendered });
+    }
     return object.#rendering(() => applyOperations(rendered, object.#finalPatches.map(operationOf)));
   }
 
@@ -128,11 +129,13 @@ export class ApiObject extends Construct {
 }
 
 function apiGroupOf({ apiVersion, node }: ApiObject): string {
-  if (typeof apiVersion !== 'string')
+  if (typeof apiVersion !== 'string') {
     throw new Error(`'${node.path}' has no apiVersion. Add one, such as "v1".`);
+  }
   const [group = '', version, extra] = apiVersion.split('/');
-  if (extra !== undefined)
+  if (extra !== undefined) {
     throw new Error(`invalid apiVersion ${apiVersion}, expecting GROUP/VERSION or VERSION.`);
+  }
   return version === undefined ? 'core' : group;
 }
 

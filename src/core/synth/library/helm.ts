@@ -55,7 +55,8 @@ function template(releaseName: string, props: HelmProps): string {
       `unable to execute '${helmExecutable}' to render Helm chart. Install Helm, or set helmExecutable.`,
     );
   }
-  if (helm.status !== 0)
+  if (helm.status !== 0) {
     throw new Error(`helm template ${chart} failed: ${helm.error?.message ?? helm.stderr.trim()}`);
+  }
   return helm.stdout;
 }

@@ -60,17 +60,13 @@ function refuseHandWrittenChart(file: string): void {
 function importedCrds(apps: readonly ConstructApp[]): Map<string, string> {
   const files = new Map<string, string>();
   for (const { config, folder } of apps) {
-    const specs = (config?.texts('imports') ?? [])
-      .filter((text) => !/^(.*:=)?helm:/.test(text))
-      .map(readImportSpec);
-    for (const { source } of specs) {
+    const specs = config?.texts('imports').filter((text) => !/^(.*:=)?helm:/.test(text)) ?? [];
+    for (const { source } of specs.map(readImportSpec)) {
       if (source.kind !== 'crds') continue;
       const stem = basename(source.location, extname(source.location)).replace(/[^\w.-]/g, '-');
       const isTaken = files.has(join('crds', `${stem}.yaml`));
-      files.set(
-        join('crds', isTaken ? `${stem}-${files.size}.yaml` : `${stem}.yaml`),
-        readLocation(source.location, folder),
-      );
+      const name = isTaken ? `${stem}-${files.size}.yaml` : `${stem}.yaml`;
+      files.set(join('crds', name), readLocation(source.location, folder));
     }
   }
   return files;

@@ -55,10 +55,7 @@ export function warn(construct: IConstruct, warning: Omit<Problem, 'severity' | 
 
 /** Tells the CLI if that runs the app, and Node's own warning channel otherwise. */
 export function warnAt(at: Origin, warning: Omit<Problem, 'severity' | 'at'>): void {
+  const { code, message, next } = warning;
   if (runFolder) recordEvent({ type: 'warning', problem: { ...warning, severity: 'warning', at } });
-  else
-    process.emitWarning(`${describeOrigin(at)}: ${warning.message}`, {
-      code: warning.code,
-      detail: warning.next,
-    });
+  else process.emitWarning(`${describeOrigin(at)}: ${message}`, { code, detail: next });
 }

@@ -1,6 +1,7 @@
 import jsonPatch from 'fast-json-patch';
 import { getOwn, isMap } from '../../../objects/data.js';
 import { describePath, type FieldPath } from '../../../objects/origin.js';
+import { letters } from '../../letters.js';
 import type { ApiObject } from '../api-object.js';
 import { isCreatedByApp, warn } from './diagnostics.js';
 import { copyOf, type Operation } from './patches.js';
@@ -51,7 +52,6 @@ function valuesAt(root: unknown, steps: readonly string[]): unknown[] {
 function childOf(parent: unknown, key: string): unknown {
   if (Array.isArray(parent)) return parent[Number(key)];
   if (!isMap(parent)) return key === 'value' ? parent : undefined;
-  const letters = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
   return getOwn(parent, key) ?? Object.entries(parent).find(([name]) => letters(name) === letters(key))?.[1];
 }
 

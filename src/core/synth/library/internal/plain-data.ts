@@ -16,10 +16,10 @@ export interface Cleaning {
 /** A copy without null and undefined fields. Throws for a value that has no form in a manifest. */
 export function clean(value: unknown, cleaning: Cleaning, path: (string | number)[] = []): unknown {
   if (typeof value !== 'object' || value === null) return value ?? undefined;
-  if (Array.isArray(value))
-    return cleaning.dropEmpty && value.length === 0
-      ? undefined
-      : value.map((item, index) => cleanChild(item, index, cleaning, path));
+  if (Array.isArray(value)) {
+    if (cleaning.dropEmpty && value.length === 0) return undefined;
+    return value.map((item, index) => cleanChild(item, index, cleaning, path));
+  }
   if (!isPlainMap(value)) throw notPlain(value, path);
 
   const copy: DataMap = {};

@@ -51,6 +51,7 @@ export function validateTree(root: IConstruct): void {
   const failures = root.node.findAll().flatMap(({ node }) => {
     return node.validate().map((message) => `\n  [${node.path}] ${message}`);
   });
-  if (failures.length > 0)
+  if (failures.length > 0) {
     throw new Error(`Validation failed with the following errors:${failures.join('')}`);
+  }
 }

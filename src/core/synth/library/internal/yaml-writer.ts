@@ -62,8 +62,8 @@ class BlockWriter {
     if (value === null || value === undefined) return 'null';
     if (typeof value === 'string' && SIMPLE_VALUE.test(value) && !NOT_PLAIN.test(value)) return value;
     if (typeof value === 'string' && /^\d+$/.test(value)) return `"${value}"`;
-    if (typeof value === 'boolean' || (Number.isSafeInteger(value) && !Object.is(value, -0)))
-      return `${value}`;
+    const isInteger = Number.isSafeInteger(value) && !Object.is(value, -0);
+    if (isInteger || typeof value === 'boolean') return `${value}`;
     const text = this.#oneLiners.get(value) ?? scalarAt(value, indent);
     if (!text.includes('\n')) this.#oneLiners.set(value, text);
     return text;
