@@ -31,6 +31,7 @@ function compile(file: string, compilerOptions: CompilerOptions): string {
     format: 'cjs',
     target: `node${process.versions.node}`,
     supported: { 'dynamic-import': false },
+    logOverride: { 'empty-import-meta': 'error' },
     tsconfigRaw: { compilerOptions },
     legalComments: 'none',
     sourcemap: 'external',

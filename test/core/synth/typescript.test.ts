@@ -98,6 +98,16 @@ test('lines stay true around an import that follows a statement', async () => {
   );
 });
 
+test.each(['import.meta.url', 'await 1'])(
+  '%s in a CommonJS project is refused, with the remedy',
+  async (code) => {
+    await expect(load(`const data = { key: ${code} };`)).rejects.toMatchObject({
+      at: { file: 'main.ts', line: 1 },
+      next: expect.stringContaining('"type": "module"'),
+    });
+  },
+);
+
 test.each([
   ['emitDecoratorMetadata', tsconfig({ emitDecoratorMetadata: true })],
   ['settings for ts-node', tsconfig({}, { 'ts-node': { require: ['dotenv/config'] } })],

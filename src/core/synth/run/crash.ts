@@ -29,7 +29,7 @@ function asCompilerError(error: Error): Explanation | undefined {
   const [position] = userFrames(error);
   // The compiler counts columns from 0.
   const at = position && { ...position, column: (position.column ?? 0) + 1 };
-  return { message, at, next: message.startsWith('Top-level await') ? MAKE_ES_MODULE : undefined };
+  return { message, at, next: message.includes('"cjs" output format') ? MAKE_ES_MODULE : undefined };
 }
 
 /** The library's errors know a better place than their stack does, such as the line that made a construct. */
@@ -39,7 +39,7 @@ function asLibraryError({ message, at, next }: Explanation): Explanation | undef
 
 function asAppError(error: Error & Explanation): Explanation {
   const [at, ...callers] = userFrames(error);
-  const message = error.message.replace(/\nRequire stack:.*/s, '');
+  const message = error.message.replace(/\nRequire stack:.*/s, '').trimEnd();
   const headline = error.name === 'Error' ? message : `${error.name}: ${message}`;
   const trail = callers
     .slice(0, CALLERS_SHOWN)
