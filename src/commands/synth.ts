@@ -3,6 +3,7 @@ import { Flags, type Interfaces } from '@oclif/core';
 import { cdk8sScriptFlags } from '../cli/cdk8s-flags.js';
 import { KeelsonCommand } from '../cli/command.js';
 import { clusterFlags, outputFlag, sourceFlags, sourceOptions } from '../cli/flags.js';
+import { tuneForOnePass } from '../cli/one-pass.js';
 import type { Round } from '../core/sources/repeat-on-change.js';
 import { synthesize } from '../core/sources/synthesize.js';
 import { asStream, type Output, type Written, writeOutput } from '../core/synth/output/write.js';
@@ -82,6 +83,7 @@ export default class Synth extends KeelsonCommand {
   async run(): Promise<SynthResult> {
     const { flags } = await this.parse(Synth);
     if (flags.watch) return this.watch(flags);
+    tuneForOnePass();
     const { output, written } = await this.synthesize(flags);
     const objects = output.files.flatMap(({ documents }) => documents.map(({ value }) => value));
     return { objects, files: written?.written };
