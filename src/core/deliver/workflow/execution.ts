@@ -9,12 +9,15 @@ import type { StepStatus } from './condition.js';
 import { awaitedBy } from './order.js';
 import { type Program, takesInputs } from './program.js';
 import { type Performer, runSteps, type StepState } from './scheduler.js';
+import { SecretValues } from './secret-values.js';
 import { readAction } from './steps/index.js';
 
 /** How far a workflow has come, as the ledger keeps it while the run is suspended. */
 export interface SavedExecution {
   steps: [name: string, state: StepState][];
   outputs: [name: string, value: unknown][];
+  /** The values of Secrets that are among the outputs. */
+  secrets?: string[];
 }
 
 export interface PendingApproval {
@@ -29,6 +32,7 @@ export class Execution implements Performer {
   readonly #run: Run;
   readonly #states: Map<string, StepState>;
   readonly #outputs: Map<string, unknown>;
+  readonly #secrets: SecretValues;
   readonly #approved: Set<string>;
   readonly #pending = new Map<Step, PendingApproval>();
   readonly #awaited: ReadonlySet<Step | undefined>;
@@ -39,18 +43,22 @@ export class Execution implements Performer {
     this.#run = run;
     this.#states = new Map(saved.steps);
     this.#outputs = new Map(saved.outputs);
+    this.#secrets = new SecretValues(saved.secrets);
     this.#approved = new Set(saved.steps.map(([name]) => name));
     this.#awaited = new Set([...program.order.values()].flatMap(awaitedBy));
   }
 
   get saved(): SavedExecution {
-    return { steps: [...this.#states], outputs: [...this.#outputs] };
+    const outputs = [...this.#outputs];
+    return { steps: [...this.#states], outputs, secrets: this.#secrets.foundIn(outputs) };
   }
 
   /** Of the steps that have failed. */
   get problems(): Problem[] {
     return [...this.#program.order.keys()].flatMap((step) => {
-      const problems = this.#states.get(step.name)?.problems ?? [];
+      const problems = (this.#states.get(step.name)?.problems ?? []).map((problem) => {
+        return { ...problem, message: this.#secrets.masked(problem.message) };
+      });
       if (this.#isImplied) return problems;
       return problems.map((problem) => {
         return {
@@ -98,6 +106,7 @@ export class Execution implements Performer {
       return 'suspended';
     }
     const results = await action.perform(this.#stepRun(written, deadline));
+    this.#secrets.learnFrom(results);
     this.#setOutputs(step, results);
     return 'succeeded';
   }
@@ -136,7 +145,11 @@ export class Execution implements Performer {
       deadline,
       patienceMs,
       apply: ({ objects, checks }) => run.apply(objects, checks),
-      awaitHealth: (targets) => run.awaitHealth(targets, patienceMs()),
+      awaitHealth: async (targets) => {
+        const live = await run.awaitHealth(targets, patienceMs());
+        this.#secrets.learnFrom([...live.values()]);
+        return live;
+      },
     };
   }
 

@@ -189,6 +189,33 @@ describe.skipIf(noCluster())('a workflow', () => {
     });
   });
 
+  test("no failure quotes a Secret's value, also after a resume", async () => {
+    const oam = await TestApplication.create();
+    const login = secret('login', { password: 'hunter2' });
+    await oam.app.plant(login);
+    const output = (valueFrom) => ({ outputs: [{ name: 'password', valueFrom }] });
+    const reading = (valueFrom) => step('read', 'read-object', oam.app.ref(login), output(valueFrom));
+    const refusal = { message: expect.stringContaining('"***"') };
+    const faulty = steps(reading('output.value.data.password + 1'));
+    await expect(oam.up(faulty, { allowEmpty: true })).rejects.toMatchObject(refusal);
+
+    const own = {
+      name: 'own',
+      type: 'k8s-objects',
+      properties: { objects: [secret('own', { key: 'word' })] },
+    };
+    const components = [{ ...own, ...output('output.data.key + 1') }];
+    await expect(oam.up({ components, ...steps(applying('own')) })).rejects.toMatchObject(refusal);
+
+    const misused = steps(
+      reading('output.value.data.password'),
+      step('ask', 'suspend', {}),
+      step('pause', 'suspend', {}, takes('password', 'duration')),
+    );
+    await oam.up(misused, { allowEmpty: true });
+    await expect(oam.up(misused, { allowEmpty: true, resume: true })).rejects.toMatchObject(refusal);
+  });
+
   test('waits for another app to be running', async () => {
     const oam = await TestApplication.create();
     const { namespace } = oam.app;
