@@ -35,10 +35,30 @@ function app(number: number): object[] {
   ];
 }
 
+function manyObjects(count: number): object[] {
+  return Array.from({ length: count / 5 }, (_, index) => app(index)).flat();
+}
+
 function writeManifests(folder: string, objects: number): string {
   const file = join(folder, `${objects}.yaml`);
-  writeFileSync(file, writeYamlStream(Array.from({ length: objects / 5 }, (_, index) => app(index)).flat()));
+  writeFileSync(file, writeYamlStream(manyObjects(objects)));
   return file;
+}
+
+/** As `kubectl get -o json` prints it. */
+function writeJsonList(folder: string, objects: number): string {
+  const file = join(folder, `${objects}.json`);
+  writeFileSync(
+    file,
+    JSON.stringify({ apiVersion: 'v1', kind: 'List', items: manyObjects(objects) }, null, 4),
+  );
+  return file;
+}
+
+function checkBesideKubectl(file: string) {
+  const check = () => timeKeelson(['graph', 'check', '-f', file]);
+  const label = () => timeProcess(program('kubectl'), ['label', '--local', '-f', file, 'a=b', '-o', 'name']);
+  return inTurns(5, check, label);
 }
 
 /** One run of the check, which writes down its own peak memory as it exits. */
@@ -53,10 +73,7 @@ function checkWithMemory(file: string, folder: string): { ms: number; megabytes:
 const benchmark: Benchmark = () =>
   inTempFolder(async (folder) => {
     const [large, huge] = [10_000, 100_000].map((objects) => writeManifests(folder, objects));
-    const check = () => timeKeelson(['graph', 'check', '-f', large]);
-    const label = () =>
-      timeProcess(program('kubectl'), ['label', '--local', '-f', large, 'a=b', '-o', 'name']);
-    const againstKubectl = await inTurns(5, check, label);
+    const againstKubectl = await checkBesideKubectl(large);
     const { ms, megabytes } = checkWithMemory(huge, folder);
     return [
       {
@@ -64,6 +81,12 @@ const benchmark: Benchmark = () =>
         peer: '`kubectl label --local`',
         ...againstKubectl,
         atMost: 0.8,
+      },
+      {
+        name: '`graph check`, 10,000 objects in one JSON `List`',
+        peer: '`kubectl label --local`',
+        ...(await checkBesideKubectl(writeJsonList(folder, 10_000))),
+        atMost: 1,
       },
       {
         name: '`graph check`, 100,000 objects',

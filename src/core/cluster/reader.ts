@@ -67,7 +67,7 @@ export class Reader implements ClusterReader {
     try {
       return await this.#readPages(resource, options, PAGE_SIZE);
     } catch (error) {
-      if (!hasReason(error, 'Expired')) throw error;
+      if (!hasReason(error, 'Expired', 'Gone')) throw error;
       // The snapshot that the pages came from is gone. A list in one piece cannot lose that race again.
       return this.#readPages(resource, options);
     }

@@ -23,6 +23,30 @@ async function frozenApp(name) {
 }
 
 describe.skipIf(noCluster())('the ledger', () => {
+  test('keeps __proto__ and constructor as plain names and keys, through a rollback', async () => {
+    const app = await TestApp.create({ name: 'constructor' });
+    const role = {
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind: 'Role',
+      metadata: { name: '__proto__' },
+    };
+    const settings = (value) => {
+      return configMap('constructor', { ['__proto__']: value }, { labels: { constructor: value } });
+    };
+    await app.up([role, settings('old')]);
+    const { changes } = await app.up([settings('new')]);
+    expect(changes.flatMap(({ fields = [] }) => fields)).toContainEqual({
+      path: 'data.__proto__',
+      before: 'old',
+      after: 'new',
+    });
+    expect(await app.live(role)).toBeUndefined();
+
+    await app.rollback(1);
+    expect(Object.entries((await app.live(settings())).data)).toEqual([['__proto__', 'old']]);
+    expect(await app.listed()).toEqual(['__proto__', 'constructor']);
+  });
+
   test('is whole for 5,000 objects that do not compress', async () => {
     const app = await TestApp.create();
     const noise = (seed, outputLength) =>
