@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { isMap } from '../objects/data.js';
+import { sha256 } from '../objects/digest.js';
 
 /** A short hash of JSON data that does not depend on the order of its keys. */
 export function digestOf(data: unknown): string {
@@ -7,7 +7,7 @@ export function digestOf(data: unknown): string {
 }
 
 export function digestOfBytes(bytes: string | Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex').slice(0, 24);
+  return sha256(bytes).slice(0, 24);
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {

@@ -1,8 +1,9 @@
 import { hasReason } from '../cluster/errors.js';
 import type { Cluster, ObjectRef, ObjectType } from '../cluster/types.js';
+import { groupBy } from '../objects/collections.js';
 import { type KubeObject, nameOf } from '../objects/object.js';
 import { type Address, addressKey } from './address.js';
-import { concurrently, groupBy } from './collections.js';
+import { concurrently } from './concurrency.js';
 import { LEDGER_LABEL } from './ledger/format.js';
 import type { Clusters } from './session.js';
 

@@ -1,6 +1,7 @@
+import { groupBy } from '../objects/collections.js';
 import { UserError } from '../objects/errors.js';
 import type { App } from './app.js';
-import { concurrently, groupBy } from './collections.js';
+import { concurrently } from './concurrency.js';
 import { type HealthReport, judge } from './health/judge.js';
 import type { Entry, Revision } from './ledger/format.js';
 import { Lease } from './ledger/lease.js';

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { uniqueBy } from '../objects/collections.js';
 import { collectProblems, type Problem, ProblemsError } from '../objects/errors.js';
 import { parseDocument, readNamed, type Surroundings, type Text } from './flatten/documents.js';
 import { assemble, type FlattenOptions } from './flatten/flatten.js';
@@ -33,7 +34,7 @@ export async function validateAll(
     (text) => validate(text, options),
   );
   const all = [...unreadable, ...results.flatMap(({ problems }) => problems)];
-  const problems = [...new Map(all.map((problem) => [JSON.stringify(problem), problem])).values()];
+  const problems = uniqueBy(all, JSON.stringify);
   if (unreadable[0]) throw new ProblemsError(unreadable[0], problems);
   return { problems, isComplete: results.every(({ isComplete }) => isComplete) };
 }

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { Edge, GraphNode } from '../graph/types.js';
 import { stringAt } from '../objects/data.js';
+import { sha256 } from '../objects/digest.js';
 import { isSecret } from '../objects/secrets.js';
 import type { EdgeRow, ResourceRow } from './types.js';
 
@@ -10,15 +10,11 @@ const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 
 const rows = new WeakMap<GraphNode, ResourceRow>();
 
-function digestOf(text: string): string {
-  return createHash('sha256').update(text).digest('base64url');
-}
-
 /** A name or id in a form that any store takes, so that one odd object cannot block the writing of all. */
 export function storable(text: string): string {
   const clean = text.replace(UNSTORABLE, '\uFFFD');
   if (clean.length <= LONGEST_KEY) return clean;
-  return `${clean.slice(0, LONGEST_KEY).replace(UNSTORABLE, '')}~${digestOf(text)}`;
+  return `${clean.slice(0, LONGEST_KEY).replace(UNSTORABLE, '')}~${sha256(text, 'base64url')}`;
 }
 
 export function rowOf(node: GraphNode): ResourceRow {
@@ -38,7 +34,7 @@ export function rowOf(node: GraphNode): ResourceRow {
     kind: storable(node.kind),
     name: storable(node.name),
     uid: uid && storable(uid),
-    digest: digestOf(JSON.stringify([object, version])),
+    digest: sha256(JSON.stringify([object, version]), 'base64url'),
     object,
   };
   rows.set(node, row);

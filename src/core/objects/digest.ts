@@ -1,4 +1,10 @@
+import type { BinaryToTextEncoding } from 'node:crypto';
+
 /** Loads `node:crypto` on first use, which most runs are spared. */
-export function digestOf(algorithm: string, data: string | Uint8Array): Buffer {
+export function hashOf(algorithm: string, data: string | Uint8Array): Buffer {
   return process.getBuiltinModule('node:crypto').createHash(algorithm).update(data).digest();
+}
+
+export function sha256(data: string | Uint8Array, encoding: BinaryToTextEncoding = 'hex'): string {
+  return hashOf('sha256', data).toString(encoding);
 }

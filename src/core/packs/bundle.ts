@@ -1,8 +1,8 @@
 import { listAt, stringAt } from '../objects/data.js';
+import { sha256 } from '../objects/digest.js';
 import { UserError } from '../objects/errors.js';
 import { readOneDocument } from '../objects/yaml/read.js';
 import { readArchive } from './archive.js';
-import { sha256 } from './digest.js';
 import { normalPath } from './layout.js';
 
 /** Node has this global, but TypeScript declares it only for browsers. */

@@ -2,9 +2,9 @@ import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { sha256 } from '../objects/digest.js';
 import { type Problem, ProblemsError, UserError } from '../objects/errors.js';
 import { isWasm, readBundle } from './bundle.js';
-import { sha256 } from './digest.js';
 import { BUNDLE_FILE, METADATA_FILE } from './layout.js';
 import { runProgram } from './programs.js';
 
@@ -13,7 +13,8 @@ const CACHE_FORMAT = 'v1';
 
 /** Compiles one Rego file to WebAssembly, or takes the result of an earlier run. `file` is for messages. */
 export async function compile(source: string, entrypoint: string, file: string): Promise<Buffer> {
-  const cacheFile = join(cacheFolder(), `${sha256(entrypoint, '\n', source)}.wasm`);
+  const key = sha256(`${entrypoint}\n${source}`);
+  const cacheFile = join(cacheFolder(), `${key}.wasm`);
   const cached = await readFile(cacheFile).catch(() => undefined);
   if (cached && isWasm(cached)) return cached;
   const wasm = await build(source, entrypoint, file);

@@ -1,11 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { sha256 } from '../objects/digest.js';
 import { collectProblems, type Problem, systemCodeOf, throwIfErrors, UserError } from '../objects/errors.js';
 import { describeBytes } from '../objects/limits.js';
 import { decodeText, unreadable } from '../objects/text.js';
 import { type Bundle, isOutdated, readBundle } from './bundle.js';
 import { compile } from './compile.js';
-import { sha256 } from './digest.js';
 import { BUNDLE_FILE, isRemote, MAX_PACK_BYTES, METADATA_FILE } from './layout.js';
 import { type Metadata, readMetadata } from './metadata.js';
 import { pullPack } from './pull.js';
@@ -28,7 +28,13 @@ export async function loadPack(source: string, cwd: string, trust: Trust = {}): 
     if (!wasm) continue;
     const { entrypoint, match: { group = '', kind = '' } = {} } = module;
     const names = { name: `${name}/${module.name}`, file: files.nameOf(module.file) };
-    rules.push({ ...names, match: { group, kind }, entrypoint, wasm, digest: sha256(wasm, entrypoint) });
+    rules.push({
+      ...names,
+      match: { group, kind },
+      entrypoint,
+      wasm,
+      digest: sha256(sha256(wasm) + entrypoint),
+    });
   }
   throwIfErrors(problems);
 

@@ -1,8 +1,8 @@
 import { access } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { sha256 } from '../objects/digest.js';
 import { UserError, WorkError } from '../objects/errors.js';
 import { unreadable } from '../objects/text.js';
-import { sha256 } from './digest.js';
 import { OCI_SCHEME } from './layout.js';
 import { runProgram } from './programs.js';
 

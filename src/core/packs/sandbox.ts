@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { LRUCache } from 'lru-cache';
+import { sha256 } from '../objects/digest.js';
 import { messageOf } from '../objects/errors.js';
 import { packagePath } from '../objects/package.js';
-import { sha256 } from './digest.js';
 import type { Outcome, Rule } from './types.js';
 
 const CACHED_OUTCOMES = 10_000;
@@ -21,7 +21,7 @@ export class Sandbox {
   /** The outcome for each input, in order. Await one call before making the next. */
   async run(rule: Rule, inputs: readonly string[]): Promise<Outcome[]> {
     const jobs = inputs.map((input) => {
-      const key = sha256(rule.digest, input);
+      const key = sha256(rule.digest + input);
       return { input, key, outcome: this.#cache.get(key) };
     });
     const fresh = jobs.filter(({ outcome }) => !outcome);

@@ -1,8 +1,8 @@
-import { digestOf } from '../../objects/digest.js';
+import { hashOf } from '../../objects/digest.js';
 import type { Arguments, Builtin, Package } from './builtin.js';
 
 export function digest(algorithm: string): Builtin {
-  return { arity: 1, run: (args) => digestOf(algorithm, args.bytes(0)) };
+  return { arity: 1, run: (args) => hashOf(algorithm, args.bytes(0)) };
 }
 
 function requireStandardEncoding(args: Arguments): void {

@@ -1,7 +1,7 @@
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import { describeAddress, isDefinition } from '../address.js';
-import { concurrently } from '../collections.js';
+import { concurrently } from '../concurrency.js';
 import { endsTheRun, failIfErrors, problemWith } from '../errors.js';
 import { awaitHealth } from '../health/wait.js';
 import type { Step } from '../plan/types.js';

@@ -1,8 +1,9 @@
+import { groupBy } from '../../objects/collections.js';
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import { type Address, addressKey, describeAddress } from '../address.js';
 import { isOwnedBy } from '../app.js';
-import { concurrently, groupBy } from '../collections.js';
+import { concurrently } from '../concurrency.js';
 import { endsTheRun, failIfErrors, problemWith } from '../errors.js';
 import type { Entry } from '../ledger/format.js';
 import { fromSeen, readObjects } from '../live.js';

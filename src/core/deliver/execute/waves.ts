@@ -1,5 +1,5 @@
 import { applyOrder } from '../../graph/order.js';
-import { groupBy } from '../collections.js';
+import { groupBy } from '../../objects/collections.js';
 import { type References, scopesOf, sourcedAs } from '../impact/references.js';
 import type { Step } from '../plan/types.js';
 

@@ -2,7 +2,7 @@ import { stringAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import { addressKey } from '../address.js';
-import { concurrently } from '../collections.js';
+import { concurrently } from '../concurrency.js';
 import { failIfErrors } from '../errors.js';
 import type { Session } from '../session.js';
 import type { Target } from '../target.js';

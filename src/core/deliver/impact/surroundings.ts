@@ -4,8 +4,9 @@ import { type KindReading, survey } from '../../cluster/survey.js';
 import type { ClusterReader } from '../../cluster/types.js';
 import type { Read } from '../../graph/reads.js';
 import type { Graph } from '../../graph/store/graph.js';
+import { groupBy } from '../../objects/collections.js';
 import type { Problem } from '../../objects/errors.js';
-import { concurrently, groupBy } from '../collections.js';
+import { concurrently } from '../concurrency.js';
 
 /**
  * Fills the graph with just these lists, and gives a warning for what could not be read. A user who may not

@@ -6,7 +6,7 @@ import { stringAt } from '../../objects/data.js';
 import { WorkError } from '../../objects/errors.js';
 import { type KubeObject, nameOf } from '../../objects/object.js';
 import { type App, describeApp } from '../app.js';
-import { concurrently } from '../collections.js';
+import { concurrently } from '../concurrency.js';
 import { digestOfBytes } from '../digest.js';
 import { type BlobRef, type Head, LEDGER_FORMAT, LEDGER_LABEL, LEDGER_SECRET_TYPE } from './format.js';
 

@@ -3,7 +3,7 @@ import { stringAt, valueAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { type KubeObject, nameOf } from '../../objects/object.js';
 import { type Address, addressKey } from '../address.js';
-import { concurrently } from '../collections.js';
+import { concurrently } from '../concurrency.js';
 import type { Entry } from '../ledger/format.js';
 import type { Session } from '../session.js';
 import type { Target } from '../target.js';

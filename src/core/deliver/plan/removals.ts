@@ -1,3 +1,4 @@
+import { groupBy } from '../../objects/collections.js';
 import { stringAt } from '../../objects/data.js';
 import { type Problem, UserError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
@@ -10,7 +11,7 @@ import {
   namespaceAddress,
 } from '../address.js';
 import { type App, isOwnedBy } from '../app.js';
-import { concurrently, groupBy } from '../collections.js';
+import { concurrently } from '../concurrency.js';
 import { problemWith } from '../errors.js';
 import type { Entry } from '../ledger/format.js';
 import { readObjects } from '../live.js';

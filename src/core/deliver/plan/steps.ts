@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { uniqueBy } from '../../objects/collections.js';
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { type Address, describeAddress } from '../address.js';
 import { ownerOf } from '../app.js';
-import { concurrently } from '../collections.js';
+import { concurrently } from '../concurrency.js';
 import type { Entry } from '../ledger/format.js';
 import { readObjects } from '../live.js';
 import type { Session } from '../session.js';
@@ -55,18 +56,13 @@ export async function planSteps(
     const context = { ...options, autoscalers, dryRun, problems: [] };
     return { step: await planStep(target, live.get(target.key), context), problems: context.problems };
   });
-  const problems = withoutRepeats(planned.flatMap((each) => each.problems));
+  const found = planned.flatMap((each) => each.problems);
+  // Every object in a missing namespace meets the same refusal.
+  const problems = uniqueBy(found, ({ message }) => message);
   return {
     steps: planned.map(({ step }) => step),
     problems: [...autoscalers.warnings, ...dryRun.warnings, ...problems],
   };
-}
-
-/** Every object in a missing namespace meets the same refusal. */
-function withoutRepeats(problems: readonly Problem[]): Problem[] {
-  const firsts = new Map<string, Problem>();
-  for (const problem of problems) if (!firsts.has(problem.message)) firsts.set(problem.message, problem);
-  return [...firsts.values()];
 }
 
 async function planStep(target: Target, live: KubeObject | undefined, context: Context): Promise<Step> {

@@ -1,8 +1,8 @@
 import { propertiesField } from '../../oam/application/field.js';
 import type { Policy } from '../../oam/application/model.js';
+import { groupBy } from '../../objects/collections.js';
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
-import { groupBy } from '../collections.js';
 import type { Handling } from '../handling.js';
 import { POLICY_TYPES, type Ruling } from './rules.js';
 

@@ -1,9 +1,9 @@
 import { findCycle } from '../../oam/application/dependencies.js';
 import type { Component, Step, Workflow, WorkflowMode } from '../../oam/application/model.js';
 import { allSteps } from '../../oam/application/workflow.js';
+import { groupBy } from '../../objects/collections.js';
 import type { Problem } from '../../objects/errors.js';
 import { didYouMean } from '../../objects/suggest.js';
-import { groupBy } from '../collections.js';
 
 /** Where one step stands among the others. */
 export interface Position {

@@ -1,6 +1,6 @@
 import { withoutRepeats } from '../../oam/render/application.js';
+import { groupBy } from '../../objects/collections.js';
 import { type Problem, throwIfErrors } from '../../objects/errors.js';
-import { groupBy } from '../collections.js';
 import { readPolicies } from '../policies/policies.js';
 import { readFleet } from '../policies/topology.js';
 import type { Release, Run, Script } from '../release.js';

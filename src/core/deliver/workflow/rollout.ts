@@ -1,7 +1,8 @@
 import { prerequisitesOf } from '../../oam/application/dependencies.js';
 import { evaluateExpression } from '../../oam/expressions.js';
+import { groupBy, memoised } from '../../objects/collections.js';
 import type { DataMap } from '../../objects/data.js';
-import { allEnded, groupBy, memoised } from '../collections.js';
+import { allEnded } from '../concurrency.js';
 import type { Target } from '../target.js';
 import type { StepRun } from './action.js';
 import type { Consignment, StagedShipment } from './consignment.js';

@@ -1,6 +1,7 @@
 import type { Step } from '../../oam/application/model.js';
+import { memoised } from '../../objects/collections.js';
 import { type Problem, UserError } from '../../objects/errors.js';
-import { allEnded, memoised } from '../collections.js';
+import { allEnded } from '../concurrency.js';
 import { awaitedBy, type Order, type Position } from './order.js';
 
 export interface StepState {

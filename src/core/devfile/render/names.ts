@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../objects/digest.js';
 import type { Devfile } from '../model/devfile.js';
 
 const LONGEST_LABEL = 63;
@@ -15,6 +15,6 @@ export function baseName({ metadata }: Pick<Devfile, 'metadata'>): string {
 export function joinName(...parts: string[]): string {
   const name = parts.join('-');
   if (name.length <= LONGEST_LABEL) return name;
-  const hash = createHash('sha256').update(name).digest('hex').slice(0, HASH_LENGTH);
+  const hash = sha256(name).slice(0, HASH_LENGTH);
   return `${name.slice(0, LONGEST_LABEL - HASH_LENGTH - 1)}-${hash}`;
 }

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../../objects/collections.js';
 import { listAt, textOf } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { compareText, parseId, plainId } from '../ids.js';
@@ -123,5 +124,5 @@ function rulesOf(graph: Graph, role: string): PolicyRule[] {
       return Object.fromEntries(fields.filter(([, values]) => values.length > 0));
     });
   // In a cluster, an aggregating role holds copies of its parts' rules.
-  return [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
+  return uniqueBy(rules, JSON.stringify);
 }

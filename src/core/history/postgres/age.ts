@@ -1,6 +1,6 @@
 import type { ClientBase } from 'pg';
 import { parseId } from '../../graph/ids.js';
-import { Multimap } from '../../graph/multimap.js';
+import { groupBy } from '../../objects/collections.js';
 import { edgeKey } from '../rows.js';
 import type { Batch, EdgeRow, StoredGraph } from '../types.js';
 import { toJsonb } from './tables.js';
@@ -160,10 +160,4 @@ function vertexProperties({ id, uid, labels, missing }: VertexRow): string {
     labels: labels ?? {},
     missing,
   });
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [string, T[]][] {
-  const groups = new Multimap<T>();
-  for (const item of items) groups.add(keyOf(item), item);
-  return Array.from(groups.keys(), (key) => [key, [...groups.get(key)]]);
 }

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../../objects/collections.js';
 import type { Problem } from '../../objects/errors.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { type Field, propertiesField } from '../application/field.js';
@@ -78,7 +79,7 @@ function placesOf(topologies: readonly Field[], selectClusters: SelectClusters):
     const namespace = topology.get('namespace').text() || undefined;
     return clustersOf(topology, selectClusters).map((cluster) => ({ cluster, namespace }));
   });
-  return [...new Map(places.map((place) => [JSON.stringify(place), place])).values()];
+  return uniqueBy(places, JSON.stringify);
 }
 
 function clustersOf(topology: Field, selectClusters: SelectClusters): readonly string[] {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { uniqueBy } from '../../objects/collections.js';
 import { type Problem, throwIfErrors } from '../../objects/errors.js';
 import { identityOf, idOf, keyOf } from '../../objects/identity.js';
 import type { SourcedObject } from '../../objects/object.js';
@@ -55,9 +56,7 @@ function renderScheduled(
 
 /** One mistake shows once for each use of the property, and for each place that its component goes to. */
 export function withoutRepeats(problems: readonly Problem[]): Problem[] {
-  return [
-    ...new Map(problems.map((problem) => [JSON.stringify([problem.message, problem.at]), problem])).values(),
-  ];
+  return uniqueBy(problems, ({ message, at }) => JSON.stringify([message, at]));
 }
 
 /** Says what it waits for, and reports those mistakes that no input can cure. */

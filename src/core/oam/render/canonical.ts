@@ -1,5 +1,5 @@
 import { isMap } from '../../objects/data.js';
-import { digestOf } from '../../objects/digest.js';
+import { sha256 } from '../../objects/digest.js';
 
 const HASH_LENGTH = 10;
 
@@ -18,5 +18,5 @@ export function contentHash(data: unknown): string {
   const json = JSON.stringify(withSortedKeys(data), (_, part) =>
     part instanceof Map ? { map: [...part] } : part,
   );
-  return digestOf('sha256', json).toString('hex').slice(0, HASH_LENGTH);
+  return sha256(json).slice(0, HASH_LENGTH);
 }

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Construct } from 'constructs';
+import { sha256 } from '../../objects/digest.js';
 
 const MAX_LENGTH = 63;
 const HASH_LENGTH = 8;
@@ -72,8 +72,6 @@ function nameFor(scope: Construct, alphabet: Alphabet, options: NameOptions): st
 }
 
 function hashOf({ node }: Construct): string {
-  const hash = process.env.CDK8S_LEGACY_HASH
-    ? createHash('sha256').update(node.path).digest('hex')
-    : node.addr;
+  const hash = process.env.CDK8S_LEGACY_HASH ? sha256(node.path) : node.addr;
   return hash.slice(0, HASH_LENGTH);
 }

@@ -1,8 +1,9 @@
 /** How a running app tells the CLI what it did: JSON lines in a folder that the CLI names. */
-import { createHash } from 'node:crypto';
+
 import { appendFileSync } from 'node:fs';
 import { isAbsolute, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { sha256 } from '../../objects/digest.js';
 import type { Problem } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 
@@ -77,11 +78,7 @@ export function recordInput(location: string): void {
 /** Where to write in place of `outdir`, so that a run which fails, or only looks, changes nothing. */
 export function stagingFor(outdir: string): string {
   if (!runFolder || resolve(outdir).startsWith(runFolder + sep)) return outdir;
-  return join(runFolder, digestOf(resolve(outdir)));
-}
-
-export function digestOf(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('hex');
+  return join(runFolder, sha256(resolve(outdir)));
 }
 
 export function pathOf(location: string): string {

@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringAt } from '../../objects/data.js';
+import { sha256 } from '../../objects/digest.js';
 import { UserError } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import { decodeText } from '../../objects/text.js';
 import { readDocuments, readOneDocument } from '../../objects/yaml/read.js';
-import { CONSTRUCT_METADATA_FILE, digestOf, type Synthesis } from './channel.js';
+import { CONSTRUCT_METADATA_FILE, type Synthesis } from './channel.js';
 import type { ConstructApp } from './config.js';
 
 /** A document that an app wrote. It has not been checked to be an object. */
@@ -53,7 +54,7 @@ export function collectFiles(run: FinishedRun): AppFile[] {
       const content = readFileSync(path);
       const known = reported.get(path);
       // A file that the app changed after synthesis, or wrote some other way, is known only by its text.
-      const isKnown = known?.digest === digestOf(content);
+      const isKnown = known?.digest === sha256(content);
       const documents = isKnown ? known.documents : parse(content, name, run.app);
       if (!isKnown) parsed.push(documents);
       files.set(path, { outdir, name, content, documents });

@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { onExit } from 'signal-exit';
+import { uniqueBy } from '../../objects/collections.js';
 import { type Problem, ProblemsError } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import { packagePath } from '../../objects/package.js';
@@ -47,8 +48,7 @@ export function problemsIn(events: readonly RunEvent[], type: RunEvent['type'], 
   const problems = events.flatMap((event) =>
     event.type === type && 'problem' in event ? [event.problem] : [],
   );
-  const distinct = new Map(problems.map((problem) => [JSON.stringify(problem), problem]));
-  return Array.from(distinct.values(), (problem) => ({ ...problem, at: shown(problem.at) }));
+  return uniqueBy(problems, JSON.stringify).map((problem) => ({ ...problem, at: shown(problem.at) }));
 }
 
 /** What the app prints goes to stderr, since stdout is for results. */

@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
-import { digestOf, type ReportedObject, type Synthesis } from '../../run/channel.js';
+import { sha256 } from '../../../objects/digest.js';
+import type { ReportedObject, Synthesis } from '../../run/channel.js';
 import type { ApiObject } from '../api-object.js';
 import { originOfConstruct } from './diagnostics.js';
 import { othersIn } from './order.js';
@@ -22,7 +23,7 @@ export function describeFiles(files: readonly WrittenFile[]): Pick<Synthesis, 'f
   });
   const described = files.map(({ name, text, objects }) => ({
     name,
-    digest: digestOf(text),
+    digest: sha256(text),
     objects: objects.filter(({ manifest }) => manifest).map(describe),
   }));
   return { files: described, groups: awaited.paths() };

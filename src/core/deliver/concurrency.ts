@@ -19,18 +19,6 @@ export async function concurrently<T, R>(items: Iterable<T>, work: (item: T) => 
   return results;
 }
 
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** Like `Promise.all`, but lets all end first, and then throws the problems of all that failed. */
 export async function allEnded<T>(work: readonly Promise<T>[]): Promise<T[]> {
   const outcomes = await Promise.allSettled(work);
@@ -40,13 +28,4 @@ export async function allEnded<T>(work: readonly Promise<T>[]): Promise<T[]> {
   for (const error of errors) if (!(error instanceof UserError)) throw error;
   failIfErrors([...errors].flatMap((error: UserError) => error.problems));
   return Promise.all(work);
-}
-
-/** Computes the result for each argument once. */
-export function memoised<K, V>(compute: (key: K) => V): (key: K) => V {
-  const results = new Map<K, V>();
-  return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as V;
-  };
 }
