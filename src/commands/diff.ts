@@ -3,10 +3,10 @@ import { KeelsonCommand } from '../cli/command.js';
 import { appFlags, releaseFlags } from '../cli/delivery/flags.js';
 import { openSources, planOptions, readingSession } from '../cli/delivery/open.js';
 import { EXIT } from '../cli/exit-codes.js';
-import type { App } from '../core/deliver/app.js';
+import type { App } from '../core/deliver/model/app.js';
 import { hasPendingChanges, planRelease } from '../core/deliver/plan/plan.js';
 import { type PlanSummary, summarise } from '../core/deliver/plan/summary.js';
-import { releaseOf } from '../core/deliver/sources.js';
+import { releaseOf } from '../core/deliver/sources/release.js';
 import { formatPlan } from '../ui/delivery/plan.js';
 import { theme } from '../ui/theme.js';
 

@@ -1,7 +1,7 @@
 import { KeelsonCommand } from '../cli/command.js';
-import { attend } from '../cli/delivery/attend.js';
 import { appFlags, removalFlags, runFlags } from '../cli/delivery/flags.js';
 import { openApp } from '../cli/delivery/open.js';
+import { runWithTerminal } from '../cli/delivery/terminal.js';
 import { type DownResult, down } from '../core/deliver/down.js';
 import { formatDown } from '../ui/delivery/results.js';
 
@@ -20,7 +20,7 @@ Claims, volumes, namespaces and CRDs stay, and stay in the ledger, unless --dele
 
   async run(): Promise<DownResult> {
     const { flags } = await this.parse(Down);
-    const result = await attend(await openApp(flags), flags, ({ session, options }) =>
+    const result = await runWithTerminal(await openApp(flags), flags, ({ session, options }) =>
       down(session, options),
     );
     this.print(() => formatDown(result));

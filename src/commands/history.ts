@@ -1,7 +1,7 @@
 import { KeelsonCommand } from '../cli/command.js';
 import { appFlags } from '../cli/delivery/flags.js';
 import { openApp, readingSession } from '../cli/delivery/open.js';
-import type { App } from '../core/deliver/app.js';
+import type { App } from '../core/deliver/model/app.js';
 import { history, type RevisionSummary } from '../core/deliver/status.js';
 import { formatHistory } from '../ui/delivery/results.js';
 

@@ -1,8 +1,8 @@
 import { Args } from '@oclif/core';
 import { KeelsonCommand } from '../cli/command.js';
-import { attend } from '../cli/delivery/attend.js';
 import { appFlags, changeFlags, runFlags } from '../cli/delivery/flags.js';
 import { openApp } from '../cli/delivery/open.js';
+import { runWithTerminal } from '../cli/delivery/terminal.js';
 import { rollback } from '../core/deliver/rollback.js';
 import type { UpResult } from '../core/deliver/up.js';
 import { UserError } from '../core/objects/errors.js';
@@ -38,7 +38,7 @@ and applied as by up, and become a new revision.`;
 
   async run(): Promise<UpResult> {
     const { args, flags } = await this.parse(Rollback);
-    const result = await attend(await openApp(flags), flags, ({ session, options }) => {
+    const result = await runWithTerminal(await openApp(flags), flags, ({ session, options }) => {
       return rollback(session, args.revision, options);
     });
     this.print(() => formatUp(result));

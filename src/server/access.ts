@@ -4,7 +4,7 @@ import { BlockList, isIP } from 'node:net';
 import { UserError } from '../core/objects/errors.js';
 import { HttpError } from './errors.js';
 
-const SHORTEST_TOKEN = 16;
+const MIN_TOKEN_LENGTH = 16;
 /** A browser cannot set a header on a WebSocket, but it can offer this subprotocol. */
 const TOKEN_PROTOCOL = /(?:^|,)\s*bearer\.([\w-]+)/;
 
@@ -29,7 +29,7 @@ export interface AccessOptions {
   allowedOrigins?: readonly string[];
 }
 
-export interface Visit {
+export interface IncomingRequest {
   method?: string;
   url?: string;
   headers: IncomingHttpHeaders;
@@ -57,7 +57,7 @@ export class Access {
   }
 
   /** Why a request may not go on. Nothing if it may. */
-  refusalOf({ method, url = '', headers }: Visit): HttpError | undefined {
+  refusalOf({ method, url = '', headers }: IncomingRequest): HttpError | undefined {
     const [path = ''] = url.split('?', 1);
     if (PROBES.includes(path)) return undefined;
     if (!this.#acceptsHost(headers.host ?? '')) {
@@ -116,8 +116,8 @@ function digestOf(text: string): Buffer {
 }
 
 function checkedToken(token: string): string {
-  if (token.length >= SHORTEST_TOKEN && /^[!-~]+$/.test(token)) return token;
-  throw new UserError(`The token must be at least ${SHORTEST_TOKEN} ASCII characters, with no space.`, {
+  if (token.length >= MIN_TOKEN_LENGTH && /^[!-~]+$/.test(token)) return token;
+  throw new UserError(`The token must be at least ${MIN_TOKEN_LENGTH} ASCII characters, with no space.`, {
     code: 'serve/weak-token',
     next: 'Make one with `openssl rand -hex 32`.',
   });

@@ -8,16 +8,16 @@ import { messageOf } from '../core/objects/errors.js';
 import { packagePath } from '../core/objects/package.js';
 import { HttpError } from './errors.js';
 
-const LONGEST_MS = 30_000;
-const MOST_WAITING = 4;
-const LARGEST_PNG_BYTES = 64 * 1024 * 1024;
+const TIMEOUT_MS = 30_000;
+const MAX_WAITING = 4;
+const MAX_PNG_BYTES = 64 * 1024 * 1024;
 const TOO_LARGE = 'There is too much to draw. Ask for one namespace, or for format=dot.';
 
 const oneAtATime = pLimit(1);
 
 /** A layout can take many seconds, so it runs beside the thread that answers requests. */
 export function draw(picture: Picture, format: 'svg' | 'png'): Promise<string | Buffer> {
-  if (oneAtATime.pendingCount >= MOST_WAITING) {
+  if (oneAtATime.pendingCount >= MAX_WAITING) {
     throw new HttpError('too_many_requests', 'Other pictures are being drawn. Try again shortly.');
   }
   return oneAtATime(async () => {
@@ -30,7 +30,7 @@ export function draw(picture: Picture, format: 'svg' | 'png'): Promise<string | 
 /** Nothing for a picture that is too large, or takes too long. */
 async function layOut(picture: Picture): Promise<string | undefined> {
   const worker = new Worker(packagePath('lib', 'server', 'svg.worker.js'), { workerData: picture });
-  const signal = AbortSignal.timeout(LONGEST_MS);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   const drawn = once(worker, 'message', { signal });
   // A layout must not keep a server from stopping.
   worker.unref();
@@ -46,7 +46,7 @@ async function layOut(picture: Picture): Promise<string | undefined> {
 }
 
 async function toPng(svg: string): Promise<Buffer> {
-  const limits = { timeout: LONGEST_MS, maxBuffer: LARGEST_PNG_BYTES };
+  const limits = { timeout: TIMEOUT_MS, maxBuffer: MAX_PNG_BYTES };
   const running = promisify(execFile)('rsvg-convert', [], { encoding: 'buffer', ...limits });
   // A failed write shows as the program's failure.
   running.child.stdin?.on('error', () => {}).end(svg);

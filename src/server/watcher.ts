@@ -5,7 +5,7 @@ import { LEVELS } from '../core/graph/views/view.js';
 import { namespaceIn } from './routes/locate.js';
 
 /** What may wait for a client, beyond the system's own socket buffer. */
-const MOST_QUEUED_BYTES = 128 * 1024;
+const MAX_QUEUED_BYTES = 128 * 1024;
 const POLICY_VIOLATION = 1008;
 
 const subscription = z.object({
@@ -49,8 +49,8 @@ export class Watcher {
     if (this.#filter && (!node || isWanted(node, this.#filter))) this.#send(frame);
   }
 
-  /** Ends a connection that has not answered since the last beat. */
-  beat(): void {
+  /** Ends a connection that has not answered since the last heartbeat. */
+  heartbeat(): void {
     if (!this.#isAlive) {
       this.#socket.terminate();
       return;
@@ -76,14 +76,14 @@ export class Watcher {
   }
 
   #hasRoom(): boolean {
-    if (this.#socket.bufferedAmount < MOST_QUEUED_BYTES) return true;
+    if (this.#socket.bufferedAmount < MAX_QUEUED_BYTES) return true;
     this.#hasMissed = true;
     this.#hooks.onSkip();
     return false;
   }
 
   readonly #afterWrite = (): void => {
-    if (!this.#hasMissed || this.#socket.bufferedAmount > MOST_QUEUED_BYTES / 2) return;
+    if (!this.#hasMissed || this.#socket.bufferedAmount > MAX_QUEUED_BYTES / 2) return;
     this.#hasMissed = false;
     this.notify(this.#hooks.refetchFrame());
   };

@@ -8,9 +8,9 @@ import type { Served } from './served.js';
 import { Watcher } from './watcher.js';
 
 const PATHS = API_VERSIONS.map((api) => `/api/${api}/watch`);
-const MOST_WATCHERS = 256;
-const LARGEST_FRAME_BYTES = 4096;
-const BEAT_MS = 30_000;
+const MAX_WATCHERS = 256;
+const MAX_FRAME_BYTES = 4096;
+const HEARTBEAT_MS = 30_000;
 const PROTOCOL = 'keelson';
 
 /** Tells WebSocket clients what has changed. They then fetch what they show again. */
@@ -20,10 +20,10 @@ export class Watchers {
   readonly #served: Served;
   readonly #watchers = new Set<Watcher>();
   readonly #unsubscribes: (() => void)[];
-  readonly #beats: NodeJS.Timeout;
+  readonly #heartbeats: NodeJS.Timeout;
   readonly #server = new WebSocketServer({
     noServer: true,
-    maxPayload: LARGEST_FRAME_BYTES,
+    maxPayload: MAX_FRAME_BYTES,
     // Automatic answers would pile up for a client that sends pings and reads nothing.
     autoPong: false,
     // The other protocol on offer is the token, which must not be echoed.
@@ -36,9 +36,9 @@ export class Watchers {
       served.graph.subscribe(({ node }) => this.#broadcast(node)),
       served.following.subscribe(() => this.#broadcast()),
     ];
-    this.#beats = setInterval(() => {
-      for (const watcher of this.#watchers) watcher.beat();
-    }, BEAT_MS);
+    this.#heartbeats = setInterval(() => {
+      for (const watcher of this.#watchers) watcher.heartbeat();
+    }, HEARTBEAT_MS);
   }
 
   get size(): number {
@@ -48,8 +48,8 @@ export class Watchers {
   refusalOf({ url = '' }: IncomingMessage): HttpError | undefined {
     const [path = ''] = url.split('?', 1);
     if (!PATHS.includes(path)) return new HttpError('not_found', `The WebSocket is at ${PATHS[0]}.`);
-    if (this.size < MOST_WATCHERS) return undefined;
-    return new HttpError('too_many_requests', `The server already has ${MOST_WATCHERS} watchers.`);
+    if (this.size < MAX_WATCHERS) return undefined;
+    return new HttpError('too_many_requests', `The server already has ${MAX_WATCHERS} watchers.`);
   }
 
   accept(request: IncomingMessage, connection: Duplex, head: Buffer): void {
@@ -64,7 +64,7 @@ export class Watchers {
   }
 
   close(): void {
-    clearInterval(this.#beats);
+    clearInterval(this.#heartbeats);
     for (const unsubscribe of this.#unsubscribes) unsubscribe();
     for (const socket of this.#server.clients) socket.terminate();
   }

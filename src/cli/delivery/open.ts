@@ -1,7 +1,7 @@
-import { type App, resolveApp } from '../../core/deliver/app.js';
-import { oamOptionsOf } from '../../core/deliver/installed.js';
+import { type App, resolveApp } from '../../core/deliver/model/app.js';
+import { Clusters, type Session } from '../../core/deliver/model/session.js';
 import type { PlanOptions } from '../../core/deliver/plan/plan.js';
-import { Clusters, type Session } from '../../core/deliver/session.js';
+import { oamOptionsOf } from '../../core/deliver/sources/installed.js';
 import { parseExternal } from '../../core/graph/address.js';
 import { type Problem, UserError } from '../../core/objects/errors.js';
 import { loadRules } from '../../core/packs/rules.js';

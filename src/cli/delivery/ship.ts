@@ -1,12 +1,12 @@
-import { requireApplication, writeDeployFile } from '../../core/deliver/controller.js';
-import { buildImages } from '../../core/deliver/images.js';
-import { releaseOf } from '../../core/deliver/sources.js';
+import { requireApplication, writeDeployFile } from '../../core/deliver/sources/deploy-file.js';
+import { buildImages } from '../../core/deliver/sources/images.js';
+import { releaseOf } from '../../core/deliver/sources/release.js';
 import { type UpResult, up } from '../../core/deliver/up.js';
 import type { ImageBuild, OamVersion } from '../../core/oam/application/model.js';
 import type { LoadedSources } from '../../core/sources/load.js';
-import { attend } from './attend.js';
 import type { RunFlags } from './flags.js';
 import { openSources } from './open.js';
+import { runWithTerminal } from './terminal.js';
 
 type UpFlags = RunFlags & { resume?: boolean; 'skip-build'?: boolean };
 
@@ -15,7 +15,7 @@ export async function shipObjects(flags: UpFlags): Promise<UpResult> {
   const opened = await openSources(flags);
   const { objects, oam } = opened.sources;
   const builds = buildsOf(opened.sources, flags);
-  return attend(opened, flags, async ({ session, options, ask }) => {
+  return runWithTerminal(opened, flags, async ({ session, options, ask }) => {
     const release = await releaseOf({ objects, oamApps: oam?.oamApps ?? [] }, session.clusters, ask);
     const prepare = builds.length > 0 ? (): Promise<void> => buildImages(builds, session) : undefined;
     return up(session, release, { ...options, prepare, resume: flags.resume });
@@ -29,7 +29,7 @@ export async function shipApplication(flags: UpFlags, oamVersion?: OamVersion): 
   const manifests = (oam?.objects ?? []).map(({ object }) => object);
   requireApplication(manifests);
   const release = { objects: objects.map((source) => ({ source })), checks: [] };
-  return attend(opened, flags, ({ session, options }) => {
+  return runWithTerminal(opened, flags, ({ session, options }) => {
     async function prepare(): Promise<void> {
       await buildImages(buildsOf(opened.sources, flags), session);
       await writeDeployFile(manifests, process.cwd());

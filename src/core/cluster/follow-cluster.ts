@@ -32,7 +32,7 @@ interface FollowedKind {
 }
 
 /** A change to one of these may change which kinds the cluster serves. */
-const KIND_MAKERS = new Set(['CustomResourceDefinition', 'APIService']);
+const KIND_DEFINITIONS = new Set(['CustomResourceDefinition', 'APIService']);
 
 /**
  * Discovery trails such a change, so it is asked soon and then ever more rarely. It is never given up,
@@ -129,7 +129,7 @@ class ClusterFollower {
   async #mirror(resource: ApiResource, listing: Listing, stopping: AbortSignal): Promise<KubeObject[]> {
     if (!resource.verbs.includes('watch')) return listing.items;
     const report = (tell: (object: KubeObject) => void) => (object: KubeObject) => {
-      if (KIND_MAKERS.has(resource.kind)) this.#kindsMayHaveChanged.abort();
+      if (KIND_DEFINITIONS.has(resource.kind)) this.#kindsMayHaveChanged.abort();
       tell(shown(object));
     };
     try {

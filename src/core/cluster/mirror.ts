@@ -20,7 +20,7 @@ interface MirrorOptions {
 
 /** A watch that ends sooner than this did not really work, however politely it ended. */
 const SETTLED_MS = 1000;
-const LONGEST_PAUSE_MS = { transient: 5000, lasting: 30_000 };
+const MAX_PAUSE_MS = { transient: 5000, lasting: 30_000 };
 
 /**
  * Reports every change to one kind, through lost connections and expired watches, until `signal` aborts.
@@ -56,7 +56,7 @@ class Mirror {
     const { signal } = this.#options;
     for (let failures = 0; !signal.aborted; ) {
       const started = performance.now();
-      let longestPause = LONGEST_PAUSE_MS.transient;
+      let maxPauseMs = MAX_PAUSE_MS.transient;
       try {
         await this.#watch(this.#resourceVersion ?? (await this.#list()));
         if (performance.now() - started > SETTLED_MS) failures = 0;
@@ -66,9 +66,9 @@ class Mirror {
         // A server restored from a backup never reaches the old version, so no failure is resumed from.
         this.#resourceVersion = undefined;
         if (!hasReason(error, 'Expired', 'Gone')) this.#setStale(error);
-        if (!(error instanceof ClusterError && error.transient)) longestPause = LONGEST_PAUSE_MS.lasting;
+        if (!(error instanceof ClusterError && error.transient)) maxPauseMs = MAX_PAUSE_MS.lasting;
       }
-      await pause(backoffMs(failures++, longestPause), signal);
+      await pause(backoffMs(failures++, maxPauseMs), signal);
     }
     return [...this.#known.values()];
   }

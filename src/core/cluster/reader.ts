@@ -1,9 +1,9 @@
 import { valueAt } from '../objects/data.js';
 import type { KubeObject } from '../objects/object.js';
-import { discover } from './discover.js';
 import type { ApiResource, Discovery } from './discovery.js';
 import { hasReason, refusal } from './errors.js';
 import { collectionPath, objectPath } from './paths.js';
+import { discover } from './read-discovery.js';
 import type { ApiRequest, Transport } from './transport.js';
 import type {
   CallOptions,

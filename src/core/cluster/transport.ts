@@ -81,9 +81,9 @@ export class Transport {
           hasRenewed = true;
           continue;
         }
-        const patience = this.#hasAnswered ? (request.retryMs ?? RETRY_MS) : FIRST_CONTACT.retryMs;
+        const limitMs = this.#hasAnswered ? (request.retryMs ?? RETRY_MS) : FIRST_CONTACT.retryMs;
         const waitMs = error.retryAfterMs ?? backoffMs(failures);
-        if (!error.transient || performance.now() - started + waitMs > patience) throw error;
+        if (!error.transient || performance.now() - started + waitMs > limitMs) throw error;
         await pause(waitMs, signal);
       }
     }

@@ -1,16 +1,16 @@
-import { addressKey, describeAddress, namespaceAddress } from './address.js';
-import type { App } from './app.js';
-import { Approval, type RunOptions } from './approval.js';
-import { failIfErrors } from './errors.js';
-import type { Mandate } from './execute/mandate.js';
+import { Approval, type RunOptions } from './execute/approval.js';
+import type { WriteContext } from './execute/context.js';
+import { savingLedger } from './execute/context.js';
 import { awaitGone, removeAll, stillThere } from './execute/remove.js';
-import { savingLedger } from './execute/saving.js';
 import { assessImpact } from './impact/assess.js';
 import { Ledger } from './ledger/ledger.js';
+import { addressKey, describeAddress, namespaceAddress } from './model/address.js';
+import type { App } from './model/app.js';
+import type { Session } from './model/session.js';
 import { planRemovals, unreadableProblems } from './plan/removals.js';
 import { type PlanSummary, summarise } from './plan/summary.js';
 import type { Plan, Removal } from './plan/types.js';
-import type { Session } from './session.js';
+import { failIfErrors } from './util/errors.js';
 
 export interface DownResult extends PlanSummary {
   app: App;
@@ -25,19 +25,19 @@ export async function down(session: Session, options: RunOptions): Promise<DownR
   async function makePlan(): Promise<Plan & { ledger: Ledger }> {
     const ledger = await Ledger.openExisting(session);
     const removals = await planRemovals([...ledger.entries.values()], { session, consent });
-    const findings = await assessImpact(session, { steps: [], removals }, options);
-    return { steps: [], removals, findings, ledger };
+    const findings = await assessImpact(session, { operations: [], removals }, options);
+    return { operations: [], removals, findings, ledger };
   }
 
   const approval = new Approval(makePlan, options);
   const first = await makePlan();
   approval.show(first);
-  const plan = await approval.carryOut(session, await approval.confirm(first), async (current, mandate) => {
-    await dismantle(current.ledger, current.removals, mandate);
+  const plan = await approval.carryOut(session, await approval.confirm(first), async (current, context) => {
+    await removeApp(current.ledger, current.removals, context);
     return current;
   });
   failIfErrors(unreadableProblems(plan.removals, 'error'));
-  const home = homeAmong(plan.removals, session.app);
+  const home = appNamespaceAmong(plan.removals, session.app);
   if (home && wait) {
     const lingering = await awaitGone(session, [home], timeoutMs);
     failIfErrors([...lingering].map(({ entry }) => stillThere(entry.address, timeoutMs)));
@@ -45,9 +45,9 @@ export async function down(session: Session, options: RunOptions): Promise<DownR
   return { app: session.app, ...summarise(plan) };
 }
 
-async function dismantle(ledger: Ledger, removals: readonly Removal[], mandate: Mandate): Promise<void> {
-  const { session, lease } = mandate;
-  const home = homeAmong(removals, session.app);
+async function removeApp(ledger: Ledger, removals: readonly Removal[], context: WriteContext): Promise<void> {
+  const { session, lease } = context;
+  const home = appNamespaceAmong(removals, session.app);
   const revision = ledger.beginRevision(NOTHING, 0);
   ledger.checks = [];
   ledger.suspension = undefined;
@@ -57,7 +57,7 @@ async function dismantle(ledger: Ledger, removals: readonly Removal[], mandate: 
     await removeAll(
       removals.filter((removal) => removal !== home),
       ledger.entries,
-      mandate,
+      context,
     );
     // Snapshots hold the app's Secrets, which must not outlive it.
     ledger.revisions = [{ ...revision, status: 'removed' }];
@@ -72,7 +72,7 @@ async function dismantle(ledger: Ledger, removals: readonly Removal[], mandate: 
   if (home || ledger.entries.size === 0) await ledger.destroy();
 }
 
-function homeAmong(removals: readonly Removal[], app: App): Removal | undefined {
+function appNamespaceAmong(removals: readonly Removal[], app: App): Removal | undefined {
   const key = addressKey(namespaceAddress(app.namespace));
   return removals.find(({ entry, fate }) => fate === 'delete' && addressKey(entry.address) === key);
 }

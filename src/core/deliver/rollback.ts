@@ -1,11 +1,11 @@
 import { UserError } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
-import { describeApp } from './app.js';
-import type { RunOptions } from './approval.js';
+import type { RunOptions } from './execute/approval.js';
 import type { Revision, Snapshot } from './ledger/format.js';
 import { Ledger } from './ledger/ledger.js';
-import type { Session } from './session.js';
-import type { Wanted } from './target.js';
+import { describeApp } from './model/app.js';
+import type { Session } from './model/session.js';
+import type { Wanted } from './model/target.js';
 import { type UpResult, up } from './up.js';
 
 /** Ships an earlier revision again, as a new one. By default, the last one that worked before the latest. */

@@ -1,13 +1,13 @@
 import { groupBy } from '../objects/collections.js';
 import { UserError } from '../objects/errors.js';
-import type { App } from './app.js';
-import { concurrently } from './concurrency.js';
 import { type HealthReport, judge } from './health/judge.js';
 import type { Entry, Revision } from './ledger/format.js';
 import { Lease } from './ledger/lease.js';
 import { Ledger } from './ledger/ledger.js';
+import type { App } from './model/app.js';
+import type { Session } from './model/session.js';
 import { type Placed, placed } from './plan/summary.js';
-import type { Session } from './session.js';
+import { concurrently } from './util/concurrency.js';
 
 export interface RevisionSummary extends Pick<Revision, 'status' | 'time' | 'objects' | 'note'> {
   revision: number;

@@ -1,17 +1,17 @@
 import { hasReason } from '../cluster/errors.js';
 import { UserError } from '../objects/errors.js';
-import { addressKey, bareObject, namespaceAddress } from './address.js';
-import { type App, describeApp } from './app.js';
-import { Approval, type RunOptions } from './approval.js';
+import { Approval, type RunOptions } from './execute/approval.js';
 import { executeRevision } from './execute/revision.js';
 import { awaitHealth } from './health/wait.js';
 import type { Revision, RevisionStatus } from './ledger/format.js';
-import { basedOn } from './live.js';
+import { basedOn } from './live/write.js';
+import { addressKey, bareObject, namespaceAddress } from './model/address.js';
+import { type App, describeApp } from './model/app.js';
+import type { Release } from './model/release.js';
+import type { Session } from './model/session.js';
 import { isLatestSuccess, planRelease, type ReleasePlan } from './plan/plan.js';
 import { hasWrites, type PlanSummary, summarise } from './plan/summary.js';
-import type { Plan, Step } from './plan/types.js';
-import type { Release } from './release.js';
-import type { Session } from './session.js';
+import type { Operation, Plan } from './plan/types.js';
 
 interface UpOptions extends RunOptions {
   resume?: boolean;
@@ -45,14 +45,14 @@ export async function up(session: Session, release: Release, options: UpOptions)
   }
   const settled = settledRevision(release, plan);
   if (settled) {
-    const targets = plan.steps.map(({ target }) => target);
+    const targets = plan.operations.map(({ target }) => target);
     if (options.wait) await awaitHealth(session, targets, release.checks, options.timeoutMs);
     return { app, revision: settled.number, status: settled.status, ...summarise(plan) };
   }
   if (plan.needsNamespace) await createNamespace(session, plan);
 
-  return approval.carryOut(session, plan, async (current, mandate) => {
-    const { revision, done } = await executeRevision(release, current, mandate, options);
+  return approval.carryOut(session, plan, async (current, context) => {
+    const { revision, done } = await executeRevision(release, current, context, options);
     const { number, status, note } = revision;
     return { app, revision: number, status, note, ...summarise(done) };
   });
@@ -60,21 +60,23 @@ export async function up(session: Session, release: Release, options: UpOptions)
 
 /** The latest revision, if it is this very release and not even the ledger needs a write. */
 function settledRevision({ script }: Release, plan: ReleasePlan): Revision | undefined {
-  const { steps, removals, ledger } = plan;
+  const { operations, removals, ledger } = plan;
   if ((script && !script.isForeseen) || hasWrites(plan) || !isLatestSuccess(plan)) return undefined;
   // An object that was made again, as by a restore from backup, would not be pruned under its old UID.
-  const isListed = ({ target, live }: Step): boolean =>
+  const isListed = ({ target, live }: Operation): boolean =>
     target.handling.readOnly || ledger.entries.get(target.key)?.uid === live?.metadata.uid;
-  return steps.every(isListed) && removals.every(({ fate }) => fate === 'keep') ? ledger.latest : undefined;
+  return operations.every(isListed) && removals.every(({ fate }) => fate === 'keep')
+    ? ledger.latest
+    : undefined;
 }
 
 /** The one write that precedes the ledger. If the app has this namespace, its labels say so from the start. */
-async function createNamespace({ app, clusters }: Session, { steps }: Plan): Promise<void> {
+async function createNamespace({ app, clusters }: Session, { operations }: Plan): Promise<void> {
   const address = namespaceAddress(app.namespace);
-  const own = steps.find(({ target }) => target.key === addressKey(address));
+  const own = operations.find(({ target }) => target.key === addressKey(address));
   const namespace = own?.target.object ?? bareObject(address);
   await clusters.home.apply(basedOn(namespace, undefined)).catch((error: unknown) => {
-    // Another run was quicker. Whose namespace it is, is judged when its step comes.
+    // Another run was quicker. Whose namespace it is, is judged when its operation comes.
     if (!hasReason(error, 'Conflict')) throw error;
   });
 }

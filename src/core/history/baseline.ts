@@ -5,7 +5,7 @@ import { edgeKey, edgeRowOf, rowOf } from './rows.js';
 import type { Batch, ChangeEvent, EdgeRow, ResourceRow, ResourceSummary, StoredGraph } from './types.js';
 
 /** A change to the graph, as it was seen. */
-export interface Sighting {
+export interface Observation {
   node: GraphNode;
   isDeleted: boolean;
   at: Date;
@@ -29,10 +29,10 @@ export class Baseline {
   }
 
   /**
-   * Moves on to the graph as it is, and gives the batch that does the same to the store. The sightings
+   * Moves on to the graph as it is, and gives the batch that does the same to the store. The observations
    * only supply the times and the steps between: the result is right even if some are lacking.
    */
-  advance(graph: Graph, sightings: readonly Sighting[], at: Date): Batch {
+  advance(graph: Graph, observations: readonly Observation[], at: Date): Batch {
     const events: ChangeEvent[] = [];
     const outcomes = new Map<string, ResourceRow | undefined>();
     const keep = (row: ResourceRow, time: Date): void => {
@@ -48,7 +48,8 @@ export class Baseline {
       events.push(eventOf('delete', row, time));
     };
 
-    for (const sighting of sightings) (sighting.isDeleted ? drop : keep)(rowOf(sighting.node), sighting.at);
+    for (const observation of observations)
+      (observation.isDeleted ? drop : keep)(rowOf(observation.node), observation.at);
     const current = new Map(graph.nodes().map((node) => [rowOf(node).id, rowOf(node)]));
     for (const row of current.values()) keep(row, at);
     for (const row of this.#resources.values()) if (!current.has(row.id)) drop(row, at);

@@ -16,7 +16,7 @@ import type {
 } from './types.js';
 
 /** Of events, and of past edges. Beyond it the oldest go, even within the retention period. */
-const MOST_KEPT = 200_000;
+const MAX_KEPT = 200_000;
 
 interface DatedEdge {
   edge: EdgeRow;
@@ -55,8 +55,8 @@ export class MemoryStore implements HistoryStore {
     if (!this.#writtenAt) this.since = at;
     this.#writtenAt = at;
     for (const surplus of [
-      this.#events.at(-MOST_KEPT - 1)?.at,
-      this.#pastEdges.at(-MOST_KEPT - 1)?.removedAt,
+      this.#events.at(-MAX_KEPT - 1)?.at,
+      this.#pastEdges.at(-MAX_KEPT - 1)?.removedAt,
     ]) {
       if (surplus) await this.prune(new Date(surplus.getTime() + 1));
     }

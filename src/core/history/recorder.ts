@@ -1,16 +1,16 @@
 import pLimit from 'p-limit';
 import type { Graph } from '../graph/store/graph.js';
 import { messageOf } from '../objects/errors.js';
-import { Baseline, type Sighting } from './baseline.js';
+import { Baseline, type Observation } from './baseline.js';
 import { timeBefore } from './time.js';
 import type { HistoryStore, Snapshot } from './types.js';
 
 const HOUR_MS = 3_600_000;
 /** While the store is away. Later changes are then recorded by their outcome alone. */
-const MOST_SIGHTINGS = 50_000;
+const MAX_OBSERVATIONS = 50_000;
 /** Comparing the graph holds up requests, so a large one is compared less often. */
-const REST_PER_WORK = 30;
-const LONGEST_REST_MS = 30_000;
+const PAUSE_PER_COMPARE_MS = 30;
+const MAX_PAUSE_MS = 30_000;
 
 export interface RecorderOptions {
   /** How long the past is kept. */
@@ -32,7 +32,7 @@ export class Recorder {
   #isStopped = false;
   /** Absent when what the store holds is in doubt. */
   #baseline?: Baseline;
-  #sightings: Sighting[] = [];
+  #observations: Observation[] = [];
   #writtenRevision?: number;
   #lastSnapshot?: Date;
   #compareMs = 0;
@@ -52,8 +52,8 @@ export class Recorder {
       throw error;
     });
     recorder.#unsubscribe = graph.subscribe(({ type, node }) => {
-      if (recorder.#sightings.length >= MOST_SIGHTINGS) return;
-      recorder.#sightings.push({ node, isDeleted: type === 'delete', at: new Date() });
+      if (recorder.#observations.length >= MAX_OBSERVATIONS) return;
+      recorder.#observations.push({ node, isDeleted: type === 'delete', at: new Date() });
     });
     recorder.#schedule();
     return recorder;
@@ -88,16 +88,16 @@ export class Recorder {
 
   #schedule(): void {
     if (this.#isStopped) return;
-    const earned = Math.min(this.#compareMs * REST_PER_WORK, LONGEST_REST_MS);
-    const rest = Math.max(this.#options.intervalMs ?? 1000, earned);
+    const pauseMs = Math.min(this.#compareMs * PAUSE_PER_COMPARE_MS, MAX_PAUSE_MS);
+    const delayMs = Math.max(this.#options.intervalMs ?? 1000, pauseMs);
     this.#compareMs = 0;
-    this.#timer = setTimeout(() => void this.flush().then(() => this.#schedule()), rest);
+    this.#timer = setTimeout(() => void this.flush().then(() => this.#schedule()), delayMs);
   }
 
   #setFault(fault: string | undefined): void {
-    const isNews = (fault === undefined) !== (this.#fault === undefined);
+    const hasChanged = (fault === undefined) !== (this.#fault === undefined);
     this.#fault = fault;
-    if (isNews) this.#options.onFault?.(fault);
+    if (hasChanged) this.#options.onFault?.(fault);
   }
 
   async #write(): Promise<void> {
@@ -107,12 +107,12 @@ export class Recorder {
     const { revision } = this.#graph;
     if (!trigger && revision === this.#writtenRevision) return this.store.ping();
 
-    const seen = this.#sightings.length;
-    const batch = baseline.advance(this.#graph, this.#sightings, at);
+    const seen = this.#observations.length;
+    const batch = baseline.advance(this.#graph, this.#observations, at);
     const durationMs = Math.max(0, Date.now() - at.getTime());
     const snapshot = trigger && { at, trigger, durationMs, ...baseline.counts };
     await this.store.write({ ...batch, snapshot });
-    this.#sightings.splice(0, seen);
+    this.#observations.splice(0, seen);
     this.#writtenRevision = revision;
     if (!snapshot) {
       this.#compareMs = durationMs;
@@ -131,7 +131,7 @@ export class Recorder {
     const stored = await this.store.open();
     const { writtenAt } = stored;
     // A write can commit although its answer is lost.
-    if (writtenAt) this.#sightings = this.#sightings.filter(({ at }) => at > writtenAt);
+    if (writtenAt) this.#observations = this.#observations.filter(({ at }) => at > writtenAt);
     this.#writtenRevision = undefined;
     this.#baseline = new Baseline(stored);
     return this.#baseline;

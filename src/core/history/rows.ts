@@ -5,7 +5,7 @@ import { isSecret } from '../objects/secrets.js';
 import type { EdgeRow, ResourceRow } from './types.js';
 
 /** Postgres refuses an index entry of more than about 2,700 bytes. No name in a cluster comes near. */
-const LONGEST_KEY = 800;
+const MAX_KEY_LENGTH = 800;
 const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 
 const rows = new WeakMap<GraphNode, ResourceRow>();
@@ -13,8 +13,8 @@ const rows = new WeakMap<GraphNode, ResourceRow>();
 /** A name or id in a form that any store takes, so that one odd object cannot block the writing of all. */
 export function storable(text: string): string {
   const clean = text.replace(UNSTORABLE, '\uFFFD');
-  if (clean.length <= LONGEST_KEY) return clean;
-  return `${clean.slice(0, LONGEST_KEY).replace(UNSTORABLE, '')}~${sha256(text, 'base64url')}`;
+  if (clean.length <= MAX_KEY_LENGTH) return clean;
+  return `${clean.slice(0, MAX_KEY_LENGTH).replace(UNSTORABLE, '')}~${sha256(text, 'base64url')}`;
 }
 
 export function rowOf(node: GraphNode): ResourceRow {

@@ -39,7 +39,7 @@ async function build(source: string, entrypoint: string, file: string): Promise<
     const args = ['build', '--target=wasm', `--entrypoint=${entrypoint}`, `--output=${BUNDLE_FILE}`];
     await runProgram('opa', [...args, 'rule.rego'], {
       cwd: folder,
-      explain: (complaint) => compileError(complaint, file),
+      explain: (output) => compileError(output, file),
     });
     return (await readBundle(await readFile(join(folder, BUNDLE_FILE)), file)).wasm;
   } finally {
@@ -47,16 +47,16 @@ async function build(source: string, entrypoint: string, file: string): Promise<
   }
 }
 
-function compileError(complaint: string, file: string): UserError {
+function compileError(output: string, file: string): UserError {
   const code = 'pack/compile';
-  const faults = complaint.matchAll(/rule\.rego:(\d+): (?:rego_\w+: )?(.*)/g);
+  const faults = output.matchAll(/rule\.rego:(\d+): (?:rego_\w+: )?(.*)/g);
   const problems = Array.from(faults, ([, line, fault]): Problem => {
     const message = `This rule does not compile: ${fault}.`;
     const next = 'Correct it; `opa check` on the file says more.';
     return { severity: 'error', code, message, at: { file, line: Number(line) }, next };
   });
   if (problems[0]) return new ProblemsError(problems[0], problems);
-  return new UserError(`This rule does not compile: ${complaint.replace(/^error: /, '')}.`, {
+  return new UserError(`This rule does not compile: ${output.replace(/^error: /, '')}.`, {
     code,
     at: { file },
     next: `Check that its entrypoint in ${METADATA_FILE} names the file's package and a rule in it.`,

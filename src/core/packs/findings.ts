@@ -5,7 +5,7 @@ import type { Graph } from '../graph/store/graph.js';
 import type { ExtraEdge, GraphNode, GroupKind } from '../graph/types.js';
 import type { PackEdges } from './pack-edges.js';
 
-interface Question {
+interface DanglingOptions {
   holders: readonly GraphNode[];
   /** What the reference table has found, which is not said again. */
   known: readonly Finding[];
@@ -20,7 +20,7 @@ interface Question {
 export function danglingEdges(
   graph: Graph,
   packEdges: PackEdges,
-  { holders, known, served }: Question,
+  { holders, known, served }: DanglingOptions,
 ): Finding[] {
   const groups = new Map([...served, ...graph.nodes()].map(({ kind, group }) => [kind, group]));
   const reported = new Set(known.map(pairOf));

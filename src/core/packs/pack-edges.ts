@@ -31,7 +31,7 @@ export class PackEdges {
 
   static async addTo(graph: Graph, rules: readonly Rule[]): Promise<PackEdges> {
     const packEdges = new PackEdges(graph, rules);
-    await packEdges.#derive(graph.nodes()).finally(() => packEdges.#sandbox.rest());
+    await packEdges.#derive(graph.nodes()).finally(() => packEdges.#sandbox.stop());
     return packEdges;
   }
 
@@ -67,7 +67,7 @@ export class PackEdges {
       }
     } finally {
       unsubscribe();
-      await this.#sandbox.rest();
+      await this.#sandbox.stop();
     }
   }
 

@@ -14,7 +14,7 @@ const PROGRAMS = {
 interface RunOptions {
   cwd?: string;
   /** Makes the error to throw from what the program said when it failed. */
-  explain(complaint: string): UserError;
+  explain(output: string): UserError;
 }
 
 /** Runs a program from PATH, and returns its standard output. */

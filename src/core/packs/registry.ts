@@ -48,8 +48,8 @@ export class Artifact {
     await access(keyFile).catch((error: unknown) => Promise.reject(unreadable(key, error)));
     const args = ['verify', `--key=${keyFile}`, '--insecure-ignore-tlog', `${this.#repository}@${digest}`];
     await runProgram('cosign', args, {
-      explain: (complaint) =>
-        new UserError(`Cannot verify ${this.address} with ${key}: ${reasonIn(complaint)}.`, {
+      explain: (output) =>
+        new UserError(`Cannot verify ${this.address} with ${key}: ${reasonIn(output)}.`, {
           code: 'pack/signature',
           next: 'Check that this is the public key of its publisher, and that this version was signed.',
         }),
@@ -60,7 +60,7 @@ export class Artifact {
     const target = digest ? `${this.#repository}@${digest}` : `${this.#repository}:${this.#tag}`;
     const transport = LOOPBACK.test(target) ? ['--plain-http'] : [];
     const bytes = await runProgram('oras', [what, 'fetch', '--output=-', ...transport, target], {
-      explain: (complaint) => this.#pullError(reasonIn(complaint)),
+      explain: (output) => this.#pullError(reasonIn(output)),
     });
     if (digest && digestOf(bytes) !== digest) throw this.#altered();
     return bytes;
@@ -87,7 +87,7 @@ function digestOf(bytes: Buffer): string {
 }
 
 /** Both programs put warnings and advice around the line that matters. */
-function reasonIn(complaint: string): string {
-  const reason = /^Error:? (.+)/m.exec(complaint)?.[1] ?? complaint;
+function reasonIn(output: string): string {
+  const reason = /^Error:? (.+)/m.exec(output)?.[1] ?? output;
   return reason.replace(/[.?]$/, '');
 }

@@ -5,7 +5,7 @@ import type { ReferenceTable } from '../graph/table/table.js';
 import { collectProblems, type Problem, throwIfErrors } from '../objects/errors.js';
 import { isRemote } from './layout.js';
 import type { PackEdges } from './pack-edges.js';
-import { sortSources } from './sources.js';
+import { splitSources } from './sources.js';
 import type { Pack, Trust } from './types.js';
 
 interface RulesOptions {
@@ -25,7 +25,7 @@ interface Rules {
 /** Loads what `--rules` names: YAML rules and Rego packs. The code for packs is loaded only if there is one. */
 export async function loadRules(sources: readonly string[], options: RulesOptions): Promise<Rules> {
   const { cwd, trust, loaded = [] } = options;
-  const { yaml, packSources } = sortSources(sources, cwd);
+  const { yaml, packSources } = splitSources(sources, cwd);
   const problems: Problem[] = [];
   const table = await collectProblems(problems, () => loadTable(yaml, cwd));
   const packs: Pack[] = [];

@@ -43,7 +43,7 @@ export class Sandbox {
   }
 
   /** Ends the thread. A later `run` starts another, and still has the cache. */
-  async rest(): Promise<void> {
+  async stop(): Promise<void> {
     const worker = this.#worker;
     this.#worker = undefined;
     await worker?.terminate();
@@ -58,7 +58,7 @@ export class Sandbox {
       const [outcomes] = await once(this.#worker, 'message');
       return outcomes;
     } catch (error) {
-      await this.rest();
+      await this.stop();
       return batch.inputs.map(() => ({ failure: messageOf(error) }));
     }
   }

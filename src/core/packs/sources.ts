@@ -5,11 +5,11 @@ import { UserError } from '../objects/errors.js';
 import { isRemote, METADATA_FILE } from './layout.js';
 
 /** Tells packs from YAML rules, which the same flag takes. */
-export function sortSources(
+export function splitSources(
   sources: readonly string[],
   cwd: string,
 ): { yaml: string[]; packSources: string[] } {
-  const all = [...new Set(sources.flatMap((source) => meantBy(source, cwd)))];
+  const all = [...new Set(sources.flatMap((source) => expandSource(source, cwd)))];
   return {
     yaml: all.filter((source) => !isPack(source, cwd)),
     packSources: all.filter((source) => isPack(source, cwd)),
@@ -21,7 +21,7 @@ function isPack(source: string, cwd: string): boolean {
 }
 
 /** A pack's metadata stands for the pack, and a folder with packs in it for all the rules that it holds. */
-function meantBy(source: string, cwd: string): string[] {
+function expandSource(source: string, cwd: string): string[] {
   if (isPack(source, cwd)) return [source];
   if (basename(source) === METADATA_FILE && isPack(dirname(source), cwd)) return [dirname(source)];
   if (source.endsWith('.rego')) {

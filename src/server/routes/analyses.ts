@@ -18,7 +18,7 @@ import {
 } from './locate.js';
 import { type Route, route } from './route.js';
 
-export const DEEPEST = 10;
+export const MAX_DEPTH = 10;
 
 export const walkQuery = {
   ...clusterQuery,
@@ -26,9 +26,9 @@ export const walkQuery = {
     .number()
     .int()
     .min(1)
-    .transform((depth) => Math.min(depth, DEEPEST))
+    .transform((depth) => Math.min(depth, MAX_DEPTH))
     .prefault(DEFAULT_DEPTH)
-    .describe(`More than ${DEEPEST} counts as that.`),
+    .describe(`More than ${MAX_DEPTH} counts as that.`),
   edge_types: z
     .string()
     .transform((text) => text.split(',').map((type) => type.trim()))

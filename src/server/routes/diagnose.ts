@@ -4,13 +4,13 @@ import { impactOf } from '../../core/graph/analyses/impact.js';
 import { listGraph } from '../../core/graph/views/listing.js';
 import * as schemas from '../schemas.js';
 import type { Served } from '../served.js';
-import { cyclesIn, DEEPEST, findingsIn, orphansIn } from './analyses.js';
+import { cyclesIn, findingsIn, MAX_DEPTH, orphansIn } from './analyses.js';
 import { pageOf } from './diagnose-page.js';
 import { filterFor, type Scope, scopeQuery } from './locate.js';
 import { Reply, type Route, route } from './route.js';
 
 const HTML = 'text/html; charset=utf-8';
-const RADII_RANKED = 10;
+const TOP_BLAST_RADII = 10;
 
 const report = z.object({
   generatedAt: schemas.time,
@@ -33,7 +33,7 @@ function reportOn(served: Served, scope: Scope): Report {
   const { graph } = served;
   const listing = listGraph(graph, filterFor(served, scope));
   const radii = listing.resources.map((resource) => {
-    return { resource, affected: impactOf(graph, resource.id, { depth: DEEPEST }).length };
+    return { resource, affected: impactOf(graph, resource.id, { depth: MAX_DEPTH }).length };
   });
   // Not from the listing's edges: a policy usually lies outside the namespace that breaks it.
   const violations = listing.resources.flatMap(({ id }) => graph.incoming(id).filter(isViolation));
@@ -50,7 +50,7 @@ function reportOn(served: Served, scope: Scope): Report {
     topBlastRadius: radii
       .filter(({ affected }) => affected > 0)
       .sort((a, b) => b.affected - a.affected)
-      .slice(0, RADII_RANKED),
+      .slice(0, TOP_BLAST_RADII),
     policyViolations: violations.map(({ from, to, attributes }) => {
       return { policy: from, resource: to, message: attributes?.violation_message };
     }),

@@ -9,14 +9,14 @@ import { type Resource, resourceOf } from '../../core/graph/views/listing.js';
 import { HttpError } from '../errors.js';
 import * as schemas from '../schemas.js';
 import { clusterQuery, existing, idFor, nodesIn, resourceAt, type Scope, scopeQuery } from './locate.js';
-import { type Question, type Route, route } from './route.js';
+import { type Route, type RouteRequest, route } from './route.js';
 
-function networkPolicyOf({ served, path }: Question, scope: Scope): Resource {
+function networkPolicyOf({ served, path }: RouteRequest, scope: Scope): Resource {
   return resourceOf(existing(served.graph, idFor(served, { ...path, ...scope, kind: 'NetworkPolicy' })));
 }
 
 function targetsOf(
-  { served: { graph } }: Question,
+  { served: { graph } }: RouteRequest,
   { id }: Resource,
   type: string,
 ): z.output<typeof schemas.resources> {
@@ -29,9 +29,9 @@ export const policyRoutes: Route[] = [
     summary: 'The pods and workloads that a NetworkPolicy applies to.',
     query: clusterQuery,
     reply: z.object({ networkPolicy: schemas.resource, selected: schemas.resources, count: schemas.count }),
-    handle(question, scope) {
-      const networkPolicy = networkPolicyOf(question, scope);
-      const selected = targetsOf(question, networkPolicy, 'SELECTS_NP');
+    handle(request, scope) {
+      const networkPolicy = networkPolicyOf(request, scope);
+      const selected = targetsOf(request, networkPolicy, 'SELECTS_NP');
       return { networkPolicy, selected, count: selected.length };
     },
   }),
@@ -44,12 +44,12 @@ export const policyRoutes: Route[] = [
       allowFrom: schemas.resources,
       allowTo: schemas.resources,
     }),
-    handle(question, scope) {
-      const networkPolicy = networkPolicyOf(question, scope);
+    handle(request, scope) {
+      const networkPolicy = networkPolicyOf(request, scope);
       return {
         networkPolicy,
-        allowFrom: targetsOf(question, networkPolicy, 'ALLOWS_FROM'),
-        allowTo: targetsOf(question, networkPolicy, 'ALLOWS_TO'),
+        allowFrom: targetsOf(request, networkPolicy, 'ALLOWS_FROM'),
+        allowTo: targetsOf(request, networkPolicy, 'ALLOWS_TO'),
       };
     },
   }),

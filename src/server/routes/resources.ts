@@ -5,10 +5,10 @@ import { findOrphans } from '../../core/graph/analyses/orphans.js';
 import { listedEdge, resourceOf } from '../../core/graph/views/listing.js';
 import * as schemas from '../schemas.js';
 import { clusterQuery, existing, idFor, known, nodesIn, OBJECT_PATH, scopeQuery } from './locate.js';
-import { type Question, type Route, route } from './route.js';
+import { type Route, type RouteRequest, route } from './route.js';
 
-const MOST_MATCHES = 200;
-const MOST_LABEL_VALUES = 100;
+const MAX_MATCHES = 200;
+const MAX_LABEL_VALUES = 100;
 
 const detail = z.object({
   resource: schemas.resource,
@@ -23,7 +23,7 @@ const detail = z.object({
   findings: schemas.findings.optional(),
 });
 
-function detailOf({ served, api }: Question, id: string): z.output<typeof detail> {
+function detailOf({ served, api }: RouteRequest, id: string): z.output<typeof detail> {
   const { graph } = served;
   const node = existing(graph, id);
   const neighbours = {
@@ -48,14 +48,14 @@ export const resourceRoutes: Route[] = [
     summary: 'One object and its edges.',
     query: clusterQuery,
     reply: detail,
-    handle: (question, scope) => detailOf(question, idFor(question.served, { ...question.path, ...scope })),
+    handle: (request, scope) => detailOf(request, idFor(request.served, { ...request.path, ...scope })),
   }),
   route({
     path: '/resource',
     summary: 'One object and its edges, by id.',
     query: { id: z.string() },
     reply: detail,
-    handle: (question, { id }) => detailOf(question, id),
+    handle: (request, { id }) => detailOf(request, id),
   }),
   ...(['incoming', 'outgoing'] as const).map((direction) =>
     route({
@@ -74,7 +74,7 @@ export const resourceRoutes: Route[] = [
     summary: 'Objects by any part of their ids and labels.',
     query: {
       q: z.string().describe('Words, and filters such as kind:Secret and ns:shop.'),
-      limit: z.coerce.number().int().min(1).default(50).describe(`More than ${MOST_MATCHES} counts as that.`),
+      limit: z.coerce.number().int().min(1).default(50).describe(`More than ${MAX_MATCHES} counts as that.`),
       ...scopeQuery,
     },
     reply: z.object({ matches: schemas.resources, total: schemas.count, truncated: z.boolean() }),
@@ -84,13 +84,13 @@ export const resourceRoutes: Route[] = [
         .searchIndex()
         .search(q)
         .filter((node) => inScope.has(node));
-      const matches = found.slice(0, Math.min(limit, MOST_MATCHES)).map(resourceOf);
+      const matches = found.slice(0, Math.min(limit, MAX_MATCHES)).map(resourceOf);
       return { matches, total: found.length, truncated: matches.length < found.length };
     },
   }),
   route({
     path: '/labels',
-    summary: `The labels in use, each with its ${MOST_LABEL_VALUES} commonest values.`,
+    summary: `The labels in use, each with its ${MAX_LABEL_VALUES} commonest values.`,
     query: scopeQuery,
     reply: z.object({
       labels: z.array(
@@ -105,7 +105,7 @@ export const resourceRoutes: Route[] = [
     }),
     handle({ served }, scope) {
       const labels = countLabels(nodesIn(served, scope)).map(({ values, ...label }) => {
-        return { ...label, valueCount: values.length, values: values.slice(0, MOST_LABEL_VALUES) };
+        return { ...label, valueCount: values.length, values: values.slice(0, MAX_LABEL_VALUES) };
       });
       return { labels, count: labels.length };
     },

@@ -15,7 +15,7 @@ export class Reply {
   }
 }
 
-export interface Question {
+export interface RouteRequest {
   served: Served;
   api: ApiVersion;
   /** The values of the `:parts` of the route's path. */
@@ -36,7 +36,7 @@ interface Description {
 export interface Route extends Description {
   query: z.ZodObject;
   reply?: z.ZodType;
-  answer(question: Question): Promise<Reply>;
+  answer(request: RouteRequest): Promise<Reply>;
 }
 
 type Answer<Body extends z.ZodType> = z.output<Body> | Reply;
@@ -44,7 +44,7 @@ type Answer<Body extends z.ZodType> = z.output<Body> | Reply;
 interface Definition<Query extends z.ZodRawShape, Body extends z.ZodType> extends Description {
   query: Query;
   reply?: Body;
-  handle(question: Question, query: z.output<z.ZodObject<Query>>): Answer<Body> | Promise<Answer<Body>>;
+  handle(request: RouteRequest, query: z.output<z.ZodObject<Query>>): Answer<Body> | Promise<Answer<Body>>;
 }
 
 /** One GET route. Its schemas check the query, type the handler, and describe both in OpenAPI. */
@@ -56,8 +56,8 @@ export function route<Query extends z.ZodRawShape, Body extends z.ZodType = z.Zo
   return {
     ...definition,
     query,
-    async answer(question) {
-      const result = await handle(question, parseQuery(query, question.parameters));
+    async answer(request) {
+      const result = await handle(request, parseQuery(query, request.parameters));
       return result instanceof Reply ? result : new Reply('application/json', JSON.stringify(result));
     },
   };

@@ -1,5 +1,5 @@
 import { diffLines } from 'diff';
-import { type App, describeApp } from '../../core/deliver/app.js';
+import { type App, describeApp } from '../../core/deliver/model/app.js';
 import type { FieldChange } from '../../core/deliver/plan/field-diff.js';
 import type { Change, Placed, PlanSummary } from '../../core/deliver/plan/summary.js';
 import { describeOrigin } from '../../core/objects/origin.js';
@@ -20,12 +20,12 @@ const MAX_EDITED_LINES = 1000;
 
 export function formatPlan(plan: PlanSummary, place: { app: App; context: string }, theme: Theme): string {
   const title = `Plan for ${theme.strong(describeApp(place.app))} on cluster "${printable(place.context)}":`;
-  const kept = plan.kept.map((object) => theme.faint(`= keep    ${placeOf(object)}${noteOf(object)}`));
+  const kept = plan.kept.map((object) => theme.faint(`= keep    ${describePlaced(object)}${noteOf(object)}`));
   const changes = plan.changes.flatMap((change) => changeLines(change, theme));
   return [title, ...[...changes, ...kept].map((line) => `  ${line}`), tally(plan)].join('\n');
 }
 
-export function placeOf({ id, cluster }: Placed): string {
+export function describePlaced({ id, cluster }: Placed): string {
   return printable(cluster ? `${cluster}:${id}` : id);
 }
 
@@ -48,7 +48,7 @@ function changeLines(change: Change, theme: Theme): string[] {
   if (change.action === 'unchanged') return [];
   const { sign, meaning } = MARKS[change.action];
   const origin = theme.faint(printable(describeOrigin(change.at ?? {})));
-  const headline = `${theme[meaning](`${sign} ${change.action.padEnd(7)}`)} ${placeOf(change)}${noteOf(change)}`;
+  const headline = `${theme[meaning](`${sign} ${change.action.padEnd(7)}`)} ${describePlaced(change)}${noteOf(change)}`;
   const fields = (change.fields ?? []).flatMap((field) => fieldLines(field, theme));
   return [`${headline}  ${origin}`.trimEnd(), ...fields.map((line) => `    ${line}`)];
 }

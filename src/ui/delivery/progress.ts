@@ -1,5 +1,5 @@
 import type { HealthReport } from '../../core/deliver/health/judge.js';
-import type { Progress } from '../../core/deliver/progress.js';
+import type { Progress } from '../../core/deliver/model/progress.js';
 import { isInteractive, printNote } from '../output.js';
 import { formatProblem } from '../problems.js';
 import { printable } from '../text.js';
@@ -14,15 +14,15 @@ export interface ProgressDisplay {
 /** Live progress on a terminal, and plain lines anywhere else. */
 export async function openProgress(): Promise<ProgressDisplay> {
   if (isInteractive()) return (await import('./live-progress.js')).liveProgress();
-  const lastSaid = new Map<string, string>();
+  const lastLines = new Map<string, string>();
   function isNews(report: HealthReport): boolean {
     const line = healthLine(report);
     // What is healthy at first sight, as a ConfigMap is, was never waited for.
-    const isWorthSaying = lastSaid.has(report.id)
-      ? lastSaid.get(report.id) !== line
+    const hasChanged = lastLines.has(report.id)
+      ? lastLines.get(report.id) !== line
       : report.state !== 'healthy';
-    if (isWorthSaying) lastSaid.set(report.id, line);
-    return isWorthSaying;
+    if (hasChanged) lastLines.set(report.id, line);
+    return hasChanged;
   }
   return {
     clear: () => {},

@@ -1,11 +1,11 @@
-import { describeApp } from '../../core/deliver/app.js';
 import type { DownResult } from '../../core/deliver/down.js';
+import { describeApp } from '../../core/deliver/model/app.js';
 import type { AppStatus, ObjectStatus, RevisionSummary } from '../../core/deliver/status.js';
 import type { UpResult } from '../../core/deliver/up.js';
 import { formatTable } from '../table.js';
 import { count, printable } from '../text.js';
 import { theme } from '../theme.js';
-import { placeOf } from './plan.js';
+import { describePlaced } from './plan.js';
 
 const MEANINGS = {
   healthy: 'success',
@@ -44,7 +44,7 @@ export function formatStatus({ app, latest, objects }: AppStatus): string {
     : 'no revision';
   const header = ['OBJECT', 'HEALTH', 'MESSAGE'].map((title) => theme.faint(title));
   const rows = objects.map((object) => [
-    placeOf(object),
+    describePlaced(object),
     coloured(object.state),
     printable(remarksOn(object)),
   ]);

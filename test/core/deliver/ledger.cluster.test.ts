@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { addressKey } from '../../../src/core/deliver/address.js';
+import { addressKey } from '../../../src/core/deliver/model/address.js';
 import { history, status } from '../../../src/core/deliver/status.js';
 import { readManifests } from '../../../src/core/objects/manifests.js';
 import { eventually, noCluster } from '../../support/cluster.js';

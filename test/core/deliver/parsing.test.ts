@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { resolveApp } from '../../../src/core/deliver/app.js';
-import { parseFieldPath } from '../../../src/core/deliver/field-path.js';
+import { resolveApp } from '../../../src/core/deliver/model/app.js';
+import { parseFieldPath } from '../../../src/core/deliver/util/field-path.js';
 
 test.each([
   ['spec.containers[0].image', ['spec', 'containers', 0, 'image']],

@@ -1,9 +1,9 @@
 import { down } from '../../../src/core/deliver/down.js';
 import { Ledger } from '../../../src/core/deliver/ledger/ledger.js';
+import { Clusters } from '../../../src/core/deliver/model/session.js';
 import { planRelease } from '../../../src/core/deliver/plan/plan.js';
 import { summarise } from '../../../src/core/deliver/plan/summary.js';
 import { rollback } from '../../../src/core/deliver/rollback.js';
-import { Clusters } from '../../../src/core/deliver/session.js';
 import { up } from '../../../src/core/deliver/up.js';
 import { TestCluster } from '../../support/cluster.js';
 

@@ -1,11 +1,11 @@
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
-import { describeAddress, isDefinition } from '../address.js';
-import { concurrently } from '../concurrency.js';
-import { endsTheRun, failIfErrors, problemWith } from '../errors.js';
 import { awaitHealth } from '../health/wait.js';
-import type { Step } from '../plan/types.js';
-import type { Mandate } from './mandate.js';
+import { describeAddress, isCrd } from '../model/address.js';
+import type { Operation } from '../plan/types.js';
+import { concurrently } from '../util/concurrency.js';
+import { endsTheRun, failIfErrors, problemWith } from '../util/errors.js';
+import type { WriteContext } from './context.js';
 import { write } from './write.js';
 
 const OUTCOMES = { create: 'created', update: 'updated', replace: 'replaced' } as const;
@@ -15,17 +15,17 @@ const OUTCOMES = { create: 'created', update: 'updated', replace: 'replaced' } a
  * that all refusals are reported together.
  */
 export async function applyWave(
-  steps: readonly Step[],
-  mandate: Mandate,
-  onWritten: (step: Step, object: KubeObject) => void,
+  operations: readonly Operation[],
+  context: WriteContext,
+  onWritten: (operation: Operation, object: KubeObject) => void,
 ): Promise<void> {
-  const { session, timeoutMs } = mandate;
-  const failures = await concurrently(steps, async (step): Promise<Problem[]> => {
-    const { target, action } = step;
+  const { session, timeoutMs } = context;
+  const failures = await concurrently(operations, async (operation): Promise<Problem[]> => {
+    const { target, action } = operation;
     if (action === 'unchanged') return [];
     session.signal.throwIfAborted();
     try {
-      onWritten(step, await write(step, mandate));
+      onWritten(operation, await write(operation, context));
     } catch (error) {
       session.signal.throwIfAborted();
       if (endsTheRun(error)) throw error;
@@ -37,8 +37,8 @@ export async function applyWave(
   failIfErrors(failures.flat());
 
   // The server does not serve a new kind until its definition is established.
-  const definitions = steps.filter(
-    ({ target, action }) => action !== 'unchanged' && isDefinition(target.address),
+  const definitions = operations.filter(
+    ({ target, action }) => action !== 'unchanged' && isCrd(target.address),
   );
   if (definitions.length > 0) {
     await awaitHealth(

@@ -1,16 +1,16 @@
 import type { Problem } from '../../objects/errors.js';
-import { type Address, addressKey } from '../address.js';
-import { failIfErrors } from '../errors.js';
 import type { HealthCheck } from '../health/judge.js';
 import { assessImpact } from '../impact/assess.js';
 import type { Entry } from '../ledger/format.js';
+import { type Address, addressKey } from '../model/address.js';
+import { type Target, toTargets, type Wanted } from '../model/target.js';
+import { planOperations } from '../plan/operations.js';
 import type { PlanOptions, ReleasePlan } from '../plan/plan.js';
 import { planRemovals } from '../plan/removals.js';
-import { planSteps } from '../plan/steps.js';
-import type { Plan, Removal, Step } from '../plan/types.js';
-import { type Target, toTargets, type Wanted } from '../target.js';
+import type { Operation, Plan, Removal } from '../plan/types.js';
+import { failIfErrors } from '../util/errors.js';
 import { applyWave } from './apply.js';
-import type { Mandate } from './mandate.js';
+import type { WriteContext } from './context.js';
 import { recordIntent, recordResult } from './record.js';
 import { removeAll } from './remove.js';
 import type { Shipped } from './shipped.js';
@@ -18,66 +18,68 @@ import { orderInWaves } from './waves.js';
 
 /** Applies the batches of one run, and in the end prunes the rest. What the plan did not foresee is planned first. */
 export class Batches {
-  readonly #mandate: Mandate;
+  readonly #context: WriteContext;
   readonly #plan: ReleasePlan;
   readonly #options: PlanOptions;
   readonly #shipped: Shipped;
-  /** The plan's steps that no batch has used yet. */
-  readonly #unused: Map<string, Step>;
-  readonly #taken = new Map<string, Step>();
+  /** The plan's operations that no batch has used yet. */
+  readonly #unused: Map<string, Operation>;
+  readonly #taken = new Map<string, Operation>();
   #hasReplanned = false;
   #removals: readonly Removal[] = [];
 
-  constructor(mandate: Mandate, plan: ReleasePlan, options: PlanOptions, shipped: Shipped) {
-    this.#mandate = mandate;
+  constructor(context: WriteContext, plan: ReleasePlan, options: PlanOptions, shipped: Shipped) {
+    this.#context = context;
     this.#plan = plan;
     this.#options = options;
     this.#shipped = shipped;
-    this.#unused = new Map(plan.steps.map((step) => [step.target.key, step]));
+    this.#unused = new Map(plan.operations.map((operation) => [operation.target.key, operation]));
   }
 
   /** What has been done so far. */
   get done(): Plan {
     const { findings, bareNamespace } = this.#plan;
-    return { steps: [...this.#taken.values()], removals: this.#removals, findings, bareNamespace };
+    return { operations: [...this.#taken.values()], removals: this.#removals, findings, bareNamespace };
   }
 
   async apply(objects: readonly Wanted[], checks: readonly HealthCheck[] = []): Promise<Target[]> {
-    const targets = await toTargets(this.#mandate.session, objects);
-    await this.applySteps(await this.#stepsFor(targets), checks);
+    const targets = await toTargets(this.#context.session, objects);
+    await this.applyOperations(await this.#operationsFor(targets), checks);
     return targets;
   }
 
-  async applySteps(steps: readonly Step[], checks: readonly HealthCheck[]): Promise<void> {
-    const { session, lease } = this.#mandate;
+  async applyOperations(operations: readonly Operation[], checks: readonly HealthCheck[]): Promise<void> {
+    const { session, lease } = this.#context;
     const { ledger } = this.#plan;
-    const waves = orderInWaves(steps, this.#options.references, session.app.namespace);
+    const waves = orderInWaves(operations, this.#options.references, session.app.namespace);
     for (const wave of waves) this.#record(wave);
     this.#shipped.addChecks(checks);
     ledger.checks = this.#shipped.checks;
-    const count = steps.filter(({ action }) => action !== 'unchanged').length;
+    const count = operations.filter(({ action }) => action !== 'unchanged').length;
     if (count === 0) return;
     await lease.confirm();
     await ledger.save();
     session.report({ type: 'queued', count });
     for (const wave of waves) {
-      await applyWave(wave, this.#mandate, (step, object) => recordResult(ledger.entries, step, object));
+      await applyWave(wave, this.#context, (operation, object) =>
+        recordResult(ledger.entries, operation, object),
+      );
     }
   }
 
   /** Spares all that the run might still have applied. */
   pruneAfterFailure(): Promise<void> {
-    const { steps, removals, unforeseen } = this.#plan;
+    const { operations, removals, unforeseen } = this.#plan;
     const undecided = removals.filter(({ live }) => live && unforeseen?.mayKeep(live));
     return this.prune([
-      ...steps.map(({ target }) => target.address),
+      ...operations.map(({ target }) => target.address),
       ...undecided.map(({ entry }) => entry.address),
     ]);
   }
 
   /** Looks at each object again, since the wait for health may have been long. */
   async prune(spared: readonly Address[] = []): Promise<void> {
-    const { session } = this.#mandate;
+    const { session } = this.#context;
     const { entries } = this.#plan.ledger;
     const addresses = [...spared, ...this.#shipped.addresses];
     const staying = addresses.map((address) => entries.get(addressKey(address)) ?? { address });
@@ -85,10 +87,10 @@ export class Batches {
     const unwanted = [...entries].filter(([key]) => !wanted.has(key)).map(([, entry]) => entry);
     const removals = await planRemovals(unwanted, { session, consent: this.#options.consent, staying });
     if (!this.#wereAssessed(removals)) {
-      this.#heed(await assessImpact(session, { steps: [], removals }, this.#options));
+      this.#reportProblems(await assessImpact(session, { operations: [], removals }, this.#options));
     }
     this.#removals = removals;
-    await removeAll(removals, entries, this.#mandate);
+    await removeAll(removals, entries, this.#context);
   }
 
   /** Whether the plan's verdict on these deletions still holds: it had them all, and knew all that was applied. */
@@ -99,39 +101,39 @@ export class Batches {
     return deletedBy(removals).every((entry) => foreseen.has(entry));
   }
 
-  async #stepsFor(targets: readonly Target[]): Promise<Step[]> {
-    const { session } = this.#mandate;
+  async #operationsFor(targets: readonly Target[]): Promise<Operation[]> {
+    const { session } = this.#context;
     const { ledger, unforeseen } = this.#plan;
-    const foreseen: Step[] = [];
+    const foreseen: Operation[] = [];
     const late: Target[] = [];
     for (const target of targets) {
-      const step = this.#unused.get(target.key);
+      const operation = this.#unused.get(target.key);
       this.#unused.delete(target.key);
-      if (step?.target.digest === target.digest) foreseen.push({ ...step, target });
+      if (operation?.target.digest === target.digest) foreseen.push({ ...operation, target });
       else late.push(target);
     }
     if (late.length === 0) return foreseen;
     this.#hasReplanned = true;
     const options = { session, consent: this.#options.consent, entries: ledger.entries };
-    const { steps, problems } = await planSteps(late, options);
+    const { operations, problems } = await planOperations(late, options);
     const coming = [...foreseen, ...this.#unused.values()].map(({ target }) => target);
-    const proposal = { steps, removals: [], coming, unforeseen };
-    this.#heed([...problems, ...(await assessImpact(session, proposal, this.#options))]);
-    return [...foreseen, ...steps];
+    const proposal = { operations, removals: [], coming, unforeseen };
+    this.#reportProblems([...problems, ...(await assessImpact(session, proposal, this.#options))]);
+    return [...foreseen, ...operations];
   }
 
-  #record(steps: readonly Step[]): void {
-    const wave = this.#shipped.addWave(steps.map(({ target }) => target));
-    for (const step of steps) {
-      const { target, action } = step;
-      recordIntent(this.#plan.ledger.entries, step, wave);
-      if (action !== 'unchanged' || !this.#taken.has(target.key)) this.#taken.set(target.key, step);
+  #record(operations: readonly Operation[]): void {
+    const wave = this.#shipped.addWave(operations.map(({ target }) => target));
+    for (const operation of operations) {
+      const { target, action } = operation;
+      recordIntent(this.#plan.ledger.entries, operation, wave);
+      if (action !== 'unchanged' || !this.#taken.has(target.key)) this.#taken.set(target.key, operation);
     }
   }
 
-  #heed(problems: readonly Problem[]): void {
+  #reportProblems(problems: readonly Problem[]): void {
     const warnings = problems.filter(({ severity }) => severity === 'warning');
-    this.#mandate.session.report({ type: 'warnings', problems: warnings });
+    this.#context.session.report({ type: 'warnings', problems: warnings });
     failIfErrors(problems);
   }
 }

@@ -1,25 +1,26 @@
 import { groupBy } from '../../objects/collections.js';
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
-import { type Address, addressKey, describeAddress } from '../address.js';
-import { isOwnedBy } from '../app.js';
-import { concurrently } from '../concurrency.js';
-import { endsTheRun, failIfErrors, problemWith } from '../errors.js';
 import type { Entry } from '../ledger/format.js';
-import { fromSeen, readObjects } from '../live.js';
+import { readObjects } from '../live/read.js';
+import { leave, otherSharers } from '../live/sharing.js';
+import { retryOnConflict } from '../live/write.js';
+import { type Address, addressKey, describeAddress } from '../model/address.js';
+import { isOwnedBy } from '../model/app.js';
+import type { Session } from '../model/session.js';
 import type { Removal } from '../plan/types.js';
-import type { Session } from '../session.js';
-import { leave, otherSharers } from '../sharing.js';
-import { pollUntil } from '../time.js';
-import { leasedAccess, type Mandate } from './mandate.js';
+import { concurrently } from '../util/concurrency.js';
+import { endsTheRun, failIfErrors, problemWith } from '../util/errors.js';
+import { pollUntil } from '../util/poll.js';
+import { leasedAccess, type WriteContext } from './context.js';
 
 /** Removes objects in the reverse of the order they came in. An entry goes only once its object has. */
 export async function removeAll(
   removals: readonly Removal[],
   entries: Map<string, Entry>,
-  mandate: Mandate,
+  context: WriteContext,
 ): Promise<void> {
-  const { session, wait, timeoutMs } = mandate;
+  const { session, wait, timeoutMs } = context;
   const forget = ({ entry }: Removal): boolean => entries.delete(addressKey(entry.address));
   for (const removal of removals) {
     if (removal.fate === 'forget') forget(removal);
@@ -30,7 +31,7 @@ export async function removeAll(
   const waves = [...groupBy(active, ({ entry }) => entry.wave)].sort(([a], [b]) => b - a);
   const problems: Problem[] = [];
   for (const [, wave] of waves) {
-    const outcomes = await concurrently(wave, (removal) => remove(removal, mandate));
+    const outcomes = await concurrently(wave, (removal) => remove(removal, context));
     const deleted = wave.filter((_, index) => outcomes[index] === 'deleted');
     const released = wave.filter((_, index) => outcomes[index] === 'released');
     const lingering = await awaitGone(session, deleted, wait ? timeoutMs : 0);
@@ -46,12 +47,12 @@ export async function removeAll(
 
 type Outcome = 'deleted' | 'released';
 
-async function remove(removal: Removal, mandate: Mandate): Promise<Outcome | Problem> {
-  const { session } = mandate;
+async function remove(removal: Removal, context: WriteContext): Promise<Outcome | Problem> {
+  const { session } = context;
   const { address } = removal.entry;
   session.signal.throwIfAborted();
   try {
-    const outcome = await deleteOrRelease(removal, mandate);
+    const outcome = await deleteOrRelease(removal, context);
     session.report({ type: 'done', id: describeAddress(address), outcome });
     return outcome;
   } catch (error) {
@@ -61,13 +62,16 @@ async function remove(removal: Removal, mandate: Mandate): Promise<Outcome | Pro
 }
 
 /** An object that another app has taken or joined since the plan saw it is let go of, not deleted. */
-async function deleteOrRelease({ entry, live: planned, fate }: Removal, mandate: Mandate): Promise<Outcome> {
-  const { app } = mandate.session;
-  const cluster = await leasedAccess(mandate, entry.address.cluster);
+async function deleteOrRelease(
+  { entry, live: planned, fate }: Removal,
+  context: WriteContext,
+): Promise<Outcome> {
+  const { app } = context.session;
+  const cluster = await leasedAccess(context, entry.address.cluster);
   const address = { ...entry.address, apiVersion: planned?.apiVersion ?? entry.address.apiVersion };
   const isOursAlone = (live: KubeObject): boolean =>
     isOwnedBy(live, app) && otherSharers(live, app).length === 0;
-  return fromSeen(cluster, address, planned, async (live) => {
+  return retryOnConflict(cluster, address, planned, async (live) => {
     if (!live || live.metadata.uid !== planned?.metadata.uid) return 'deleted';
     if (fate === 'release' || !isOursAlone(live)) {
       await leave(cluster, address, live, app);

@@ -1,12 +1,12 @@
 import { messageOf, UserError } from '../../objects/errors.js';
 import { awaitHealth } from '../health/wait.js';
 import type { Revision } from '../ledger/format.js';
+import type { Release, Run, Suspended } from '../model/release.js';
 import type { PlanOptions, ReleasePlan } from '../plan/plan.js';
 import type { Plan } from '../plan/types.js';
-import type { Release, Run, Suspended } from '../release.js';
 import { Batches } from './batches.js';
-import type { Mandate } from './mandate.js';
-import { savingLedger } from './saving.js';
+import type { WriteContext } from './context.js';
+import { savingLedger } from './context.js';
 import { Shipped } from './shipped.js';
 
 /** Enough of an error for `history` to show. */
@@ -16,19 +16,19 @@ const NOTE_LENGTH = 300;
 export async function executeRevision(
   release: Release,
   plan: ReleasePlan,
-  mandate: Mandate,
+  context: WriteContext,
   options: PlanOptions & { resume?: boolean },
 ): Promise<{ revision: Revision; done: Plan }> {
   const { ledger } = plan;
-  const { session, wait, timeoutMs } = mandate;
+  const { session, wait, timeoutMs } = context;
   const suspension = options.resume ? ledger.suspension : undefined;
   const shipped = suspension
     ? await Shipped.from(await ledger.readSnapshot(suspension.shipped), session)
     : new Shipped();
-  const batches = new Batches(mandate, plan, options, shipped);
+  const batches = new Batches(context, plan, options, shipped);
   const restoring = release.restores && `rolled back to revision ${release.restores.number}`;
   if (!release.restores) ledger.revisionsKept = release.revisionsKept;
-  const revision = ledger.beginRevision(plan.digest, plan.steps.length, restoring);
+  const revision = ledger.beginRevision(plan.digest, plan.operations.length, restoring);
   ledger.suspension = undefined;
   const run: Run = {
     session,
@@ -43,8 +43,8 @@ export async function executeRevision(
 
   async function ship(): Promise<Suspended | undefined> {
     if (release.script) return release.script.run(run);
-    await batches.applySteps(plan.steps, release.checks);
-    if (wait) await run.awaitHealth(plan.steps.map(({ target }) => target));
+    await batches.applyOperations(plan.operations, release.checks);
+    if (wait) await run.awaitHealth(plan.operations.map(({ target }) => target));
     return undefined;
   }
 
@@ -57,7 +57,7 @@ export async function executeRevision(
     throw error;
   }
 
-  await savingLedger(ledger, mandate.lease, async () => {
+  await savingLedger(ledger, context.lease, async () => {
     const suspended = await ship().catch(fail);
     const { snapshot } = shipped;
     const blob = await ledger.writeSnapshot(snapshot);

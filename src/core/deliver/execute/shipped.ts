@@ -1,9 +1,9 @@
-import type { Address } from '../address.js';
-import { digestOf } from '../digest.js';
 import type { HealthCheck } from '../health/judge.js';
 import type { Snapshot } from '../ledger/format.js';
-import type { Session } from '../session.js';
-import { type Target, toTargets } from '../target.js';
+import type { Address } from '../model/address.js';
+import type { Session } from '../model/session.js';
+import { type Target, toTargets } from '../model/target.js';
+import { digestOf } from '../util/digest.js';
 
 /** The objects and health checks of a revision so far, each in the last form that it was applied in. */
 export class Shipped {

@@ -1,16 +1,20 @@
 import { applyOrder } from '../../graph/order.js';
 import { groupBy } from '../../objects/collections.js';
 import { type References, scopesOf, sourcedAs } from '../impact/references.js';
-import type { Step } from '../plan/types.js';
+import type { Operation } from '../plan/types.js';
 
 /** Steps in waves. No reference crosses clusters, so each cluster's first wave goes with the others' first. */
-export function orderInWaves(steps: readonly Step[], { table }: References, namespace: string): Step[][] {
-  const waves: Step[][] = [];
-  for (const inCluster of groupBy(steps, ({ target }) => target.address.cluster).values()) {
-    const objects = inCluster.map((step) => Object.assign(sourcedAs(step.target), { step }));
+export function orderInWaves(
+  operations: readonly Operation[],
+  { table }: References,
+  namespace: string,
+): Operation[][] {
+  const waves: Operation[][] = [];
+  for (const inCluster of groupBy(operations, ({ target }) => target.address.cluster).values()) {
+    const objects = inCluster.map((operation) => Object.assign(sourcedAs(operation.target), { operation }));
     const scopes = scopesOf(inCluster.map(({ target }) => target.address));
     for (const [index, wave] of applyOrder(objects, { table, scopes, namespace }).entries()) {
-      waves[index] = [...(waves[index] ?? []), ...wave.map(({ step }) => step)];
+      waves[index] = [...(waves[index] ?? []), ...wave.map(({ operation }) => operation)];
     }
   }
   return waves;

@@ -3,38 +3,38 @@ import { FIELD_MANAGER } from '../../cluster/writer.js';
 import { listAt, stringAt } from '../../objects/data.js';
 import { WorkError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
-import { type Address, isFurniture } from '../address.js';
-import { type App, describeApp, isOwnedBy, ownerOf } from '../app.js';
-import { basedOn, fromSeen, type ObjectAccess, withLatest } from '../live.js';
-import { overwrite } from '../overwrite.js';
+import { isSharedBy, join } from '../live/sharing.js';
+import { basedOn, type ObjectAccess, overwrite, retryOnConflict, withLatest } from '../live/write.js';
+import { type Address, isClusterDefault } from '../model/address.js';
+import { type App, describeApp, isOwnedBy, ownerOf } from '../model/app.js';
 import { withLiveValues } from '../plan/keep-live.js';
-import type { Step } from '../plan/types.js';
-import { isSharedBy, join } from '../sharing.js';
-import { pollUntil } from '../time.js';
-import { leasedAccess, type Mandate } from './mandate.js';
+import type { Operation } from '../plan/types.js';
+import { pollUntil } from '../util/poll.js';
+import { leasedAccess, type WriteContext } from './context.js';
 
-/** Carries out one step, and gives the object as the server then has it. */
-export async function write(step: Step, mandate: Mandate): Promise<KubeObject> {
-  const { address, handling } = step.target;
-  const { app } = mandate.session;
-  const cluster = await leasedAccess(mandate, address.cluster);
-  if (step.live && step.action !== 'update') await makeWay(cluster, step, step.live, mandate);
-  const written = step.isGuest && step.live ? step.live : await apply(cluster, step, app);
+/** Carries out one operation, and gives the object as the server then has it. */
+export async function write(operation: Operation, context: WriteContext): Promise<KubeObject> {
+  const { address, handling } = operation.target;
+  const { app } = context.session;
+  const cluster = await leasedAccess(context, address.cluster);
+  if (operation.live && operation.action !== 'update')
+    await deleteOldObject(cluster, operation, operation.live, context);
+  const written = operation.isGuest && operation.live ? operation.live : await apply(cluster, operation, app);
   if (!handling.shared || isSharedBy(written, app)) return written;
   return (await withLatest(cluster, address, (live) => join(cluster, address, live, app))) ?? written;
 }
 
 /** Each write is on condition that the object is as it was last seen, since others do not wait for this run. */
-async function apply(cluster: ObjectAccess, step: Step, app: App): Promise<KubeObject> {
-  const { target, action, keptLive, isAdopted } = step;
+async function apply(cluster: ObjectAccess, operation: Operation, app: App): Promise<KubeObject> {
+  const { target, action, keptLive, isAdopted } = operation;
   const { address } = target;
   const overwrites = target.handling.overwrite && action === 'update';
-  const applied = await fromSeen(
+  const applied = await retryOnConflict(
     cluster,
     address,
-    action === 'update' ? step.live : undefined,
+    action === 'update' ? operation.live : undefined,
     async (live) => {
-      if (live) checkOwner(live, step, app);
+      if (live) checkOwner(live, operation, app);
       const object = live ? withLiveValues(target.object, live, keptLive) : target.object;
       // After an overwrite the apply changes no field, but has them all credited to Keelson as usual.
       const base = live && overwrites ? await overwrite(cluster, object, live) : live;
@@ -42,23 +42,23 @@ async function apply(cluster: ObjectAccess, step: Step, app: App): Promise<KubeO
     },
   );
   if (isAdopted || overwrites) {
-    await fromSeen(
+    await retryOnConflict(
       cluster,
       address,
       applied,
-      async (live) => live && dismissManagers(cluster, address, live),
+      async (live) => live && dropOtherManagers(cluster, address, live),
     );
   }
   return applied;
 }
 
 /** Refuses an object that somebody else has created or taken since the plan saw it. */
-function checkOwner(live: KubeObject, { target, live: planned }: Step, app: App): void {
+function checkOwner(live: KubeObject, { target, live: planned }: Operation, app: App): void {
   const owner = ownerOf(live);
   const isAsPlanned =
     planned && planned.metadata.uid === live.metadata.uid && isDeepStrictEqual(owner, ownerOf(planned));
   // A new namespace gets its default ServiceAccount at the same time as the sources bring theirs.
-  if (isOwnedBy(live, app) || isAsPlanned || (!owner && isFurniture(target.address))) return;
+  if (isOwnedBy(live, app) || isAsPlanned || (!owner && isClusterDefault(target.address))) return;
   const who = owner ? `App ${describeApp(owner)}` : 'Somebody else';
   throw new WorkError(`${who} has created or taken it since the plan was made.`, {
     code: owner ? 'up/owned-elsewhere' : 'up/unowned',
@@ -67,7 +67,7 @@ function checkOwner(live: KubeObject, { target, live: planned }: Step, app: App)
 }
 
 /** While kubectl or Helm is still credited with a field, taking it out of the source would not remove it. */
-function dismissManagers(cluster: ObjectAccess, address: Address, live: KubeObject): Promise<KubeObject> {
+function dropOtherManagers(cluster: ObjectAccess, address: Address, live: KubeObject): Promise<KubeObject> {
   const managedFields = listAt(live, ['metadata', 'managedFields']).filter(
     (entry) => stringAt(entry, ['manager']) === FIELD_MANAGER || stringAt(entry, ['subresource']),
   );
@@ -76,13 +76,18 @@ function dismissManagers(cluster: ObjectAccess, address: Address, live: KubeObje
   });
 }
 
-async function makeWay(cluster: ObjectAccess, step: Step, old: KubeObject, mandate: Mandate): Promise<void> {
-  const { session, timeoutMs } = mandate;
-  const { address } = step.target;
+async function deleteOldObject(
+  cluster: ObjectAccess,
+  operation: Operation,
+  old: KubeObject,
+  context: WriteContext,
+): Promise<void> {
+  const { session, timeoutMs } = context;
+  const { address } = operation.target;
   const { uid, finalizers } = old.metadata;
-  await fromSeen(cluster, address, old, async (live) => {
+  await retryOnConflict(cluster, address, old, async (live) => {
     if (!live || live.metadata.uid !== uid || live.metadata.deletionTimestamp) return;
-    checkOwner(live, step, session.app);
+    checkOwner(live, operation, session.app);
     await cluster.delete(address, { preconditions: { uid, resourceVersion: live.metadata.resourceVersion } });
   });
   const isGone = async (): Promise<boolean> => (await cluster.get(address))?.metadata.uid !== uid;

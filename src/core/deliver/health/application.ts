@@ -24,7 +24,7 @@ export function applicationHealth(application: KubeObject): Health {
   if (general.state === 'terminating' || general === AWAITING_CONTROLLER) return general;
   if (phase === undefined) return progressing('no KubeVela controller has taken it up');
   if (phase === 'running') return healthy(phase);
-  const message = [phase, ...complaintsIn(application)].join('; ');
+  const message = [phase, ...failuresIn(application)].join('; ');
   return FAILED_PHASES.includes(phase) ? failed(message) : progressing(message);
 }
 
@@ -33,7 +33,7 @@ function phaseOf(application: KubeObject): string | undefined {
 }
 
 /** What its conditions, workflow steps and components say is wrong. */
-function complaintsIn(application: KubeObject): string[] {
+function failuresIn(application: KubeObject): string[] {
   const reports = [
     ...listAt(application, ['status', 'conditions']).filter((each) => valueAt(each, ['status']) === 'False'),
     ...listAt(application, ['status', 'workflow', 'steps']).filter(

@@ -3,7 +3,7 @@ import { healthOf } from '../../cluster/health/index.js';
 import type { ClusterReader } from '../../cluster/types.js';
 import { isMap, stringAt, valueAt } from '../../objects/data.js';
 import { type KubeObject, nameOf } from '../../objects/object.js';
-import type { Clusters } from '../session.js';
+import type { Clusters } from '../model/session.js';
 import type { Verdict } from './judge.js';
 
 const PODS_SHOWN = 3;

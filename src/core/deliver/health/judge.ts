@@ -2,9 +2,9 @@ import { type Health, healthOf } from '../../cluster/health/index.js';
 import type { HealthCheck as DefinitionCheck, ObjectRef } from '../../oam/health.js';
 import { stringAt } from '../../objects/data.js';
 import { groupOf, type KubeObject } from '../../objects/object.js';
-import { type Address, addressKey, describeAddress } from '../address.js';
-import { readObjects } from '../live.js';
-import type { Clusters } from '../session.js';
+import { readObjects } from '../live/read.js';
+import { type Address, addressKey, describeAddress } from '../model/address.js';
+import type { Clusters } from '../model/session.js';
 import { applicationHealth, isApplication } from './application.js';
 
 /** A definition's health policy and custom status, for one component or trait in one cluster. */
@@ -40,7 +40,7 @@ export async function judge(
   const toRead = new Map(relevant.flatMap(subjectsOf).map((subject) => [addressKey(subject), subject]));
   const live = await readObjects(clusters, [...new Map([...toRead, ...wanted]).values()]);
   const reports = new Map([...wanted].map(([key, address]) => [key, ownReport(address, live.get(key))]));
-  for (const check of relevant) await overrule(reports, check, live);
+  for (const check of relevant) await applyCheck(reports, check, live);
   return [...wanted].map(([key, address]) => {
     return { address, live: live.get(key), report: reports.get(key) as HealthReport };
   });
@@ -65,7 +65,7 @@ function awaitsConsumer(claim: KubeObject): boolean {
 }
 
 /** A check speaks for all of its objects, and its message goes to the first. */
-async function overrule(reports: Map<string, HealthReport>, check: HealthCheck, live: Live): Promise<void> {
+async function applyCheck(reports: Map<string, HealthReport>, check: HealthCheck, live: Live): Promise<void> {
   const { evaluateHealth } = await import('../../oam/health.js');
   const verdict = evaluateHealth(check, (ref) => live.get(addressKey(addressOf(ref, check))));
   for (const [index, subject] of subjectsOf(check).entries()) {

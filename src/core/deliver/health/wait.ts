@@ -1,18 +1,18 @@
 import { stringAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
-import { addressKey } from '../address.js';
-import { concurrently } from '../concurrency.js';
-import { failIfErrors } from '../errors.js';
-import type { Session } from '../session.js';
-import type { Target } from '../target.js';
-import { pollUntil } from '../time.js';
+import { addressKey } from '../model/address.js';
+import type { Session } from '../model/session.js';
+import type { Target } from '../model/target.js';
+import { concurrently } from '../util/concurrency.js';
+import { failIfErrors } from '../util/errors.js';
+import { pollUntil } from '../util/poll.js';
 import { isApplication, isUnattended } from './application.js';
 import { diagnose } from './diagnose.js';
 import { type HealthCheck, judge, type Verdict } from './judge.js';
 
 /** Looking into an object takes several requests, and the first few usually tell the story. */
-const DIAGNOSED_AT_MOST = 10;
+const MAX_DIAGNOSED = 10;
 /** A KubeVela controller that is running reports on a new Application within this time. */
 const CONTROLLER_MS = 5_000;
 
@@ -34,25 +34,25 @@ export async function awaitHealth(
     session.report({ type: 'health', reports: latest.map(({ report }) => report) });
     pending = pending.filter((target) => verdictOn(target).report.state !== 'healthy');
     const open = pending.map(verdictOn);
-    if (open.length === 0 || open.some(isHopeless)) return true;
+    if (open.length === 0 || open.some(hasFailed)) return true;
     const givesUp = performance.now() - started > CONTROLLER_MS && open.every(lacksController);
     if (givesUp) session.report({ type: 'warnings', problems: open.map(noController) });
     return givesUp;
   }
 
   const inTime = await pollUntil(isDecided, timeoutMs, session.signal);
-  const culprits = inTime ? pending.filter((target) => isHopeless(verdictOn(target))) : pending;
-  const problems = await concurrently(culprits.entries(), async ([index, target]) => {
+  const toReport = inTime ? pending.filter((target) => hasFailed(verdictOn(target))) : pending;
+  const problems = await concurrently(toReport.entries(), async ([index, target]) => {
     const verdict = verdictOn(target);
-    const clues = index < DIAGNOSED_AT_MOST ? await diagnose(session.clusters, verdict) : [];
-    return unhealthy(target, verdict, clues, timeoutMs);
+    const details = index < MAX_DIAGNOSED ? await diagnose(session.clusters, verdict) : [];
+    return unhealthy(target, verdict, details, timeoutMs);
   });
   failIfErrors(problems);
   return new Map([...verdicts].map(([key, { live }]) => [key, live]));
 }
 
 /** A Pod whose container crashes is restarted, and often recovers once what it needs is up. */
-function isHopeless({ report, live }: Verdict): boolean {
+function hasFailed({ report, live }: Verdict): boolean {
   const isRestarted = live?.kind === 'Pod' && stringAt(live, ['status', 'phase']) !== 'Failed';
   return report.state === 'missing' || (report.state === 'failed' && !isRestarted);
 }
@@ -70,15 +70,15 @@ function noController({ report }: Verdict): Problem {
   };
 }
 
-function unhealthy(target: Target, verdict: Verdict, clues: string[], timeoutMs: number): Problem {
+function unhealthy(target: Target, verdict: Verdict, details: string[], timeoutMs: number): Problem {
   const { id, message } = verdict.report;
-  const hasFailed = isHopeless(verdict);
-  const headline = hasFailed ? `${id} has failed` : `${id} is not healthy after ${timeoutMs / 1000} s`;
+  const isFinal = hasFailed(verdict);
+  const headline = isFinal ? `${id} has failed` : `${id} is not healthy after ${timeoutMs / 1000} s`;
   return {
     severity: 'error',
-    code: hasFailed ? 'up/unhealthy' : 'up/timeout',
-    message: [message ? `${headline}: ${message}` : `${headline}.`, ...clues].join('\n'),
+    code: isFinal ? 'up/unhealthy' : 'up/timeout',
+    message: [message ? `${headline}: ${message}` : `${headline}.`, ...details].join('\n'),
     at: target.source.origin,
-    next: `Fix it and run \`keelson up\` again${hasFailed ? '' : ', allow a longer --timeout'}, or go back with \`keelson rollback\`.`,
+    next: `Fix it and run \`keelson up\` again${isFinal ? '' : ', allow a longer --timeout'}, or go back with \`keelson rollback\`.`,
   };
 }

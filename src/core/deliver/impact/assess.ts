@@ -3,24 +3,24 @@ import { holderReads, targetReads } from '../../graph/reads.js';
 import { Graph } from '../../graph/store/graph.js';
 import { append } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
-import { type Address, bareObject } from '../address.js';
-import type { Consent, Removal, Step } from '../plan/types.js';
-import type { Unforeseen } from '../release.js';
-import type { Session } from '../session.js';
-import type { Target } from '../target.js';
+import { type Address, bareObject } from '../model/address.js';
+import type { Unforeseen } from '../model/release.js';
+import type { Session } from '../model/session.js';
+import type { Target } from '../model/target.js';
+import type { Consent, Operation, Removal } from '../plan/types.js';
 import { judgeBroken } from './broken.js';
 import { foreignContents } from './contents.js';
+import { readIntoGraph } from './live-graph.js';
 import { packImpact, packReads } from './packs.js';
 import { type References, scopesOf, sourcedAs } from './references.js';
 import { staleReaders } from './stale-readers.js';
-import { readSurroundings } from './surroundings.js';
 
 interface Proposal {
-  steps: readonly Step[];
+  operations: readonly Operation[];
   removals: readonly Removal[];
   /** Objects that later batches will bring. They have been judged already. */
   coming?: readonly Target[];
-  /** A namespace that will be there in time, though no step creates it. */
+  /** A namespace that will be there in time, though no operation creates it. */
   newNamespace?: Address;
   unforeseen?: Unforeseen;
 }
@@ -32,7 +32,7 @@ export async function assessImpact(
   { references, consent }: { references: References; consent: Consent },
 ): Promise<Problem[]> {
   const touched = [
-    ...proposal.steps.filter(isWritten).map(({ target }) => target.address),
+    ...proposal.operations.filter(isWritten).map(({ target }) => target.address),
     ...proposal.removals.filter(isDeleted).map(({ entry }) => entry.address),
   ];
   const problems: Problem[] = [];
@@ -49,18 +49,18 @@ export async function assessImpact(
 async function assessCluster(
   { clusters, app }: Session,
   name: string,
-  { steps, removals, coming = [], newNamespace, unforeseen }: Proposal,
+  { operations, removals, coming = [], newNamespace, unforeseen }: Proposal,
   references: References,
 ): Promise<Problem[]> {
   const cluster = await clusters.get(name);
   const addresses = [
-    ...steps.map(({ target }) => target.address),
+    ...operations.map(({ target }) => target.address),
     ...removals.map(({ entry }) => entry.address),
   ];
   const discovery = await cluster.discover();
   const scopes = scopesOf(addresses, discovery.scopes());
   const graph = new Graph({ ...references, scopes, namespace: app.namespace });
-  const written = steps.filter(isWritten);
+  const written = operations.filter(isWritten);
   const deleted = removals.filter(isDeleted);
   const apply = written.map(({ target, result }) => sourcedAs(target, result));
   const forPacks = { packs: references.packs ?? [], served: discovery.resources };
@@ -76,39 +76,42 @@ async function assessCluster(
     ),
   ];
   const ownNamespaces = [...new Set(addresses.map(({ namespace }) => namespace).filter(Boolean))];
-  const gaps = await readSurroundings(graph, cluster, reads, ownNamespaces);
+  const gaps = await readIntoGraph(graph, cluster, reads, ownNamespaces);
 
-  for (const { target, live } of steps) if (live) graph.upsert(sourcedAs(target, live), { live: true });
+  for (const { target, live } of operations) if (live) graph.upsert(sourcedAs(target, live), { live: true });
   for (const target of coming) if (!graph.nodeOf(target.object)) graph.upsert(sourcedAs(target));
   if (newNamespace) graph.upsert({ object: bareObject(newNamespace), origin: {} });
   const { introduced, after } = checkChange(graph, {
     apply,
     remove: deleted.map(({ entry }) => entry.address),
   });
-  const doomed = new Set(
+  const deletedIds = new Set(
     deleted.map(({ entry }) => graph.index.idOf({ ...entry.address, cluster: undefined })),
   );
-  const { dangling, failures } = await packImpact(graph, { ...forPacks, doomed }, after);
+  const { dangling, failures } = await packImpact(graph, { ...forPacks, deletedIds }, after);
   return [
     ...gaps,
     ...failures,
     ...staleReaders(graph, written),
-    ...judgeBroken([...introduced, ...dangling], { graph, removals, doomed, unforeseen }),
+    ...judgeBroken([...introduced, ...dangling], { graph, removals, deletedIds, unforeseen }),
     ...(await foreignContents(cluster, app, deleted)),
   ];
 }
 
-function partIn(cluster: string, { steps, removals, coming, newNamespace, unforeseen }: Proposal): Proposal {
+function partIn(
+  cluster: string,
+  { operations, removals, coming, newNamespace, unforeseen }: Proposal,
+): Proposal {
   return {
     unforeseen,
-    steps: steps.filter(({ target }) => target.address.cluster === cluster),
+    operations: operations.filter(({ target }) => target.address.cluster === cluster),
     removals: removals.filter(({ entry }) => entry.address.cluster === cluster),
     coming: coming?.filter(({ address }) => address.cluster === cluster),
     newNamespace: newNamespace?.cluster === cluster ? newNamespace : undefined,
   };
 }
 
-function isWritten({ action, isGuest }: Step): boolean {
+function isWritten({ action, isGuest }: Operation): boolean {
   return action !== 'unchanged' && !isGuest;
 }
 

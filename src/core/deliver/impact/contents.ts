@@ -6,9 +6,9 @@ import { stringAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { idOf } from '../../objects/identity.js';
 import { type KubeObject, nameOf } from '../../objects/object.js';
-import { describeAddress, isDefinition, isFurniture, isNamespace } from '../address.js';
-import { type App, isOwnedBy } from '../app.js';
 import { LEDGER_LABEL } from '../ledger/format.js';
+import { describeAddress, isClusterDefault, isCrd, isNamespace } from '../model/address.js';
+import { type App, isOwnedBy } from '../model/app.js';
 import type { Removal } from '../plan/types.js';
 
 const OBJECTS_NAMED = 5;
@@ -35,7 +35,7 @@ export async function foreignContents(
 
 function contentsOf({ entry: { address }, live }: Removal): SurveyOptions | undefined {
   if (isNamespace(address)) return { namespaces: [address.name] };
-  if (!isDefinition(address)) return undefined;
+  if (!isCrd(address)) return undefined;
   const group = stringAt(live, ['spec', 'group']) ?? '';
   return { kinds: [{ group, kind: stringAt(live, ['spec', 'names', 'kind']) ?? '' }] };
 }
@@ -48,7 +48,8 @@ function isForeign(object: KubeObject, app: App): boolean {
   const { labels, namespace, ownerReferences = [], deletionTimestamp } = object.metadata;
   const isOurLedger = labels?.[LEDGER_LABEL] === app.name && namespace === app.namespace;
   const isOurs = isOwnedBy(object, app) || isOurLedger;
-  const isDerived = ownerReferences.length > 0 || isFurniture({ kind: object.kind, name: nameOf(object) });
+  const isDerived =
+    ownerReferences.length > 0 || isClusterDefault({ kind: object.kind, name: nameOf(object) });
   return !isOurs && !isDerived && !deletionTimestamp;
 }
 

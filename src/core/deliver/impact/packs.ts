@@ -10,7 +10,7 @@ import { danglingEdges } from '../../packs/findings.js';
 import { addPackEdges } from '../../packs/rules.js';
 import type { Pack } from '../../packs/types.js';
 
-interface Setting {
+interface PackContext {
   packs: readonly Pack[];
   /** The kinds that the cluster has. */
   served: readonly GroupKind[];
@@ -24,7 +24,7 @@ export async function packReads(
     served,
     written,
     isDeleting,
-  }: Setting & { written: readonly SourcedObject[]; isDeleting: boolean },
+  }: PackContext & { written: readonly SourcedObject[]; isDeleting: boolean },
 ): Promise<Read[]> {
   if (packs.length === 0) return [];
   const alone = new Graph({ table, scopes });
@@ -44,13 +44,13 @@ export async function packReads(
 /** On a graph that has taken the change: the packs' edges that it leaves dangling, and the rules that failed. */
 export async function packImpact(
   graph: Graph,
-  { packs, served, doomed }: Setting & { doomed: ReadonlySet<string> },
+  { packs, served, deletedIds }: PackContext & { deletedIds: ReadonlySet<string> },
   known: readonly Finding[],
 ): Promise<{ dangling: Finding[]; failures: readonly Problem[] }> {
   const packEdges = await addPackEdges(graph, packs);
   if (!packEdges) return { dangling: [], failures: [] };
   const dangling = danglingEdges(graph, packEdges, { holders: graph.nodes(), known, served }).filter(
-    ({ holder, target }) => doomed.has(target) || !graph.node(holder)?.live,
+    ({ holder, target }) => deletedIds.has(target) || !graph.node(holder)?.live,
   );
   return { dangling, failures: packEdges.warnings };
 }

@@ -2,8 +2,8 @@ import type { GraphOptions } from '../../graph/store/graph.js';
 import { type KubeObject, originOf, type SourcedObject } from '../../objects/object.js';
 import { Scopes } from '../../objects/scope.js';
 import type { Pack } from '../../packs/types.js';
-import type { Address } from '../address.js';
-import type { Target } from '../target.js';
+import type { Address } from '../model/address.js';
+import type { Target } from '../model/target.js';
 
 /** The user's additions to what the graph knows: rules, and objects that something else creates. */
 export interface References extends Pick<GraphOptions, 'table' | 'external'> {

@@ -6,13 +6,13 @@ import { type DataMap, getOwn, valueAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { idOf } from '../../objects/identity.js';
 import type { KubeObject } from '../../objects/object.js';
-import type { Step } from '../plan/types.js';
+import type { Operation } from '../plan/types.js';
 
 /** Each of their runs starts new Pods, which read the new values. */
 const SHORT_LIVED = new Set(['CronJob', 'Job']);
 
 /** Warns of workloads that read a changed ConfigMap or Secret only when they start, and will not start again. */
-export function staleReaders(graph: Graph, written: readonly Step[]): Problem[] {
+export function staleReaders(graph: Graph, written: readonly Operation[]): Problem[] {
   const restarting = new Set(written.filter(startsNewPods).map(({ target }) => graph.nodeOf(target.object)));
   return written.flatMap(({ target, live, result }) => {
     const isConfiguration =
@@ -36,7 +36,7 @@ export function staleReaders(graph: Graph, written: readonly Step[]): Problem[] 
   });
 }
 
-function startsNewPods({ action, live, result }: Step): boolean {
+function startsNewPods({ action, live, result }: Operation): boolean {
   if (action !== 'update') return true;
   const template = ['spec', 'template'];
   return result !== undefined && !isDeepStrictEqual(valueAt(live, template), valueAt(result, template));

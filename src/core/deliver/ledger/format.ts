@@ -1,7 +1,7 @@
 import type { KubeObject } from '../../objects/object.js';
-import type { Address } from '../address.js';
-import type { Handling } from '../handling.js';
 import type { HealthCheck } from '../health/judge.js';
+import type { Address } from '../model/address.js';
+import type { Handling } from '../model/handling.js';
 
 /** Everything in this file is stored in clusters. docs/ledger.md describes it; keep the two in step. */
 export const LEDGER_FORMAT = 1;

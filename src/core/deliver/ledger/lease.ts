@@ -5,9 +5,9 @@ import type { Cluster, ObjectRef } from '../../cluster/types.js';
 import { stringAt } from '../../objects/data.js';
 import { WorkError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
-import { type App, describeApp } from '../app.js';
-import type { Session } from '../session.js';
-import { pause } from '../time.js';
+import { type App, describeApp } from '../model/app.js';
+import type { Session } from '../model/session.js';
+import { pause } from '../util/poll.js';
 
 /** A lease that nobody has renewed for this long may be taken. */
 const DURATION_MS = 10_000;
@@ -35,11 +35,11 @@ export class Lease {
 
   static async during<T>(
     session: Session,
-    patienceMs: number,
+    waitLimitMs: number,
     work: (lease: Lease) => Promise<T>,
   ): Promise<T> {
     const lease = new Lease(session);
-    await lease.#acquire(session, patienceMs);
+    await lease.#acquire(session, waitLimitMs);
     try {
       return await work(lease);
     } finally {
@@ -59,7 +59,7 @@ export class Lease {
   }
 
   /** Expiry is timed on this machine, from when a version was first seen: no two clocks need agree. */
-  async #acquire({ signal, report }: Session, patienceMs: number): Promise<void> {
+  async #acquire({ signal, report }: Session, waitLimitMs: number): Promise<void> {
     const started = performance.now();
     let seen: { version?: string; at: number } | undefined;
     for (;;) {
@@ -70,7 +70,7 @@ export class Lease {
       if (!seen || wasRenewed) seen = { version, at: now };
       const isFree = !current || now - seen.at > DURATION_MS;
       if (isFree && (await this.#write(current))) break;
-      if (wasRenewed && now - started > patienceMs) throw this.#busy(current);
+      if (wasRenewed && now - started > waitLimitMs) throw this.#busy(current);
       if (!this.wasContested) report({ type: 'note', message: `Waiting for another run${heldBy(current)}.` });
       this.wasContested = true;
       await pause(POLL_MS, signal);

@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
 import { WorkError } from '../../objects/errors.js';
-import { addressKey } from '../address.js';
-import { describeApp } from '../app.js';
 import type { HealthCheck } from '../health/judge.js';
-import type { Session } from '../session.js';
+import { addressKey } from '../model/address.js';
+import { describeApp } from '../model/app.js';
+import type { Session } from '../model/session.js';
 import {
   type BlobRef,
   type Entry,

@@ -5,9 +5,9 @@ import type { Cluster, ObjectRef } from '../../cluster/types.js';
 import { stringAt } from '../../objects/data.js';
 import { WorkError } from '../../objects/errors.js';
 import { type KubeObject, nameOf } from '../../objects/object.js';
-import { type App, describeApp } from '../app.js';
-import { concurrently } from '../concurrency.js';
-import { digestOfBytes } from '../digest.js';
+import { type App, describeApp } from '../model/app.js';
+import { concurrently } from '../util/concurrency.js';
+import { digestOfBytes } from '../util/digest.js';
 import { type BlobRef, type Head, LEDGER_FORMAT, LEDGER_LABEL, LEDGER_SECRET_TYPE } from './format.js';
 
 const SECRET = { apiVersion: 'v1', kind: 'Secret' } as const;

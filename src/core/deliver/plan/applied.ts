@@ -2,9 +2,9 @@ import { FIELD_MANAGER } from '../../cluster/writer.js';
 import { listAt, stringAt, valueAt } from '../../objects/data.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { FieldPath } from '../../objects/origin.js';
-import { digestOf } from '../digest.js';
 import type { Applied } from '../ledger/format.js';
-import type { Target } from '../target.js';
+import type { Target } from '../model/target.js';
+import { digestOf } from '../util/digest.js';
 
 /**
  * Whoever changes or removes a field takes it out of the set that the server credits to Keelson. So while

@@ -2,11 +2,11 @@ import { hasReason } from '../../cluster/errors.js';
 import { stringAt, valueAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { type KubeObject, nameOf } from '../../objects/object.js';
-import { type Address, addressKey } from '../address.js';
-import { concurrently } from '../concurrency.js';
 import type { Entry } from '../ledger/format.js';
-import type { Session } from '../session.js';
-import type { Target } from '../target.js';
+import { type Address, addressKey } from '../model/address.js';
+import type { Session } from '../model/session.js';
+import type { Target } from '../model/target.js';
+import { concurrently } from '../util/concurrency.js';
 
 const AUTOSCALER = { apiVersion: 'autoscaling/v2', kind: 'HorizontalPodAutoscaler' } as const;
 

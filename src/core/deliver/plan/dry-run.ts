@@ -3,15 +3,14 @@ import type { Cluster } from '../../cluster/types.js';
 import { stringAt } from '../../objects/data.js';
 import { messageOf, type Problem } from '../../objects/errors.js';
 import { type KubeObject, originOf } from '../../objects/object.js';
-import { addressKey, describeAddress, isDefinition, namespaceAddress } from '../address.js';
-import { endsTheRun, problemWith } from '../errors.js';
-import { parseFieldPath } from '../field-path.js';
-import { basedOn, withLatest } from '../live.js';
-import { overwrite } from '../overwrite.js';
-import type { Clusters } from '../session.js';
-import type { Target } from '../target.js';
+import { basedOn, overwrite, withLatest } from '../live/write.js';
+import { addressKey, describeAddress, isCrd, namespaceAddress } from '../model/address.js';
+import type { Clusters } from '../model/session.js';
+import type { Target } from '../model/target.js';
+import { endsTheRun, problemWith } from '../util/errors.js';
+import { parseFieldPath } from '../util/field-path.js';
 
-type Trial =
+type DryRunResult =
   | { outcome: 'accepted'; result: KubeObject }
   /** The server cannot tell until something else in the same plan has been applied. */
   | { outcome: 'unjudged' }
@@ -22,13 +21,13 @@ type Trial =
 const IMMUTABLE = /immutable|may not change|cannot change|may not be changed|updates to .* are forbidden/i;
 
 /** A field that does not fit the schema is named only in the message. What follows a `[` there is no path. */
-const MISFIT_FIELD = /\s\.([\w.-]+)\S*: /;
+const MISMATCHED_FIELD = /\s\.([\w.-]+)\S*: /;
 
 /** Stands in for a namespace that does not exist yet. */
 const STAND_IN = 'default';
 
 /** Why an object cannot be created while the one that it is to replace is still there. */
-const IN_THE_WAY = /already exists|already allocated|exceeded quota/;
+const BLOCKED_BY_OLD_OBJECT = /already exists|already allocated|exceeded quota/;
 
 /** Asks the server what it would make of an object. */
 export class DryRun {
@@ -44,13 +43,13 @@ export class DryRun {
     this.#clusters = clusters;
     this.#newKeys = new Set(created.map(({ address }) => addressKey(address)));
     this.#newNames = new Set(created.map(({ address }) => address.name));
-    for (const { object } of changed.filter(({ address }) => isDefinition(address))) {
+    for (const { object } of changed.filter(({ address }) => isCrd(address))) {
       const kind = stringAt(object, ['spec', 'names', 'kind']);
       this.#redefinedKinds.add(`${stringAt(object, ['spec', 'group'])}/${kind}`);
     }
   }
 
-  async of(target: Target, object: KubeObject): Promise<Trial> {
+  async of(target: Target, object: KubeObject): Promise<DryRunResult> {
     const { address, handling } = target;
     const cluster = await this.#clusters.get(address.cluster);
     if (this.#newKeys.has(addressKey(namespaceAddress(address.namespace, address.cluster)))) {
@@ -69,17 +68,19 @@ export class DryRun {
   }
 
   /** Tries the creation that follows a deletion, which would lose the object if it were refused. */
-  async ofReplacement(target: Target): Promise<Trial> {
+  async ofReplacement(target: Target): Promise<DryRunResult> {
     const cluster = await this.#clusters.get(target.address.cluster);
     try {
       return { outcome: 'accepted', result: await cluster.create(target.object, { dryRun: true }) };
     } catch (error) {
-      return IN_THE_WAY.test(messageOf(error)) ? { outcome: 'unjudged' } : this.#explain(target, error);
+      return BLOCKED_BY_OLD_OBJECT.test(messageOf(error))
+        ? { outcome: 'unjudged' }
+        : this.#explain(target, error);
     }
   }
 
   /** Nothing can be tried in a namespace that is not there. What is wrong in any namespace shows in another. */
-  async #inStandIn(cluster: Cluster, target: Target): Promise<Trial> {
+  async #inStandIn(cluster: Cluster, target: Target): Promise<DryRunResult> {
     const { object } = target;
     const moved = { ...object, metadata: { ...object.metadata, namespace: STAND_IN } };
     try {
@@ -95,7 +96,7 @@ export class DryRun {
     this.warnings.push({ severity: 'warning', code: 'up/server-warning', message, at: source.origin });
   }
 
-  #explain(target: Target, error: unknown): Trial {
+  #explain(target: Target, error: unknown): DryRunResult {
     const { address, source } = target;
     if (endsTheRun(error)) throw error;
     if (hasReason(error, 'NotFound') && error.message.startsWith('namespaces ')) {
@@ -107,7 +108,7 @@ export class DryRun {
     if (causes.length > 0 && causes.every(({ message = '' }) => IMMUTABLE.test(message))) {
       return { outcome: 'immutable', fields: [...new Set(causes.map(({ field = 'spec' }) => field))] };
     }
-    const field = causes[0]?.field ?? MISFIT_FIELD.exec(messageOf(error))?.[1] ?? '';
+    const field = causes[0]?.field ?? MISMATCHED_FIELD.exec(messageOf(error))?.[1] ?? '';
     const at = originOf(source, parseFieldPath(field));
     return { outcome: 'refused', problem: problemWith(address, 'apply', error, at) };
   }

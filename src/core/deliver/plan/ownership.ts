@@ -1,9 +1,9 @@
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
-import { describeAddress } from '../address.js';
-import { type App, describeApp, isOwnedBy, ownerOf } from '../app.js';
-import { isSharedBy } from '../sharing.js';
-import type { Target } from '../target.js';
+import { isSharedBy } from '../live/sharing.js';
+import { describeAddress } from '../model/address.js';
+import { type App, describeApp, isOwnedBy, ownerOf } from '../model/app.js';
+import type { Target } from '../model/target.js';
 import type { Consent } from './types.js';
 
 /** On what terms an app may list an object that exists already. */

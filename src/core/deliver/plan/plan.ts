@@ -1,16 +1,16 @@
 import { hasReason } from '../../cluster/errors.js';
 import { type Problem, UserError } from '../../objects/errors.js';
-import { type Address, addressKey, namespaceAddress } from '../address.js';
-import { describeApp } from '../app.js';
-import { digestOf } from '../digest.js';
 import { assessImpact } from '../impact/assess.js';
 import type { References } from '../impact/references.js';
 import { Ledger } from '../ledger/ledger.js';
-import type { Release } from '../release.js';
-import type { Session } from '../session.js';
-import { type Target, toTargets } from '../target.js';
+import { type Address, addressKey, namespaceAddress } from '../model/address.js';
+import { describeApp } from '../model/app.js';
+import type { Release } from '../model/release.js';
+import type { Session } from '../model/session.js';
+import { type Target, toTargets } from '../model/target.js';
+import { digestOf } from '../util/digest.js';
+import { planOperations } from './operations.js';
 import { planRemovals, unreadableProblems } from './removals.js';
-import { planSteps } from './steps.js';
 import { hasWrites } from './summary.js';
 import type { Consent, Plan } from './types.js';
 
@@ -45,23 +45,26 @@ export async function planRelease(
   const unforeseen = release.script?.unforeseen;
 
   const newNamespace = needsNamespace ? home : undefined;
-  const { steps, problems } = await planSteps(targets, {
+  const { operations, problems } = await planOperations(targets, {
     session,
     consent,
     entries: ledger.entries,
     newNamespace,
   });
-  const staying = steps.map(({ target, live }) => ({ address: target.address, uid: live?.metadata.uid }));
+  const staying = operations.map(({ target, live }) => ({
+    address: target.address,
+    uid: live?.metadata.uid,
+  }));
   const removals = await planRemovals(
     unwanted.map(([, entry]) => entry),
     { session, consent, staying, unforeseen },
   );
   const isBare = needsNamespace && !wanted.has(addressKey(home));
   if (isBare && !consent.createNamespace) problems.push(noNamespace(home));
-  const impact = await assessImpact(session, { steps, removals, newNamespace, unforeseen }, options);
+  const impact = await assessImpact(session, { operations, removals, newNamespace, unforeseen }, options);
   const digest = digestOfRelease(release, targets);
   return {
-    steps,
+    operations,
     removals,
     findings: [
       ...(release.findings ?? []),

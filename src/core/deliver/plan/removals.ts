@@ -2,22 +2,22 @@ import { groupBy } from '../../objects/collections.js';
 import { stringAt } from '../../objects/data.js';
 import { type Problem, UserError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
+import type { Entry } from '../ledger/format.js';
+import { readObjects } from '../live/read.js';
+import { isSharedBy, otherSharers } from '../live/sharing.js';
 import {
   type Address,
   addressKey,
   holdsData,
-  isDefinition,
+  isCrd,
   isNamespace,
   namespaceAddress,
-} from '../address.js';
-import { type App, isOwnedBy } from '../app.js';
-import { concurrently } from '../concurrency.js';
-import { problemWith } from '../errors.js';
-import type { Entry } from '../ledger/format.js';
-import { readObjects } from '../live.js';
-import type { Unforeseen } from '../release.js';
-import type { Session } from '../session.js';
-import { isSharedBy, otherSharers } from '../sharing.js';
+} from '../model/address.js';
+import { type App, isOwnedBy } from '../model/app.js';
+import type { Unforeseen } from '../model/release.js';
+import type { Session } from '../model/session.js';
+import { concurrently } from '../util/concurrency.js';
+import { problemWith } from '../util/errors.js';
 import type { Consent, Removal } from './types.js';
 
 interface RemovalOptions {
@@ -99,7 +99,7 @@ function holds({ entry: { address }, live }: Removal, other: Address): boolean {
   if (address.cluster !== other.cluster) return false;
   if (isNamespace(address)) return other.namespace === address.name;
   const definesKind = stringAt(live, ['spec', 'names', 'kind']) === other.kind;
-  return isDefinition(address) && definesKind && stringAt(live, ['spec', 'group']) === other.group;
+  return isCrd(address) && definesKind && stringAt(live, ['spec', 'group']) === other.group;
 }
 
 export function unreadableProblems(removals: readonly Removal[], severity: Problem['severity']): Problem[] {

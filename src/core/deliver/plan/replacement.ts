@@ -3,9 +3,9 @@ import { valueAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { type KubeObject, originOf } from '../../objects/object.js';
 import { describePath, type FieldPath } from '../../objects/origin.js';
-import { describeAddress, holdsData } from '../address.js';
-import { parseFieldPath } from '../field-path.js';
-import type { Target } from '../target.js';
+import { describeAddress, holdsData } from '../model/address.js';
+import type { Target } from '../model/target.js';
+import { parseFieldPath } from '../util/field-path.js';
 import type { Consent } from './types.js';
 
 /** The changed fields for which a policy wants the object deleted and created again. */

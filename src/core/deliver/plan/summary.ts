@@ -1,9 +1,9 @@
 import type { Problem } from '../../objects/errors.js';
 import { idOf } from '../../objects/identity.js';
 import { describeOrigin, type Origin } from '../../objects/origin.js';
-import { type Address, HOME_CLUSTER } from '../address.js';
+import { type Address, HOME_CLUSTER } from '../model/address.js';
 import type { FieldChange } from './field-diff.js';
-import type { Action, Plan, Removal, Step } from './types.js';
+import type { Action, Operation, Plan, Removal } from './types.js';
 
 export interface Placed {
   id: string;
@@ -28,24 +28,24 @@ export interface PlanSummary {
   partial?: boolean;
 }
 
-export function summarise({ steps, removals, findings, bareNamespace, unforeseen }: Plan): PlanSummary {
+export function summarise({ operations, removals, findings, bareNamespace, unforeseen }: Plan): PlanSummary {
   const deleted = removals.filter(({ fate }) => fate === 'delete');
   const kept = removals.filter(({ fate, note }) => fate !== 'delete' && note);
   return {
     changes: [
       ...(bareNamespace ? [creationOf(bareNamespace)] : []),
-      ...steps.map(changeOf),
-      ...deleted.map((removal) => ({ ...placeOf(removal), action: 'delete' as const })),
+      ...operations.map(changeOf),
+      ...deleted.map((removal) => ({ ...placedRemoval(removal), action: 'delete' as const })),
     ],
-    kept: kept.map(placeOf),
+    kept: kept.map(placedRemoval),
     findings,
     partial: unforeseen && true,
   };
 }
 
-export function hasWrites({ steps, removals }: Plan): boolean {
+export function hasWrites({ operations, removals }: Plan): boolean {
   return (
-    steps.some(({ action }) => action !== 'unchanged') ||
+    operations.some(({ action }) => action !== 'unchanged') ||
     removals.some(({ fate }) => fate === 'delete' || fate === 'release')
   );
 }
@@ -54,7 +54,7 @@ function creationOf(namespace: Address): Change {
   return { ...placed(namespace), action: 'create', note: 'the app does not own it' };
 }
 
-function changeOf({ target, action, fields, note }: Step): Change {
+function changeOf({ target, action, fields, note }: Operation): Change {
   const change = { ...placed(target.address), action, note };
   if (action === 'unchanged') return change;
   const { origin } = target.source;
@@ -62,7 +62,7 @@ function changeOf({ target, action, fields, note }: Step): Change {
   return { ...change, at, fields: fields.length > 0 ? fields : undefined };
 }
 
-function placeOf({ entry, note }: Removal): Placed {
+function placedRemoval({ entry, note }: Removal): Placed {
   return { ...placed(entry.address), note };
 }
 

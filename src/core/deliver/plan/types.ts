@@ -1,10 +1,10 @@
 import type { Problem, UserError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { FieldPath } from '../../objects/origin.js';
-import type { Address } from '../address.js';
 import type { Entry } from '../ledger/format.js';
-import type { Unforeseen } from '../release.js';
-import type { Target } from '../target.js';
+import type { Address } from '../model/address.js';
+import type { Unforeseen } from '../model/release.js';
+import type { Target } from '../model/target.js';
 import type { FieldChange } from './field-diff.js';
 
 export type Action = 'create' | 'update' | 'replace' | 'delete' | 'unchanged';
@@ -20,7 +20,7 @@ export interface Consent {
 }
 
 /** What is to be done about one wanted object. */
-export interface Step {
+export interface Operation {
   readonly target: Target;
   readonly action: Exclude<Action, 'delete'>;
   readonly live?: KubeObject;
@@ -52,12 +52,12 @@ export interface Removal {
 
 /** A plan is a value: making one writes nothing. */
 export interface Plan {
-  readonly steps: readonly Step[];
+  readonly operations: readonly Operation[];
   readonly removals: readonly Removal[];
   /** With an error among them, the plan is refused. */
   readonly findings: readonly Problem[];
-  /** The app's namespace, if it is missing and no step creates it. */
+  /** The app's namespace, if it is missing and no operation creates it. */
   readonly bareNamespace?: Address;
-  /** Present if the run may apply more than `steps`: what waits for inputs. */
+  /** Present if the run may apply more than `operations`: what waits for inputs. */
   readonly unforeseen?: Unforeseen;
 }

@@ -1,7 +1,7 @@
 import type { Field } from '../../oam/application/field.js';
 import type { FieldPath } from '../../objects/origin.js';
-import { parseFieldPath } from '../field-path.js';
-import type { ApplyOnce, Handling } from '../handling.js';
+import type { ApplyOnce, Handling } from '../model/handling.js';
+import { parseFieldPath } from '../util/field-path.js';
 import { readSelector, type Selector } from './selector.js';
 
 export interface Rule {
@@ -10,7 +10,7 @@ export interface Rule {
 }
 
 /** What one policy says. Of its rules, the first that selects an object counts. */
-export interface Ruling {
+export interface PolicySettings {
   readonly rules: readonly Rule[];
   /** For every object, unless a rule says otherwise. */
   readonly defaults?: Handling;
@@ -22,16 +22,16 @@ const LIFETIMES = { onAppUpdate: 'revision', onAppDelete: 'app', never: 'forever
 const OCCASIONS = { always: 'always', onUpdate: 'update', onStateKeep: 'drift' } as const;
 
 /** The policies that say how objects are treated, by type. Those that place components are in `oam/policies`. */
-export const POLICY_TYPES: ReadonlyMap<string, (properties: Field) => Ruling> = new Map([
+export const POLICY_TYPES: ReadonlyMap<string, (properties: Field) => PolicySettings> = new Map([
   ['garbage-collect', garbageCollect],
   ['apply-once', applyOnce],
   ['resource-update', resourceUpdate],
-  ['shared-resource', marking({ shared: true })],
-  ['take-over', marking({ adopt: true })],
-  ['read-only', marking({ readOnly: true })],
+  ['shared-resource', selectorsOnly({ shared: true })],
+  ['take-over', selectorsOnly({ adopt: true })],
+  ['read-only', selectorsOnly({ readOnly: true })],
 ]);
 
-function garbageCollect(properties: Field): Ruling {
+function garbageCollect(properties: Field): PolicySettings {
   properties.withKeys([
     'rules',
     'keepLegacyResource',
@@ -58,7 +58,7 @@ function garbageCollect(properties: Field): Ruling {
   };
 }
 
-function applyOnce(properties: Field): Ruling {
+function applyOnce(properties: Field): PolicySettings {
   const isEnabled = properties.withKeys(['enable', 'rules']).get('enable').flag();
   const rules = readRules(properties, ['strategy'], (rule) => ({
     applyOnce: keptFields(rule.get('strategy')),
@@ -81,7 +81,7 @@ function readPath(field: Field): FieldPath {
   return path;
 }
 
-function resourceUpdate(properties: Field): Ruling {
+function resourceUpdate(properties: Field): PolicySettings {
   const rules = readRules(properties.withKeys(['rules']), ['strategy'], (rule) => {
     const strategy = rule.get('strategy').withKeys(['op', 'recreateFields']);
     return {
@@ -93,7 +93,7 @@ function resourceUpdate(properties: Field): Ruling {
 }
 
 /** A policy whose rules have nothing but selectors. */
-function marking(handling: Handling): (properties: Field) => Ruling {
+function selectorsOnly(handling: Handling): (properties: Field) => PolicySettings {
   return (properties) => ({ rules: readRules(properties.withKeys(['rules']), [], () => handling) });
 }
 

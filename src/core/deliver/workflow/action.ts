@@ -6,17 +6,17 @@ import type { DataMap } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { HealthCheck } from '../health/judge.js';
+import type { Session } from '../model/session.js';
+import type { Target, Wanted } from '../model/target.js';
 import type { Policies } from '../policies/policies.js';
 import type { Fleet } from '../policies/topology.js';
-import type { Session } from '../session.js';
-import type { Target, Wanted } from '../target.js';
 import type { Guess } from './guess.js';
 
 /** Reads one step. It asks no cluster, so a workflow is checked whole before anything is written. */
-export type StepType = (properties: Field, reading: Reading) => Action;
+export type StepType = (properties: Field, context: StepContext) => Action;
 
 /** What all the steps of one Application share. */
-export interface Setting {
+export interface WorkflowContext {
   readonly oamApp: OamApp;
   readonly policies: Policies;
   readonly fleet: Fleet;
@@ -24,12 +24,12 @@ export interface Setting {
   readonly rendered: ReadonlyMap<Component, readonly RenderedComponent[]>;
 }
 
-export interface Reading extends Setting {
+export interface StepContext extends WorkflowContext {
   readonly step: Step;
   readonly problems: Problem[];
 }
 
-export interface Shipment {
+export interface Batch {
   readonly objects: readonly Wanted[];
   readonly checks: readonly HealthCheck[];
 }
@@ -37,7 +37,7 @@ export interface Shipment {
 /** What a step will do. */
 export interface Action {
   /** What it applies, as far as that is known before the run. */
-  readonly foreseen?: readonly Shipment[];
+  readonly foreseen?: readonly Batch[];
   /** What else it may apply. */
   readonly guesses?: readonly Guess[];
   /** What it does depends on what it finds during the run. */
@@ -62,7 +62,7 @@ export interface StepRun {
   /** When the `timeout` of the step or its group ends, in milliseconds since the epoch. */
   readonly deadline?: number;
   /** How long the next wait may take. */
-  patienceMs(): number;
-  apply(shipment: Shipment): Promise<Target[]>;
+  waitLimitMs(): number;
+  apply(batch: Batch): Promise<Target[]>;
   awaitHealth(targets: readonly Target[]): Promise<Map<string, KubeObject | undefined>>;
 }

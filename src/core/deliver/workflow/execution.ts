@@ -3,12 +3,12 @@ import type { Step } from '../../oam/application/model.js';
 import { evaluateCondition, evaluateExpression } from '../../oam/expressions.js';
 import type { DataMap } from '../../objects/data.js';
 import { type Problem, throwIfErrors, UserError, WorkError } from '../../objects/errors.js';
-import type { Run } from '../release.js';
+import type { Run } from '../model/release.js';
 import type { Action, StepRun } from './action.js';
 import type { StepStatus } from './condition.js';
 import { awaitedBy } from './order.js';
 import { type Program, takesInputs } from './program.js';
-import { type Performer, runSteps, type StepState } from './scheduler.js';
+import { runSteps, type StepExecutor, type StepState } from './scheduler.js';
 import { SecretValues } from './secret-values.js';
 import { readAction } from './steps/index.js';
 
@@ -27,7 +27,7 @@ export interface PendingApproval {
 }
 
 /** One workflow in one run: gives the scheduler's steps their inputs, conditions, actions and outputs. */
-export class Execution implements Performer {
+export class Execution implements StepExecutor {
   readonly #program: Program;
   readonly #run: Run;
   readonly #states: Map<string, StepState>;
@@ -112,13 +112,13 @@ export class Execution implements Performer {
   }
 
   onChange(step: Step, { phase }: StepState): void {
-    if (phase === 'failed') this.#salvageOutputs(step);
+    if (phase === 'failed') this.#setOutputsAfterFailure(step);
     if (phase === 'held' || this.#isImplied) return;
     this.#run.session.report({ type: 'note', message: `step     ${step.name}: ${phase}` });
   }
 
   get #isImplied(): boolean {
-    return this.#program.setting.oamApp.application.workflow.isImplied;
+    return this.#program.context.oamApp.application.workflow.isImplied;
   }
 
   #prepare(written: Step): { step: Step; action: Action } {
@@ -126,7 +126,7 @@ export class Execution implements Performer {
     if (known && !takesInputs(written)) return { step: written, action: known };
     const step = fillStepInputs(written, this.#outputs);
     const problems: Problem[] = [];
-    const action = readAction(step, this.#program.setting, problems);
+    const action = readAction(step, this.#program.context, problems);
     throwIfErrors(problems);
     return { step, action };
   }
@@ -134,7 +134,7 @@ export class Execution implements Performer {
   #stepRun(step: Step, deadline?: number): StepRun {
     const run = this.#run;
     // Rounded, since messages show it.
-    const patienceMs = (): number =>
+    const waitLimitMs = (): number =>
       deadline === undefined ? run.timeoutMs : Math.max(0, Math.ceil((deadline - Date.now()) / 100) * 100);
     return {
       session: run.session,
@@ -143,10 +143,10 @@ export class Execution implements Performer {
         run.wait || this.#awaited.has(step) || this.#awaited.has(this.#program.order.get(step)?.group),
       outputs: this.#outputs,
       deadline,
-      patienceMs,
+      waitLimitMs,
       apply: ({ objects, checks }) => run.apply(objects, checks),
       awaitHealth: async (targets) => {
-        const live = await run.awaitHealth(targets, patienceMs());
+        const live = await run.awaitHealth(targets, waitLimitMs());
         this.#secrets.learnFrom([...live.values()]);
         return live;
       },
@@ -161,7 +161,7 @@ export class Execution implements Performer {
   }
 
   /** A step that handles the failure may read those outputs that did not need this one to succeed. */
-  #salvageOutputs(step: Step): void {
+  #setOutputsAfterFailure(step: Step): void {
     for (const output of step.outputs) {
       try {
         this.#setOutputs({ ...step, outputs: [output] });
@@ -172,7 +172,7 @@ export class Execution implements Performer {
   }
 
   #scopeOf(step: Step): DataMap {
-    const { name, namespace, labels, annotations } = this.#program.setting.oamApp.application;
+    const { name, namespace, labels, annotations } = this.#program.context.oamApp.application;
     const { revision } = this.#run;
     const context = {
       name,

@@ -1,14 +1,14 @@
 import type { Step } from '../../oam/application/model.js';
 import type { Problem } from '../../objects/errors.js';
 import { groupOf } from '../../objects/object.js';
-import type { Wanted } from '../target.js';
-import type { Shipment } from './action.js';
+import type { Wanted } from '../model/target.js';
+import type { Batch } from './action.js';
 import type { Guess } from './guess.js';
 import { isConditional, type Program } from './program.js';
 
 /** What a workflow is expected to have applied when it ends. */
-export interface Forecast extends Shipment {
-  /** By `placeOf`, the last form of each object, where no condition can keep it from being that. */
+export interface Forecast extends Batch {
+  /** By `keyOfWanted`, the last form of each object, where no condition can keep it from being that. */
   readonly finalForms: ReadonlyMap<string, Wanted>;
   /** No condition or input can make the run differ from this. */
   readonly isCertain: boolean;
@@ -24,10 +24,10 @@ export function forecastOf({ order, actions }: Program): Forecast {
     const group = order.get(step)?.group;
     const isInDoubt = isConditional(step) || (group !== undefined && isConditional(group));
     if (isInDoubt && foreseen.length > 0) warnings.push(mayBeSkipped(step));
-    for (const wanted of foreseen.flatMap((shipment) => shipment.objects)) {
-      objects.set(placeOf(wanted), wanted);
-      if (isInDoubt) finalForms.delete(placeOf(wanted));
-      else finalForms.set(placeOf(wanted), wanted);
+    for (const wanted of foreseen.flatMap((batch) => batch.objects)) {
+      objects.set(keyOfWanted(wanted), wanted);
+      if (isInDoubt) finalForms.delete(keyOfWanted(wanted));
+      else finalForms.set(keyOfWanted(wanted), wanted);
     }
   }
   return {
@@ -41,19 +41,19 @@ export function forecastOf({ order, actions }: Program): Forecast {
 }
 
 /** Whether applying all of the forecast at once does what running the workflow would. */
-export function isOneBatch({ setting, actions }: Program): boolean {
-  const { application } = setting.oamApp;
-  if (!application.workflow.isImplied || setting.policies.pruneOnFailure) return false;
+export function isOneBatch({ context, actions }: Program): boolean {
+  const { application } = context.oamApp;
+  if (!application.workflow.isImplied || context.policies.pruneOnFailure) return false;
   return [...actions.values()].every(({ placements = [], foreseen = [] }) => {
     const isLinked = placements.some(
       ({ component }) => component.dependsOn.length + component.inputs.length > 0,
     );
-    // A component has one shipment for each of its stages.
+    // A component has one batch for each of its stages.
     return !isLinked && foreseen.length <= placements.length;
   });
 }
 
-export function placeOf({ cluster, source: { object } }: Wanted): string {
+export function keyOfWanted({ cluster, source: { object } }: Wanted): string {
   const { namespace, name } = object.metadata;
   return JSON.stringify([cluster, groupOf(object.apiVersion), object.kind, namespace, name]);
 }

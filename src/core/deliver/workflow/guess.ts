@@ -1,5 +1,5 @@
 import type { KubeObject } from '../../objects/object.js';
-import type { Unforeseen } from '../release.js';
+import type { Unforeseen } from '../model/release.js';
 
 /** What a component or step will probably apply, judged without the inputs that it waits for. */
 export interface Guess {

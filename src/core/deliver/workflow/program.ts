@@ -3,8 +3,8 @@ import type { Application, Step, Workflow } from '../../oam/application/model.js
 import { allSteps } from '../../oam/application/workflow.js';
 import { checkExpression } from '../../oam/expressions.js';
 import type { Problem } from '../../objects/errors.js';
-import { parseFieldPath } from '../field-path.js';
-import type { Action, Setting } from './action.js';
+import { parseFieldPath } from '../util/field-path.js';
+import type { Action, WorkflowContext } from './action.js';
 import { checkCondition } from './condition.js';
 import { guessFrom } from './guess.js';
 import { type Order, orderSteps } from './order.js';
@@ -13,7 +13,7 @@ import { readAction } from './steps/index.js';
 
 /** An Application's workflow, checked and ready to run. */
 export interface Program {
-  readonly setting: Setting;
+  readonly context: WorkflowContext;
   readonly order: Order;
   /** In the order they were written. A step that `takesInputs` is read again during the run. */
   readonly actions: ReadonlyMap<Step, Action>;
@@ -21,15 +21,15 @@ export interface Program {
 }
 
 /** It can be run only if no error was added to `problems`. */
-export function readProgram(setting: Setting, problems: Problem[]): Program {
-  const { application } = setting.oamApp;
+export function readProgram(context: WorkflowContext, problems: Problem[]): Program {
+  const { application } = context.oamApp;
   const workflow = withComponentsTogether(application);
   const actions = new Map<Step, Action>();
   const timeoutsMs = new Map<Step, number | undefined>();
   const stepNames = allSteps(workflow).map(({ name }) => name);
   for (const step of allSteps(workflow)) {
     const read = takesInputs(step) ? readDraft : readAction;
-    actions.set(step, read(step, setting, problems));
+    actions.set(step, read(step, context, problems));
     const fields = new Field({ timeout: step.timeout, subSteps: step.subSteps }, step.locate, problems);
     timeoutsMs.set(step, readDuration(fields.get('timeout')));
     if (step.subSteps.length > 0 && step.type !== 'step-group') {
@@ -49,7 +49,7 @@ export function readProgram(setting: Setting, problems: Problem[]): Program {
     (step) => actions.get(step)?.placements?.map(({ component }) => component) ?? [],
     problems,
   );
-  return { setting, order, actions, timeoutsMs };
+  return { context, order, actions, timeoutsMs };
 }
 
 /** Whether inputs change the step's own properties. Those of `apply-component` go to its component. */
@@ -69,9 +69,9 @@ function withComponentsTogether({ workflow }: Application): Workflow {
 }
 
 /** What can be said of a step before its inputs have values. Mistakes that they may cure are not reported yet. */
-function readDraft(step: Step, setting: Setting, problems: Problem[]): Action {
+function readDraft(step: Step, context: WorkflowContext, problems: Problem[]): Action {
   const found: Problem[] = [];
-  const { foreseen = [], guesses = [], ...action } = readAction(step, setting, found);
+  const { foreseen = [], guesses = [], ...action } = readAction(step, context, found);
   const filled = step.inputs.flatMap(({ parameterKey = '' }) => parseFieldPath(parameterKey).slice(0, 1));
   const lasting = found.filter(
     ({ message }) => !filled.some((key) => message.startsWith(`properties.${key}`)),

@@ -1,14 +1,14 @@
 import { withoutRepeats } from '../../oam/render/application.js';
 import { groupBy } from '../../objects/collections.js';
 import { type Problem, throwIfErrors } from '../../objects/errors.js';
+import type { Release, Run, Script } from '../model/release.js';
+import type { Clusters } from '../model/session.js';
+import type { Wanted } from '../model/target.js';
 import { readPolicies } from '../policies/policies.js';
 import { readFleet } from '../policies/topology.js';
-import type { Release, Run, Script } from '../release.js';
-import type { Clusters } from '../session.js';
-import type { Sources } from '../sources.js';
-import type { Wanted } from '../target.js';
-import type { Shipment } from './action.js';
-import { type Forecast, forecastOf, isOneBatch, placeOf } from './forecast.js';
+import type { Sources } from '../sources/release.js';
+import type { Batch } from './action.js';
+import { type Forecast, forecastOf, isOneBatch, keyOfWanted } from './forecast.js';
 import { unforeseenOf } from './guess.js';
 import { type Program, readProgram } from './program.js';
 import { type Ask, runWorkflows } from './script.js';
@@ -26,18 +26,18 @@ export async function workflowRelease(sources: Sources, clusters: Clusters, ask?
   const findings = unreported([...problems, ...forecasts.flatMap(({ warnings }) => warnings)], sources);
   throwIfErrors(findings);
 
-  const unsteered = { objects: objectsOutsideSteps(sources, programs), checks: [] };
-  const limits = programs.flatMap(({ setting }) => setting.policies.revisionsKept ?? []);
+  const outsideSteps = { objects: objectsOutsideSteps(sources, programs), checks: [] };
+  const limits = programs.flatMap(({ context }) => context.policies.revisionsKept ?? []);
   return {
-    ...merged([unsteered, ...forecasts]),
-    script: programs.every(isOneBatch) ? undefined : scriptOf(unsteered, programs, forecasts, ask),
+    ...merged([outsideSteps, ...forecasts]),
+    script: programs.every(isOneBatch) ? undefined : scriptOf(outsideSteps, programs, forecasts, ask),
     revisionsKept: limits.length > 0 ? Math.max(...limits) : undefined,
     findings,
   };
 }
 
 function scriptOf(
-  unsteered: Shipment,
+  outsideSteps: Batch,
   programs: readonly Program[],
   forecasts: readonly Forecast[],
   ask?: Ask,
@@ -45,33 +45,33 @@ function scriptOf(
   const finalForms = new Map(forecasts.flatMap((forecast) => [...forecast.finalForms]));
   const guesses = forecasts.flatMap((forecast) => forecast.guesses);
   return {
-    definition: programs.map(({ setting }) => setting.oamApp.application),
+    definition: programs.map(({ context }) => context.oamApp.application),
     isForeseen: forecasts.every(({ isCertain }) => isCertain),
     unforeseen: guesses.length > 0 ? unforeseenOf(guesses) : undefined,
-    pruneOnFailure: programs.some(({ setting }) => setting.policies.pruneOnFailure),
-    run: (run) => runWorkflows(unsteered, programs, run.isRepeat ? skippingTo(finalForms, run) : run, ask),
+    pruneOnFailure: programs.some(({ context }) => context.policies.pruneOnFailure),
+    run: (run) => runWorkflows(outsideSteps, programs, run.isRepeat ? skippingTo(finalForms, run) : run, ask),
   };
 }
 
 /** Repairing drift must not take an object back through the forms that earlier steps give it, such as a canary's. */
 function skippingTo(finalForms: ReadonlyMap<string, Wanted>, run: Run): Run {
-  const finalFormOf = (wanted: Wanted): Wanted => finalForms.get(placeOf(wanted)) ?? wanted;
+  const finalFormOf = (wanted: Wanted): Wanted => finalForms.get(keyOfWanted(wanted)) ?? wanted;
   return { ...run, apply: (objects, checks) => run.apply(objects.map(finalFormOf), checks) };
 }
 
 /** Those of the other sources, and those that custom policies render. */
 function objectsOutsideSteps({ objects, oamApps }: Sources, programs: readonly Program[]): Wanted[] {
   const rendered = new Set(oamApps.flatMap((oamApp) => oamApp.render().objects));
-  const ofPolicies = programs.flatMap(({ setting: { oamApp, policies } }) =>
+  const ofPolicies = programs.flatMap(({ context: { oamApp, policies } }) =>
     oamApp.render().policyObjects.map((source) => ({ source, handling: policies.handlingOf(source.object) })),
   );
   return [...objects.filter((source) => !rendered.has(source)).map((source) => ({ source })), ...ofPolicies];
 }
 
-function merged(shipments: readonly Shipment[]): Shipment {
+function merged(batches: readonly Batch[]): Batch {
   return {
-    objects: shipments.flatMap(({ objects }) => objects),
-    checks: shipments.flatMap(({ checks }) => checks),
+    objects: batches.flatMap(({ objects }) => objects),
+    checks: batches.flatMap(({ checks }) => checks),
   };
 }
 

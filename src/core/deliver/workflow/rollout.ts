@@ -2,85 +2,80 @@ import { prerequisitesOf } from '../../oam/application/dependencies.js';
 import { evaluateExpression } from '../../oam/expressions.js';
 import { groupBy, memoised } from '../../objects/collections.js';
 import type { DataMap } from '../../objects/data.js';
-import { allEnded } from '../concurrency.js';
-import type { Target } from '../target.js';
+import type { Target } from '../model/target.js';
+import { allEnded } from '../util/concurrency.js';
 import type { StepRun } from './action.js';
-import type { Consignment, StagedShipment } from './consignment.js';
+import type { PlacedComponent, StageBatch } from './placed-component.js';
 
 /**
  * Applies components at one place, each once those that it waits for are healthy. With `readsAll`, gives
  * the live `output` and `outputs` of each.
  */
 export async function rollOut(
-  consignments: readonly Consignment[],
+  components: readonly PlacedComponent[],
   run: StepRun,
   readsAll = false,
 ): Promise<(DataMap | undefined)[]> {
-  const byName = groupBy(consignments, ({ placement }) => placement.component.name);
-  const prerequisites = prerequisitesOf(consignments.map(({ placement }) => placement.component));
+  const byName = groupBy(components, ({ placement }) => placement.component.name);
+  const prerequisites = prerequisitesOf(components.map(({ placement }) => placement.component));
   const awaitedNames = new Set([...prerequisites.values()].flat());
-  const predecessorsOf = ({ placement }: Consignment): Consignment[] =>
+  const predecessorsOf = ({ placement }: PlacedComponent): PlacedComponent[] =>
     (prerequisites.get(placement.component.name) ?? []).flatMap((name) => byName.get(name) ?? []);
 
   // Those that wait for nothing start as one batch, so that the graph orders namespaces and CRDs before their users.
-  const starters = consignments.filter((consignment) => predecessorsOf(consignment).length === 0);
-  const shipmentsOf = memoised((consignment: Consignment) => consignment.shipments(run.outputs));
+  const starters = components.filter((placed) => predecessorsOf(placed).length === 0);
+  const batchesOf = memoised((placed: PlacedComponent) => placed.batches(run.outputs));
   const applied = await applyTogether(
-    starters.flatMap((starter) => shipmentsOf(starter).slice(0, 1)),
+    starters.flatMap((starter) => batchesOf(starter).slice(0, 1)),
     run,
   );
   const unwatched: Target[] = [];
 
-  const deliver: (consignment: Consignment) => Promise<DataMap | undefined> = memoised(
-    async (consignment) => {
-      await Promise.all(predecessorsOf(consignment).map(deliver));
-      const shipments = shipmentsOf(consignment);
-      const targets: Target[] = [];
-      for (const shipment of shipments) {
-        if (targets.length > 0) await run.awaitHealth(targets);
-        targets.push(...(applied.get(shipment) ?? (await run.apply(shipment))));
-      }
-      const { name, outputs } = consignment.placement.component;
-      if (!readsAll && !awaitedNames.has(name) && outputs.length === 0) {
-        unwatched.push(...targets);
-        return undefined;
-      }
-      const live = await awaitLive(shipments, targets, run);
-      for (const output of outputs) {
-        run.outputs.set(
-          output.name,
-          evaluateExpression(output.valueFrom, live, output.locate(['valueFrom'])),
-        );
-      }
-      return live;
-    },
-  );
+  const deliver: (placed: PlacedComponent) => Promise<DataMap | undefined> = memoised(async (placed) => {
+    await Promise.all(predecessorsOf(placed).map(deliver));
+    const batches = batchesOf(placed);
+    const targets: Target[] = [];
+    for (const batch of batches) {
+      if (targets.length > 0) await run.awaitHealth(targets);
+      targets.push(...(applied.get(batch) ?? (await run.apply(batch))));
+    }
+    const { name, outputs } = placed.placement.component;
+    if (!readsAll && !awaitedNames.has(name) && outputs.length === 0) {
+      unwatched.push(...targets);
+      return undefined;
+    }
+    const live = await awaitLive(batches, targets, run);
+    for (const output of outputs) {
+      run.outputs.set(output.name, evaluateExpression(output.valueFrom, live, output.locate(['valueFrom'])));
+    }
+    return live;
+  });
 
-  const results = await allEnded(consignments.map(deliver));
+  const results = await allEnded(components.map(deliver));
   if (run.mustWait) await run.awaitHealth(unwatched);
   return results;
 }
 
 async function applyTogether(
-  shipments: readonly StagedShipment[],
+  batches: readonly StageBatch[],
   run: StepRun,
-): Promise<Map<StagedShipment, Target[]>> {
+): Promise<Map<StageBatch, Target[]>> {
   const targets = await run.apply({
-    objects: shipments.flatMap(({ objects }) => objects),
-    checks: shipments.flatMap(({ checks }) => checks),
+    objects: batches.flatMap(({ objects }) => objects),
+    checks: batches.flatMap(({ checks }) => checks),
   });
   const remaining = [...targets];
-  return new Map(shipments.map((shipment) => [shipment, remaining.splice(0, shipment.objects.length)]));
+  return new Map(batches.map((batch) => [batch, remaining.splice(0, batch.objects.length)]));
 }
 
-/** `targets` are those of the shipments' objects, in the same order. */
+/** `targets` are those of the batches' objects, in the same order. */
 async function awaitLive(
-  shipments: readonly StagedShipment[],
+  batches: readonly StageBatch[],
   targets: readonly Target[],
   run: StepRun,
 ): Promise<DataMap> {
   const live = await run.awaitHealth(targets);
-  const keys = shipments.flatMap(({ rendered }) => rendered.map(({ outputKey }) => outputKey));
+  const keys = batches.flatMap(({ rendered }) => rendered.map(({ outputKey }) => outputKey));
   const objects = targets.map((target, index) => [keys[index], live.get(target.key) ?? {}] as const);
   return {
     output: objects.find(([key]) => key === undefined)?.[1] ?? {},

@@ -1,7 +1,7 @@
 import type { Step } from '../../oam/application/model.js';
 import { memoised } from '../../objects/collections.js';
 import { type Problem, UserError } from '../../objects/errors.js';
-import { allEnded } from '../concurrency.js';
+import { allEnded } from '../util/concurrency.js';
 import { awaitedBy, type Order, type Position } from './order.js';
 
 export interface StepState {
@@ -13,7 +13,7 @@ export interface StepState {
 }
 
 /** What the scheduler leaves to others: all that depends on a step's type, or on CUE. */
-export interface Performer {
+export interface StepExecutor {
   timeoutMsOf(step: Step): number | undefined;
   /** Is asked only of a step that has an `if`. */
   meetsCondition(step: Step): boolean;
@@ -29,7 +29,7 @@ export interface Performer {
 export async function runSteps(
   order: Order,
   states: Map<string, StepState>,
-  performer: Performer,
+  executor: StepExecutor,
   signal: AbortSignal,
 ): Promise<void> {
   const positionOf = (step: Step): Position => order.get(step) as Position;
@@ -38,7 +38,7 @@ export async function runSteps(
 
   function record(step: Step, state: StepState): void {
     states.set(step.name, state);
-    performer.onChange(step, state);
+    executor.onChange(step, state);
   }
 
   async function orFail<T>(step: Step, work: () => Promise<T>): Promise<T | undefined> {
@@ -52,8 +52,8 @@ export async function runSteps(
     }
   }
 
-  function isCalledFor(step: Step): boolean {
-    if (step.if) return step.if === 'always' || performer.meetsCondition(step);
+  function shouldRun(step: Step): boolean {
+    if (step.if) return step.if === 'always' || executor.meetsCondition(step);
     for (let earlier = positionOf(step).previous; earlier; earlier = positionOf(earlier).previous) {
       if (phaseOf(earlier) === 'failed') return false;
     }
@@ -76,11 +76,11 @@ export async function runSteps(
   });
 
   function begin(step: Step, outerDeadline?: number): { deadline?: number } | undefined {
-    if (!isCalledFor(step)) {
+    if (!shouldRun(step)) {
       record(step, { phase: 'skipped' });
       return undefined;
     }
-    const timeoutMs = performer.timeoutMsOf(step);
+    const timeoutMs = executor.timeoutMsOf(step);
     if (timeoutMs === undefined) return { deadline: outerDeadline };
     return { deadline: Math.min(Date.now() + timeoutMs, outerDeadline ?? Number.POSITIVE_INFINITY) };
   }
@@ -94,9 +94,7 @@ export async function runSteps(
     if (!step.subSteps.every(hasEnded)) return record(step, { phase: 'held', deadline });
     if (phases.includes('failed')) return record(step, { phase: 'failed' });
     if (phases.length > 0 && !phases.includes('succeeded')) return record(step, { phase: 'skipped' });
-    await orFail(step, async () =>
-      record(step, { phase: await performer.perform(step, deadline), deadline }),
-    );
+    await orFail(step, async () => record(step, { phase: await executor.perform(step, deadline), deadline }));
   });
 
   await allEnded([...order.keys()].map(settle));

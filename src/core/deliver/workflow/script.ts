@@ -1,7 +1,7 @@
-import { failIfErrors } from '../errors.js';
-import type { Run, Suspended } from '../release.js';
-import type { Target } from '../target.js';
-import type { Shipment } from './action.js';
+import type { Run, Suspended } from '../model/release.js';
+import type { Target } from '../model/target.js';
+import { failIfErrors } from '../util/errors.js';
+import type { Batch } from './action.js';
 import { Execution, type PendingApproval, type SavedExecution } from './execution.js';
 import type { Program } from './program.js';
 
@@ -15,7 +15,7 @@ interface SavedRun {
 
 /** Applies what no workflow steers, runs each workflow in turn, and waits for what no step has waited for. */
 export async function runWorkflows(
-  unsteered: Shipment,
+  outsideSteps: Batch,
   programs: readonly Program[],
   given: Run,
   ask?: Ask,
@@ -33,7 +33,7 @@ export async function runWorkflows(
       return given.awaitHealth(targets, timeoutMs);
     },
   };
-  await run.apply(unsteered.objects, unsteered.checks);
+  await run.apply(outsideSteps.objects, outsideSteps.checks);
 
   const resumed = run.resumedState as SavedRun | undefined;
   const workflows: SavedExecution[] = [];

@@ -2,7 +2,7 @@ import { isMap } from '../../objects/data.js';
 import { MASK } from '../../objects/secrets.js';
 
 /** Masking anything shorter would spoil ordinary words. Base64 is never shorter. */
-const SHORTEST = 4;
+const MIN_LENGTH = 4;
 
 /** A long value that a message has cut short, and that can no longer be recognised. */
 const CUT_SHORT = /"[^"]*…/g;
@@ -24,7 +24,7 @@ export class SecretValues {
     }
     for (const encoded of Object.values(data.data).filter((value) => typeof value === 'string')) {
       const forms = [encoded, Buffer.from(encoded, 'base64').toString()];
-      for (const form of forms) if (form.length >= SHORTEST) this.#values.add(form);
+      for (const form of forms) if (form.length >= MIN_LENGTH) this.#values.add(form);
     }
   }
 

@@ -13,7 +13,7 @@ import { toJsonb } from './tables.js';
 
 const GRAPH = 'keelson_graph';
 /** Leaves room for the `_id_seq` of a label's sequence within Postgres's 63 bytes. */
-const LONGEST_LABEL = 54;
+const MAX_LABEL_LENGTH = 54;
 
 const LABELS = `SELECT label.name, kind FROM ag_label label JOIN ag_graph ON graph = graphid WHERE ag_graph.name = $1`;
 
@@ -134,7 +134,7 @@ export class AgeMirror {
     let label = name
       .replace(/\W/g, '_')
       .replace(/^(?![A-Za-z])/, 'X')
-      .slice(0, LONGEST_LABEL);
+      .slice(0, MAX_LABEL_LENGTH);
     while ((this.#labels.get(label) ?? kind) !== kind) label += '_';
     if (!this.#labels.has(label)) {
       await this.#client.query(`SELECT create_${kind}label($1, $2)`, [GRAPH, label]);

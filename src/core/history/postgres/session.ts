@@ -40,7 +40,7 @@ export class Session {
     try {
       await session.run(async (client) => {
         await client.connect();
-        await claim(client);
+        await takeWriterLock(client);
       });
     } catch (error) {
       await session.close();
@@ -83,7 +83,7 @@ export class Session {
   }
 }
 
-async function claim(client: pg.Client): Promise<void> {
+async function takeWriterLock(client: pg.Client): Promise<void> {
   const { rows } = await client.query<{ major: number; isOurs: boolean }>(
     `SELECT current_setting('server_version_num')::int / 10000 AS major, pg_try_advisory_lock($1) AS "isOurs"`,
     [WRITER_LOCK],

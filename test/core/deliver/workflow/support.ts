@@ -1,7 +1,7 @@
-import { oamOptionsOf } from '../../../../src/core/deliver/installed.js';
 import { planRelease } from '../../../../src/core/deliver/plan/plan.js';
 import { summarise } from '../../../../src/core/deliver/plan/summary.js';
-import { releaseOf } from '../../../../src/core/deliver/sources.js';
+import { oamOptionsOf } from '../../../../src/core/deliver/sources/installed.js';
+import { releaseOf } from '../../../../src/core/deliver/sources/release.js';
 import { up } from '../../../../src/core/deliver/up.js';
 import { writeYamlStream } from '../../../../src/core/objects/yaml/write.js';
 import { loadSources } from '../../../../src/core/sources/load.js';

@@ -3,44 +3,44 @@ import { type Field, propertiesField } from '../../../oam/application/field.js';
 import type { Input, Placement } from '../../../oam/application/model.js';
 import { placementsOf } from '../../../oam/policies/placements.js';
 import { groupBy } from '../../../objects/collections.js';
-import { allEnded } from '../../concurrency.js';
-import type { Action, Reading } from '../action.js';
-import { type Consignment, consignmentOf } from '../consignment.js';
+import { allEnded } from '../../util/concurrency.js';
+import type { Action, StepContext } from '../action.js';
+import { type PlacedComponent, placeComponent } from '../placed-component.js';
 import { rollOut } from '../rollout.js';
 import { readCluster } from './fields.js';
 
 const DEFAULT_PARALLELISM = 5;
 
-export function applyComponent(properties: Field, reading: Reading): Action {
-  readCluster(properties.withKeys(['component', 'cluster', 'namespace']).get('cluster'), reading.fleet);
-  const consignments = consignmentsOf(reading, reading.step.inputs);
+export function applyComponent(properties: Field, context: StepContext): Action {
+  readCluster(properties.withKeys(['component', 'cluster', 'namespace']).get('cluster'), context.fleet);
+  const components = placeComponents(context, context.step.inputs);
   return {
-    ...outline(consignments),
+    ...outline(components),
     async perform(run) {
-      const [live] = await rollOut(consignments, run, reading.step.outputs.length > 0);
+      const [live] = await rollOut(components, run, context.step.outputs.length > 0);
       return live;
     },
   };
 }
 
-export function deploy(properties: Field, reading: Reading): Action {
+export function deploy(properties: Field, context: StepContext): Action {
   properties.withKeys(['policies', 'auto', 'parallelism', 'ignoreTerraformComponent']);
   properties.get('ignoreTerraformComponent').flag();
-  checkTopologies(properties.get('policies').texts(), reading);
+  checkTopologies(properties.get('policies').texts(), context);
   const limit = pLimit(properties.get('parallelism').count(1) ?? DEFAULT_PARALLELISM);
-  const consignments = consignmentsOf(reading);
-  const places = groupBy(consignments, ({ placement }) =>
+  const components = placeComponents(context);
+  const places = groupBy(components, ({ placement }) =>
     JSON.stringify([placement.cluster, placement.namespace]),
   );
   return {
-    ...outline(consignments),
+    ...outline(components),
     approval: properties.get('auto').flag() === false ? '' : undefined,
     async perform(run) {
       // Each place has its own values of the components' outputs. Later steps see those of the last.
       const runs = Array.from(places.values(), (here) => ({ here, outputs: new Map(run.outputs) }));
       await allEnded(
         runs.map(({ here, outputs }) =>
-          rollOut(here, { ...run, outputs, apply: (shipment) => limit(() => run.apply(shipment)) }),
+          rollOut(here, { ...run, outputs, apply: (batch) => limit(() => run.apply(batch)) }),
         ),
       );
       for (const { outputs } of runs) for (const [name, value] of outputs) run.outputs.set(name, value);
@@ -49,7 +49,7 @@ export function deploy(properties: Field, reading: Reading): Action {
   };
 }
 
-function checkTopologies(names: readonly string[], { oamApp, fleet, problems }: Reading): void {
+function checkTopologies(names: readonly string[], { oamApp, fleet, problems }: StepContext): void {
   for (const policy of oamApp.application.policies) {
     if (policy.type !== 'topology' || !names.includes(policy.name)) continue;
     for (const cluster of propertiesField(policy, problems).get('clusters').items())
@@ -57,21 +57,21 @@ function checkTopologies(names: readonly string[], { oamApp, fleet, problems }: 
   }
 }
 
-function consignmentsOf(reading: Reading, stepInputs: readonly Input[] = []): Consignment[] {
-  const { step, oamApp, fleet, problems } = reading;
+function placeComponents(context: StepContext, stepInputs: readonly Input[] = []): PlacedComponent[] {
+  const { step, oamApp, fleet, problems } = context;
   const placements = placementsOf(step, oamApp.application, fleet.select, problems);
   // `local` and the name of its context are one place.
   const keyOf = ({ cluster, namespace, component, replicaKey }: Placement): string =>
     JSON.stringify([fleet.resolve(cluster), namespace, component.name, replicaKey]);
   const distinct = new Map(placements.map((placement) => [keyOf(placement), placement]));
-  return Array.from(distinct.values(), (placement) => consignmentOf(placement, stepInputs, reading));
+  return Array.from(distinct.values(), (placement) => placeComponent(placement, stepInputs, context));
 }
 
-function outline(consignments: readonly Consignment[]): Omit<Action, 'perform'> {
+function outline(components: readonly PlacedComponent[]): Omit<Action, 'perform'> {
   return {
-    placements: consignments.map(({ placement }) => placement),
-    foreseen: consignments.flatMap(({ foreseen }) => foreseen ?? []),
-    guesses: consignments.flatMap(({ guess }) => guess ?? []),
-    isOpenEnded: consignments.some(({ foreseen }) => !foreseen),
+    placements: components.map(({ placement }) => placement),
+    foreseen: components.flatMap(({ foreseen }) => foreseen ?? []),
+    guesses: components.flatMap(({ guess }) => guess ?? []),
+    isOpenEnded: components.some(({ foreseen }) => !foreseen),
   };
 }

@@ -1,19 +1,19 @@
 import type { Field } from '../../../oam/application/field.js';
 import { parseDuration } from '../../../objects/duration.js';
 import { didYouMean } from '../../../objects/suggest.js';
-import { HOME_CLUSTER } from '../../address.js';
+import { HOME_CLUSTER } from '../../model/address.js';
 import type { Fleet } from '../../policies/topology.js';
 
 /** A timer cannot run for much more than 24 days. */
-const LONGEST_HOURS = 500;
+const MAX_HOURS = 500;
 
 export function readDuration(field: Field): number | undefined {
   const text = field.text();
   if (!text) return undefined;
   const milliseconds = parseDuration(text);
-  if (milliseconds !== undefined && milliseconds <= LONGEST_HOURS * 3_600_000) return milliseconds;
+  if (milliseconds !== undefined && milliseconds <= MAX_HOURS * 3_600_000) return milliseconds;
   field.reject(
-    `must be a duration of at most ${LONGEST_HOURS}h, but is "${text}"`,
+    `must be a duration of at most ${MAX_HOURS}h, but is "${text}"`,
     'Write one such as 90s or 1h30m.',
   );
   return undefined;

@@ -2,7 +2,7 @@ import { propertiesField } from '../../../oam/application/field.js';
 import type { Step } from '../../../oam/application/model.js';
 import type { Problem } from '../../../objects/errors.js';
 import { didYouMean } from '../../../objects/suggest.js';
-import type { Action, Setting, StepType } from '../action.js';
+import type { Action, StepType, WorkflowContext } from '../action.js';
 import { applyComponent, deploy } from './components.js';
 import { dependsOnApp } from './depends-on-app.js';
 import { applyObject, exportToConfig, exportToSecret } from './objects.js';
@@ -24,9 +24,9 @@ const STEP_TYPES = new Map<string, StepType>([
 ]);
 
 /** The action is sound only if no error was added to `problems`. */
-export function readAction(step: Step, setting: Setting, problems: Problem[]): Action {
+export function readAction(step: Step, context: WorkflowContext, problems: Problem[]): Action {
   const read = STEP_TYPES.get(step.type);
-  if (read) return read(propertiesField(step, problems), { ...setting, step, problems });
+  if (read) return read(propertiesField(step, problems), { ...context, step, problems });
   const types = [...STEP_TYPES.keys()];
   problems.push({
     severity: 'error',

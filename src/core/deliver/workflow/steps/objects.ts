@@ -1,12 +1,12 @@
 import type { Field } from '../../../oam/application/field.js';
 import type { KubeObject } from '../../../objects/object.js';
 import type { FieldPath, Origin } from '../../../objects/origin.js';
-import type { Action, Reading } from '../action.js';
+import type { Action, StepContext } from '../action.js';
 import { readCluster } from './fields.js';
 
 const DOCKER_HUB = 'https://index.docker.io/v1/';
 
-export function applyObject(properties: Field, reading: Reading): Action {
+export function applyObject(properties: Field, context: StepContext): Action {
   const value = properties.withKeys(['value', 'cluster']).get('value');
   if (!value.isPresent) {
     value.reject('is missing', 'Write the object there.');
@@ -24,10 +24,10 @@ export function applyObject(properties: Field, reading: Reading): Action {
       labels: metadata.get('labels').textMap(),
     },
   };
-  return applying(object, properties, reading, value.locate);
+  return applying(object, properties, context, value.locate);
 }
 
-export function exportToConfig(properties: Field, reading: Reading): Action {
+export function exportToConfig(properties: Field, context: StepContext): Action {
   properties.withKeys(['configName', 'data', 'namespace', 'cluster']);
   const object = {
     apiVersion: 'v1',
@@ -38,10 +38,10 @@ export function exportToConfig(properties: Field, reading: Reading): Action {
     },
     data: properties.get('data').textMap(),
   };
-  return applying(object, properties, reading, properties.locate);
+  return applying(object, properties, context, properties.locate);
 }
 
-export function exportToSecret(properties: Field, reading: Reading): Action {
+export function exportToSecret(properties: Field, context: StepContext): Action {
   properties.withKeys(['secretName', 'data', 'type', 'namespace', 'cluster', 'kind', 'dockerRegistry']);
   const isForDocker = properties.get('kind').oneOf(['generic', 'docker-registry']) === 'docker-registry';
   const registry = properties.get('dockerRegistry');
@@ -56,7 +56,7 @@ export function exportToSecret(properties: Field, reading: Reading): Action {
     type: properties.get('type').text() ?? (isForDocker ? 'kubernetes.io/dockerconfigjson' : undefined),
     stringData: { ...properties.get('data').textMap(), ...login },
   };
-  return applying(object, properties, reading, properties.locate);
+  return applying(object, properties, context, properties.locate);
 }
 
 function dockerConfig(registry: Field): string {
@@ -73,7 +73,7 @@ function dockerConfig(registry: Field): string {
 function applying(
   written: KubeObject,
   properties: Field,
-  { oamApp, policies, fleet, step }: Reading,
+  { oamApp, policies, fleet, step }: StepContext,
   locate: (path: FieldPath) => Origin,
 ): Action {
   const { name, namespace } = oamApp.application;
@@ -85,11 +85,11 @@ function applying(
     cluster: readCluster(properties.get('cluster'), fleet),
     handling: policies.handlingOf(object),
   };
-  const shipment = { objects: [wanted], checks: [] };
+  const batch = { objects: [wanted], checks: [] };
   return {
-    foreseen: [shipment],
+    foreseen: [batch],
     async perform(run) {
-      await run.apply(shipment);
+      await run.apply(batch);
       return undefined;
     },
   };

@@ -2,8 +2,8 @@ import type { Field } from '../../../oam/application/field.js';
 import { OAM_GROUP } from '../../../oam/application/model.js';
 import { WorkError } from '../../../objects/errors.js';
 import type { KubeObject } from '../../../objects/object.js';
-import { pause, pollUntil } from '../../time.js';
-import type { Action, Reading, StepRun } from '../action.js';
+import { pause, pollUntil } from '../../util/poll.js';
+import type { Action, StepContext, StepRun } from '../action.js';
 import { readCluster, readDuration } from './fields.js';
 
 export const APPLICATION = { apiVersion: `${OAM_GROUP}/v1beta1`, kind: 'Application' };
@@ -24,7 +24,7 @@ export function suspend(properties: Field): Action {
   };
 }
 
-export function readObject(properties: Field, { fleet }: Reading): Action {
+export function readObject(properties: Field, { fleet }: StepContext): Action {
   properties.withKeys(['apiVersion', 'kind', 'name', 'namespace', 'cluster']);
   const clusterName = readCluster(properties.get('cluster'), fleet);
   const ref = {
@@ -52,9 +52,9 @@ export function readObject(properties: Field, { fleet }: Reading): Action {
 export async function waitFor(what: string, run: StepRun, isDone: () => Promise<boolean>): Promise<void> {
   if (await isDone()) return;
   run.session.report({ type: 'note', message: `Waiting for ${what}.` });
-  const patienceMs = run.patienceMs();
-  if (await pollUntil(isDone, patienceMs, run.session.signal)) return;
-  throw new WorkError(`Waited ${patienceMs / 1000} s for ${what}.`, {
+  const waitLimitMs = run.waitLimitMs();
+  if (await pollUntil(isDone, waitLimitMs, run.session.signal)) return;
+  throw new WorkError(`Waited ${waitLimitMs / 1000} s for ${what}.`, {
     code: 'up/timeout',
     next: "Check the step's name and namespace properties, or allow it a longer timeout.",
   });

@@ -1,4 +1,4 @@
-import type { FieldPath } from '../objects/origin.js';
+import type { FieldPath } from '../../objects/origin.js';
 
 /** How one object is treated. Policies fill it in; with nothing set, the app owns the object outright. */
 export interface Handling {

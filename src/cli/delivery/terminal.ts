@@ -1,5 +1,5 @@
-import type { RunOptions } from '../../core/deliver/approval.js';
-import type { Session } from '../../core/deliver/session.js';
+import type { RunOptions } from '../../core/deliver/execute/approval.js';
+import type { Session } from '../../core/deliver/model/session.js';
 import type { Ask } from '../../core/deliver/workflow/script.js';
 import { UserError, WorkError } from '../../core/objects/errors.js';
 import { formatPlan } from '../../ui/delivery/plan.js';
@@ -15,7 +15,7 @@ import { type OpenedApp, planOptions } from './open.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-interface Attendance {
+interface TerminalRun {
   session: Session;
   options: RunOptions;
   /** Absent when nobody is there to answer, and with `--yes`. */
@@ -23,10 +23,10 @@ interface Attendance {
 }
 
 /** Runs work that changes a cluster: shows its plan, asks, shows its progress, and lets Ctrl-C stop it in order. */
-export async function attend<T>(
+export async function runWithTerminal<T>(
   opened: OpenedApp,
   flags: RunFlags & { json?: boolean },
-  work: (attendance: Attendance) => Promise<T>,
+  work: (run: TerminalRun) => Promise<T>,
 ): Promise<T> {
   const { app, clusters } = opened;
   const progress = await openProgress();

@@ -1,5 +1,5 @@
-import type { Problem } from '../objects/errors.js';
-import type { HealthReport } from './health/judge.js';
+import type { Problem } from '../../objects/errors.js';
+import type { HealthReport } from '../health/judge.js';
 
 /** What a run tells whoever is watching. */
 export type Progress =

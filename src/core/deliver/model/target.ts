@@ -1,11 +1,11 @@
-import { type DataMap, isMap } from '../objects/data.js';
-import { identityOf } from '../objects/identity.js';
-import type { KubeObject, SourcedObject } from '../objects/object.js';
-import { Scopes } from '../objects/scope.js';
-import { isSecret } from '../objects/secrets.js';
+import { type DataMap, isMap } from '../../objects/data.js';
+import { identityOf } from '../../objects/identity.js';
+import type { KubeObject, SourcedObject } from '../../objects/object.js';
+import { Scopes } from '../../objects/scope.js';
+import { isSecret } from '../../objects/secrets.js';
+import { digestOf } from '../util/digest.js';
 import { type Address, addressKey, HOME_CLUSTER } from './address.js';
 import { type App, ownerLabels } from './app.js';
-import { digestOf } from './digest.js';
 import type { Handling } from './handling.js';
 import type { Session } from './session.js';
 import { checkTargets } from './target-checks.js';

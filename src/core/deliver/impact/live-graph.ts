@@ -6,13 +6,13 @@ import type { Read } from '../../graph/reads.js';
 import type { Graph } from '../../graph/store/graph.js';
 import { groupBy } from '../../objects/collections.js';
 import type { Problem } from '../../objects/errors.js';
-import { concurrently } from '../concurrency.js';
+import { concurrently } from '../util/concurrency.js';
 
 /**
  * Fills the graph with just these lists, and gives a warning for what could not be read. A user who may not
  * list a kind across namespaces gets it from `ownNamespaces`.
  */
-export async function readSurroundings(
+export async function readIntoGraph(
   graph: Graph,
   cluster: ClusterReader,
   reads: readonly Read[],

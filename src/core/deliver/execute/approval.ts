@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { failIfErrors } from './errors.js';
-import type { Mandate } from './execute/mandate.js';
-import { Lease } from './ledger/lease.js';
-import type { Ledger } from './ledger/ledger.js';
-import type { PlanOptions } from './plan/plan.js';
-import { type PlanSummary, summarise } from './plan/summary.js';
-import type { Plan } from './plan/types.js';
-import type { Session } from './session.js';
+import { Lease } from '../ledger/lease.js';
+import type { Ledger } from '../ledger/ledger.js';
+import type { Session } from '../model/session.js';
+import type { PlanOptions } from '../plan/plan.js';
+import { type PlanSummary, summarise } from '../plan/summary.js';
+import type { Plan } from '../plan/types.js';
+import { failIfErrors } from '../util/errors.js';
+import type { WriteContext } from './context.js';
 
 /** What every command that changes a cluster is given. */
 export interface RunOptions extends PlanOptions {
@@ -44,13 +44,17 @@ export class Approval<P extends Plan & { ledger: Ledger }> {
   /** Plans again. Only a plan that differs from the confirmed one is shown and confirmed in its turn. */
   async renew(confirmed: P): Promise<P> {
     const plan = await this.#makePlan();
-    if (isDeepStrictEqual(gistOf(plan), gistOf(confirmed))) return plan;
+    if (isDeepStrictEqual(comparablePartOf(plan), comparablePartOf(confirmed))) return plan;
     this.show(plan);
     return this.confirm(plan);
   }
 
   /** Works on a confirmed plan under the app's lease, renewing it first if another run came between. */
-  carryOut<T>(session: Session, confirmed: P, work: (plan: P, mandate: Mandate) => Promise<T>): Promise<T> {
+  carryOut<T>(
+    session: Session,
+    confirmed: P,
+    work: (plan: P, context: WriteContext) => Promise<T>,
+  ): Promise<T> {
     const { wait, timeoutMs } = this.#options;
     return Lease.during(session, timeoutMs, async (lease) => {
       const isOutdated = lease.wasContested || (await confirmed.ledger.isStale());
@@ -59,7 +63,7 @@ export class Approval<P extends Plan & { ledger: Ledger }> {
   }
 }
 
-function gistOf(plan: Plan): unknown {
+function comparablePartOf(plan: Plan): unknown {
   const { changes, kept, findings } = summarise(plan);
   return [changes, kept, new Set(findings.map(({ message }) => message))];
 }

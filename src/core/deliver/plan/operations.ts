@@ -3,14 +3,14 @@ import { uniqueBy } from '../../objects/collections.js';
 import type { Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { FieldPath } from '../../objects/origin.js';
-import { type Address, describeAddress } from '../address.js';
-import { ownerOf } from '../app.js';
-import { concurrently } from '../concurrency.js';
 import type { Entry } from '../ledger/format.js';
-import { readObjects } from '../live.js';
-import type { Session } from '../session.js';
-import { isSharedBy } from '../sharing.js';
-import type { Target } from '../target.js';
+import { readObjects } from '../live/read.js';
+import { isSharedBy } from '../live/sharing.js';
+import { type Address, describeAddress } from '../model/address.js';
+import { ownerOf } from '../model/app.js';
+import type { Session } from '../model/session.js';
+import type { Target } from '../model/target.js';
+import { concurrently } from '../util/concurrency.js';
 import { appliedState } from './applied.js';
 import { Autoscalers } from './autoscalers.js';
 import { DryRun } from './dry-run.js';
@@ -18,9 +18,9 @@ import { diffFields, diffWrittenFields } from './field-diff.js';
 import { withLiveValues } from './keep-live.js';
 import { claimOn, notOurs } from './ownership.js';
 import { changedRecreateFields, missingConsent, whyReplaced } from './replacement.js';
-import type { Consent, Step } from './types.js';
+import type { Consent, Operation } from './types.js';
 
-interface StepOptions {
+interface OperationOptions {
   session: Session;
   entries: ReadonlyMap<string, Entry>;
   consent: Consent;
@@ -28,17 +28,17 @@ interface StepOptions {
   newNamespace?: Address;
 }
 
-interface Context extends StepOptions {
+interface Context extends OperationOptions {
   autoscalers: Autoscalers;
   dryRun: DryRun;
   problems: Problem[];
 }
 
 /** Decides, for each target, whether it is to be created, updated, replaced or left as it is. */
-export async function planSteps(
+export async function planOperations(
   targets: readonly Target[],
-  options: StepOptions,
-): Promise<{ steps: Step[]; problems: Problem[] }> {
+  options: OperationOptions,
+): Promise<{ operations: Operation[]; problems: Problem[] }> {
   const { session, entries, newNamespace } = options;
   const live = await readObjects(
     session.clusters,
@@ -54,30 +54,37 @@ export async function planSteps(
   const planned = await concurrently(targets, async (target) => {
     session.signal.throwIfAborted();
     const context = { ...options, autoscalers, dryRun, problems: [] };
-    return { step: await planStep(target, live.get(target.key), context), problems: context.problems };
+    return {
+      operation: await planOperation(target, live.get(target.key), context),
+      problems: context.problems,
+    };
   });
   const found = planned.flatMap((each) => each.problems);
   // Every object in a missing namespace meets the same refusal.
   const problems = uniqueBy(found, ({ message }) => message);
   return {
-    steps: planned.map(({ step }) => step),
+    operations: planned.map(({ operation }) => operation),
     problems: [...autoscalers.warnings, ...dryRun.warnings, ...problems],
   };
 }
 
-async function planStep(target: Target, live: KubeObject | undefined, context: Context): Promise<Step> {
-  const step: Step = { target, live, action: 'unchanged', keptLive: [], fields: [] };
+async function planOperation(
+  target: Target,
+  live: KubeObject | undefined,
+  context: Context,
+): Promise<Operation> {
+  const operation: Operation = { target, live, action: 'unchanged', keptLive: [], fields: [] };
   if (target.handling.readOnly) {
     if (!live) context.problems.push(missingReadOnly(target));
-    return { ...step, note: 'read-only' };
+    return { ...operation, note: 'read-only' };
   }
   if (!live) {
-    const trial = await context.dryRun.of(target, target.object);
-    if (trial.outcome === 'refused') context.problems.push(trial.problem);
-    return { ...step, action: 'create' };
+    const dryRun = await context.dryRun.of(target, target.object);
+    if (dryRun.outcome === 'refused') context.problems.push(dryRun.problem);
+    return { ...operation, action: 'create' };
   }
   if (live.metadata.deletionTimestamp)
-    return { ...step, action: 'create', note: 'once its deletion has ended' };
+    return { ...operation, action: 'create', note: 'once its deletion has ended' };
 
   const { app } = context.session;
   // Somebody may have replaced its labels, which is drift like any other.
@@ -85,40 +92,41 @@ async function planStep(target: Target, live: KubeObject | undefined, context: C
   const claim = isListed ? 'owned' : claimOn(live, target, app, context.consent);
   if (claim === 'refused') {
     context.problems.push(notOurs(live, target));
-    return { ...step, action: 'update' };
+    return { ...operation, action: 'update' };
   }
-  const planned = claim === 'guest' ? { ...step, isGuest: true } : await planUpdate(step, live, context);
+  const planned =
+    claim === 'guest' ? { ...operation, isGuest: true } : await planUpdate(operation, live, context);
   if (claim === 'adopted') return { ...planned, isAdopted: true, note: planned.note ?? 'adopted' };
   const mustJoin = target.handling.shared && planned.action === 'unchanged' && !isSharedBy(live, app);
   return mustJoin ? { ...planned, action: 'update', note: 'shared from now on' } : planned;
 }
 
-async function planUpdate(unchanged: Step, live: KubeObject, context: Context): Promise<Step> {
+async function planUpdate(unchanged: Operation, live: KubeObject, context: Context): Promise<Operation> {
   const { target } = unchanged;
   const entry = context.entries.get(target.key);
   const isSameSource = entry?.source === target.digest;
   const keptLive = pathsKeptLive(target, isSameSource, context.autoscalers);
-  const step = { ...unchanged, keptLive };
+  const operation = { ...unchanged, keptLive };
   const isFrozen = entry !== undefined && keptLive.some((path) => path.length === 0);
-  if (isFrozen || isDeepStrictEqual(entry?.applied, appliedState(target, keptLive, live))) return step;
+  if (isFrozen || isDeepStrictEqual(entry?.applied, appliedState(target, keptLive, live))) return operation;
 
   const object = withLiveValues(target.object, live, keptLive);
-  const trial = await context.dryRun.of(target, object);
-  if (trial.outcome === 'refused') context.problems.push(trial.problem);
-  if (trial.outcome !== 'accepted') {
-    const update = { ...step, action: 'update', fields: diffWrittenFields(live, object) } as const;
-    return trial.outcome === 'immutable' ? planReplacement(update, trial.fields, context) : update;
+  const dryRun = await context.dryRun.of(target, object);
+  if (dryRun.outcome === 'refused') context.problems.push(dryRun.problem);
+  if (dryRun.outcome !== 'accepted') {
+    const update = { ...operation, action: 'update', fields: diffWrittenFields(live, object) } as const;
+    return dryRun.outcome === 'immutable' ? planReplacement(update, dryRun.fields, context) : update;
   }
-  const fields = diffFields(live, trial.result);
-  if (fields.length === 0) return { ...step, result: trial.result };
+  const fields = diffFields(live, dryRun.result);
+  if (fields.length === 0) return { ...operation, result: dryRun.result };
   const update = {
-    ...step,
+    ...operation,
     action: 'update',
-    result: trial.result,
+    result: dryRun.result,
     fields,
     note: isSameSource ? 'drifted' : undefined,
   } as const;
-  const recreating = changedRecreateFields(target, live, trial.result);
+  const recreating = changedRecreateFields(target, live, dryRun.result);
   return recreating.length > 0 ? planReplacement(update, recreating, context) : update;
 }
 
@@ -131,10 +139,10 @@ function pathsKeptLive(target: Target, isSameSource: boolean, autoscalers: Autos
   return autoscalers.scales(target.address) ? [...paths, ['spec', 'replicas']] : paths;
 }
 
-async function planReplacement(update: Step, fields: string[], context: Context): Promise<Step> {
+async function planReplacement(update: Operation, fields: string[], context: Context): Promise<Operation> {
   const { target } = update;
-  const trial = await context.dryRun.ofReplacement(target);
-  if (trial.outcome === 'refused') context.problems.push(trial.problem);
+  const dryRun = await context.dryRun.ofReplacement(target);
+  if (dryRun.outcome === 'refused') context.problems.push(dryRun.problem);
   context.problems.push(...missingConsent(target, fields, context.consent));
   return { ...update, action: 'replace', note: whyReplaced(fields) };
 }

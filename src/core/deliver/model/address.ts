@@ -1,5 +1,5 @@
-import { type Identity, idOf, keyOf } from '../objects/identity.js';
-import type { KubeObject } from '../objects/object.js';
+import { type Identity, idOf, keyOf } from '../../objects/identity.js';
+import type { KubeObject } from '../../objects/object.js';
 
 /** The cluster that the command was pointed at, which holds the ledger. Any other is a kubeconfig context. */
 export const HOME_CLUSTER = 'local';
@@ -23,18 +23,18 @@ export function isNamespace({ group, kind }: Identity): boolean {
   return group === '' && kind === 'Namespace';
 }
 
-export function isDefinition({ group, kind }: Identity): boolean {
+export function isCrd({ group, kind }: Identity): boolean {
   return group === 'apiextensions.k8s.io' && kind === 'CustomResourceDefinition';
 }
 
 /** Whether deleting the object destroys what no source can bring back. */
 export function holdsData(identity: Identity): boolean {
   const isVolume = identity.group === '' && /^PersistentVolume(Claim)?$/.test(identity.kind);
-  return isVolume || isNamespace(identity) || isDefinition(identity);
+  return isVolume || isNamespace(identity) || isCrd(identity);
 }
 
 /** What a cluster puts into namespaces by itself, without naming an owner. */
-export function isFurniture({ kind, name }: Pick<Identity, 'kind' | 'name'>): boolean {
+export function isClusterDefault({ kind, name }: Pick<Identity, 'kind' | 'name'>): boolean {
   return /^(ServiceAccount\/default|ConfigMap\/kube-root-ca\.crt|(Endpoints|Lease)\/.*)$/.test(
     `${kind}/${name}`,
   );

@@ -1,5 +1,5 @@
-import { isMap } from '../objects/data.js';
-import { sha256 } from '../objects/digest.js';
+import { isMap } from '../../objects/data.js';
+import { sha256 } from '../../objects/digest.js';
 
 /** A short hash of JSON data that does not depend on the order of its keys. */
 export function digestOf(data: unknown): string {

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import type { ImageBuild } from '../oam/application/model.js';
-import { messageOf, systemCodeOf, UserError, WorkError } from '../objects/errors.js';
-import type { Session } from './session.js';
+import type { ImageBuild } from '../../oam/application/model.js';
+import { messageOf, systemCodeOf, UserError, WorkError } from '../../objects/errors.js';
+import type { Session } from '../model/session.js';
 
 type Command = readonly [program: string, ...args: string[]];
 

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { UserError } from '../objects/errors.js';
+import { UserError } from '../../objects/errors.js';
 import { failIfErrors } from './errors.js';
 
 const REQUESTS_AT_ONCE = 16;

@@ -59,7 +59,7 @@ function versionsUnder(
     { name: '', versions: root.versions?.map((version) => ({ version })) ?? [] },
   ];
   return groups.flatMap(({ name, versions }) =>
-    versions.map(({ version }) => askVersion(name, version, transport, options)),
+    versions.map(({ version }) => readVersion(name, version, transport, options)),
   );
 }
 
@@ -79,7 +79,7 @@ function fromAggregated(
   };
 }
 
-async function askVersion(
+async function readVersion(
   group: string,
   version: string,
   transport: Transport,

@@ -1,7 +1,7 @@
-import { hasReason } from '../cluster/errors.js';
-import { type Problem, UserError, WorkError } from '../objects/errors.js';
-import type { Origin } from '../objects/origin.js';
-import { type Address, describeAddress } from './address.js';
+import { hasReason } from '../../cluster/errors.js';
+import { type Problem, UserError, WorkError } from '../../objects/errors.js';
+import type { Origin } from '../../objects/origin.js';
+import { type Address, describeAddress } from '../model/address.js';
 
 /** Everything that made a run refuse or fail. Its own fields are those of the first problem. */
 class DeliveryError extends WorkError {

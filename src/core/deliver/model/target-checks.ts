@@ -1,11 +1,11 @@
-import { isPathSegment } from '../cluster/paths.js';
-import { append, describeType, isMap } from '../objects/data.js';
-import { type Problem, throwIfErrors } from '../objects/errors.js';
-import { originOf } from '../objects/object.js';
-import { describeOrigin } from '../objects/origin.js';
-import { isSecret } from '../objects/secrets.js';
+import { isPathSegment } from '../../cluster/paths.js';
+import { append, describeType, isMap } from '../../objects/data.js';
+import { type Problem, throwIfErrors } from '../../objects/errors.js';
+import { originOf } from '../../objects/object.js';
+import { describeOrigin } from '../../objects/origin.js';
+import { isSecret } from '../../objects/secrets.js';
+import { LEDGER_LABEL } from '../ledger/format.js';
 import { describeAddress } from './address.js';
-import { LEDGER_LABEL } from './ledger/format.js';
 import type { Target } from './target.js';
 
 /** Refuses what could not be tracked in a ledger, or sent without harm. */

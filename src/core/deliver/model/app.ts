@@ -1,5 +1,5 @@
-import { UserError } from '../objects/errors.js';
-import type { KubeObject } from '../objects/object.js';
+import { UserError } from '../../objects/errors.js';
+import type { KubeObject } from '../../objects/object.js';
 
 /** What is shipped and removed as one. Its ledger lies in its namespace. */
 export interface App {

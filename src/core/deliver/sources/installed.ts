@@ -1,11 +1,11 @@
-import { hasReason } from '../cluster/errors.js';
-import type { ClusterReader } from '../cluster/types.js';
-import type { OamClusterOptions } from '../oam/app.js';
-import { OAM_GROUP } from '../oam/application/model.js';
-import type { ClusterVersion } from '../oam/render/types.js';
-import { stringAt } from '../objects/data.js';
-import type { Problem } from '../objects/errors.js';
-import type { KubeObject } from '../objects/object.js';
+import { hasReason } from '../../cluster/errors.js';
+import type { ClusterReader } from '../../cluster/types.js';
+import type { OamClusterOptions } from '../../oam/app.js';
+import { OAM_GROUP } from '../../oam/application/model.js';
+import type { ClusterVersion } from '../../oam/render/types.js';
+import { stringAt } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import type { KubeObject } from '../../objects/object.js';
 
 /** The last of a name wins, and a WorkloadDefinition is the older form of a ComponentDefinition. */
 const DEFINITION_KINDS = ['WorkloadDefinition', 'ComponentDefinition', 'TraitDefinition', 'PolicyDefinition'];

@@ -1,5 +1,5 @@
-import { connect } from '../cluster/connect.js';
-import type { Cluster } from '../cluster/types.js';
+import { connect } from '../../cluster/connect.js';
+import type { Cluster } from '../../cluster/types.js';
 import { HOME_CLUSTER } from './address.js';
 import type { App } from './app.js';
 import type { Progress } from './progress.js';

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { UserError } from '../objects/errors.js';
-import type { KubeObject } from '../objects/object.js';
-import { writeYamlStream } from '../objects/yaml/write.js';
+import { UserError } from '../../objects/errors.js';
+import type { KubeObject } from '../../objects/object.js';
+import { writeYamlStream } from '../../objects/yaml/write.js';
 
 /** Leaves the Application where `vela up` did. Only its owner may read it, since properties may be secret. */
 export async function writeDeployFile(manifests: readonly KubeObject[], cwd: string): Promise<void> {

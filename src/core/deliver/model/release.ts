@@ -1,6 +1,6 @@
-import type { Problem } from '../objects/errors.js';
-import type { KubeObject } from '../objects/object.js';
-import type { HealthCheck } from './health/judge.js';
+import type { Problem } from '../../objects/errors.js';
+import type { KubeObject } from '../../objects/object.js';
+import type { HealthCheck } from '../health/judge.js';
 import type { Session } from './session.js';
 import type { Target, Wanted } from './target.js';
 

@@ -1,7 +1,7 @@
-import type { KubeObject } from '../objects/object.js';
-import type { Address } from './address.js';
-import { type App, describeApp, isOwnedBy, NO_OWNER_LABELS, ownerLabels } from './app.js';
-import type { ObjectAccess } from './live.js';
+import type { KubeObject } from '../../objects/object.js';
+import type { Address } from '../model/address.js';
+import { type App, describeApp, isOwnedBy, NO_OWNER_LABELS, ownerLabels } from '../model/app.js';
+import type { ObjectAccess } from './write.js';
 
 /** Lists every app that shares an object, its owner too, as `namespace/name,namespace/name`. */
 export const SHARED_BY = 'app.oam.dev/shared-by';

@@ -1,4 +1,4 @@
-import type { FieldPath } from '../objects/origin.js';
+import type { FieldPath } from '../../objects/origin.js';
 
 /** Reads a path as the API server and policies write one: `spec.containers[0].image`, `data[app.conf]`. */
 export function parseFieldPath(text: string): FieldPath {

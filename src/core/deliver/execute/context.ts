@@ -1,9 +1,11 @@
+import { hasReason } from '../../cluster/errors.js';
 import type { Lease } from '../ledger/lease.js';
-import type { ObjectAccess } from '../live.js';
-import type { Session } from '../session.js';
+import type { Ledger } from '../ledger/ledger.js';
+import type { ObjectAccess } from '../live/write.js';
+import type { Session } from '../model/session.js';
 
 /** What the executor needs in order to change a cluster. */
-export interface Mandate {
+export interface WriteContext {
   readonly session: Session;
   readonly lease: Lease;
   /** For each wait. */
@@ -13,7 +15,7 @@ export interface Mandate {
 }
 
 /** A cluster that takes writes only while the lease is held. Retries count too, since they can outlast it. */
-export async function leasedAccess({ session, lease }: Mandate, name: string): Promise<ObjectAccess> {
+export async function leasedAccess({ session, lease }: WriteContext, name: string): Promise<ObjectAccess> {
   const cluster = await session.clusters.get(name);
   const beforeAttempt = (): Promise<void> => lease.confirm();
   return {
@@ -23,4 +25,20 @@ export async function leasedAccess({ session, lease }: Mandate, name: string): P
     patch: (ref, patch, options) => cluster.patch(ref, patch, { ...options, beforeAttempt }),
     delete: (ref, options) => cluster.delete(ref, { ...options, beforeAttempt }),
   };
+}
+
+/** Does the work, and saves the ledger however it ends. */
+export async function savingLedger(ledger: Ledger, lease: Lease, work: () => Promise<void>): Promise<void> {
+  async function save(): Promise<void> {
+    await lease.confirm();
+    await ledger.save();
+  }
+  try {
+    await work();
+  } catch (error) {
+    // What was saved before the writes already lists every object, so the first error is the one to tell.
+    if (!hasReason(error, 'Unreachable')) await save().catch(() => {});
+    throw error;
+  }
+  await save();
 }
