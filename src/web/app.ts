@@ -1,29 +1,29 @@
 import type { Role } from '../core/graph/formats/roles.js';
 import type { SavedPage } from '../core/inspect/page.js';
 import type { PageObject } from '../core/inspect/page-data.js';
-import { crumbsOf, findingsLinkOf, shortfallOf, togglesOf } from './bars.js';
-import { Canvas } from './canvas.js';
-import { fill, h, part } from './dom.js';
-import type { Point } from './layout.js';
-import { Model } from './model.js';
-import { Panel } from './panel.js';
-import { hrefOf, type Place, placeIn } from './place.js';
-import { View } from './view.js';
-import { dotted, namespaceLabel } from './words.js';
+import { Canvas } from './canvas/canvas.js';
+import type { Point } from './canvas/layout.js';
+import { crumbsOf, findingsLinkOf, shortfallOf, togglesOf } from './controls/bars.js';
+import { fill, h, pageElement } from './controls/dom.js';
+import { Panel } from './controls/panel.js';
+import { Model } from './state/model.js';
+import { hrefOf, type Place, placeIn } from './state/place.js';
+import { View } from './state/view.js';
+import { joinNotes, namespaceLabel } from './words.js';
 
 /** Holds the graph and the reader's place in it, and keeps the page showing them. */
 export class App {
   readonly canvas: Canvas;
-  readonly #search = part('input', 'search');
-  readonly #clusters = part('select', 'clusters');
-  readonly #panel = part('aside', 'panel');
+  readonly #search = pageElement('input', 'search');
+  readonly #clusters = pageElement('select', 'clusters');
+  readonly #panel = pageElement('aside', 'panel');
   readonly #rows = new Map<string, number>();
   #data: SavedPage = { objects: [], edges: [], findings: [], clusters: [], notices: [] };
   #view = new View(new Model(this.#data), {});
   #hidden?: ReadonlySet<Role>;
 
   constructor() {
-    this.canvas = new Canvas(part('div', 'canvas'), {
+    this.canvas = new Canvas(pageElement('div', 'canvas'), {
       onChoose: (id) => this.choose(id),
       onOpen: () => this.open(),
     });
@@ -40,7 +40,7 @@ export class App {
     this.#data = data;
     fill(this.#clusters, ...data.clusters.map((name) => h('option', { value: name }, name)));
     this.#clusters.hidden = data.clusters.length === 0;
-    fill(part('ul', 'notices'), ...data.notices.map((text) => h('li', {}, text)));
+    fill(pageElement('ul', 'notices'), ...data.notices.map((text) => h('li', {}, text)));
     this.#render();
   }
 
@@ -95,7 +95,7 @@ export class App {
     this.#panel.scrollTop = 0;
     const { chosen } = this.#view;
     if (chosen) this.canvas.reveal(chosen.id);
-    part('p', 'spoken').textContent = chosen ? `${chosen.title}, ${chosen.caption}` : '';
+    pageElement('p', 'spoken').textContent = chosen ? `${chosen.title}, ${chosen.caption}` : '';
   }
 
   #render(current?: Model): void {
@@ -125,16 +125,16 @@ export class App {
     const view = this.#view;
     const { model, place, root } = view;
     const namespace = place.namespace === undefined ? undefined : namespaceLabel(place.namespace);
-    document.title = dotted(root?.name ?? namespace, place.cluster, 'Keelson');
+    document.title = joinNotes(root?.name ?? namespace, place.cluster, 'Keelson');
     this.#clusters.value = place.cluster ?? '';
-    fill(part('nav', 'crumbs'), ...crumbsOf(view));
+    fill(pageElement('nav', 'crumbs'), ...crumbsOf(view));
     const toggles = togglesOf(view, (hidden) => {
       this.#hidden = hidden;
       this.#render(model);
     });
-    fill(part('div', 'toggles'), ...toggles);
-    fill(part('p', 'shortfall'), shortfallOf(view));
-    fill(part('span', 'findings'), findingsLinkOf(view));
+    fill(pageElement('div', 'toggles'), ...toggles);
+    fill(pageElement('p', 'shortfall'), shortfallOf(view));
+    fill(pageElement('span', 'findings'), findingsLinkOf(view));
   }
 
   #showSearch(): void {

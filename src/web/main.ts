@@ -1,6 +1,6 @@
 import { App } from './app.js';
-import { part } from './dom.js';
-import { bindControls } from './keys.js';
+import { pageElement } from './controls/dom.js';
+import { bindControls } from './controls/keys.js';
 import { follow } from './live.js';
 
 /** Follows the system's theme, until the button says otherwise. */
@@ -11,14 +11,14 @@ function bindTheme(onChange: () => void): void {
     onChange();
   };
   system.onchange = () => setDark(system.matches);
-  part('button', 'theme').onclick = () => setDark();
+  pageElement('button', 'theme').onclick = () => setDark();
   setDark(system.matches);
 }
 
 function askForToken(wasRefused: boolean): Promise<string> {
-  const dialog = part('dialog', 'login');
-  const input = part('input', 'token');
-  part('p', 'refused').hidden = !wasRefused;
+  const dialog = pageElement('dialog', 'login');
+  const input = pageElement('input', 'token');
+  pageElement('p', 'refused').hidden = !wasRefused;
   input.value = '';
   dialog.showModal();
   return new Promise((typed) => {
@@ -27,7 +27,7 @@ function askForToken(wasRefused: boolean): Promise<string> {
 }
 
 function onConnection(isLive: boolean, reason = ''): void {
-  Object.assign(part('span', 'connection'), {
+  Object.assign(pageElement('span', 'connection'), {
     textContent: isLive ? 'Live' : 'Offline, retrying',
     className: isLive ? 'routing' : 'error',
     title: reason,
@@ -38,6 +38,6 @@ const app = new App();
 bindControls(app);
 bindTheme(() => app.canvas.restyle());
 
-const saved = part('script', 'data').text;
+const saved = pageElement('script', 'data').text;
 if (saved === '') follow({ onData: (data) => app.show(data), onConnection, askForToken });
 else app.show(JSON.parse(saved));

@@ -1,11 +1,11 @@
 /** A shorter common start says nothing about the names. */
-const SHORTEST_STEM = 3;
+const SHORTEST_PREFIX = 3;
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function dotted(...notes: (string | false | undefined)[]): string {
+export function joinNotes(...notes: (string | false | undefined)[]): string {
   return notes.filter(Boolean).join(' · ');
 }
 
@@ -14,8 +14,8 @@ export function namespaceLabel(namespace: string): string {
 }
 
 /** `dashboard-*` for several names that start alike, and otherwise the first of them. */
-export function nameForAll([first = '', ...others]: readonly string[]): string {
-  let stem = first;
-  for (const name of others) while (!name.startsWith(stem)) stem = stem.slice(0, -1);
-  return stem.length >= SHORTEST_STEM ? `${stem}*` : `${first}, …`;
+export function commonName([first = '', ...others]: readonly string[]): string {
+  let prefix = first;
+  for (const name of others) while (!name.startsWith(prefix)) prefix = prefix.slice(0, -1);
+  return prefix.length >= SHORTEST_PREFIX ? `${prefix}*` : `${first}, …`;
 }

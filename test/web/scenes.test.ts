@@ -5,11 +5,11 @@ import { impactOf } from '../../src/core/graph/analyses/impact.js';
 import type { Graph } from '../../src/core/graph/store/graph.js';
 import { openGraph } from '../../src/core/inspect/open.js';
 import { pageDataOf } from '../../src/core/inspect/page-data.js';
-import { blastOf } from '../../src/web/blast.js';
-import { BOX_HEIGHT } from '../../src/web/islands.js';
-import { layOut } from '../../src/web/layout.js';
-import { Model } from '../../src/web/model.js';
-import { View } from '../../src/web/view.js';
+import { BOX_HEIGHT } from '../../src/web/canvas/islands.js';
+import { layOut } from '../../src/web/canvas/layout.js';
+import { blastOf } from '../../src/web/state/blast.js';
+import { Model } from '../../src/web/state/model.js';
+import { View } from '../../src/web/state/view.js';
 import { graphOf, make } from '../core/graph/fixtures.js';
 import { ROOT } from '../support/cli.js';
 import { mounting, SHOP, within } from './fixtures.js';
@@ -64,7 +64,7 @@ test('a box that all use loses its arrows, says so, and still lights its users',
   const view = viewOf([...users, mounting('apart'), make('ConfigMap', 'shared')], 'shop/ConfigMap/shared');
   expect(view.scene.arrows).toEqual([]);
   expect(view.chosen?.caption).toBe('ConfigMap · 31 arrows hidden');
-  expect(view.emphasis().lit?.size).toBe(32);
+  expect(view.emphasis().highlighted?.size).toBe(32);
 });
 
 test('a mesh of namespaces is thinned, and loses no neighbour', () => {
@@ -81,7 +81,7 @@ test('a mesh of namespaces is thinned, and loses no neighbour', () => {
   });
   const view = new View(modelOf(graphOf(objects)), { selected: 'namespace team-3' });
   expect(view.chosen?.caption).toBe('2 objects · 14 arrows hidden');
-  expect(view.emphasis().lit?.size).toBe(15);
+  expect(view.emphasis().highlighted?.size).toBe(15);
 });
 
 test('boxes never overlap and always fit their text, whatever the arrows', () => {

@@ -51,9 +51,9 @@ export function resolveKinds(graph: Graph, typed: readonly string[]): string[] {
   return typed.map((word) => kindFor(word, words).kind);
 }
 
-type Partly = Partial<Address> & { name: string };
+type PartialAddress = Partial<Address> & { name: string };
 
-function parseTyped(text: string, words: ReadonlyMap<string, Kind>): Partly {
+function parseTyped(text: string, words: ReadonlyMap<string, Kind>): PartialAddress {
   const id = parseId(text);
   if (id) return { ...id, group: undefined, ...kindFor(text.split('/')[1] ?? '', words) };
   const [, cluster, kind, name] = /^(?:([^:/]+):)?([^:/]+)\/(.+)$/s.exec(text) ?? [];
@@ -80,12 +80,12 @@ export function parseExternal(texts: readonly string[], table: ReferenceTable): 
 export function resolveId(graph: Graph, text: string, namespace?: string): string {
   if (graph.node(text)) return text;
   const typed = parseTyped(text, kindWords(graph.table, graph));
-  const alike = knownAddresses(graph).filter((address) => {
+  const candidates = knownAddresses(graph).filter((address) => {
     return (['cluster', 'kind', 'group'] as const).every((part) => {
       return typed[part] === undefined || address[part] === undefined || typed[part] === address[part];
     });
   });
-  const named = alike.filter(({ name }) => name === typed.name);
+  const named = candidates.filter(({ name }) => name === typed.name);
   const idsIn = (wanted: string | undefined): string[] => {
     const here = named.filter((address) => wanted === undefined || [wanted, ''].includes(address.namespace));
     return [...new Set(here.map((address) => graph.index.idOf(address)))].sort();
@@ -101,9 +101,9 @@ export function resolveId(graph: Graph, text: string, namespace?: string): strin
   }
   const nearName = nearest(
     typed.name,
-    alike.map(({ name }) => name),
+    candidates.map(({ name }) => name),
   );
-  const meant = named[0] ?? alike.find(({ name }) => name === nearName);
+  const meant = named[0] ?? candidates.find(({ name }) => name === nearName);
   throw new UserError(`There is no "${text}", and nothing refers to it.`, {
     code: 'graph/not-found',
     next: meant ? `Did you mean ${graph.index.idOf(meant)}?` : 'Run `keelson graph` to see the objects.',

@@ -1,7 +1,7 @@
 import { stringAt } from '../objects/data.js';
 import type { SourcedObject } from '../objects/object.js';
 import { Scopes } from '../objects/scope.js';
-import { stronglyConnected } from './analyses/components.js';
+import { stronglyConnected } from './analyses/strongly-connected.js';
 import { isNamed } from './facts/types.js';
 import { kindKey } from './ids.js';
 import { Graph, type GraphOptions } from './store/graph.js';
@@ -10,9 +10,9 @@ import type { GraphNode } from './types.js';
 /** An object, or a group that objects wait for together. */
 type Vertex = SourcedObject | readonly SourcedObject[];
 
-interface Needs {
+interface Dependencies {
   /** Namespaces, CRDs, and what the author asked for. */
-  readonly firm: readonly Vertex[];
+  readonly hard: readonly Vertex[];
   /** Targets of references. Kubernetes would wait for them, so they give way in a cycle. */
   readonly soft: readonly Vertex[];
 }
@@ -28,21 +28,22 @@ export function applyOrder<T extends SourcedObject>(
   const scopes = options.scopes ?? new Scopes(objects.map(({ object }) => object));
   const graph = new Graph({ ...options, scopes });
   for (const sourced of objects) graph.upsert(sourced);
-  const needs = needsOf(objects, graph);
-  const levels = levelsOf(needs);
-  const awaited = new Set([...needs.values()].flatMap(({ firm, soft }) => [...firm, ...soft]));
+  const dependencies = dependenciesOf(objects, graph);
+  const levels = levelsOf(dependencies);
+  const dependedOn = new Set([...dependencies.values()].flatMap(({ hard, soft }) => [...hard, ...soft]));
   const waves: T[][] = [];
   const last: T[] = [];
   for (const sourced of objects) {
     const level = levels.get(sourced) ?? 0;
     waves[level] ??= [];
-    const isLast = graph.table.rulesFor(graph.addressOf(sourced.object)).applyLast && !awaited.has(sourced);
+    const isLast =
+      graph.table.rulesFor(graph.addressOf(sourced.object)).applyLast && !dependedOn.has(sourced);
     (isLast ? last : waves[level]).push(sourced);
   }
   return [...waves, last].filter((wave) => wave !== undefined && wave.length > 0);
 }
 
-function needsOf(objects: readonly SourcedObject[], graph: Graph): Map<Vertex, Needs> {
+function dependenciesOf(objects: readonly SourcedObject[], graph: Graph): Map<Vertex, Dependencies> {
   const sources = new Map(objects.map((sourced) => [graph.nodeOf(sourced.object), sourced]));
   const definitions = new Map<string, SourcedObject>();
   for (const sourced of objects.filter(({ object }) => object.kind === 'CustomResourceDefinition')) {
@@ -55,7 +56,7 @@ function needsOf(objects: readonly SourcedObject[], graph: Graph): Map<Vertex, N
     return nodes.flatMap((node) => (node && sources.get(node)) ?? []);
   };
 
-  const needs = new Map<Vertex, Needs>();
+  const dependencies = new Map<Vertex, Dependencies>();
   for (const sourced of objects) {
     const address = graph.addressOf(sourced.object);
     const { after = [] } = sourced;
@@ -66,13 +67,13 @@ function needsOf(objects: readonly SourcedObject[], graph: Graph): Map<Vertex, N
       name: address.namespace,
     });
     const definition = definitions.get(kindKey(address));
-    const firm = [...sourcesOf([namespace]), ...(definition ? [definition] : []), ...after];
-    needs.set(sourced, { firm, soft: sourcesOf(prerequisitesOf(graph, graph.index.find(address))) });
-    for (const group of after.filter((each) => !needs.has(each))) {
-      needs.set(group, { firm: sourcesOf(group.map(({ object }) => graph.nodeOf(object))), soft: [] });
+    const hard = [...sourcesOf([namespace]), ...(definition ? [definition] : []), ...after];
+    dependencies.set(sourced, { hard, soft: sourcesOf(prerequisitesOf(graph, graph.index.find(address))) });
+    for (const group of after.filter((each) => !dependencies.has(each))) {
+      dependencies.set(group, { hard: sourcesOf(group.map(({ object }) => graph.nodeOf(object))), soft: [] });
     }
   }
-  return needs;
+  return dependencies;
 }
 
 /** The objects that a node names, and those that create what it names. */
@@ -82,17 +83,17 @@ function prerequisitesOf({ index }: Graph, node: GraphNode | undefined): (GraphN
   });
 }
 
-function levelsOf(needs: ReadonlyMap<Vertex, Needs>): Map<Vertex, number> {
-  const firm = (vertex: Vertex): readonly Vertex[] => needs.get(vertex)?.firm ?? [];
-  const soft = (vertex: Vertex): readonly Vertex[] => needs.get(vertex)?.soft ?? [];
-  const cycles = stronglyConnected(needs.keys(), (vertex) => [...firm(vertex), ...soft(vertex)]);
+function levelsOf(dependencies: ReadonlyMap<Vertex, Dependencies>): Map<Vertex, number> {
+  const hard = (vertex: Vertex): readonly Vertex[] => dependencies.get(vertex)?.hard ?? [];
+  const soft = (vertex: Vertex): readonly Vertex[] => dependencies.get(vertex)?.soft ?? [];
+  const cycles = stronglyConnected(dependencies.keys(), (vertex) => [...hard(vertex), ...soft(vertex)]);
   const cycleOf = new Map(cycles.flatMap((members) => members.map((member) => [member, members])));
   const kept = (vertex: Vertex): Vertex[] => {
-    return [...firm(vertex), ...soft(vertex).filter((other) => cycleOf.get(other) !== cycleOf.get(vertex))];
+    return [...hard(vertex), ...soft(vertex).filter((other) => cycleOf.get(other) !== cycleOf.get(vertex))];
   };
 
   const levels = new Map<Vertex, number>();
-  for (const members of stronglyConnected(needs.keys(), kept)) {
+  for (const members of stronglyConnected(dependencies.keys(), kept)) {
     const highest = members
       .flatMap(kept)
       .reduce((most, other) => Math.max(most, levels.get(other) ?? -1), -1);

@@ -37,7 +37,7 @@ export function workloadBehind(graph: Graph, start: GraphNode): GraphNode {
  * False for a finished Job or Pod, and for what a workload stamped out of its template. The workload
  * answers for those: an old ReplicaSet names the ConfigMap of an old release, and nothing is wrong.
  */
-export function speaksForItself(graph: Graph, node: GraphNode): boolean {
+export function isActiveHolder(graph: Graph, node: GraphNode): boolean {
   if (!node.facts.pods) return true;
   if (node.live && isFinished(node)) return false;
   const owner = ownerReferenceOf(node)?.target;

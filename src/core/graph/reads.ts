@@ -25,8 +25,8 @@ export function targetReads(graph: Graph, objects: readonly KubeObject[]): Read[
     return references.filter(({ optional }) => !optional).flatMap(readsFor);
   });
   const reads = distinctReads(graph, direct).flatMap((read) => {
-    const standIns = table.kinds.filter((kind) => standsInFor(table, kind, read));
-    return [read, ...standIns.map((kind) => ({ ...kind, namespace: read.namespace }))];
+    const providers = table.kinds.filter((kind) => canProvide(table, kind, read));
+    return [read, ...providers.map((kind) => ({ ...kind, namespace: read.namespace }))];
   });
   return distinctReads(graph, reads);
 }
@@ -43,7 +43,7 @@ function readsFor(reference: Reference): Read[] {
 }
 
 /** Whether objects of one kind can satisfy a reference to another, by creating it or by having pods. */
-function standsInFor(table: ReferenceTable, kind: GroupKind, wanted: GroupKind): boolean {
+function canProvide(table: ReferenceTable, kind: GroupKind, wanted: GroupKind): boolean {
   const { pods, creates } = table.rulesFor(kind);
   return (
     (wanted.kind === POD && pods !== undefined) || creates.some((rule) => kindNamedBy(rule) === wanted.kind)
@@ -62,7 +62,7 @@ export function holderReads(graph: Graph, objects: readonly KubeObject[]): Read[
   const reads = distinctReads(graph, affected).flatMap((target) => {
     const holders = table.kinds.flatMap((kind) => holderRead(table, kind, target) ?? []);
     // Another workload may go on satisfying a selector.
-    const peers = table.kinds.filter((kind) => standsInFor(table, kind, target));
+    const peers = table.kinds.filter((kind) => canProvide(table, kind, target));
     return [...holders, ...[target, ...peers].map((kind) => ({ ...kind, namespace: target.namespace }))];
   });
   return distinctReads(graph, reads);
@@ -74,8 +74,8 @@ function holderRead(table: ReferenceTable, kind: GroupKind, target: Read): Read 
     mayNeed(rule, target),
   );
   if (rules.length === 0) return undefined;
-  const reachesOut = rules.some((rule) => rule.namespace ?? rule.anyNamespace ?? rule.nameFormat);
-  return { ...kind, namespace: reachesOut || target.namespace === '' ? undefined : target.namespace };
+  const crossesNamespaces = rules.some((rule) => rule.namespace ?? rule.anyNamespace ?? rule.nameFormat);
+  return { ...kind, namespace: crossesNamespaces || target.namespace === '' ? undefined : target.namespace };
 }
 
 /** Owners are left out: any kind may have one, and what an owner leaves behind is collected. */

@@ -1,6 +1,6 @@
 import type { Finding } from '../graph/check/check.js';
 import { presenceOf } from '../graph/check/presence.js';
-import { speaksForItself } from '../graph/owners.js';
+import { isActiveHolder } from '../graph/owners.js';
 import type { Graph } from '../graph/store/graph.js';
 import type { ExtraEdge, GraphNode, GroupKind } from '../graph/types.js';
 import type { PackEdges } from './pack-edges.js';
@@ -34,7 +34,7 @@ export function danglingEdges(
   }
 
   return holders
-    .filter((holder) => speaksForItself(graph, holder))
+    .filter((holder) => isActiveHolder(graph, holder))
     .flatMap((holder) => {
       const dangling = packEdges.derivedFrom(holder).filter((edge) => isDangling(holder, edge));
       return dangling.map((edge) => findingFor(graph, holder, edge));

@@ -5,7 +5,7 @@ import { Explorer } from './components/explorer.js';
 import { edit } from './editor.js';
 import type { Effect } from './keys.js';
 import { buildCatalog } from './model/catalog.js';
-import { keepFresh } from './model/refresh.js';
+import { followCatalog } from './model/refresh.js';
 import { sourceOfObject, sourceOfRow } from './state/selection.js';
 import { initialState, type Size } from './state/state.js';
 import { createStore, type Store } from './state/store.js';
@@ -21,7 +21,7 @@ export async function explore(opened: OpenGraph, options: OpenOptions, start?: s
   terminal.on('size', (size: Size) => store.dispatch({ type: 'update', changes: { size } }));
 
   const closing = new AbortController();
-  keepFresh(store, opened, following, closing.signal);
+  followCatalog(store, opened, following, closing.signal);
   try {
     await terminal.hold(() => show(store, terminal, following.done));
   } finally {

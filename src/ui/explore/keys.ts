@@ -91,7 +91,7 @@ export const GRAPH_KEYS: readonly Binding[] = [
 ];
 
 /** Shown however narrow the terminal is. */
-export const WAY_OUT_KEYS: readonly Binding[] = [
+export const ALWAYS_SHOWN_KEYS: readonly Binding[] = [
   report('?', 'help', 'keys'),
   { keys: ['q'], does: 'quit', on: NOT_TYPING, hint: 'quit' },
 ];
@@ -99,7 +99,7 @@ export const WAY_OUT_KEYS: readonly Binding[] = [
 const BINDINGS: readonly Binding[] = [
   ...SCREEN_KEYS,
   ...GRAPH_KEYS,
-  ...WAY_OUT_KEYS,
+  ...ALWAYS_SHOWN_KEYS,
   ...motion('up', ['up', 'ctrl-p'], ['k']),
   ...motion('down', ['down', 'ctrl-n'], ['j']),
   ...motion('page-up', ['pgup', 'ctrl-b'], ['ctrl-u']),

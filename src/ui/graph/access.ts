@@ -5,14 +5,14 @@ import { theme } from '../theme.js';
 import { formatId } from './branches.js';
 
 export function formatAccess(access: Access): string {
-  const text = access.of === 'subject' ? formatHoldings(access) : formatHolders(access);
+  const text = access.of === 'subject' ? formatPermissions(access) : formatHolders(access);
   return access.partial
     ? `${text}\n\n${theme.warning('Not all bindings were read, so there may be more.')}`
     : text;
 }
 
 /** What a subject is granted by name comes before what it has as one of a group. */
-function formatHoldings({ id, grants }: Access): string {
+function formatPermissions({ id, grants }: Access): string {
   if (grants.length === 0) return `${formatId(id)} holds no role.`;
   const rank = ({ subjects }: Grant): number => (subjects.includes(id) ? 0 : 1);
   const sections = grants.toSorted((a, b) => rank(a) - rank(b)).map((grant) => formatGrant(id, grant));
@@ -45,12 +45,12 @@ function formatGrant(id: string, grant: Grant): string {
   if (!rules) return `${heading}\n  The role is not among the objects, so its rules are unknown.`;
   const rows = rules.map((rule) => [
     `  ${printable(rule.verbs?.join(', ') ?? '')}`,
-    printable(subjectMatter(rule)),
+    printable(describeResources(rule)),
   ]);
   return `${heading}\n${formatTable(rows)}`;
 }
 
-function subjectMatter({
+function describeResources({
   apiGroups = [],
   resources = [],
   resourceNames,

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { resolveId } from '../../../src/core/graph/address.js';
 import { accessOf } from '../../../src/core/graph/analyses/access.js';
-import { stronglyConnected } from '../../../src/core/graph/analyses/components.js';
 import { findCycles } from '../../../src/core/graph/analyses/cycles.js';
 import { type ImpactOptions, impactOf, resolveEdgeTypes } from '../../../src/core/graph/analyses/impact.js';
 import { countLabels } from '../../../src/core/graph/analyses/label-counts.js';
 import { findOrphans } from '../../../src/core/graph/analyses/orphans.js';
 import { searchIndexOf } from '../../../src/core/graph/analyses/search.js';
+import { stronglyConnected } from '../../../src/core/graph/analyses/strongly-connected.js';
 import { findUnused } from '../../../src/core/graph/analyses/unused.js';
 import {
   deployment,

@@ -3,7 +3,7 @@ import { byId, compareText } from '../ids.js';
 import { CREATES } from '../store/edges.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
-import { stronglyConnected } from './components.js';
+import { stronglyConnected } from './strongly-connected.js';
 
 /** Each is one half of a pair that Kubernetes asks for, such as a StatefulSet and its Service. */
 const RETURN_EDGES = new Set([CREATES, 'USES_SERVICE', 'RESERVED_FOR']);

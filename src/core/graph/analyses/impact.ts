@@ -37,15 +37,15 @@ interface Step {
 /** The blast radius of an object, nearest first. The object itself is left out, and need not exist. */
 export function impactOf(graph: Graph, start: string, options: ImpactOptions = {}): Affected[] {
   const { direction = 'dependents' } = options;
-  if (direction !== 'both') return spread(graph, start, direction, options);
+  if (direction !== 'both') return walkFrom(graph, start, direction, options);
   // Walked apart: to turn round on the way would reach all that merely shares a dependency.
-  const dependents = spread(graph, start, 'dependents', options);
+  const dependents = walkFrom(graph, start, 'dependents', options);
   const ids = new Set(dependents.map(({ id }) => id));
-  const dependencies = spread(graph, start, 'dependencies', options).filter(({ id }) => !ids.has(id));
+  const dependencies = walkFrom(graph, start, 'dependencies', options).filter(({ id }) => !ids.has(id));
   return [...dependents, ...dependencies].sort((a, b) => a.depth - b.depth || byId(a, b));
 }
 
-function spread(
+function walkFrom(
   graph: Graph,
   start: string,
   direction: 'dependents' | 'dependencies',

@@ -34,7 +34,7 @@ export function findUnused(graph: Graph, nodes: readonly GraphNode[] = graph.nod
     verdicts.set(key, verdict);
     return verdict;
   }
-  const candidates = nodes.filter((node) => KINDS.has(kindKey(node)) && !isKeptByOthers(graph, node));
+  const candidates = nodes.filter((node) => KINDS.has(kindKey(node)) && !isManagedElsewhere(graph, node));
   return candidates.filter((node) => !isUsed(graph, node) && canTell(node)).sort(byId);
 }
 
@@ -45,7 +45,7 @@ function isUsed(graph: Graph, node: GraphNode): boolean {
   });
 }
 
-function isKeptByOthers(graph: Graph, node: GraphNode): boolean {
+function isManagedElsewhere(graph: Graph, node: GraphNode): boolean {
   return (
     isBuiltIn(graph, node) ||
     (node.live && node.namespace.startsWith('kube-')) ||

@@ -1,7 +1,7 @@
 import type { FieldPath } from '../../objects/origin.js';
 import type { NamedReference } from '../facts/types.js';
 import { byId } from '../ids.js';
-import { OWNS, speaksForItself } from '../owners.js';
+import { isActiveHolder, OWNS } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Address, GraphNode } from '../types.js';
 
@@ -21,7 +21,7 @@ export function usersOf(graph: Graph, target: Address, keys?: readonly string[])
   const usages = graph.index.referencesTo(target).flatMap((reference): Usage[] => {
     const { rule, field, use, optional } = reference;
     const holder = graph.index.find(reference.holder);
-    if (!holder || rule.type === OWNS || !speaksForItself(graph, holder)) return [];
+    if (!holder || rule.type === OWNS || !isActiveHolder(graph, holder)) return [];
     const read = reference.keys.map(({ value }) => value);
     if (keys && read.length > 0 && !read.some((key) => keys.includes(key))) return [];
     return [{ holder, type: rule.type, field, use, keys: read, optional }];

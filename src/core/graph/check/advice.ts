@@ -3,7 +3,7 @@ import { didYouMean } from '../../objects/suggest.js';
 import type { Selection } from '../facts/types.js';
 import { describeSelector, matchesLabels } from '../labels.js';
 import type { Graph } from '../store/graph.js';
-import { labelsAs } from '../store/shelves.js';
+import { labelsAs } from '../store/label-index.js';
 import type { Address, GraphNode } from '../types.js';
 
 /** Candidates that one check may look at in all. Without a bound, many faults would cost all pairs. */
@@ -65,7 +65,7 @@ export class Adviser {
 
   forNoMatch(selection: Selection, holder: GraphNode): string {
     if (selection.advice) return selection.advice;
-    const [place] = selection.lookedFor?.(this.#graph.index) ?? [];
+    const [place] = selection.searchedAddresses?.(this.#graph.index) ?? [];
     if (place) return this.forMissingObject(place);
     if (selection.labels.length === 0) return 'Add it, or correct the name.';
     const [remote] = this.#candidates({ ...selection, namespaces: undefined }, holder.cluster);

@@ -3,7 +3,7 @@ import { describePath, type Origin } from '../../objects/origin.js';
 import { isNamed, POD, type Reference, type Selection } from '../facts/types.js';
 import { compareText, plainId } from '../ids.js';
 import { describeSelector } from '../labels.js';
-import { speaksForItself } from '../owners.js';
+import { isActiveHolder } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Address, GraphNode } from '../types.js';
 import { Adviser } from './advice.js';
@@ -42,7 +42,7 @@ export function checkGraph(
   const adviser = new Adviser(graph);
   const findings: Finding[] = [];
   const summary = { objects: holders.length, references: 0, unknown: 0 };
-  for (const holder of holders.filter((node) => speaksForItself(graph, node))) {
+  for (const holder of holders.filter((node) => isActiveHolder(graph, node))) {
     summary.references += holder.facts.references.length;
     for (const reference of holder.facts.references) {
       for (const fault of faultsOf(graph, holder, reference)) {

@@ -7,7 +7,7 @@ import type { Address } from '../types.js';
 /* Objects that exist although no source has them: those of every cluster, and those declared as external. */
 
 /** A kind in a namespace, or in every namespace. */
-export type Shelf = Pick<Address, 'cluster' | 'group' | 'kind'> & { readonly namespace?: string };
+export type Collection = Pick<Address, 'cluster' | 'group' | 'kind'> & { readonly namespace?: string };
 
 export function isBuiltIn(graph: Graph, address: Address): boolean {
   return builtInAt(graph, address).length > 0;
@@ -26,34 +26,34 @@ function isDisproved(graph: Graph, { name: patterns }: BuiltInRule, address: Add
 }
 
 function builtInAt(graph: Graph, address: Address): BuiltInRule[] {
-  return builtInOn(graph, address).filter(({ name }) =>
+  return builtInRulesFor(graph, address).filter(({ name }) =>
     name.some((each) => matchesPattern(each, address.name)),
   );
 }
 
-export function builtInOn({ table }: Graph, shelf: Shelf): BuiltInRule[] {
+export function builtInRulesFor({ table }: Graph, collection: Collection): BuiltInRule[] {
   return table.builtIn.filter((rule) => {
     const { group, kind } = parseKind(rule.kind);
     const isInNamespace =
-      shelf.namespace === undefined || matchesPattern(rule.namespace ?? '*', shelf.namespace);
-    return kind === shelf.kind && group === (shelf.group ?? group) && isInNamespace;
+      collection.namespace === undefined || matchesPattern(rule.namespace ?? '*', collection.namespace);
+    return kind === collection.kind && group === (collection.group ?? group) && isInNamespace;
   });
 }
 
 export function isExternal(graph: Graph, address: Address): boolean {
   return graph.external.some(
-    (pattern) => matchesShelf(pattern, address) && matchesPattern(pattern.name, address.name),
+    (pattern) => matchesCollection(pattern, address) && matchesPattern(pattern.name, address.name),
   );
 }
 
 /** Whether something declared as external could be among a selector's matches. */
-export function hasExternalOn(graph: Graph, shelf: Shelf): boolean {
-  return graph.external.some((pattern) => matchesShelf(pattern, shelf));
+export function hasExternalIn(graph: Graph, collection: Collection): boolean {
+  return graph.external.some((pattern) => matchesCollection(pattern, collection));
 }
 
-function matchesShelf(pattern: Address, shelf: Shelf): boolean {
+function matchesCollection(pattern: Address, collection: Collection): boolean {
   return (['cluster', 'group', 'kind', 'namespace'] as const).every((part) => {
-    const [wanted, actual] = [pattern[part], shelf[part]];
+    const [wanted, actual] = [pattern[part], collection[part]];
     return wanted === undefined || actual === undefined || matchesPattern(wanted, actual);
   });
 }

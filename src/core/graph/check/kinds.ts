@@ -9,15 +9,15 @@ export function findMisnamedKinds(graph: Graph, holders: readonly GraphNode[] = 
   const known = new Set(graph.table.kinds.map(kindKey));
   const byLowerCase = new Multimap<GroupKind>();
   for (const kind of graph.table.kinds) byLowerCase.add(kind.kind.toLowerCase(), kind);
-  const strangers = holders.filter((node) => !node.live && !known.has(kindKey(node)));
-  return strangers.flatMap((node) => {
-    const meant = [...byLowerCase.get(node.kind.toLowerCase())].find((kind) => mayBeMeant(kind, node));
+  const unknown = holders.filter((node) => !node.live && !known.has(kindKey(node)));
+  return unknown.flatMap((node) => {
+    const meant = [...byLowerCase.get(node.kind.toLowerCase())].find((kind) => isLikelyTypoOf(kind, node));
     return meant ? findingOf(node, meant) : [];
   });
 }
 
 /** A custom resource may share a name with any kind, but its group must have a dot. */
-function mayBeMeant(known: GroupKind, written: GroupKind): boolean {
+function isLikelyTypoOf(known: GroupKind, written: GroupKind): boolean {
   return known.group === written.group || !written.group.includes('.');
 }
 

@@ -53,8 +53,8 @@ function inWorkload({ table }: Graph, node: GraphNode): Mistake[] {
       for (const [index, container] of listAt(template, ['spec', list]).entries()) {
         const field = [...at, 'spec', list, index];
         mistakes.push(
-          ...strayMounts(container, field, volumes),
-          ...strayProbes(container, field),
+          ...mountsWithoutVolume(container, field, volumes),
+          ...probesWithoutPort(container, field),
           ...unquotedValues(container, field),
         );
       }
@@ -67,7 +67,7 @@ function namesIn(items: readonly unknown[]): string[] {
   return items.flatMap((item) => stringAt(item, ['name']) ?? []);
 }
 
-function strayMounts(container: unknown, at: FieldPath, volumes: readonly string[]): Mistake[] {
+function mountsWithoutVolume(container: unknown, at: FieldPath, volumes: readonly string[]): Mistake[] {
   return listAt(container, ['volumeMounts']).flatMap((mount, index) => {
     const name = stringAt(mount, ['name']);
     if (name === undefined || volumes.includes(name)) return [];
@@ -83,7 +83,7 @@ function strayMounts(container: unknown, at: FieldPath, volumes: readonly string
 }
 
 /** The API server takes these, and the probe then never succeeds. */
-function strayProbes(container: unknown, at: FieldPath): Mistake[] {
+function probesWithoutPort(container: unknown, at: FieldPath): Mistake[] {
   return PROBES.flatMap((probe) => {
     const field = [probe, valueAt(container, [probe, 'tcpSocket']) ? 'tcpSocket' : 'httpGet', 'port'];
     const name = stringAt(container, field);

@@ -4,7 +4,7 @@ import { workloadBehind } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import { namesOf, type Value } from '../table/value.js';
 import type { Address, GraphNode } from '../types.js';
-import { builtInOffers, builtInOn, isExternal } from './expected.js';
+import { builtInOffers, builtInRulesFor, isExternal } from './expected.js';
 
 /* The keys, ports and labels that a reference will find once all is deployed. */
 
@@ -39,7 +39,7 @@ export function offersAt(graph: Graph, address: Address): Offer[] {
 /** What the matches of a selection offer, with the objects that are yet to be made. */
 export function* offersMatching(graph: Graph, selection: Selection, cluster?: string): Iterable<Offer> {
   for (const node of graph.index.matches(selection, cluster)) {
-    const offer = selection.kind === POD ? lastingPods(graph, node, selection) : offerOf(graph, node);
+    const offer = selection.kind === POD ? podsAfterRollout(graph, node, selection) : offerOf(graph, node);
     if (offer) yield offer;
   }
   for (const namespace of selection.namespaces ?? [undefined]) {
@@ -47,7 +47,7 @@ export function* offersMatching(graph: Graph, selection: Selection, cluster?: st
       ...graph.index.labelledCreationsIn({ cluster, namespace: namespace ?? EVERY_NAMESPACE }),
     ];
     const expected = [
-      ...builtInOn(graph, { ...selection, namespace }),
+      ...builtInRulesFor(graph, { ...selection, namespace }),
       ...created.filter(({ target }) => isSelectedAs(graph, selection.kind, target)),
     ];
     yield* expected.filter(({ labels }) => labels && matchesLabels(selection.labels, labels));
@@ -62,7 +62,7 @@ function isSelectedAs({ table }: Graph, selected: string, { group = '', kind }: 
  * A workload's old ReplicaSets must not hide that its template no longer matches. Its Pods still count,
  * since they may have gained labels, but as they will be once a template from the sources is rolled out.
  */
-function lastingPods(graph: Graph, node: GraphNode, selection: Selection): Offer | undefined {
+function podsAfterRollout(graph: Graph, node: GraphNode, selection: Selection): Offer | undefined {
   const workload = workloadBehind(graph, node);
   if (workload === node) return node.facts.pods;
   if (node.kind !== POD) return undefined;

@@ -1,6 +1,6 @@
 import type { Graph } from '../store/graph.js';
 import type { Address, GraphNode, NamespaceAddress } from '../types.js';
-import type { Shelf } from './expected.js';
+import type { Collection } from './expected.js';
 import { offersAt } from './offers.js';
 
 /**
@@ -17,9 +17,9 @@ export function presenceOf(graph: Graph, address: Address): Presence {
   return isFullyKnown(graph, address) ? 'missing' : 'unknown';
 }
 
-/** Whether the graph holds every object on a shelf, so that one which is not there is missing. */
-export function isFullyKnown(graph: Graph, shelf: Shelf, holder?: GraphNode): boolean {
-  const { cluster, group, kind, namespace } = shelf;
+/** Whether the graph holds every object of a collection, so that an absent one is known to be missing. */
+export function isFullyKnown(graph: Graph, collection: Collection, holder?: GraphNode): boolean {
+  const { cluster, group, kind, namespace } = collection;
   if (namespace && mayBeInstalled(graph, { cluster, namespace }, holder)) return false;
   const coverage = graph.coverage(cluster);
   if (coverage) return group !== undefined && coverage.covers(group, kind, namespace ?? '');

@@ -7,11 +7,11 @@ import {
   type Selection,
   type SelectorReference,
 } from '../facts/types.js';
-import { speaksForItself } from '../owners.js';
+import { isActiveHolder } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Found } from '../table/path.js';
 import type { Address, GraphNode } from '../types.js';
-import { hasExternalOn } from './expected.js';
+import { hasExternalIn } from './expected.js';
 import { isGranted, REFERENCE_GRANT } from './grants.js';
 import { memoByRevision } from './memo.js';
 import { offersAt, offersMatching } from './offers.js';
@@ -37,7 +37,7 @@ export function faultsOf(graph: Graph, holder: GraphNode, reference: Reference):
 
 /** Whether the check would report an error for a node. */
 export function isBroken(graph: Graph, node: GraphNode): boolean {
-  if (!speaksForItself(graph, node)) return false;
+  if (!isActiveHolder(graph, node)) return false;
   return node.facts.references.some((reference) => {
     return faultsOf(graph, node, reference).some((fault) => isError(reference, fault));
   });
@@ -55,27 +55,28 @@ function namedFaults(graph: Graph, holder: GraphNode, reference: NamedReference)
   const offers = offersAt(graph, target);
   if (offers.length === 0)
     return [{ what: isFullyKnown(graph, target, holder) ? 'missing-object' : 'unknown' }];
-  const faults = [...lacking('keys', keys, offers), ...lacking('ports', ports, offers)];
+  const faults = [...missingParts('keys', keys, offers), ...missingParts('ports', ports, offers)];
   if (isRemote && !isGranted(graph, reference)) {
     const grants = { ...target, ...REFERENCE_GRANT };
     faults.push({
-      what: isFullyKnown(graph, grants, holder) && !hasExternalOn(graph, grants) ? 'no-grant' : 'unknown',
+      what: isFullyKnown(graph, grants, holder) && !hasExternalIn(graph, grants) ? 'no-grant' : 'unknown',
     });
   }
   return faults;
 }
 
 function selectorFaults(graph: Graph, holder: GraphNode, { selection, ports }: SelectorReference): Fault[] {
-  if (selection.lookedFor) return faultsAmong(graph, holder, selection.lookedFor(graph.index));
+  if (selection.searchedAddresses)
+    return faultsAmong(graph, holder, selection.searchedAddresses(graph.index));
   const offers = offersUnlessEnough(graph, selection, holder.cluster, ports);
   if (!offers) return [];
   const group = selection.kind === POD ? '' : selection.group;
   const isKnown = (selection.expectedIn ?? selection.namespaces ?? [undefined]).every((namespace) => {
-    const shelf = { cluster: holder.cluster, group, kind: selection.kind, namespace };
-    return isFullyKnown(graph, shelf, holder) && !hasExternalOn(graph, shelf);
+    const collection = { cluster: holder.cluster, group, kind: selection.kind, namespace };
+    return isFullyKnown(graph, collection, holder) && !hasExternalIn(graph, collection);
   });
   if (!isKnown) return [{ what: 'unknown' }];
-  return offers.length === 0 ? [{ what: 'no-match' }] : lacking('ports', ports, offers);
+  return offers.length === 0 ? [{ what: 'no-match' }] : missingParts('ports', ports, offers);
 }
 
 const fullSearches = memoByRevision<Offer[]>();
@@ -122,7 +123,11 @@ function setOf(names: readonly string[]): ReadonlySet<string> {
   return set;
 }
 
-function lacking(part: 'keys' | 'ports', all: readonly Found<string>[], offers: readonly Offer[]): Fault[] {
+function missingParts(
+  part: 'keys' | 'ports',
+  all: readonly Found<string>[],
+  offers: readonly Offer[],
+): Fault[] {
   if (all.length === 0) return [];
   const lists = offers.map((offer) => offer[part]);
   if (!lists.every((list) => list !== undefined)) return [];

@@ -4,7 +4,16 @@ import { readSelector } from '../labels.js';
 import { type Found, walk } from '../table/path.js';
 import type { CreationRule, PlacedRule, ReferenceRule } from '../table/rules.js';
 import type { KindRules } from '../table/table.js';
-import { allOf, holds, isSet, namesOf, type Place, textOf, textsOf, type Value } from '../table/value.js';
+import {
+  allValues,
+  firstText,
+  isSet,
+  meets,
+  namesOf,
+  type Place,
+  textsOf,
+  type Value,
+} from '../table/value.js';
 import { MATCHERS } from './matchers.js';
 import { isMountedBySubPath, podSpecOf, podsOf } from './pods.js';
 import { type Context, kindOf, targetOf } from './targets.js';
@@ -21,7 +30,7 @@ export function factsOf(object: KubeObject, rules: KindRules, context: Context):
     for (const place of placesOf(rule, root)) append(creations, creationsAt(rule, place, context));
   }
   const installsInto =
-    rules.installsInto && (textOf(rules.installsInto, root)?.value ?? context.holder.namespace);
+    rules.installsInto && (firstText(rules.installsInto, root)?.value ?? context.holder.namespace);
   const facts = { references, creations, installsInto, pods: undefined };
   const { pods } = rules;
   if (!pods) return facts;
@@ -48,8 +57,8 @@ function placesOf(rule: PlacedRule, start: Place): readonly Place[] {
 }
 
 function appliesAt({ when = NONE, unless = NONE }: PlacedRule, place: Place): boolean {
-  for (const condition of when) if (!holds(condition, place)) return false;
-  for (const condition of unless) if (holds(condition, place)) return false;
+  for (const condition of when) if (!meets(condition, place)) return false;
+  for (const condition of unless) if (meets(condition, place)) return false;
   return true;
 }
 
@@ -103,7 +112,7 @@ function namedAt(
 
 function selectorAt(rule: ReferenceRule, place: Place, context: Context): SelectorReference | undefined {
   const { holder, table, scopes } = context;
-  const [written] = allOf(rule.selector, place);
+  const [written] = allValues(rule.selector, place);
   const type = kindOf(rule, place, table);
   if (!written || !type) return undefined;
   const labels = readSelector(written.value);

@@ -3,7 +3,7 @@ import { matchesPattern } from '../patterns.js';
 import type { Place } from '../table/value.js';
 import type { Address, GraphNode } from '../types.js';
 import { allows, labelsAllow, namespaceOf, perKind, textsAt } from './policy-match.js';
-import { ANY_KIND, POD, type Selection, type Surroundings } from './types.js';
+import { ANY_KIND, type GraphLookup, POD, type Selection } from './types.js';
 
 const CONTROLLERS_ANNOTATION = 'pod-policies.kyverno.io/autogen-controllers';
 const POD_CONTROLLERS = [
@@ -66,7 +66,7 @@ function annotationsAllow(wanted: unknown, { object }: GraphNode): boolean {
   });
 }
 
-function covers(block: unknown, node: GraphNode, graph: Surroundings): boolean {
+function covers(block: unknown, node: GraphNode, graph: GraphLookup): boolean {
   function passes(filter: unknown): boolean {
     const resources = valueAt(filter, ['resources']);
     if (!resources) return false;
@@ -87,7 +87,7 @@ const RESULTS_WORST_FIRST = ['fail', 'error', 'warn', 'pass', 'skip'];
 function reportedResult(
   policy: Address,
   node: GraphNode,
-  graph: Surroundings,
+  graph: GraphLookup,
 ): { result: string } | undefined {
   const names = [policy.name, `${policy.namespace}/${policy.name}`];
   const results = [...graph.referencesTo(node)]

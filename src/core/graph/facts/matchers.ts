@@ -26,7 +26,7 @@ export const MATCHERS: Readonly<Record<NonNullable<ReferenceRule['matcher']>, Ma
 };
 
 /** What a matcher finds a node by. For a DestinationRule that is its Service, and for all else its own name. */
-export function lookUpName({ kind, name, object }: GraphNode): string {
+export function indexName({ kind, name, object }: GraphNode): string {
   if (kind !== 'DestinationRule') return name;
   const host = stringAt(object, ['spec', 'host']) ?? '';
   return host.startsWith('*') ? ANY_HOST : (serviceOfHost(host)?.name ?? '');
@@ -67,7 +67,7 @@ function istioSubset({ value: destination }: Place, holder: Address): Selection[
     namespaces: [...new Set([holder.namespace, home, ISTIO_ROOT_NAMESPACE])],
     expectedIn: [holder.namespace, home],
     labels: [],
-    lookUpNames: [...new Set([service.name, ANY_HOST])],
+    indexNames: [...new Set([service.name, ANY_HOST])],
     description: `the subset "${subset}" of ${service.name}`,
     accepts({ object, namespace }) {
       if (!listAt(object, ['spec', 'subsets']).some((each) => stringAt(each, ['name']) === subset))
@@ -90,9 +90,9 @@ function istioCredential({ value: name, root }: Place, { cluster }: Address): Se
     kind: 'Secret',
     group: '',
     labels: [],
-    lookUpNames: [name],
+    indexNames: [name],
     description: `the name "${name}" beside the gateway's pods`,
-    lookedFor(graph) {
+    searchedAddresses(graph) {
       const namespaces = Array.from(graph.matches({ kind: POD, labels }, cluster), (pods) => pods.namespace);
       return [...new Set(namespaces)].map((namespace) => ({
         cluster,
@@ -120,9 +120,9 @@ function argoProject({ value: name }: Place, { cluster, namespace: own }: Addres
     ...project,
     namespaces,
     labels: [],
-    lookUpNames: [name],
+    indexNames: [name],
     description: `the name "${name}"`,
-    lookedFor: () => namespaces.map((namespace) => ({ ...project, cluster, namespace, name })),
+    searchedAddresses: () => namespaces.map((namespace) => ({ ...project, cluster, namespace, name })),
     accepts: (node) => node.name === name,
   };
   return [selection];

@@ -1,11 +1,13 @@
 import { isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
 import type { PodsRule } from '../table/rules.js';
-import { allOf, namesOf, type Place, textsOf } from '../table/value.js';
+import { allValues, namesOf, type Place, textsOf } from '../table/value.js';
 import type { Pods } from './types.js';
 
 /** The labels and ports of the pods that a template, and the controller behind it, make. */
 export function podsOf(rule: PodsRule, template: unknown, root: Place): Pods {
-  const own = rule.labels ? allOf(rule.labels, root)[0]?.value : valueAt(template, ['metadata', 'labels']);
+  const own = rule.labels
+    ? allValues(rule.labels, root)[0]?.value
+    : valueAt(template, ['metadata', 'labels']);
   const written = isMap(own) ? own : {};
   const ports = [...portNames(template), ...namesOf(rule.ports, root).map(({ value }) => value)];
   return {

@@ -2,7 +2,7 @@ import { listAt, valueAt } from '../../objects/data.js';
 import { matchesLabels, readSelector } from '../labels.js';
 import { matchesPattern } from '../patterns.js';
 import type { GraphNode } from '../types.js';
-import { ANY_KIND, type Selection, type Surroundings } from './types.js';
+import { ANY_KIND, type GraphLookup, type Selection } from './types.js';
 
 /* The parts of a match that Gatekeeper and Kyverno have in common. */
 
@@ -19,7 +19,7 @@ export function namespaceOf(node: GraphNode): string {
   return node.kind === 'Namespace' ? node.name : node.namespace;
 }
 
-export function labelsAllow(filter: unknown, field: string, node: GraphNode, graph: Surroundings): boolean {
+export function labelsAllow(filter: unknown, field: string, node: GraphNode, graph: GraphLookup): boolean {
   if (!matchesLabels(readSelector(valueAt(filter, [field])), node.object.metadata.labels ?? {})) return false;
   const namespaces = readSelector(valueAt(filter, ['namespaceSelector']));
   return namespaceOf(node) === '' || matchesLabels(namespaces, graph.namespaceLabels(node));

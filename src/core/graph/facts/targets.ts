@@ -4,7 +4,7 @@ import type { Scopes } from '../../objects/scope.js';
 import { parseKind } from '../ids.js';
 import type { TargetRule } from '../table/rules.js';
 import type { ReferenceTable } from '../table/table.js';
-import { type Place, parseSource, textOf, type Value } from '../table/value.js';
+import { firstText, type Place, parseSource, type Value } from '../table/value.js';
 import type { Address } from '../types.js';
 
 export interface Context {
@@ -21,11 +21,11 @@ export function kindOf(
   place: Place,
   table: ReferenceTable,
 ): { kind: string; group?: string } | undefined {
-  const written = textOf(rule.kind, place)?.value;
+  const written = firstText(rule.kind, place)?.value;
   if (written === undefined) return undefined;
   if (written.includes('.')) return parseKind(written);
-  const apiVersion = textOf(rule.apiVersion, place)?.value;
-  const group = apiVersion === undefined ? textOf(rule.group, place, true)?.value : groupOf(apiVersion);
+  const apiVersion = firstText(rule.apiVersion, place)?.value;
+  const group = apiVersion === undefined ? firstText(rule.group, place, true)?.value : groupOf(apiVersion);
   return { kind: written, group: group === 'core' ? '' : (group ?? table.groupOf(written)) };
 }
 
@@ -35,7 +35,7 @@ export function targetOf(
   place: Place,
   { holder, table, scopes }: Context,
 ): { target: Address; field: FieldPath } | undefined {
-  const written = textOf(rule.name ?? NAME_FIELD, place);
+  const written = firstText(rule.name ?? NAME_FIELD, place);
   if (!written) return undefined;
   const named = splitName(written.value, rule.nameFormat);
   const type = kindOf(rule, place, table);
@@ -43,7 +43,7 @@ export function targetOf(
   const { kind, group } = type;
   const namespace = scopes.isClusterScoped(group ?? '', kind)
     ? ''
-    : (named.namespace ?? textOf(rule.namespace, place)?.value ?? holder.namespace);
+    : (named.namespace ?? firstText(rule.namespace, place)?.value ?? holder.namespace);
   return { target: { cluster: holder.cluster, group, kind, namespace, name: named.name }, field: written.at };
 }
 

@@ -54,21 +54,21 @@ export interface Selection {
   readonly labels: Selector;
   /** What the labels of a match's namespace must meet. */
   readonly namespaceLabels?: Selector;
-  /** Narrows the search: the `lookUpName` of every match is among these. */
-  readonly lookUpNames?: readonly string[];
+  /** Narrows the search: the `indexName` of every match is among these. */
+  readonly indexNames?: readonly string[];
   /** What is looked for, where labels do not say it. */
   readonly description?: string;
   /** What to do when nothing matches, where other objects give no hint. */
   readonly advice?: string;
   /** For a name whose namespace depends on other objects: the places where it is looked for. */
-  lookedFor?(surroundings: Surroundings): Address[];
+  searchedAddresses?(graph: GraphLookup): Address[];
   /** Conditions that labels cannot express. */
-  accepts?(node: GraphNode, surroundings: Surroundings): boolean;
-  attributes?(node: GraphNode, surroundings: Surroundings): Record<string, string> | undefined;
+  accepts?(node: GraphNode, graph: GraphLookup): boolean;
+  attributes?(node: GraphNode, graph: GraphLookup): Record<string, string> | undefined;
 }
 
 /** What a selection may ask of the graph around a node. */
-export interface Surroundings {
+export interface GraphLookup {
   namespaceLabels(node: Address): Labels;
   matches(selection: Selection, cluster: string | undefined): Iterable<GraphNode>;
   referencesTo(address: Address): Iterable<NamedReference>;

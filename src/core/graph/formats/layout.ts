@@ -3,29 +3,29 @@ import type { Picture, PictureEdge, PictureNode } from './picture.js';
 import { BACKWARD_EDGES } from './roles.js';
 import { withStacks } from './stacks.js';
 
-const LONERS_IN_A_ROW = 4;
+const ISOLATED_PER_ROW = 4;
 
 /** The picture as Graphviz must be given it to lay it out well. */
 export function arranged(picture: Picture): Picture {
   const { nodes, edges } = withStacks(picture);
   const linked = new Set(edges.flatMap(({ from, to }) => [from, to]));
-  const loners = nodes.filter(({ id }) => !linked.has(id));
+  const isolated = nodes.filter(({ id }) => !linked.has(id));
   const turned = edges.map((edge): PictureEdge => {
     return BACKWARD_EDGES.includes(edge.type ?? '') ? { ...edge, layout: 'backward' } : edge;
   });
   // Graphviz fills the page from the bottom up.
-  const fromTheTop = [...nodes.filter(({ id }) => linked.has(id)), ...loners];
-  return { nodes: fromTheTop.reverse(), edges: [...turned.reverse(), ...rowsOf(loners)] };
+  const fromTheTop = [...nodes.filter(({ id }) => linked.has(id)), ...isolated];
+  return { nodes: fromTheTop.reverse(), edges: [...turned.reverse(), ...rowsOf(isolated)] };
 }
 
 /** Without edges to hold them side by side, these would make one long column. */
-function rowsOf(loners: readonly PictureNode[]): PictureEdge[] {
+function rowsOf(isolated: readonly PictureNode[]): PictureEdge[] {
   const places = new Multimap<PictureNode>();
-  for (const node of loners) places.add(node.place, node);
+  for (const node of isolated) places.add(node.place, node);
   return [...places.keys()].flatMap((place) => {
     const ids = Array.from(places.get(place), ({ id }) => id);
     return ids.flatMap((to, index): PictureEdge[] => {
-      const from = index % LONERS_IN_A_ROW > 0 ? ids[index - 1] : undefined;
+      const from = index % ISOLATED_PER_ROW > 0 ? ids[index - 1] : undefined;
       return from === undefined ? [] : [{ from, to, layout: 'hidden' }];
     });
   });

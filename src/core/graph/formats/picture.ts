@@ -41,18 +41,18 @@ export interface PictureEdge {
  */
 export function pictureOfListing(graph: Graph, { resources, edges }: Listing): Picture {
   const listed = new Set(resources.map(({ id }) => id));
-  const stamped = new Set([...listed].filter((id) => isStampedFromListed(graph, id, listed)));
+  const templated = new Set([...listed].filter((id) => hasListedTemplateOwner(graph, id, listed)));
   const bound = new Set(edges.filter(({ type }) => type === 'BINDS_VOLUME').map(({ to }) => to));
   const drawn = edges.filter(({ from, to, type }) => {
     if (type === 'RESERVED_FOR') return !bound.has(from);
     if (type === 'USES_SERVICEACCOUNT' && to.endsWith('/default') && !listed.has(to)) return false;
-    return type === OWNS || !(stamped.has(from) || stamped.has(to));
+    return type === OWNS || !(templated.has(from) || templated.has(to));
   });
   const ids = new Set([...listed, ...drawn.flatMap(({ from, to }) => [from, to])]);
   return { nodes: [...ids].map((id) => pictureNode(graph, id)), edges: drawn };
 }
 
-function isStampedFromListed(graph: Graph, id: string, listed: ReadonlySet<string>): boolean {
+function hasListedTemplateOwner(graph: Graph, id: string, listed: ReadonlySet<string>): boolean {
   const node = graph.node(id);
   const owner = node && templateOwnerOf(graph, node);
   return owner !== undefined && listed.has(owner.id);

@@ -2,11 +2,11 @@ import {
   ANY_KIND,
   type Creation,
   EVERY_NAMESPACE,
+  type GraphLookup,
   type NamedReference,
   POD,
   type Selection,
   type SelectorReference,
-  type Surroundings,
 } from '../facts/types.js';
 import { plainId, qualifiedId } from '../ids.js';
 import { type Labels, matchesLabels, NAMESPACE_NAME_LABEL } from '../labels.js';
@@ -14,8 +14,8 @@ import { Multimap } from '../multimap.js';
 import { ORDINAL, withOrdinal } from '../patterns.js';
 import type { ReferenceTable } from '../table/table.js';
 import type { Address, GraphNode, NamespaceAddress } from '../types.js';
-import { Referrers } from './referrers.js';
-import { labelsAs, Shelves, sizeOf } from './shelves.js';
+import { LabelIndex, labelsAs, sizeOf } from './label-index.js';
+import { ReverseIndex } from './reverse-index.js';
 
 function placeKey({ cluster, namespace }: NamespaceAddress): string {
   return `${cluster ?? ''}:${namespace}`;
@@ -29,12 +29,12 @@ function sameGroup(a: Address, b: Address): boolean {
  * The nodes, and the look-ups that join them. Each entry depends on one node alone, and no edge is
  * stored, so a change never leaves anything stale.
  */
-export class GraphIndex implements Surroundings {
+export class GraphIndex implements GraphLookup {
   readonly nodes = new Map<string, GraphNode>();
   readonly #table: ReferenceTable;
-  readonly #shelves = new Shelves();
+  readonly #byLabel = new LabelIndex();
   /** Built when first asked for: a check only follows references forwards. */
-  #referrers?: Referrers;
+  #reverse?: ReverseIndex;
   /** By the plain id of the target. */
   readonly #creations = new Multimap<Creation>();
   /** By cluster and namespace. */
@@ -42,7 +42,7 @@ export class GraphIndex implements Surroundings {
   readonly #labelledCreations = new Multimap<Creation>();
   readonly #installers = new Multimap<GraphNode>();
   /** By plain id, the nodes that had to take a qualified one. */
-  readonly #namesakes = new Multimap<GraphNode>();
+  readonly #collisions = new Multimap<GraphNode>();
   /** By plain id with `#` for the ordinal. */
   readonly #numbered = new Multimap<GraphNode>();
 
@@ -52,18 +52,18 @@ export class GraphIndex implements Surroundings {
 
   add(node: GraphNode): void {
     this.nodes.set(node.id, node);
-    this.#file(node, 'add');
+    this.#update(node, 'add');
   }
 
   delete(node: GraphNode): void {
     this.nodes.delete(node.id);
-    this.#file(node, 'delete');
+    this.#update(node, 'delete');
   }
 
-  #file(node: GraphNode, action: 'add' | 'delete'): void {
+  #update(node: GraphNode, action: 'add' | 'delete'): void {
     const { creations, installsInto } = node.facts;
-    this.#shelves.file(node, action);
-    this.#referrers?.file(node, action);
+    this.#byLabel.update(node, action);
+    this.#reverse?.update(node, action);
     for (const creation of creations) {
       this.#creations[action](plainId(creation.target), creation);
       this.#creationsByPlace[action](placeKey(creation.target), creation);
@@ -75,13 +75,13 @@ export class GraphIndex implements Surroundings {
     // A live installer has done its work.
     if (installsInto && !node.live)
       this.#installers[action](placeKey({ ...node, namespace: installsInto }), node);
-    if (node.id !== plainId(node)) this.#namesakes[action](plainId(node), node);
+    if (node.id !== plainId(node)) this.#collisions[action](plainId(node), node);
     if (this.#table.numberedKinds.has(node.kind)) this.#numbered[action](withOrdinal(plainId(node)), node);
   }
 
-  #backwards(): Referrers {
-    this.#referrers ??= new Referrers(this.#table, this.nodes.values());
-    return this.#referrers;
+  #reverseIndex(): ReverseIndex {
+    this.#reverse ??= new ReverseIndex(this.#table, this.nodes.values());
+    return this.#reverse;
   }
 
   find(address: Address): GraphNode | undefined {
@@ -96,17 +96,17 @@ export class GraphIndex implements Surroundings {
     return sameGroup(node, address) ? node.id : qualifiedId(address);
   }
 
-  namesakes(address: Address): ReadonlySet<GraphNode> {
-    return this.#namesakes.get(plainId(address));
+  collisions(address: Address): ReadonlySet<GraphNode> {
+    return this.#collisions.get(plainId(address));
   }
 
   /** The namespaces that hold an object, and '' if any object is cluster-scoped. */
   namespaces(cluster?: string): string[] {
-    return [...this.#shelves.namespaces(cluster).keys()];
+    return [...this.#byLabel.namespaces(cluster).keys()];
   }
 
   hasObjectsIn({ cluster, namespace }: NamespaceAddress): boolean {
-    return this.#shelves.namespaces(cluster).has(namespace);
+    return this.#byLabel.namespaces(cluster).has(namespace);
   }
 
   /** The labels of the namespace that a node lies in, or is. */
@@ -119,13 +119,15 @@ export class GraphIndex implements Surroundings {
   /** The references that name an object, whether or not it exists. */
   referencesTo(address: Address): NamedReference[] {
     const id = this.idOf(address);
-    return [...this.#backwards().naming(address)].filter(({ target }) => this.idOf(target) === id);
+    return [...this.#reverseIndex().referencesNaming(address)].filter(
+      ({ target }) => this.idOf(target) === id,
+    );
   }
 
   /** The selectors that match a node. */
   selectorsOf(node: GraphNode): SelectorReference[] {
-    return this.#backwards()
-      .selectorsNear(node, this.namespaceLabels(node))
+    return this.#reverseIndex()
+      .candidateSelectors(node, this.namespaceLabels(node))
       .filter(({ selection }) => this.#selects(selection, node));
   }
 
@@ -134,7 +136,7 @@ export class GraphIndex implements Surroundings {
     const indexable = { ...selection, labels: this.#table.indexable(selection.labels) };
     const namespaces = selection.namespaces ?? this.#likelyNamespaces(indexable, cluster);
     for (const namespace of namespaces ?? [undefined]) {
-      for (const nodes of this.#shelves.candidates(indexable, cluster, namespace)) {
+      for (const nodes of this.#byLabel.candidates(indexable, cluster, namespace)) {
         for (const node of nodes) if (this.#selects(selection, node)) yield node;
       }
     }
@@ -148,8 +150,8 @@ export class GraphIndex implements Surroundings {
     // A namespace has a name even if its object is not in the graph.
     const written = required.filter(({ key }) => key !== NAMESPACE_NAME_LABEL);
     if (written.length === 0) return undefined;
-    const namespaces = this.#shelves.candidates({ kind: 'Namespace', labels: written }, cluster, '');
-    const everywhere = this.#shelves.candidates(selection, cluster, undefined);
+    const namespaces = this.#byLabel.candidates({ kind: 'Namespace', labels: written }, cluster, '');
+    const everywhere = this.#byLabel.candidates(selection, cluster, undefined);
     if (sizeOf(namespaces) >= sizeOf(everywhere)) return undefined;
     return namespaces.flatMap((nodes) => Array.from(nodes, ({ name }) => name));
   }

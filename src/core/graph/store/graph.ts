@@ -96,7 +96,7 @@ export class Graph {
     const address = this.addressOf(sourced.object, placement);
     const object = withoutSecrets(sourced.object);
     const context = { holder: address, table: this.table, scopes: this.scopes };
-    const id = this.#claimId(address);
+    const id = this.#assignId(address);
     const previous = this.node(id);
     const node: GraphNode = {
       id,
@@ -112,7 +112,7 @@ export class Graph {
     };
     if (previous) this.#index.delete(previous);
     this.#index.add(node);
-    this.#announce(previous ? 'update' : 'add', node);
+    this.#emit(previous ? 'update' : 'add', node);
     return node;
   }
 
@@ -122,16 +122,16 @@ export class Graph {
     if (!node) return false;
     this.#replaceExtraEdges(node, []);
     this.#index.delete(node);
-    this.#announce('delete', node);
-    const [heir] = [...this.#index.namesakes(node)].sort(byClaimToId);
-    if (heir && node.id === plainId(node)) this.#rename(heir, node.id);
+    this.#emit('delete', node);
+    const [successor] = [...this.#index.collisions(node)].sort(byIdPriority);
+    if (successor && node.id === plainId(node)) this.#rename(successor, node.id);
     return true;
   }
 
   /** Replaces the edges that were derived from an object elsewhere. They go when the object does. */
   setExtraEdges(source: Address, edges: readonly ExtraEdge[]): void {
     const node = this.#index.find(source);
-    if (node && this.#replaceExtraEdges(node, edges)) this.#announce('update', node);
+    if (node && this.#replaceExtraEdges(node, edges)) this.#emit('update', node);
   }
 
   /** Says what was read from a cluster. Without it, the objects are taken to be a set of files. */
@@ -175,25 +175,25 @@ export class Graph {
     return new Set([...this.#extraBySource.values()].flat().map(({ type }) => type));
   }
 
-  /** Which of two namesakes has the plain id must not depend on which came first. */
-  #claimId(address: Address): string {
+  /** Which of two colliding objects has the plain id must not depend on which came first. */
+  #assignId(address: Address): string {
     const id = plainId(address);
-    const rival = this.node(id);
-    if (!rival || rival.group === address.group) return id;
-    if (byClaimToId(rival, address) < 0) return qualifiedId(address);
-    this.#rename(rival, qualifiedId(rival));
+    const existing = this.node(id);
+    if (!existing || existing.group === address.group) return id;
+    if (byIdPriority(existing, address) < 0) return qualifiedId(address);
+    this.#rename(existing, qualifiedId(existing));
     return id;
   }
 
   #rename(node: GraphNode, id: string): void {
     const renamed = { ...node, id };
     this.#index.delete(node);
-    this.#announce('delete', node);
+    this.#emit('delete', node);
     this.#index.add(renamed);
-    this.#announce('add', renamed);
+    this.#emit('add', renamed);
   }
 
-  #announce(type: GraphChange['type'], node: GraphNode): void {
+  #emit(type: GraphChange['type'], node: GraphNode): void {
     const revision = ++this.#revision;
     for (const listener of this.#listeners) listener({ type, node, revision });
   }
@@ -228,7 +228,7 @@ export class Graph {
 }
 
 /** Kubernetes' own groups come before those of add-ons. */
-function byClaimToId(a: Address, b: Address): number {
+function byIdPriority(a: Address, b: Address): number {
   const isAddOn = ({ group = '' }: Address): number =>
     Number(group.includes('.') && !group.endsWith('.k8s.io'));
   return isAddOn(a) - isAddOn(b) || compareText(a.group ?? '', b.group ?? '');

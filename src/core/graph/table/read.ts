@@ -5,7 +5,7 @@ import {
   type BuiltInRule,
   type CreationRule,
   type KindRule,
-  MATCHERS,
+  MATCHER_NAMES,
   NAME_FORMATS,
   type PodsRule,
   type ReferenceRule,
@@ -65,7 +65,7 @@ const reference = record<ReferenceRule>(
     selector: value,
     ifEmpty: oneOf(['all', 'none']),
     anyNamespace: value,
-    matcher: oneOf(MATCHERS),
+    matcher: oneOf(MATCHER_NAMES),
   },
   [['type'], ['kind', 'matcher']],
 );

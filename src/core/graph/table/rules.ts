@@ -7,7 +7,7 @@ import type { Condition, Value } from './value.js';
 export const USES = ['env', 'mount', 'subPath', 'pull'] as const;
 export const SEVERITIES = ['error', 'warning', 'ignore'] as const;
 export const NAME_FORMATS = ['host', 'namespace/name', 'istio-gateway'] as const;
-export const MATCHERS = [
+export const MATCHER_NAMES = [
   'own-template',
   'network-peer',
   'gatekeeper',
@@ -44,7 +44,7 @@ export interface ReferenceRule extends TargetRule {
   readonly selector?: Value;
   readonly ifEmpty?: 'all' | 'none';
   readonly anyNamespace?: Value;
-  readonly matcher?: (typeof MATCHERS)[number];
+  readonly matcher?: (typeof MATCHER_NAMES)[number];
 }
 
 export interface CreationRule extends TargetRule {

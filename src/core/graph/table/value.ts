@@ -70,14 +70,14 @@ function isScalar(value: unknown): boolean {
 }
 
 /** Every value of every source. */
-export function allOf(value: Value | undefined, place: Place): Found[] {
+export function allValues(value: Value | undefined, place: Place): Found[] {
   const all: Found[] = [];
   for (const source of value ?? []) read(source, place, all);
   return all;
 }
 
 /** The first text. Kubernetes takes an empty one for none, except as the name of the core API group. */
-export function textOf(
+export function firstText(
   value: Value | undefined,
   place: Place,
   mayBeEmpty = false,
@@ -96,7 +96,7 @@ export function textOf(
 /** Every name: a text stands for itself, and a map for its keys. */
 export function namesOf(value: Value | undefined, place: Place): Found<string>[] {
   const names: Found<string>[] = [];
-  for (const { value: found, at } of allOf(value, place)) {
+  for (const { value: found, at } of allValues(value, place)) {
     if (isMap(found)) for (const key of Object.keys(found)) names.push({ value: key, at: [...at, key] });
     else if (isScalar(found) && found !== '') names.push({ value: String(found), at });
   }
@@ -107,7 +107,7 @@ export function namesOf(value: Value | undefined, place: Place): Found<string>[]
 export function textsOf(values: Readonly<Record<string, Value>>, place: Place): Record<string, string> {
   const texts: Record<string, string> = {};
   for (const [key, value] of Object.entries(values)) {
-    const text = textOf(value, place);
+    const text = firstText(value, place);
     if (text) setOwn(texts, key, text.value);
   }
   return texts;
@@ -115,13 +115,13 @@ export function textsOf(values: Readonly<Record<string, Value>>, place: Place): 
 
 /** Whether a source has a value other than false or an empty list. */
 export function isSet(value: Value | undefined, place: Place): boolean {
-  return allOf(value, place).some(({ value: found }) => {
+  return allValues(value, place).some(({ value: found }) => {
     return Array.isArray(found) ? found.length > 0 : found !== false && found !== 'false';
   });
 }
 
-export function holds({ field, patterns }: Condition, place: Place): boolean {
-  return allOf(field, place).some(({ value }) => {
+export function meets({ field, patterns }: Condition, place: Place): boolean {
+  return allValues(field, place).some(({ value }) => {
     const text = isScalar(value) ? String(value) : '';
     return patterns.some((pattern) => matchesPattern(pattern, text));
   });

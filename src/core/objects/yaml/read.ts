@@ -4,10 +4,10 @@ import { readJson } from '../json.js';
 import { describeBytes, LIMITS } from '../limits.js';
 import type { FieldPath, Origin } from '../origin.js';
 import { AliasExpander } from './aliases.js';
+import { findSilentMistake } from './diagnose.js';
 import { Positions, startOf } from './positions.js';
 import { readQuickly } from './quick.js';
 import { GO_MERGE_SCHEMA, SCHEMAS } from './schema.js';
-import { silentSlip } from './slips.js';
 import { type Section, splitSections } from './split.js';
 import { errorFor, syntaxError } from './syntax-errors.js';
 import type { Dialect, Part } from './types.js';
@@ -77,8 +77,8 @@ function readSection(section: Section, file: string, dialect: Dialect, aliases: 
     return { value: quick.value, origin, hasLongNumber, locate };
   }
   const events = eventsOf(section);
-  const slip = silentSlip(section.text, events);
-  if (slip) throw errorFor(slip, section, file);
+  const mistake = findSilentMistake(section.text, events);
+  if (mistake) throw errorFor(mistake, section, file);
   const origin = { file, line: section.line + linesBefore(section.text, startOf(events[1])) };
   let value = construct(events, section.text, dialect, origin);
   if (events.some((event) => event.type === EVENT_ID.ALIAS)) {

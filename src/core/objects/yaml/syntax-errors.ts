@@ -1,10 +1,10 @@
 import type { YAMLException } from 'js-yaml';
 import { UserError } from '../errors.js';
 import { LIMITS } from '../limits.js';
-import { type Slip, slipBehind } from './slips.js';
+import { type Diagnosis, diagnose } from './diagnose.js';
 import type { Section } from './split.js';
 
-type Fault = Slip & { readonly code?: string };
+type Fault = Diagnosis & { readonly code?: string };
 
 /** Puts a parser's complaint in the user's terms. It never quotes the line, which may hold a secret. */
 export function syntaxError(cause: YAMLException, section: Section, file: string): UserError {
@@ -46,10 +46,10 @@ function explain({ reason, mark }: YAMLException, text: string): Fault {
   }
   // `{{ x }}` reads as a map with a map for its key, which the parser notices only further on.
   const template = reason.includes('complex keys') ? text.search(/\{\{(?<=(?:^|[-:,[])\s*\{\{)/) : -1;
-  return slipBehind(text, template < 0 ? offset : template) ?? { offset, ...inGeneral(reason) };
+  return diagnose(text, template < 0 ? offset : template) ?? { offset, ...inGeneral(reason) };
 }
 
-function inGeneral(reason: string): Omit<Slip, 'offset'> {
+function inGeneral(reason: string): Omit<Diagnosis, 'offset'> {
   if (/\b(alias|tag)\b/.test(reason)) {
     return {
       message: 'This value starts with * or !, and is no known alias or tag.',

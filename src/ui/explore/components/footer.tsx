@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { type Binding, GRAPH_KEYS, SCREEN_KEYS, WAY_OUT_KEYS } from '../keys.js';
+import { ALWAYS_SHOWN_KEYS, type Binding, GRAPH_KEYS, SCREEN_KEYS } from '../keys.js';
 import { faint, GAP, type Line, paint, widthOf } from '../line.js';
 import { selectedEntry, selectedId, selectedRow } from '../state/selection.js';
 import type { Screen, State } from '../state/state.js';
@@ -15,8 +15,8 @@ export function Footer({ state }: { state: State }): ReactElement {
     screen,
     columns,
   );
-  const wayOut = hints(WAY_OUT_KEYS, screen, columns);
-  const graphKeys = [...hints(GRAPH_KEYS, screen, columns - widthOf(wayOut) - 1), GAP, ...wayOut];
+  const alwaysShown = hints(ALWAYS_SHOWN_KEYS, screen, columns);
+  const graphKeys = [...hints(GRAPH_KEYS, screen, columns - widthOf(alwaysShown) - 1), GAP, ...alwaysShown];
   const message: Line = [{ text: ` ${state.message}`, tone: 'warning', cut: 'middle' }];
   const lines =
     screen.name === 'search'

@@ -16,7 +16,7 @@ const CRUMBS = {
   notices: 'Notices',
   help: 'Keys',
 };
-const JOINT = faint(' › ');
+const SEPARATOR = faint(' › ');
 
 /** The breadcrumbs, how the graph stands, and under them any banner. */
 export function Header({ state, banner }: { state: State; banner: readonly Line[] }): ReactElement {
@@ -29,10 +29,10 @@ export function Header({ state, banner }: { state: State; banner: readonly Line[
 
 /** As many of the latest as there is room for. */
 function breadcrumbs({ trail, page }: State, room: number): Line {
-  const elided = [faint('…'), JOINT];
+  const elided = [faint('…'), SEPARATOR];
   let line: Line = [{ text: crumbOf(page.screen), tone: 'strong', cut: 'middle' }];
   for (const [index, { screen }] of [...trail.entries()].reverse()) {
-    const longer = [{ text: crumbOf(screen) }, JOINT, ...line];
+    const longer = [{ text: crumbOf(screen) }, SEPARATOR, ...line];
     if (widthOf(index === 0 ? longer : [...elided, ...longer]) > room) return [...elided, ...line];
     line = longer;
   }

@@ -23,9 +23,9 @@ export function Pane({ view, room, cursor, isFocused = false }: PaneProps): Reac
   const rows = rowsInSight(view, top, room);
   const body = rows.flatMap(({ index, lines }) => {
     const isChosen = index === cursor?.index && !view.isText;
-    const brush = isChosen && isFocused ? paintSelected : paint;
+    const painter = isChosen && isFocused ? paintSelected : paint;
     return lines.map((line, part) =>
-      brush([{ text: isChosen && part === 0 ? '›' : ' ' }, ...line], room.columns + 1),
+      painter([{ text: isChosen && part === 0 ? '›' : ' ' }, ...line], room.columns + 1),
     );
   });
   if (body.length === 0) body.push(paint([faint(` ${view.empty ?? ''}`)], room.columns));

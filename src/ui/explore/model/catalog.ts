@@ -10,8 +10,8 @@ import type { Graph } from '../../../core/graph/store/graph.js';
 import type { GraphNode } from '../../../core/graph/types.js';
 import { packFindings } from '../../../core/inspect/findings.js';
 import type { OpenGraph } from '../../../core/inspect/open.js';
-import { Homes } from './homes.js';
 import { buildOutline, type Missing, type Outline } from './outline.js';
+import { Parents } from './parents.js';
 import { inSlices } from './slices.js';
 
 /** What takes a pass over the whole graph, worked out ahead so that no key press has to. */
@@ -35,7 +35,7 @@ export interface Catalog {
 export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   const { graph, inputs, clusters } = opened;
   const nodes = graph.nodes().sort(byId);
-  const homes = new Homes(graph);
+  const parents = new Parents(graph);
   const edgeCounts = new Map<string, number>();
   const searchIndex = new SearchIndex<Named>();
   const unused: GraphNode[] = [];
@@ -43,7 +43,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   await inSlices(nodes, (batch) => {
     for (const edge of batch.flatMap(({ id }) => graph.outgoing(id))) {
       edgeCounts.set(edge.type, (edgeCounts.get(edge.type) ?? 0) + 1);
-      homes.learn(edge);
+      parents.learn(edge);
     }
     for (const node of batch) searchIndex.add(node, node.object.metadata.labels);
     unused.push(...findUnused(graph, batch));
@@ -69,7 +69,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
     isLive: clusters.length > 0,
     nodes,
     searchIndex,
-    outline: await buildOutline({ title, nodes, homes, findings, missing }),
+    outline: await buildOutline({ title, nodes, parents, findings, missing }),
     findings,
     errors: findings.filter(isError).length,
     findingsByHolder,

@@ -2,7 +2,7 @@ import { healthOf } from '../../../core/cluster/health/index.js';
 import type { Finding } from '../../../core/graph/check/check.js';
 import { compareText, plainId } from '../../../core/graph/ids.js';
 import type { Address, GraphNode } from '../../../core/graph/types.js';
-import type { Homes } from './homes.js';
+import type { Parents } from './parents.js';
 import { inSlices } from './slices.js';
 
 /** Also the order in which an entry's children are listed. */
@@ -35,7 +35,7 @@ interface OutlineParts {
   /** The name of the root, in a graph of one cluster. */
   title: string;
   nodes: readonly GraphNode[];
-  homes: Homes;
+  parents: Parents;
   findings: readonly Finding[];
   missing: readonly Missing[];
 }
@@ -43,7 +43,7 @@ interface OutlineParts {
 export async function buildOutline({
   title,
   nodes,
-  homes,
+  parents,
   findings,
   missing,
 }: OutlineParts): Promise<Outline> {
@@ -52,7 +52,7 @@ export async function buildOutline({
     for (const node of batch) builder.add(node);
   });
   await inSlices(nodes, (batch) => {
-    for (const node of batch) builder.place(node, homes.of(node));
+    for (const node of batch) builder.place(node, parents.of(node));
   });
   for (const each of missing) builder.addMissing(each);
 
@@ -88,12 +88,12 @@ class OutlineBuilder {
     else this.#create(node.id, node.facts.pods ? 'workload' : 'object', node.name);
   }
 
-  place(node: GraphNode, home: string | undefined): void {
+  place(node: GraphNode, parentId: string | undefined): void {
     const namespace = isNamespace(node) ? undefined : this.#namespace(node);
     for (const kinds of [this.#cluster(node.cluster).kinds, namespace?.kinds])
       kinds?.set(node.kind, (kinds.get(node.kind) ?? 0) + 1);
     const entry = this.entries.get(node.id);
-    if (entry && namespace) adopt(this.entries.get(home ?? '') ?? namespace, entry);
+    if (entry && namespace) adopt(this.entries.get(parentId ?? '') ?? namespace, entry);
   }
 
   addMissing(missing: Missing): void {

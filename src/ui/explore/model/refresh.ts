@@ -9,7 +9,12 @@ const SHORTEST_REST_MS = 50;
 const REST_FACTOR = 3;
 
 /** Keeps the store in step with the graph until `signal` aborts. */
-export function keepFresh(store: Store, opened: OpenGraph, following: Following, signal: AbortSignal): void {
+export function followCatalog(
+  store: Store,
+  opened: OpenGraph,
+  following: Following,
+  signal: AbortSignal,
+): void {
   let isBehind = false;
   let isScheduled = false;
   let restMs = SHORTEST_REST_MS;

@@ -10,7 +10,7 @@ export function settle(view: View, cursor: Cursor, room: Size): Cursor {
     const top = clamp(cursor.index, view.length - room.rows);
     return { index: top, top };
   }
-  const index = choosable(view, indexOf(view, cursor), 1);
+  const index = nearestSelectable(view, indexOf(view, cursor), 1);
   if (index === undefined) return { index: -1, top: 0 };
   const top = Math.min(cursor.top, headingAbove(view, index), firstThatFits(view, view.length - 1, room));
   return { key: view.row(index)?.key, index, top: Math.max(top, firstThatFits(view, index, room)) };
@@ -22,7 +22,7 @@ export function move(view: View, from: Cursor, motion: Motion, room: Size): Curs
   const steps = { up: -1, down: 1, 'page-up': -page, 'page-down': page, first: -Infinity, last: Infinity };
   const step = steps[motion];
   const target = clamp(cursor.index + step, view.length - 1);
-  const index = view.isText ? target : (choosable(view, target, Math.sign(step)) ?? 0);
+  const index = view.isText ? target : (nearestSelectable(view, target, Math.sign(step)) ?? 0);
   const top = motion.startsWith('page') ? clamp(cursor.top + step, view.length - 1) : cursor.top;
   return settle(view, { index, top }, room);
 }
@@ -44,20 +44,20 @@ function indexOf(view: View, { key, index }: Cursor): number {
 }
 
 /** The nearest row that the cursor can rest on, looking first in the direction of travel. */
-function choosable(view: View, start: number, direction: number): number | undefined {
+function nearestSelectable(view: View, start: number, direction: number): number | undefined {
   for (const step of [direction, -direction]) {
-    for (let index = start; view.row(index); index += step) if (!isInert(view.row(index))) return index;
+    for (let index = start; view.row(index); index += step) if (!isStatic(view.row(index))) return index;
   }
   return undefined;
 }
 
 function headingAbove(view: View, index: number): number {
   let first = index;
-  while (isInert(view.row(first - 1))) first--;
+  while (isStatic(view.row(first - 1))) first--;
   return first;
 }
 
-function isInert(row: Row | undefined): boolean {
+function isStatic(row: Row | undefined): boolean {
   return row !== undefined && row.key === undefined;
 }
 

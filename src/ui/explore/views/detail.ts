@@ -11,7 +11,7 @@ import { type Entry, sizeOf } from '../model/outline.js';
 import type { State } from '../state/state.js';
 import { cached } from './cache.js';
 import { HEALTH_SIGNS, labelOf, MISSING_SIGN, placeOf, SEVERITY_SIGNS, titleOf } from './labels.js';
-import { fixedRows, inert, type Row, textView, type View } from './view.js';
+import { fixedRows, type Row, staticRow, textView, type View } from './view.js';
 
 /** More would push the edges out of sight. */
 const FINDINGS_SHOWN = 2;
@@ -58,14 +58,14 @@ export function detailView(state: State, id: string): View {
 }
 
 function summaryOf({ findingsByHolder }: Catalog, node: GraphNode): Row[] {
-  const rows = [inert([faint(describeOrigin(node.locate()), 'start')])];
+  const rows = [staticRow([faint(describeOrigin(node.locate()), 'start')])];
   const health = reportedHealth(node);
   if (health)
     rows.push(note(HEALTH_SIGNS[health.state], [health.state, health.message].filter(Boolean).join(': ')));
   const findings = [...findingsByHolder.get(node.id)];
   rows.push(...findings.slice(0, FINDINGS_SHOWN).map(findingNote));
   const more = findings.length - FINDINGS_SHOWN;
-  return more > 0 ? [...rows, inert([faint(`  and ${more} more, which f lists`)])] : rows;
+  return more > 0 ? [...rows, staticRow([faint(`  and ${more} more, which f lists`)])] : rows;
 }
 
 function findingNote({ severity, message }: Finding): Row {
@@ -87,7 +87,7 @@ function section({ catalog, hiddenTypes }: State, title: string, edges: Edge[], 
   const shown = edges.filter(({ type }) => !hiddenTypes.has(type));
   const hidden = edges.length - shown.length;
   const tally = hidden > 0 ? `${shown.length}, and ${hidden} hidden` : String(shown.length);
-  const heading = inert([], [{ text: title, tone: 'strong' }, faint(` (${tally})`)]);
+  const heading = staticRow([], [{ text: title, tone: 'strong' }, faint(` (${tally})`)]);
   return [heading, ...shown.map((edge) => edgeRow(catalog, edge, end))];
 }
 

@@ -7,7 +7,7 @@ import type { Catalog } from '../model/catalog.js';
 import type { State } from '../state/state.js';
 import { labelOf, placeOf } from './labels.js';
 import { problemRow } from './notices.js';
-import { fixedRows, inert, type Row, rowsOf, type View } from './view.js';
+import { fixedRows, type Row, rowsOf, staticRow, type View } from './view.js';
 
 export function findingsView({ findings, errors }: Catalog): View {
   return {
@@ -68,7 +68,7 @@ function cycleRows(catalog: Catalog, { members, category }: Cycle): Row[] {
       draw: () => [[...labelOf(catalog, from), faint(' → '), ...target(), GAP, { text: type, tone: 'name' }]],
     };
   });
-  return [inert(heading), ...rows, inert([])];
+  return [staticRow(heading), ...rows, staticRow([])];
 }
 
 export function typesView({ catalog: { edgeCounts }, hiddenTypes }: State): View {

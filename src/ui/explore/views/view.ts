@@ -52,10 +52,10 @@ export function fixedRows(rows: readonly Row[]): Rows {
   );
 }
 
-export function inert(...lines: Line[]): Row {
+export function staticRow(...lines: Line[]): Row {
   return { draw: () => lines };
 }
 
 export function textView(title: string, lines: readonly Line[]): View {
-  return { title, isText: true, ...rowsOf(lines, () => undefined, inert) };
+  return { title, isText: true, ...rowsOf(lines, () => undefined, staticRow) };
 }

@@ -1,9 +1,9 @@
-import type { PictureNode } from '../core/graph/formats/picture.js';
-import { FAINT_EDGES, OBVIOUS_EDGES, type Role, roleOf, wordsFor } from '../core/graph/formats/roles.js';
-import { withStacks } from '../core/graph/formats/stacks.js';
-import type { PageObject } from '../core/inspect/page-data.js';
-import { type Link, type Model, type Severity, stateOf } from './model.js';
-import { dotted, nameForAll } from './words.js';
+import type { PictureNode } from '../../core/graph/formats/picture.js';
+import { FAINT_EDGES, OBVIOUS_EDGES, type Role, roleOf, wordsFor } from '../../core/graph/formats/roles.js';
+import { withStacks } from '../../core/graph/formats/stacks.js';
+import type { PageObject } from '../../core/inspect/page-data.js';
+import { type Link, type Model, type Severity, stateOf } from '../state/model.js';
+import { commonName, joinNotes } from '../words.js';
 
 /** Around a root with more neighbours, such as a Secret that all use, workloads may share a box too. */
 const MOST_WITH_WORKLOADS_APART = 40;
@@ -74,8 +74,8 @@ function boxOf(model: Model, first: PageObject, members: PageObject[], namespace
   const kind = isStack ? `${first.kind} × ${members.length.toLocaleString('en')}` : first.kind;
   return {
     id: first.id,
-    title: isStack ? nameForAll(members.map(({ name }) => name)) : first.name,
-    caption: dotted(kind, isForeign && `in ${first.namespace}`, stateOf(first)),
+    title: isStack ? commonName(members.map(({ name }) => name)) : first.name,
+    caption: joinNotes(kind, isForeign && `in ${first.namespace}`, stateOf(first)),
     role: roleOf(first),
     severity: model.severityOf(first),
     isAbsent: first.absence !== undefined,

@@ -1,6 +1,6 @@
-import { Multimap } from '../core/graph/multimap.js';
+import { Multimap } from '../../core/graph/multimap.js';
+import { joinNotes } from '../words.js';
 import type { Arrow, Box, Scene } from './scene.js';
-import { dotted } from './words.js';
 
 /** More would be too small to read, and slow to lay out. */
 const MOST_BOXES = 300;
@@ -11,19 +11,19 @@ const MOST_ARROWS_AT_A_BOX = 30;
 const MOST_CROSS_ARROWS = 80;
 
 /** Leaves out the arrows of the busiest boxes until the rest can be read, and says so on those boxes. */
-export function withoutKnots(scene: Scene): Scene {
+export function withoutHubArrows(scene: Scene): Scene {
   const touching = arrowsByBox(scene.arrows);
   let most = MOST_ARROWS_AT_A_BOX;
-  const isKnot = (id: string): boolean => touching.get(id).size > most;
-  const isHidden = ({ from, to }: Arrow): boolean => isKnot(from) || isKnot(to);
+  const isHub = (id: string): boolean => touching.get(id).size > most;
+  const isHidden = ({ from, to }: Arrow): boolean => isHub(from) || isHub(to);
   const shown = (): Arrow[] => scene.arrows.filter((arrow) => !isHidden(arrow));
   while (isTangled(shown())) most--;
   const noted = (box: Box): Box => {
-    return { ...box, caption: dotted(box.caption, `${touching.get(box.id).size} arrows hidden`) };
+    return { ...box, caption: joinNotes(box.caption, `${touching.get(box.id).size} arrows hidden`) };
   };
   return {
     ...scene,
-    boxes: scene.boxes.map((box) => (isKnot(box.id) ? noted(box) : box)),
+    boxes: scene.boxes.map((box) => (isHub(box.id) ? noted(box) : box)),
     arrows: shown(),
     hiddenArrows: scene.arrows.filter(isHidden),
   };

@@ -2,15 +2,15 @@ import { EVENT_ID, type Event, SCALAR_STYLE } from 'js-yaml';
 
 /* The ways in which pasting, merging and templating spoil a file. A parser sees only their effects. */
 
-export interface Slip {
+export interface Diagnosis {
   readonly message: string;
   readonly next: string;
   /** Where it is in the document's text. */
   readonly offset: number;
 }
 
-/** The pattern's match ends where the slip starts. */
-type Sign = Omit<Slip, 'offset'> & { readonly pattern: RegExp };
+/** The pattern's match ends where the mistake starts. */
+type Symptom = Omit<Diagnosis, 'offset'> & { readonly pattern: RegExp };
 
 /** Web pages and word processors put these where a space was typed. */
 const ODD_SPACE = /[\u00A0\u2000-\u200B\u202F\u205F\u2060\u3000]/;
@@ -30,7 +30,7 @@ const TEMPLATE = {
 };
 
 /** No value can hold these, since the text of a block is indented. */
-const SIGNS_ANYWHERE: readonly Sign[] = [
+const SYMPTOMS_ANYWHERE: readonly Symptom[] = [
   {
     pattern: /(?=\0)/,
     message: 'This holds NUL bytes, as UTF-16 and binary files do.',
@@ -66,14 +66,14 @@ const SIGNS_ANYWHERE: readonly Sign[] = [
 ];
 
 /** A block of text may hold these, so they count only on a line that the parser could not read. */
-const SIGNS_ON_A_LINE: readonly Sign[] = [
+const LINE_SYMPTOMS: readonly Symptom[] = [
   { pattern: new RegExp(`^(?:[ -]*|[^:]*:)(?=${ODD_SPACE.source})`), ...STRAY_SPACE },
   { pattern: /(?=\{\{)/, ...TEMPLATE },
   { pattern: /(?:^|\s)(?=\/\/|\/\*\s)/, ...COMMENT },
 ];
 
-const SIGNS_ON_A_YAML_LINE: readonly Sign[] = [
-  ...SIGNS_ON_A_LINE,
+const YAML_LINE_SYMPTOMS: readonly Symptom[] = [
+  ...LINE_SYMPTOMS,
   {
     pattern: /^ *(?=\t)/,
     message: 'This line is indented with a tab.',
@@ -102,35 +102,37 @@ const SIGNS_ON_A_YAML_LINE: readonly Sign[] = [
 ];
 
 /** The likely reason why a parser gave up at an offset. */
-export function slipBehind(text: string, stoppedAt: number): Slip | undefined {
-  const signs = JSON_START.test(text) ? SIGNS_ON_A_LINE : SIGNS_ON_A_YAML_LINE;
-  const suspects = suspectLines(text, stoppedAt).map((line) => firstSign(signs, line));
-  return firstSign(SIGNS_ANYWHERE, { text, start: 0 }) ?? suspects.find((slip) => slip !== undefined);
+export function diagnose(text: string, stoppedAt: number): Diagnosis | undefined {
+  const symptoms = JSON_START.test(text) ? LINE_SYMPTOMS : YAML_LINE_SYMPTOMS;
+  const suspects = suspectLines(text, stoppedAt).map((line) => firstSymptom(symptoms, line));
+  return (
+    firstSymptom(SYMPTOMS_ANYWHERE, { text, start: 0 }) ?? suspects.find((mistake) => mistake !== undefined)
+  );
 }
 
-interface Stretch {
+interface Excerpt {
   readonly text: string;
   readonly start: number;
 }
 
-function firstSign(signs: readonly Sign[], { text, start }: Stretch): Slip | undefined {
-  for (const { pattern, message, next } of signs) {
+function firstSymptom(symptoms: readonly Symptom[], { text, start }: Excerpt): Diagnosis | undefined {
+  for (const { pattern, message, next } of symptoms) {
     const match = pattern.exec(text);
     if (match) return { message, next, offset: start + match.index + match[0].length };
   }
   return undefined;
 }
 
-/** A parser notices many slips one line late. A line that is indented further may end a block of text. */
-function suspectLines(text: string, offset: number): Stretch[] {
+/** A parser notices many mistakes one line late. A line that is indented further may end a block of text. */
+function suspectLines(text: string, offset: number): Excerpt[] {
   const line = lineAround(text, offset);
   if (line.start === 0) return [line];
   const previous = lineAround(text, line.start - 1);
-  const indentOf = (each: Stretch): number => each.text.search(/[^ ]|$/);
+  const indentOf = (each: Excerpt): number => each.text.search(/[^ ]|$/);
   return indentOf(previous) > indentOf(line) ? [line] : [line, previous];
 }
 
-function lineAround(text: string, offset: number): Stretch {
+function lineAround(text: string, offset: number): Excerpt {
   const start = text.slice(0, offset).lastIndexOf('\n') + 1;
   const end = text.indexOf('\n', start);
   return { text: text.slice(start, end < 0 ? undefined : end), start };
@@ -139,8 +141,8 @@ function lineAround(text: string, offset: number): Stretch {
 const INDENTING_SPACE = new RegExp(`^-?(?=${ODD_SPACE.source})`);
 const TRAILING_SPACE = new RegExp(`^[\\w./-]+(?=${ODD_SPACE.source}+$)`);
 
-/** A slip that leaves the text valid, but makes a key or a value of what was meant as neither. */
-export function silentSlip(text: string, events: readonly Event[]): Slip | undefined {
+/** A mistake that leaves the text valid, but makes a key or a value of what was meant as neither. */
+export function findSilentMistake(text: string, events: readonly Event[]): Diagnosis | undefined {
   const isJson = JSON_START.test(text);
   if (!isJson && !ODD_SPACE.test(text)) return undefined;
   for (const event of events) {

@@ -1,8 +1,8 @@
-import { ROLES, type Role, roleOf } from '../core/graph/formats/roles.js';
+import { ROLES, type Role, roleOf } from '../../core/graph/formats/roles.js';
+import { hrefOf, type Place } from '../state/place.js';
+import type { View } from '../state/view.js';
+import { counted, namespaceLabel } from '../words.js';
 import { h } from './dom.js';
-import { hrefOf, type Place } from './place.js';
-import type { View } from './view.js';
-import { counted, namespaceLabel } from './words.js';
 
 const ROLE_NAMES: Readonly<Record<Role, string>> = {
   workload: 'Workloads',

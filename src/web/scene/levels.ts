@@ -1,11 +1,11 @@
-import { FAINT_EDGES, type Role, roleOf } from '../core/graph/formats/roles.js';
-import { Multimap } from '../core/graph/multimap.js';
-import type { PageObject } from '../core/inspect/page-data.js';
-import type { Blast } from './blast.js';
-import { withinLimits, withoutKnots } from './limits.js';
-import type { Link, Model } from './model.js';
+import { FAINT_EDGES, type Role, roleOf } from '../../core/graph/formats/roles.js';
+import { Multimap } from '../../core/graph/multimap.js';
+import type { PageObject } from '../../core/inspect/page-data.js';
+import type { Blast } from '../state/blast.js';
+import type { Link, Model } from '../state/model.js';
+import { counted, joinNotes, namespaceLabel } from '../words.js';
+import { withinLimits, withoutHubArrows } from './limits.js';
 import { type Arrow, type Box, EMPTY_SCENE, type Scene, sceneOf } from './scene.js';
-import { counted, dotted, namespaceLabel } from './words.js';
 
 /** Records that the cluster keeps about other objects. */
 const BOOKKEEPING = new Set(['Endpoints', 'EndpointSlice', 'ControllerRevision']);
@@ -31,7 +31,7 @@ export function clusterScene(model: Model): Scene {
   const labelled = Array.from(arrows.values(), (arrow) => {
     return { ...arrow, label: String(between.get(pairOf(arrow)).size) };
   });
-  return withinLimits(withoutKnots({ ...EMPTY_SCENE, boxes, arrows: labelled }));
+  return withinLimits(withoutHubArrows({ ...EMPTY_SCENE, boxes, arrows: labelled }));
 }
 
 function namespaceBoxId(namespace: string): string {
@@ -45,7 +45,7 @@ function namespaceBox(model: Model, namespace: string, members: PageObject[]): B
   return {
     id: namespaceBoxId(namespace),
     title: namespaceLabel(namespace),
-    caption: dotted(
+    caption: joinNotes(
       counted(members.length, 'object'),
       findings.length > 0 && counted(findings.length, 'finding'),
       failed.length > 0 && `${failed.length} failed`,
@@ -70,14 +70,16 @@ export function objectsIn(model: Model, namespace: string): PageObject[] {
 export function namespaceScene(model: Model, namespace: string, hidden: ReadonlySet<Role>): Scene {
   const isShown = (object: PageObject): boolean => !hidden.has(roleOf(object)) || !!model.severityOf(object);
   // Those who use what is cluster-scoped are everywhere, and so are policies.
-  const isVisitor = ({ from, type }: Link): boolean =>
+  const isFromOtherNamespace = ({ from, type }: Link): boolean =>
     namespace !== '' && from.namespace !== namespace && !FAINT_EDGES.test(type);
   const own = objectsIn(model, namespace).filter(isShown);
   const links = own
-    .flatMap((object) => [...model.outgoing(object), ...model.incoming(object).filter(isVisitor)])
+    .flatMap((object) => [...model.outgoing(object), ...model.incoming(object).filter(isFromOtherNamespace)])
     .filter(isWorthDrawing);
   const neighbours = links.flatMap(({ from, to }) => [from, to]).filter(isShown);
-  return withinLimits(withoutKnots(sceneOf(model, new Set([...own, ...neighbours]), links, { namespace })));
+  return withinLimits(
+    withoutHubArrows(sceneOf(model, new Set([...own, ...neighbours]), links, { namespace })),
+  );
 }
 
 /** A Pod's edges repeat those of its workload, and every namespace has the default account. */

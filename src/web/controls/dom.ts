@@ -13,7 +13,7 @@ export function h<T extends Tag>(
 }
 
 /** An element of index.html. */
-export function part<T extends Tag>(tag: T, id: string): HTMLElementTagNameMap[T] {
+export function pageElement<T extends Tag>(tag: T, id: string): HTMLElementTagNameMap[T] {
   const element = document.querySelector<HTMLElementTagNameMap[T]>(`${tag}#${id}`);
   if (!element) throw new Error(`The page has no ${tag}#${id}.`);
   return element;

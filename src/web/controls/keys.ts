@@ -1,5 +1,5 @@
-import type { App } from './app.js';
-import { part } from './dom.js';
+import type { App } from '../app.js';
+import { pageElement } from './dom.js';
 
 type Keys = Readonly<Record<string, () => void>>;
 
@@ -7,9 +7,9 @@ const ZOOM_STEP = 1.3;
 
 /** The keyboard, and the buttons that do the same. */
 export function bindControls(app: App): void {
-  const search = part('input', 'search');
-  const canvas = part('div', 'canvas');
-  const panel = part('aside', 'panel');
+  const search = pageElement('input', 'search');
+  const canvas = pageElement('div', 'canvas');
+  const panel = pageElement('aside', 'panel');
   const rows = (): HTMLElement[] => [...panel.querySelectorAll<HTMLElement>('li a')];
   const focusRow = (step: number): void => {
     const all = rows();
@@ -24,9 +24,9 @@ export function bindControls(app: App): void {
     canvas.focus();
   };
 
-  part('button', 'zoom-in').onclick = zoomIn;
-  part('button', 'zoom-out').onclick = zoomOut;
-  part('button', 'fit').onclick = fit;
+  pageElement('button', 'zoom-in').onclick = zoomIn;
+  pageElement('button', 'zoom-out').onclick = zoomOut;
+  pageElement('button', 'fit').onclick = fit;
   // Cytoscape cancels the press that would move the focus.
   canvas.onclick = () => canvas.focus();
 

@@ -1,6 +1,6 @@
 import dagre from '@dagrejs/dagre';
-import { BACKWARD_EDGES } from '../core/graph/formats/roles.js';
-import type { Arrow } from './scene.js';
+import { BACKWARD_EDGES } from '../../core/graph/formats/roles.js';
+import type { Arrow } from '../scene/scene.js';
 
 export const BOX_HEIGHT = 42;
 const GAP = { least: 52, labelled: 96, most: 220 };

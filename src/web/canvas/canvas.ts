@@ -1,7 +1,7 @@
 import cytoscape, { type Core, type NodeSingular } from 'cytoscape';
+import type { Scene } from '../scene/scene.js';
 import { elementsOf } from './elements.js';
 import type { Point } from './layout.js';
-import type { Scene } from './scene.js';
 import { stylesheet } from './stylesheet.js';
 
 const MARGIN = 32;
@@ -18,7 +18,7 @@ export interface CanvasEvents {
 export interface Emphasis {
   chosen?: string;
   /** The boxes that stand out while the others fade. Without it, none fades. */
-  lit?: ReadonlySet<string>;
+  highlighted?: ReadonlySet<string>;
   isBlast?: boolean;
 }
 
@@ -72,16 +72,16 @@ export class Canvas {
     return JSON.stringify([this.#cy.zoom(), this.#cy.pan()]);
   }
 
-  highlight({ chosen = '', lit, isBlast }: Emphasis): void {
+  highlight({ chosen = '', highlighted, isBlast }: Emphasis): void {
     const cy = this.#cy;
     const box = cy.getElementById(chosen);
-    const nodes = cy.nodes().filter((node) => lit?.has(node.data('box')) === true);
+    const nodes = cy.nodes().filter((node) => highlighted?.has(node.data('box')) === true);
     const edges = nodes.edgesWith(isBlast || box.empty() ? nodes : box);
     cy.batch(() => {
       cy.elements().removeClass('chosen near hit dim');
       box.addClass('chosen');
       const bright = nodes.union(edges).addClass(isBlast ? 'hit' : 'near');
-      if (lit) bright.absoluteComplement().addClass('dim');
+      if (highlighted) bright.absoluteComplement().addClass('dim');
     });
   }
 

@@ -1,5 +1,5 @@
 import { textOf } from '../../objects/data.js';
-import { lookUpName } from '../facts/matchers.js';
+import { indexName } from '../facts/matchers.js';
 import { ANY_KIND, POD, type Selection } from '../facts/types.js';
 import { type Labels, NAMESPACE_NAME_LABEL, type Requirement } from '../labels.js';
 import { Multimap } from '../multimap.js';
@@ -21,7 +21,7 @@ export function sizeOf(sets: readonly ReadonlySet<GraphNode>[]): number {
 }
 
 /** The nodes of one kind, in one namespace or in all. */
-class Shelf {
+class Bucket {
   readonly nodes = new Set<GraphNode>();
   readonly #kind: string;
   /** By key, then value. Built when first asked for, since most kinds are never selected. */
@@ -32,13 +32,13 @@ class Shelf {
     this.#kind = kind;
   }
 
-  file(node: GraphNode, action: 'add' | 'delete'): void {
+  update(node: GraphNode, action: 'add' | 'delete'): void {
     this.nodes[action](node);
-    this.#byName?.[action](lookUpName(node), node);
-    if (this.#byLabel) this.#fileLabels(this.#byLabel, node, action);
+    this.#byName?.[action](indexName(node), node);
+    if (this.#byLabel) this.#updateLabels(this.#byLabel, node, action);
   }
 
-  #fileLabels(byLabel: Map<string, Multimap<GraphNode>>, node: GraphNode, action: 'add' | 'delete'): void {
+  #updateLabels(byLabel: Map<string, Multimap<GraphNode>>, node: GraphNode, action: 'add' | 'delete'): void {
     const labels = labelsAs(this.#kind, node);
     for (const key of Object.keys(labels)) {
       const byValue = byLabel.get(key) ?? new Multimap();
@@ -51,13 +51,13 @@ class Shelf {
   named(name: string): ReadonlySet<GraphNode> {
     if (!this.#byName) {
       this.#byName = new Multimap();
-      for (const node of this.nodes) this.#byName.add(lookUpName(node), node);
+      for (const node of this.nodes) this.#byName.add(indexName(node), node);
     }
     return this.#byName.get(name);
   }
 
   /** The nodes that meet the rarest of the requirements. */
-  narrowed(requirements: readonly Requirement[]): ReadonlySet<GraphNode>[] {
+  candidatesFor(requirements: readonly Requirement[]): ReadonlySet<GraphNode>[] {
     let rarest: ReadonlySet<GraphNode>[] = [this.nodes];
     let least = this.nodes.size;
     for (const { key, operator, values } of requirements) {
@@ -74,29 +74,29 @@ class Shelf {
   #labelIndex(): Map<string, Multimap<GraphNode>> {
     if (!this.#byLabel) {
       this.#byLabel = new Map();
-      for (const node of this.nodes) this.#fileLabels(this.#byLabel, node, 'add');
+      for (const node of this.nodes) this.#updateLabels(this.#byLabel, node, 'add');
     }
     return this.#byLabel;
   }
 }
 
 /** Nodes by cluster, namespace, kind and label, so that a selector looks only at likely matches. */
-export class Shelves {
-  readonly #clusters = new Map<string | undefined, Map<string, Map<string, Shelf>>>();
+export class LabelIndex {
+  readonly #clusters = new Map<string | undefined, Map<string, Map<string, Bucket>>>();
   /** By cluster and kind, across namespaces. Each is built when first asked for. */
-  readonly #clusterWide = new Map<string, Shelf>();
+  readonly #clusterWide = new Map<string, Bucket>();
 
-  file(node: GraphNode, action: 'add' | 'delete'): void {
-    const namespaces = this.#clusters.get(node.cluster) ?? new Map<string, Map<string, Shelf>>();
-    const shelves = namespaces.get(node.namespace) ?? new Map<string, Shelf>();
+  update(node: GraphNode, action: 'add' | 'delete'): void {
+    const namespaces = this.#clusters.get(node.cluster) ?? new Map<string, Map<string, Bucket>>();
+    const buckets = namespaces.get(node.namespace) ?? new Map<string, Bucket>();
     for (const kind of kindsOf(node)) {
-      const shelf = shelves.get(kind) ?? new Shelf(kind);
-      shelf.file(node, action);
-      if (this.#clusterWide.size > 0) this.#clusterWide.get(`${node.cluster}/${kind}`)?.file(node, action);
-      if (shelf.nodes.size > 0) shelves.set(kind, shelf);
-      else shelves.delete(kind);
+      const bucket = buckets.get(kind) ?? new Bucket(kind);
+      bucket.update(node, action);
+      if (this.#clusterWide.size > 0) this.#clusterWide.get(`${node.cluster}/${kind}`)?.update(node, action);
+      if (bucket.nodes.size > 0) buckets.set(kind, bucket);
+      else buckets.delete(kind);
     }
-    if (shelves.size > 0) namespaces.set(node.namespace, shelves);
+    if (buckets.size > 0) namespaces.set(node.namespace, buckets);
     else namespaces.delete(node.namespace);
     this.#clusters.set(node.cluster, namespaces);
   }
@@ -107,7 +107,7 @@ export class Shelves {
 
   /** Sets that between them hold every node that a selection can match. Its labels must be indexable. */
   candidates(
-    { kind, labels, lookUpNames }: Pick<Selection, 'kind' | 'labels' | 'lookUpNames'>,
+    { kind, labels, indexNames }: Pick<Selection, 'kind' | 'labels' | 'indexNames'>,
     cluster: string | undefined,
     namespace: string | undefined,
   ): ReadonlySet<GraphNode>[] {
@@ -115,32 +115,32 @@ export class Shelves {
       const namespaces = namespace === undefined ? [...this.namespaces(cluster).keys()] : [namespace];
       return namespaces.flatMap((each) => this.#everythingIn(cluster, each));
     }
-    const shelf =
+    const bucket =
       namespace === undefined
         ? this.#acrossNamespaces(cluster, kind)
         : this.#clusters.get(cluster)?.get(namespace)?.get(kind);
-    if (!shelf) return [];
-    return lookUpNames?.map((name) => shelf.named(name)) ?? shelf.narrowed(labels);
+    if (!bucket) return [];
+    return indexNames?.map((name) => bucket.named(name)) ?? bucket.candidatesFor(labels);
   }
 
-  /** A workload is on the shelf of Pods too, and must be given only once. */
+  /** A workload is in the bucket of Pods too, and must be given only once. */
   #everythingIn(cluster: string | undefined, namespace: string): Set<GraphNode>[] {
-    const shelves = this.#clusters.get(cluster)?.get(namespace) ?? [];
+    const buckets = this.#clusters.get(cluster)?.get(namespace) ?? [];
     return Array.from(
-      shelves,
+      buckets,
       ([kind, { nodes }]) => new Set([...nodes].filter((node) => node.kind === kind)),
     );
   }
 
-  #acrossNamespaces(cluster: string | undefined, kind: string): Shelf {
+  #acrossNamespaces(cluster: string | undefined, kind: string): Bucket {
     const key = `${cluster}/${kind}`;
     const known = this.#clusterWide.get(key);
     if (known) return known;
-    const shelf = new Shelf(kind);
-    for (const shelves of this.#clusters.get(cluster)?.values() ?? []) {
-      for (const node of shelves.get(kind)?.nodes ?? []) shelf.file(node, 'add');
+    const bucket = new Bucket(kind);
+    for (const buckets of this.#clusters.get(cluster)?.values() ?? []) {
+      for (const node of buckets.get(kind)?.nodes ?? []) bucket.update(node, 'add');
     }
-    this.#clusterWide.set(key, shelf);
-    return shelf;
+    this.#clusterWide.set(key, bucket);
+    return bucket;
   }
 }

@@ -1,11 +1,11 @@
-import { type Role, roleOf } from '../core/graph/formats/roles.js';
-import type { PageObject } from '../core/inspect/page-data.js';
+import { type Role, roleOf } from '../../core/graph/formats/roles.js';
+import type { PageObject } from '../../core/inspect/page-data.js';
+import type { Emphasis } from '../canvas/canvas.js';
+import { clusterScene, namespaceScene, objectsIn, workloadScene } from '../scene/levels.js';
+import { type Box, EMPTY_SCENE, type Scene } from '../scene/scene.js';
 import { type Blast, blastOf } from './blast.js';
-import type { Emphasis } from './canvas.js';
-import { clusterScene, namespaceScene, objectsIn, workloadScene } from './levels.js';
 import type { Model } from './model.js';
 import type { Place } from './place.js';
-import { type Box, EMPTY_SCENE, type Scene } from './scene.js';
 
 /** A namespace with more objects opens without its RBAC and policies, which would bury the rest. */
 const MOST_OPENED_WHOLE = 40;
@@ -58,14 +58,14 @@ export class View {
 
   /** What stands out in the picture. With matches, a search is under way. */
   emphasis(matches?: readonly PageObject[]): Emphasis {
-    if (matches) return { lit: this.#boxIdsOf(matches) };
+    if (matches) return { highlighted: this.#boxIdsOf(matches) };
     const chosen = this.chosen?.id;
-    if (this.blast) return { chosen, lit: this.#boxIdsOf(this.blast.keys()), isBlast: true };
+    if (this.blast) return { chosen, highlighted: this.#boxIdsOf(this.blast.keys()), isBlast: true };
     // The whole picture is about its root, so none of it fades.
     if (chosen === undefined || chosen === this.root?.id) return { chosen };
     const { arrows, hiddenArrows } = this.scene;
     const ends = [...arrows, ...hiddenArrows].map(({ from, to }) => [from, to]);
-    return { chosen, lit: new Set([chosen, ...ends.filter((pair) => pair.includes(chosen)).flat()]) };
+    return { chosen, highlighted: new Set([chosen, ...ends.filter((pair) => pair.includes(chosen)).flat()]) };
   }
 
   #boxIdsOf(objects: Iterable<PageObject>): Set<string> {

@@ -1,7 +1,7 @@
-import { SearchIndex } from '../core/graph/analyses/search.js';
-import { kindKey } from '../core/graph/ids.js';
-import { Multimap } from '../core/graph/multimap.js';
-import type { PageData, PageFinding, PageObject } from '../core/inspect/page-data.js';
+import { SearchIndex } from '../../core/graph/analyses/search.js';
+import { kindKey } from '../../core/graph/ids.js';
+import { Multimap } from '../../core/graph/multimap.js';
+import type { PageData, PageFinding, PageObject } from '../../core/inspect/page-data.js';
 
 export interface Link {
   from: PageObject;

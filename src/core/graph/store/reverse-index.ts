@@ -1,5 +1,5 @@
 import { textOf } from '../../objects/data.js';
-import { lookUpName } from '../facts/matchers.js';
+import { indexName } from '../facts/matchers.js';
 import {
   ANY_KIND,
   EVERY_NAMESPACE,
@@ -12,47 +12,47 @@ import type { Labels, Selector } from '../labels.js';
 import { Multimap } from '../multimap.js';
 import type { ReferenceTable } from '../table/table.js';
 import type { Address, GraphNode } from '../types.js';
-import { kindsOf, labelsAs } from './shelves.js';
+import { kindsOf, labelsAs } from './label-index.js';
 
 /**
  * References by what they may lead to. A selector is filed under the terms (`app`, `app=web`) of one of
  * its requirements, which any match must have. It takes the least crowded, so that a label which every
  * selector shares does not make each node look at them all.
  */
-export class Referrers {
+export class ReverseIndex {
   readonly #table: ReferenceTable;
   readonly #named = new Multimap<NamedReference>();
   readonly #selectors = new Multimap<SelectorReference>();
-  readonly #filedUnder = new Map<SelectorReference, string[]>();
+  readonly #indexedUnder = new Map<SelectorReference, string[]>();
 
   constructor(table: ReferenceTable, nodes: Iterable<GraphNode>) {
     this.#table = table;
-    for (const node of nodes) this.file(node, 'add');
+    for (const node of nodes) this.update(node, 'add');
   }
 
-  file(node: GraphNode, action: 'add' | 'delete'): void {
+  update(node: GraphNode, action: 'add' | 'delete'): void {
     for (const reference of node.facts.references) {
       if (isNamed(reference)) {
         this.#named[action](plainId(reference.target), reference);
         continue;
       }
-      const keys = this.#filedUnder.get(reference) ?? this.#keysFor(reference);
+      const keys = this.#indexedUnder.get(reference) ?? this.#keysFor(reference);
       for (const key of keys) this.#selectors[action](key, reference);
-      if (action === 'add') this.#filedUnder.set(reference, keys);
-      else this.#filedUnder.delete(reference);
+      if (action === 'add') this.#indexedUnder.set(reference, keys);
+      else this.#indexedUnder.delete(reference);
     }
   }
 
-  /** Includes those to namesakes in other API groups. */
-  naming(address: Address): ReadonlySet<NamedReference> {
+  /** Includes those to objects of the same kind and name in other API groups. */
+  referencesNaming(address: Address): ReadonlySet<NamedReference> {
     return this.#named.get(plainId(address));
   }
 
   /** Includes every selector that matches the node. */
-  selectorsNear(node: GraphNode, namespaceLabels: Labels): SelectorReference[] {
+  candidateSelectors(node: GraphNode, namespaceLabels: Labels): SelectorReference[] {
     const ofNamespace = termsOf(namespaceLabels).map(asNamespaceTerm);
     const keys = [...kindsOf(node), ANY_KIND].flatMap((kind) => {
-      const terms = ['', asNameTerm(lookUpName(node)), ...termsOf(labelsAs(kind, node)), ...ofNamespace];
+      const terms = ['', asNameTerm(indexName(node)), ...termsOf(labelsAs(kind, node)), ...ofNamespace];
       return [node.namespace, EVERY_NAMESPACE].flatMap((namespace) => {
         return terms.map((term) => keyOf(node.cluster, namespace, kind, term));
       });
@@ -64,14 +64,14 @@ export class Referrers {
     const choices = [
       ...this.#choicesOfTerms(selection.labels),
       ...this.#choicesOfTerms(selection.namespaceLabels ?? []).map((terms) => terms.map(asNamespaceTerm)),
-      ...(selection.lookUpNames ? [selection.lookUpNames.map(asNameTerm)] : []),
+      ...(selection.indexNames ? [selection.indexNames.map(asNameTerm)] : []),
     ];
     return (selection.namespaces ?? [EVERY_NAMESPACE]).flatMap((namespace) => {
       const options = (choices.length > 0 ? choices : [['']]).map((terms) => {
         const keys = terms.map((term) => keyOf(holder.cluster, namespace, selection.kind, term));
-        return { keys, crowd: keys.reduce((sum, key) => sum + this.#selectors.get(key).size, 0) };
+        return { keys, load: keys.reduce((sum, key) => sum + this.#selectors.get(key).size, 0) };
       });
-      return options.reduce((best, option) => (option.crowd < best.crowd ? option : best)).keys;
+      return options.reduce((best, option) => (option.load < best.load ? option : best)).keys;
     });
   }
 

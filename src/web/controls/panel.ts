@@ -1,13 +1,13 @@
-import { ROLES, roleOf, wordsFor } from '../core/graph/formats/roles.js';
-import type { PageFinding, PageObject } from '../core/inspect/page-data.js';
-import type { Blast } from './blast.js';
+import { ROLES, roleOf, wordsFor } from '../../core/graph/formats/roles.js';
+import type { PageFinding, PageObject } from '../../core/inspect/page-data.js';
+import type { Box } from '../scene/scene.js';
+import type { Blast } from '../state/blast.js';
+import { type Link, stateOf } from '../state/model.js';
+import { hrefOf, type Place } from '../state/place.js';
+import type { View } from '../state/view.js';
+import { counted } from '../words.js';
 import { h } from './dom.js';
-import { type Link, stateOf } from './model.js';
-import { hrefOf, type Place } from './place.js';
 import { boxRow, factsOf, findingRow, objectRow } from './rows.js';
-import type { Box } from './scene.js';
-import type { View } from './view.js';
-import { counted } from './words.js';
 
 const ROWS_AT_A_TIME = 100;
 

@@ -1,5 +1,5 @@
+import type { Arrow } from '../scene/scene.js';
 import { type Cell, type Column, type Island, islandsOf, stepsOf, widen } from './islands.js';
-import type { Arrow } from './scene.js';
 
 const BETWEEN_ISLANDS = 18;
 const BETWEEN_PILES = 56;

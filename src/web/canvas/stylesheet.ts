@@ -1,5 +1,5 @@
 import type { Css, StylesheetJson } from 'cytoscape';
-import { ROLES } from '../core/graph/formats/roles.js';
+import { ROLES } from '../../core/graph/formats/roles.js';
 import { BOX_HEIGHT } from './islands.js';
 
 export const FONT = 'system-ui, sans-serif';
@@ -15,7 +15,7 @@ export function stylesheet(): StylesheetJson {
     'outline-offset': 2,
     'outline-color': colour(name),
   });
-  const inked = (look: string): StylesheetJson => [
+  const coloured = (look: string): StylesheetJson => [
     { selector: `.box.${look}`, style: { 'border-color': colour(look) } },
     { selector: `.caption.${look}`, style: { color: colour(look) } },
     { selector: `edge.${look}`, style: { 'line-color': colour(look), 'target-arrow-color': colour(look) } },
@@ -63,14 +63,14 @@ export function stylesheet(): StylesheetJson {
       },
     },
     { selector: '.leftward', style: { 'source-endpoint': '-50% 0', 'target-endpoint': '50% 0' } },
-    ...ROLES.flatMap(inked),
+    ...ROLES.flatMap(coloured),
     ...ROLES.map((role) => ({
       selector: `.box.${role}`,
       style: { 'background-color': colour(`${role}-fill`) },
     })),
     { selector: '.faint', style: { 'line-style': 'dashed', 'line-opacity': 0.35 } },
     { selector: '.box.absent', style: { 'border-style': 'dashed', 'background-color': colour('page') } },
-    ...['warning', 'error'].flatMap(inked),
+    ...['warning', 'error'].flatMap(coloured),
     { selector: '.box.warning, .box.error', style: { 'border-width': 2 } },
     { selector: '.box.hit', style: outlined('blast') },
     { selector: 'edge.near, edge.hit', style: { width: 2, 'line-opacity': 1 } },

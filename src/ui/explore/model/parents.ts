@@ -8,7 +8,7 @@ import type { Edge, GraphNode } from '../../../core/graph/types.js';
 const MOST_OWNERS = 8;
 
 /** Decides what an object stands under in the tree: its owner, or else the one workload that it serves. */
-export class Homes {
+export class Parents {
   readonly #graph: Graph;
   readonly #workloadsServed = new Multimap<string>();
 

@@ -1,11 +1,11 @@
-import { roleOf } from '../core/graph/formats/roles.js';
-import type { PageFinding, PageObject } from '../core/inspect/page-data.js';
+import { roleOf } from '../../core/graph/formats/roles.js';
+import type { PageFinding, PageObject } from '../../core/inspect/page-data.js';
+import type { Box } from '../scene/scene.js';
+import { stateOf } from '../state/model.js';
+import { hrefOf } from '../state/place.js';
+import type { View } from '../state/view.js';
+import { joinNotes, namespaceLabel } from '../words.js';
 import { h } from './dom.js';
-import { stateOf } from './model.js';
-import { hrefOf } from './place.js';
-import type { Box } from './scene.js';
-import type { View } from './view.js';
-import { dotted, namespaceLabel } from './words.js';
 
 export function objectRow(view: View, object: PageObject, remark?: string, field?: string): Node {
   const { model, place, root } = view;
@@ -14,7 +14,7 @@ export function objectRow(view: View, object: PageObject, remark?: string, field
     'a',
     { href: hrefOf(view.placeOf(object)), className: model.severityOf(object) ?? roleOf(object) },
     object.name,
-    h('small', {}, dotted(object.kind, isForeign && `in ${object.namespace}`, stateOf(object), remark)),
+    h('small', {}, joinNotes(object.kind, isForeign && `in ${object.namespace}`, stateOf(object), remark)),
     !!field && pathLine(field),
   );
 }
@@ -40,7 +40,7 @@ export function findingRow(view: View, { severity, holder, message, at, next }: 
 export function factsOf({ namespace, apiVersion, at, absence, health, isUnused }: PageObject): Node {
   const facts = {
     State: absence ?? (isUnused && 'unused'),
-    Health: health && dotted(health.state, health.message),
+    Health: health && joinNotes(health.state, health.message),
     Namespace: namespaceLabel(namespace),
     API: apiVersion,
     From: at,

@@ -1,11 +1,11 @@
 import type { ElementDefinition } from 'cytoscape';
-import { FAINT_EDGES } from '../core/graph/formats/roles.js';
+import { FAINT_EDGES } from '../../core/graph/formats/roles.js';
+import type { Box, Scene } from '../scene/scene.js';
 import { layOut, type Placed, type Point, type Size } from './layout.js';
-import type { Box, Scene } from './scene.js';
 import { CAPTION_PX, FONT, TITLE_PX } from './stylesheet.js';
 
 const PADDING = 22;
-const LONGEST = { title: 40, caption: 56 };
+const MAX_LENGTH = { title: 40, caption: 56 };
 const MARKS = { error: '✕ ', warning: '! ' };
 
 const ruler = new OffscreenCanvas(1, 1).getContext('2d');
@@ -24,8 +24,8 @@ function shortened(text: string, longest: number): string {
 
 function textsOf({ title, caption, severity }: Box): { title: string; caption: string } {
   return {
-    title: shortened(title, LONGEST.title),
-    caption: (severity ? MARKS[severity] : '') + shortened(caption, LONGEST.caption),
+    title: shortened(title, MAX_LENGTH.title),
+    caption: (severity ? MARKS[severity] : '') + shortened(caption, MAX_LENGTH.caption),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { PageObject } from '../core/inspect/page-data.js';
+import type { PageObject } from '../../core/inspect/page-data.js';
 import type { Link, Model } from './model.js';
 
 const DEEPEST = 5;
