@@ -1,5 +1,5 @@
-import { Program, topLevelLabels } from './program.js';
-import type { Declaration, Field, File, Struct } from './syntax/ast.js';
+import { ExpressionProgram, fileEmbedding, Program, topLevelLabels } from './program.js';
+import type { Field, Struct } from './syntax/ast.js';
 import { tokenize } from './syntax/lexer.js';
 import { parseFile } from './syntax/parse-declarations.js';
 import { parseWhole } from './syntax/parse-expressions.js';
@@ -9,23 +9,20 @@ import { keyOfName } from './values/keys.js';
 
 /** Parses a CUE file. Like the others, it throws a `UserError` for a syntax error. */
 export function compileCue(text: string, options: CompileOptions = {}): CueProgram {
-  return new Program(parseFile(tokenize({ ...options, text })), options, 'file');
+  return new Program(parseFile(tokenize({ ...options, text })), options);
 }
 
 /** Parses one expression. Its value is that of the expression, with the inputs in scope. */
 export function compileCueExpression(text: string): CueProgram {
-  return new Program(expressionAsFile(text), {}, 'expression');
+  return new ExpressionProgram(parseWhole(tokenize({ text })));
 }
 
 /** The paths into its inputs that an expression spells out, such as `['status', 'build', 'failed']`. */
 export function inputPathsOf(text: string): string[][] {
-  return resolveNames(expressionAsFile(text)).flatMap(({ use, selections }) => {
+  const file = fileEmbedding(parseWhole(tokenize({ text })));
+  return resolveNames(file).flatMap(({ use, selections }) => {
     return selections.map((selected) => [use.name, ...selected]);
   });
-}
-
-function expressionAsFile(text: string): File {
-  return { imports: [], root: braces([{ kind: 'embedding', value: parseWhole(tokenize({ text })) }]) };
 }
 
 /** Parses a CUE file whose top-level fields are each a program of their own. */
@@ -35,8 +32,12 @@ export function compileCueSections(text: string, options: CompileOptions = {}): 
     labels: topLevelLabels(root),
     body(label) {
       const bodies = fieldsAt(root, [label]).flatMap(({ value }) => (value.kind === 'struct' ? [value] : []));
-      const body = braces(bodies.flatMap(({ declarations }) => declarations));
-      return bodies.length > 0 ? new Program({ imports, root: body }, options, 'file') : undefined;
+      if (bodies.length === 0) return undefined;
+      const declarations = bodies.flatMap((body) => body.declarations);
+      return new Program(
+        { imports, root: { kind: 'struct', at: declarations[0]?.at, declarations } },
+        options,
+      );
     },
     textOf(...path) {
       const header = imports.map((entry) => `import ${entry.name} ${JSON.stringify(entry.path)}`);
@@ -44,10 +45,6 @@ export function compileCueSections(text: string, options: CompileOptions = {}): 
       return values.length > 0 ? [...header, ...values].join('\n') : undefined;
     },
   };
-}
-
-function braces(declarations: Declaration[]): Struct {
-  return { kind: 'struct', at: declarations[0]?.at, declarations };
 }
 
 /** The declarations that the text itself has at a path, with no reference followed. */

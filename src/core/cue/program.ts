@@ -5,12 +5,12 @@ import { expand } from './eval/expand.js';
 import { Run } from './eval/run.js';
 import { Vertex } from './eval/vertex.js';
 import { unsupportedError } from './limits.js';
-import type { File, Struct } from './syntax/ast.js';
+import type { Expression, File, Struct } from './syntax/ast.js';
 import { type FreeName, resolveNames } from './syntax/scope.js';
 import { originOf } from './syntax/source.js';
 import type { CompileOptions, CueInputs, CueProgram, CueValue } from './types.js';
-import { VertexValue } from './value.js';
 import { isRegular, nameOf } from './values/keys.js';
+import { VertexValue } from './vertex-value.js';
 
 export function topLevelLabels({ declarations }: Struct): string[] {
   const keys = declarations.flatMap((node) => (node.kind === 'field' ? [node.key] : []));
@@ -24,7 +24,6 @@ export class Program implements CueProgram {
   constructor(
     private readonly file: File,
     private readonly options: CompileOptions,
-    private readonly form: 'file' | 'expression',
   ) {}
 
   get labels(): string[] {
@@ -45,17 +44,14 @@ export class Program implements CueProgram {
 
   private instantiate(run: Run, inputs: CueInputs): Vertex {
     this.checkNames(inputs);
-    const root = new Vertex(run);
-    const outside = new Environment(undefined, root);
-    const [first] = this.file.root.declarations;
-    const data = new Conjunct({ kind: 'data', data: inputs }, outside);
-    if (this.form === 'expression' && first?.kind === 'embedding') {
-      root.conjuncts.push(data);
-      expand(root);
-      return Vertex.of(first.value, outside);
-    }
+    return this.resultIn(new Environment(undefined, new Vertex(run)), inputs);
+  }
+
+  protected resultIn(outside: Environment, inputs: CueInputs): Vertex {
+    const root = outside.vertex;
     root.conjuncts.push(new Conjunct(this.file.root, outside));
-    if (Object.keys(inputs).length > 0) root.conjuncts.push(data);
+    if (Object.keys(inputs).length > 0)
+      root.conjuncts.push(new Conjunct({ kind: 'data', data: inputs }, outside));
     return root;
   }
 
@@ -72,4 +68,21 @@ export class Program implements CueProgram {
       next: unknown.suggestion() ?? 'Declare it in these braces or in braces around them, or import it.',
     });
   }
+}
+
+/** The inputs are in scope, but are no part of the value, which may be a scalar. */
+export class ExpressionProgram extends Program {
+  constructor(private readonly expression: Expression) {
+    super(fileEmbedding(expression), {});
+  }
+
+  protected override resultIn(outside: Environment, inputs: CueInputs): Vertex {
+    outside.vertex.conjuncts.push(new Conjunct({ kind: 'data', data: inputs }, outside));
+    expand(outside.vertex);
+    return Vertex.of(this.expression, outside);
+  }
+}
+
+export function fileEmbedding(value: Expression): File {
+  return { imports: [], root: { kind: 'struct', declarations: [{ kind: 'embedding', value }] } };
 }

@@ -1,7 +1,7 @@
 import type { ComputedField, Expression, Field, Let } from '../syntax/ast.js';
-import type { Mark } from './closedness.js';
-import type { Choice } from './disjunctions.js';
-import type { Trail } from './references.js';
+import type { Mark } from './unify/closedness.js';
+import type { Choice } from './unify/disjunctions.js';
+import type { Trail } from './unify/references.js';
 import type { Value, Vertex } from './vertex.js';
 
 /** One scope at run time: the vertex that some braces ended up in, or the variables of a clause. */
@@ -14,6 +14,10 @@ export class Environment {
     readonly variables?: ReadonlyMap<string, Value>,
   ) {}
 
+  withVariable(name: string, value: Value): Environment {
+    return new Environment(this, this.vertex, new Map([[name, value]]));
+  }
+
   up(levels: number): Environment {
     let frame: Environment = this;
     for (let level = 0; level < levels && frame.parent; level++) frame = frame.parent;
@@ -24,7 +28,7 @@ export class Environment {
 /** An expression, or data: JSON, in which atoms and vertices may stand for any part. */
 export type Term = Expression | { kind: 'data'; data: unknown; at?: undefined };
 
-/** One of the things that are unified to give a vertex its value, with the way by which it got there. */
+/** One of the things that are unified to give a vertex its value, with the scope that it was written in. */
 export class Conjunct {
   constructor(
     readonly term: Term,

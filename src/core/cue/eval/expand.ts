@@ -2,17 +2,17 @@ import { isAtom } from '../values/atoms.js';
 import { Check } from '../values/checks.js';
 import { Fault } from '../values/fault.js';
 import { KIND } from '../values/kinds.js';
-import { checkClosedness, closedOnce } from './closedness.js';
 import type { Conjunct } from './conjunct.js';
-import { addData } from './data.js';
-import { addDisjunction } from './disjunctions.js';
-import { evaluate } from './expressions.js';
-import { addList } from './lists.js';
+import { evaluate } from './expressions/evaluate.js';
 import { read } from './read.js';
-import { addReference } from './references.js';
-import { addAtom, addCheck, applyChecks } from './scalars.js';
-import { addStruct, makeStruct } from './structs.js';
-import { defer, runTasks } from './tasks.js';
+import { defer, runTasks } from './schedule/tasks.js';
+import { checkClosedness, closedOnce } from './unify/closedness.js';
+import { addData } from './unify/data.js';
+import { addDisjunction } from './unify/disjunctions.js';
+import { addList } from './unify/lists.js';
+import { addReference } from './unify/references.js';
+import { addAtom, addCheck, applyChecks } from './unify/scalars.js';
+import { addStruct, makeStruct } from './unify/structs.js';
 import { type Value, Vertex } from './vertex.js';
 
 /** Merges the conjuncts of a vertex, one level deep. Disjunctions are only noted. */
@@ -36,21 +36,21 @@ function finish(vertex: Vertex): void {
   runTasks(vertex);
   vertex.run.leave();
   vertex.state = 'expanded';
-  if (vertex.forks?.some((fork) => !fork.taken)) return;
-  const couldBeStruct = vertex.kinds & KIND.struct && vertex.hasBraces;
+  if (vertex.hasOpenFork) return;
+  const couldBeStruct = (vertex.kinds & KIND.struct) !== 0 && vertex.mayBeStruct;
   if (couldBeStruct && !vertex.incomplete && !vertex.postponed) makeStruct(vertex);
   checkClosedness(vertex);
   applyChecks(vertex);
 }
 
 /** Gives a vertex one more conjunct. A comprehension may do so after the vertex has been expanded. */
-export function supply(vertex: Vertex, conjunct: Conjunct): void {
+export function addConjunct(vertex: Vertex, conjunct: Conjunct): void {
   vertex.conjuncts.push(conjunct);
   if (vertex.state !== 'new') amend(vertex, () => add(vertex, conjunct));
-  if (vertex.followers) for (const follow of vertex.followers.slice()) follow(conjunct);
+  if (vertex.subscribers) for (const notify of vertex.subscribers.slice()) notify(conjunct);
 }
 
-/** Changes a vertex whose expansion has begun, and draws the conclusions anew. */
+/** Changes a vertex whose expansion has begun, and runs its new tasks and its checks again. */
 export function amend(vertex: Vertex, change: () => void): void {
   if (vertex.state !== 'expanded') {
     change();

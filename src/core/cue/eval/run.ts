@@ -1,5 +1,6 @@
 import { CUE_LIMITS, limitError } from '../limits.js';
 import { originOf, type Position } from '../syntax/source.js';
+import { checkTextLength } from '../values/atoms.js';
 import type { Vertex } from './vertex.js';
 
 /** What all the values of one evaluation share: its limits and the packages that it may import. */
@@ -11,11 +12,18 @@ export class Run {
 
   constructor(readonly importPackage: (path: string) => Vertex | undefined) {}
 
+  /** Work that is cheaper than a step counts as a fraction of one, written as a shift: `length >> 5`. */
   spend(steps: number): void {
     this.steps += steps;
     if (this.steps > CUE_LIMITS.steps) {
       throw limitError(`takes more than ${CUE_LIMITS.steps} steps`, originOf(this.lastPosition));
     }
+  }
+
+  /** Call it before building a string of this length. */
+  spendOnText(length: number): void {
+    checkTextLength(length);
+    this.spend(length >> 8);
   }
 
   /** Every function that may recurse without end calls this first, and `leave` last. */

@@ -5,12 +5,12 @@ import type { Check } from '../values/checks.js';
 import type { Fault } from '../values/fault.js';
 import { isRegular, type Key, nameOf } from '../values/keys.js';
 import { ALL_KINDS, KIND, type Kinds } from '../values/kinds.js';
-import type { Mark } from './closedness.js';
 import { Conjunct, Environment, type Term } from './conjunct.js';
-import type { Alternative, Choice, Fork } from './disjunctions.js';
-import type { Outline } from './field-order.js';
 import type { Run } from './run.js';
-import type { Task } from './tasks.js';
+import type { Outline } from './schedule/field-order.js';
+import type { Task } from './schedule/tasks.js';
+import type { Mark } from './unify/closedness.js';
+import type { Alternative, Choice, Fork } from './unify/disjunctions.js';
 
 /** What an expression gives. */
 export type Value = Atom | Vertex | Check | Fault;
@@ -18,9 +18,16 @@ export type Value = Atom | Vertex | Check | Fault;
 /** What an operator takes: an atom, or the vertex of a struct or list. */
 export type Concrete = Atom | Vertex;
 
+/** A `[label]: value` that has been added to a struct. */
+export interface PatternConstraint {
+  declaration: Pattern;
+  label: Vertex;
+  owner: Conjunct;
+}
+
 export interface StructParts {
   fields: Map<Key, Vertex>;
-  patterns: { declaration: Pattern; label: Vertex; owner: Conjunct }[];
+  patterns: PatternConstraint[];
   /** The marks of each pair of braces in the struct, and of each `...`. */
   braces: (readonly Mark[])[];
   ellipses: (readonly Mark[])[];
@@ -50,8 +57,8 @@ export class Vertex {
   checks: Check[] | undefined;
   struct: StructParts | undefined;
   list: ListParts | undefined;
-  /** It has braces that may hold a scalar, and is a struct only if nothing else turns up. */
-  hasBraces = false;
+  /** It has braces with a comprehension, which may give a scalar. It is a struct if nothing else turns up. */
+  mayBeStruct = false;
   /** It holds data from outside, which a message calls "found" whichever side came first. */
   hasData = false;
   conflict: Fault | undefined;
@@ -59,15 +66,14 @@ export class Vertex {
 
   /** Work that waits until the plain conjuncts are in. */
   tasks: Task[] | undefined;
-
   /** While there are tasks: where to note the fields that are added now. */
   outline: Outline | undefined;
   /** Work that met a cycle, to be tried again. */
   postponed: Task[] | undefined;
   /** The references that were followed into this vertex. */
   sources: { target: Vertex; via: Conjunct }[] | undefined;
-  /** Those who copied the conjuncts while more could still arrive. */
-  followers: ((late: Conjunct) => void)[] | undefined;
+  /** Called for each late conjunct, on behalf of the references that copied the earlier ones. */
+  subscribers: ((late: Conjunct) => void)[] | undefined;
   /** No comprehension above it can add to it any more. */
   isSettled = false;
 
@@ -83,7 +89,7 @@ export class Vertex {
   usedDefault: Vertex | undefined;
 
   /** A loop or a function has gone over its fields or items, so that it is too late for more. */
-  isListed = false;
+  isIterated = false;
   /** What `findFault` knows of the values below. */
   inspection: 'none' | 'running' | 'sound' = 'none';
 
@@ -101,9 +107,22 @@ export class Vertex {
     return vertex;
   }
 
-  /** A vertex beside this one that holds the given term. */
+  /** A vertex outside the tree, with this one's path, that holds the given term. */
   holding(term: Term): Vertex {
     return Vertex.of(term, new Environment(undefined, this));
+  }
+
+  /** The same for several conjuncts. */
+  detached(conjuncts: readonly Conjunct[]): Vertex {
+    const vertex = new Vertex(this.run, this);
+    vertex.conjuncts = conjuncts.slice();
+    return vertex;
+  }
+
+  /** The same for data, atoms and other vertices, all unified. */
+  unifying(values: readonly unknown[]): Vertex {
+    const environment = new Environment(undefined, this);
+    return this.detached(values.map((data) => new Conjunct({ kind: 'data', data }, environment)));
   }
 
   /** The struct or list that holds it. */
@@ -124,6 +143,16 @@ export class Vertex {
     return this.kinds === KIND.struct && this.struct !== undefined;
   }
 
+  /** Whether it has a disjunction of which no alternative is taken. */
+  get hasOpenFork(): boolean {
+    return this.forks?.some(({ taken }) => !taken) ?? false;
+  }
+
+  /** The number of its items or regular fields. */
+  get size(): number {
+    return (this.list?.items ?? this.regularFields()).length;
+  }
+
   /** The fields that are data: neither optional nor required, neither hidden nor definitions. */
   regularFields(): [name: string, value: Vertex][] {
     const fields: [string, Vertex][] = [];
@@ -135,11 +164,11 @@ export class Vertex {
 
   fail(fault: Fault): void {
     if (fault.kind === 'conflict') this.conflict ??= fault;
-    else if (!this.incomplete || isMoreTelling(fault, this.incomplete)) this.incomplete = fault;
+    else if (!this.incomplete || isMoreInformative(fault, this.incomplete)) this.incomplete = fault;
   }
 }
 
-/** Reading an absent field is often meant to come to nothing. A field with no value seldom is. */
-function isMoreTelling(fault: Fault, known: Fault): boolean {
+/** Templates often read an absent field on purpose, so a field with no value is the better fault to report. */
+function isMoreInformative(fault: Fault, known: Fault): boolean {
   return fault.reason === 'not-concrete' && known.reason === 'absent';
 }

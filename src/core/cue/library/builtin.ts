@@ -1,5 +1,5 @@
-import { describeConcrete } from '../eval/describe.js';
-import { toConcrete } from '../eval/expressions.js';
+import { toConcrete } from '../eval/expressions/evaluate.js';
+import { describeConcrete } from '../eval/results/describe.js';
 import { type Concrete, type Value, Vertex } from '../eval/vertex.js';
 import { isNumber } from '../values/atoms.js';
 import type { Decimal } from '../values/decimal.js';
@@ -35,6 +35,7 @@ export class Arguments {
   constructor(
     readonly name: string,
     readonly values: readonly Value[],
+    /** The vertex of the call, which lends new values its run and its path. */
     readonly near: Vertex,
   ) {}
 

@@ -1,12 +1,13 @@
-import { equalData } from '../eval/equality.js';
-import { toConcrete } from '../eval/expressions.js';
-import { select } from '../eval/lookup.js';
-import { applyBinary, repeat } from '../eval/operators.js';
+import { equalData } from '../eval/expressions/equality.js';
+import { toConcrete } from '../eval/expressions/evaluate.js';
+import { select } from '../eval/expressions/lookup.js';
+import { applyBinary, repeat } from '../eval/expressions/operators.js';
 import { concrete, read } from '../eval/read.js';
 import { type Concrete, type Value, Vertex } from '../eval/vertex.js';
 import { tokenize } from '../syntax/lexer.js';
 import { parseWhole } from '../syntax/parse-expressions.js';
 import { resolveNames } from '../syntax/scope.js';
+import { compareText } from '../values/atoms.js';
 import type { Decimal } from '../values/decimal.js';
 import { Fault } from '../values/fault.js';
 import { KIND } from '../values/kinds.js';
@@ -96,8 +97,7 @@ function slice(args: Arguments): Vertex[] {
 function sort(args: Arguments): Vertex[] {
   const comparer = args.struct(1);
   const isLess = (x: Vertex, y: Vertex): boolean => {
-    const both = args.near.holding({ kind: 'data', data: { x, y } });
-    both.conjuncts.push(...args.near.holding({ kind: 'data', data: comparer }).conjuncts);
+    const both = args.near.unifying([{ x, y }, comparer]);
     return orFail(toConcrete(select(both, 'less'))) === true;
   };
   return args.items(0).toSorted((x, y) => (isLess(x, y) ? -1 : Number(isLess(y, x))));
@@ -110,6 +110,18 @@ function comparerOf(less: string): Builtin {
     return near.holding(value);
   };
   return { arity: 0, run };
+}
+
+function repeatList(args: Arguments): ReturnType<Builtin['run']> {
+  args.items(0); // Fails for a string, which `repeat` would take.
+  return repeat(args.concrete(0), args.bigint(1), args.near) ?? args.fail('the count is negative');
+}
+
+function hasMinItems(args: Arguments): boolean | Fault {
+  if (args.items(0).length >= args.int(1)) return true;
+  const value = args.concrete(0);
+  const canGrow = value instanceof Vertex && value.list?.isOpen;
+  return canGrow ? new Fault('incomplete', 'invalid', `needs at least ${args.int(1)} items`) : false;
 }
 
 export const list: Package = {
@@ -130,23 +142,8 @@ export const list: Package = {
   Slice: { arity: 3, run: slice },
   Sort: { arity: 2, run: sort },
   SortStable: { arity: 2, run: sort },
-  SortStrings: {
-    arity: 1,
-    run: (args) => args.strings(0).sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b))),
-  },
+  SortStrings: { arity: 1, run: (args) => args.strings(0).sort(compareText) },
   Sum: fold('+', 0n),
   Take: { arity: 2, run: (args) => args.items(0).slice(0, count(args, 1)) },
   UniqueItems: { arity: 1, validates: KIND.list, run: hasUniqueItems },
 };
-
-function repeatList(args: Arguments): ReturnType<Builtin['run']> {
-  args.items(0);
-  return repeat(args.concrete(0), args.bigint(1), args.near) ?? args.fail('the count is negative');
-}
-
-function hasMinItems(args: Arguments): boolean | Fault {
-  if (args.items(0).length >= args.int(1)) return true;
-  const value = args.concrete(0);
-  const canGrow = value instanceof Vertex && value.list?.isOpen;
-  return canGrow ? new Fault('incomplete', 'invalid', `needs at least ${args.int(1)} items`) : false;
-}

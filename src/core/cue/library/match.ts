@@ -1,6 +1,6 @@
-import { childrenOf, findFault } from '../eval/inspect.js';
 import { read } from '../eval/read.js';
-import { addCheck } from '../eval/scalars.js';
+import { childrenOf, findFault } from '../eval/results/find-fault.js';
+import { addCheck } from '../eval/unify/scalars.js';
 import type { Value, Vertex } from '../eval/vertex.js';
 import { Check } from '../values/checks.js';
 import { Fault } from '../values/fault.js';
@@ -12,9 +12,8 @@ import { type Tree, treeOf } from './tree.js';
 type Fit = 'fits' | 'lacks-field' | 'conflicts';
 
 function fitOf(data: Tree, schema: Value | undefined, near: Vertex): Fit {
-  const both = near.holding({ kind: 'data', data });
+  const both = near.unifying(schema instanceof Check ? [data] : [data, orFail(schema)]);
   if (schema instanceof Check) addCheck(both, schema, undefined);
-  else both.conjuncts.push(...near.holding({ kind: 'data', data: orFail(schema) }).conjuncts);
   if (findFault(both, 'conflicts')) return 'conflicts';
   return lacksRequiredField(both) ? 'lacks-field' : 'fits';
 }

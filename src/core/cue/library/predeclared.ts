@@ -1,5 +1,5 @@
-import { Conjunct, Environment } from '../eval/conjunct.js';
-import { integerArithmetic } from '../eval/operators.js';
+import { Environment } from '../eval/conjunct.js';
+import { integerArithmetic } from '../eval/expressions/operators.js';
 import { Vertex } from '../eval/vertex.js';
 import type { Binding, Disjunction, Expression } from '../syntax/ast.js';
 import { compareAtoms, isNumber } from '../values/atoms.js';
@@ -41,15 +41,8 @@ export const CLOSE: Builtin = { arity: 1, run: (args) => args.struct(0) };
 
 function length(args: Arguments): number {
   const value = args.concrete(0);
-  if (value instanceof Vertex) return (value.list?.items ?? value.regularFields()).length;
+  if (value instanceof Vertex) return value.size;
   return args.bytes(0).length;
-}
-
-function conjoin(args: Arguments): Vertex {
-  const all = new Vertex(args.near.run, args.near);
-  const environment = new Environment(undefined, args.near);
-  all.conjuncts = args.items(0).map((data) => new Conjunct({ kind: 'data', data }, environment));
-  return all;
 }
 
 const disjunctionsBySize = new Map<number, Disjunction>();
@@ -80,7 +73,7 @@ function division(operator: string): Builtin {
 const FUNCTIONS: Package = {
   close: CLOSE,
   len: { arity: 1, run: length },
-  and: { arity: 1, run: conjoin },
+  and: { arity: 1, run: (args) => args.near.unifying(args.items(0)) },
   or: { arity: 1, run: disjoin },
   error: { arity: 1, run: (args) => invalid(args.string(0)) },
   matchN,

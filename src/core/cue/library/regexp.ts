@@ -48,7 +48,9 @@ function expandTemplate(template: string, matcher: Matcher): string {
   const named = new Map(Object.entries(matcher.pattern().namedGroups()));
   return template.replace(/\$(?:\$|(\w+)|\{(\w+)\})/g, (_, bare?: string, braced?: string) => {
     const name = bare ?? braced;
-    return name === undefined ? '$' : (groups[named.get(name) ?? Number(name)] ?? '');
+    if (name === undefined) return '$';
+    const index = /^(0|[1-9]\d*)$/.test(name) ? Number(name) : named.get(name);
+    return index === undefined ? '' : (groups[index] ?? '');
   });
 }
 

@@ -1,4 +1,4 @@
-import { checkTextLength } from '../values/atoms.js';
+import { checkTextLength, compareText } from '../values/atoms.js';
 import { KIND } from '../values/kinds.js';
 import type { Arguments, Builtin, Package } from './builtin.js';
 
@@ -71,7 +71,7 @@ function mapCase(text: string, map: (character: string) => string): string {
 }
 
 export const strings: Package = {
-  Compare: ofTwo((text, other) => Buffer.compare(Buffer.from(text), Buffer.from(other))),
+  Compare: ofTwo(compareText),
   Contains: predicate((text, part) => text.includes(part)),
   ContainsAny: predicate((text, characters) => [...characters].some((character) => text.includes(character))),
   Count: ofTwo((text, part) => (part === '' ? [...text].length + 1 : text.split(part).length - 1)),

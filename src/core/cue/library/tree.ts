@@ -1,5 +1,5 @@
-import { describe } from '../eval/describe.js';
 import { concrete } from '../eval/read.js';
+import { describe } from '../eval/results/describe.js';
 import { type Concrete, Vertex } from '../eval/vertex.js';
 import type { Atom } from '../values/atoms.js';
 import { Fault, notConcrete } from '../values/fault.js';

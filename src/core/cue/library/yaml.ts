@@ -73,12 +73,14 @@ function document(args: Arguments, index: number): string {
 }
 
 function resolveNumber(text: string): bigint | Decimal | typeof NOT_RESOLVED {
-  const number = parseGoNumber(text);
   const digits = text.replaceAll('_', '');
   const isBrokenOctal = /^[-+]?0\d*[89]\d*$/.test(digits);
-  if (number === undefined || isBrokenOctal) return NOT_RESOLVED;
-  if (/^[-+]?[1-9]\d*$/.test(digits)) return BigInt(digits);
-  return /^[^x]*[.e]/i.test(digits) ? Decimal.parse(digits) : BigInt(number);
+  if (parseGoNumber(text) === undefined || isBrokenOctal) return NOT_RESOLVED;
+  const isFloat = /^[^x]*[.e]/i.test(digits);
+  if (isFloat) return Decimal.parse(digits);
+  // From the text, since a JavaScript number is rounded above 2^53.
+  const magnitude = BigInt(digits.replace(/^[-+]/, '').replace(/^0(?=\d)/, '0o'));
+  return digits.startsWith('-') ? -magnitude : magnitude;
 }
 
 /** Unlike plain data, the result keeps the order of keys such as "1", and tells 1.0 from 1. */
@@ -100,7 +102,7 @@ function documentsIn(args: Arguments): unknown[] {
 function unmarshal(args: Arguments): Vertex {
   const documents = documentsIn(args);
   if (documents.length > 1) args.fail('the text holds several documents; use UnmarshalStream');
-  return args.near.holding({ kind: 'data', data: documents[0] });
+  return args.near.unifying([documents[0]]);
 }
 
 export const yaml: Package = {

@@ -80,7 +80,7 @@ function parseDeclarations(cursor: Cursor): Declaration[] {
   return declarations;
 }
 
-/** Attributes mean nothing to evaluation, but for those that turn on another dialect or embed files. */
+/** Attributes mean nothing to evaluation, except those that turn on another dialect or embed files. */
 function skipAttributes(cursor: Cursor): void {
   while (cursor.peek().type === 'attribute') {
     const at = cursor.next();

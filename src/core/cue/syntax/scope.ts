@@ -65,10 +65,13 @@ class Resolver {
     else use.binding = PREDECLARED.get(use.name.replace(/^__/, ''));
     if (use.binding) return;
 
+    // A free name stands for a top-level field, which an input will add.
     use.binding = { kind: 'field', up, key: keyOfIdentifier(use.name), isRecursive: false };
     const known = this.free.get(use.name);
-    known?.selections.push(selected);
-    if (known) return;
+    if (known) {
+      known.selections.push(selected);
+      return;
+    }
     const visible = [...this.scopes];
     const candidates = (): string[] => [
       ...visible.flatMap(({ names }) => [...names.keys()]),

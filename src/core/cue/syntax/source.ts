@@ -23,11 +23,23 @@ function lineStarts(source: Source): number[] {
   return starts;
 }
 
+/** A binary search, since a large file may have a fault on every line. */
+function lineAt(starts: readonly number[], index: number): number {
+  let low = 0;
+  let high = starts.length - 1;
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if ((starts[middle] ?? 0) <= index) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
 export function originOf(position: Position | undefined): Origin | undefined {
   if (!position) return undefined;
   const { source, index } = position;
   const starts = lineStarts(source);
-  const line = starts.findLastIndex((start) => start <= index);
+  const line = lineAt(starts, index);
   return {
     file: source.file,
     line: line + (source.offset?.line ?? 1),

@@ -22,14 +22,16 @@ export function kindOfAtom(atom: Atom): Kinds {
   return atom instanceof Decimal ? KIND.float : KIND.bytes;
 }
 
+/** CUE orders by UTF-8 bytes, which is not JavaScript's order by UTF-16 units. */
+export function compareText(left: string, right: string): number {
+  return Buffer.compare(Buffer.from(left), Buffer.from(right));
+}
+
 /** Negative, zero or positive, or undefined for values that have no order between them. */
 export function compareAtoms(left: Atom, right: Atom): number | undefined {
   if (typeof left === 'bigint' && typeof right === 'bigint') return Math.sign(Number(left - right));
   if (isNumber(left) && isNumber(right)) return Decimal.from(left).compare(Decimal.from(right));
-  if (typeof left === 'string' && typeof right === 'string') {
-    // CUE orders by UTF-8 bytes, which is not JavaScript's order by UTF-16 units.
-    return Buffer.compare(Buffer.from(left), Buffer.from(right));
-  }
+  if (typeof left === 'string' && typeof right === 'string') return compareText(left, right);
   if (left instanceof Uint8Array && right instanceof Uint8Array) return Buffer.compare(left, right);
   return undefined;
 }

@@ -1,6 +1,6 @@
-import type { Fault } from '../values/fault.js';
-import { faultOf, read } from './read.js';
-import type { Vertex } from './vertex.js';
+import type { Fault } from '../../values/fault.js';
+import { faultOf, read } from '../read.js';
+import type { Vertex } from '../vertex.js';
 
 /** The vertices below a value that count for its soundness. An optional field that fails is merely absent. */
 export function childrenOf(value: Vertex): Vertex[] {

@@ -1,5 +1,5 @@
-import type { Comprehension, Expression, Struct } from '../syntax/ast.js';
-import type { Key } from '../values/keys.js';
+import type { Comprehension, Expression, Struct } from '../../syntax/ast.js';
+import type { Key } from '../../values/keys.js';
 
 /** The fields that some text may add, as far as the text shows. */
 interface Reach {
@@ -8,11 +8,14 @@ interface Reach {
   fields: Map<Key, Reach>;
 }
 
-/** What is left of a reach at the end of a path, given from its last step to its first, which it must name. */
-export function follow(start: Reach, way: readonly (Key | number)[]): Reach | undefined {
-  let reach = start.fields.get(String(way.at(-1)));
-  for (let step = way.length - 2; step >= 0 && reach && !reach.isUnknown; step--) {
-    reach = reach.fields.get(String(way[step]));
+/** The labels from a vertex up to one above it, innermost first. */
+export type PathUp = (Key | number)[];
+
+/** What the text may add at the end of a path. Undefined unless it names the outermost label. */
+export function reachAt(start: Reach, path: PathUp): Reach | undefined {
+  let reach = start.fields.get(String(path.at(-1)));
+  for (let step = path.length - 2; step >= 0 && reach && !reach.isUnknown; step--) {
+    reach = reach.fields.get(String(path[step]));
   }
   return reach;
 }

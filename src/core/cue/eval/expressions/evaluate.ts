@@ -1,16 +1,16 @@
-import type { Binary, Expression, Interpolation } from '../syntax/ast.js';
-import { type Atom, checkTextLength, isAtom, textOf } from '../values/atoms.js';
-import { Check } from '../values/checks.js';
-import { Fault, invalid, mismatch, notConcrete } from '../values/fault.js';
-import { KIND } from '../values/kinds.js';
+import type { Binary, Expression, Interpolation } from '../../syntax/ast.js';
+import { type Atom, isAtom, textOf } from '../../values/atoms.js';
+import { Check } from '../../values/checks.js';
+import { Fault, invalid, mismatch, notConcrete } from '../../values/fault.js';
+import { KIND } from '../../values/kinds.js';
+import type { Environment, Term } from '../conjunct.js';
+import { concrete, faultOf, read } from '../read.js';
+import { describeConcrete } from '../results/describe.js';
+import { findFault } from '../results/find-fault.js';
+import { type Concrete, type Value, Vertex } from '../vertex.js';
 import { call, importedMember } from './calls.js';
-import type { Environment, Term } from './conjunct.js';
-import { describeConcrete } from './describe.js';
-import { findFault } from './inspect.js';
 import { lookUpIndex, lookUpName, select, slice } from './lookup.js';
 import { applyBinary, applyUnary } from './operators.js';
-import { concrete, faultOf, read } from './read.js';
-import { type Concrete, type Value, Vertex } from './vertex.js';
 
 /** A reference gives the vertex that it names, unevaluated. */
 export function evaluate(term: Term, environment: Environment): Value {
@@ -85,10 +85,10 @@ function exists(value: Value): boolean | Fault {
   if (!(value instanceof Vertex)) return isAtom(value);
   const chosen = read(value);
   const fault = faultOf(chosen);
-  if (fault) return fault.isPremature && fault;
+  if (fault) return fault.isPremature ? fault : false;
   if (chosen.atom !== undefined || chosen.alternatives) return true;
   if (!chosen.isStruct && !chosen.list) {
-    const isUndecided = chosen.hasBraces && chosen.state !== 'expanded';
+    const isUndecided = chosen.mayBeStruct && chosen.state !== 'expanded';
     return !isUndecided && (chosen.kinds & KIND.struct) !== 0;
   }
   return chosen.state === 'expanding' || !findFault(chosen, 'conflicts');
@@ -108,7 +108,6 @@ function interpolate({ parts, isBytes }: Interpolation, environment: Environment
   if (fault) return fault;
   const pieces = atoms.map((atom) => (isBytes && atom instanceof Uint8Array ? atom : textOf(atom)));
   const length = pieces.reduce((total, piece) => total + piece.length, 0);
-  checkTextLength(length);
-  environment.vertex.run.spend(length >> 8);
+  environment.vertex.run.spendOnText(length);
   return isBytes ? Buffer.concat(pieces.map((piece) => Buffer.from(piece))) : pieces.join('');
 }

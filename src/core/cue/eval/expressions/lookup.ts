@@ -1,17 +1,17 @@
-import type { Identifier, Index, Slice } from '../syntax/ast.js';
-import { Fault, invalid, mismatch } from '../values/fault.js';
-import { isRegular, type Key, keyOfName, nameOf } from '../values/keys.js';
-import { KIND } from '../values/kinds.js';
-import { allows } from './closedness.js';
-import type { Environment } from './conjunct.js';
-import { describeConcrete, describeMerged } from './describe.js';
-import { begin, expand } from './expand.js';
-import { evaluate, operand, toConcrete } from './expressions.js';
-import { listOf } from './lists.js';
-import { cycleFault, hasOpenFork, use } from './read.js';
-import { isAwaitingMore, runWhere, settle, settleField } from './settle.js';
-import { applyPattern } from './structs.js';
-import { type Value, Vertex } from './vertex.js';
+import type { Identifier, Index, Slice } from '../../syntax/ast.js';
+import { Fault, invalid, mismatch } from '../../values/fault.js';
+import { isRegular, type Key, keyOfName, nameOf } from '../../values/keys.js';
+import { KIND } from '../../values/kinds.js';
+import type { Environment } from '../conjunct.js';
+import { begin, expand } from '../expand.js';
+import { cycleFault, use } from '../read.js';
+import { describeConcrete, describeMerged } from '../results/describe.js';
+import { isAwaitingMore, runWhere, settle, settleField } from '../schedule/settle.js';
+import { allows } from '../unify/closedness.js';
+import { listOf } from '../unify/lists.js';
+import { applyPattern } from '../unify/structs.js';
+import { type Value, Vertex } from '../vertex.js';
+import { evaluate, operand, toConcrete } from './evaluate.js';
 
 export function lookUpName({ name, binding }: Identifier, environment: Environment): Value {
   switch (binding?.kind) {
@@ -43,6 +43,7 @@ export function lookUpName({ name, binding }: Identifier, environment: Environme
   }
 }
 
+/** A field that is not there is noted, since a comprehension may not add it after this answer. */
 function fieldOf(vertex: Vertex, key: Key): Vertex | Fault {
   let field = vertex.struct?.fields.get(key);
   if (field?.presence === 'regular') return field;
@@ -62,11 +63,11 @@ function fieldOf(vertex: Vertex, key: Key): Vertex | Fault {
 }
 
 function couldHave(vertex: Vertex, key: Key): boolean {
-  return !vertex.struct?.braces.length || allows(vertex, furtherField(vertex, key));
+  return !vertex.struct?.braces.length || allows(vertex, undeclaredField(vertex, key));
 }
 
 /** A field that the struct does not have, with what the patterns would demand of it. */
-export function furtherField(vertex: Vertex, key: Key): Vertex {
+export function undeclaredField(vertex: Vertex, key: Key): Vertex {
   const field = new Vertex(vertex.run, vertex, key);
   for (const pattern of vertex.struct?.patterns ?? []) applyPattern(pattern, key, field);
   return field;
@@ -93,11 +94,11 @@ function selectIn(target: Vertex, key: Key): Vertex | Fault | undefined {
     if (target.isStruct && !target.forks && !target.conflict) return fieldOf(target, key);
   }
   expand(target);
-  const value = hasOpenFork(target) || !target.isStruct || target.postponed ? use(target) : target;
+  const value = target.hasOpenFork || !target.isStruct || target.postponed ? use(target) : target;
   const isUnderWay = value.state === 'expanding';
   const fault = value.conflict ?? (isUnderWay ? undefined : value.incomplete);
   if (fault) return fault.with({ cause: target });
-  if (hasOpenFork(value) && !isUnderWay) return undefined;
+  if (value.hasOpenFork && !isUnderWay) return undefined;
   if (value.isStruct || value.struct?.fields.has(key)) return fieldOf(value, key);
   if (!(value.kinds & KIND.struct)) return notAStruct(key, describeMerged(value));
   // While its comprehensions are running, it may yet turn out to have the field.

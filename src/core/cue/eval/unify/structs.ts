@@ -1,19 +1,27 @@
-import type { ComputedField, Declaration, Pattern, Presence, Struct } from '../syntax/ast.js';
-import type { Position } from '../syntax/source.js';
-import { Fault, mismatch } from '../values/fault.js';
-import { isRegular, type Key, keyOfName, nameOf } from '../values/keys.js';
-import { KIND } from '../values/kinds.js';
+import type {
+  Comprehension,
+  ComputedField,
+  Declaration,
+  Expression,
+  Pattern,
+  Presence,
+  Struct,
+} from '../../syntax/ast.js';
+import type { Position } from '../../syntax/source.js';
+import { Fault, mismatch } from '../../values/fault.js';
+import { isRegular, type Key, keyOfName, nameOf } from '../../values/keys.js';
+import { KIND } from '../../values/kinds.js';
+import { type Conjunct, Environment } from '../conjunct.js';
+import { add, addConjunct } from '../expand.js';
+import { runClauses } from '../expressions/comprehensions.js';
+import { operand } from '../expressions/evaluate.js';
+import { read } from '../read.js';
+import { describeConcrete } from '../results/describe.js';
+import { lateChangeError } from '../schedule/late-change.js';
+import { defer } from '../schedule/tasks.js';
+import { type PatternConstraint, type StructParts, Vertex } from '../vertex.js';
 import { embeddingMark, hostMark } from './closedness.js';
-import { runClauses } from './comprehensions.js';
-import { type Conjunct, Environment } from './conjunct.js';
-import { describeConcrete } from './describe.js';
-import { add, supply } from './expand.js';
-import { operand } from './expressions.js';
-import { read } from './read.js';
 import { requireKind } from './scalars.js';
-import { defer } from './tasks.js';
-import { tooLate } from './too-late.js';
-import { type StructParts, Vertex } from './vertex.js';
 
 const STRICTNESS: Record<Presence, number> = { optional: 0, required: 1, regular: 2 };
 
@@ -44,16 +52,12 @@ export function addStruct(vertex: Vertex, struct: Struct, conjunct: Conjunct): v
 function addDeclaration(vertex: Vertex, declaration: Declaration, inside: Conjunct): void {
   const { environment } = inside;
   switch (declaration.kind) {
-    case 'field':
-      if (isRegular(declaration.key) && declaration.presence !== 'optional')
-        makeStruct(vertex, declaration.at);
-      addField(
-        vertex,
-        declaration.key,
-        declaration.presence,
-        inside.below(declaration.value, environment, declaration),
-      );
+    case 'field': {
+      const { key, presence, value, at } = declaration;
+      if (isRegular(key) && presence !== 'optional') makeStruct(vertex, at);
+      addField(vertex, key, presence, inside.below(value, environment, declaration));
       break;
+    }
     case 'computed-field':
       makeStruct(vertex, declaration.at);
       defer(vertex, () => addComputedField(vertex, declaration, inside));
@@ -65,24 +69,27 @@ function addDeclaration(vertex: Vertex, declaration: Declaration, inside: Conjun
       partsOf(vertex).ellipses.push(inside.marks);
       break;
     case 'embedding':
-      add(
-        vertex,
-        inside.part(declaration.value, environment, [...inside.marks, embeddingMark(inside.marks)]),
-      );
+      embed(vertex, declaration.value, environment, inside);
       break;
-    case 'comprehension': {
-      vertex.hasBraces = true;
-      const perform = (): Fault | undefined => {
-        const passes = runClauses(declaration.clauses, environment);
-        if (passes instanceof Fault) return passes;
-        for (const pass of passes) {
-          add(vertex, inside.part(declaration.body, pass, [...inside.marks, embeddingMark(inside.marks)]));
-        }
-        return undefined;
-      };
-      defer(vertex, perform, declaration);
-    }
+    case 'comprehension':
+      vertex.mayBeStruct = true;
+      defer(vertex, () => addComprehension(vertex, declaration, inside), declaration);
   }
+}
+
+function embed(vertex: Vertex, value: Expression, environment: Environment, inside: Conjunct): void {
+  add(vertex, inside.part(value, environment, [...inside.marks, embeddingMark(inside.marks)]));
+}
+
+function addComprehension(
+  vertex: Vertex,
+  { clauses, body }: Comprehension,
+  inside: Conjunct,
+): Fault | undefined {
+  const passes = runClauses(clauses, inside.environment);
+  if (passes instanceof Fault) return passes;
+  for (const pass of passes) embed(vertex, body, pass, inside);
+  return undefined;
 }
 
 export function addField(vertex: Vertex, key: Key, presence: Presence, conjunct: Conjunct): void {
@@ -91,12 +98,12 @@ export function addField(vertex: Vertex, key: Key, presence: Presence, conjunct:
   vertex.outline?.push(key);
   const known = fields.get(key);
   const isNew = presence === 'regular' && known?.presence !== 'regular';
-  if (isNew && (missed?.has(key) || (vertex.isListed && isRegular(key)))) {
-    throw tooLate(vertex, `the presence of field ${nameOf(key)}`);
+  if (isNew && (missed?.has(key) || (vertex.isIterated && isRegular(key)))) {
+    throw lateChangeError(vertex, `the presence of field ${nameOf(key)}`);
   }
   if (known) {
     if (STRICTNESS[presence] > STRICTNESS[known.presence]) known.presence = presence;
-    supply(known, conjunct);
+    addConjunct(known, conjunct);
     return;
   }
   const field = new Vertex(vertex.run, vertex, key);
@@ -125,23 +132,17 @@ function addPattern(vertex: Vertex, declaration: Pattern, owner: Conjunct): Faul
   return undefined;
 }
 
-export function applyPattern(pattern: StructParts['patterns'][number], key: Key, field: Vertex): void {
+export function applyPattern(pattern: PatternConstraint, key: Key, field: Vertex): void {
   if (isRegular(key) && matches(pattern.label, nameOf(key)))
-    supply(field, patternConjunct(pattern, nameOf(key)));
+    addConjunct(field, patternConjunct(pattern, nameOf(key)));
 }
 
 /** Without a name, an alias of the label stands for any label that matches. */
-export function patternConjunct(
-  { declaration, label, owner }: StructParts['patterns'][number],
-  name?: string,
-): Conjunct {
+export function patternConjunct({ declaration, label, owner }: PatternConstraint, name?: string): Conjunct {
   const { labelAlias, value } = declaration;
   const { environment } = owner;
   if (!labelAlias) return owner.below(value);
-  return owner.below(
-    value,
-    new Environment(environment, environment.vertex, new Map([[labelAlias, name ?? label]])),
-  );
+  return owner.below(value, environment.withVariable(labelAlias, name ?? label));
 }
 
 function matches(label: Vertex, name: string): boolean {

@@ -1,12 +1,12 @@
 import type { FieldPath, Origin } from '../objects/origin.js';
 import { Conjunct, Environment } from './eval/conjunct.js';
-import { describe } from './eval/describe.js';
-import { collectConflicts, exportData, type PlacedFault } from './eval/export.js';
-import { furtherField } from './eval/lookup.js';
+import { undeclaredField } from './eval/expressions/lookup.js';
 import { faultOf, read } from './eval/read.js';
-import { patternConjunct } from './eval/structs.js';
+import { describe } from './eval/results/describe.js';
+import { collectConflicts, exportData, type PlacedFault } from './eval/results/export.js';
+import { reportFault } from './eval/results/report.js';
+import { patternConjunct } from './eval/unify/structs.js';
 import { Vertex } from './eval/vertex.js';
-import { reportFault } from './report.js';
 import { originOf } from './syntax/source.js';
 import type { CueFault, CueField, CueValue } from './types.js';
 import { isRegular, keyOfName, nameOf } from './values/keys.js';
@@ -29,8 +29,10 @@ export class VertexValue implements CueValue {
   get kind(): CueValue['kind'] {
     const { chosen } = this;
     if (chosen.conflict) return 'conflict';
-    const isConcrete = chosen.isStruct || (!faultOf(chosen) && (chosen.atom !== undefined || chosen.list));
-    return (isConcrete && !chosen.alternatives && kindNames(chosen.kinds)[0]) || 'incomplete';
+    if (chosen.alternatives) return 'incomplete';
+    if (chosen.isStruct) return 'struct';
+    if (faultOf(chosen) || (chosen.atom === undefined && !chosen.list)) return 'incomplete';
+    return kindNames(chosen.kinds)[0] ?? 'incomplete';
   }
 
   get path(): FieldPath {
@@ -96,7 +98,7 @@ export class VertexValue implements CueValue {
     const { list, struct } = this.parts;
     if (list) return list.isOpen ? this.detached(list.rests) : undefined;
     if (!struct || name === undefined) return undefined;
-    const field = this.vertex.run.guard(() => furtherField(this.chosen, keyOfName(name)));
+    const field = this.vertex.run.guard(() => undeclaredField(this.chosen, keyOfName(name)));
     return field.conjuncts.length > 0 || this.hasEllipsis ? new VertexValue(field) : undefined;
   }
 
@@ -137,8 +139,6 @@ export class VertexValue implements CueValue {
   }
 
   private detached(conjuncts: readonly Conjunct[]): CueValue {
-    const vertex = new Vertex(this.vertex.run, this.vertex);
-    vertex.conjuncts = conjuncts.slice();
-    return new VertexValue(vertex);
+    return new VertexValue(this.vertex.detached(conjuncts));
   }
 }

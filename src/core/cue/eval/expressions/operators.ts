@@ -1,13 +1,13 @@
-import { CUE_LIMITS, limitError } from '../limits.js';
-import { checkTextLength, compareAtoms, isAtom, isNumber, textOf } from '../values/atoms.js';
-import { bound, ORDERINGS } from '../values/checks.js';
-import { Decimal } from '../values/decimal.js';
-import { Fault, invalid } from '../values/fault.js';
-import { compileRegexp } from '../values/regexp.js';
-import { describeConcrete } from './describe.js';
+import { CUE_LIMITS, limitError } from '../../limits.js';
+import { compareAtoms, isAtom, isNumber, textOf } from '../../values/atoms.js';
+import { bound, ORDERINGS } from '../../values/checks.js';
+import { Decimal } from '../../values/decimal.js';
+import { Fault, invalid } from '../../values/fault.js';
+import { compileRegexp } from '../../values/regexp.js';
+import { describeConcrete } from '../results/describe.js';
+import { listOf } from '../unify/lists.js';
+import { type Concrete, type Value, Vertex } from '../vertex.js';
 import { equalData } from './equality.js';
-import { listOf } from './lists.js';
-import { type Concrete, type Value, Vertex } from './vertex.js';
 
 const LARGEST_INT = 10n ** BigInt(CUE_LIMITS.digits);
 
@@ -88,13 +88,11 @@ export function integerArithmetic(operator: string, left: bigint, right: bigint)
 /** CUE dropped `+` and `*` on lists in 0.11, but stored definitions still use them. */
 function concatenate(left: Concrete, right: Concrete, near: Vertex): Value | undefined {
   if (typeof left === 'string' && typeof right === 'string') {
-    checkTextLength(left.length + right.length);
-    near.run.spend((left.length + right.length) >> 8);
+    near.run.spendOnText(left.length + right.length);
     return left + right;
   }
   if (left instanceof Uint8Array && right instanceof Uint8Array) {
-    checkTextLength(left.length + right.length);
-    near.run.spend((left.length + right.length) >> 8);
+    near.run.spendOnText(left.length + right.length);
     return Buffer.concat([left, right]);
   }
   if (!(left instanceof Vertex && left.list && right instanceof Vertex && right.list)) return undefined;
@@ -105,8 +103,7 @@ export function repeat(value: Concrete, times: Concrete, near: Vertex): Value | 
   if (typeof times !== 'bigint' || times < 0n) return undefined;
   const count = Math.min(Number(times), Number.MAX_SAFE_INTEGER);
   if (typeof value === 'string' || value instanceof Uint8Array) {
-    checkTextLength(value.length * count);
-    near.run.spend((value.length * count) >> 8);
+    near.run.spendOnText(value.length * count);
     return typeof value === 'string' ? value.repeat(count) : Buffer.alloc(value.length * count, value);
   }
   if (!(value instanceof Vertex) || !value.list) return undefined;

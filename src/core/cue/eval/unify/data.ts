@@ -1,14 +1,14 @@
-import { type Atom, isAtom } from '../values/atoms.js';
-import { Decimal } from '../values/decimal.js';
-import { invalid } from '../values/fault.js';
-import { keyOfName } from '../values/keys.js';
-import { KIND } from '../values/kinds.js';
-import type { Conjunct } from './conjunct.js';
+import { type Atom, isAtom } from '../../values/atoms.js';
+import { Decimal } from '../../values/decimal.js';
+import { invalid } from '../../values/fault.js';
+import { keyOfName } from '../../values/keys.js';
+import { KIND } from '../../values/kinds.js';
+import type { Conjunct } from '../conjunct.js';
+import { Vertex } from '../vertex.js';
 import { addItems } from './lists.js';
 import { addReference } from './references.js';
 import { addAtom, requireKind } from './scalars.js';
 import { addField, makeStruct } from './structs.js';
-import { Vertex } from './vertex.js';
 
 /** Adds one level of data, so that a large input costs only as much as is read of it. */
 export function addData(vertex: Vertex, data: unknown, conjunct: Conjunct): void {

@@ -1,12 +1,12 @@
-import { setOwn } from '../../objects/data.js';
-import type { Atom } from '../values/atoms.js';
-import { Decimal } from '../values/decimal.js';
-import { Fault, invalid, notConcrete } from '../values/fault.js';
-import { isRegular, nameOf } from '../values/keys.js';
+import { setOwn } from '../../../objects/data.js';
+import type { Atom } from '../../values/atoms.js';
+import { Decimal } from '../../values/decimal.js';
+import { Fault, invalid, notConcrete } from '../../values/fault.js';
+import { isRegular, nameOf } from '../../values/keys.js';
+import { concrete, read } from '../read.js';
+import { Vertex } from '../vertex.js';
 import { describe } from './describe.js';
-import { childrenOf } from './inspect.js';
-import { concrete, read } from './read.js';
-import { Vertex } from './vertex.js';
+import { childrenOf } from './find-fault.js';
 
 export interface PlacedFault {
   vertex: Vertex;

@@ -1,9 +1,10 @@
-import { equalAtoms, isAtom } from '../values/atoms.js';
-import { Fault } from '../values/fault.js';
-import { keyOfName } from '../values/keys.js';
-import { allows } from './closedness.js';
-import { concrete, read } from './read.js';
-import { type Concrete, Vertex } from './vertex.js';
+import { equalAtoms, isAtom } from '../../values/atoms.js';
+import { Fault } from '../../values/fault.js';
+import { keyOfName } from '../../values/keys.js';
+import { concrete, read } from '../read.js';
+import { allows } from '../unify/closedness.js';
+import type { Alternative } from '../unify/disjunctions.js';
+import { type Concrete, Vertex } from '../vertex.js';
 
 /** `==`, which compares data: defaults are chosen, and hidden and optional fields do not count. */
 export function equalData(left: Concrete, right: Concrete): boolean | Fault {
@@ -11,8 +12,7 @@ export function equalData(left: Concrete, right: Concrete): boolean | Fault {
   const ours = left.list?.items ?? left.regularFields().map(([, field]) => field);
   const theirs =
     right.list?.items ?? left.regularFields().map(([name]) => right.struct?.fields.get(keyOfName(name)));
-  const theirCount = (right.list?.items ?? right.regularFields()).length;
-  if (left.kinds !== right.kinds || ours.length !== theirCount) return false;
+  if (left.kinds !== right.kinds || ours.length !== right.size) return false;
   left.run.enter();
   let verdict: boolean | Fault = true;
   for (const [index, part] of ours.entries()) {
@@ -39,17 +39,18 @@ export function sameValue(left: Vertex, right: Vertex): boolean {
 }
 
 function sameAlternatives(left: Vertex, right: Vertex): boolean {
-  const [ours, theirs] = [left, right].map((vertex) => {
-    const value = read(vertex);
-    return vertex.alternatives?.length ? vertex.alternatives : [{ value, isDefault: false }];
-  });
-  if (!ours || !theirs || ours.length !== theirs.length) return false;
-  return ours.every((one) =>
-    theirs.some(
-      (other) =>
-        (ours.length === 1 || one.isDefault === other.isDefault) && sameParts(one.value, other.value),
-    ),
-  );
+  const ours = alternativesOf(left);
+  const theirs = alternativesOf(right);
+  if (ours.length !== theirs.length) return false;
+  // Whether an only alternative is marked as the default makes no difference.
+  const isSame = (one: Alternative, other: Alternative): boolean =>
+    (ours.length === 1 || one.isDefault === other.isDefault) && sameParts(one.value, other.value);
+  return ours.every((one) => theirs.some((other) => isSame(one, other)));
+}
+
+function alternativesOf(vertex: Vertex): Alternative[] {
+  const value = read(vertex);
+  return vertex.alternatives?.length ? vertex.alternatives : [{ value, isDefault: false }];
 }
 
 function sameParts(left: Vertex, right: Vertex): boolean {
@@ -76,8 +77,8 @@ function checksOf({ checks = [] }: Vertex): string {
 function sameFields(left: Vertex, right: Vertex): boolean {
   const ours = left.struct?.fields ?? new Map<string, Vertex>();
   const theirs = right.struct?.fields ?? new Map<string, Vertex>();
-  const stranger = new Vertex(left.run);
-  if (ours.size !== theirs.size || allows(left, stranger) !== allows(right, stranger)) return false;
+  const undeclared = new Vertex(left.run);
+  if (ours.size !== theirs.size || allows(left, undeclared) !== allows(right, undeclared)) return false;
   return [...ours].every(([key, field]) => {
     const other = theirs.get(key);
     return other?.presence === field.presence && sameValue(field, other);

@@ -1,10 +1,10 @@
-import type { Position } from '../syntax/source.js';
-import { type Atom, describeAtom, equalAtoms, kindOfAtom } from '../values/atoms.js';
-import { type Check, excludeEachOther } from '../values/checks.js';
-import { Fault, mismatch } from '../values/fault.js';
-import { describeKinds, KIND, type Kinds } from '../values/kinds.js';
-import { describeMerged } from './describe.js';
-import type { Vertex } from './vertex.js';
+import type { Position } from '../../syntax/source.js';
+import { type Atom, describeAtom, equalAtoms, kindOfAtom } from '../../values/atoms.js';
+import { type Check, excludeEachOther } from '../../values/checks.js';
+import { Fault, mismatch } from '../../values/fault.js';
+import { describeKinds, KIND, type Kinds } from '../../values/kinds.js';
+import { describeMerged } from '../results/describe.js';
+import type { Vertex } from '../vertex.js';
 
 export function addAtom(vertex: Vertex, atom: Atom, at: Position | undefined): void {
   const kind = kindOfAtom(atom);

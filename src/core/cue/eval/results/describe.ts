@@ -1,9 +1,9 @@
-import type { Disjunction, Expression } from '../syntax/ast.js';
-import { describeAtom, isAtom } from '../values/atoms.js';
-import { nameOf } from '../values/keys.js';
-import { ALL_KINDS, describeKinds } from '../values/kinds.js';
-import { read } from './read.js';
-import { type Concrete, Vertex } from './vertex.js';
+import type { Disjunction, Expression } from '../../syntax/ast.js';
+import { describeAtom, isAtom } from '../../values/atoms.js';
+import { nameOf } from '../../values/keys.js';
+import { ALL_KINDS, describeKinds } from '../../values/kinds.js';
+import { read } from '../read.js';
+import type { Concrete, Vertex } from '../vertex.js';
 
 /** Lists are described only this deep, which also ends a type that is a list of itself. */
 const LIST_DEPTH = 3;
@@ -28,9 +28,7 @@ function describeOne(value: Vertex, depth: number): string {
   if (items.length > SHOWN_ITEMS) {
     texts.push('...');
   } else if (isOpen) {
-    const rest = new Vertex(value.run, value);
-    rest.conjuncts = rests.slice();
-    const text = describe(rest, depth + 1);
+    const text = describe(value.detached(rests), depth + 1);
     texts.push(text.includes(' ') ? `...(${text})` : `...${text.replace(/^_$/, '')}`);
   }
   return `[${texts.join(', ')}]`;
@@ -73,7 +71,9 @@ function describeText(node: Expression): string {
       return node.rest && node.items.length === 0 ? `[...${describeText(node.rest)}]` : '[...]';
     case 'struct':
       return '{...}';
+    case 'bottom':
+      return '_|_';
     default:
-      return node.kind === 'bottom' ? '_|_' : '...';
+      return '...';
   }
 }

@@ -1,11 +1,11 @@
-import { Fault } from '../values/fault.js';
-import { isDefinition } from '../values/keys.js';
+import { Fault } from '../../values/fault.js';
+import { isDefinition } from '../../values/keys.js';
+import { Conjunct, type Term } from '../conjunct.js';
+import { add, amend } from '../expand.js';
+import { settle } from '../schedule/settle.js';
+import type { Vertex } from '../vertex.js';
 import { copiedMarks, enterDefinition } from './closedness.js';
-import { Conjunct, type Term } from './conjunct.js';
-import { add, amend } from './expand.js';
 import { addAtom } from './scalars.js';
-import { settle } from './settle.js';
-import type { Vertex } from './vertex.js';
 
 /** The references that a conjunct came through, latest first. They reveal a value that contains itself. */
 export interface Trail {
@@ -44,8 +44,8 @@ export function addReference(vertex: Vertex, target: Vertex, via: Conjunct): voi
   };
   const known = target.conjuncts.slice();
   if (!target.isSettled) {
-    target.followers ??= [];
-    target.followers.push((late) => amend(vertex, () => copy(late)));
+    target.subscribers ??= [];
+    target.subscribers.push((late) => amend(vertex, () => copy(late)));
   }
   for (const conjunct of known) copy(conjunct);
 }

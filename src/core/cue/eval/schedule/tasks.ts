@@ -1,9 +1,9 @@
-import type { Comprehension } from '../syntax/ast.js';
-import type { Fault } from '../values/fault.js';
-import { amend } from './expand.js';
+import type { Comprehension } from '../../syntax/ast.js';
+import type { Fault } from '../../values/fault.js';
+import { amend } from '../expand.js';
+import type { Vertex } from '../vertex.js';
 import { type Outline, sortFields } from './field-order.js';
 import { reachOf } from './reach.js';
-import type { Vertex } from './vertex.js';
 
 /** Work that must evaluate something before it can add to its vertex: a reference, a label, a comprehension. */
 export interface Task {
@@ -22,19 +22,20 @@ export function defer(vertex: Vertex, perform: Task['perform'], comprehension?: 
 }
 
 /**
- * Runs every task, those that other tasks add included. A comprehension that names its fields is run on demand
- * by whoever reads one. Nobody can know to demand the others, so they go first.
+ * Runs every task, those that other tasks add included. Plain tasks go first, then comprehensions that may add
+ * any field. One that names its fields can go last, since whoever reads such a field runs it on demand.
  */
 export function runTasks(vertex: Vertex): void {
   const { tasks } = vertex;
   if (!tasks) return;
-  let plain = 0;
-  let unforeseeable = 0;
+  // Three passes over one list, which grows meanwhile. A pass moves on only when the earlier ones are at its end.
+  let nextPlain = 0;
+  let nextDynamic = 0;
   for (const task of tasks) {
-    while (unforeseeable < tasks.length) {
-      for (; plain < tasks.length; plain++) runIfPlain(vertex, tasks[plain]);
-      const next = tasks[unforeseeable++];
-      if (next?.comprehension && reachOf(next.comprehension).isUnknown) runTask(vertex, next);
+    while (nextDynamic < tasks.length) {
+      while (nextPlain < tasks.length) runIfPlain(vertex, tasks[nextPlain++]);
+      const candidate = tasks[nextDynamic++];
+      if (candidate?.comprehension && reachOf(candidate.comprehension).isUnknown) runTask(vertex, candidate);
     }
     runTask(vertex, task);
   }

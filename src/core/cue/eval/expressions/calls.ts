@@ -1,29 +1,30 @@
-import { nearest } from '../../objects/suggest.js';
-import { Arguments, type Builtin, BuiltinFailure } from '../library/builtin.js';
-import { PACKAGES } from '../library/packages.js';
-import { unsupportedError } from '../limits.js';
-import type { Call, Expression, Selector } from '../syntax/ast.js';
-import { originOf } from '../syntax/source.js';
-import { checkTextLength, isAtom } from '../values/atoms.js';
-import { Check } from '../values/checks.js';
-import { Fault, invalid } from '../values/fault.js';
-import { nameOf } from '../values/keys.js';
-import type { Environment } from './conjunct.js';
-import { describeConcrete } from './describe.js';
-import { evaluate, toConcrete } from './expressions.js';
+import { getOwn } from '../../../objects/data.js';
+import { nearest } from '../../../objects/suggest.js';
+import { Arguments, type Builtin, BuiltinFailure } from '../../library/builtin.js';
+import { PACKAGES } from '../../library/packages.js';
+import { unsupportedError } from '../../limits.js';
+import type { Call, Expression, Selector } from '../../syntax/ast.js';
+import { originOf } from '../../syntax/source.js';
+import { isAtom } from '../../values/atoms.js';
+import { Check } from '../../values/checks.js';
+import { Fault, invalid } from '../../values/fault.js';
+import { nameOf } from '../../values/keys.js';
+import type { Environment } from '../conjunct.js';
+import { describeConcrete } from '../results/describe.js';
+import { type Value, Vertex } from '../vertex.js';
+import { evaluate, toConcrete } from './evaluate.js';
 import { select } from './lookup.js';
-import { type Value, Vertex } from './vertex.js';
 
 function importPathOf({ target }: Selector): string | undefined {
   return target.kind === 'identifier' && target.binding?.kind === 'import' ? target.binding.path : undefined;
 }
 
-/** An import that cannot be had fails here, on use, so that the rest of the file stays usable. */
+/** An unsupported import fails here, on use, so that the rest of the file stays usable. */
 function libraryMember(selector: Selector, path: string): Builtin {
   const members = PACKAGES.get(path);
   const name = nameOf(selector.key);
   if (!members) throw unsupportedError(`the package "${path}"`, originOf(selector.at));
-  const builtin = Object.hasOwn(members, name) ? members[name] : undefined;
+  const builtin = getOwn(members, name);
   if (builtin) return builtin;
   const meant = nearest(name, Object.keys(members));
   throw unsupportedError(`${path}.${name}`, originOf(selector.at), meant && `Did you mean ${path}.${meant}?`);
@@ -33,8 +34,8 @@ function libraryMember(selector: Selector, path: string): Builtin {
 export function importedMember(selector: Selector, { vertex }: Environment): Value | undefined {
   const path = importPathOf(selector);
   if (path === undefined) return undefined;
-  const own = PACKAGES.has(path) ? undefined : vertex.run.importPackage(path);
-  if (own) return select(own, selector.key);
+  const cuePackage = PACKAGES.has(path) ? undefined : vertex.run.importPackage(path);
+  if (cuePackage) return select(cuePackage, selector.key);
   return apply(libraryMember(selector, path), nameOfCallee(selector), [], vertex);
 }
 
@@ -79,14 +80,11 @@ function apply(builtin: Builtin, name: string, values: Value[], near: Vertex): V
 function invoke(builtin: Builtin, name: string, values: Value[], near: Vertex): Value {
   try {
     const result = builtin.run(new Arguments(name, values, near));
-    if (typeof result === 'string' || result instanceof Uint8Array) {
-      checkTextLength(result.length);
-      near.run.spend(result.length >> 8);
-    }
+    if (typeof result === 'string' || result instanceof Uint8Array) near.run.spendOnText(result.length);
     if (typeof result === 'number') return BigInt(result);
     const isValue =
       isAtom(result) || result instanceof Vertex || result instanceof Fault || result instanceof Check;
-    return isValue ? result : near.holding({ kind: 'data', data: result });
+    return isValue ? result : near.unifying([result]);
   } catch (error) {
     if (error instanceof BuiltinFailure) return error.fault;
     throw error;

@@ -1,13 +1,13 @@
-import { UserError } from '../../objects/errors.js';
-import { describePath } from '../../objects/origin.js';
-import { originOf } from '../syntax/source.js';
-import type { Vertex } from './vertex.js';
+import { UserError } from '../../../objects/errors.js';
+import { describePath } from '../../../objects/origin.js';
+import { originOf } from '../../syntax/source.js';
+import type { Vertex } from '../vertex.js';
 
 /**
  * A comprehension has changed a value that was already computed from. This ends the evaluation: as a mere fault
  * it could be swallowed by a disjunction or by `!= _|_`, and the stale result would stay.
  */
-export function tooLate(vertex: Vertex, what: string): UserError {
+export function lateChangeError(vertex: Vertex, what: string): UserError {
   const path = describePath(vertex.path);
   return new UserError(
     `In ${path || 'the file'}, ${what} is changed by a comprehension that depends on it.`,

@@ -1,15 +1,13 @@
-import { describePath } from '../objects/origin.js';
-import type { PlacedFault } from './eval/export.js';
-import type { Vertex } from './eval/vertex.js';
-import { originOf } from './syntax/source.js';
-import type { CueFault } from './types.js';
+import { describePath } from '../../../objects/origin.js';
+import { originOf } from '../../syntax/source.js';
+import type { CueFault } from '../../types.js';
+import type { Vertex } from '../vertex.js';
+import type { PlacedFault } from './export.js';
 
-/** The field at the end of the references that lead away from a vertex. */
+/** The last field that a vertex's references lead to, or the vertex itself. */
 function referencedBy(vertex: Vertex): Vertex {
-  return (
-    vertex.sources?.findLast(({ target }) => target.label !== undefined && !isTemplate(target))?.target ??
-    vertex
-  );
+  const source = vertex.sources?.findLast(({ target }) => target.label !== undefined && !isTemplate(target));
+  return source?.target ?? vertex;
 }
 
 /** A definition or hidden field only lends its shape, so the fault is with the field that uses it. */
@@ -20,7 +18,8 @@ function isTemplate(vertex: Vertex): boolean {
 export function reportFault({ vertex, fault }: PlacedFault): CueFault {
   const { at, cause = vertex, missing } = fault.details;
   const { path } = vertex;
-  const causePath = missing === undefined ? referencedBy(cause).path : [...referencedBy(cause).path, missing];
+  const holderPath = referencedBy(cause).path;
+  const causePath = missing === undefined ? holderPath : [...holderPath, missing];
   const declared = vertex.conjuncts.find(({ term }) => term.at);
   return {
     kind: fault.kind,

@@ -1,14 +1,14 @@
-import type { List } from '../syntax/ast.js';
-import type { Position } from '../syntax/source.js';
-import { Fault, mismatch } from '../values/fault.js';
-import { KIND } from '../values/kinds.js';
-import { runClauses } from './comprehensions.js';
-import type { Conjunct } from './conjunct.js';
-import { supply } from './expand.js';
+import type { List } from '../../syntax/ast.js';
+import type { Position } from '../../syntax/source.js';
+import { Fault, mismatch } from '../../values/fault.js';
+import { KIND } from '../../values/kinds.js';
+import type { Conjunct } from '../conjunct.js';
+import { addConjunct } from '../expand.js';
+import { runClauses } from '../expressions/comprehensions.js';
+import { lateChangeError } from '../schedule/late-change.js';
+import { defer } from '../schedule/tasks.js';
+import { type Value, Vertex } from '../vertex.js';
 import { requireKind } from './scalars.js';
-import { defer } from './tasks.js';
-import { tooLate } from './too-late.js';
-import { type Value, Vertex } from './vertex.js';
 
 export function addList(vertex: Vertex, list: List, conjunct: Conjunct): void {
   if (!requireKind(vertex, KIND.list, list.at)) return;
@@ -39,7 +39,7 @@ export function addItems(vertex: Vertex, given: Conjunct[], rest: Conjunct | und
     );
     return;
   }
-  if (vertex.isListed && given.length > items.length) throw tooLate(vertex, 'the length');
+  if (vertex.isIterated && given.length > items.length) throw lateChangeError(vertex, 'the length');
   vertex.run.spend(given.length);
   while (items.length < given.length) {
     const item = new Vertex(vertex.run, vertex, items.length);
@@ -48,7 +48,7 @@ export function addItems(vertex: Vertex, given: Conjunct[], rest: Conjunct | und
   }
   items.forEach((item, index) => {
     const conjunct = given[index] ?? rest;
-    if (conjunct) supply(item, conjunct);
+    if (conjunct) addConjunct(item, conjunct);
   });
   if (rest) rests.push(rest);
   else vertex.list.isOpen = false;
@@ -59,7 +59,7 @@ function describeLength(length: number, isOpen: boolean): string {
 }
 
 /** A closed list of values that are already computed. */
-export function listOf(values: readonly Value[], beside: Vertex): Vertex {
-  beside.run.spend(values.length);
-  return beside.holding({ kind: 'data', data: values });
+export function listOf(values: readonly Value[], near: Vertex): Vertex {
+  near.run.spend(values.length);
+  return near.unifying([values]);
 }

@@ -1,10 +1,10 @@
-import type { Clause, ForClause } from '../syntax/ast.js';
-import { Fault, mismatch } from '../values/fault.js';
-import { isRegular, nameOf } from '../values/keys.js';
-import { Environment } from './conjunct.js';
-import { describeConcrete } from './describe.js';
-import { operand } from './expressions.js';
-import { type Value, Vertex } from './vertex.js';
+import type { Clause, ForClause } from '../../syntax/ast.js';
+import { Fault, mismatch } from '../../values/fault.js';
+import { isRegular, nameOf } from '../../values/keys.js';
+import { Environment } from '../conjunct.js';
+import { describeConcrete } from '../results/describe.js';
+import { type Value, Vertex } from '../vertex.js';
+import { operand } from './evaluate.js';
 
 /** The environment of each pass that reaches the body. If any pass fails, there are none. */
 export function runClauses(clauses: readonly Clause[], start: Environment): Environment[] | Fault {
@@ -23,7 +23,7 @@ export function runClauses(clauses: readonly Clause[], start: Environment): Envi
 function runClause(clause: Clause, pass: Environment, next: Environment[]): Fault | undefined {
   if (clause.kind === 'for') return runFor(clause, pass, next);
   if (clause.kind === 'let') {
-    next.push(new Environment(pass, pass.vertex, new Map([[clause.name, Vertex.of(clause.value, pass)]])));
+    next.push(pass.withVariable(clause.name, Vertex.of(clause.value, pass)));
     return undefined;
   }
   const condition = operand(clause.condition, pass);
@@ -50,7 +50,8 @@ function runFor(clause: ForClause, pass: Environment, next: Environment[]): Faul
   for (const [key, value] of entries) {
     const variables = new Map<string, Value>();
     if (clause.keyName) variables.set(clause.keyName, key);
-    next.push(new Environment(pass, pass.vertex, variables.set(clause.valueName, value)));
+    variables.set(clause.valueName, value);
+    next.push(new Environment(pass, pass.vertex, variables));
   }
   return undefined;
 }

@@ -1,10 +1,10 @@
-import { CLOSE } from '../library/predeclared.js';
-import type { Call } from '../syntax/ast.js';
-import { Fault } from '../values/fault.js';
-import { isRegular, type Key, nameOf } from '../values/keys.js';
-import type { Conjunct } from './conjunct.js';
+import { CLOSE } from '../../library/predeclared.js';
+import type { Call } from '../../syntax/ast.js';
+import { Fault } from '../../values/fault.js';
+import { isRegular, type Key, nameOf } from '../../values/keys.js';
+import type { Conjunct } from '../conjunct.js';
+import type { Vertex } from '../vertex.js';
 import { makeStruct } from './structs.js';
-import type { Vertex } from './vertex.js';
 
 /**
  * A conjunct carries a mark, outermost first, for each definition, `close` and embedding that it came through.
@@ -59,67 +59,70 @@ export function closedOnce(
 }
 
 /** A closing mark, and the embeddings that lead to it. */
-interface Closure {
+interface Restriction {
   mark: Mark;
   embeddings: Mark[];
 }
 
-function closuresOf(vertex: Vertex): Closure[] {
-  const closures: Closure[] = [];
+function closes(mark: Mark, vertex: Vertex): boolean {
+  return mark.closes === 'all-levels' || (mark.closes === 'one-level' && mark.vertex === vertex);
+}
+
+function restrictionsOf(vertex: Vertex): Restriction[] {
+  const restrictions: Restriction[] = [];
   for (const marks of vertex.struct?.braces ?? []) {
     for (let index = marks.lastIndexOf(DETACHED) + 1; index < marks.length; index++) {
       const mark = marks[index];
-      if (!mark || mark.closes === 'nothing' || (mark.closes === 'one-level' && mark.vertex !== vertex))
-        continue;
-      if (closures.some((known) => known.mark === mark)) continue;
-      closures.push({ mark, embeddings: marks.slice(0, index).filter(({ host }) => host) });
+      if (!mark || !closes(mark, vertex) || restrictions.some((known) => known.mark === mark)) continue;
+      restrictions.push({ mark, embeddings: marks.slice(0, index).filter(({ host }) => host) });
     }
   }
-  vertex.run.spend((closures.length * closures.length) >> 5);
-  return closures;
+  vertex.run.spend((restrictions.length * restrictions.length) >> 5);
+  return restrictions;
 }
 
-function admits({ mark, embeddings }: Closure, marks: readonly Mark[]): boolean {
+function admits({ mark, embeddings }: Restriction, marks: readonly Mark[]): boolean {
   if (marks.includes(mark)) return true;
   return embeddings.some(
     (embedding) => embedding.host && marks.includes(embedding.host) && !marks.includes(embedding),
   );
 }
 
-function tightClosuresOf(vertex: Vertex): Closure[] {
+/** Those that no `...` lifts. */
+function activeRestrictionsOf(vertex: Vertex): Restriction[] {
   const ellipses = vertex.struct?.ellipses ?? [];
-  return closuresOf(vertex).filter((closure) => !ellipses.some((marks) => admits(closure, marks)));
+  return restrictionsOf(vertex).filter(
+    (restriction) => !ellipses.some((marks) => admits(restriction, marks)),
+  );
 }
 
-function allowedBy(closure: Closure, field: Vertex): boolean {
-  return field.conjuncts.some(({ marks }) => admits(closure, marks));
+function allowedBy(restriction: Restriction, field: Vertex): boolean {
+  return field.conjuncts.some(({ marks }) => admits(restriction, marks));
 }
 
 /** Whether a field, which holds the conjuncts of the patterns that match it, could be added to a struct. */
 export function allows(vertex: Vertex, field: Vertex): boolean {
-  return tightClosuresOf(vertex).every((closure) => allowedBy(closure, field));
+  return activeRestrictionsOf(vertex).every((restriction) => allowedBy(restriction, field));
 }
-
-const NOT_ALLOWED = 'not-allowed';
 
 export function checkClosedness(vertex: Vertex): void {
   // A comprehension that could not run might have declared any field.
   if (!vertex.struct?.braces.length || vertex.incomplete || vertex.postponed) return;
-  const closures = tightClosuresOf(vertex);
+  const restrictions = activeRestrictionsOf(vertex);
   for (const [key, field] of vertex.struct.fields) {
-    if (field.conflict?.reason === NOT_ALLOWED) field.conflict = undefined;
-    const refuses = (closure: Closure): boolean =>
-      !allowedBy(closure, field) && !isOpenedAbove(vertex, closure);
-    if (isRegular(key) && closures.some(refuses)) field.fail(notAllowed(key, field));
+    if (field.conflict?.reason === 'not-allowed') field.conflict = undefined;
+    const refuses = (restriction: Restriction): boolean =>
+      !allowedBy(restriction, field) && !isOpenedAbove(vertex, restriction);
+    if (isRegular(key) && restrictions.some(refuses)) field.fail(notAllowed(key, field));
   }
 }
 
 /** In `{#A, #B}`, a `...` in `#B` stands for any value of a field that only `#A` declares, and so opens it. */
-function isOpenedAbove(vertex: Vertex, closure: Closure): boolean {
+function isOpenedAbove(vertex: Vertex, restriction: Restriction): boolean {
   for (let field = vertex; field.container; field = field.container) {
     for (const marks of field.container.struct?.ellipses ?? []) {
       const embedding = marks.findLast(({ host }) => host);
-      if (embedding && admits(closure, marks) && isOnlyInSiblings(field, embedding)) return true;
+      if (embedding && admits(restriction, marks) && isOnlyInSiblings(field, embedding)) return true;
     }
   }
   return false;
@@ -134,5 +137,5 @@ function isOnlyInSiblings(field: Vertex, embedding: Mark): boolean {
 
 function notAllowed(key: Key, field: Vertex): Fault {
   const at = field.conjuncts[0]?.declaration?.at;
-  return new Fault('conflict', NOT_ALLOWED, `field ${nameOf(key)} is not allowed`, { at });
+  return new Fault('conflict', 'not-allowed', `field ${nameOf(key)} is not allowed`, { at });
 }

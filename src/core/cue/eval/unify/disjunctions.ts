@@ -1,14 +1,14 @@
-import type { Disjunction, Expression } from '../syntax/ast.js';
-import { equalAtoms, kindOfAtom } from '../values/atoms.js';
-import { type Fault, mismatch } from '../values/fault.js';
-import { Conjunct } from './conjunct.js';
-import { describeMerged, describeTerms } from './describe.js';
-import { sameValue } from './equality.js';
-import { add, expand } from './expand.js';
-import { findFault } from './inspect.js';
-import { Vertex } from './vertex.js';
+import type { Disjunction, Expression } from '../../syntax/ast.js';
+import { equalAtoms, kindOfAtom } from '../../values/atoms.js';
+import { type Fault, mismatch } from '../../values/fault.js';
+import { Conjunct } from '../conjunct.js';
+import { add, expand } from '../expand.js';
+import { sameValue } from '../expressions/equality.js';
+import { describeMerged, describeTerms } from '../results/describe.js';
+import { findFault } from '../results/find-fault.js';
+import { Vertex } from '../vertex.js';
 
-/** A disjunction as one vertex meets it. Each trial meets it anew, and knows it by these three fields. */
+/** One occurrence of a disjunction among a vertex's conjuncts. All but `taken` identify it from trial to trial. */
 export interface Fork {
   disjunction: Disjunction;
   within: Choice | undefined;
@@ -16,6 +16,7 @@ export interface Fork {
   taken: Choice | undefined;
 }
 
+/** The alternative of a fork that a trial takes. */
 export interface Choice {
   fork: Fork;
   index: number;
@@ -63,8 +64,8 @@ export function chooseAlternatives(vertex: Vertex): Alternative[] {
   const alternatives: Alternative[] = [];
   for (const value of outcome.survivors) {
     vertex.run.spend(alternatives.length >> 3);
-    const twin = alternatives.find((other) => sameValue(other.value, value));
-    if (twin) twin.isDefault ||= defaults.has(value);
+    const duplicate = alternatives.find((other) => sameValue(other.value, value));
+    if (duplicate) duplicate.isDefault ||= defaults.has(value);
     else alternatives.push({ value, isDefault: defaults.has(value) });
   }
   if (alternatives.length === 0)
@@ -101,12 +102,15 @@ function isRuledOut(term: Expression, { atom, kinds }: Vertex): boolean {
   return !(kinds & kindOfAtom(term.value)) || (atom !== undefined && !equalAtoms(atom, term.value));
 }
 
+/** What a choice is with regard to defaults. `unmarked` is for a disjunction that has none. */
 type Mode = 'default' | 'other' | 'unmarked';
 
 /** A default of the whole is a default of every disjunction that still has one. */
 function defaultsAmong(survivors: Vertex[]): Set<Vertex> {
   const withDefault = new Map<Fork, boolean>();
-  const hasDefault = (fork: Fork): boolean => {
+
+  /** Whether any survivor takes a default of this fork. */
+  function hasDefault(fork: Fork): boolean {
     const isTakenAsDefault = (trial: Vertex): boolean =>
       (trial.choices ?? []).some(
         (choice) => sameFork(choice.fork, fork) && ownMode(trial, choice) === 'default',
@@ -114,19 +118,23 @@ function defaultsAmong(survivors: Vertex[]): Set<Vertex> {
     const answer = withDefault.get(fork) ?? survivors.some(isTakenAsDefault);
     withDefault.set(fork, answer);
     return answer;
-  };
-  const ownMode = (trial: Vertex, choice: Choice): Mode => {
+  }
+
+  function ownMode(trial: Vertex, choice: Choice): Mode {
     const { terms } = choice.fork.disjunction;
     const nested = modeWithin(trial, choice);
     if (!terms.some(({ isDefault }) => isDefault)) return nested;
     return terms[choice.index]?.isDefault && nested !== 'other' ? 'default' : 'other';
-  };
-  const modeWithin = (trial: Vertex, within: Choice | undefined): Mode => {
+  }
+
+  /** The joint mode of the choices directly inside an alternative, or of the outermost ones. */
+  function modeWithin(trial: Vertex, within: Choice | undefined): Mode {
     trial.run.spend(1);
     const deciding = (trial.choices ?? []).filter(({ fork }) => fork.within === within && hasDefault(fork));
     if (deciding.length === 0) return 'unmarked';
     return deciding.every((choice) => ownMode(trial, choice) === 'default') ? 'default' : 'other';
-  };
+  }
+
   return new Set(survivors.filter((trial) => modeWithin(trial, undefined) === 'default'));
 }
 
@@ -138,15 +146,15 @@ function sameFork(left: Fork, right: Fork): boolean {
 
 /** The value of a disjunction of which nothing is left. */
 function explainFailure(vertex: Vertex, { failures }: Outcome): Vertex {
-  const curable = failures.filter(({ trial }) => !findFault(trial, 'conflicts'));
-  const [onlyCurable] = curable;
-  if (onlyCurable && curable.length === 1) return onlyCurable.trial;
+  const incomplete = failures.filter(({ trial }) => !findFault(trial, 'conflicts'));
+  const [firstIncomplete] = incomplete;
+  if (firstIncomplete && incomplete.length === 1) return firstIncomplete.trial;
 
   // The alternative of the right kind with the fewest faults is most likely the one that was meant.
   const [nearest] = failures
     .filter(({ trial }) => !trial.conflict)
-    .sort((a, b) => misfit(a.trial) - misfit(b.trial));
-  if (nearest && curable.length === 0) return nearest.trial;
+    .sort((a, b) => conflictScore(a.trial) - conflictScore(b.trial));
+  if (nearest && incomplete.length === 0) return nearest.trial;
 
   const failed = new Vertex(vertex.run, vertex.parent, vertex.label);
   failed.state = 'expanded';
@@ -156,13 +164,13 @@ function explainFailure(vertex: Vertex, { failures }: Outcome): Vertex {
   const found = describeMerged(vertex);
   const expected = disjunction ? describeTerms(disjunction) : '_';
   const isUnconstrained = found === '_' && failures.length > 0;
-  const fault = onlyCurable?.fault ?? (isUnconstrained ? failures[0]?.fault : undefined);
+  const fault = firstIncomplete?.fault ?? (isUnconstrained ? failures[0]?.fault : undefined);
   failed.fail(fault ?? mismatch(expected, found, disjunction?.at));
   return failed;
 }
 
 /** A wrong constant, such as `type: "pvc"`, shows more surely than other faults that another shape was meant. */
-function misfit(trial: Vertex): number {
+function conflictScore(trial: Vertex): number {
   let total = 0;
   for (const [, field] of trial.regularFields()) {
     if (!findFault(field, 'conflicts')) continue;

@@ -1,5 +1,5 @@
-import type { Key } from '../values/keys.js';
-import type { Vertex } from './vertex.js';
+import type { Key } from '../../values/keys.js';
+import type { Vertex } from '../vertex.js';
 
 /** The fields of a vertex in the order of the text, with a nested outline in the place of each task. */
 export type Outline = (Key | Outline)[];
