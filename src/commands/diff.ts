@@ -3,9 +3,9 @@ import { KeelsonCommand } from '../cli/command.js';
 import { appFlags, releaseFlags } from '../cli/delivery/flags.js';
 import { openSources, planOptions, readingSession } from '../cli/delivery/open.js';
 import { EXIT } from '../cli/exit-codes.js';
+import { diff } from '../core/deliver/diff.js';
 import type { App } from '../core/deliver/model/app.js';
-import { hasPendingChanges, planRelease } from '../core/deliver/plan/plan.js';
-import { type PlanSummary, summarise } from '../core/deliver/plan/summary.js';
+import type { PlanSummary } from '../core/deliver/plan/summary.js';
 import { releaseOf } from '../core/deliver/sources/release.js';
 import { formatPlan } from '../ui/delivery/plan.js';
 import { theme } from '../ui/theme.js';
@@ -32,16 +32,13 @@ the result over the live graph. Writes nothing. Exits with 1 if up would refuse 
     const { flags } = await this.parse(Diff);
     const opened = await openSources(flags);
     const { app, clusters, sources } = opened;
-    const release = await releaseOf(
-      { objects: sources.objects, oamApps: sources.oam?.oamApps ?? [] },
-      clusters,
-    );
-    const plan = await planRelease(readingSession(opened), release, await planOptions(flags, opened));
-    const summary = summarise(plan);
+    const release = await releaseOf(sources, clusters);
+    const options = await planOptions(flags, opened);
+    const { summary, hasPendingChanges } = await diff(readingSession(opened), release, options);
     this.print(() => formatPlan(summary, { app, context: clusters.home.context }, theme));
-    if (!this.jsonEnabled()) this.report(plan.findings);
-    if (plan.findings.some(({ severity }) => severity === 'error')) this.markFailed();
-    else if (flags['exit-code'] && hasPendingChanges(plan)) process.exitCode = EXIT.changesPending;
+    if (!this.jsonEnabled()) this.report(summary.findings);
+    if (summary.findings.some(({ severity }) => severity === 'error')) this.markFailed();
+    else if (flags['exit-code'] && hasPendingChanges) process.exitCode = EXIT.changesPending;
     return { app, ...summary };
   }
 }

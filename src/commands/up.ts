@@ -1,8 +1,8 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import { KeelsonCommand } from '../cli/command.js';
+import { requireApplication } from '../cli/delivery/controller.js';
 import { appFlags, releaseFlags, runFlags } from '../cli/delivery/flags.js';
 import { sourceOptions } from '../cli/flags.js';
-import { requireApplication } from '../core/deliver/sources/deploy-file.js';
 import type { UpResult } from '../core/deliver/up.js';
 import type { KubeObject } from '../core/objects/object.js';
 import { writeYamlStream } from '../core/objects/yaml/write.js';

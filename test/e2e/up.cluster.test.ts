@@ -148,7 +148,8 @@ describe.skipIf(noCluster())('up', () => {
   });
 
   test('--controller applies the Application and its HealthScope, and writes .vela/deploy.yaml', async () => {
-    const { keelson, cwd, owned, cluster } = await project({ 'vela.yaml': APPFILE });
+    const files = { 'vela.yaml': APPFILE, '.vela/deploy.yaml': '# Left by vela up, for all to read.' };
+    const { keelson, cwd, owned, cluster } = await project(files);
     const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
     const versions = ['v1beta1', 'v1alpha2'].map((name) => ({
       name,

@@ -1,9 +1,10 @@
-import { requireApplication, writeDeployFile } from '../../core/deliver/sources/deploy-file.js';
+import { writeDeployFile } from '../../core/deliver/sources/deploy-file.js';
 import { buildImages } from '../../core/deliver/sources/images.js';
-import { releaseOf } from '../../core/deliver/sources/release.js';
+import { plainRelease, releaseOf } from '../../core/deliver/sources/release.js';
 import { type UpResult, up } from '../../core/deliver/up.js';
 import type { ImageBuild, OamVersion } from '../../core/oam/application/model.js';
 import type { LoadedSources } from '../../core/sources/load.js';
+import { requireApplication } from './controller.js';
 import type { RunFlags } from './flags.js';
 import { openSources } from './open.js';
 import { runWithTerminal } from './terminal.js';
@@ -13,10 +14,9 @@ type UpFlags = RunFlags & { resume?: boolean; 'skip-build'?: boolean };
 /** `up`: renders the sources and ships their objects. */
 export async function shipObjects(flags: UpFlags): Promise<UpResult> {
   const opened = await openSources(flags);
-  const { objects, oam } = opened.sources;
   const builds = buildsOf(opened.sources, flags);
   return runWithTerminal(opened, flags, async ({ session, options, ask }) => {
-    const release = await releaseOf({ objects, oamApps: oam?.oamApps ?? [] }, session.clusters, ask);
+    const release = await releaseOf(opened.sources, session.clusters, ask);
     const prepare = builds.length > 0 ? (): Promise<void> => buildImages(builds, session) : undefined;
     return up(session, release, { ...options, prepare, resume: flags.resume });
   });
@@ -28,13 +28,12 @@ export async function shipApplication(flags: UpFlags, oamVersion?: OamVersion): 
   const { objects, oam } = opened.sources;
   const manifests = (oam?.objects ?? []).map(({ object }) => object);
   requireApplication(manifests);
-  const release = { objects: objects.map((source) => ({ source })), checks: [] };
   return runWithTerminal(opened, flags, ({ session, options }) => {
     async function prepare(): Promise<void> {
       await buildImages(buildsOf(opened.sources, flags), session);
       await writeDeployFile(manifests, process.cwd());
     }
-    return up(session, release, { ...options, prepare });
+    return up(session, plainRelease(objects), { ...options, prepare });
   });
 }
 

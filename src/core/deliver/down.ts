@@ -32,14 +32,15 @@ export async function down(session: Session, options: RunOptions): Promise<DownR
   const approval = new Approval(makePlan, options);
   const first = await makePlan();
   approval.show(first);
-  const plan = await approval.carryOut(session, await approval.confirm(first), async (current, context) => {
+  const confirmed = await approval.confirm(first);
+  const plan = await approval.carryOut(session, confirmed, async (current, context) => {
     await removeApp(current.ledger, current.removals, context);
     return current;
   });
   failIfErrors(unreadableProblems(plan.removals, 'error'));
-  const home = appNamespaceAmong(plan.removals, session.app);
-  if (home && wait) {
-    const lingering = await awaitGone(session, [home], timeoutMs);
+  const namespace = appNamespaceAmong(plan.removals, session.app);
+  if (namespace && wait) {
+    const lingering = await awaitGone(session, [namespace], timeoutMs);
     failIfErrors([...lingering].map(({ entry }) => stillThere(entry.address, timeoutMs)));
   }
   return { app: session.app, ...summarise(plan) };
@@ -47,29 +48,27 @@ export async function down(session: Session, options: RunOptions): Promise<DownR
 
 async function removeApp(ledger: Ledger, removals: readonly Removal[], context: WriteContext): Promise<void> {
   const { session, lease } = context;
-  const home = appNamespaceAmong(removals, session.app);
+  const namespace = appNamespaceAmong(removals, session.app);
   const revision = ledger.beginRevision(NOTHING, 0);
   ledger.checks = [];
   ledger.suspension = undefined;
   await ledger.save();
   await savingLedger(ledger, lease, async () => {
+    // Saved if the removal throws.
     revision.status = 'failed';
-    await removeAll(
-      removals.filter((removal) => removal !== home),
-      ledger.entries,
-      context,
-    );
+    const others = removals.filter((removal) => removal !== namespace);
+    await removeAll(others, ledger.entries, context);
     // Snapshots hold the app's Secrets, which must not outlive it.
     ledger.revisions = [{ ...revision, status: 'removed' }];
   });
-  if (home) {
+  if (namespace) {
     // This takes the ledger and the lease with it, so it comes last.
-    await session.clusters.home.delete(home.entry.address, {
-      preconditions: { uid: home.live?.metadata.uid },
+    await session.clusters.home.delete(namespace.entry.address, {
+      preconditions: { uid: namespace.live?.metadata.uid },
     });
-    session.report({ type: 'done', id: describeAddress(home.entry.address), outcome: 'deleted' });
+    session.report({ type: 'done', id: describeAddress(namespace.entry.address), outcome: 'deleted' });
   }
-  if (home || ledger.entries.size === 0) await ledger.destroy();
+  if (namespace || ledger.entries.size === 0) await ledger.destroy();
 }
 
 function appNamespaceAmong(removals: readonly Removal[], app: App): Removal | undefined {

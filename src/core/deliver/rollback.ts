@@ -1,3 +1,4 @@
+import { append } from '../objects/data.js';
 import { UserError } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
 import type { RunOptions } from './execute/approval.js';
@@ -27,18 +28,15 @@ export async function rollback(
 
 /** Each wave waits for the one before, which keeps the order that the sources had asked for. */
 function objectsOf({ waves }: Snapshot): Wanted[] {
+  const objects: Wanted[] = [];
   let previous: SourcedObject[] = [];
-  return waves
-    .filter((wave) => wave.length > 0)
-    .flatMap((wave) => {
-      const after = [previous];
-      const wanted = wave.map(({ object, ...place }) => ({
-        source: { object, origin: {}, after },
-        ...place,
-      }));
-      previous = wanted.map(({ source }) => source);
-      return wanted;
-    });
+  for (const wave of waves.filter(({ length }) => length > 0)) {
+    const after = [previous];
+    const wanted = wave.map(({ object, ...place }) => ({ source: { object, origin: {}, after }, ...place }));
+    append(objects, wanted);
+    previous = wanted.map(({ source }) => source);
+  }
+  return objects;
 }
 
 function noSuchRevision(

@@ -34,12 +34,11 @@ export async function history(session: Session): Promise<{ app: App; revisions: 
 export async function status(session: Session): Promise<AppStatus> {
   const ledger = await Ledger.openExisting(session);
   const byCluster = groupBy(ledger.entries.values(), ({ address }) => address.cluster);
-  const objects = (
-    await concurrently(byCluster.values(), (entries) => statusOf(entries, ledger, session))
-  ).flat();
+  const statuses = await concurrently(byCluster.values(), (entries) => statusOf(entries, ledger, session));
+  const objects = statuses.flat();
   const latest = (await revisionsOf(ledger, session)).at(-1);
-  const isWell = objects.every(({ state, retired }) => retired || state === 'healthy');
-  return { app: session.app, latest, healthy: isWell && latest?.status === 'succeeded', objects };
+  const allHealthy = objects.every(({ state, retired }) => retired || state === 'healthy');
+  return { app: session.app, latest, healthy: allHealthy && latest?.status === 'succeeded', objects };
 }
 
 /** A cluster that is out of reach must not hide how the others are. */

@@ -61,13 +61,13 @@ export async function up(session: Session, release: Release, options: UpOptions)
 /** The latest revision, if it is this very release and not even the ledger needs a write. */
 function settledRevision({ script }: Release, plan: ReleasePlan): Revision | undefined {
   const { operations, removals, ledger } = plan;
-  if ((script && !script.isForeseen) || hasWrites(plan) || !isLatestSuccess(plan)) return undefined;
+  const mustRunScript = script !== undefined && !script.isForeseen;
+  if (mustRunScript || hasWrites(plan) || !isLatestSuccess(plan)) return undefined;
   // An object that was made again, as by a restore from backup, would not be pruned under its old UID.
   const isListed = ({ target, live }: Operation): boolean =>
     target.handling.readOnly || ledger.entries.get(target.key)?.uid === live?.metadata.uid;
-  return operations.every(isListed) && removals.every(({ fate }) => fate === 'keep')
-    ? ledger.latest
-    : undefined;
+  const isLedgerCurrent = operations.every(isListed) && removals.every(({ fate }) => fate === 'keep');
+  return isLedgerCurrent ? ledger.latest : undefined;
 }
 
 /** The one write that precedes the ledger. If the app has this namespace, its labels say so from the start. */

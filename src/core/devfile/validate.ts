@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { uniqueBy } from '../objects/collections.js';
-import { collectProblems, type Problem, ProblemsError } from '../objects/errors.js';
+import { collectProblems, type Problem, UserError } from '../objects/errors.js';
 import { parseDocument, readNamed, type Surroundings, type Text } from './flatten/documents.js';
 import { assemble, type FlattenOptions } from './flatten/flatten.js';
 import { Reader } from './flatten/reader.js';
@@ -35,7 +35,7 @@ export async function validateAll(
   );
   const all = [...unreadable, ...results.flatMap(({ problems }) => problems)];
   const problems = uniqueBy(all, JSON.stringify);
-  if (unreadable[0]) throw new ProblemsError(unreadable[0], problems);
+  if (unreadable[0]) throw new UserError(unreadable[0].message, { ...unreadable[0], problems });
   return { problems, isComplete: results.every(({ isComplete }) => isComplete) };
 }
 

@@ -16,6 +16,8 @@ export interface ErrorDetails {
   at?: Origin;
   next?: string;
   cause?: unknown;
+  /** Several problems to report together. The error's own fields are then those of the first error among them. */
+  problems?: readonly Problem[];
 }
 
 /** Wrong usage or unusable input. Any other class of error that reaches the CLI's handler is a bug. */
@@ -23,40 +25,29 @@ export class UserError extends Error {
   readonly code: string;
   readonly at?: Origin;
   readonly next?: string;
+  readonly #problems?: readonly Problem[];
 
   constructor(message: string, details: ErrorDetails) {
     super(message, { cause: details.cause });
     this.code = details.code;
     this.at = details.at;
     this.next = details.next;
+    this.#problems = details.problems;
   }
 
   get problems(): readonly Problem[] {
-    return [{ severity: 'error', code: this.code, message: this.message, at: this.at, next: this.next }];
+    const { code, message, at, next } = this;
+    return this.#problems ?? [{ severity: 'error', code, message, at, next }];
   }
 }
 
 /** The input was usable and the work ran, but failed: a refused plan, an unreachable cluster, a timeout. */
 export class WorkError extends UserError {}
 
-/** Several problems, reported together. Its own fields are those of the first error. */
-export class ProblemsError extends UserError {
-  readonly #problems: readonly Problem[];
-
-  constructor(first: Problem, all: readonly Problem[]) {
-    super(first.message, first);
-    this.#problems = all;
-  }
-
-  override get problems(): readonly Problem[] {
-    return this.#problems;
-  }
-}
-
 /** Throws all the problems if any is an error. Warnings alone pass. */
 export function throwIfErrors(problems: readonly Problem[]): void {
   const first = problems.find((problem) => problem.severity === 'error');
-  if (first) throw new ProblemsError(first, problems);
+  if (first) throw new UserError(first.message, { ...first, problems });
 }
 
 /** Runs one piece of a larger job, adding its user errors to `problems` so that the rest can go on. */

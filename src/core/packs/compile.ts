@@ -3,7 +3,7 @@ import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { sha256 } from '../objects/digest.js';
-import { type Problem, ProblemsError, UserError } from '../objects/errors.js';
+import { type Problem, UserError } from '../objects/errors.js';
 import { isWasm, readBundle } from './bundle.js';
 import { BUNDLE_FILE, METADATA_FILE } from './layout.js';
 import { runProgram } from './programs.js';
@@ -55,7 +55,8 @@ function compileError(output: string, file: string): UserError {
     const next = 'Correct it; `opa check` on the file says more.';
     return { severity: 'error', code, message, at: { file, line: Number(line) }, next };
   });
-  if (problems[0]) return new ProblemsError(problems[0], problems);
+  const [first] = problems;
+  if (first) return new UserError(first.message, { ...first, problems });
   return new UserError(`This rule does not compile: ${output.replace(/^error: /, '')}.`, {
     code,
     at: { file },

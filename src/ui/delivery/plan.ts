@@ -2,6 +2,7 @@ import { diffLines } from 'diff';
 import { type App, describeApp } from '../../core/deliver/model/app.js';
 import type { FieldChange } from '../../core/deliver/plan/field-diff.js';
 import type { Change, Placed, PlanSummary } from '../../core/deliver/plan/summary.js';
+import { groupBy } from '../../core/objects/collections.js';
 import { describeOrigin } from '../../core/objects/origin.js';
 import { printable } from '../text.js';
 import type { Theme } from '../theme.js';
@@ -15,7 +16,7 @@ const MARKS = {
 
 /** `--json` has values whole. */
 const VALUE_LENGTH = 200;
-/** Comparing texts takes time by the square of their difference. Past this many lines, only their size is shown. */
+/** A text diff takes time quadratic in the number of edits. Past this many lines, only their size is shown. */
 const MAX_EDITED_LINES = 1000;
 
 export function formatPlan(plan: PlanSummary, place: { app: App; context: string }, theme: Theme): string {
@@ -30,17 +31,18 @@ export function describePlaced({ id, cluster }: Placed): string {
 }
 
 function tally({ changes, partial }: PlanSummary): string {
-  const counted = (action: string): number => changes.filter((change) => change.action === action).length;
-  const pending = Object.keys(MARKS)
-    .filter((action) => counted(action) > 0)
-    .map((action) => `${counted(action)} to ${action}`);
-  const unchanged = counted('unchanged') > 0 ? [`${counted('unchanged')} unchanged`] : [];
-  const none = partial ? 'No changes so far' : 'No changes';
-  const known = `${[...(pending.length > 0 ? pending : [none]), ...unchanged].join(', ')}.`;
-  return partial ? `${known} The rest is known only during the run.` : known;
+  const byAction = groupBy(changes, ({ action }): string => action);
+  const parts = Object.keys(MARKS).flatMap((action) => {
+    const ofAction = byAction.get(action);
+    return ofAction ? [`${ofAction.length} to ${action}`] : [];
+  });
+  if (parts.length === 0) parts.push(partial ? 'No changes so far' : 'No changes');
+  const unchanged = byAction.get('unchanged');
+  if (unchanged) parts.push(`${unchanged.length} unchanged`);
+  return `${parts.join(', ')}.${partial ? ' The rest is known only during the run.' : ''}`;
 }
 
-function noteOf({ note }: Placed): string {
+export function noteOf({ note }: { note?: string }): string {
   return note ? ` (${printable(note)})` : '';
 }
 
@@ -55,12 +57,12 @@ function changeLines(change: Change, theme: Theme): string[] {
 
 function fieldLines({ path, before, after }: FieldChange, theme: Theme): string[] {
   const field = printable(path);
-  if (before === undefined) return [theme.success(`+ ${field}: ${shown(after)}`)];
-  if (after === undefined) return [theme.error(`- ${field}: ${shown(before)}`)];
+  if (before === undefined) return [theme.success(`+ ${field}: ${formatValue(after)}`)];
+  if (after === undefined) return [theme.error(`- ${field}: ${formatValue(before)}`)];
   const isText =
     typeof before === 'string' && typeof after === 'string' && `${before}${after}`.includes('\n');
   if (isText) return [`~ ${field}:`, ...textLines(before, after, theme)];
-  return [`~ ${field}: ${theme.error(shown(before))} -> ${theme.success(shown(after))}`];
+  return [`~ ${field}: ${theme.error(formatValue(before))} -> ${theme.success(formatValue(after))}`];
 }
 
 function textLines(before: string, after: string, theme: Theme): string[] {
@@ -73,7 +75,7 @@ function textLines(before: string, after: string, theme: Theme): string[] {
   });
 }
 
-function shown(value: unknown): string {
+function formatValue(value: unknown): string {
   const text = printable(JSON.stringify(value));
   return text.length > VALUE_LENGTH ? `${text.slice(0, VALUE_LENGTH)}…` : text;
 }

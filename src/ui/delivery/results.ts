@@ -5,7 +5,7 @@ import type { UpResult } from '../../core/deliver/up.js';
 import { formatTable } from '../table.js';
 import { count, printable } from '../text.js';
 import { theme } from '../theme.js';
-import { describePlaced } from './plan.js';
+import { describePlaced, noteOf } from './plan.js';
 
 const MEANINGS = {
   healthy: 'success',
@@ -27,7 +27,7 @@ function coloured(state: keyof typeof MEANINGS): string {
 
 export function formatUp({ app, revision, status, note }: UpResult): string {
   const name = theme.strong(describeApp(app));
-  const remark = note ? ` (${printable(note)})` : '';
+  const remark = noteOf({ note });
   if (status !== 'suspended') return `${name} is at revision ${revision}${remark}.`;
   return `${name} is suspended in revision ${revision}${remark}. Go on with \`keelson up --resume\`.`;
 }
@@ -38,9 +38,8 @@ export function formatDown({ app, kept }: DownResult): string {
 }
 
 export function formatStatus({ app, latest, objects }: AppStatus): string {
-  const remark = latest?.note ? ` (${printable(latest.note)})` : '';
   const revision = latest
-    ? `revision ${latest.revision}, ${coloured(latest.status)}${remark}`
+    ? `revision ${latest.revision}, ${coloured(latest.status)}${noteOf(latest)}`
     : 'no revision';
   const header = ['OBJECT', 'HEALTH', 'MESSAGE'].map((title) => theme.faint(title));
   const rows = objects.map((object) => [

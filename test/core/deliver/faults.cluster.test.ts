@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { history } from '../../../src/core/deliver/status.js';
@@ -37,7 +36,7 @@ async function expectExactly(app, tag) {
 /** Runs version B over version A, or over nothing, and calls `strike` at the given write. */
 async function strikeAt(app, writeNumber, hook, strike) {
   const { cluster, writes } = await tap(app.cluster, {
-    [hook]: (request) => (request.writeNumber === writeNumber ? strike(run.child) : undefined),
+    [hook]: (request) => (request.writeNumber === writeNumber ? strike(run.child, run.output) : undefined),
   });
   const run = startUp(cluster, app, version('b'));
   return { result: await run.finished, writes };
@@ -89,9 +88,9 @@ describe.skipIf(noCluster())('faults', () => {
   test('Ctrl-C stops the run in order: nothing is pruned, and the lease is free', async () => {
     const app = await TestApp.create();
     await app.up(version('a'));
-    const { result } = await strikeAt(app, 5, 'onRequest', async (child) => {
+    const { result } = await strikeAt(app, 5, 'onRequest', async (child, output) => {
       child.kill('SIGINT');
-      await sleep(500);
+      await eventually(() => expect(output.stderr).toContain('Stopping'));
     });
     expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining('Interrupted') });
     expect(await app.live(deployment('b-web'))).toBeUndefined();

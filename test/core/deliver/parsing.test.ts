@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { resolveApp } from '../../../src/core/deliver/model/app.js';
-import { parseFieldPath } from '../../../src/core/deliver/util/field-path.js';
+import { parseKubePath } from '../../../src/core/deliver/util/field-path.js';
 
 test.each([
   ['spec.containers[0].image', ['spec', 'containers', 0, 'image']],
   ['data[app.conf]', ['data', 'app.conf']],
   ['metadata.labels["a.b/c"]', ['metadata', 'labels', 'a.b/c']],
 ])('the path %s', (text, path) => {
-  expect(parseFieldPath(text)).toEqual(path);
+  expect(parseKubePath(text)).toEqual(path);
 });
 
 test("an app's name comes from the flag, the project or its one Application, and is never guessed", () => {

@@ -267,6 +267,9 @@ describe.skipIf(noCluster())('the plan', () => {
     const namespace = uniqueName('absent');
     const elsewhere = ['a', namespace].map((name) => configMap(name, {}, { namespace }));
     const { problems } = await app.up(elsewhere).catch((error) => error);
-    expect(problems).toMatchObject([{ code: 'up/no-namespace', next: expect.stringContaining(namespace) }]);
+    const message = `The namespace "${namespace}" does not exist.`;
+    expect(problems).toMatchObject([
+      { code: 'up/no-namespace', message, next: expect.stringContaining(namespace) },
+    ]);
   });
 });

@@ -1,8 +1,7 @@
+import { diff } from '../../../src/core/deliver/diff.js';
 import { down } from '../../../src/core/deliver/down.js';
 import { Ledger } from '../../../src/core/deliver/ledger/ledger.js';
 import { Clusters } from '../../../src/core/deliver/model/session.js';
-import { planRelease } from '../../../src/core/deliver/plan/plan.js';
-import { summarise } from '../../../src/core/deliver/plan/summary.js';
 import { rollback } from '../../../src/core/deliver/rollback.js';
 import { up } from '../../../src/core/deliver/up.js';
 import { TestCluster } from '../../support/cluster.js';
@@ -83,9 +82,8 @@ export class TestApp {
   }
 
   async diff(objects, options) {
-    return summarise(
-      await planRelease(this.session, { objects: wanted(objects), checks: [] }, this.options(options)),
-    );
+    const release = { objects: wanted(objects), checks: [] };
+    return (await diff(this.session, release, this.options(options))).summary;
   }
 
   down(options) {

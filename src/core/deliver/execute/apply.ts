@@ -1,11 +1,12 @@
 import type { Problem } from '../../objects/errors.js';
-import type { KubeObject } from '../../objects/object.js';
 import { awaitHealth } from '../health/wait.js';
+import type { Entry } from '../ledger/format.js';
 import { describeAddress, isCrd } from '../model/address.js';
 import type { Operation } from '../plan/types.js';
 import { concurrently } from '../util/concurrency.js';
 import { endsTheRun, failIfErrors, problemWith } from '../util/errors.js';
 import type { WriteContext } from './context.js';
+import { recordResult } from './record.js';
 import { write } from './write.js';
 
 const OUTCOMES = { create: 'created', update: 'updated', replace: 'replaced' } as const;
@@ -16,8 +17,8 @@ const OUTCOMES = { create: 'created', update: 'updated', replace: 'replaced' } a
  */
 export async function applyWave(
   operations: readonly Operation[],
+  entries: Map<string, Entry>,
   context: WriteContext,
-  onWritten: (operation: Operation, object: KubeObject) => void,
 ): Promise<void> {
   const { session, timeoutMs } = context;
   const failures = await concurrently(operations, async (operation): Promise<Problem[]> => {
@@ -25,7 +26,7 @@ export async function applyWave(
     if (action === 'unchanged') return [];
     session.signal.throwIfAborted();
     try {
-      onWritten(operation, await write(operation, context));
+      recordResult(entries, operation, await write(operation, context));
     } catch (error) {
       session.signal.throwIfAborted();
       if (endsTheRun(error)) throw error;
@@ -37,15 +38,8 @@ export async function applyWave(
   failIfErrors(failures.flat());
 
   // The server does not serve a new kind until its definition is established.
-  const definitions = operations.filter(
-    ({ target, action }) => action !== 'unchanged' && isCrd(target.address),
-  );
-  if (definitions.length > 0) {
-    await awaitHealth(
-      { ...session, report: () => {} },
-      definitions.map(({ target }) => target),
-      [],
-      timeoutMs,
-    );
-  }
+  const crds = operations
+    .filter(({ target, action }) => action !== 'unchanged' && isCrd(target.address))
+    .map(({ target }) => target);
+  if (crds.length > 0) await awaitHealth({ ...session, report: () => {} }, crds, [], timeoutMs);
 }

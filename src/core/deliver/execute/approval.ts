@@ -18,7 +18,7 @@ export interface RunOptions extends PlanOptions {
   confirm?: () => Promise<void>;
 }
 
-/** Sees to it that the plan that is carried out is both the one that was shown and an up-to-date one. */
+/** Ensures that the plan that is carried out was shown, was confirmed, and is up to date. */
 export class Approval<P extends Plan & { ledger: Ledger }> {
   readonly #makePlan: () => Promise<P>;
   readonly #options: RunOptions;

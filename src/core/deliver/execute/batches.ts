@@ -11,7 +11,7 @@ import type { Operation, Plan, Removal } from '../plan/types.js';
 import { failIfErrors } from '../util/errors.js';
 import { applyWave } from './apply.js';
 import type { WriteContext } from './context.js';
-import { recordIntent, recordResult } from './record.js';
+import { recordIntent } from './record.js';
 import { removeAll } from './remove.js';
 import type { Shipped } from './shipped.js';
 import { orderInWaves } from './waves.js';
@@ -24,7 +24,7 @@ export class Batches {
   readonly #shipped: Shipped;
   /** The plan's operations that no batch has used yet. */
   readonly #unused: Map<string, Operation>;
-  readonly #taken = new Map<string, Operation>();
+  readonly #applied = new Map<string, Operation>();
   #hasReplanned = false;
   #removals: readonly Removal[] = [];
 
@@ -39,7 +39,7 @@ export class Batches {
   /** What has been done so far. */
   get done(): Plan {
     const { findings, bareNamespace } = this.#plan;
-    return { operations: [...this.#taken.values()], removals: this.#removals, findings, bareNamespace };
+    return { operations: [...this.#applied.values()], removals: this.#removals, findings, bareNamespace };
   }
 
   async apply(objects: readonly Wanted[], checks: readonly HealthCheck[] = []): Promise<Target[]> {
@@ -60,11 +60,7 @@ export class Batches {
     await lease.confirm();
     await ledger.save();
     session.report({ type: 'queued', count });
-    for (const wave of waves) {
-      await applyWave(wave, this.#context, (operation, object) =>
-        recordResult(ledger.entries, operation, object),
-      );
-    }
+    for (const wave of waves) await applyWave(wave, ledger.entries, this.#context);
   }
 
   /** Spares all that the run might still have applied. */
@@ -80,11 +76,11 @@ export class Batches {
   /** Looks at each object again, since the wait for health may have been long. */
   async prune(spared: readonly Address[] = []): Promise<void> {
     const { session } = this.#context;
-    const { entries } = this.#plan.ledger;
+    const { ledger } = this.#plan;
+    const { entries } = ledger;
     const addresses = [...spared, ...this.#shipped.addresses];
     const staying = addresses.map((address) => entries.get(addressKey(address)) ?? { address });
-    const wanted = new Set(addresses.map(addressKey));
-    const unwanted = [...entries].filter(([key]) => !wanted.has(key)).map(([, entry]) => entry);
+    const unwanted = ledger.entriesExcept(new Set(addresses.map(addressKey)));
     const removals = await planRemovals(unwanted, { session, consent: this.#options.consent, staying });
     if (!this.#wereAssessed(removals)) {
       this.#reportProblems(await assessImpact(session, { operations: [], removals }, this.#options));
@@ -127,7 +123,7 @@ export class Batches {
     for (const operation of operations) {
       const { target, action } = operation;
       recordIntent(this.#plan.ledger.entries, operation, wave);
-      if (action !== 'unchanged' || !this.#taken.has(target.key)) this.#taken.set(target.key, operation);
+      if (action !== 'unchanged' || !this.#applied.has(target.key)) this.#applied.set(target.key, operation);
     }
   }
 

@@ -36,7 +36,7 @@ export async function savingLedger(ledger: Ledger, lease: Lease, work: () => Pro
   try {
     await work();
   } catch (error) {
-    // What was saved before the writes already lists every object, so the first error is the one to tell.
+    // What was saved before the writes already lists every object, so the first error is the one to report.
     if (!hasReason(error, 'Unreachable')) await save().catch(() => {});
     throw error;
   }

@@ -91,10 +91,8 @@ export async function awaitGone(
 ): Promise<Set<Removal>> {
   let lingering = removals;
   async function areGone(): Promise<boolean> {
-    const found = await readObjects(
-      session.clusters,
-      lingering.map(({ entry }) => entry.address),
-    );
+    const addresses = lingering.map(({ entry }) => entry.address);
+    const found = await readObjects(session.clusters, addresses);
     lingering = lingering.filter(
       ({ entry, live }) => found.get(addressKey(entry.address))?.metadata.uid === live?.metadata.uid,
     );

@@ -4,6 +4,7 @@ import type { Revision } from '../ledger/format.js';
 import type { Release, Run, Suspended } from '../model/release.js';
 import type { PlanOptions, ReleasePlan } from '../plan/plan.js';
 import type { Plan } from '../plan/types.js';
+import { failIfErrors } from '../util/errors.js';
 import { Batches } from './batches.js';
 import type { WriteContext } from './context.js';
 import { savingLedger } from './context.js';
@@ -26,9 +27,9 @@ export async function executeRevision(
     ? await Shipped.from(await ledger.readSnapshot(suspension.shipped), session)
     : new Shipped();
   const batches = new Batches(context, plan, options, shipped);
-  const restoring = release.restores && `rolled back to revision ${release.restores.number}`;
+  const note = release.restores && `rolled back to revision ${release.restores.number}`;
   if (!release.restores) ledger.revisionsKept = release.revisionsKept;
-  const revision = ledger.beginRevision(plan.digest, plan.operations.length, restoring);
+  const revision = ledger.beginRevision(plan.digest, plan.operations.length, note);
   ledger.suspension = undefined;
   const run: Run = {
     session,
@@ -53,7 +54,12 @@ export async function executeRevision(
     revision.status = isInterrupted ? 'interrupted' : 'failed';
     if (isInterrupted) throw error;
     revision.note = messageOf(error).split('\n')[0]?.slice(0, NOTE_LENGTH);
-    if (release.script?.pruneOnFailure && error instanceof UserError) await batches.pruneAfterFailure();
+    if (release.script?.pruneOnFailure && error instanceof UserError) {
+      await batches.pruneAfterFailure().catch((pruneError: unknown) => {
+        if (!(pruneError instanceof UserError)) throw pruneError;
+        failIfErrors([...error.problems, ...pruneError.problems]);
+      });
+    }
     throw error;
   }
 
@@ -62,15 +68,14 @@ export async function executeRevision(
     const { snapshot } = shipped;
     const blob = await ledger.writeSnapshot(snapshot);
     if (suspended) {
-      Object.assign(revision, { status: 'suspended', note: suspended.reason.slice(0, NOTE_LENGTH) });
+      revision.status = 'suspended';
+      revision.note = suspended.reason.slice(0, NOTE_LENGTH);
       ledger.suspension = { state: suspended.state, shipped: blob };
       return;
     }
-    Object.assign(revision, {
-      status: 'succeeded',
-      snapshot: blob,
-      objects: snapshot.waves.flat().length,
-    });
+    revision.status = 'succeeded';
+    revision.snapshot = blob;
+    revision.objects = snapshot.waves.flat().length;
     await batches.prune();
   });
   return { revision, done: batches.done };

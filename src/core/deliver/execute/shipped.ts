@@ -47,7 +47,9 @@ export class Shipped {
   }
 
   addChecks(checks: readonly HealthCheck[]): void {
-    for (const check of checks)
-      this.#checks.set(digestOf([check.cluster, check.output, check.outputs]), check);
+    for (const check of checks) {
+      const subjects = digestOf([check.cluster, check.output, check.outputs]);
+      this.#checks.set(subjects, check);
+    }
   }
 }

@@ -14,12 +14,12 @@ import { leasedAccess, type WriteContext } from './context.js';
 
 /** Carries out one operation, and gives the object as the server then has it. */
 export async function write(operation: Operation, context: WriteContext): Promise<KubeObject> {
-  const { address, handling } = operation.target;
+  const { target, action, live: planned, isGuest } = operation;
+  const { address, handling } = target;
   const { app } = context.session;
   const cluster = await leasedAccess(context, address.cluster);
-  if (operation.live && operation.action !== 'update')
-    await deleteOldObject(cluster, operation, operation.live, context);
-  const written = operation.isGuest && operation.live ? operation.live : await apply(cluster, operation, app);
+  if (planned && action !== 'update') await deleteOldObject(cluster, operation, planned, context);
+  const written = isGuest && planned ? planned : await apply(cluster, operation, app);
   if (!handling.shared || isSharedBy(written, app)) return written;
   return (await withLatest(cluster, address, (live) => join(cluster, address, live, app))) ?? written;
 }
@@ -29,25 +29,18 @@ async function apply(cluster: ObjectAccess, operation: Operation, app: App): Pro
   const { target, action, keptLive, isAdopted } = operation;
   const { address } = target;
   const overwrites = target.handling.overwrite && action === 'update';
-  const applied = await retryOnConflict(
-    cluster,
-    address,
-    action === 'update' ? operation.live : undefined,
-    async (live) => {
-      if (live) checkOwner(live, operation, app);
-      const object = live ? withLiveValues(target.object, live, keptLive) : target.object;
-      // After an overwrite the apply changes no field, but has them all credited to Keelson as usual.
-      const base = live && overwrites ? await overwrite(cluster, object, live) : live;
-      return cluster.apply(basedOn(object, base), { force: true });
-    },
-  );
+  const seen = action === 'update' ? operation.live : undefined;
+  const applied = await retryOnConflict(cluster, address, seen, async (live) => {
+    if (live) checkOwner(live, operation, app);
+    const object = live ? withLiveValues(target.object, live, keptLive) : target.object;
+    // After an overwrite the apply changes no field, but makes Keelson the manager of them all.
+    const base = live && overwrites ? await overwrite(cluster, object, live) : live;
+    return cluster.apply(basedOn(object, base), { force: true });
+  });
   if (isAdopted || overwrites) {
-    await retryOnConflict(
-      cluster,
-      address,
-      applied,
-      async (live) => live && dropOtherManagers(cluster, address, live),
-    );
+    await retryOnConflict(cluster, address, applied, async (live) => {
+      if (live) await dropOtherManagers(cluster, address, live);
+    });
   }
   return applied;
 }
@@ -66,7 +59,7 @@ function checkOwner(live: KubeObject, { target, live: planned }: Operation, app:
   });
 }
 
-/** While kubectl or Helm is still credited with a field, taking it out of the source would not remove it. */
+/** While kubectl or Helm is still a manager of a field, taking it out of the source would not remove it. */
 function dropOtherManagers(cluster: ObjectAccess, address: Address, live: KubeObject): Promise<KubeObject> {
   const managedFields = listAt(live, ['metadata', 'managedFields']).filter(
     (entry) => stringAt(entry, ['manager']) === FIELD_MANAGER || stringAt(entry, ['subresource']),

@@ -1,5 +1,6 @@
 import { type Health, healthOf } from '../../cluster/health/index.js';
 import type { HealthCheck as DefinitionCheck, ObjectRef } from '../../oam/health.js';
+import { uniqueBy } from '../../objects/collections.js';
 import { stringAt } from '../../objects/data.js';
 import { groupOf, type KubeObject } from '../../objects/object.js';
 import { readObjects } from '../live/read.js';
@@ -37,13 +38,17 @@ export async function judge(
   const relevant = checks.filter((check) =>
     subjectsOf(check).some((subject) => wanted.has(addressKey(subject))),
   );
-  const toRead = new Map(relevant.flatMap(subjectsOf).map((subject) => [addressKey(subject), subject]));
-  const live = await readObjects(clusters, [...new Map([...toRead, ...wanted]).values()]);
-  const reports = new Map([...wanted].map(([key, address]) => [key, ownReport(address, live.get(key))]));
-  for (const check of relevant) await applyCheck(reports, check, live);
-  return [...wanted].map(([key, address]) => {
-    return { address, live: live.get(key), report: reports.get(key) as HealthReport };
-  });
+  const live = await readObjects(
+    clusters,
+    uniqueBy([...addresses, ...relevant.flatMap(subjectsOf)], addressKey),
+  );
+  const verdicts = new Map<string, Verdict>();
+  for (const [key, address] of wanted) {
+    const object = live.get(key);
+    verdicts.set(key, { address, live: object, report: ownReport(address, object) });
+  }
+  for (const check of relevant) await applyCheck(verdicts, check, live);
+  return [...verdicts.values()];
 }
 
 function ownReport(address: Address, live: KubeObject | undefined): HealthReport {
@@ -65,21 +70,25 @@ function awaitsConsumer(claim: KubeObject): boolean {
 }
 
 /** A check speaks for all of its objects, and its message goes to the first. */
-async function applyCheck(reports: Map<string, HealthReport>, check: HealthCheck, live: Live): Promise<void> {
+async function applyCheck(
+  verdicts: ReadonlyMap<string, Verdict>,
+  check: HealthCheck,
+  live: Live,
+): Promise<void> {
   const { evaluateHealth } = await import('../../oam/health.js');
-  const verdict = evaluateHealth(check, (ref) => live.get(addressKey(addressOf(ref, check))));
+  const result = evaluateHealth(check, (ref) => live.get(addressKey(addressOf(ref, check))));
   for (const [index, subject] of subjectsOf(check).entries()) {
-    const report = reports.get(addressKey(subject));
+    const report = verdicts.get(addressKey(subject))?.report;
     if (!report || report.state === 'missing' || report.state === 'terminating') continue;
     // A policy cannot tell "not yet" from "never", so an object's own failure stands, with its reason.
-    if (report.state === 'failed' && !(check.healthPolicy && verdict.healthy)) continue;
-    if (check.healthPolicy) report.state = verdict.healthy ? 'healthy' : 'progressing';
+    if (report.state === 'failed' && !(check.healthPolicy && result.healthy)) continue;
+    if (check.healthPolicy) report.state = result.healthy ? 'healthy' : 'progressing';
     if (index > 0) {
       if (report.state === 'progressing') report.message ||= 'the rest of its component is not healthy yet';
       continue;
     }
-    report.message = verdict.message || report.message;
-    report.details = verdict.details;
+    report.message = result.message || report.message;
+    report.details = result.details;
   }
 }
 

@@ -11,7 +11,7 @@ import { isApplication, isUnattended } from './application.js';
 import { diagnose } from './diagnose.js';
 import { type HealthCheck, judge, type Verdict } from './judge.js';
 
-/** Looking into an object takes several requests, and the first few usually tell the story. */
+/** Diagnosing an object takes several requests, and the first few failures usually explain the rest. */
 const MAX_DIAGNOSED = 10;
 /** A KubeVela controller that is running reports on a new Application within this time. */
 const CONTROLLER_MS = 5_000;

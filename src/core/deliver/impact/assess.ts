@@ -42,7 +42,8 @@ export async function assessImpact(
   return problems.map((problem) => {
     if (problem.severity === 'warning') return problem;
     if (consent.force) return { ...problem, severity: 'warning' };
-    return { ...problem, next: [problem.next, 'To go ahead all the same, add --force.'].join(' ').trim() };
+    const next = `${problem.next ?? ''} To go ahead all the same, add --force.`.trim();
+    return { ...problem, next };
   });
 }
 
@@ -64,16 +65,12 @@ async function assessCluster(
   const deleted = removals.filter(isDeleted);
   const apply = written.map(({ target, result }) => sourcedAs(target, result));
   const forPacks = { packs: references.packs ?? [], served: discovery.resources };
+  const wanted = written.map(({ target }) => target.object);
+  const changing = [...written, ...deleted].flatMap(({ live }) => live ?? []);
   const reads = [
     ...(await packReads(graph, { ...forPacks, written: apply, isDeleting: deleted.length > 0 })),
-    ...targetReads(
-      graph,
-      written.map(({ target }) => target.object),
-    ),
-    ...holderReads(
-      graph,
-      [...written, ...deleted].flatMap(({ live }) => live ?? []),
-    ),
+    ...targetReads(graph, wanted),
+    ...holderReads(graph, changing),
   ];
   const ownNamespaces = [...new Set(addresses.map(({ namespace }) => namespace).filter(Boolean))];
   const gaps = await readIntoGraph(graph, cluster, reads, ownNamespaces);
@@ -81,13 +78,9 @@ async function assessCluster(
   for (const { target, live } of operations) if (live) graph.upsert(sourcedAs(target, live), { live: true });
   for (const target of coming) if (!graph.nodeOf(target.object)) graph.upsert(sourcedAs(target));
   if (newNamespace) graph.upsert({ object: bareObject(newNamespace), origin: {} });
-  const { introduced, after } = checkChange(graph, {
-    apply,
-    remove: deleted.map(({ entry }) => entry.address),
-  });
-  const deletedIds = new Set(
-    deleted.map(({ entry }) => graph.index.idOf({ ...entry.address, cluster: undefined })),
-  );
+  const remove = deleted.map(({ entry }) => entry.address);
+  const { introduced, after } = checkChange(graph, { apply, remove });
+  const deletedIds = new Set(remove.map((address) => graph.index.idOf({ ...address, cluster: undefined })));
   const { dangling, failures } = await packImpact(graph, { ...forPacks, deletedIds }, after);
   return [
     ...gaps,

@@ -20,7 +20,7 @@ export async function readIntoGraph(
 ): Promise<Problem[]> {
   const discovery = await cluster.discover();
   const byKind = groupBy(reads, ({ group, kind }) => discovery.preferred(group, kind));
-  const readings = await concurrently(byKind, async ([resource, ofKind]) => {
+  const found = await concurrently(byKind, async ([resource, ofKind]) => {
     if (!resource?.verbs.includes('list')) return [];
     const namespaces = ofKind.map(({ namespace }) => namespace ?? '');
     if (!namespaces.includes('')) return [await readKind(cluster, resource, namespaces)];
@@ -28,7 +28,8 @@ export async function readIntoGraph(
     if (everywhere.gap !== 'forbidden' || !resource.namespaced) return [everywhere];
     const nearby = [...ownNamespaces, ...namespaces.filter((namespace) => namespace !== '')];
     return [{ ...(await readKind(cluster, resource, nearby)), gap: everywhere.gap }];
-  }).then((found) => found.flat());
+  });
+  const readings = found.flat();
 
   const origin = { cluster: cluster.context };
   for (const { items } of readings.flatMap(({ listings }) => listings)) {

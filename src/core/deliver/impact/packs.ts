@@ -16,15 +16,15 @@ interface PackContext {
   served: readonly GroupKind[];
 }
 
-/** What must be read besides: where the packs' edges from the written objects lead, and who may lose a target. */
+interface PackChange extends PackContext {
+  written: readonly SourcedObject[];
+  isDeleting: boolean;
+}
+
+/** The lists that packs need: where their edges from the written objects lead, and who may lose a target. */
 export async function packReads(
   { table, scopes }: Graph,
-  {
-    packs,
-    served,
-    written,
-    isDeleting,
-  }: PackContext & { written: readonly SourcedObject[]; isDeleting: boolean },
+  { packs, served, written, isDeleting }: PackChange,
 ): Promise<Read[]> {
   if (packs.length === 0) return [];
   const alone = new Graph({ table, scopes });

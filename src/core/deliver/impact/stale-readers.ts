@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { usersOf } from '../../graph/analyses/users.js';
 import type { Graph } from '../../graph/store/graph.js';
 import type { GraphNode } from '../../graph/types.js';
+import { uniqueBy } from '../../objects/collections.js';
 import { type DataMap, getOwn, valueAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { idOf } from '../../objects/identity.js';
@@ -22,8 +23,7 @@ export function staleReaders(graph: Graph, written: readonly Operation[]): Probl
     const usages = usersOf(graph, graph.addressOf(target.object), keys).filter(({ holder, use }) => {
       return (use === 'env' || use === 'subPath') && !restarting.has(holder) && !SHORT_LIVED.has(holder.kind);
     });
-    const firstByHolder = new Map(usages.toReversed().map((usage) => [usage.holder, usage]));
-    return [...firstByHolder.values()].reverse().map(({ holder, use, field }): Problem => {
+    return uniqueBy(usages, ({ holder }) => holder).map(({ holder, use, field }): Problem => {
       const how = use === 'env' ? 'into its environment' : 'through a subPath';
       return {
         severity: 'warning',

@@ -70,7 +70,7 @@ export interface Entry {
 export interface Applied {
   /** Digest of what was sent. */
   sent: string;
-  /** Digest of the set of fields that the server then credited to Keelson. */
+  /** Digest of the fields that Keelson then managed. */
   fields: string;
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
+import { pause } from '../../cluster/backoff.js';
 import { hasReason } from '../../cluster/errors.js';
 import type { Cluster, ObjectRef } from '../../cluster/types.js';
 import { stringAt } from '../../objects/data.js';
@@ -7,7 +8,6 @@ import { WorkError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import { type App, describeApp } from '../model/app.js';
 import type { Session } from '../model/session.js';
-import { pause } from '../util/poll.js';
 
 /** A lease that nobody has renewed for this long may be taken. */
 const DURATION_MS = 10_000;
@@ -74,6 +74,7 @@ export class Lease {
       if (!this.wasContested) report({ type: 'note', message: `Waiting for another run${heldBy(current)}.` });
       this.wasContested = true;
       await pause(POLL_MS, signal);
+      signal.throwIfAborted();
     }
     // A renewal that fails here is tried again, and reported, by `confirm`.
     this.#timer = setInterval(() => this.#renew().catch(() => {}), RENEW_MS).unref();
@@ -116,8 +117,8 @@ export class Lease {
     try {
       this.#held = await (previous ? this.#cluster.update(lease) : this.#cluster.create(lease));
     } catch (error) {
-      if (!hasReason(error, 'Conflict', 'AlreadyExists') && !(previous && hasReason(error, 'NotFound')))
-        throw error;
+      const wasDeleted = previous !== undefined && hasReason(error, 'NotFound');
+      if (!wasDeleted && !hasReason(error, 'Conflict', 'AlreadyExists')) throw error;
       // A write whose reply was lost is sent again, and then collides with itself.
       const current = await this.#cluster.get(refOf(this.#app));
       if (holderOf(current) !== this.#holder) return false;

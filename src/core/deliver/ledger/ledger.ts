@@ -76,6 +76,11 @@ export class Ledger {
     return this.revisions.at(-1);
   }
 
+  /** The entries whose keys are not among these. */
+  entriesExcept(keys: ReadonlySet<string>): Entry[] {
+    return [...this.entries].filter(([key]) => !keys.has(key)).map(([, entry]) => entry);
+  }
+
   async isStale(): Promise<boolean> {
     return (await this.#secrets.readHead())?.version !== this.#version;
   }
@@ -120,17 +125,13 @@ export class Ledger {
     const { revisions, revisionsKept, checks, suspension } = this;
     const entries = [...this.entries.values()];
     const generation = this.#generation + 1;
-    const inventory = await this.#secrets.writeBlob(
-      { entries, checks, suspension } satisfies Inventory,
-      generation,
-    );
+    const contents: Inventory = { entries, checks, suspension };
+    const inventory = await this.#secrets.writeBlob(contents, generation);
     const head = { format: LEDGER_FORMAT, generation, revisions, revisionsKept, inventory };
     this.#version = await this.#secrets.writeHead(head, this.#version);
     this.#generation = generation;
     const blobs = [inventory, suspension?.shipped, ...revisions.map(({ snapshot }) => snapshot)];
-    await this.#secrets.sweep(
-      generation,
-      blobs.filter((blob) => blob !== undefined),
-    );
+    const inUse = blobs.filter((blob) => blob !== undefined);
+    await this.#secrets.sweep(generation, inUse);
   }
 }

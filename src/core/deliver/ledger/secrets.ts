@@ -86,10 +86,10 @@ export class LedgerSecrets {
    */
   async sweep(generation: number, named: readonly BlobRef[]): Promise<void> {
     const kept = new Set(named.flatMap((blob) => this.#partNames(blob)));
-    await this.#deleteParts((name) => !kept.has(name) && Number(name.split('.').at(-3)) <= generation);
+    await this.#deleteParts((name) => !kept.has(name) && generationOf(name) <= generation);
   }
 
-  /** The head goes first: parts without it are litter, but it is damaged without its parts. */
+  /** The head goes first: parts without it are only left over, but it is damaged without its parts. */
   async deleteAll(version: string | undefined): Promise<void> {
     await this.#cluster.delete(this.#ref(this.#headName), { preconditions: { resourceVersion: version } });
     await this.#deleteParts(() => true);
@@ -150,6 +150,11 @@ export class LedgerSecrets {
         'then `keelson up`. The objects keep running.',
     });
   }
+}
+
+/** A part's name ends in `GENERATION.DIGEST.N`. */
+function generationOf(partName: string): number {
+  return Number(partName.split('.').at(-3));
 }
 
 function payloadOf(secret: KubeObject): Buffer {

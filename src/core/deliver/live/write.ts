@@ -45,7 +45,7 @@ export function basedOn(object: KubeObject, seen: KubeObject | undefined): KubeO
   return { ...object, metadata: { ...object.metadata, resourceVersion } };
 }
 
-/** Not `keelson`, so that the fields it is credited with can be told from those that were applied. */
+/** Not `keelson`, so that the fields that it manages can be told from those that were applied. */
 const OVERWRITER = 'keelson-overwrite';
 
 /** Puts an object in place of the live one. Of what others have added, only what guards its deletion stays. */

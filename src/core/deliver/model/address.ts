@@ -35,9 +35,9 @@ export function holdsData(identity: Identity): boolean {
 
 /** What a cluster puts into namespaces by itself, without naming an owner. */
 export function isClusterDefault({ kind, name }: Pick<Identity, 'kind' | 'name'>): boolean {
-  return /^(ServiceAccount\/default|ConfigMap\/kube-root-ca\.crt|(Endpoints|Lease)\/.*)$/.test(
-    `${kind}/${name}`,
-  );
+  if (kind === 'ServiceAccount') return name === 'default';
+  if (kind === 'ConfigMap') return name === 'kube-root-ca.crt';
+  return kind === 'Endpoints' || kind === 'Lease';
 }
 
 export function namespaceAddress(name: string, cluster: string = HOME_CLUSTER): Address {

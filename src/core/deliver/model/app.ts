@@ -15,6 +15,8 @@ export const NO_OWNER_LABELS = { [NAME_LABEL]: null, [NAMESPACE_LABEL]: null } a
 
 /** The name becomes a label value, and a part of the names of the ledger's Secrets. */
 const APP_NAME = /^[a-z0-9]([-a-z0-9.]{0,61}[a-z0-9])?$/;
+/** In a Secret's name, each part between dots must start and end with a letter or digit. */
+const MISPLACED_DOT = /[-.]\.|\.-/;
 const NAMESPACE_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 
 interface AppNaming {
@@ -40,7 +42,7 @@ export function resolveApp({ name, projectName, apps, namespace }: AppNaming): A
       next: 'Add --name NAME, or write `name:` in keelson.yaml.',
     });
   }
-  if (!APP_NAME.test(chosen) || /[-.]\.|\.-/.test(chosen)) throw invalid('name', chosen);
+  if (!APP_NAME.test(chosen) || MISPLACED_DOT.test(chosen)) throw invalid('name', chosen);
   if (!NAMESPACE_NAME.test(namespace)) throw invalid('namespace', namespace);
   return { name: chosen, namespace };
 }

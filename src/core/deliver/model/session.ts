@@ -4,7 +4,7 @@ import { HOME_CLUSTER } from './address.js';
 import type { App } from './app.js';
 import type { Progress } from './progress.js';
 
-/** One command's dealings with one app. */
+/** The app that a command works on, and its connections. */
 export interface Session {
   readonly app: App;
   readonly clusters: Clusters;

@@ -7,8 +7,8 @@ import type { Target } from '../model/target.js';
 import { digestOf } from '../util/digest.js';
 
 /**
- * Whoever changes or removes a field takes it out of the set that the server credits to Keelson. So while
- * the source and that set stay the same, there is nothing to apply, and no request is needed to know it.
+ * Whoever changes or removes a field takes it out of Keelson's entry in `managedFields`. So while
+ * the source and that entry stay the same, there is nothing to apply, and no request is needed to know it.
  */
 export function appliedState(target: Target, keptLive: readonly FieldPath[], live: KubeObject): Applied {
   const ours = listAt(live, ['metadata', 'managedFields']).find(

@@ -4,11 +4,11 @@ import { stringAt } from '../../objects/data.js';
 import { messageOf, type Problem } from '../../objects/errors.js';
 import { type KubeObject, originOf } from '../../objects/object.js';
 import { basedOn, overwrite, withLatest } from '../live/write.js';
-import { addressKey, describeAddress, isCrd, namespaceAddress } from '../model/address.js';
+import { addressKey, describeAddress, HOME_CLUSTER, isCrd, namespaceAddress } from '../model/address.js';
 import type { Clusters } from '../model/session.js';
 import type { Target } from '../model/target.js';
 import { endsTheRun, problemWith } from '../util/errors.js';
-import { parseFieldPath } from '../util/field-path.js';
+import { parseKubePath } from '../util/field-path.js';
 
 type DryRunResult =
   | { outcome: 'accepted'; result: KubeObject }
@@ -52,9 +52,8 @@ export class DryRun {
   async of(target: Target, object: KubeObject): Promise<DryRunResult> {
     const { address, handling } = target;
     const cluster = await this.#clusters.get(address.cluster);
-    if (this.#newKeys.has(addressKey(namespaceAddress(address.namespace, address.cluster)))) {
-      return this.#inStandIn(cluster, target);
-    }
+    const namespace = namespaceAddress(address.namespace, address.cluster);
+    if (this.#newKeys.has(addressKey(namespace))) return this.#inStandIn(cluster, target);
     const options = { dryRun: true, onWarning: (text: string): void => this.#noteWarning(target, text) };
     try {
       const overwritten = handling.overwrite
@@ -109,7 +108,7 @@ export class DryRun {
       return { outcome: 'immutable', fields: [...new Set(causes.map(({ field = 'spec' }) => field))] };
     }
     const field = causes[0]?.field ?? MISMATCHED_FIELD.exec(messageOf(error))?.[1] ?? '';
-    const at = originOf(source, parseFieldPath(field));
+    const at = originOf(source, parseKubePath(field));
     return { outcome: 'refused', problem: problemWith(address, 'apply', error, at) };
   }
 
@@ -122,10 +121,11 @@ export class DryRun {
 }
 
 function noNamespace({ address: { namespace, cluster }, source }: Target): Problem {
+  const where = cluster === HOME_CLUSTER ? '' : ` in cluster "${cluster}"`;
   return {
     severity: 'error',
     code: 'up/no-namespace',
-    message: `The namespace "${namespace}" does not exist${cluster ? ` in cluster "${cluster}"` : ''}.`,
+    message: `The namespace "${namespace}" does not exist${where}.`,
     at: source.origin,
     next: `Add a Namespace to the sources, or create it with \`kubectl create namespace ${namespace}\`.`,
   };

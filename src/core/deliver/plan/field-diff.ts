@@ -20,7 +20,7 @@ interface Difference {
 /** The fields that differ between two states of an object, with a Secret's values masked. */
 export function diffFields(before: KubeObject, after: KubeObject): FieldChange[] {
   const found = [...differences(contentOf(before), contentOf(after), [])];
-  return found.map((difference) => shown(difference, isSecret(after)));
+  return found.map((difference) => toFieldChange(difference, isSecret(after)));
 }
 
 /** As `diffFields`, for an object that the server has not filled in: what it leaves out may be a default. */
@@ -82,7 +82,7 @@ function isListOfMaps(value: unknown): value is DataMap[] {
   return Array.isArray(value) && value.every(isMap);
 }
 
-function shown({ path, before, after }: Difference, inSecret: boolean): FieldChange {
+function toFieldChange({ path, before, after }: Difference, inSecret: boolean): FieldChange {
   const hidden = inSecret && (path[0] === 'data' || path[0] === 'stringData');
   const change: FieldChange = { path: describePath(path) };
   if (before !== undefined) change.before = hidden ? MASK : before;

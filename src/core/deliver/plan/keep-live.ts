@@ -13,17 +13,23 @@ export function withLiveValues(
 ): KubeObject {
   if (paths.length === 0) return object;
   const copy = structuredClone(object);
-  for (const path of paths) put(copy, path, valueAt(live, path));
+  for (const path of paths) {
+    const value = valueAt(live, path);
+    if (value === undefined) deleteAt(copy, path);
+    else setAt(copy, path, value);
+  }
   return copy;
 }
 
-function put(root: DataMap, path: FieldPath, value: unknown): void {
-  const field = path.at(-1);
-  const holder = value === undefined ? valueAt(root, path.slice(0, -1)) : holderOf(root, path);
-  if (Array.isArray(holder) && typeof field === 'number' && value !== undefined) holder[field] = value;
-  if (!isMap(holder) || typeof field !== 'string') return;
-  if (value === undefined) delete holder[field];
-  else setOwn<unknown>(holder, field, value);
+function deleteAt(root: DataMap, path: FieldPath): void {
+  const [holder, field] = [valueAt(root, path.slice(0, -1)), path.at(-1)];
+  if (isMap(holder) && typeof field === 'string') delete holder[field];
+}
+
+function setAt(root: DataMap, path: FieldPath, value: unknown): void {
+  const [holder, field] = [holderOf(root, path), path.at(-1)];
+  if (Array.isArray(holder) && typeof field === 'number') holder[field] = value;
+  if (isMap(holder) && typeof field === 'string') setOwn<unknown>(holder, field, value);
 }
 
 /** What holds the last step of a path. Maps on the way are made; items of lists are not. */

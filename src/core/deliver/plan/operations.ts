@@ -40,10 +40,8 @@ export async function planOperations(
   options: OperationOptions,
 ): Promise<{ operations: Operation[]; problems: Problem[] }> {
   const { session, entries, newNamespace } = options;
-  const live = await readObjects(
-    session.clusters,
-    targets.map(({ address }) => address),
-  );
+  const addresses = targets.map(({ address }) => address);
+  const live = await readObjects(session.clusters, addresses);
   const autoscalers = await Autoscalers.find(session, targets, live, entries);
   const created = [
     ...targets.filter(({ key }) => !live.has(key)),
@@ -54,10 +52,8 @@ export async function planOperations(
   const planned = await concurrently(targets, async (target) => {
     session.signal.throwIfAborted();
     const context = { ...options, autoscalers, dryRun, problems: [] };
-    return {
-      operation: await planOperation(target, live.get(target.key), context),
-      problems: context.problems,
-    };
+    const operation = await planOperation(target, live.get(target.key), context);
+    return { operation, problems: context.problems };
   });
   const found = planned.flatMap((each) => each.problems);
   // Every object in a missing namespace meets the same refusal.
@@ -79,8 +75,8 @@ async function planOperation(
     return { ...operation, note: 'read-only' };
   }
   if (!live) {
-    const dryRun = await context.dryRun.of(target, target.object);
-    if (dryRun.outcome === 'refused') context.problems.push(dryRun.problem);
+    const verdict = await context.dryRun.of(target, target.object);
+    if (verdict.outcome === 'refused') context.problems.push(verdict.problem);
     return { ...operation, action: 'create' };
   }
   if (live.metadata.deletionTimestamp)
@@ -111,22 +107,22 @@ async function planUpdate(unchanged: Operation, live: KubeObject, context: Conte
   if (isFrozen || isDeepStrictEqual(entry?.applied, appliedState(target, keptLive, live))) return operation;
 
   const object = withLiveValues(target.object, live, keptLive);
-  const dryRun = await context.dryRun.of(target, object);
-  if (dryRun.outcome === 'refused') context.problems.push(dryRun.problem);
-  if (dryRun.outcome !== 'accepted') {
+  const verdict = await context.dryRun.of(target, object);
+  if (verdict.outcome === 'refused') context.problems.push(verdict.problem);
+  if (verdict.outcome !== 'accepted') {
     const update = { ...operation, action: 'update', fields: diffWrittenFields(live, object) } as const;
-    return dryRun.outcome === 'immutable' ? planReplacement(update, dryRun.fields, context) : update;
+    return verdict.outcome === 'immutable' ? planReplacement(update, verdict.fields, context) : update;
   }
-  const fields = diffFields(live, dryRun.result);
-  if (fields.length === 0) return { ...operation, result: dryRun.result };
+  const fields = diffFields(live, verdict.result);
+  if (fields.length === 0) return { ...operation, result: verdict.result };
   const update = {
     ...operation,
     action: 'update',
-    result: dryRun.result,
+    result: verdict.result,
     fields,
     note: isSameSource ? 'drifted' : undefined,
   } as const;
-  const recreating = changedRecreateFields(target, live, dryRun.result);
+  const recreating = changedRecreateFields(target, live, verdict.result);
   return recreating.length > 0 ? planReplacement(update, recreating, context) : update;
 }
 
@@ -141,8 +137,8 @@ function pathsKeptLive(target: Target, isSameSource: boolean, autoscalers: Autos
 
 async function planReplacement(update: Operation, fields: string[], context: Context): Promise<Operation> {
   const { target } = update;
-  const dryRun = await context.dryRun.ofReplacement(target);
-  if (dryRun.outcome === 'refused') context.problems.push(dryRun.problem);
+  const verdict = await context.dryRun.ofReplacement(target);
+  if (verdict.outcome === 'refused') context.problems.push(verdict.problem);
   context.problems.push(...missingConsent(target, fields, context.consent));
   return { ...update, action: 'replace', note: whyReplaced(fields) };
 }

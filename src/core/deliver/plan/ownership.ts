@@ -20,8 +20,8 @@ export function claimOn(live: KubeObject, { handling }: Target, app: App, consen
 export function notOurs(live: KubeObject, { address, source }: Target): Problem {
   const owner = ownerOf(live);
   const manager = live.metadata.labels?.['app.kubernetes.io/managed-by'];
-  const stranger = manager ? `is managed by ${manager}` : 'belongs to no app';
-  const whose = owner ? `belongs to app ${describeApp(owner)}` : stranger;
+  const withoutApp = manager ? `is managed by ${manager}` : 'belongs to no app';
+  const whose = owner ? `belongs to app ${describeApp(owner)}` : withoutApp;
   return {
     severity: 'error',
     code: owner ? 'up/owned-elsewhere' : 'up/unowned',

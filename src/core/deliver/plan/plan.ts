@@ -11,7 +11,6 @@ import { type Target, toTargets } from '../model/target.js';
 import { digestOf } from '../util/digest.js';
 import { planOperations } from './operations.js';
 import { planRemovals, unreadableProblems } from './removals.js';
-import { hasWrites } from './summary.js';
 import type { Consent, Plan } from './types.js';
 
 export interface PlanOptions {
@@ -41,7 +40,6 @@ export async function planRelease(
   const home = namespaceAddress(session.app.namespace);
   const needsNamespace = !ledger.exists && (await isMissing(session, home));
   const wanted = new Set(targets.map(({ key }) => key));
-  const unwanted = [...ledger.entries].filter(([key]) => !wanted.has(key));
   const unforeseen = release.script?.unforeseen;
 
   const newNamespace = needsNamespace ? home : undefined;
@@ -55,10 +53,12 @@ export async function planRelease(
     address: target.address,
     uid: live?.metadata.uid,
   }));
-  const removals = await planRemovals(
-    unwanted.map(([, entry]) => entry),
-    { session, consent, staying, unforeseen },
-  );
+  const removals = await planRemovals(ledger.entriesExcept(wanted), {
+    session,
+    consent,
+    staying,
+    unforeseen,
+  });
   const isBare = needsNamespace && !wanted.has(addressKey(home));
   if (isBare && !consent.createNamespace) problems.push(noNamespace(home));
   const impact = await assessImpact(session, { operations, removals, newNamespace, unforeseen }, options);
@@ -78,11 +78,6 @@ export async function planRelease(
     digest,
     needsNamespace,
   };
-}
-
-/** What a partial plan cannot show counts as a change, unless these very sources were the last to be shipped. */
-export function hasPendingChanges(plan: ReleasePlan): boolean {
-  return hasWrites(plan) || (plan.unforeseen !== undefined && !isLatestSuccess(plan));
 }
 
 export function isLatestSuccess({ ledger: { latest }, digest }: ReleasePlan): boolean {

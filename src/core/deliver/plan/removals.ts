@@ -46,7 +46,8 @@ export async function planRemovals(entries: readonly Entry[], options: RemovalOp
   const ledgerNamespace = addressKey(namespaceAddress(session.app.namespace));
   return removals.map((removal) => {
     const { address } = removal.entry;
-    if (removal.fate !== 'delete' || !holdsData(address)) return removal;
+    const holdsObjects = isNamespace(address) || isCrd(address);
+    if (removal.fate !== 'delete' || !holdsObjects) return removal;
     const holdsLedger = ledgerStays && addressKey(address) === ledgerNamespace;
     const isInUse = holdsLedger || remaining.some((other) => holds(removal, other));
     return isInUse ? { ...removal, fate: 'keep', note: 'objects that stay would go with it' } : removal;
@@ -56,10 +57,8 @@ export async function planRemovals(entries: readonly Entry[], options: RemovalOp
 /** What cannot be read stays listed, so that a cluster which has gone away does not block the app for good. */
 async function planKind(entries: readonly Entry[], options: RemovalOptions): Promise<Removal[]> {
   try {
-    const live = await readObjects(
-      options.session.clusters,
-      entries.map(({ address }) => address),
-    );
+    const addresses = entries.map(({ address }) => address);
+    const live = await readObjects(options.session.clusters, addresses);
     return entries.map((entry) => planRemoval(entry, live.get(addressKey(entry.address)), options));
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -70,23 +69,19 @@ async function planKind(entries: readonly Entry[], options: RemovalOptions): Pro
 function planRemoval(entry: Entry, live: KubeObject | undefined, options: RemovalOptions): Removal {
   const { session, consent, staying, unforeseen } = options;
   if (!live) return { entry, fate: 'forget' };
-  const removal = { entry, live };
+  const removal = (fate: Removal['fate'], note?: string): Removal => ({ entry, live, fate, note });
   if (!isStillOurs(entry, live, session.app)) {
-    if (isSharedBy(live, session.app)) return { ...removal, fate: 'release', note: 'another app owns it' };
-    return { ...removal, fate: 'forget', note: 'it is no longer the object that this app made' };
+    if (isSharedBy(live, session.app)) return removal('release', 'another app owns it');
+    return removal('forget', 'it is no longer the object that this app made');
   }
-  if (unforeseen?.mayKeep(live))
-    return { ...removal, fate: 'keep', note: 'the workflow decides during the run' };
+  if (unforeseen?.mayKeep(live)) return removal('keep', 'the workflow decides during the run');
   const lifetime = entry.handling?.lifetime ?? 'revision';
-  if (staying && lifetime !== 'revision') return { ...removal, fate: 'keep', note: 'a policy keeps it' };
-  if (lifetime === 'forever' || entry.handling?.orphan)
-    return { ...removal, fate: 'release', note: 'a policy keeps it' };
-  if (otherSharers(live, session.app).length > 0)
-    return { ...removal, fate: 'release', note: 'other apps share it' };
-  if (holdsData(entry.address) && !consent.deleteData) {
-    return { ...removal, fate: 'keep', note: 'only --delete-data deletes it' };
-  }
-  return { ...removal, fate: 'delete' };
+  if (staying && lifetime !== 'revision') return removal('keep', 'a policy keeps it');
+  if (lifetime === 'forever' || entry.handling?.orphan) return removal('release', 'a policy keeps it');
+  if (otherSharers(live, session.app).length > 0) return removal('release', 'other apps share it');
+  if (holdsData(entry.address) && !consent.deleteData)
+    return removal('keep', 'only --delete-data deletes it');
+  return removal('delete');
 }
 
 /** An entry has no UID if its run was killed between creating the object and recording that. */
@@ -99,7 +94,7 @@ function holds({ entry: { address }, live }: Removal, other: Address): boolean {
   if (address.cluster !== other.cluster) return false;
   if (isNamespace(address)) return other.namespace === address.name;
   const definesKind = stringAt(live, ['spec', 'names', 'kind']) === other.kind;
-  return isCrd(address) && definesKind && stringAt(live, ['spec', 'group']) === other.group;
+  return definesKind && stringAt(live, ['spec', 'group']) === other.group;
 }
 
 export function unreadableProblems(removals: readonly Removal[], severity: Problem['severity']): Problem[] {

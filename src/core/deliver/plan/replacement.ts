@@ -5,7 +5,7 @@ import { type KubeObject, originOf } from '../../objects/object.js';
 import { describePath, type FieldPath } from '../../objects/origin.js';
 import { describeAddress, holdsData } from '../model/address.js';
 import type { Target } from '../model/target.js';
-import { parseFieldPath } from '../util/field-path.js';
+import { parseKubePath } from '../util/field-path.js';
 import type { Consent } from './types.js';
 
 /** The changed fields for which a policy wants the object deleted and created again. */
@@ -22,7 +22,7 @@ export function whyReplaced(fields: readonly string[]): string {
 /** Refuses a replacement that neither the flags nor a policy allow. */
 export function missingConsent(target: Target, fields: readonly string[], consent: Consent): Problem[] {
   const { address, handling, source } = target;
-  const paths = fields.map(parseFieldPath);
+  const paths = fields.map(parseKubePath);
   const policyAsks = paths.every((path) => handling.recreateOn?.some((named) => overlap(named, path)));
   const missing = [
     ...(consent.replace || policyAsks ? [] : ['--replace']),

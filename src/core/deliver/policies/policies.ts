@@ -17,9 +17,8 @@ export function readPolicies(policies: readonly Policy[], problems: Problem[]): 
     return read ? [{ type: policy.type, ...read(propertiesField(policy, problems)) }] : [];
   });
   // Several policies of one type act as one, with their rules in the order they were written.
-  const ruleLists = Array.from(groupBy(settings, ({ type }) => type).values(), (ofType) => {
-    return ofType.flatMap(({ rules }) => rules);
-  });
+  const byType = groupBy(settings, ({ type }) => type);
+  const ruleLists = Array.from(byType.values(), (ofType) => ofType.flatMap(({ rules }) => rules));
   return {
     handlingOf(object) {
       const ruled = ruleLists.map((rules) => rules.find(({ selects }) => selects(object))?.handling);

@@ -1,7 +1,7 @@
 import type { Field } from '../../oam/application/field.js';
 import type { FieldPath } from '../../objects/origin.js';
 import type { ApplyOnce, Handling } from '../model/handling.js';
-import { parseFieldPath } from '../util/field-path.js';
+import { parseKubePath } from '../util/field-path.js';
 import { readSelector, type Selector } from './selector.js';
 
 export interface Rule {
@@ -75,7 +75,7 @@ function keptFields(strategy: Field): ApplyOnce[] {
 }
 
 function readPath(field: Field): FieldPath {
-  const path = parseFieldPath(field.requiredText());
+  const path = parseKubePath(field.requiredText());
   if (path.includes('*'))
     field.reject('cannot have a "*" in it', 'Name each list item, as in containers[0].image.');
   return path;

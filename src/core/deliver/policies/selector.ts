@@ -16,10 +16,10 @@ const CRITERIA: Record<string, (object: KubeObject) => string | undefined> = {
 /** An object must be in every list that the selector has. */
 export function readSelector(selector: Field): Selector {
   selector.withKeys(Object.keys(CRITERIA));
-  const tests = Object.entries(CRITERIA).flatMap(([key, traitOf]): Selector[] => {
+  const tests = Object.entries(CRITERIA).flatMap(([key, valueIn]): Selector[] => {
     const list = selector.get(key);
     const accepted = new Set<string | undefined>(key === 'oamTypes' ? oamTypesIn(list) : list.texts());
-    return accepted.size > 0 ? [(object) => accepted.has(traitOf(object))] : [];
+    return accepted.size > 0 ? [(object) => accepted.has(valueIn(object))] : [];
   });
   if (tests.length === 0) {
     // KubeVela lets it match nothing, so that a rule meant to protect an object would not.

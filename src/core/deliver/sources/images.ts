@@ -9,10 +9,9 @@ type Command = readonly [program: string, ...args: string[]];
 
 /** Builds the images of an Appfile, and pushes each or loads it into kind. No shell is involved. */
 export async function buildImages(builds: readonly ImageBuild[], session: Session): Promise<void> {
-  const planned = builds.map((build) => ({
-    build,
-    commands: commandsFor(build, session.clusters.home.context),
-  }));
+  const { context } = session.clusters.home;
+  // All are checked before the first is built.
+  const planned = builds.map((build) => ({ build, commands: commandsFor(build, context) }));
   for (const { build, commands } of planned) {
     for (const command of commands) await runCommand(command, build, session);
   }
@@ -49,12 +48,12 @@ async function runCommand(command: Command, build: ImageBuild, { report, signal 
   say(`running  ${command.join(' ')}`);
   const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'pipe'], signal });
   for (const input of [child.stdout, child.stderr]) createInterface({ input }).on('line', say);
-  const [code, killer] = await once(child, 'close').catch((error: unknown) => {
+  const [code, exitSignal] = await once(child, 'close').catch((error: unknown) => {
     signal.throwIfAborted();
     const reason = systemCodeOf(error) === 'ENOENT' ? `${program} is not on PATH.` : messageOf(error);
     throw failure(reason, `Install ${program}`);
   });
   signal.throwIfAborted();
   if (code !== 0)
-    throw failure(`\`${program} ${args[0]}\` ended with ${code ?? killer}.`, 'Fix what it reports');
+    throw failure(`\`${program} ${args[0]}\` ended with ${code ?? exitSignal}.`, 'Fix what it reports');
 }

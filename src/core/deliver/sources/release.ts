@@ -4,17 +4,24 @@ import type { Release } from '../model/release.js';
 import type { Clusters } from '../model/session.js';
 import type { Ask } from '../workflow/script.js';
 
-/** What delivery needs to know of the loaded sources. */
-export interface Sources {
+interface LoadedSources {
   /** Those that the Applications render to are among them. */
   objects: readonly SourcedObject[];
-  oamApps: readonly OamApp[];
+  oam?: { oamApps: readonly OamApp[] };
 }
 
 /** Without `ask`, a workflow that needs approval ends the run as suspended. */
-export async function releaseOf(sources: Sources, clusters: Clusters, ask?: Ask): Promise<Release> {
-  if (sources.oamApps.length === 0)
-    return { objects: sources.objects.map((source) => ({ source })), checks: [] };
+export async function releaseOf(
+  { objects, oam }: LoadedSources,
+  clusters: Clusters,
+  ask?: Ask,
+): Promise<Release> {
+  if (!oam?.oamApps.length) return plainRelease(objects);
   const { workflowRelease } = await import('../workflow/release.js');
-  return workflowRelease(sources, clusters, ask);
+  return workflowRelease({ objects, oamApps: oam.oamApps }, clusters, ask);
+}
+
+/** The objects as they are, with no workflow or policy. */
+export function plainRelease(objects: readonly SourcedObject[]): Release {
+  return { objects: objects.map((source) => ({ source })), checks: [] };
 }

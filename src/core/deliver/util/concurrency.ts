@@ -22,10 +22,13 @@ export async function concurrently<T, R>(items: Iterable<T>, work: (item: T) => 
 /** Like `Promise.all`, but lets all end first, and then throws the problems of all that failed. */
 export async function allEnded<T>(work: readonly Promise<T>[]): Promise<T[]> {
   const outcomes = await Promise.allSettled(work);
-  const errors = new Set(
-    outcomes.flatMap((outcome) => (outcome.status === 'rejected' ? [outcome.reason] : [])),
-  );
-  for (const error of errors) if (!(error instanceof UserError)) throw error;
-  failIfErrors([...errors].flatMap((error: UserError) => error.problems));
+  const rejected = outcomes.filter((outcome) => outcome.status === 'rejected');
+  // Work that waited for a failed promise fails with that same error.
+  const errors = new Set(rejected.map(({ reason }) => reason));
+  const problems = [...errors].flatMap((error) => {
+    if (error instanceof UserError) return error.problems;
+    throw error;
+  });
+  failIfErrors(problems);
   return Promise.all(work);
 }

@@ -3,23 +3,11 @@ import { type Problem, UserError, WorkError } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import { type Address, describeAddress } from '../model/address.js';
 
-/** Everything that made a run refuse or fail. Its own fields are those of the first problem. */
-class DeliveryError extends WorkError {
-  readonly #problems: readonly Problem[];
-
-  constructor(first: Problem, all: readonly Problem[]) {
-    super(first.message, first);
-    this.#problems = all;
-  }
-
-  override get problems(): readonly Problem[] {
-    return this.#problems;
-  }
-}
-
+/** As `throwIfErrors`, for work that ran and failed. It leaves out the warnings, which have been shown. */
 export function failIfErrors(problems: readonly Problem[]): void {
   const errors = problems.filter((problem) => problem.severity === 'error');
-  if (errors[0]) throw new DeliveryError(errors[0], errors);
+  const [first] = errors;
+  if (first) throw new WorkError(first.message, { ...first, problems: errors });
 }
 
 /** Whether the next request would fail as this one did, whatever its object. */
@@ -30,7 +18,7 @@ export function endsTheRun(error: unknown): boolean {
   );
 }
 
-/** The failure of one object's request, as a problem that names the object. A bug is thrown on. */
+/** The failure of one object's request, as a problem that names the object. A bug is rethrown. */
 export function problemWith(address: Address, verb: string, error: unknown, at?: Origin): Problem {
   if (!(error instanceof UserError)) throw error;
   const message = `Cannot ${verb} ${describeAddress(address)}: ${error.message}`;

@@ -1,11 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '../../cluster/backoff.js';
 
-/** Ends early by throwing the signal's own reason. */
-export async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
-  await sleep(milliseconds, undefined, { signal }).catch(() => signal.throwIfAborted());
-}
-
-/** Asks until the answer is yes, ever less often. False when the time runs out first. */
+/** Polls with a growing interval. False if the time runs out first; throws if `signal` aborts. */
 export async function pollUntil(
   isDone: () => Promise<boolean>,
   timeoutMs: number,
@@ -16,6 +11,7 @@ export async function pollUntil(
     const leftMs = deadline - performance.now();
     if (leftMs <= 0) return false;
     await pause(Math.min(intervalMs, leftMs), signal);
+    signal.throwIfAborted();
   }
   return true;
 }

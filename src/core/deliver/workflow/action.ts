@@ -29,9 +29,17 @@ export interface StepContext extends WorkflowContext {
   readonly problems: Problem[];
 }
 
+/** Objects that are applied together, and the checks that judge their health. */
 export interface Batch {
   readonly objects: readonly Wanted[];
   readonly checks: readonly HealthCheck[];
+}
+
+export function mergeBatches(batches: readonly Batch[]): Batch {
+  return {
+    objects: batches.flatMap(({ objects }) => objects),
+    checks: batches.flatMap(({ checks }) => checks),
+  };
 }
 
 /** What a step will do. */

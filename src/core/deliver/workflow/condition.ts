@@ -20,7 +20,7 @@ const STATUS_FIELDS = [
 
 export type StepStatus = Record<(typeof STATUS_FIELDS)[number], string | boolean>;
 
-/** Finds the slips in a step's `if` that would otherwise show only once earlier steps have been applied. */
+/** Finds the mistakes in a step's `if` that would otherwise show only once earlier steps have been applied. */
 export function checkCondition(step: Step, stepNames: readonly string[]): Problem[] {
   const inputNames = step.inputs.map(({ from }) => from);
   const checkPath: PathCheck = ([root = '', name, field]) => {

@@ -56,16 +56,11 @@ export class Execution implements StepExecutor {
   /** Of the steps that have failed. */
   get problems(): Problem[] {
     return [...this.#program.order.keys()].flatMap((step) => {
-      const problems = (this.#states.get(step.name)?.problems ?? []).map((problem) => {
-        return { ...problem, message: this.#secrets.masked(problem.message) };
-      });
-      if (this.#isImplied) return problems;
+      const problems = this.#states.get(step.name)?.problems ?? [];
       return problems.map((problem) => {
-        return {
-          ...problem,
-          message: `Step "${step.name}": ${problem.message}`,
-          at: problem.at ?? step.locate(),
-        };
+        const message = this.#secrets.masked(problem.message);
+        if (this.#isImplied) return { ...problem, message };
+        return { ...problem, message: `Step "${step.name}": ${message}`, at: problem.at ?? step.locate() };
       });
     });
   }
@@ -133,14 +128,14 @@ export class Execution implements StepExecutor {
 
   #stepRun(step: Step, deadline?: number): StepRun {
     const run = this.#run;
-    // Rounded, since messages show it.
+    const group = this.#program.order.get(step)?.group;
+    // Rounded up to 100 ms, since messages show it.
     const waitLimitMs = (): number =>
       deadline === undefined ? run.timeoutMs : Math.max(0, Math.ceil((deadline - Date.now()) / 100) * 100);
     return {
       session: run.session,
       isRepeat: run.isRepeat,
-      mustWait:
-        run.wait || this.#awaited.has(step) || this.#awaited.has(this.#program.order.get(step)?.group),
+      mustWait: run.wait || this.#awaited.has(step) || this.#awaited.has(group),
       outputs: this.#outputs,
       deadline,
       waitLimitMs,

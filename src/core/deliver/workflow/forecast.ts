@@ -30,9 +30,10 @@ export function forecastOf({ order, actions }: Program): Forecast {
       else finalForms.set(keyOfWanted(wanted), wanted);
     }
   }
+  const batches = [...actions.values()].flatMap(({ foreseen = [] }) => foreseen);
   return {
     objects: [...objects.values()],
-    checks: [...actions.values()].flatMap(({ foreseen = [] }) => foreseen.flatMap(({ checks }) => checks)),
+    checks: batches.flatMap(({ checks }) => checks),
     finalForms,
     isCertain: [...actions].every(([step, { isOpenEnded }]) => !isOpenEnded && !isConditional(step)),
     guesses: [...actions.values()].flatMap(({ guesses = [] }) => guesses),

@@ -19,15 +19,18 @@ export function guessFrom(objects: readonly KubeObject[]): Guess {
 export function unforeseenOf(guesses: readonly Guess[]): Unforeseen {
   const names = new Set(guesses.flatMap((guess) => guess.names ?? []));
   const components = new Set(guesses.flatMap((guess) => guess.component ?? []));
-  const blind = guesses.filter((guess) => !guess.names);
-  const hasBlindStep = blind.some(({ component }) => component === undefined);
+  const unnamed = guesses.filter((guess) => !guess.names);
+  const hasUnnamedStep = unnamed.some(({ component }) => component === undefined);
   return {
-    mayCreate: (id) => blind.length > 0 || names.has(id.slice(id.indexOf('/') + 1)),
+    mayCreate(id) {
+      const withoutNamespace = id.slice(id.indexOf('/') + 1);
+      return unnamed.length > 0 || names.has(withoutNamespace);
+    },
     mayKeep(live) {
       const component = componentOf(live);
       if (component !== undefined) return components.has(component);
       const isFromStep = live.metadata.labels?.['app.oam.dev/name'] !== undefined;
-      return names.has(shortName(live)) || (hasBlindStep && isFromStep);
+      return names.has(shortName(live)) || (hasUnnamedStep && isFromStep);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { findCycle } from '../../oam/application/dependencies.js';
-import type { Component, Step, Workflow, WorkflowMode } from '../../oam/application/model.js';
+import type { Component, Input, Step, Workflow, WorkflowMode } from '../../oam/application/model.js';
 import { allSteps } from '../../oam/application/workflow.js';
 import { groupBy } from '../../objects/collections.js';
 import type { Problem } from '../../objects/errors.js';
@@ -72,19 +72,9 @@ function needsFinder(
         needs.push(...providers(step, appliers.get(name) ?? []));
       }
     }
-    for (const { from, locate } of [step, ...componentsOf(step)].flatMap(({ inputs }) => inputs)) {
-      if (!producers.has(from)) {
-        const message = `The output "${from}" belongs to a component that no step applies.`;
-        const next = 'Add a step that applies it.';
-        problems.push({
-          severity: 'error',
-          code: 'workflow/no-producer',
-          message,
-          at: locate(['from']),
-          next,
-        });
-      }
-      needs.push(...providers(step, producers.get(from) ?? []));
+    for (const input of [step, ...componentsOf(step)].flatMap(({ inputs }) => inputs)) {
+      if (!producers.has(input.from)) problems.push(noProducer(input));
+      needs.push(...providers(step, producers.get(input.from) ?? []));
     }
     return [...new Set(needs)];
   };
@@ -125,6 +115,16 @@ function unknownStep(step: Step, index: number, names: readonly string[]): Probl
     message: `Step "${step.name}" depends on "${name}", which is no step of this workflow.`,
     at: step.locate(['dependsOn', index]),
     next: didYouMean(name, names) ?? 'Add that step, or remove it from dependsOn.',
+  };
+}
+
+function noProducer({ from, locate }: Input): Problem {
+  return {
+    severity: 'error',
+    code: 'workflow/no-producer',
+    message: `The output "${from}" belongs to a component that no step applies.`,
+    at: locate(['from']),
+    next: 'Add a step that applies it.',
   };
 }
 

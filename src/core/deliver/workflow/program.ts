@@ -1,9 +1,9 @@
 import { Field } from '../../oam/application/field.js';
-import type { Application, Step, Workflow } from '../../oam/application/model.js';
+import type { Application, Component, Step, Workflow } from '../../oam/application/model.js';
 import { allSteps } from '../../oam/application/workflow.js';
 import { checkExpression } from '../../oam/expressions.js';
 import type { Problem } from '../../objects/errors.js';
-import { parseFieldPath } from '../util/field-path.js';
+import { parseKubePath } from '../util/field-path.js';
 import type { Action, WorkflowContext } from './action.js';
 import { checkCondition } from './condition.js';
 import { guessFrom } from './guess.js';
@@ -26,30 +26,26 @@ export function readProgram(context: WorkflowContext, problems: Problem[]): Prog
   const workflow = withComponentsTogether(application);
   const actions = new Map<Step, Action>();
   const timeoutsMs = new Map<Step, number | undefined>();
-  const stepNames = allSteps(workflow).map(({ name }) => name);
-  for (const step of allSteps(workflow)) {
+  const steps = allSteps(workflow);
+  const stepNames = steps.map(({ name }) => name);
+  for (const step of steps) {
     const read = takesInputs(step) ? readDraft : readAction;
     actions.set(step, read(step, context, problems));
     const fields = new Field({ timeout: step.timeout, subSteps: step.subSteps }, step.locate, problems);
     timeoutsMs.set(step, readDuration(fields.get('timeout')));
     if (step.subSteps.length > 0 && step.type !== 'step-group') {
-      fields
-        .get('subSteps')
-        .reject(`cannot be in a step of type "${step.type}"`, 'Put them in a step-group.');
+      const reason = `cannot be in a step of type "${step.type}"`;
+      fields.get('subSteps').reject(reason, 'Put them in a step-group.');
     }
     if (isConditional(step)) problems.push(...checkCondition(step, stepNames));
   }
-  for (const { outputs } of [...application.components, ...allSteps(workflow)]) {
-    problems.push(
-      ...outputs.flatMap(({ valueFrom, locate }) => checkExpression(valueFrom, () => locate(['valueFrom']))),
-    );
+  const outputs = [...application.components, ...steps].flatMap((producer) => producer.outputs);
+  for (const { valueFrom, locate } of outputs) {
+    problems.push(...checkExpression(valueFrom, () => locate(['valueFrom'])));
   }
-  const order = orderSteps(
-    workflow,
-    (step) => actions.get(step)?.placements?.map(({ component }) => component) ?? [],
-    problems,
-  );
-  return { context, order, actions, timeoutsMs };
+  const componentsOf = (step: Step): Component[] =>
+    actions.get(step)?.placements?.map(({ component }) => component) ?? [];
+  return { context, order: orderSteps(workflow, componentsOf, problems), actions, timeoutsMs };
 }
 
 /** Whether inputs change the step's own properties. Those of `apply-component` go to its component. */
@@ -72,7 +68,7 @@ function withComponentsTogether({ workflow }: Application): Workflow {
 function readDraft(step: Step, context: WorkflowContext, problems: Problem[]): Action {
   const found: Problem[] = [];
   const { foreseen = [], guesses = [], ...action } = readAction(step, context, found);
-  const filled = step.inputs.flatMap(({ parameterKey = '' }) => parseFieldPath(parameterKey).slice(0, 1));
+  const filled = step.inputs.flatMap(({ parameterKey = '' }) => parseKubePath(parameterKey).slice(0, 1));
   const lasting = found.filter(
     ({ message }) => !filled.some((key) => message.startsWith(`properties.${key}`)),
   );

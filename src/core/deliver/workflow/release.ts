@@ -1,17 +1,24 @@
+import type { OamApp } from '../../oam/app.js';
 import { withoutRepeats } from '../../oam/render/application.js';
 import { groupBy } from '../../objects/collections.js';
 import { type Problem, throwIfErrors } from '../../objects/errors.js';
+import type { SourcedObject } from '../../objects/object.js';
 import type { Release, Run, Script } from '../model/release.js';
 import type { Clusters } from '../model/session.js';
 import type { Wanted } from '../model/target.js';
 import { readPolicies } from '../policies/policies.js';
 import { readFleet } from '../policies/topology.js';
-import type { Sources } from '../sources/release.js';
 import type { Batch } from './action.js';
+import { mergeBatches } from './action.js';
 import { type Forecast, forecastOf, isOneBatch, keyOfWanted } from './forecast.js';
 import { unforeseenOf } from './guess.js';
 import { type Program, readProgram } from './program.js';
 import { type Ask, runWorkflows } from './script.js';
+
+interface Sources {
+  objects: readonly SourcedObject[];
+  oamApps: readonly OamApp[];
+}
 
 /** The release of sources that have Applications. Throws what is wrong in any policy or step. */
 export async function workflowRelease(sources: Sources, clusters: Clusters, ask?: Ask): Promise<Release> {
@@ -29,7 +36,7 @@ export async function workflowRelease(sources: Sources, clusters: Clusters, ask?
   const outsideSteps = { objects: objectsOutsideSteps(sources, programs), checks: [] };
   const limits = programs.flatMap(({ context }) => context.policies.revisionsKept ?? []);
   return {
-    ...merged([outsideSteps, ...forecasts]),
+    ...mergeBatches([outsideSteps, ...forecasts]),
     script: programs.every(isOneBatch) ? undefined : scriptOf(outsideSteps, programs, forecasts, ask),
     revisionsKept: limits.length > 0 ? Math.max(...limits) : undefined,
     findings,
@@ -49,7 +56,10 @@ function scriptOf(
     isForeseen: forecasts.every(({ isCertain }) => isCertain),
     unforeseen: guesses.length > 0 ? unforeseenOf(guesses) : undefined,
     pruneOnFailure: programs.some(({ context }) => context.policies.pruneOnFailure),
-    run: (run) => runWorkflows(outsideSteps, programs, run.isRepeat ? skippingTo(finalForms, run) : run, ask),
+    run(given) {
+      const run = given.isRepeat ? skippingTo(finalForms, given) : given;
+      return runWorkflows(outsideSteps, programs, run, ask);
+    },
   };
 }
 
@@ -66,13 +76,6 @@ function objectsOutsideSteps({ objects, oamApps }: Sources, programs: readonly P
     oamApp.render().policyObjects.map((source) => ({ source, handling: policies.handlingOf(source.object) })),
   );
   return [...objects.filter((source) => !rendered.has(source)).map((source) => ({ source })), ...ofPolicies];
-}
-
-function merged(batches: readonly Batch[]): Batch {
-  return {
-    objects: batches.flatMap(({ objects }) => objects),
-    checks: batches.flatMap(({ checks }) => checks),
-  };
 }
 
 /** Rendering reads some of the same properties, and its warnings have been shown. */

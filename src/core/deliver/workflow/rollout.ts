@@ -5,16 +5,17 @@ import type { DataMap } from '../../objects/data.js';
 import type { Target } from '../model/target.js';
 import { allEnded } from '../util/concurrency.js';
 import type { StepRun } from './action.js';
+import { mergeBatches } from './action.js';
 import type { PlacedComponent, StageBatch } from './placed-component.js';
 
 /**
- * Applies components at one place, each once those that it waits for are healthy. With `readsAll`, gives
- * the live `output` and `outputs` of each.
+ * Applies components at one place, each once those that it waits for are healthy. Gives the live `output`
+ * and `outputs` of those whose values are needed, or with `readAll` of each.
  */
 export async function rollOut(
   components: readonly PlacedComponent[],
   run: StepRun,
-  readsAll = false,
+  { readAll = false } = {},
 ): Promise<(DataMap | undefined)[]> {
   const byName = groupBy(components, ({ placement }) => placement.component.name);
   const prerequisites = prerequisitesOf(components.map(({ placement }) => placement.component));
@@ -25,10 +26,8 @@ export async function rollOut(
   // Those that wait for nothing start as one batch, so that the graph orders namespaces and CRDs before their users.
   const starters = components.filter((placed) => predecessorsOf(placed).length === 0);
   const batchesOf = memoised((placed: PlacedComponent) => placed.batches(run.outputs));
-  const applied = await applyTogether(
-    starters.flatMap((starter) => batchesOf(starter).slice(0, 1)),
-    run,
-  );
+  const firstStages = starters.flatMap((starter) => batchesOf(starter).slice(0, 1));
+  const applied = await applyTogether(firstStages, run);
   const unwatched: Target[] = [];
 
   const deliver: (placed: PlacedComponent) => Promise<DataMap | undefined> = memoised(async (placed) => {
@@ -40,7 +39,7 @@ export async function rollOut(
       targets.push(...(applied.get(batch) ?? (await run.apply(batch))));
     }
     const { name, outputs } = placed.placement.component;
-    if (!readsAll && !awaitedNames.has(name) && outputs.length === 0) {
+    if (!readAll && !awaitedNames.has(name) && outputs.length === 0) {
       unwatched.push(...targets);
       return undefined;
     }
@@ -60,11 +59,7 @@ async function applyTogether(
   batches: readonly StageBatch[],
   run: StepRun,
 ): Promise<Map<StageBatch, Target[]>> {
-  const targets = await run.apply({
-    objects: batches.flatMap(({ objects }) => objects),
-    checks: batches.flatMap(({ checks }) => checks),
-  });
-  const remaining = [...targets];
+  const remaining = [...(await run.apply(mergeBatches(batches)))];
   return new Map(batches.map((batch) => [batch, remaining.splice(0, batch.objects.length)]));
 }
 

@@ -13,7 +13,7 @@ interface SavedRun {
   workflows: SavedExecution[];
 }
 
-/** Applies what no workflow steers, runs each workflow in turn, and waits for what no step has waited for. */
+/** Applies the objects that belong to no step, runs each workflow in turn, and waits for what no step has waited for. */
 export async function runWorkflows(
   outsideSteps: Batch,
   programs: readonly Program[],
@@ -64,9 +64,9 @@ async function advanceWithApprovals(execution: Execution, run: Run, ask?: Ask): 
 /** Undefined if the step's timeout ends first. */
 async function askInTime(approval: PendingApproval, ask: Ask): Promise<boolean | undefined> {
   const { deadline } = approval;
-  const expiry = deadline
-    ? AbortSignal.timeout(Math.max(0, Math.ceil(deadline - Date.now())) + 1)
-    : undefined;
+  // One more millisecond, so that the step finds its deadline passed.
+  const leftMs = deadline && Math.max(0, Math.ceil(deadline - Date.now())) + 1;
+  const expiry = leftMs ? AbortSignal.timeout(leftMs) : undefined;
   const answer = await ask(`Suspended at ${describe(approval)}. Go on?`, expiry);
   return expiry?.aborted ? undefined : answer;
 }

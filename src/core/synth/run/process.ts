@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { onExit } from 'signal-exit';
 import { uniqueBy } from '../../objects/collections.js';
-import { type Problem, ProblemsError } from '../../objects/errors.js';
+import { type Problem, UserError } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import { packagePath } from '../../objects/package.js';
 import {
@@ -40,7 +40,7 @@ export async function execute(
   if (code === 0) return events;
   const ending = signal ? `was stopped by ${signal}` : `ended with exit code ${code}`;
   const [failure = exitProblem(app, ending)] = problemsIn(events, 'crash', stage);
-  throw new ProblemsError(failure, [failure]);
+  throw new UserError(failure.message, failure);
 }
 
 /** Each problem once, though an app that renders twice warns twice. */

@@ -61,6 +61,19 @@ describe.skipIf(noCluster())('policies', () => {
     expect(await oam.names()).toEqual(['later', 'waiting']);
   });
 
+  test('garbage-collect: a failure to prune does not hide why the run failed', async () => {
+    const oam = await TestApplication.create();
+    await oam.up({ components: [settings('held')] });
+    await oam.app.edit(configMap('held'), { metadata: { finalizers: ['example.com/hold'] } });
+    const spec = {
+      components: [worker('stuck', 'pending')],
+      policies: [policy('garbage-collect', { continueOnFailure: true })],
+    };
+    const { problems } = await oam.up(spec, { wait: true, timeoutMs: 0 }).catch((error) => error);
+    await oam.app.edit(configMap('held'), { metadata: { finalizers: null } });
+    expect(problems.map(({ code }) => code)).toEqual(['up/timeout', 'up/still-deleting']);
+  });
+
   test('garbage-collect: a component goes before those that it depends on', async () => {
     const oam = await TestApplication.create();
     const components = [

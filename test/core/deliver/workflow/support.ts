@@ -1,5 +1,4 @@
-import { planRelease } from '../../../../src/core/deliver/plan/plan.js';
-import { summarise } from '../../../../src/core/deliver/plan/summary.js';
+import { diff } from '../../../../src/core/deliver/diff.js';
 import { oamOptionsOf } from '../../../../src/core/deliver/sources/installed.js';
 import { releaseOf } from '../../../../src/core/deliver/sources/release.js';
 import { up } from '../../../../src/core/deliver/up.js';
@@ -59,13 +58,13 @@ export class TestApplication {
       'app.yaml': writeYamlStream([...this.definitions, application(spec, app.name)]),
     });
     const cluster = oamOptionsOf(clusters.home, []);
-    const { objects, oam } = await loadSources({
+    const sources = await loadSources({
       files: ['app.yaml'],
       cwd,
       namespace: app.namespace,
       ...cluster,
     });
-    return releaseOf({ objects, oamApps: oam.oamApps }, clusters, ask);
+    return releaseOf(sources, clusters, ask);
   }
 
   async up(spec, { ask, ...options } = {}) {
@@ -73,7 +72,7 @@ export class TestApplication {
   }
 
   async diff(spec) {
-    return summarise(await planRelease(this.app.session, await this.release(spec), this.app.options()));
+    return (await diff(this.app.session, await this.release(spec), this.app.options())).summary;
   }
 
   /** The data of each ConfigMap, by its name. */

@@ -17,7 +17,7 @@ export function applyComponent(properties: Field, context: StepContext): Action 
   return {
     ...outline(components),
     async perform(run) {
-      const [live] = await rollOut(components, run, context.step.outputs.length > 0);
+      const [live] = await rollOut(components, run, { readAll: context.step.outputs.length > 0 });
       return live;
     },
   };
@@ -52,8 +52,8 @@ export function deploy(properties: Field, context: StepContext): Action {
 function checkTopologies(names: readonly string[], { oamApp, fleet, problems }: StepContext): void {
   for (const policy of oamApp.application.policies) {
     if (policy.type !== 'topology' || !names.includes(policy.name)) continue;
-    for (const cluster of propertiesField(policy, problems).get('clusters').items())
-      readCluster(cluster, fleet);
+    const clusters = propertiesField(policy, problems).get('clusters').items();
+    for (const cluster of clusters) readCluster(cluster, fleet);
   }
 }
 

@@ -40,12 +40,13 @@ async function installIfAbsent(app: App, run: StepRun): Promise<void> {
   const { session } = run;
   const { home } = session.clusters;
   const live = await home.get({ ...APPLICATION, ...app });
-  if (live ? !isOwnedBy(live, session.app) : (await Ledger.open({ ...session, app })).exists) return;
+  const isInstalledByOthers = live
+    ? !isOwnedBy(live, session.app)
+    : (await Ledger.open({ ...session, app })).exists;
+  if (isInstalledByOthers) return;
   const holder = `${app.namespace}/ConfigMap/${app.name}`;
-  const text = stringAt(await home.get({ apiVersion: 'v1', kind: 'ConfigMap', ...app }), [
-    'data',
-    'application',
-  ]);
+  const configMap = await home.get({ apiVersion: 'v1', kind: 'ConfigMap', ...app });
+  const text = stringAt(configMap, ['data', 'application']);
   const document = text ? readOneDocument(text, holder) : undefined;
   if (!document) return;
   if (!(await home.discover()).find(APPLICATION)) {

@@ -1,8 +1,9 @@
+import { pause } from '../../../cluster/backoff.js';
 import type { Field } from '../../../oam/application/field.js';
 import { OAM_GROUP } from '../../../oam/application/model.js';
 import { WorkError } from '../../../objects/errors.js';
 import type { KubeObject } from '../../../objects/object.js';
-import { pause, pollUntil } from '../../util/poll.js';
+import { pollUntil } from '../../util/poll.js';
 import type { Action, StepContext, StepRun } from '../action.js';
 import { readCluster, readDuration } from './fields.js';
 
@@ -18,6 +19,7 @@ export function suspend(properties: Field): Action {
       const allowedMs = deadline - Date.now();
       session.report({ type: 'note', message: `Pausing for ${durationMs / 1000} s. ${message}`.trim() });
       await pause(Math.max(0, Math.min(durationMs, allowedMs)), session.signal);
+      session.signal.throwIfAborted();
       if (allowedMs >= durationMs) return undefined;
       throw new WorkError('Its timeout ended before its duration.', { code: 'up/timeout' });
     },
@@ -42,7 +44,7 @@ export function readObject(properties: Field, { fleet }: StepContext): Action {
         value = await cluster.get(ref);
         return value !== undefined;
       });
-      // KubeVela moved the object from `value` to `$returns.value`, and workflows of both ages are in use.
+      // KubeVela moved the object from `value` to `$returns.value`, and both forms are in use.
       return { output: { value, $returns: { value } } };
     },
   };
