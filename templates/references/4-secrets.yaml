@@ -193,4 +193,5 @@ kinds:
 
   - kind: SopsSecret.isindir.github.com
     creates:
-      - { at: "spec.secretTemplates[]", kind: Secret, keys: .data|stringData }
+      # sops may have encrypted the name too.
+      - { at: "spec.secretTemplates[]", unless: { .name: "ENC[*" }, kind: Secret, keys: .data|stringData }

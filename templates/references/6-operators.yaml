@@ -139,23 +139,26 @@ kinds:
     creates:
       - { kind: Service, name: .metadata.name }
 
+  # Flagger sets whichever of three labels the target selects by. Its value is taken to be the target's name.
   - kind: Canary.flagger.app
     creates:
       - at: spec
         kind: Service
-        name: [.service.name, .targetRef.name]
+        name: &apex [.service.name, .targetRef.name]
+        labels: { app: *apex, name: *apex, app.kubernetes.io/name: *apex }
       - at: spec
         kind: Service
-        name: ["{.service.name}-primary", "{.targetRef.name}-primary"]
+        name: &primary ["{.service.name}-primary", "{.targetRef.name}-primary"]
+        labels: { app: *primary, name: *primary, app.kubernetes.io/name: *primary }
       - at: spec
         kind: Service
-        name: ["{.service.name}-canary", "{.targetRef.name}-canary"]
+        name: &canary ["{.service.name}-canary", "{.targetRef.name}-canary"]
+        labels: { app: *canary, name: *canary, app.kubernetes.io/name: *canary }
       - at: spec.targetRef
         when: { .kind: Deployment }
         kind: Deployment
-        name: "{.name}-primary"
-        # It adds the suffix to whichever of these labels the target selects by.
-        labels: { app: "{.name}-primary", name: "{.name}-primary", app.kubernetes.io/name: "{.name}-primary" }
+        name: &copy "{.name}-primary"
+        labels: { app: *copy, name: *copy, app.kubernetes.io/name: *copy }
     references:
       - { type: USES_TEMPLATE, at: spec.targetRef, kind: .kind, apiVersion: .apiVersion }
 

@@ -27,16 +27,24 @@ kinds:
       - { kind: Secret, name: "{$.metadata.name}-pguser-{.name}", at: "spec.users[]" }
       - { kind: Secret, name: "{.metadata.name}-cluster-cert" }
       - { kind: Service, name: "{.metadata.name}-primary" }
+      - { kind: Service, name: "{.metadata.name}-replicas" }
+      - { kind: Service, name: "{.metadata.name}-pgbouncer", when: { .spec.proxy.pgBouncer: "*" } }
 
+  # Its ports are named after its listeners, so any is accepted.
   - kind: Kafka.kafka.strimzi.io
     pods:
-      labels: .spec.kafka.template.pod.metadata.labels
+      labels: [.metadata.labels, .spec.kafka.template.pod.metadata.labels]
       addedLabels:
         strimzi.io/cluster: .metadata.name
         strimzi.io/kind: Kafka
+        app.kubernetes.io/name: kafka
         app.kubernetes.io/instance: .metadata.name
-      generatedLabels: { strimzi.io/name: "{.metadata.name}-*", app.kubernetes.io/name: "*" }
-      ports: [tcp-prometheus, tcp-clients, tcp-clientstls, tcp-replication]
+      generatedLabels:
+        strimzi.io/name: "{.metadata.name}-*"
+        strimzi.io/component-type: "*"
+        strimzi.io/pool-name: "*"
+        strimzi.io/broker-role: "*"
+        strimzi.io/controller-role: "*"
     creates:
       - { kind: Secret, name: "{.metadata.name}-cluster-ca-cert" }
       - { kind: Secret, name: "{.metadata.name}-clients-ca-cert" }
@@ -51,21 +59,21 @@ kinds:
       - { kind: Secret, name: "{.metadata.name}-es-elastic-user", keys: elastic }
       - { kind: Secret, name: "{.metadata.name}-es-http-certs-public" }
       - { kind: Service, name: "{.metadata.name}-es-http" }
+      - { kind: Service, name: "{.metadata.name}-es-internal-http" }
+      - { kind: Service, name: "{.metadata.name}-es-transport" }
 
   - kind: Kibana.kibana.k8s.elastic.co
     creates:
       - { kind: Service, name: "{.metadata.name}-kb-http" }
 
+  # Each plugin adds ports, so any is accepted.
   - kind: RabbitmqCluster.rabbitmq.com
     pods:
       labels: .spec.override.statefulSet.spec.template.metadata.labels
-      addedLabels:
+      addedLabels: &rabbitmq-labels
         app.kubernetes.io/name: .metadata.name
         app.kubernetes.io/component: rabbitmq
         app.kubernetes.io/part-of: rabbitmq
-      ports: [amqp, amqps, epmd, management, management-tls, prometheus, prometheus-tls]
     creates:
       - { kind: Secret, name: "{.metadata.name}-default-user" }
-      - kind: Service
-        name: .metadata.name
-        labels: { app.kubernetes.io/name: .metadata.name, app.kubernetes.io/component: rabbitmq }
+      - { kind: Service, name: .metadata.name, labels: *rabbitmq-labels }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { findUnused } from '../../../src/core/graph/analyses/unused.js';
 import { checkGraph } from '../../../src/core/graph/check/check.js';
+import { parseSelector } from '../../../src/core/graph/labels.js';
 import { holderReads } from '../../../src/core/graph/reads.js';
 import {
   deployment,
@@ -146,6 +147,29 @@ test.each([
   expect(errorsOf(graphOf([make(type, 'x', { spec }), ...users]))).toEqual(['missing-object Secret/other']);
 });
 
+test("a broker's pods have its own labels too, and any port", () => {
+  const kafka = { template: { pod: { metadata: { labels: { tier: 'queue' } } } } };
+  const brokers = { team: 'shop', tier: 'queue', 'strimzi.io/broker-role': 'true' };
+  const graph = graphOf([
+    make('Kafka.kafka.strimzi.io', 'events', { metadata: { labels: { team: 'shop' } }, spec: { kafka } }),
+    make('RabbitmqCluster.rabbitmq.com', 'jobs'),
+    service('kafka', brokers, [{ targetPort: 'tcp-internal' }]),
+    service('mqtt', { 'app.kubernetes.io/name': 'jobs' }, [{ targetPort: 'mqtt' }]),
+    service('lost', { 'app.kubernetes.io/name': 'job' }),
+  ]);
+  expect(errorsOf(graph)).toEqual(['no-match Pod/{app.kubernetes.io/name=job}']);
+});
+
+test('no rule keeps a common label out of the index, which would make selectors try all pairs', () => {
+  const common = parseSelector('app,name,k8s-app,app.kubernetes.io/name,app.kubernetes.io/instance');
+  expect(graphOf([]).table.indexable(common)).toEqual(common);
+});
+
+test('a name that sops has encrypted is not taken for a Secret', () => {
+  const spec = { secretTemplates: [{ name: 'ENC[AES256_GCM,data:aa==,type:str]' }] };
+  expect(edgesOf(graphOf([make('SopsSecret.isindir.github.com', 'x', { spec })]))).toEqual([]);
+});
+
 test("Flagger's Services and primary pods, and a DeploymentConfig's pods, are expected", () => {
   const targetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
   const graph = graphOf([
@@ -153,6 +177,9 @@ test("Flagger's Services and primary pods, and a DeploymentConfig's pods, are ex
     make('Canary.flagger.app', 'c', { spec: { targetRef } }),
     ...['web', 'web-canary', 'web-stable'].map((name) => ingress(name, name)),
     service('metrics', { app: 'web-primary' }),
+    make('ServiceMonitor.monitoring.coreos.com', 'm', {
+      spec: { selector: { matchLabels: { app: 'web-canary' } } },
+    }),
     make('DeploymentConfig.apps.openshift.io', 'old', { spec: { template: template() } }),
     service('old', { deploymentconfig: 'old' }),
   ]);

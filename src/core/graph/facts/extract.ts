@@ -14,10 +14,18 @@ import {
   textsOf,
   type Value,
 } from '../table/value.js';
+import type { Address } from '../types.js';
 import { MATCHERS } from './matchers.js';
-import { isMountedBySubPath, podSpecOf, podsOf } from './pods.js';
+import { podSpecOf, podsOf, subPathVolumes } from './pods.js';
 import { type Context, kindOf, targetOf } from './targets.js';
-import type { Creation, Facts, NamedReference, Reference, SelectorReference } from './types.js';
+import {
+  type Creation,
+  type Facts,
+  isNamed,
+  type NamedReference,
+  type Reference,
+  type SelectorReference,
+} from './types.js';
 
 const NONE: readonly never[] = [];
 
@@ -31,19 +39,25 @@ export function factsOf(object: KubeObject, rules: KindRules, context: Context):
   }
   const installsInto =
     rules.installsInto && (firstText(rules.installsInto, root)?.value ?? context.holder.namespace);
-  const facts = { references, creations, installsInto, pods: undefined };
-  const { pods } = rules;
-  if (!pods) return facts;
-  if (!pods.template) return { ...facts, pods: podsOf(pods, undefined, root) };
-  const [template] = placesOf({ at: pods.template }, root);
-  if (!template) return facts;
-  const ofPods = referencesIn(podSpecOf(pods, template), context.table.podSpec, context);
-  return {
-    references: references.concat(ofPods),
-    creations,
-    installsInto,
-    pods: podsOf(pods, template.value, root),
-  };
+  const [template] = rules.pods?.template ? placesOf({ at: rules.pods.template }, root) : NONE;
+  const hasPods = template !== undefined || !rules.pods?.template;
+  const pods = rules.pods && hasPods ? podsOf(rules.pods, template?.value, root) : undefined;
+  if (rules.pods && template) append(references, podReferences(podSpecOf(rules.pods, template), context));
+  return { references, creations, installsInto, pods };
+}
+
+function podReferences(podSpec: Place, context: Context): Reference[] {
+  const references = referencesIn(podSpec, context.table.podSpec, context);
+  if (!references.some(isMount)) return references;
+  const copied = subPathVolumes(podSpec.value);
+  return references.map((reference) => {
+    const [, volumeIndex] = reference.field.slice(podSpec.at.length);
+    return isMount(reference) && copied.has(volumeIndex) ? { ...reference, use: 'subPath' } : reference;
+  });
+}
+
+function isMount(reference: Reference): reference is NamedReference {
+  return isNamed(reference) && reference.use === 'mount';
 }
 
 function placesOf(rule: PlacedRule, start: Place): readonly Place[] {
@@ -65,39 +79,25 @@ function appliesAt({ when = NONE, unless = NONE }: PlacedRule, place: Place): bo
 function referencesIn(start: Place, rules: readonly ReferenceRule[], context: Context): Reference[] {
   const references: Reference[] = [];
   for (const rule of rules) {
-    for (const place of placesOf(rule, start)) {
-      for (const reference of referencesAt(rule, place, start, context)) references.push(reference);
-    }
+    for (const place of placesOf(rule, start)) append(references, referencesAt(rule, place, context));
   }
   return references;
 }
 
-function referencesAt(
-  rule: ReferenceRule,
-  place: Place,
-  start: Place,
-  context: Context,
-): readonly Reference[] {
+function referencesAt(rule: ReferenceRule, place: Place, context: Context): readonly Reference[] {
   const { holder } = context;
   if (rule.matcher) {
     return MATCHERS[rule.matcher](place, holder).map((selection) => {
       return { holder, rule, field: place.at, optional: isOptional(rule, place), ports: NONE, selection };
     });
   }
-  const reference = rule.selector ? selectorAt(rule, place, context) : namedAt(rule, place, start, context);
+  const reference = rule.selector ? selectorAt(rule, place, context) : namedAt(rule, place, context);
   return reference ? [reference] : NONE;
 }
 
-function namedAt(
-  rule: ReferenceRule,
-  place: Place,
-  start: Place,
-  context: Context,
-): NamedReference | undefined {
+function namedAt(rule: ReferenceRule, place: Place, context: Context): NamedReference | undefined {
   const found = targetOf(rule, place, context);
   if (!found) return undefined;
-  const volumeIndex = place.at[start.at.length + 1] ?? '';
-  const isCopied = rule.use === 'mount' && isMountedBySubPath(start.value, volumeIndex);
   return {
     holder: context.holder,
     rule,
@@ -106,7 +106,7 @@ function namedAt(
     optional: isOptional(rule, place),
     keys: firstNames(rule.key, place),
     ports: portsAt(rule, place),
-    use: isCopied ? 'subPath' : rule.use,
+    use: rule.use,
   };
 }
 
@@ -117,11 +117,8 @@ function selectorAt(rule: ReferenceRule, place: Place, context: Context): Select
   if (!written || !type) return undefined;
   const labels = readSelector(written.value);
   if (labels.length === 0 && rule.ifEmpty === 'none') return undefined;
-  const named = namesOf(rule.namespace, place).map(({ value }) => value);
-  const isEverywhere = isSet(rule.anyNamespace, place) || (named.length === 0 && holder.namespace === '');
-  let namespaces: string[] | undefined = named.length > 0 ? [...new Set(named)] : [holder.namespace];
-  if (scopes.isClusterScoped(type.group ?? '', type.kind)) namespaces = [''];
-  else if (isEverywhere) namespaces = undefined;
+  const isClusterScoped = scopes.isClusterScoped(type.group ?? '', type.kind);
+  const namespaces = isClusterScoped ? [''] : selectedNamespaces(rule, place, holder);
   return {
     holder,
     rule,
@@ -130,6 +127,14 @@ function selectorAt(rule: ReferenceRule, place: Place, context: Context): Select
     optional: labels.length === 0 || isOptional(rule, place),
     ports: portsAt(rule, place),
   };
+}
+
+/** Undefined for every namespace. */
+function selectedNamespaces(rule: ReferenceRule, place: Place, holder: Address): string[] | undefined {
+  if (isSet(rule.anyNamespace, place)) return undefined;
+  const named = namesOf(rule.namespace, place).map(({ value }) => value);
+  if (named.length > 0) return [...new Set(named)];
+  return holder.namespace === '' ? undefined : [holder.namespace];
 }
 
 function isOptional(rule: ReferenceRule, place: Place): boolean {

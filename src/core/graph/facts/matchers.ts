@@ -5,6 +5,7 @@ import type { Place } from '../table/value.js';
 import type { Address, GraphNode } from '../types.js';
 import { gatekeeperSelections } from './gatekeeper.js';
 import { kyvernoSelections } from './kyverno.js';
+import { templateLabels } from './pods.js';
 import { serviceOfHost } from './targets.js';
 import { POD, type Selection } from './types.js';
 
@@ -25,7 +26,7 @@ export const MATCHERS: Readonly<Record<NonNullable<ReferenceRule['matcher']>, Ma
   'argo-project': argoProject,
 };
 
-/** What a matcher finds a node by. For a DestinationRule that is its Service, and for all else its own name. */
+/** The name under which a matcher looks a node up. For a DestinationRule that is its Service, and for all else its own name. */
 export function indexName({ kind, name, object }: GraphNode): string {
   if (kind !== 'DestinationRule') return name;
   const host = stringAt(object, ['spec', 'host']) ?? '';
@@ -35,9 +36,8 @@ export function indexName({ kind, name, object }: GraphNode): string {
 /** The API server refuses a workload whose selector misses its own pods. One that fits gives no edge. */
 function ownTemplate({ value: selector, root }: Place): Selection[] {
   const template = valueAt(root, ['spec', 'template']);
-  const written = valueAt(template, ['metadata', 'labels']);
   const labels = readSelector(selector);
-  if (!isMap(template) || matchesLabels(labels, isMap(written) ? written : {})) return [];
+  if (!isMap(template) || matchesLabels(labels, templateLabels(template))) return [];
   const description = `${describeSelector(labels)} in its own template`;
   const advice = 'Make spec.selector agree with spec.template.metadata.labels.';
   return [{ kind: POD, namespaces: [], labels, description, advice }];
@@ -46,10 +46,13 @@ function ownTemplate({ value: selector, root }: Place): Selection[] {
 function networkPeer({ value: peer, root, at }: Place, holder: Address): Selection[] {
   // With no policyTypes, the API server turns on each direction that has rules.
   const directions = listAt(root, ['spec', 'policyTypes']).map((type) => textOf(type).toLowerCase());
-  if (!isMap(peer) || (directions.length > 0 && !directions.includes(String(at[1])))) return [];
+  const [, direction] = at;
+  const isEnforced = directions.length === 0 || directions.includes(String(direction));
+  if (!isMap(peer) || !isEnforced) return [];
   const labels = readSelector(peer.podSelector);
-  if (!peer.namespaceSelector)
+  if (!peer.namespaceSelector) {
     return peer.podSelector ? [{ kind: POD, namespaces: [holder.namespace], labels }] : [];
+  }
   const namespaceLabels = readSelector(peer.namespaceSelector);
   if (peer.podSelector) return [{ kind: POD, labels, namespaceLabels }];
   return [{ kind: 'Namespace', group: '', labels: namespaceLabels }];
@@ -70,13 +73,13 @@ function istioSubset({ value: destination }: Place, holder: Address): Selection[
     indexNames: [...new Set([service.name, ANY_HOST])],
     description: `the subset "${subset}" of ${service.name}`,
     accepts({ object, namespace }) {
-      if (!listAt(object, ['spec', 'subsets']).some((each) => stringAt(each, ['name']) === subset))
-        return false;
-      const host = stringAt(object, ['spec', 'host']) ?? '';
-      const ruled = serviceOfHost(host);
-      return (
-        host.startsWith('*') || (ruled?.name === service.name && (ruled.namespace ?? namespace) === home)
+      const hasSubset = listAt(object, ['spec', 'subsets']).some(
+        (each) => stringAt(each, ['name']) === subset,
       );
+      const host = stringAt(object, ['spec', 'host']) ?? '';
+      const configured = serviceOfHost(host);
+      const isForService = configured?.name === service.name && (configured.namespace ?? namespace) === home;
+      return hasSubset && (isForService || host.startsWith('*'));
     },
   };
   return [selection];

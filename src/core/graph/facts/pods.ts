@@ -1,20 +1,29 @@
 import { isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
+import type { Labels } from '../labels.js';
 import type { PodsRule } from '../table/rules.js';
-import { allValues, namesOf, type Place, textsOf } from '../table/value.js';
+import { allValues, namesOf, type Place, textsOf, type Value } from '../table/value.js';
 import type { Pods } from './types.js';
 
 /** The labels and ports of the pods that a template, and the controller behind it, make. */
 export function podsOf(rule: PodsRule, template: unknown, root: Place): Pods {
-  const own = rule.labels
-    ? allValues(rule.labels, root)[0]?.value
-    : valueAt(template, ['metadata', 'labels']);
-  const written = isMap(own) ? own : {};
-  const ports = [...portNames(template), ...namesOf(rule.ports, root).map(({ value }) => value)];
+  const written = rule.labels ? mergedLabels(rule.labels, root) : templateLabels(template);
+  const added = namesOf(rule.ports, root).map(({ value }) => value);
+  const ports = rule.template || rule.ports ? [...portNames(template), ...added] : undefined;
   return {
     labels: rule.addedLabels ? { ...textsOf(rule.addedLabels, root), ...written } : written,
     generated: rule.generatedLabels && textsOf(rule.generatedLabels, root),
     ports,
   };
+}
+
+function mergedLabels(sources: Value, root: Place): Labels {
+  const maps = allValues(sources, root).map(({ value }) => value);
+  return Object.fromEntries(maps.filter(isMap).flatMap(Object.entries));
+}
+
+export function templateLabels(template: unknown): Labels {
+  const labels = valueAt(template, ['metadata', 'labels']);
+  return isMap(labels) ? labels : {};
 }
 
 /** A pod's spec without the volumes that its controller puts its own in place of. The others keep their index. */
@@ -44,12 +53,14 @@ function portNames(template: unknown): string[] {
   return names;
 }
 
-/** Whether a volume is mounted by `subPath`, which copies the file once and never updates it. */
-export function isMountedBySubPath(podSpec: unknown, volumeIndex: string | number): boolean {
-  const name = stringAt(podSpec, ['volumes', volumeIndex, 'name']);
-  return listAt(podSpec, ['containers']).some((container) => {
-    return listAt(container, ['volumeMounts']).some((mount) => {
-      return isMap(mount) && mount.name === name && Boolean(mount.subPath || mount.subPathExpr);
-    });
-  });
+/** The indexes of the volumes that are mounted by `subPath`, which copies a file once and never updates it. */
+export function subPathVolumes(podSpec: unknown): Set<unknown> {
+  const names = new Set<unknown>();
+  for (const container of listAt(podSpec, ['containers'])) {
+    for (const mount of listAt(container, ['volumeMounts'])) {
+      if (isMap(mount) && (mount.subPath || mount.subPathExpr)) names.add(mount.name);
+    }
+  }
+  const volumes = listAt(podSpec, ['volumes']);
+  return new Set(volumes.flatMap((volume, index) => (names.has(stringAt(volume, ['name'])) ? index : [])));
 }

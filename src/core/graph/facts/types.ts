@@ -79,8 +79,8 @@ export interface Pods {
   readonly labels: Labels;
   /** Patterns for the labels whose values a controller picks. */
   readonly generated?: Readonly<Record<string, string>>;
-  /** Names of ports. */
-  readonly ports: readonly string[];
+  /** Names of ports. Absent if they are not known. */
+  readonly ports?: readonly string[];
 }
 
 /** What an object has for others to use. An absent list is not known. */
