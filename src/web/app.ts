@@ -123,14 +123,15 @@ export class App {
 
   #showBars(): void {
     const view = this.#view;
-    const { model, place, root } = view;
+    const { place, root } = view;
     const namespace = place.namespace === undefined ? undefined : namespaceLabel(place.namespace);
     document.title = joinNotes(root?.name ?? namespace, place.cluster, 'Keelson');
     this.#clusters.value = place.cluster ?? '';
     fill(pageElement('nav', 'crumbs'), ...crumbsOf(view));
     const toggles = togglesOf(view, (hidden) => {
       this.#hidden = hidden;
-      this.#render(model);
+      // A toggle that looks the same outlives an update, so it must not keep the model that it was made for.
+      this.#render(this.#view.model);
     });
     fill(pageElement('div', 'toggles'), ...toggles);
     fill(pageElement('p', 'shortfall'), shortfallOf(view));

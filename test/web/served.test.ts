@@ -5,7 +5,7 @@ import { soon, useBrowser } from '../support/browser.js';
 import { tempFolder, writeFiles } from '../support/files.js';
 import { missing } from '../support/programs.js';
 import { serveCli, serveObjects } from '../support/serve.js';
-import { PASSWORD_ANYHOW, SHOP, within } from './fixtures.js';
+import { mounting, PASSWORD_ANYHOW, SHOP, within } from './fixtures.js';
 
 const MENDED = [...SHOP, ...within('shop', make('ConfigMap', 'templates'))];
 
@@ -30,6 +30,17 @@ describe.skipIf(missing('chromium'))('the page of graph serve', () => {
       expect.stringMatching(/last graph that loaded. app.yaml:1/),
     ]);
     expect(await tab.boxes()).toContain('ConfigMap templates');
+  });
+
+  test('hides a role in the latest graph, after an update that left the check boxes as they were', async () => {
+    const cwd = tempFolder({ 'app.yaml': writeYamlStream([mounting('old')]) });
+    const tab = await open((await serveCli(['-f', 'app.yaml'], { cwd })).url);
+    await soon(() => tab.texts('#connection')).toEqual(['Live']);
+    writeFiles(cwd, { 'app.yaml': writeYamlStream([mounting('new')]) });
+    await soon(() => tab.boxes()).toEqual(['Deployment new']);
+    await tab.page.getByLabel('Workloads').uncheck();
+    await tab.page.getByLabel('Workloads').check();
+    expect(await tab.boxes()).toEqual(['Deployment new']);
   });
 
   test('says when the server is away, and catches up when it is back', async () => {

@@ -1,7 +1,7 @@
 import { idOf } from '../objects/identity.js';
-import type { Address, GroupKind } from './types.js';
+import type { Address, GroupKind, NamespaceAddress } from './types.js';
 
-/** The id that leaves the API group out, which is an object's id unless another object has it. */
+/** The id without the API group. An object has it unless one of another group does. */
 export function plainId(address: Address): string {
   return address.cluster === undefined ? idOf(address) : `${address.cluster}:${idOf(address)}`;
 }
@@ -16,6 +16,15 @@ export function parseId(id: string): Address | undefined {
   if (!parts) return undefined;
   const [, cluster, namespace = '', kind = '', group, name = ''] = parts;
   return { cluster, namespace, kind, name, group: group === 'core' ? '' : group };
+}
+
+/** `shop`, or `east:shop` in a graph of several clusters. */
+export function placeName({ cluster, namespace }: NamespaceAddress): string {
+  return cluster === undefined ? namespace : `${cluster}:${namespace}`;
+}
+
+export function isClusterScope(place: string): boolean {
+  return place === '' || place.endsWith(':');
 }
 
 /** `Deployment.apps`, or `Secret` in the core group. */

@@ -9,12 +9,13 @@ import {
 import { findDuplicates } from '../graph/check/duplicates.js';
 import { findMisnamedKinds } from '../graph/check/kinds.js';
 import { findMistakes } from '../graph/check/mistakes.js';
+import type { Graph } from '../graph/store/graph.js';
 import type { GraphNode } from '../graph/types.js';
 import { danglingEdges } from '../packs/findings.js';
 import { buildGraph, type OpenGraph } from './open.js';
 
 /**
- * Broken references and duplicates. With sources laid over a cluster, the question is what they would
+ * Every finding. With sources laid over a cluster, the question is what they would
  * break, so faults that other objects of the cluster already have are left out.
  */
 export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): CheckResult {
@@ -25,11 +26,23 @@ export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): C
   const isLive = ({ holder }: Finding): boolean => graph.node(holder)?.live === true;
   const own = findings.filter((finding) => !isLive(finding));
   const brought = broughtBySources(opened, findings.filter(isLive), options);
-  const { objects } = inputs.sources;
-  const hasNodeEach = opened.clusters.length === 0 && graph.size === objects.length;
-  const duplicates = hasNodeEach ? [] : findDuplicates(graph, objects, options.holders);
-  const mistakes = [...findMisnamedKinds(graph, options.holders), ...findMistakes(graph, options.holders)];
-  return { findings: [...own, ...brought, ...duplicates, ...mistakes].sort(byPlace), summary };
+  const { holders = graph.nodes() } = options;
+  const all = [...own, ...brought, ...duplicateFindings(opened, holders), ...objectFindings(graph, holders)];
+  return { findings: all.sort(byPlace), summary };
+}
+
+/** What is wrong within each object, whatever the others are. */
+export function objectFindings(graph: Graph, holders: readonly GraphNode[]): Finding[] {
+  return [...findMisnamedKinds(graph, holders), ...findMistakes(graph, holders)];
+}
+
+export function duplicateFindings(
+  { graph, inputs, clusters }: OpenGraph,
+  holders: readonly GraphNode[],
+): Finding[] {
+  const objects = inputs.sources?.objects ?? [];
+  const isEachObjectANode = clusters.length === 0 && graph.size === objects.length;
+  return isEachObjectANode ? [] : findDuplicates(graph, objects, holders);
 }
 
 /** What the edges of packs add to the findings that are `known`. */
@@ -40,9 +53,9 @@ export function packFindings(
 ): Finding[] {
   if (!packEdges) return [];
   // Sources take no object away, so they cannot be why a live object's edge leads nowhere.
-  const answerable = (holders ?? graph.nodes()).filter(({ live }) => !(live && inputs.sources));
+  const responsible = (holders ?? graph.nodes()).filter(({ live }) => !(live && inputs.sources));
   const served = clusters.flatMap(({ live }) => live.snapshot.discovery.resources);
-  return danglingEdges(graph, packEdges, { holders: answerable, known, served });
+  return danglingEdges(graph, packEdges, { holders: responsible, known, served });
 }
 
 function broughtBySources(

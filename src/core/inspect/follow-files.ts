@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import { layOver } from '../graph/store/overlay.js';
+import { qualifiedId } from '../graph/ids.js';
 import { type Problem, UserError } from '../objects/errors.js';
 import { STDIN } from '../sources/files.js';
 import { FileWatch } from '../sources/watch-files.js';
 import type { LiveLayer } from './follow-live.js';
-import { type Inputs, loadInputs, type OpenGraph, type OpenOptions } from './open.js';
+import { type Inputs, layOverEach, loadInputs, type OpenGraph, type OpenOptions } from './open.js';
 
 const RESTART_NEEDED: Problem = {
   severity: 'warning',
@@ -37,23 +37,23 @@ export class FileFollower {
     return warnings;
   }
 
-  follow(signal: AbortSignal, announce: () => void): { ready: Promise<void>; done: Promise<void> } {
+  follow(signal: AbortSignal, notify: () => void): { ready: Promise<void>; done: Promise<void> } {
     const watch = new FileWatch((problem) => {
       this.#watchFault = problem;
-      announce();
+      notify();
     });
     // The first load is as old as this process at most.
     const ready = watch.cover(this.#paths(), performance.timeOrigin);
-    const done = this.#reloadOnChange(watch, signal, announce).finally(() => watch.close());
+    const done = this.#reloadOnChange(watch, signal, notify).finally(() => watch.close());
     return { ready, done };
   }
 
-  async #reloadOnChange(watch: FileWatch, signal: AbortSignal, announce: () => void): Promise<void> {
+  async #reloadOnChange(watch: FileWatch, signal: AbortSignal, notify: () => void): Promise<void> {
     while (await watch.nextChange(signal)) {
       const started = Date.now();
       await this.#reload();
       await watch.cover(this.#paths(), started);
-      announce();
+      notify();
     }
   }
 
@@ -84,10 +84,8 @@ export class FileFollower {
     const objects = inputs.sources?.objects ?? [];
     const before = graph.nodes().filter((node) => !node.live);
     for (const { object } of objects) graph.scopes.learnFrom(object);
-    if (clusters.length === 0) layOver(graph, objects);
-    for (const { name } of clusters) layOver(graph, objects, name);
-    // Each upsert brings a locator of its own, so a node that has its old one was not written again.
-    const removed = before.filter((node) => graph.index.find(node)?.locate === node.locate);
+    const written = new Set(layOverEach(graph, objects, clusters).map(qualifiedId));
+    const removed = before.filter((node) => !written.has(qualifiedId(node)));
     for (const node of removed) {
       if (!this.#layers.some((layer) => layer.uncover(node))) graph.delete(node);
     }
@@ -96,7 +94,6 @@ export class FileFollower {
 
 /** What a graph is built with and cannot change, in a form that compares. */
 function settingsOf({ table, packs, external, sources }: Inputs): string {
-  const rules = table.kinds.map((kind) => table.rulesFor(kind));
   const rego = packs.flatMap((pack) => pack.rules).map(({ digest, match }) => [digest, match]);
-  return JSON.stringify([sources?.namespace, external, table.podSpec, table.builtIn, rules, rego]);
+  return JSON.stringify([sources?.namespace, external, table.userRules, rego]);
 }

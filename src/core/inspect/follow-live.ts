@@ -24,6 +24,7 @@ export class LiveLayer {
     this.#placement = { cluster: cluster.name, live: true };
     const objects = this.#objects;
     for (const sourced of cluster.live.objects) objects.set(this.#idOf(sourced.object), sourced);
+    // The cluster's list stays current for a check that rebuilds the graph without the sources.
     cluster.live = {
       ...cluster.live,
       get objects(): SourcedObject[] {

@@ -22,7 +22,7 @@ export interface FollowStatus {
 export interface Following {
   /** A new object after each change. */
   readonly status: FollowStatus;
-  /** Calls the listener when the status changes or files are loaded again. `graph.subscribe` tells of objects. */
+  /** Calls the listener when the status changes or files are loaded again. `graph.subscribe` reports changes to objects. */
   subscribe(listener: () => void): () => void;
   /** Settles once the files are being watched. */
   readonly ready: Promise<void>;
@@ -47,7 +47,7 @@ export function followGraph(opened: OpenGraph, options: OpenOptions): Following 
     return { problems: files.problems, warnings, stale: [...stale.values()] };
   }
 
-  function announce(): void {
+  function notify(): void {
     status = currentStatus();
     for (const listener of listeners) listener();
   }
@@ -55,18 +55,17 @@ export function followGraph(opened: OpenGraph, options: OpenOptions): Following 
   function setStale(cluster: string, cause?: UserError): void {
     if (cause) stale.set(cluster, { cluster, since: new Date(), message: cause.message });
     else stale.delete(cluster);
-    announce();
+    notify();
   }
 
   const { signal } = stopping;
-  const saves = files.follow(signal, announce);
-  const done = Promise.all([
-    saves.done,
-    opened.packEdges?.follow(signal, announce),
-    ...layers.map((layer) => {
-      return layer.follow({ signal, onKinds: announce, onStale: (cause) => setStale(layer.context, cause) });
-    }),
-  ])
+  const saves = files.follow(signal, notify);
+  const watches = layers.map((layer) => {
+    return layer.follow({ signal, onKinds: notify, onStale: (cause) => setStale(layer.context, cause) });
+  });
+  const tasks = [saves.done, opened.packEdges?.follow(signal, notify), ...watches];
+  // If one of them meets a bug, the others stop too.
+  const done = Promise.all(tasks)
     .then(() => {})
     .finally(() => stopping.abort());
 

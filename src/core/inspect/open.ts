@@ -2,8 +2,9 @@ import { parseExternal } from '../graph/address.js';
 import { Graph } from '../graph/store/graph.js';
 import { layOver } from '../graph/store/overlay.js';
 import type { ReferenceTable } from '../graph/table/table.js';
-import type { Address } from '../graph/types.js';
+import type { Address, GraphNode } from '../graph/types.js';
 import { type Problem, UserError } from '../objects/errors.js';
+import type { SourcedObject } from '../objects/object.js';
 import { Scopes } from '../objects/scope.js';
 import type { PackEdges } from '../packs/pack-edges.js';
 import { addPackEdges, loadRules } from '../packs/rules.js';
@@ -89,13 +90,22 @@ export function buildGraph({ sources, table, external }: Inputs, clusters: reado
   const scopes = new Scopes(objects.map(({ object }) => object));
   for (const { live } of clusters) live.snapshot.discovery.scopes(scopes);
   const graph = new Graph({ table, scopes, external, namespace: sources?.namespace });
-  if (clusters.length === 0) layOver(graph, objects);
   for (const { name, live } of clusters) {
     graph.setCoverage(live.coverage, name);
     for (const sourced of live.objects) graph.upsert(sourced, { cluster: name, live: true });
-    layOver(graph, objects, name);
   }
+  layOverEach(graph, objects, clusters);
   return graph;
+}
+
+/** Adds the objects once for each cluster, or once if there is none, and returns their nodes. */
+export function layOverEach(
+  graph: Graph,
+  objects: readonly SourcedObject[],
+  clusters: readonly OpenCluster[],
+): GraphNode[] {
+  if (clusters.length === 0) return layOver(graph, objects);
+  return clusters.flatMap(({ name }) => layOver(graph, objects, name));
 }
 
 /** With a namespace asked for: that one, and any other that the sources put objects in. */

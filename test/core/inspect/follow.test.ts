@@ -86,3 +86,15 @@ test('follows a source that keelson.yaml gains, and says when only a restart wil
   writeFiles(cwd, { 'keelson.yaml': 'sources: [a.yaml]\nexternal: [secret/tls]' });
   await eventually(() => expect(following.status.warnings).toMatchObject([{ code: 'follow/restart' }]));
 });
+
+test('says that a rule for a whole API group has changed', async () => {
+  const rules = (field: string) =>
+    `{version: 1, kinds: [{kind: "*.example.com", references: [{type: USES, kind: Secret, name: ${field}}]}]}`;
+  const { cwd, following } = await followFolder({
+    'keelson.yaml': 'sources: [a.yaml]\nrules: [rules.yaml]',
+    'a.yaml': maps('a'),
+    'rules.yaml': rules('.spec.login'),
+  });
+  writeFiles(cwd, { 'rules.yaml': rules('.spec.token') });
+  await eventually(() => expect(following.status.warnings).toMatchObject([{ code: 'follow/restart' }]));
+});

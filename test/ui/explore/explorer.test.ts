@@ -188,10 +188,14 @@ describe('one key each', () => {
     expect(breadcrumbs()).toBe('Objects › Findings › Deployment/worker');
   });
 
-  test('for findings, among them a kind that is written wrongly', async () => {
-    const { press, screen } = await explorer(writeYamlStream([object('Configmap', 'slip')]));
+  test.each([
+    ['Did you mean "ConfigMap"?', [object('Configmap', 'typo')]],
+    ['Put the value in quotes.', [object('ConfigMap', 'c', { data: { port: 80 } })]],
+    ['Remove one of the two.', [object('ConfigMap', 'c'), object('ConfigMap', 'c')]],
+  ])('for findings, among them those of no reference: %s', async (advice, objects) => {
+    const { press, screen } = await explorer(writeYamlStream(objects));
     await press('f');
-    expect(screen()).toContain('Did you mean "ConfigMap"?');
+    expect(screen()).toContain(advice);
   });
 
   test('for unused objects', async () => {

@@ -9,6 +9,8 @@ import type { Address, GraphNode } from '../types.js';
 /** Candidates that one check may look at in all. Without a bound, many faults would cost all pairs. */
 const CANDIDATE_BUDGET = 300_000;
 const MOST_LISTED = 8;
+/** What makes a near miss: a requirement that is met, the holder's name, a label with another value. */
+const SCORE = { met: 4, name: 2, differing: 1 };
 
 /** Says what to do about a fault, from what the graph has instead. */
 export class Adviser {
@@ -26,22 +28,19 @@ export class Adviser {
       return `There is one of ${otherGroup.object.apiVersion}, but this reference means another API group.`;
     }
     const near = didYouMean(target.name, this.#namesBeside(target));
-    const elsewhere = this.#spend(index.namespaces(target.cluster)).flatMap((namespace) => {
-      return index.find({ ...target, namespace }) ?? [];
-    });
+    const namespaces = this.#withinBudget(index.namespaces(target.cluster));
+    const elsewhere = namespaces.flatMap((namespace) => index.find({ ...target, namespace }) ?? []);
     const move = elsewhere.length > 0 ? moveAdvice(elsewhere, target.namespace) : undefined;
-    if (move && near) return `${move} ${near}`;
+    const hints = [move, near].filter(Boolean).join(' ');
     return (
-      move ??
-      near ??
-      `Add it, or if something else creates it, declare that with --external ${index.idOf(target)}.`
+      hints || `Add it, or if something else creates it, declare that with --external ${index.idOf(target)}.`
     );
   }
 
-  /** With those of the objects that are yet to be made, such as a Certificate's Secret. */
+  /** The names of that kind in that namespace, with those yet to be created, such as a Certificate's Secret. */
   #namesBeside({ cluster, group, kind, namespace }: Address): string[] {
     const nodes = this.#candidates({ kind, group, namespaces: [namespace], labels: [] }, cluster);
-    const creations = this.#spend(this.#graph.index.creationsIn({ cluster, namespace }));
+    const creations = this.#withinBudget(this.#graph.index.creationsIn({ cluster, namespace }));
     const addresses = [...nodes, ...creations.map(({ target }) => target)];
     return addresses
       .filter((address) => address.kind === kind)
@@ -57,7 +56,7 @@ export class Adviser {
 
   forMissingPart(part: 'key' | 'port', wanted: string, offered: readonly (readonly string[])[]): string {
     if (offered.every((list) => list.length === 0)) return `Add the ${part}: there are none.`;
-    const names = [...new Set(offered.flatMap((list) => this.#spend(list)))];
+    const names = [...new Set(offered.flatMap((list) => this.#withinBudget(list)))];
     if (names.length === 0) return `Add the ${part}, or use another.`;
     const near = /^\d+$/.test(wanted) ? undefined : didYouMean(wanted, names);
     return near ?? `Add the ${part}, or use one of: ${listed(names)}.`;
@@ -83,8 +82,9 @@ export class Adviser {
       const labels = labelsAs(selection.kind, node);
       const unmet = selection.labels.filter((requirement) => !matchesLabels([requirement], labels));
       const differing = unmet.filter(({ key }) => getOwn(labels, key) !== undefined);
-      const score =
-        4 * (selection.labels.length - unmet.length) + differing.length + (node.name === holder.name ? 2 : 0);
+      const met = selection.labels.length - unmet.length;
+      const isNamedAlike = node.name === holder.name;
+      const score = SCORE.met * met + SCORE.differing * differing.length + (isNamedAlike ? SCORE.name : 0);
       if (score <= (best?.score ?? 0)) continue;
       const has = differing.map(({ key }) => `${key}=${textOf(getOwn(labels, key))}`).join(',');
       const difference =
@@ -95,10 +95,11 @@ export class Adviser {
   }
 
   #candidates(selection: Selection, cluster: string | undefined): GraphNode[] {
-    return this.#spend(this.#graph.index.matches(selection, cluster));
+    return this.#withinBudget(this.#graph.index.matches(selection, cluster));
   }
 
-  #spend<T>(candidates: Iterable<T>): T[] {
+  /** The candidates, or none once the budget is used up. They must be lazy, or the budget would save nothing. */
+  #withinBudget<T>(candidates: Iterable<T>): T[] {
     if (this.#budget <= 0) return [];
     const all = [...candidates];
     this.#budget -= all.length + 1;
@@ -109,8 +110,9 @@ export class Adviser {
 /** Helm charts often give only some of their objects a namespace, and count on the one of the release. */
 function moveAdvice(elsewhere: readonly GraphNode[], wanted: string): string {
   const unplaced = elsewhere.find(({ object }) => !object.metadata.namespace);
-  if (unplaced)
+  if (unplaced) {
     return `There is one that names no namespace, so it lands in ${unplaced.namespace}. Give it one, or pass -n ${wanted}.`;
+  }
   return `There is one in namespace ${listed(elsewhere.map(({ namespace }) => namespace))}, but it must be in ${wanted}.`;
 }
 

@@ -1,5 +1,5 @@
+import { groupBy } from '../../objects/collections.js';
 import { kindKey } from '../ids.js';
-import { Multimap } from '../multimap.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode, GroupKind } from '../types.js';
 import type { Finding } from './check.js';
@@ -7,17 +7,16 @@ import type { Finding } from './check.js';
 /** Objects of a known kind that is written wrongly. No cluster takes them, and no rule would look into them. */
 export function findMisnamedKinds(graph: Graph, holders: readonly GraphNode[] = graph.nodes()): Finding[] {
   const known = new Set(graph.table.kinds.map(kindKey));
-  const byLowerCase = new Multimap<GroupKind>();
-  for (const kind of graph.table.kinds) byLowerCase.add(kind.kind.toLowerCase(), kind);
+  const byLowerCase = groupBy(graph.table.kinds, ({ kind }) => kind.toLowerCase());
   const unknown = holders.filter((node) => !node.live && !known.has(kindKey(node)));
   return unknown.flatMap((node) => {
-    const meant = [...byLowerCase.get(node.kind.toLowerCase())].find((kind) => isLikelyTypoOf(kind, node));
+    const meant = byLowerCase.get(node.kind.toLowerCase())?.find((kind) => isLikelyTypoOf(node, kind));
     return meant ? findingOf(node, meant) : [];
   });
 }
 
 /** A custom resource may share a name with any kind, but its group must have a dot. */
-function isLikelyTypoOf(known: GroupKind, written: GroupKind): boolean {
+function isLikelyTypoOf(written: GroupKind, known: GroupKind): boolean {
   return known.group === written.group || !written.group.includes('.');
 }
 

@@ -43,6 +43,10 @@ const RULES: Readonly<Record<string, { summary: string; help: string }>> = {
     summary: 'A number or boolean stands where Kubernetes takes only a string',
     help: 'Put the value in quotes.',
   },
+  'pack/missing-object': {
+    summary: 'An edge from a rule pack leads to an object that does not exist',
+    help: 'Add the object. If something else creates it, declare it with --external.',
+  },
   'graph/unknown': {
     summary: 'A reference could not be checked',
     help: 'Add the source that has the target, or read the cluster with --live.',
@@ -53,13 +57,13 @@ const STDIN = '<stdin>';
 
 type Position = Pick<Origin, 'file' | 'line' | 'column'>;
 
-/** Piped text is no file of a repository, but the Helm template behind it may be. Its lines are others. */
+/** Piped text has no file, so its Helm template stands in, without a line: those of the output differ. */
 function positionOf({ at: { file, line, column, template } }: Finding): Position {
   if (file === STDIN) return { file: template };
   return file === undefined ? {} : { file: file.replaceAll(sep, '/'), line, column };
 }
 
-/** Says the part of the place that a file and a line cannot. */
+/** With the construct, component or template, which a file and a line do not show. */
 function fullMessage({ at, message, next }: Finding): string {
   const owner = describeOrigin({ ...at, file: undefined, line: undefined, column: undefined });
   return [message, owner && `(${owner})`, next].filter(Boolean).join(' ');

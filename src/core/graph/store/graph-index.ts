@@ -101,8 +101,8 @@ export class GraphIndex implements GraphLookup {
   }
 
   /** The namespaces that hold an object, and '' if any object is cluster-scoped. */
-  namespaces(cluster?: string): string[] {
-    return [...this.#byLabel.namespaces(cluster).keys()];
+  namespaces(cluster?: string): Iterable<string> {
+    return this.#byLabel.namespaces(cluster).keys();
   }
 
   hasObjectsIn({ cluster, namespace }: NamespaceAddress): boolean {
@@ -182,7 +182,7 @@ export class GraphIndex implements GraphLookup {
   /** A creation's one target, or for one with many those that exist. */
   createdBy({ target }: Creation): Address[] {
     if (target.namespace === EVERY_NAMESPACE) {
-      return this.namespaces(target.cluster).flatMap(
+      return [...this.namespaces(target.cluster)].flatMap(
         (namespace) => this.find({ ...target, namespace }) ?? [],
       );
     }

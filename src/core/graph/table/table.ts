@@ -13,6 +13,7 @@ export interface KindRules extends Omit<KindRule, 'kind'> {
 
 /** What refers to what, and what creates what. Edges, checks, apply order and impact all read this. */
 export class ReferenceTable {
+  readonly userRules: readonly RulesFile[];
   readonly podSpec: readonly ReferenceRule[];
   readonly builtIn: readonly BuiltInRule[];
   /** Every kind that has rules of its own. */
@@ -27,8 +28,9 @@ export class ReferenceTable {
   readonly #groups = new Map<string, string>();
 
   /** The built-in table, extended by a user's rules. */
-  constructor(extra: readonly RulesFile[] = []) {
-    const files = [...BUILT_IN_RULES, ...extra];
+  constructor(userRules: readonly RulesFile[] = []) {
+    this.userRules = userRules;
+    const files = [...BUILT_IN_RULES, ...userRules];
     this.#rules = files.flatMap((file) => file.kinds ?? []);
     this.podSpec = files.flatMap((file) => file.podSpec ?? []);
     this.builtIn = files.flatMap((file) => file.builtIn ?? []);

@@ -41,7 +41,7 @@ export function federatedClusters(graph: Graph, clusters: readonly string[]): Fe
       clusterId: cluster,
       label: cluster,
       resourceCount: members.length,
-      namespaceCount: graph.index.namespaces(cluster).filter(Boolean).length,
+      namespaceCount: [...graph.index.namespaces(cluster)].filter(Boolean).length,
       kindSummary: summaryOf(members),
     };
   });

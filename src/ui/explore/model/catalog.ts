@@ -1,15 +1,14 @@
 import { type Named, SearchIndex } from '../../../core/graph/analyses/search.js';
 import { findUnused } from '../../../core/graph/analyses/unused.js';
 import { byPlace, checkGraph, type Finding } from '../../../core/graph/check/check.js';
-import { findDuplicates } from '../../../core/graph/check/duplicates.js';
-import { findMisnamedKinds } from '../../../core/graph/check/kinds.js';
 import { faultsOf } from '../../../core/graph/check/verdict.js';
 import { byId } from '../../../core/graph/ids.js';
-import { Multimap } from '../../../core/graph/multimap.js';
 import type { Graph } from '../../../core/graph/store/graph.js';
 import type { GraphNode } from '../../../core/graph/types.js';
-import { packFindings } from '../../../core/inspect/findings.js';
+import { duplicateFindings, objectFindings, packFindings } from '../../../core/inspect/findings.js';
 import type { OpenGraph } from '../../../core/inspect/open.js';
+import { groupBy } from '../../../core/objects/collections.js';
+import { append } from '../../../core/objects/data.js';
 import { buildOutline, type Missing, type Outline } from './outline.js';
 import { Parents } from './parents.js';
 import { inSlices } from './slices.js';
@@ -26,7 +25,7 @@ export interface Catalog {
   /** Errors first. */
   readonly findings: readonly Finding[];
   readonly errors: number;
-  readonly findingsByHolder: Multimap<Finding>;
+  readonly findingsByHolder: ReadonlyMap<string, readonly Finding[]>;
   readonly unused: readonly GraphNode[];
   readonly edgeCounts: ReadonlyMap<string, number>;
 }
@@ -40,6 +39,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   const searchIndex = new SearchIndex<Named>();
   const unused: GraphNode[] = [];
   const suspects: GraphNode[] = [];
+  const withinObjects: Finding[] = [];
   await inSlices(nodes, (batch) => {
     for (const edge of batch.flatMap(({ id }) => graph.outgoing(id))) {
       edgeCounts.set(edge.type, (edgeCounts.get(edge.type) ?? 0) + 1);
@@ -47,6 +47,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
     }
     for (const node of batch) searchIndex.add(node, node.object.metadata.labels);
     unused.push(...findUnused(graph, batch));
+    append(withinObjects, objectFindings(graph, batch));
     suspects.push(...batch.filter((node) => hasFault(graph, node)));
   });
 
@@ -54,11 +55,9 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   const findings = [
     ...checked,
     ...packFindings(opened, checked),
-    ...findMisnamedKinds(graph, nodes),
-    ...findDuplicates(graph, inputs.sources?.objects ?? []),
+    ...withinObjects,
+    ...duplicateFindings(opened, nodes),
   ].sort((a, b) => Number(isError(b)) - Number(isError(a)) || byPlace(a, b));
-  const findingsByHolder = new Multimap<Finding>();
-  for (const finding of findings) findingsByHolder.add(finding.holder, finding);
   const missing = missingIn(graph, findings);
   for (const each of missing) searchIndex.add(each);
 
@@ -72,7 +71,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
     outline: await buildOutline({ title, nodes, parents, findings, missing }),
     findings,
     errors: findings.filter(isError).length,
-    findingsByHolder,
+    findingsByHolder: groupBy(findings, ({ holder }) => holder),
     unused,
     edgeCounts,
   };

@@ -31,7 +31,9 @@ export function previewOf(state: State, key: string | undefined): View {
 }
 
 function groupView(entry: Entry): View {
-  const kinds = [...(entry.kinds ?? [])].sort(([a, many], [b, more]) => more - many || compareText(a, b));
+  const kinds = [...(entry.kinds ?? [])].sort(
+    ([a, countA], [b, countB]) => countB - countA || compareText(a, b),
+  );
   const troubles: Line[] = [[SEVERITY_SIGNS.error, { text: `${entry.troubles} broken or failed` }]];
   return textView(entry.role === 'namespace' ? `Namespace/${entry.name}` : entry.name, [
     [faint(count(sizeOf(entry), 'object'))],
@@ -62,7 +64,7 @@ function summaryOf({ findingsByHolder }: Catalog, node: GraphNode): Row[] {
   const health = reportedHealth(node);
   if (health)
     rows.push(note(HEALTH_SIGNS[health.state], [health.state, health.message].filter(Boolean).join(': ')));
-  const findings = [...findingsByHolder.get(node.id)];
+  const findings = findingsByHolder.get(node.id) ?? [];
   rows.push(...findings.slice(0, FINDINGS_SHOWN).map(findingNote));
   const more = findings.length - FINDINGS_SHOWN;
   return more > 0 ? [...rows, staticRow([faint(`  and ${more} more, which f lists`)])] : rows;

@@ -1,6 +1,6 @@
 import type { Health } from '../../../core/cluster/health/index.js';
 import { type PictureNode, pictureNode, STATE_NOTES } from '../../../core/graph/formats/picture.js';
-import { parseId } from '../../../core/graph/ids.js';
+import { isClusterScope, parseId, placeName } from '../../../core/graph/ids.js';
 import { reportedHealth } from '../../../core/inspect/health.js';
 import type { Problem } from '../../../core/objects/errors.js';
 import { faint, type Line, type Span } from '../line.js';
@@ -41,7 +41,7 @@ export function labelOf(catalog: Catalog, id: string, { place, isShort }: LabelO
   const node = catalog.graph.node(id);
   const health = node && reportedHealth(node);
   const fault = faultSign(catalog, picture);
-  const isElsewhere = picture.place !== place && !/^$|:$/.test(picture.place);
+  const isElsewhere = picture.place !== place && !isClusterScope(picture.place);
   const note = node || isShort ? undefined : STATE_NOTES[picture.state];
   return [
     ...(fault ? [fault] : []),
@@ -55,8 +55,8 @@ export function labelOf(catalog: Catalog, id: string, { place, isShort }: LabelO
 
 function faultSign({ findingsByHolder }: Catalog, { id, state }: PictureNode): Span | undefined {
   if (state === 'missing') return MISSING_SIGN;
-  const findings = [...findingsByHolder.get(id)];
-  if (findings.length === 0) return undefined;
+  const findings = findingsByHolder.get(id);
+  if (!findings) return undefined;
   return findings.some(isError) ? SEVERITY_SIGNS.error : SEVERITY_SIGNS.warning;
 }
 
@@ -67,10 +67,9 @@ function shortKind({ graph }: Catalog, id: string): string {
   return graph.table.rulesFor({ group, kind }).shortNames?.[0] ?? word.toLowerCase();
 }
 
-/** As `labelOf` compares it. */
+/** An id's namespace, after its cluster if it has one. */
 export function placeOf(id: string): string {
-  const { cluster, namespace = '' } = parseId(id) ?? {};
-  return cluster === undefined ? namespace : `${cluster}:${namespace}`;
+  return placeName(parseId(id) ?? { namespace: '' });
 }
 
 export function titleOf(id: string): string {
