@@ -146,3 +146,14 @@ test.each([
   expect((await keelson(['import', spec, '--json'], { cwd })).json.error.code).toBe(code);
   expect(filesUnder(cwd)).toEqual(files);
 });
+
+test('two specs that give the core kinds need names of their own', async () => {
+  const swagger = JSON.stringify({ swagger: '2.0', definitions: {} });
+  const cwd = tempFolder({ 'old.json': swagger, 'new.json': swagger });
+  const { json } = await keelson(['import', 'old.json', 'new.json', '--json'], { cwd });
+  expect(json.error).toMatchObject({
+    code: 'import/would-overwrite',
+    next: expect.stringContaining('NAME:='),
+  });
+  expect((await keelson(['import', 'old:=old.json', 'new.json'], { cwd })).code).toBe(0);
+});

@@ -171,6 +171,17 @@ describe.skipIf(missing('helm'))('--format helm', () => {
     ]);
   });
 
+  test('keeps every imported file, whatever their names', async () => {
+    const imports = ['crd.yaml', 'crd-2.yaml', 'more/crd.yaml'];
+    const cwd = tempFolder({
+      'cdk8s.yaml': `app: node main.js\nimports: [${imports}]\n`,
+      'main.js': script("add(chart, 'a');"),
+      ...Object.fromEntries(imports.map((name) => [name, CRD])),
+    });
+    await synth(cwd, '--format', 'helm', '--chart-version', '1.0.0');
+    expect(namesIn(cwd, 'dist/crds')).toEqual(['crd-2.yaml', 'crd-3.yaml', 'crd.yaml']);
+  });
+
   test('needs a version', async () => {
     const { stderr } = await synth(tempFolder({ 'in.yaml': SETTINGS }), '-f', 'in.yaml', '--format', 'helm');
     expect(stderr).toContain('--chart-version 1.0.0');

@@ -5,7 +5,7 @@ import { toV1alpha2 } from './application/v1alpha2.js';
 import { toV1beta1 } from './application/write.js';
 import type { Catalog } from './definitions/catalog.js';
 import { furtherProblems, renderApplication, withoutRepeats } from './render/application.js';
-import { renderComponent, type Setting } from './render/component.js';
+import { type RenderEnvironment, renderComponent } from './render/component/render.js';
 import { appContext } from './render/context.js';
 import type { ClusterVersion, RenderedApplication, RenderedComponent } from './render/types.js';
 
@@ -18,7 +18,7 @@ export interface OamClusterOptions {
 
 /** An Application, with all that it takes to render it. */
 export class OamApp {
-  readonly #setting: Setting;
+  readonly #environment: RenderEnvironment;
   #rendered?: RenderedApplication;
 
   constructor(
@@ -27,7 +27,11 @@ export class OamApp {
     readonly definitions: Catalog,
     clusterVersion?: ClusterVersion,
   ) {
-    this.#setting = { application, catalog: definitions, context: appContext(application, clusterVersion) };
+    this.#environment = {
+      application,
+      catalog: definitions,
+      context: appContext(application, clusterVersion),
+    };
   }
 
   /** What a KubeVela controller takes: the Application, and for v1alpha2 its HealthScope. */
@@ -36,19 +40,19 @@ export class OamApp {
   }
 
   render(): RenderedApplication {
-    this.#rendered ??= renderApplication(this.#setting);
+    this.#rendered ??= renderApplication(this.#environment);
     return this.#rendered;
   }
 
   /** What else is wrong with an app that cannot be rendered because of `readingProblems`. */
   furtherProblems(readingProblems: readonly Problem[]): Problem[] {
-    return furtherProblems(this.#setting, readingProblems);
+    return furtherProblems(this.#environment, readingProblems);
   }
 
   /** Fill in the component's inputs first, with `fillComponentInputs`. */
   renderComponent(placement: Placement): RenderedComponent {
     const problems: Problem[] = [];
-    const rendered = renderComponent(placement, this.#setting, problems);
+    const rendered = renderComponent(placement, this.#environment, problems);
     throwIfErrors(withoutRepeats(problems));
     // A component is left unrendered only for an error.
     return rendered as RenderedComponent;

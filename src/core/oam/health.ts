@@ -1,5 +1,6 @@
 import { compileCue } from '../cue/compile.js';
-import type { CueInputs, CueProgram, CueValue } from '../cue/types.js';
+import type { CueInputs, CueValue } from '../cue/types.js';
+import { memoised } from '../objects/collections.js';
 import type { DataMap } from '../objects/data.js';
 import { UserError } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
@@ -37,7 +38,7 @@ export interface Health {
 }
 
 /** Health is polled, and many components share a few texts. */
-const programs = new Map<string, CueProgram>();
+const compiled = memoised((text: string) => compileCue(text));
 
 /** Never throws for a faulty template: that is unhealthy, with the fault as its message. */
 export function evaluateHealth(check: HealthCheck, live: (ref: ObjectRef) => KubeObject | undefined): Health {
@@ -61,7 +62,7 @@ export function evaluateHealth(check: HealthCheck, live: (ref: ObjectRef) => Kub
 function judge(policy: string | undefined, inputs: CueInputs): Health {
   if (!policy) return { healthy: true };
   try {
-    const result = evaluate(policy, inputs).get('isHealth')?.export();
+    const result = compiled(policy).evaluate(inputs).get('isHealth')?.export();
     if (result?.ok && typeof result.data === 'boolean') return { healthy: result.data };
     const reason = result?.ok === false ? result.faults[0]?.message : 'isHealth is not a bool';
     return { healthy: false, message: `The health policy has no result: ${reason}` };
@@ -78,17 +79,11 @@ function optionally<T>(
   read: (value: CueValue) => T,
 ): T | undefined {
   try {
-    return text ? read(evaluate(text, inputs)) : undefined;
+    return text ? read(compiled(text).evaluate(inputs)) : undefined;
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;
   }
-}
-
-function evaluate(text: string, inputs: CueInputs): CueValue {
-  const program = programs.get(text) ?? compileCue(text);
-  programs.set(text, program);
-  return program.evaluate(inputs);
 }
 
 function scalarOf(value: CueValue | undefined): string | undefined {

@@ -1,6 +1,7 @@
+import { groupBy, memoised } from '../objects/collections.js';
 import { objectsIn } from '../objects/manifests.js';
 import type { SourcedObject } from '../objects/object.js';
-import type { AppDocument } from '../synth/run/collect.js';
+import type { AppDocument } from '../synth/output/file.js';
 import { readApp } from '../synth/run/config.js';
 import { runApp } from '../synth/run/run.js';
 import type { FoundFile } from './files.js';
@@ -13,24 +14,15 @@ export async function loadConstructApp(entry: FoundFile, { cwd }: SourceOptions)
 
 function objectsOf(documents: readonly AppDocument[]): SourcedObject[] {
   const checked = objectsIn(documents.map(({ value, origin }) => ({ value, origin, locate: () => origin })));
+  const objects = checked.map(({ object, origin }) => ({ object, origin }));
   // A `List` gives several objects, which all have its origin.
-  const byOrigin = new Map(
-    documents.map((document) => [document.origin, { document, objects: [] as SourcedObject[] }]),
+  const byOrigin = groupBy(objects, ({ origin }) => origin);
+  const objectsOfGroup = memoised((group: AppDocument[]) =>
+    group.flatMap(({ origin }) => byOrigin.get(origin) ?? []),
   );
-  const groups = new Map(
-    documents.flatMap(({ after }) => after).map((group) => [group, [] as SourcedObject[]]),
-  );
-
-  const objects = checked.map(({ object, origin }) => {
-    const made = byOrigin.get(origin);
-    const after = made?.document.after.map((group) => groups.get(group) ?? []);
-    const sourced: SourcedObject = after?.length ? { object, origin, after } : { object, origin };
-    made?.objects.push(sourced);
-    return sourced;
-  });
-  for (const [group, members] of groups) {
-    for (const member of group.flatMap(({ origin }) => byOrigin.get(origin)?.objects ?? []))
-      members.push(member);
+  for (const { origin, after } of documents.filter((document) => document.after.length > 0)) {
+    for (const object of byOrigin.get(origin) ?? [])
+      Object.assign(object, { after: after.map(objectsOfGroup) });
   }
   return objects;
 }

@@ -24,7 +24,9 @@ export function partsOfDevfiles(
   }
   // Starting from the devfiles that nothing names keeps those of a cycle, so that the cycle is reported.
   const named = new Set([...partsByPath.values()].flat());
-  const parts = new Set([...partsByPath].flatMap(([path, own]) => (named.has(path) ? [] : own)));
+  const roots = [...partsByPath.keys()].filter((path) => !named.has(path));
+  const parts = new Set(roots.flatMap((path) => partsByPath.get(path) ?? []));
+  // The set grows while it is walked.
   for (const part of parts) for (const inner of partsByPath.get(part) ?? []) parts.add(inner);
   return parts;
 }

@@ -108,7 +108,7 @@ export function scanFolder(root: FoundFile): { files: FoundFile[]; passedOver: P
   function visit(entry: FoundFile, isApp: boolean): void {
     if (synthesized.has(entry.path)) return;
     const name = basename(entry.path);
-    if (statSync(entry.path, { throwIfNoEntry: false })?.isDirectory()) scan(entry);
+    if (isFolder(entry)) scan(entry);
     else if (isApp) passedOver.push({ ...entry, reason: 'app' });
     else if (FOREIGN_FILE.test(name)) passedOver.push({ ...entry, reason: 'foreign' });
     else if (DATA_FILE.test(name) && name !== PROJECT_FILE) files.push(entry);
@@ -122,6 +122,11 @@ export function scanFolder(root: FoundFile): { files: FoundFile[]; passedOver: P
 function appAmong(names: readonly string[], isRoot: boolean): string | undefined {
   if (names.includes(CDK8S_FILE)) return CDK8S_FILE;
   return isRoot || names.includes(PROJECT_FILE) ? ENTRY_FILE : undefined;
+}
+
+/** A link that leads nowhere, or round in a loop, is no folder. */
+function isFolder(entry: FoundFile): boolean {
+  return existsSync(entry.path) && statOf(entry).isDirectory();
 }
 
 function isHidden(name: string): boolean {

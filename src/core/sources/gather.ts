@@ -22,59 +22,75 @@ export interface Gathered {
 }
 
 export async function gather(targets: readonly string[], options: SourceOptions): Promise<Gathered> {
-  const gathered: Gathered = { files: [], constructApps: [], inputs: [], warnings: [] };
+  const files: SourceFile[] = [];
+  const constructApps: FoundFile[] = [];
+  const named = new Set<string>();
   const problems: Problem[] = [];
   const passedOver: PassedOver[] = [];
   const seen = new Set<string>();
 
-  async function addFile(file: FoundFile, wasNamed: boolean): Promise<void> {
-    if (seen.has(file.path)) return;
-    seen.add(file.path);
-    const source = parse(await readTextFile(file.path, file.name), file.name, file.path);
-    const isSource = source.documents.some((document) => recognise(document.value, file.name) !== 'other');
-    if (wasNamed || isSource) gathered.files.push(source);
-    else if (source.documents.length > 0) passedOver.push({ ...file, reason: 'foreign' });
-  }
-
-  /** What a devfile draws in is part of it, and may not even parse until its variables are substituted. */
-  async function addScanned(files: readonly FoundFile[]): Promise<void> {
-    const start = gathered.files.length;
-    const faults = new Map(files.map(({ path }) => [path, [] as Problem[]]));
-    for (const file of files) await collectProblems(faults.get(file.path) ?? [], () => addFile(file, false));
-    const scanned = gathered.files.splice(start);
-    const parts = partsOfDevfiles(scanned, options.devfile?.variables);
-    for (const file of scanned) if (!parts.has(file.path ?? '')) gathered.files.push(file);
-    for (const [path, found] of faults) if (!parts.has(path)) append(problems, found);
-    // A part is a source after all if it is also named.
-    for (const path of parts) if (!gathered.inputs.includes(path)) seen.delete(path);
+  async function addFolder(folder: FoundFile): Promise<void> {
+    const scan = scanFolder(folder);
+    const unseen = scan.files.filter(({ path }) => !seen.has(path));
+    const { sources, foreign, parts } = await readScanned(unseen, options, problems);
+    append(files, sources);
+    append(passedOver, [...scan.passedOver, ...foreign]);
+    // A part of a devfile is a source after all if a later argument names it.
+    for (const { path } of unseen) if (!parts.has(path)) seen.add(path);
   }
 
   async function addTarget(name: string): Promise<void> {
     if (name === STDIN) {
-      gathered.files.push(await readStdin(options));
+      files.push(await readStdin(options));
       return;
     }
     const target = inspectTarget(name, options.cwd);
-    if (gathered.inputs.includes(target.path)) return;
-    gathered.inputs.push(target.path);
+    if (named.has(target.path)) return;
+    named.add(target.path);
     if (target.kind === 'constructs') {
-      gathered.constructApps.push(target);
-    } else if (target.kind === 'file') {
-      await addFile(target, true);
-    } else {
-      const scan = scanFolder(target);
-      append(passedOver, scan.passedOver);
-      await addScanned(scan.files);
+      constructApps.push(target);
+    } else if (target.kind === 'folder') {
+      await addFolder(target);
+    } else if (!seen.has(target.path)) {
+      seen.add(target.path);
+      files.push(await readFile(target));
     }
   }
 
   for (const name of new Set(targets)) await collectProblems(problems, () => addTarget(name));
   throwIfErrors(problems);
-  const unread = passedOver.filter(
-    ({ path, reason }) => reason === 'foreign' || !gathered.inputs.includes(path),
-  );
-  const rounded = gathered.files.flatMap(({ documents }) => documents.flatMap(roundedIntegers));
-  return { ...gathered, warnings: [...passedOverWarnings(unread), ...rounded] };
+  const unread = passedOver.filter(({ path, reason }) => reason === 'foreign' || !named.has(path));
+  const rounded = files.flatMap(({ documents }) => documents.flatMap(roundedIntegers));
+  return { files, constructApps, inputs: [...named], warnings: [...passedOverWarnings(unread), ...rounded] };
+}
+
+/** What a devfile draws in is part of it, and may not even parse until its variables are substituted. */
+async function readScanned(
+  found: readonly FoundFile[],
+  options: SourceOptions,
+  problems: Problem[],
+): Promise<{ sources: SourceFile[]; foreign: PassedOver[]; parts: Set<string> }> {
+  const sources: SourceFile[] = [];
+  const foreign: PassedOver[] = [];
+  const faultsByPath = new Map<string, Problem[]>();
+  for (const file of found) {
+    const faults: Problem[] = [];
+    const source = await collectProblems(faults, () => readFile(file));
+    if (!source) faultsByPath.set(file.path, faults);
+    else if (isSource(source)) sources.push(source);
+    else if (source.documents.length > 0) foreign.push({ ...file, reason: 'foreign' });
+  }
+  const parts = partsOfDevfiles(sources, options.devfile?.variables);
+  for (const [path, faults] of faultsByPath) if (!parts.has(path)) append(problems, faults);
+  return { sources: sources.filter(({ path = '' }) => !parts.has(path)), foreign, parts };
+}
+
+function isSource({ name, documents }: SourceFile): boolean {
+  return documents.some(({ value }) => recognise(value, name) !== 'other');
+}
+
+async function readFile({ name, path }: FoundFile): Promise<SourceFile> {
+  return parse(await readTextFile(path, name), name, path);
 }
 
 async function readStdin({ stdin }: SourceOptions): Promise<SourceFile> {

@@ -37,10 +37,9 @@ export async function loadOam(
   const { cwd, definitions = [] } = options;
   const problems: Problem[] = [];
   const companions = documents.filter(({ kind }) => kind === 'oam-support').map(({ document }) => document);
-  const ownDefinitions = [
-    ...(await readDefinitionFiles(definitions, cwd, problems)),
-    ...entriesOfObjects(objectsIn(companions), 'user'),
-  ];
+  const definitionFiles = await readDefinitionFiles(definitions, cwd, problems);
+  const companionObjects = objectsIn(companions);
+  const ownDefinitions = [...definitionFiles, ...entriesOfObjects(companionObjects, 'user')];
   throwIfErrors(problems);
 
   const catalogs = new Map<string, Catalog>();
@@ -58,7 +57,7 @@ export async function loadOam(
   }
   throwIfErrors(problems);
   // Whoever renders the Application later needs what came with it.
-  const handedOn = options.stage === 'application' ? objectsIn(companions) : [];
+  const handedOn = options.stage === 'application' ? companionObjects : [];
   return {
     oamApps: loaded.map(({ app }) => app),
     objects: [...handedOn, ...loaded.flatMap(({ objects }) => objects)],
@@ -71,8 +70,8 @@ export async function loadOam(
   };
 }
 
-function namespaceOf({ document }: OamDocument, options: SourceOptions): string {
-  const written = stringAt(document.value, ['metadata', 'namespace']);
+function namespaceOf({ document, kind }: OamDocument, options: SourceOptions): string {
+  const written = kind === 'application' ? stringAt(document.value, ['metadata', 'namespace']) : undefined;
   return written || (options.namespace ?? options.fallbackNamespace ?? DEFAULT_NAMESPACE);
 }
 
@@ -86,10 +85,8 @@ async function installedIn(
     [...new Set([SYSTEM_NAMESPACE, namespace])].map((name) => installedDefinitions(name)),
   );
   const objects = lists.flat().map((object) => {
-    return {
-      object,
-      origin: { file: `${object.metadata.namespace}/${object.kind}/${object.metadata.name}` },
-    };
+    const { kind, metadata } = object;
+    return { object, origin: { file: `${metadata.namespace}/${kind}/${metadata.name}` } };
   });
   return entriesOfObjects(objects, 'cluster');
 }

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { DEVFILE_NAMES } from '../devfile/conventions.js';
-import { isMap, stringAt } from '../objects/data.js';
+import { OAM_GROUP } from '../oam/application/model.js';
+import { type DataMap, isMap, stringAt } from '../objects/data.js';
 import { groupOf } from '../objects/object.js';
 import { nearest } from '../objects/suggest.js';
 
@@ -39,8 +40,8 @@ export function recognise(value: unknown, file: string): DocumentKind {
 
 function recogniseObject(apiVersion: string, kind: string): DocumentKind {
   const group = groupOf(apiVersion);
-  if (group === 'core.oam.dev' && isMeantAsApplication(kind)) return 'application';
-  if (group === 'core.oam.dev' && OAM_SUPPORT_KINDS.test(kind)) return 'oam-support';
+  if (group === OAM_GROUP && isMeantAsApplication(kind)) return 'application';
+  if (group === OAM_GROUP && OAM_SUPPORT_KINDS.test(kind)) return 'oam-support';
   const isKubeconfig = apiVersion === 'v1' && kind === 'Config';
   return TOOL_GROUPS.has(group) || isKubeconfig ? 'other' : 'manifest';
 }
@@ -51,7 +52,7 @@ function isMeantAsApplication(kind: string): boolean {
 }
 
 /** A Compose file has `services` too, and may have a `name`; its other top-level keys give it away. */
-function isAppfile(value: Record<string, unknown>): boolean {
+function isAppfile(value: DataMap): boolean {
   const composeOnly = ['version', 'volumes', 'networks', 'configs', 'include'];
   return 'name' in value && isMap(value.services) && !composeOnly.some((field) => field in value);
 }

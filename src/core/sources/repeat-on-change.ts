@@ -34,16 +34,16 @@ export async function repeatOnChange(
   let last: Round = { inputs: [], outputs: [] };
   for (;;) {
     const started = Date.now();
-    let atFault: string[] = [];
+    let faultyFiles: string[] = [];
     try {
       last = await work();
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       onProblems(error.problems);
-      atFault = error.problems.flatMap(({ at }) => (at?.file ? resolve(sources.cwd, at.file) : []));
+      faultyFiles = error.problems.flatMap(({ at }) => (at?.file ? resolve(sources.cwd, at.file) : []));
     }
-    await watch.cover([...roots, ...last.inputs, ...atFault], started);
-    const matters = callsForAnother(last, Date.now() + EVENT_LAG_MS);
+    await watch.cover([...roots, ...last.inputs, ...faultyFiles], started);
+    const matters = needsAnotherRound(last, Date.now() + EVENT_LAG_MS);
     onWatching();
     await watch.nextChange(undefined, matters);
   }
@@ -62,7 +62,7 @@ function rootsOf({ files = [], cwd }: SourceOptions): string[] {
 }
 
 /** What changed before the round ended may be the app's own doing, so only a source counts then. */
-function callsForAnother(round: Round, ended: number): (path: string, time: number) => boolean {
+function needsAnotherRound(round: Round, ended: number): (path: string, time: number) => boolean {
   const outputs = new Set(round.outputs);
   const isSource = (path: string): boolean =>
     CODE_FILE.test(path) || round.inputs.some((input) => isInside(input, path));

@@ -2,10 +2,9 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { collectProblems, type Problem, throwIfErrors } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
-import { writeYamlStream } from '../objects/yaml/write.js';
+import { type AppFile, yamlFile } from '../synth/output/file.js';
 import { type NamespaceRules, withNamespaces } from '../synth/output/namespaces.js';
 import type { Output } from '../synth/output/write.js';
-import type { AppFile } from '../synth/run/collect.js';
 import { CONFIG_FILE, type ConstructApp, readApp } from '../synth/run/config.js';
 import { type AppRun, runApp } from '../synth/run/run.js';
 import { startFor } from '../synth/run/start.js';
@@ -76,14 +75,6 @@ async function splitSources(
 function plainFile(name: string | undefined, objects: readonly SourcedObject[]): AppFile {
   const rank = ({ object }: SourcedObject): number => (FIRST_KINDS.has(object.kind) ? 0 : 1);
   const sorted = objects.toSorted((a, b) => rank(a) - rank(b));
-  let content: Buffer | undefined;
-  return {
-    name: `${name?.replace(/[^\w-]/g, '-') || 'manifests'}.k8s.yaml`,
-    documents: sorted.map(({ object, origin }) => ({ value: object, origin, after: [] })),
-    // A getter, since `--json` never needs the text.
-    get content() {
-      content ??= Buffer.from(writeYamlStream(sorted.map(({ object }) => object)));
-      return content;
-    },
-  };
+  const documents = sorted.map(({ object, origin }) => ({ value: object, origin, after: [] }));
+  return yamlFile({ name: `${name?.replace(/[^\w-]/g, '-') || 'manifests'}.k8s.yaml`, documents });
 }

@@ -22,7 +22,7 @@ export interface SourceOptions extends OamClusterOptions {
   cluster?: { kubeconfig?: string; context?: string };
 }
 
-export interface DevfileSourceOptions {
+interface DevfileSourceOptions {
   /** Render the default deploy command's components instead of the development pod. */
   deploy?: boolean;
   /** Public endpoints get an Ingress under this domain. */

@@ -11,7 +11,7 @@ const PLACEHOLDER = 'my-app';
 const APP_NAME = /^[a-z]([a-z\d-]{0,38}[a-z\d])?$/;
 const YAML_WORD = /^(y|n|yes|no|on|off|true|false|null)$/;
 
-export interface InitOptions {
+interface InitOptions {
   starter: (typeof STARTERS)[number];
   cwd: string;
   folder: string;

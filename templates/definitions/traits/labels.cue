@@ -10,6 +10,8 @@ labels: {
 template: {
 	parameter: [string]: string | null
 
+	// As in KubeVela, the pods of a CronJob are not labelled.
+
 	// +patchStrategy=jsonMergePatch
 	patch: {
 		metadata: labels: parameter

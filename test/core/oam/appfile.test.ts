@@ -73,6 +73,12 @@ test("a map under the name of a trait is that trait, a user's own included, in f
   expect(component.properties).toEqual({ image: 'x', limit: { cpu: '1' } });
 });
 
+test('an Appfile has no metadata, so that cannot choose its namespace', async () => {
+  const { plain, warnings } = await load(`${CLASSIC}metadata: {namespace: prod}`, { namespace: 'dev' });
+  expect(plain.map(({ metadata }) => metadata.namespace)).toEqual(['dev', 'dev']);
+  expect(warnings).toMatchObject([{ code: 'oam/unknown-field' }]);
+});
+
 test('a misspelt trait is a warning that names the trait', async () => {
   const { warnings } = await load('name: a\nservices:\n  web:\n    image: x\n    scalar: {replicas: 2}');
   expect(warnings).toMatchObject([{ at: { line: 5, property: 'scalar' }, next: 'Did you mean "scaler"?' }]);

@@ -138,6 +138,14 @@ describe('a component with inputs', () => {
     });
   });
 
+  test('is not blamed for a property that an input fills, but is for one whose name only ends alike', async () => {
+    const properties = { image: 'nginx', cpu: 2 };
+    expect((await load(consumer(properties, 'properties.cpu'))).plain).toHaveLength(1);
+    expect(await refusal(consumer(properties, 'vcpu'))).toContainEqual(
+      expect.objectContaining({ code: 'oam/invalid-property' }),
+    );
+  });
+
   test('still has its other properties checked', async () => {
     expect(await refusal(consumer({ cpu: 2 }, 'image'))).toContainEqual(
       expect.objectContaining({ code: 'oam/invalid-property' }),

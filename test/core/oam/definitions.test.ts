@@ -220,17 +220,6 @@ test('a health policy that is a YAML map is not dropped silently', async () => {
   ]);
 });
 
-test('within a folder, the first path wins', async () => {
-  const [[, internal], [, registry]] = ['internal', 'registry'].flatMap((place) =>
-    Object.entries(definition('component', 'note', configMap(`from: "${place}"`))),
-  );
-  const extraFiles = { 'defs/internal/note.cue': internal, 'defs/registry/note.cue': registry };
-  expect(await load(appOf('note'), { extraFiles })).toMatchObject({
-    plain: [{ data: { from: 'internal' } }],
-    warnings: [{ code: 'oam/duplicate-definition' }],
-  });
-});
-
 test('a type that works only inside the controller is refused, not rendered wrongly', async () => {
   const extraFiles = {
     ...definition('component', 'ref-objects', configMap('')),
@@ -329,7 +318,9 @@ test('of two definitions in a folder the first path wins, unless it is a depreca
     `note: {type: "component"}\ntemplate: {${configMap(`from: "${folder}"`)}}`,
   ];
   const extraFiles = Object.fromEntries(['deprecated', 'internal', 'registry'].map(fileIn));
-  expect((await load(appOf('note'), { extraFiles })).plain[0].data).toEqual({ from: 'internal' });
+  const { plain, warnings } = await load(appOf('note'), { extraFiles });
+  expect(plain.map(({ data }) => data)).toEqual([{ from: 'internal' }]);
+  expect(warnings).toMatchObject([{ code: 'oam/duplicate-definition' }]);
 });
 
 test('only the header says what a file defines', async () => {

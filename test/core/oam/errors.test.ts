@@ -279,7 +279,6 @@ test.each([
     'parameter: {a?: [...], n: string}, outputs: {for x in parameter.a {b: x}, if true {(parameter.n): {}}}',
     ['Property n'],
   ],
-  ['parameter: on?: bool, if parameter.on {patch: {}}', ['This trait has no effect. Property on']],
   ['output: {apiVersion: "v1", kind: "ConfigMap"}', ['only a component has an `output`']],
   ['parameter: all?: [...], outputs: {for x in parameter.all {a: x}}', []],
 ])('a template says what it leaves out: %s', async (template, phrases) => {

@@ -17,6 +17,14 @@ describe('a folder', () => {
     expect(loaded.objects[0].origin).toEqual({ file: 'k8s/a/deep.yaml', line: 1 });
   });
 
+  test('may hold a link to itself', async () => {
+    const cwd = tempFolder({ 'a.yaml': configMap('a') });
+    symlinkSync('loop', join(cwd, 'loop'));
+    expect(namesIn(await loadSources({ cwd, files: ['.'] }))).toEqual(['a']);
+    symlinkSync('loop.yaml', join(cwd, 'loop.yaml'));
+    await expect(loadSources({ cwd, files: ['.'] })).rejects.toMatchObject({ code: 'file/unreadable' });
+  });
+
   test("passes over other tools' files, says so once, and runs no code", async () => {
     const cwd = tempFolder({
       'app.yaml': configMap('a'),

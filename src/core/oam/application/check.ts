@@ -12,8 +12,8 @@ export function checkApplication(application: Application): Problem[] {
   const { components, policies, workflow } = application;
   const steps = workflow.isImplied ? [] : allSteps(workflow);
   return [
-    ...unfitName('app', application),
-    ...components.flatMap((component) => unfitName('component', component)),
+    ...invalidName('app', application),
+    ...components.flatMap((component) => invalidName('component', component)),
     ...repeatedNames('component', components),
     ...repeatedNames('policy', policies),
     ...repeatedNames('step', steps),
@@ -28,7 +28,7 @@ function error(code: string, message: string, at: Origin, next: string): Problem
 }
 
 /** These names go into the labels of every object. */
-function unfitName(noun: string, { name, locate }: Application | Component): Problem[] {
+function invalidName(noun: string, { name, locate }: Application | Component): Problem[] {
   if (name === '' || LABEL_VALUE.test(name)) return [];
   const message = `The ${noun} name "${name}" cannot be the value of a label.`;
   const next = 'Use at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end.';

@@ -13,7 +13,7 @@ export function prerequisitesOf(components: readonly Component[]): Map<string, s
   );
 }
 
-/** A depth-first search with a stack of its own, since a chain may be as long as the app. */
+/** The names on one cycle, or none. It keeps a stack of its own, since a chain may be as long as the app. */
 export function findCycle(edges: ReadonlyMap<string, readonly string[]>): string[] {
   const unexplored = new Map(Array.from(edges, ([name, targets]) => [name, [...targets]]));
   for (const start of edges.keys()) {

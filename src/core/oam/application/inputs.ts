@@ -54,19 +54,20 @@ function pathOf(input: Input): FieldPath {
 }
 
 function fill(properties: DataMap, path: FieldPath, value: unknown, input: Input): DataMap {
-  function written(holder: unknown, depth: number): unknown {
+  /** A copy of `holder` with the value at the rest of the path. */
+  function withValue(holder: unknown, depth: number): unknown {
     const step = path[depth];
     if (step === undefined) return value;
     const container = holder ?? (typeof step === 'number' ? [] : {});
     if (typeof step === 'string' && isMap(container)) {
-      return { ...container, [step]: written(getOwn(container, step), depth + 1) };
+      return { ...container, [step]: withValue(getOwn(container, step), depth + 1) };
     }
     if (typeof step === 'number' && Array.isArray(container) && step <= container.length) {
-      return container.toSpliced(step, 1, written(container[step], depth + 1));
+      return container.toSpliced(step, 1, withValue(container[step], depth + 1));
     }
     throw badInput(input, `the properties have no place for ${describePath(path.slice(0, depth + 1))}`);
   }
-  const filled = written(properties, 0);
+  const filled = withValue(properties, 0);
   if (!isMap(filled)) throw badInput(input, `the properties would become ${describeType(filled)}`);
   return filled;
 }

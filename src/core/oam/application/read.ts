@@ -15,8 +15,9 @@ interface ReadOptions {
   companions?: readonly YamlDocument[];
 }
 
-const V1BETA1 = { properties: 'properties', traitType: 'type' };
-const V1ALPHA2 = { properties: 'settings', traitType: 'name' };
+/** The keys that the two versions spell differently. */
+const V1BETA1_KEYS = { properties: 'properties', traitType: 'type' };
+const V1ALPHA2_KEYS = { properties: 'settings', traitType: 'name' };
 
 const METADATA_KEYS = ['name', 'namespace', 'labels', 'annotations', 'finalizers'];
 /** What an Application has besides when it was read back from a cluster. */
@@ -29,7 +30,7 @@ const SERVER_KEYS = [
   'uid',
 ];
 
-type Spelling = typeof V1BETA1;
+type Spelling = typeof V1BETA1_KEYS;
 
 /** Reads an Application of either version. The result is whole only if no error was added to `problems`. */
 export function readApplication(
@@ -40,7 +41,7 @@ export function readApplication(
   const root = rootField(document, problems).withKeys(['apiVersion', 'kind', 'metadata', 'spec', 'status']);
   const version = root.get('apiVersion').oneOf([`${OAM_GROUP}/v1beta1`, `${OAM_GROUP}/v1alpha2`]);
   root.get('kind').oneOf(['Application']);
-  const spelling = version?.endsWith('v1alpha2') ? V1ALPHA2 : V1BETA1;
+  const spelling = version?.endsWith('v1alpha2') ? V1ALPHA2_KEYS : V1BETA1_KEYS;
   const metadata = root.get('metadata').withKeys(METADATA_KEYS, SERVER_KEYS);
   const spec = root.get('spec').withKeys(['components', 'policies', 'workflow']);
 

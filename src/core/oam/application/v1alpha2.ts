@@ -1,5 +1,6 @@
 import { type Problem, throwIfErrors } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
+import type { Origin } from '../../objects/origin.js';
 import { type Application, type Component, OAM_GROUP } from './model.js';
 import { metadataOf, withoutEmpty } from './write.js';
 
@@ -36,20 +37,21 @@ export function defaultHealthScope({ name, namespace, components }: Application)
 
 /** Errors for what would change the app's objects by being left out, and warnings for what only orders them. */
 export function beyondV1alpha2({ components, policies, workflow, locate }: Application): Problem[] {
-  const refused = [
-    ...policies.map((policy) => ({ what: 'policies', at: policy.locate() })),
-    ...(workflow.isImplied ? [] : [{ what: 'workflow', at: locate(['spec', 'workflow']) }]),
-    ...components.flatMap(({ inputs }) => inputs.map((input) => ({ what: 'inputs', at: input.locate() }))),
-  ];
-  const dropped = components.filter(({ dependsOn }) => dependsOn.length > 0);
-  const common = { code: 'oam/not-in-v1alpha2', next: 'Use v1beta1.' };
-  return [
-    ...refused.map(({ what, at }): Problem => {
-      return { ...common, severity: 'error', message: `v1alpha2 has no ${what}.`, at };
-    }),
-    ...dropped.map((component): Problem => {
-      const message = 'v1alpha2 has no dependsOn, so it is left out.';
-      return { ...common, severity: 'warning', message, at: component.locate(['dependsOn']) };
-    }),
-  ];
+  function unsupported(severity: Problem['severity'], message: string, at: Origin): Problem {
+    return { severity, code: 'oam/not-in-v1alpha2', message, at, next: 'Use v1beta1.' };
+  }
+  const problems = policies.map((policy) =>
+    unsupported('error', 'v1alpha2 has no policies.', policy.locate()),
+  );
+  if (!workflow.isImplied) {
+    problems.push(unsupported('error', 'v1alpha2 has no workflow.', locate(['spec', 'workflow'])));
+  }
+  for (const input of components.flatMap(({ inputs }) => inputs)) {
+    problems.push(unsupported('error', 'v1alpha2 has no inputs.', input.locate()));
+  }
+  for (const component of components.filter(({ dependsOn }) => dependsOn.length > 0)) {
+    const message = 'v1alpha2 has no dependsOn, so it is left out.';
+    problems.push(unsupported('warning', message, component.locate(['dependsOn'])));
+  }
+  return problems;
 }

@@ -14,7 +14,9 @@ export function readWorkflow(
   field.withKeys(['steps', 'ref', 'mode']);
   const holder = referredTo(field, findWorkflow) ?? field;
   const entries = holder.get('steps').maps([...STEP_KEYS, 'subSteps', 'mode']);
-  const mode = (field.get('mode').isPresent ? field : holder).get('mode').withKeys(['steps', 'subSteps']);
+  // A mode beside `ref` wins over that of the Workflow object.
+  const mode = field.get('mode').isPresent ? field.get('mode') : holder.get('mode');
+  mode.withKeys(['steps', 'subSteps']);
   if (entries.length === 0) return undefined;
   return {
     steps: entries.map((entry, index) => readGroup(entry, `step-${index}`)),

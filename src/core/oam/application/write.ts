@@ -44,13 +44,8 @@ function linksSpec({ dependsOn, inputs, outputs }: Component | Step): DataMap {
   };
 }
 
-export function metadataOf({
-  name,
-  namespace,
-  labels,
-  annotations,
-  finalizers,
-}: Application): ObjectMetadata {
+export function metadataOf(application: Application): ObjectMetadata {
+  const { name, namespace, labels, annotations, finalizers } = application;
   return { name, namespace, ...withoutEmpty({ labels, annotations, finalizers }) };
 }
 

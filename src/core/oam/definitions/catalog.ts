@@ -15,14 +15,14 @@ export class Catalog {
   readonly #builtIn = builtInEntries();
   readonly #entries = new Map<string, DefinitionEntry>();
   readonly #parsed = new Map<DefinitionEntry, Definition | UserError>();
-  /** For a definition that the user gave twice, the one that lost. */
-  readonly #rivals = new Map<DefinitionEntry, DefinitionEntry>();
+  /** For a definition that the user gave twice, the one that it replaced. */
+  readonly #shadowed = new Map<DefinitionEntry, DefinitionEntry>();
 
   /** Of two entries with one name, the later wins. */
   constructor(added: readonly DefinitionEntry[] = []) {
     for (const entry of [...this.#builtIn, ...added]) {
       const earlier = this.find(entry.kind, entry.name);
-      if (earlier?.source === 'user') this.#rivals.set(entry, earlier);
+      if (earlier?.source === 'user') this.#shadowed.set(entry, earlier);
       this.#entries.set(`${entry.kind}/${entry.name}`, entry);
     }
   }
@@ -47,7 +47,7 @@ export class Catalog {
 
   /** Throws a `UserError` for a faulty definition. */
   parse(entry: DefinitionEntry): Definition {
-    const result = this.#parsed.get(entry) ?? attempt(entry);
+    const result = this.#parsed.get(entry) ?? tryParse(entry);
     this.#parsed.set(entry, result);
     if (result instanceof UserError) throw result;
     return result;
@@ -62,8 +62,8 @@ export class Catalog {
       problems.push({ ...this.unknownType(kind, usage.type), at: usage.locate(['type']) });
       return undefined;
     }
-    const rival = this.#rivals.get(entry);
-    if (rival) problems.push(definedTwice(entry, rival));
+    const shadowed = this.#shadowed.get(entry);
+    if (shadowed) problems.push(definedTwice(entry, shadowed));
     try {
       return this.parse(entry);
     } catch (error) {
@@ -89,7 +89,7 @@ export class Catalog {
   }
 }
 
-function attempt(entry: DefinitionEntry): Definition | UserError {
+function tryParse(entry: DefinitionEntry): Definition | UserError {
   try {
     return entry.parse();
   } catch (error) {
@@ -111,11 +111,11 @@ export function cannotRun(definition: Definition | DefinitionEntry, usage: Usage
   };
 }
 
-function definedTwice(entry: DefinitionEntry, rival: DefinitionEntry): Problem {
+function definedTwice(entry: DefinitionEntry, shadowed: DefinitionEntry): Problem {
   return {
     severity: 'warning',
     code: 'oam/duplicate-definition',
-    message: `This ${entry.kind} type "${entry.name}" replaces the one in ${describeOrigin(rival.origin)}.`,
+    message: `This ${entry.kind} type "${entry.name}" replaces the one in ${describeOrigin(shadowed.origin)}.`,
     at: entry.origin,
     next: 'Remove the one that you do not mean.',
   };

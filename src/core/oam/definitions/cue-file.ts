@@ -16,16 +16,24 @@ interface Heading {
 }
 
 /**
- * What a `.cue` file defines, or undefined if it is no definition. A formatted file tells this at a glance,
- * so a folder of hundreds costs no parsing until one is used.
+ * What a `.cue` file defines, or undefined if it is no definition. Most files are told without parsing,
+ * so a folder of hundreds costs little until one is used.
  */
 export function headingOf(text: string, options: CompileOptions): Heading | undefined {
-  if (!/\btemplate"?\s*:/.test(text)) return undefined;
-  if (typesIn(text).length === 0) return undefined;
-  const [first, second] = text.matchAll(TOP_LEVEL_LABEL);
-  const [type, ...otherTypes] = second?.[1] === 'template' ? typesIn(text.slice(0, second.index)) : [];
-  if (first?.[1] && type && otherTypes.length === 0) return { name: first[1], kind: kindOf(type) };
+  if (!/\btemplate"?\s*:/.test(text) || typesIn(text).length === 0) return undefined;
+  return headingByPattern(text) ?? headingByParsing(text, options);
+}
 
+/** For the usual layout: a header with one `type`, then the template, both at the start of a line. */
+function headingByPattern(text: string): Heading | undefined {
+  const [header, template] = text.matchAll(TOP_LEVEL_LABEL);
+  const name = header?.[1];
+  if (!name || template?.[1] !== 'template') return undefined;
+  const types = typesIn(text.slice(0, template.index));
+  return types.length === 1 ? { name, kind: kindOf(types[0]) } : undefined;
+}
+
+function headingByParsing(text: string, options: CompileOptions): Heading | undefined {
   const sections = compileCueSections(text, options);
   const label = sections.labels.find((candidate) => candidate !== 'template');
   if (label === undefined || !sections.labels.includes('template')) return undefined;

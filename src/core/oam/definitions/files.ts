@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
+import { groupBy } from '../../objects/collections.js';
 import { collectProblems, type Problem } from '../../objects/errors.js';
 import { objectsIn } from '../../objects/manifests.js';
 import { readTextFile, unreadable } from '../../objects/text.js';
@@ -24,7 +25,7 @@ export async function readDefinitionFiles(
   const entries: DefinitionEntry[] = [];
   for (const target of new Set(targets)) {
     const found = await collectProblems(problems, () => entriesOfTarget(target, cwd, problems));
-    if (found?.length === 0) problems.push(holdsNone(target));
+    if (found?.length === 0) problems.push(noDefinitions(target));
     entries.push(...(found ?? []));
   }
   return entries;
@@ -36,10 +37,11 @@ async function entriesOfTarget(target: string, cwd: string, problems: Problem[])
   const entries: DefinitionEntry[] = [];
   const faults: Problem[] = [];
   for (const file of files) {
-    const found: Problem[] = [];
-    // The entry that is added last wins.
-    entries.unshift(...((await collectProblems(found, () => entriesOfFile(file, cwd))) ?? []));
-    faults.push(...found.slice(0, 1));
+    const fileFaults: Problem[] = [];
+    const found = await collectProblems(fileFaults, () => entriesOfFile(file, cwd));
+    // In a catalog the last entry wins, so those of the preferred files go last.
+    if (found) entries.unshift(...found);
+    if (fileFaults[0]) faults.push(fileFaults[0]);
   }
   problems.push(...passedOver(faults));
   return entries;
@@ -47,18 +49,13 @@ async function entriesOfTarget(target: string, cwd: string, problems: Problem[])
 
 /** One warning for all the files that share a fault, since a Helm chart has dozens of templates. */
 function passedOver(faults: readonly Problem[]): Problem[] {
-  const groups = new Map<string, { first: Problem; others: number }>();
-  for (const fault of faults) {
-    const group = groups.get(fault.message);
-    if (group) group.others++;
-    else groups.set(fault.message, { first: fault, others: 0 });
-  }
-  return Array.from(groups.values(), ({ first, others }) => ({
-    ...first,
-    severity: 'warning',
-    message: `Passed over this file${others > 0 ? ` and ${others} more like it` : ''}. ${first.message}`,
-    next: 'Correct it if you need its definition, or name a narrower folder.',
-  }));
+  const groups = groupBy(faults, ({ message }) => message);
+  return [...groups.values()].flatMap(([first, ...others]): Problem[] => {
+    if (!first) return [];
+    const files = others.length > 0 ? `this file and ${others.length} more like it` : 'this file';
+    const next = 'Correct it if you need its definition, or name a narrower folder.';
+    return [{ ...first, severity: 'warning', message: `Passed over ${files}. ${first.message}`, next }];
+  });
 }
 
 /**
@@ -91,7 +88,7 @@ async function entriesOfFile(file: string, cwd: string): Promise<DefinitionEntry
   return [{ name, kind, source: 'user', origin: { file }, parse }];
 }
 
-function holdsNone(target: string): Problem {
+function noDefinitions(target: string): Problem {
   return {
     severity: 'warning',
     code: 'oam/no-definitions',

@@ -8,7 +8,7 @@ import { locateValue } from '../properties/locate.js';
 import { showValue } from '../properties/wording.js';
 import { type Draft, dataOf, draftOf, draftOfData, type Explain, gapProblems } from './draft.js';
 import { applyJsonPatch, applyMergePatch } from './json.js';
-import { type Clash, mergeStrategically } from './strategic.js';
+import { type Conflict, mergeStrategically } from './strategic.js';
 
 /** Applies a trait's `patch`, or one of its `patchOutputs`, in the way that its tags ask for. */
 export function applyPatch(
@@ -20,8 +20,8 @@ export function applyPatch(
   const changes = draftOf(patch, explain);
   const strategy = tagOf(patch, 'patchStrategy');
   if (strategy !== 'jsonMergePatch' && strategy !== 'jsonPatch') {
-    const { merged, clashes } = mergeStrategically(base, changes, explain);
-    problems.push(...clashes.map((clash) => clashProblem(clash, trait)));
+    const { merged, conflicts } = mergeStrategically(base, changes, explain);
+    problems.push(...conflicts.map((conflict) => conflictProblem(conflict, trait)));
     return merged;
   }
 
@@ -41,7 +41,7 @@ export function applyPatch(
   return base;
 }
 
-function clashProblem({ path, existing, patched }: Clash, trait: Trait): Problem {
+function conflictProblem({ path, existing, patched }: Conflict, trait: Trait): Problem {
   const show = (draft: Draft): string =>
     draft.kind === 'gap' ? draft.source.describe() : showValue(dataOf(draft), path);
   const wanted = dataOf(patched);

@@ -10,16 +10,16 @@ export type Explain = (faults: readonly CueFault[]) => Problem[];
  * since a patch may replace a default or fill in a gap, but must agree with a fixed value.
  * A draft is taken apart only along the paths that a patch touches, and is never mutated.
  */
-export type Draft = Settled | Gap | StructDraft | ListDraft;
+export type Draft = Concrete | Gap | StructDraft | ListDraft;
 
 /** Whole data, with defaults chosen. */
-interface Settled {
-  readonly kind: 'settled';
+interface Concrete {
+  readonly kind: 'concrete';
   readonly data: unknown;
   readonly source?: CueValue;
 }
 
-/** A value that is not concrete. It is an error unless a later patch settles it. */
+/** A value that is not concrete. It is an error unless a later patch fills it in. */
 interface Gap {
   readonly kind: 'gap';
   readonly source: CueValue;
@@ -44,12 +44,12 @@ export interface ListDraft {
 }
 
 export function draftOfData(data: unknown): Draft {
-  return { kind: 'settled', data };
+  return { kind: 'concrete', data };
 }
 
 export function draftOf(source: CueValue, explain: Explain): Draft {
   const exported = source.export();
-  if (exported.ok) return { kind: 'settled', data: exported.data, source };
+  if (exported.ok) return { kind: 'concrete', data: exported.data, source };
   const gap: Gap = { kind: 'gap', source, faults: exported.faults, explain };
   const ownFaults = exported.faults.filter(({ path }) => path.length <= source.path.length);
   if (source.kind === 'list' && ownFaults.length === 0) {
@@ -71,27 +71,29 @@ function listOf(source: CueValue | undefined, items: readonly Draft[]): ListDraf
 
 export function asStruct(draft: Draft): StructDraft | undefined {
   if (draft.kind === 'struct') return draft;
-  if (draft.kind !== 'settled' || !isMap(draft.data)) return undefined;
+  if (draft.kind !== 'concrete' || !isMap(draft.data)) return undefined;
   const { source } = draft;
   const fields = new Map<string, Draft>();
   for (const [name, data] of Object.entries(draft.data)) {
-    fields.set(name, { kind: 'settled', data, source: source?.get(name) });
+    fields.set(name, { kind: 'concrete', data, source: source?.get(name) });
   }
   return { kind: 'struct', fields, undecided: [], source };
 }
 
 export function asList(draft: Draft): ListDraft | undefined {
   if (draft.kind === 'list') return draft;
-  if (draft.kind !== 'settled' || !Array.isArray(draft.data)) return undefined;
+  if (draft.kind !== 'concrete' || !Array.isArray(draft.data)) return undefined;
   const sources = draft.source?.items();
-  const items = draft.data.map((data, index): Draft => ({ kind: 'settled', data, source: sources?.[index] }));
+  const items = draft.data.map(
+    (data, index): Draft => ({ kind: 'concrete', data, source: sources?.[index] }),
+  );
   return listOf(draft.source, items);
 }
 
 /** Plain JSON, without the gaps. */
 export function dataOf(draft: Draft): unknown {
   switch (draft.kind) {
-    case 'settled':
+    case 'concrete':
       return draft.data;
     case 'gap':
       return undefined;
@@ -107,7 +109,7 @@ export function dataOf(draft: Draft): unknown {
 /** Why the draft is not yet whole. */
 export function gapProblems(draft: Draft): Problem[] {
   switch (draft.kind) {
-    case 'settled':
+    case 'concrete':
       return [];
     case 'gap':
       return draft.explain(draft.faults);

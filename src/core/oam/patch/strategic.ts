@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CueValue } from '../../cue/types.js';
+import { groupBy } from '../../objects/collections.js';
 import { valueAt } from '../../objects/data.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { tagOf } from '../definitions/tags.js';
@@ -15,7 +16,7 @@ import {
 } from './draft.js';
 
 /** A place where a patch disagrees with what is already there. */
-export interface Clash {
+export interface Conflict {
   path: FieldPath;
   existing: Draft;
   patched: Draft;
@@ -25,7 +26,7 @@ interface Position {
   path: FieldPath;
   /** The `patchKey` of the nearest tagged field above. */
   key?: string;
-  clashes: Clash[];
+  conflicts: Conflict[];
   explain: Explain;
 }
 
@@ -34,10 +35,10 @@ export function mergeStrategically(
   base: Draft,
   patch: Draft,
   explain: Explain,
-): { merged: Draft; clashes: Clash[] } {
-  const clashes: Clash[] = [];
+): { merged: Draft; conflicts: Conflict[] } {
+  const conflicts: Conflict[] = [];
   const key = tagOf(patch.source, 'patchKey');
-  return { merged: merge(base, patch, { path: [], key, clashes, explain }), clashes };
+  return { merged: merge(base, patch, { path: [], key, conflicts, explain }), conflicts };
 }
 
 function below(position: Position, step: string | number): Position {
@@ -83,7 +84,7 @@ function mergeLists(base: ListDraft, patch: ListDraft, position: Position): Draf
     return unify(base, patch, position);
 
   const keepsRest = patch.openLists.length > 0 || addsNothing;
-  if (patch.items.length < base.items.length && !keepsRest) return clash(base, patch, position);
+  if (patch.items.length < base.items.length && !keepsRest) return conflict(base, patch, position);
   const items = base.items.map((existing, index) => {
     const patched = patch.items[index];
     const at = below(position, index);
@@ -98,15 +99,12 @@ function mergeLists(base: ListDraft, patch: ListDraft, position: Position): Draf
 /** Items pair off in order, so a key that repeats, as for a volume mounted twice, loses no item. */
 function mergeByKey(base: ListDraft, patch: ListDraft, position: Position): Draft[] {
   const replacesItems = tagOf(patch.source, 'patchStrategy') === 'retainKeys';
-  const unpaired = new Map<string | undefined, number[]>();
-  for (const [index, item] of base.items.entries()) {
-    const key = keyOf(item, position.key);
-    if (key !== undefined) unpaired.set(key, [...(unpaired.get(key) ?? []), index]);
-  }
+  const unpaired = groupBy(base.items.entries(), ([, item]) => keyOf(item, position.key));
+  unpaired.delete(undefined);
   const items = [...base.items];
   for (const patched of patch.items) {
-    const index = unpaired.get(keyOf(patched, position.key))?.shift() ?? items.length;
-    const existing = items[index];
+    const partner = unpaired.get(keyOf(patched, position.key))?.shift();
+    const [index, existing] = partner ?? [items.length];
     const at = below(position, index);
     if (existing && !replacesItems) items[index] = merge(existing, patched, at);
     else items[index] = constrain(patched, base.openLists, at);
@@ -136,25 +134,26 @@ function constrain(item: Draft, openLists: readonly CueValue[], position: Positi
 function additionOf(container: CueValue, { explain }: Position, name?: string): Draft | undefined {
   const constraint = container.constraintFor(name);
   const draft = constraint?.kind === 'struct' ? draftOf(constraint, explain) : undefined;
-  return draft?.kind === 'settled' ? draft : undefined;
+  return draft?.kind === 'concrete' ? draft : undefined;
 }
 
 function unify(base: Draft, patch: Draft, position: Position): Draft {
-  const [baseChoice, patchChoice] = [choiceOf(base), choiceOf(patch)];
-  const unified = baseChoice?.unify(patchChoice ?? dataOf(patch)) ?? patchChoice?.unify(dataOf(base));
-  if (!unified) return isDeepStrictEqual(dataOf(base), dataOf(patch)) ? base : clash(base, patch, position);
-  if (unified.conflicts().length > 0) return clash(base, patch, position);
+  const [openBase, openPatch] = [openValueOf(base), openValueOf(patch)];
+  const unified = openBase ? openBase.unify(openPatch ?? dataOf(patch)) : openPatch?.unify(dataOf(base));
+  if (!unified)
+    return isDeepStrictEqual(dataOf(base), dataOf(patch)) ? base : conflict(base, patch, position);
+  if (unified.conflicts().length > 0) return conflict(base, patch, position);
   // A failed reference stays the fault of the template that has it.
   const owner = [base, patch].find((draft) => draft.kind === 'gap');
   return draftOf(unified, owner?.explain ?? position.explain);
 }
 
 /** The CUE value of a draft that could still become something else. */
-function choiceOf(draft: Draft): CueValue | undefined {
+function openValueOf(draft: Draft): CueValue | undefined {
   return draft.kind === 'gap' || draft.source?.hasDefault ? draft.source : undefined;
 }
 
-function clash(existing: Draft, patched: Draft, { path, clashes }: Position): Draft {
-  clashes.push({ path, existing, patched });
+function conflict(existing: Draft, patched: Draft, { path, conflicts }: Position): Draft {
+  conflicts.push({ path, existing, patched });
   return existing;
 }

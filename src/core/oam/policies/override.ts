@@ -96,6 +96,7 @@ function withProperties<T extends Usage>(usage: T, override: Field): T {
   return { ...usage, properties: mergeDeeply(usage.properties, override.map()), locateProperty };
 }
 
+/** Unlike a JSON merge patch, it keeps a null inside a new map, where a trait such as `labels` may need it. */
 function mergeDeeply(base: DataMap, override: DataMap): DataMap {
   const result = { ...base };
   for (const [key, value] of Object.entries(override)) {

@@ -113,8 +113,7 @@ function replicate(replications: readonly Field[], components: readonly Componen
     }
   }
   return components.flatMap((component) => {
-    return (
-      keysByComponent.get(component)?.map((replicaKey) => ({ component, replicaKey })) ?? [{ component }]
-    );
+    const keys = keysByComponent.get(component);
+    return keys ? keys.map((replicaKey) => ({ component, replicaKey })) : [{ component }];
   });
 }

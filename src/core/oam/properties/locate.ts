@@ -26,12 +26,14 @@ export function locateValue(
 
   function visit(container: object, parentPath: FieldPath): void {
     const entries = Array.isArray(container) ? container.entries() : Object.entries(container);
+    let sharedNeighbours: number | undefined;
     for (const [step, child] of entries) {
       const childPath = [...parentPath, step];
       if (typeof child === 'object' && child !== null) visit(child, childPath);
       if (child !== value) continue;
-      const alike = Object.values(container).filter(isNeighbour).length;
-      const score = sharedEnding(keysOf(childPath), keysOf(path)) + alike / (neighbours.length + 1);
+      sharedNeighbours ??= Object.values(container).filter(isNeighbour).length;
+      const tieBreak = sharedNeighbours / (neighbours.length + 1);
+      const score = sharedEnding(keysOf(childPath), keysOf(path)) + tieBreak;
       if (!best || score > best.score) best = { path: childPath, score };
     }
   }

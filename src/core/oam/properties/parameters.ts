@@ -29,16 +29,16 @@ export function parametersOf({ template }: Definition): Parameter[] {
       const item = alternative.kind === 'list' ? alternative.constraintFor() : undefined;
       if (item && !prefix.endsWith('[][]')) addMembers(item, `${prefix}[]`, ancestors);
       for (const member of membersOf(alternative)) {
-        // A pattern with plain values is told by the type of its map, unless that map is the whole schema.
-        if (member.name !== '*' || prefix === '' || member.value.kind === 'struct')
-          add(member, prefix, ancestors);
+        // The row of a map already says `{*: string}`. The schema as a whole has no row.
+        const isInTypeOfMap = member.name === '*' && prefix !== '' && member.value.kind !== 'struct';
+        if (!isInTypeOfMap) add(member, prefix, ancestors);
       }
     }
   }
 
   function add(member: Member, prefix: string, ancestors: readonly string[]): void {
     const name = prefix ? `${prefix}.${member.name}` : member.name;
-    if (parameters.has(name) || member.value.comments.some((line) => line.trim() === '+ignore')) return;
+    if (parameters.has(name) || member.value.comments.includes('+ignore')) return;
     parameters.set(name, describeMember(name, member));
     // A schema that refers to itself meets its own declaration again.
     const declaration = describeOrigin(member.value.at ?? {});

@@ -1,5 +1,5 @@
 import type { CueValue } from '../../cue/types.js';
-import { isMap } from '../../objects/data.js';
+import { type DataMap, isMap } from '../../objects/data.js';
 
 const KIND_NAMES: Readonly<Record<string, string>> = {
   string: 'a string',
@@ -60,14 +60,17 @@ export function closestAlternative(schema: CueValue, data: unknown): CueValue | 
   const alternatives = alternativesOf(schema);
   if (Array.isArray(data)) return alternatives.find(({ kind }) => kind === 'list');
   if (!isMap(data)) return undefined;
-  const fitting = (struct: CueValue): number =>
-    struct.declaredFields().reduce((score, { name, value }) => {
-      if (!Object.hasOwn(data, name)) return score;
-      // A fixed value, as in `type: "pvc"`, tells the alternatives apart.
-      const isExcluded =
-        value.kind === 'string' && !value.hasDefault && value.unify(data[name]).kind === 'conflict';
-      return isExcluded ? score - 1 : score + 1;
-    }, 0);
   const structs = alternatives.filter(({ kind }) => kind === 'struct');
-  return structs.toSorted((first, second) => fitting(second) - fitting(first))[0];
+  return structs.toSorted((first, second) => likeness(second, data) - likeness(first, data))[0];
+}
+
+/** A point for each field that both have, but one off where a fixed value, as in `type: "pvc"`, differs. */
+function likeness(struct: CueValue, data: DataMap): number {
+  let score = 0;
+  for (const { name, value } of struct.declaredFields()) {
+    if (!Object.hasOwn(data, name)) continue;
+    const isFixed = value.kind === 'string' && !value.hasDefault;
+    score += isFixed && value.unify(data[name]).kind === 'conflict' ? -1 : 1;
+  }
+  return score;
 }

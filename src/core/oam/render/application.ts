@@ -1,23 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
-import { uniqueBy } from '../../objects/collections.js';
+import { parseFieldPath } from '../../cue/field-path.js';
+import { groupBy, memoised, uniqueBy } from '../../objects/collections.js';
 import { type Problem, throwIfErrors } from '../../objects/errors.js';
 import { identityOf, idOf, keyOf } from '../../objects/identity.js';
 import type { SourcedObject } from '../../objects/object.js';
 import { Scopes } from '../../objects/scope.js';
 import { prerequisitesOf } from '../application/dependencies.js';
-import { LOCAL_CLUSTER } from '../application/model.js';
+import { type Input, LOCAL_CLUSTER } from '../application/model.js';
 import { isAboutProperty } from '../properties/wording.js';
 import { duplicateObjects } from './collisions.js';
-import { renderComponent, type Setting } from './component.js';
+import { type RenderEnvironment, renderComponent } from './component/render.js';
 import { renderPolicies } from './policies.js';
 import { awaitedInputs, type Scheduled, schedule } from './schedule.js';
 import type { RenderedApplication, RenderedComponent } from './types.js';
 
 /** Throws the errors of all components at once. */
-export function renderApplication(setting: Setting): RenderedApplication {
+export function renderApplication(environment: RenderEnvironment): RenderedApplication {
   const problems: Problem[] = [];
-  const components = renderScheduled(schedule(setting.application, problems), setting, problems);
-  const policyObjects = renderPolicies(setting, components, problems);
+  const components = renderScheduled(schedule(environment.application, problems), environment, problems);
+  const policyObjects = renderPolicies(environment, components, problems);
 
   linkPrerequisites(components);
   const objects = listOnce(byCluster(components, policyObjects), problems);
@@ -30,11 +31,14 @@ export function renderApplication(setting: Setting): RenderedApplication {
  * For an Application that was read with `readingProblems`: the mistakes in its types and properties, without
  * those that only follow from a part that could not be read.
  */
-export function furtherProblems(setting: Setting, readingProblems: readonly Problem[]): Problem[] {
+export function furtherProblems(
+  environment: RenderEnvironment,
+  readingProblems: readonly Problem[],
+): Problem[] {
   const malformed = readingProblems.filter(({ code }) => code === 'oam/invalid');
   const incomplete = new Set(malformed.map(({ at }) => at?.component));
   const found: Problem[] = [];
-  renderScheduled(schedule(setting.application, []), setting, found);
+  renderScheduled(schedule(environment.application, []), environment, found);
   return withoutRepeats(found).filter((problem) => {
     if (problem.code === 'oam/unknown-type') return true;
     if (problem.code === 'oam/missing-property') return !incomplete.has(problem.at?.component);
@@ -44,13 +48,15 @@ export function furtherProblems(setting: Setting, readingProblems: readonly Prob
 
 function renderScheduled(
   scheduled: readonly Scheduled[],
-  setting: Setting,
+  environment: RenderEnvironment,
   problems: Problem[],
 ): RenderedComponent[] {
   const waiting = scheduled.filter((entry) => awaitedInputs(entry).length > 0);
   const ready = scheduled.filter((entry) => awaitedInputs(entry).length === 0);
-  const components = ready.flatMap(({ placement }) => renderComponent(placement, setting, problems) ?? []);
-  problems.push(...waiting.flatMap((entry) => checkWaiting(entry, setting)));
+  const components = ready.flatMap(
+    ({ placement }) => renderComponent(placement, environment, problems) ?? [],
+  );
+  problems.push(...waiting.flatMap((entry) => checkWaiting(entry, environment)));
   return components;
 }
 
@@ -60,15 +66,13 @@ export function withoutRepeats(problems: readonly Problem[]): Problem[] {
 }
 
 /** Says what it waits for, and reports those mistakes that no input can cure. */
-function checkWaiting(entry: Scheduled, setting: Setting): Problem[] {
+function checkWaiting(entry: Scheduled, environment: RenderEnvironment): Problem[] {
   const { component } = entry.placement;
   const inputs = awaitedInputs(entry);
   const found: Problem[] = [];
-  renderComponent(entry.placement, setting, found);
-  const isFilledLater = (property = ''): boolean =>
-    inputs.some((input) => input.parameterKey?.endsWith(property));
+  renderComponent(entry.placement, environment, found);
   const lasting = found.filter(({ code, at }) => {
-    if (code === 'oam/invalid-property') return !isFilledLater(at?.property);
+    if (code === 'oam/invalid-property') return !inputs.some((awaited) => mayFill(awaited, at?.property));
     return ['oam/unknown-type', 'oam/invalid-definition', 'oam/unknown-property'].includes(code);
   });
   const names = inputs.map(({ from }) => `"${from}"`).join(', ');
@@ -81,15 +85,20 @@ function checkWaiting(entry: Scheduled, setting: Setting): Problem[] {
   return [...lasting, notice];
 }
 
+/** A `parameterKey` may have more steps in front of the property, as in `traits[0].properties.replicas`. */
+function mayFill({ parameterKey = '' }: Input, property = ''): boolean {
+  const target = parseFieldPath(parameterKey) ?? [];
+  const path = parseFieldPath(property) ?? [];
+  return isDeepStrictEqual(target.slice(target.length - path.length), path);
+}
+
 /** Fills the `after` of each object with the objects of the components that its own waits for. */
 function linkPrerequisites(components: readonly RenderedComponent[]): void {
   const prerequisites = prerequisitesOf(components.map(({ placement }) => placement.component));
-  const groups = new Map<string, SourcedObject[]>();
+  const byName = groupBy(components, ({ placement }) => placement.component.name);
+  const objectsOf = memoised((name: string) => byName.get(name)?.flatMap(({ objects }) => objects) ?? []);
   for (const { placement, objects } of components) {
-    groups.set(placement.component.name, [...(groups.get(placement.component.name) ?? []), ...objects]);
-  }
-  for (const { placement, objects } of components) {
-    const after = (prerequisites.get(placement.component.name) ?? []).map((name) => groups.get(name) ?? []);
+    const after = prerequisites.get(placement.component.name)?.map(objectsOf) ?? [];
     if (after.length > 0) for (const object of objects) Object.assign(object, { after });
   }
 }
@@ -98,15 +107,14 @@ function byCluster(
   components: readonly RenderedComponent[],
   policyObjects: readonly SourcedObject[],
 ): Map<string, SourcedObject[]> {
-  const clusters = new Map<string, SourcedObject[]>();
-  function add(cluster: string, objects: readonly SourcedObject[]): void {
-    const list = clusters.get(cluster) ?? [];
-    clusters.set(cluster, list);
-    list.push(...objects);
-  }
-  for (const { placement, objects } of components) add(placement.cluster, objects);
-  add(LOCAL_CLUSTER, policyObjects);
-  return clusters;
+  const batches = [
+    ...components.map(({ placement, objects }) => ({ cluster: placement.cluster, objects })),
+    { cluster: LOCAL_CLUSTER, objects: policyObjects },
+  ];
+  const groups = groupBy(batches, ({ cluster }) => cluster);
+  return new Map(
+    Array.from(groups, ([cluster, group]) => [cluster, group.flatMap(({ objects }) => objects)]),
+  );
 }
 
 /** A list of objects has no clusters, so an id that goes to several is listed for the first. */

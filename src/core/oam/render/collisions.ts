@@ -17,9 +17,10 @@ export function duplicateObjects(objects: readonly SourcedObject[], scopes: Scop
   const firsts = new Map<string, SourcedObject>();
   return objects.flatMap((sourced): Problem[] => {
     const identity = identityOf(sourced.object, scopes);
-    const first = firsts.get(keyOf(identity));
+    const key = keyOf(identity);
+    const first = firsts.get(key);
     if (!first) {
-      firsts.set(keyOf(identity), sourced);
+      firsts.set(key, sourced);
       return [];
     }
     const other = describeOrigin(first.origin);
@@ -42,11 +43,11 @@ export function duplicateObjects(objects: readonly SourcedObject[], scopes: Scop
 export function duplicateMounts(sourced: SourcedObject): Problem[] {
   const lists = POD_SPECS.flatMap((pod) => ['containers', 'initContainers'].map((list) => [...pod, list]));
   return lists.flatMap((list) =>
-    listAt(sourced.object, list).flatMap((_, index) => mountClashes(sourced, [...list, index])),
+    listAt(sourced.object, list).flatMap((_, index) => duplicateMountsIn(sourced, [...list, index])),
   );
 }
 
-function mountClashes(sourced: SourcedObject, container: FieldPath): Problem[] {
+function duplicateMountsIn(sourced: SourcedObject, container: FieldPath): Problem[] {
   const { object } = sourced;
   const firsts = new Map<string, FieldPath>();
   const volumeOf = (mount: FieldPath): string | undefined => stringAt(object, [...mount, 'name']);

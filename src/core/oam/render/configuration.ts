@@ -1,4 +1,4 @@
-import { type KubeObject, nameOf, type SourcedObject } from '../../objects/object.js';
+import type { KubeObject, SourcedObject } from '../../objects/object.js';
 import type { Application } from '../application/model.js';
 import { defaultHealthScope, scopesOf, V1ALPHA2 } from '../application/v1alpha2.js';
 import type { RenderedComponent } from './types.js';
@@ -23,23 +23,16 @@ export function toConfiguration(
       scopeRef: { apiVersion: V1ALPHA2, kind: scopeKind(resource), name: scope },
     }));
     return {
-      object: wrap('Component', component.name, { workload }),
-      origin: component.locate(),
-      traits,
-      scopes,
+      sourced: { object: wrap('Component', component.name, { workload }), origin: component.locate() },
+      entry: { componentName: component.name, traits, scopes },
     };
   });
-  const entries = components.map(({ object, traits, scopes }) => ({
-    componentName: nameOf(object),
-    traits,
-    scopes,
-  }));
   const wholeApp = [
-    wrap('ApplicationConfiguration', name, { components: entries }),
+    wrap('ApplicationConfiguration', name, { components: components.map(({ entry }) => entry) }),
     ...defaultHealthScope(application),
   ];
   return [
-    ...components.map(({ object, origin }) => ({ object, origin })),
+    ...components.map(({ sourced }) => sourced),
     ...wholeApp.map((object) => ({ object, origin: application.locate() })),
   ];
 }

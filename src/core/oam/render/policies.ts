@@ -1,14 +1,15 @@
+import { groupBy } from '../../objects/collections.js';
 import type { DataMap } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import type { SourcedObject } from '../../objects/object.js';
-import { startAssembly } from './assemble.js';
-import type { Setting } from './component.js';
-import { finish } from './finish.js';
-import type { RenderedComponent } from './types.js';
+import { startAssembly } from './component/assemble.js';
+import { finish } from './component/finish.js';
+import type { RenderEnvironment } from './component/render.js';
+import { NO_TRAIT, type RenderedComponent } from './types.js';
 
 /** The objects of the user's own policy types. The built-in ones steer placement and delivery instead. */
 export function renderPolicies(
-  { application, catalog, context: shared }: Setting,
+  { application, catalog, context: shared }: RenderEnvironment,
   components: readonly RenderedComponent[],
   problems: Problem[],
 ): SourcedObject[] {
@@ -25,10 +26,11 @@ export function renderPolicies(
 
 function artifactsOf(components: readonly RenderedComponent[]): DataMap {
   const artifacts = components.map(({ placement, objects }) => {
-    const traits = new Map<string, DataMap>();
-    for (const { object, outputKey, trait = 'AuxiliaryWorkload' } of objects) {
-      if (outputKey !== undefined) traits.set(trait, { ...traits.get(trait), [outputKey]: object });
-    }
+    const outputs = objects.filter(({ outputKey }) => outputKey !== undefined);
+    const byTrait = groupBy(outputs, ({ trait = NO_TRAIT }) => trait);
+    const traits = Array.from(byTrait, ([trait, own]) => {
+      return [trait, Object.fromEntries(own.map(({ outputKey, object }) => [outputKey, object]))];
+    });
     const workload = objects.find(({ outputKey }) => outputKey === undefined)?.object ?? {};
     return [placement.component.name, { workload, traits: Object.fromEntries(traits) }];
   });

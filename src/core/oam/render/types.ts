@@ -6,7 +6,10 @@ import type { HealthCheck } from '../health.js';
 export const STAGES = ['PreDispatch', 'DefaultDispatch', 'PostDispatch'] as const;
 
 /** Within a component, each stage is applied once the one before is healthy. */
-export type Stage = (typeof STAGES)[number];
+type Stage = (typeof STAGES)[number];
+
+/** What KubeVela gives as the trait of an object in a component's own `outputs`. */
+export const NO_TRAIT = 'AuxiliaryWorkload';
 
 export interface ClusterVersion {
   major: string;

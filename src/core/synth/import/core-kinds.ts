@@ -1,7 +1,7 @@
 import { type DataMap, listAt, stringAt } from '../../objects/data.js';
 import type { Kind, ModulePlan } from './module.js';
 import { coreTypeName } from './names.js';
-import { SchemaFitter } from './schema.js';
+import { SchemaSimplifier } from './schema.js';
 
 /** A cluster's document also has its CRDs, under reversed group names such as `io.k8s.sigs`. */
 const BUILT_IN = /^io\.k8s\.(api|apimachinery|apiextensions-apiserver|kube-aggregator)\.[\w.-]*\.([A-Z]\w*)$/;
@@ -13,20 +13,20 @@ const UNIONS = new Set(['IntOrString', 'Quantity']);
 /** The module `k8s`, from the `definitions` of an OpenAPI 2 document. */
 export function planCoreModule(all: DataMap, classPrefix = 'Kube'): ModulePlan {
   const names = uniqueNames(Object.keys(all).filter((key) => BUILT_IN.test(key)));
-  const fitter = new SchemaFitter({ references: names });
+  const simplifier = new SchemaSimplifier({ references: names });
   const plan: ModulePlan = { name: 'k8s', kinds: [], definitions: {} };
   for (const [key, name] of names) {
     const type = typeOf(all[key]);
     if (type) {
       const className = classPrefix + name;
-      const schema = fitter.fitKind(all[key], className);
+      const schema = simplifier.simplifyKind(all[key], className);
       plan.kinds.push({ className, ...type, schema });
       // An embedded kind, such as a StatefulSet's claim template, is given as that kind's props.
       plan.definitions[name] = { $ref: `#/definitions/${className}Props` };
       plan.definitions[`${className}Props`] = schema;
     } else {
       const schema = UNIONS.has(name) ? { anyOf: [{ type: 'string' }, { type: 'number' }] } : all[key];
-      plan.definitions[name] = fitter.fit(schema, name);
+      plan.definitions[name] = simplifier.simplify(schema, name);
     }
   }
   return plan;

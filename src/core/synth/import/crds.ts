@@ -1,34 +1,38 @@
+import { groupBy, uniqueBy } from '../../objects/collections.js';
 import { listAt, stringAt, valueAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import type { SourcedObject } from '../../objects/object.js';
 import { METADATA_TYPE, type ModulePlan, RESERVED_NAMES } from './module.js';
 import { typeName, versionedTypeName } from './names.js';
-import { SchemaFitter } from './schema.js';
+import { SchemaSimplifier } from './schema.js';
 
 /** The API server's own rules. These names become file and class names. */
 const GROUP = /^[a-z\d]([a-z\d.-]*[a-z\d])?$/;
 const KIND_OR_VERSION = /^[A-Za-z][A-Za-z\d-]*$/;
 
 interface CrdVersion {
+  group: string;
   kind: string;
   version: string;
   schema: unknown;
 }
 
-/** A module for each API group. */
+/** A module for each API group. Of a version that is given twice, the first counts. */
 export function planCrdModules(crds: readonly SourcedObject[], classPrefix = ''): ModulePlan[] {
-  return Array.from(versionsByGroup(crds), ([group, versions]) => planModule(group, versions, classPrefix));
+  const all = uniqueBy(crds.flatMap(versionsOf), ({ group, kind, version }) => `${group}/${version}/${kind}`);
+  const byGroup = groupBy(all, ({ group }) => group);
+  return Array.from(byGroup, ([group, versions]) => planModule(group, versions, classPrefix));
 }
 
 function planModule(group: string, versions: readonly CrdVersion[], classPrefix: string): ModulePlan {
   const taken = new Set(RESERVED_NAMES);
   const named = versions.map((each) => ({ ...each, className: takeClassName(each, classPrefix, taken) }));
-  const fitter = new SchemaFitter({ taken: [...taken] });
+  const simplifier = new SchemaSimplifier({ taken: [...taken] });
   const kinds = named.map(({ className, kind, version, schema }) => ({
     className,
     apiVersion: `${group}/${version}`,
     kind,
-    schema: fitter.fitKind(schema, className, { $ref: `#/definitions/${METADATA_TYPE}` }),
+    schema: simplifier.simplifyKind(schema, className, { $ref: `#/definitions/${METADATA_TYPE}` }),
   }));
   return { name: group, kinds, definitions: {} };
 }
@@ -44,28 +48,16 @@ function takeClassName({ kind, version }: CrdVersion, prefix: string, taken: Set
   return name;
 }
 
-/** Of a version that is given twice, the first counts. */
-function versionsByGroup(crds: readonly SourcedObject[]): Map<string, CrdVersion[]> {
-  const groups = new Map<string, CrdVersion[]>();
-  for (const crd of crds) {
-    const group = checkedName(crd, valueAt(crd.object, ['spec', 'group']), 'group', GROUP);
-    const kind = checkedName(crd, valueAt(crd.object, ['spec', 'names', 'kind']), 'kind', KIND_OR_VERSION);
-    const versions = groups.get(group) ?? [];
-    groups.set(group, versions);
-    for (const { version, schema } of versionsOf(crd)) {
-      const isKnown = versions.some((other) => other.kind === kind && other.version === version);
-      if (!isKnown) versions.push({ kind, version, schema });
-    }
-  }
-  return groups;
-}
-
 /** A CRD of `apiextensions.k8s.io/v1beta1` may have one `version`, and one schema for all. */
-function versionsOf(crd: SourcedObject): { version: string; schema: unknown }[] {
+function versionsOf(crd: SourcedObject): CrdVersion[] {
   const { spec } = crd.object;
+  const group = checkedName(crd, valueAt(spec, ['group']), 'group', GROUP);
+  const kind = checkedName(crd, valueAt(spec, ['names', 'kind']), 'kind', KIND_OR_VERSION);
   const listed = listAt(spec, ['versions']);
   const versions = listed.length > 0 ? listed : [{ name: stringAt(spec, ['version']) }];
   return versions.map((entry) => ({
+    group,
+    kind,
     version: checkedName(crd, valueAt(entry, ['name']), 'version', KIND_OR_VERSION),
     schema: valueAt(entry, ['schema', 'openAPIV3Schema']) ?? valueAt(spec, ['validation', 'openAPIV3Schema']),
   }));

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { groupBy } from '../../objects/collections.js';
 import { collectProblems, type Problem, throwIfErrors, UserError } from '../../objects/errors.js';
 import type { SourcedObject } from '../../objects/object.js';
 import { writeTogether } from '../output/folder.js';
@@ -30,10 +31,8 @@ export async function importTypes(options: ImportOptions): Promise<ImportedModul
   const configPath = join(cwd, CONFIG_FILE);
   const config = existsSync(configPath) ? await Cdk8sConfig.read(configPath, CONFIG_FILE) : undefined;
   checkUsage(options, config);
-  const plans = await planModules(
-    options.specs.length > 0 ? options.specs : (config?.texts('imports') ?? []),
-    options,
-  );
+  const specs = options.specs.length > 0 ? options.specs : (config?.texts('imports') ?? []);
+  const plans = await planModules(specs, options);
   const folder = resolve(cwd, options.folder ?? config?.text('importDirectory') ?? 'imports');
   // In a cdk8s project the types must be those that the rest of the app uses.
   const library = config ? 'cdk8s' : 'keelson';
@@ -69,26 +68,34 @@ async function planModules(specs: readonly string[], options: ImportOptions): Pr
   }
   const problems: Problem[] = [];
   const plans: ModulePlan[] = [];
-  // By file prefix, so that one group's CRDs share a module even when they come from several files.
-  const crds = new Map<string, SourcedObject[]>();
+  const crds: { prefix: string; crd: SourcedObject }[] = [];
   for (const spec of new Set(specs)) {
     await collectProblems(problems, async () => {
       const { name, source } = readImportSpec(spec);
       const prefix = name ? `${name}-` : '';
       const found = await readSchemas(source, options);
-      crds.set(prefix, [...(crds.get(prefix) ?? []), ...found.crds]);
-      if (found.definitions) {
-        plans.push({ ...planCoreModule(found.definitions, options.classPrefix), name: `${prefix}k8s` });
-      }
+      for (const crd of found.crds) crds.push({ prefix, crd });
+      if (!found.definitions) return;
+      const plan = { ...planCoreModule(found.definitions, options.classPrefix), name: `${prefix}k8s` };
+      if (plans.some((earlier) => earlier.name === plan.name)) throw importedTwice(spec, plan.name);
+      plans.push(plan);
     });
   }
   throwIfErrors(problems);
-  for (const [prefix, group] of crds) {
-    plans.push(
-      ...planCrdModules(group, options.classPrefix).map((plan) => ({ ...plan, name: prefix + plan.name })),
-    );
+  // One group's CRDs share a module even when they come from several files.
+  for (const [prefix, entries] of groupBy(crds, (entry) => entry.prefix)) {
+    const own = entries.map(({ crd }) => crd);
+    for (const plan of planCrdModules(own, options.classPrefix))
+      plans.push({ ...plan, name: prefix + plan.name });
   }
   return plans;
+}
+
+function importedTwice(spec: string, module: string): UserError {
+  return new UserError(`${spec} and an earlier spec would both be written to ${module}.ts.`, {
+    code: 'import/would-overwrite',
+    next: 'Leave one out, or give it a name of its own, as in NAME:=SPEC.',
+  });
 }
 
 function refuseHandWritten(file: string, cwd: string): void {

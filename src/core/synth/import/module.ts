@@ -1,4 +1,5 @@
 import { type Code, TypeGenerator } from 'json2jsii';
+import { uniqueBy } from '../../objects/collections.js';
 import type { DataMap } from '../../objects/data.js';
 
 /** One class to generate. */
@@ -6,7 +7,7 @@ export interface Kind {
   className: string;
   apiVersion: string;
   kind: string;
-  /** Already made fit for the generator. */
+  /** Already simplified for the generator. */
   schema: DataMap & { properties: DataMap; required: string[]; description?: string };
 }
 
@@ -86,15 +87,14 @@ function erasable(source: string): string {
 }
 
 function asConstant(name: string, members: string): string {
-  const pairs = Array.from(
-    members.matchAll(/^ {2}(\w+) = (.*),$/gm),
-    ([, member, value]) => [member, value] as const,
-  );
+  const pairs = Array.from(members.matchAll(/^ {2}(\w+) = (.*),$/gm), ([, member, value]) => ({
+    member,
+    value,
+  }));
   // Two values may be given one member name. The type still takes both.
-  const lines = Array.from(
-    new Map(pairs.toReversed()),
-    ([member, value]) => `  ${member}: ${value},\n`,
-  ).reverse();
-  const values = pairs.map(([, value]) => value).join(' | ');
+  const lines = uniqueBy(pairs, ({ member }) => member).map(
+    ({ member, value }) => `  ${member}: ${value},\n`,
+  );
+  const values = pairs.map(({ value }) => value).join(' | ');
   return `export const ${name} = {\n${lines.join('')}} as const;\nexport type ${name} = ${values};`;
 }

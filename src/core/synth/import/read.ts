@@ -1,4 +1,4 @@
-import { type DataMap, isMap, valueAt } from '../../objects/data.js';
+import { type DataMap, isMap, stringAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { objectsIn } from '../../objects/manifests.js';
 import type { KubeObject, SourcedObject } from '../../objects/object.js';
@@ -7,6 +7,7 @@ import { readLocation } from '../location.js';
 import type { ImportSource } from './spec.js';
 
 const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
+const KINDS_WITH_CRDS = [CRD.kind, `${CRD.kind}List`, 'List'];
 
 /** The part of a cluster reader that importing uses. */
 interface SchemaReader {
@@ -38,9 +39,7 @@ export async function readSchemas(source: ImportSource, { cwd, connect }: ReadOp
   const documents = readDocuments(readLocation(source.location, cwd), source.location);
   const definitions = definitionsOf(documents[0]?.value);
   if (definitions) return { definitions, crds: [] };
-  const typed = documents.filter(({ value }) =>
-    /^(CustomResourceDefinition)?(List)?$/.test(`${valueAt(value, ['kind'])}`),
-  );
+  const typed = documents.filter(({ value }) => KINDS_WITH_CRDS.includes(stringAt(value, ['kind']) ?? ''));
   const crds = objectsIn(typed).filter(({ object }) => object.kind === CRD.kind);
   if (crds.length > 0) return { crds };
   throw new UserError('This has no CustomResourceDefinition.', {

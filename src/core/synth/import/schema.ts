@@ -14,7 +14,7 @@ const NOT_PROPS = new Set(['apiVersion', 'kind', 'status']);
  * Reduces schemas to what json2jsii turns into sound code. Whatever it would mangle or drop becomes `any`,
  * which passes through as written.
  */
-export class SchemaFitter {
+export class SchemaSimplifier {
   /** The generator names a type after its path, so `a.bC` and `aB.c` would share one. */
   readonly #typeNames: Set<string>;
   readonly #references: ReadonlyMap<string, string>;
@@ -29,7 +29,7 @@ export class SchemaFitter {
   }
 
   /** The schema of a kind's props. `metadata` replaces that field's own. */
-  fitKind(schema: unknown, className: string, metadata?: DataMap): Kind['schema'] {
+  simplifyKind(schema: unknown, className: string, metadata?: DataMap): Kind['schema'] {
     const own = isMap(schema) ? schema : {};
     const fields = Object.entries(isMap(own.properties) ? own.properties : {}).filter(
       ([name]) => !NOT_PROPS.has(name),
@@ -47,7 +47,7 @@ export class SchemaFitter {
     };
   }
 
-  fit(schema: unknown, path: string): DataMap {
+  simplify(schema: unknown, path: string): DataMap {
     if (!isMap(schema)) return {};
     return { description: stringAt(schema, ['description']), ...this.#shape(schema, path) };
   }
@@ -65,12 +65,12 @@ export class SchemaFitter {
       return this.#named(path, () => ({ anyOf: Array.from(types, (type) => ({ type })) }));
     }
     if (SCALAR_TYPES.has(`${schema.type}`)) return this.#scalar(schema, path);
-    if (schema.type === 'array') return { type: 'array', items: this.fit(schema.items, path) };
+    if (schema.type === 'array') return { type: 'array', items: this.simplify(schema.items, path) };
     // Its `apiVersion`, `kind` and `metadata` need not be listed.
     if (schema['x-kubernetes-embedded-resource'] && !valueAt(schema, ['properties', 'kind'])) return {};
     if (isMap(schema.properties)) return this.#struct(schema, Object.entries(schema.properties), path);
     if (!isMap(schema.additionalProperties)) return {};
-    return { type: 'object', additionalProperties: this.fit(schema.additionalProperties, path) };
+    return { type: 'object', additionalProperties: this.simplify(schema.additionalProperties, path) };
   }
 
   /** Formats are left out: a `date-time` would become a `Date`, which cannot be synthesized. */
@@ -95,7 +95,7 @@ export class SchemaFitter {
   }
 
   #fields(fields: readonly (readonly [string, unknown])[], path: string): DataMap {
-    return Object.fromEntries(fields.map(([name, field]) => [name, this.fit(field, `${path}.${name}`)]));
+    return Object.fromEntries(fields.map(([name, field]) => [name, this.simplify(field, `${path}.${name}`)]));
   }
 
   #named(path: string, shape: () => DataMap): DataMap {

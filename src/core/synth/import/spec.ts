@@ -8,7 +8,7 @@ export type ImportSource =
   /** A file or URL with CRDs, or with an OpenAPI 2 document. */
   | { kind: 'crds'; location: string };
 
-export interface ImportSpec {
+interface ImportSpec {
   /** Goes before the names of the generated files. */
   name?: string;
   source: ImportSource;

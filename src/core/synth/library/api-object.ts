@@ -3,7 +3,7 @@ import { type DataMap, setOwn } from '../../objects/data.js';
 import { messageOf } from '../../objects/errors.js';
 import type { Chart } from './chart.js';
 import { ConstructError, rememberOrigin } from './internal/diagnostics.js';
-import { warnOfLosses } from './internal/losses.js';
+import { warnOfDroppedFields } from './internal/dropped-fields.js';
 import { applyOperations } from './internal/patches.js';
 import { clean } from './internal/plain-data.js';
 import { API_OBJECT_MARK, chartOf, isApiObject } from './internal/tree.js';
@@ -113,7 +113,7 @@ export class ApiObject extends Construct {
     if (!(#patches in object)) return rendered;
     const given = object.#given;
     if (given !== rendered) {
-      warnOfLosses(object, object.#patches.map(operationOf), { given, final: rendered });
+      warnOfDroppedFields(object, object.#patches.map(operationOf), { given, final: rendered });
     }
     return object.#rendering(() => applyOperations(rendered, object.#finalPatches.map(operationOf)));
   }

@@ -6,15 +6,19 @@ import { CONSTRUCT_METADATA_FILE, recordEvent, runFolder, stagingFor } from '../
 import type { Chart } from './chart.js';
 import { chartStems, layOut } from './internal/layout.js';
 import {
+  stripClusterNamespaces,
+  warnOfDuplicates,
+  warnOfMisreadStrings,
+} from './internal/manifest-checks.js';
+import {
   chartsInOrder,
   type Rendered,
   type RenderedChart,
   renderObjects,
   withCheckedTree,
-  withMakers,
+  withConstructs,
 } from './internal/render.js';
 import { describeFiles, type WrittenFile } from './internal/report.js';
-import { stripClusterNamespaces, warnOfMisreadStrings, warnOfTwins } from './internal/review.js';
 import { isApiObject } from './internal/tree.js';
 import { writeStream } from './internal/yaml-writer.js';
 import { YamlOutputType } from './output-type.js';
@@ -106,10 +110,10 @@ export class App extends Construct {
   }
 
   #render(manifestsOf: typeof renderObjects): RenderedChart[] {
-    const charts = this.charts.map((chart) => withMakers(chart, manifestsOf(chart)));
+    const charts = this.charts.map((chart) => withConstructs(chart, manifestsOf(chart)));
     const objects = charts.flatMap((chart) => chart.objects);
     if (this.#stripsNamespaces) stripClusterNamespaces(objects);
-    warnOfTwins(objects);
+    warnOfDuplicates(objects);
     return charts;
   }
 }

@@ -64,9 +64,9 @@ function importedCrds(apps: readonly ConstructApp[]): Map<string, string> {
     for (const { source } of specs.map(readImportSpec)) {
       if (source.kind !== 'crds') continue;
       const stem = basename(source.location, extname(source.location)).replace(/[^\w.-]/g, '-');
-      const isTaken = files.has(join('crds', `${stem}.yaml`));
-      const name = isTaken ? `${stem}-${files.size}.yaml` : `${stem}.yaml`;
-      files.set(join('crds', name), readLocation(source.location, folder));
+      let name = join('crds', `${stem}.yaml`);
+      for (let suffix = files.size; files.has(name); suffix++) name = join('crds', `${stem}-${suffix}.yaml`);
+      files.set(name, readLocation(source.location, folder));
     }
   }
   return files;

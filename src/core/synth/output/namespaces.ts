@@ -1,8 +1,7 @@
 import { isMap, stringAt } from '../../objects/data.js';
 import type { KubeObject } from '../../objects/object.js';
 import { Scopes } from '../../objects/scope.js';
-import { writeYamlStream } from '../../objects/yaml/write.js';
-import type { AppFile } from '../run/collect.js';
+import { type AppFile, yamlFile } from './file.js';
 
 export interface NamespaceRules {
   /** For namespaced objects that name none. */
@@ -27,14 +26,13 @@ export function withNamespaces(files: readonly AppFile[], rules: NamespaceRules)
     if (scopes.namespaceOf(value) === '') {
       return namespace && rules.stripClusterNamespaces ? { ...value, metadata: others } : value;
     }
-    return namespace || !rules.namespace
-      ? value
-      : { ...value, metadata: { ...others, namespace: rules.namespace } };
+    if (namespace || !rules.namespace) return value;
+    return { ...value, metadata: { ...others, namespace: rules.namespace } };
   }
 
   return files.map((file) => {
     const documents = file.documents.map((document) => ({ ...document, value: placed(document.value) }));
     if (documents.every(({ value }, index) => value === file.documents[index]?.value)) return file;
-    return { ...file, documents, content: Buffer.from(writeYamlStream(documents.map(({ value }) => value))) };
+    return yamlFile({ outdir: file.outdir, name: file.name, documents });
   });
 }

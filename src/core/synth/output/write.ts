@@ -3,10 +3,10 @@ import { basename, join, relative, resolve } from 'node:path';
 import { type Problem, UserError } from '../../objects/errors.js';
 import { writeYamlStream } from '../../objects/yaml/write.js';
 import { CONSTRUCT_METADATA_FILE, USE_STAGING_FOLDER } from '../run/channel.js';
-import type { AppFile } from '../run/collect.js';
 import type { ConstructApp } from '../run/config.js';
+import type { AppFile } from './file.js';
 import { publish } from './folder.js';
-import { type Files, type Folders, placeFiles } from './placement.js';
+import { type Files, type Folders, movedUnder, placeFiles } from './placement.js';
 import { readRecord } from './record.js';
 
 const DEFAULT_FOLDER = 'dist';
@@ -95,7 +95,7 @@ async function planFolders(output: Output, options: WriteOptions): Promise<Folde
       next: 'Add --format helm, or leave them out.',
     });
   }
-  return placeFiles(output.files, main, options.folder !== undefined);
+  return placeFiles(options.folder === undefined ? output.files : movedUnder(main, output.files), main);
 }
 
 async function planChart(output: Output, folder: string, options: WriteOptions): Promise<Files> {
@@ -113,7 +113,7 @@ async function planChart(output: Output, folder: string, options: WriteOptions):
     return { ...file, content: Buffer.from(escapeTemplate(`${file.content}`)) };
   });
   const chart: Files = helmChartFiles(settings, output.apps);
-  for (const [name, content] of placeFiles(templates, folder, true).get(folder) ?? []) {
+  for (const [name, content] of placeFiles(movedUnder(folder, templates), folder).get(folder) ?? []) {
     chart.set(name.endsWith(CONSTRUCT_METADATA_FILE) ? name : join('templates', name), content);
   }
   return chart;

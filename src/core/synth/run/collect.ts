@@ -1,31 +1,17 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupBy } from '../../objects/collections.js';
 import { stringAt } from '../../objects/data.js';
 import { sha256 } from '../../objects/digest.js';
 import { UserError } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import { decodeText } from '../../objects/text.js';
 import { readDocuments, readOneDocument } from '../../objects/yaml/read.js';
+import type { AppDocument, AppFile } from '../output/file.js';
 import { CONSTRUCT_METADATA_FILE, type Synthesis } from './channel.js';
 import type { ConstructApp } from './config.js';
 
-/** A document that an app wrote. It has not been checked to be an object. */
-export interface AppDocument {
-  value: unknown;
-  origin: Origin;
-  /** Sets of documents that it depends on. Those that depend on one set share its array. */
-  after: AppDocument[][];
-}
-
-export interface AppFile {
-  /** The absolute folder that the app chose, if it did not take the default. */
-  outdir?: string;
-  name: string;
-  content: Buffer;
-  documents: AppDocument[];
-}
-
-export interface FinishedRun {
+interface FinishedRun {
   app: ConstructApp;
   defaultOutdir: string;
   syntheses: Synthesis[];
@@ -68,13 +54,15 @@ export function collectFiles(run: FinishedRun): AppFile[] {
       next: 'Call app.synth() at its end. An app in another language must also leave outdir unset.',
     });
   }
-  return [...new Set([...reported.keys(), ...files.keys()])].flatMap((path) => files.get(path) ?? []);
+  const reportedFirst = new Set([...reported.keys(), ...files.keys()]);
+  return [...reportedFirst].flatMap((path) => files.get(path) ?? []);
 }
 
 /** By staged path. Of an App that was synthesized twice, the second time counts. */
 function reportedFiles({ syntheses, shown }: FinishedRun): Map<string, Reported> {
   const reported = new Map<string, Reported>();
-  for (const synthesis of new Map(syntheses.map((each) => [each.app, each])).values()) {
+  const lastByApp = new Map(syntheses.map((synthesis) => [synthesis.app, synthesis]));
+  for (const synthesis of lastByApp.values()) {
     for (const [name, file] of linkDocuments(synthesis, shown)) {
       const earlier = reported.get(join(synthesis.stagedIn, name));
       if (earlier?.documents[0] && earlier.digest !== file.digest) {
@@ -117,13 +105,9 @@ function addConstructPaths(documents: readonly AppDocument[], folder: string): v
   const file = join(folder, CONSTRUCT_METADATA_FILE);
   if (documents.length === 0 || !existsSync(file)) return;
   const metadata = readOneDocument(readFileSync(file, 'utf8'), CONSTRUCT_METADATA_FILE)?.value;
-  const soleBearers = new Map<string, AppDocument | undefined>();
-  for (const document of documents) {
-    const name = stringAt(document.value, ['metadata', 'name']) ?? '';
-    soleBearers.set(name, soleBearers.has(name) ? undefined : document);
-  }
-  for (const [name, document] of soleBearers) {
-    if (!document) continue;
+  const byName = groupBy(documents, ({ value }) => stringAt(value, ['metadata', 'name']) ?? '');
+  for (const [name, [document, another]] of byName) {
+    if (!document || another) continue;
     document.origin = { ...document.origin, construct: stringAt(metadata, ['resources', name, 'path']) };
   }
 }

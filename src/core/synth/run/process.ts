@@ -21,7 +21,7 @@ import type { ConstructApp } from './config.js';
 const STDERR = 2;
 
 /** What the processes of one run share. */
-export interface Stage {
+export interface RunContext {
   runFolder: string;
   /** An origin as messages show it. With none, the app's own. */
   shown(origin?: Origin): Origin;
@@ -30,21 +30,25 @@ export interface Stage {
 /** Runs the app's process to its end, and gives what it reported. Throws if it failed. */
 export async function execute(
   app: ConstructApp,
-  stage: Stage,
+  context: RunContext,
   variables: NodeJS.ProcessEnv,
 ): Promise<RunEvent[]> {
-  const child = start(app, { ...variables, [RUN_FOLDER_VARIABLE]: stage.runFolder });
-  const stopGuarding = onExit(() => void child.kill());
-  const [code, signal] = await once(child, 'exit').finally(stopGuarding);
-  const events = takeEvents(stage.runFolder);
+  const child = start(app, { ...variables, [RUN_FOLDER_VARIABLE]: context.runFolder });
+  const removeExitHook = onExit(() => void child.kill());
+  const [code, signal] = await once(child, 'exit').finally(removeExitHook);
+  const events = takeEvents(context.runFolder);
   if (code === 0) return events;
   const ending = signal ? `was stopped by ${signal}` : `ended with exit code ${code}`;
-  const [failure = exitProblem(app, ending)] = problemsIn(events, 'crash', stage);
+  const [failure = exitProblem(app, ending)] = problemsIn(events, 'crash', context);
   throw new UserError(failure.message, failure);
 }
 
 /** Each problem once, though an app that renders twice warns twice. */
-export function problemsIn(events: readonly RunEvent[], type: RunEvent['type'], { shown }: Stage): Problem[] {
+export function problemsIn(
+  events: readonly RunEvent[],
+  type: RunEvent['type'],
+  { shown }: RunContext,
+): Problem[] {
   const problems = events.flatMap((event) =>
     event.type === type && 'problem' in event ? [event.problem] : [],
   );

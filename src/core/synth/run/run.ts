@@ -4,9 +4,10 @@ import { join, relative, resolve } from 'node:path';
 import { onExit } from 'signal-exit';
 import type { Problem } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
-import { type AppFile, collectFiles } from './collect.js';
+import type { AppFile } from '../output/file.js';
+import { collectFiles } from './collect.js';
 import type { ConstructApp } from './config.js';
-import { execute, problemsIn, type Stage } from './process.js';
+import { execute, problemsIn, type RunContext } from './process.js';
 import { findValidations, runValidations } from './validations.js';
 
 export interface AppRun {
@@ -32,32 +33,32 @@ export async function runApp(app: ConstructApp, options: RunOptions): Promise<Ap
   const runFolder = realpathSync(mkdtempSync(join(tmpdir(), 'keelson-run-')));
   const cleanUp = (): void => rmSync(runFolder, { recursive: true, force: true });
   // The folder holds Secrets, so an interrupted run must not leave it.
-  const stopGuarding = onExit(cleanUp, { alwaysLast: true });
-  const stage: Stage = {
+  const removeExitHook = onExit(cleanUp, { alwaysLast: true });
+  const context: RunContext = {
     runFolder,
     shown: (origin = {}) => ({ ...origin, file: shownFile(origin, app, cwd) }),
   };
   try {
     const defaultOutdir = join(runFolder, 'out');
     mkdirSync(defaultOutdir);
-    const events = await execute(app, stage, {
+    const events = await execute(app, context, {
       CDK8S_OUTDIR: defaultOutdir,
       ...((recordMetadata || validations.length > 0) && { CDK8S_RECORD_CONSTRUCT_METADATA: 'true' }),
     });
     const syntheses = events.filter((event) => event.type === 'synthesis');
-    const files = collectFiles({ app, defaultOutdir, syntheses, shown: stage.shown });
-    const remarks = await runValidations(validations, files, app, stage);
+    const files = collectFiles({ app, defaultOutdir, syntheses, shown: context.shown });
+    const validationWarnings = await runValidations(validations, files, app, context);
     return {
       files,
       warnings: [
         ...(app.config?.unknownSettings() ?? []),
-        ...problemsIn(events, 'warning', stage),
-        ...remarks,
+        ...problemsIn(events, 'warning', context),
+        ...validationWarnings,
       ],
       inputs: [...new Set(events.flatMap((event) => (event.type === 'input' ? [event.path] : [])))],
     };
   } finally {
-    stopGuarding();
+    removeExitHook();
     cleanUp();
   }
 }

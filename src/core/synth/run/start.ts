@@ -38,14 +38,14 @@ export function startFor(command: string, folder: string): Start {
 
 function isEsModule(script: string): boolean {
   if (!script.endsWith('.ts')) return script.endsWith('.mts');
-  const manifest = nearest('package.json', dirname(script));
+  const manifest = findUp('package.json', dirname(script));
   return manifest !== undefined && readJson<{ type?: string }>(manifest).type === 'module';
 }
 
 /** None if ts-node itself is configured, or the output depends on types. */
 function plainCompilerOptions(script: string): DataMap | undefined {
   if (Object.keys(process.env).some((name) => name.startsWith('TS_NODE_'))) return undefined;
-  const path = nearest('tsconfig.json', dirname(script));
+  const path = findUp('tsconfig.json', dirname(script));
   const configs = path ? withBases(path) : [{ compilerOptions: { esModuleInterop: true } }];
   const options: DataMap = Object.assign({ target: 'es5' }, ...configs.map((each) => each.compilerOptions));
   if (options.emitDecoratorMetadata || configs.some((each) => 'ts-node' in each)) return undefined;
@@ -69,7 +69,7 @@ function readJson<T>(path: string): T {
   return JSON.parse(text.replace(STRING_OR_COMMENT, '$1').replace(STRING_OR_LAST_COMMA, '$1'));
 }
 
-function nearest(name: string, folder: string): string | undefined {
+function findUp(name: string, folder: string): string | undefined {
   if (existsSync(join(folder, name))) return join(folder, name);
-  return folder === dirname(folder) ? undefined : nearest(name, dirname(folder));
+  return folder === dirname(folder) ? undefined : findUp(name, dirname(folder));
 }

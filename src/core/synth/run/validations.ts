@@ -8,10 +8,10 @@ import type { Origin } from '../../objects/origin.js';
 import { packagePath } from '../../objects/package.js';
 import { readOneDocument } from '../../objects/yaml/read.js';
 import { readLocation } from '../location.js';
+import type { AppFile } from '../output/file.js';
 import { VALIDATION_JOB_FILE, type ValidationJob, type ValidationPlugin } from './channel.js';
-import type { AppFile } from './collect.js';
 import type { Cdk8sConfig, ConstructApp } from './config.js';
-import { execute, problemsIn, type Stage } from './process.js';
+import { execute, problemsIn, type RunContext } from './process.js';
 
 const FIELD = 'validations';
 const HOW_TO_SKIP = 'To go on without validation, set CDK8S_VALIDATE=false.';
@@ -63,13 +63,13 @@ export async function runValidations(
   plugins: ValidationPlugin[],
   files: readonly AppFile[],
   app: ConstructApp,
-  stage: Stage,
+  context: RunContext,
 ): Promise<Problem[]> {
   if (plugins.length === 0) return [];
   const job: ValidationJob = { plugins, manifests: [] };
   for (const [index, { name, content, documents }] of files.entries()) {
     if (documents.length === 0) continue;
-    const path = join(stage.runFolder, 'validated', `${index}`, name);
+    const path = join(context.runFolder, 'validated', `${index}`, name);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, content);
     const origins = documents.map(({ value, origin }): [string, Origin] => [
@@ -78,11 +78,11 @@ export async function runValidations(
     ]);
     job.manifests.push({ path, origins });
   }
-  writeFileSync(join(stage.runFolder, VALIDATION_JOB_FILE), JSON.stringify(job));
+  writeFileSync(join(context.runFolder, VALIDATION_JOB_FILE), JSON.stringify(job));
   const validator = { ...app, start: { script: packagePath('lib', 'library', 'validate.cjs') } };
-  const events = await execute(validator, stage, {});
+  const events = await execute(validator, context, {});
   const violations = events.flatMap((event) => (event.type === 'violation' ? [event.problem] : []));
-  const problems = violations.map((problem) => ({ ...problem, at: problem.at ?? stage.shown() }));
+  const problems = violations.map((problem) => ({ ...problem, at: problem.at ?? context.shown() }));
   throwIfErrors(problems);
-  return [...problems, ...problemsIn(events, 'warning', stage)];
+  return [...problems, ...problemsIn(events, 'warning', context)];
 }

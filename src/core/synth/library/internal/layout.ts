@@ -1,3 +1,4 @@
+import { groupBy } from '../../../objects/collections.js';
 import { stringAt } from '../../../objects/data.js';
 import { Names } from '../names.js';
 import { YamlOutputType } from '../output-type.js';
@@ -5,7 +6,7 @@ import { ConstructError } from './diagnostics.js';
 import type { Rendered, RenderedChart } from './render.js';
 import { isApiObject } from './tree.js';
 
-export interface PlannedFile {
+interface PlannedFile {
   /** Relative to the output folder, without the extension. */
   stem: string;
   objects: Rendered[];
@@ -77,10 +78,10 @@ function filePerObject(
 ): PlannedFile[] {
   const safe = (name: string): string => name.replace(/[^\w.-]/g, '');
   const named = objects.map((object) => ({ object, stem: safe(stemOf(object)) }));
-  const uses = new Map<string, number>();
-  for (const { stem } of named) uses.set(stem, (uses.get(stem) ?? 0) + 1);
+  const byStem = groupBy(named, ({ stem }) => stem);
   return named.map(({ object, stem }) => {
-    const namespace = uses.get(stem) === 1 ? undefined : stringAt(object.manifest, ['metadata', 'namespace']);
+    const collides = byStem.get(stem)?.length !== 1;
+    const namespace = collides ? stringAt(object.manifest, ['metadata', 'namespace']) : undefined;
     return { stem: folder + (namespace ? `${stem}.${safe(namespace)}` : stem), objects: [object] };
   });
 }

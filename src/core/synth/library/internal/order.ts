@@ -1,4 +1,5 @@
 import type { IConstruct } from 'constructs';
+import { memoised } from '../../../objects/collections.js';
 import type { ApiObject } from '../api-object.js';
 import { postOrder } from './topology.js';
 import { chartOf, inWalkOrder, isChart, objectsUnder } from './tree.js';
@@ -61,14 +62,12 @@ function withObjectEdges(constructs: readonly IConstruct[], edges: Edges<IConstr
   if (edges.size === 0) return new Map();
   const all: Edges<Vertex> = new Map(Array.from(edges, ([source, targets]) => [source, new Set(targets)]));
   const inScope = new Set(constructs);
-  const lists = new Map<IConstruct, ApiObject[]>();
+  const awaitedUnder = memoised(objectsUnder);
   for (const source of constructs.filter((construct) => edges.has(construct))) {
     const targets = [...(edges.get(source) ?? [])].filter((target) => inScope.has(target));
     const waiting = objectsUnder(source);
     for (const target of targets) {
-      const awaited = lists.get(target) ?? objectsUnder(target);
-      lists.set(target, awaited);
-      for (const object of waiting) link(all, object, othersIn(awaited, target, object));
+      for (const object of waiting) link(all, object, othersIn(awaitedUnder(target), target, object));
     }
   }
   return all;

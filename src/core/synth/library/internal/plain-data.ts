@@ -8,7 +8,7 @@ export function isPlainMap(value: unknown): value is DataMap {
   return prototype === Object.prototype || prototype === null || prototype.constructor?.name === 'Object';
 }
 
-export interface Cleaning {
+interface Cleaning {
   sortKeys: boolean;
   dropEmpty: boolean;
 }

@@ -17,29 +17,29 @@ export interface RenderedChart {
   objects: Rendered[];
 }
 
-const rendering = new WeakMap<IConstruct, Order>();
+const ordersInUse = new WeakMap<IConstruct, Order>();
 const everRendered = new WeakSet<IConstruct>();
-const makers = new WeakMap<object, ApiObject>();
+const constructsByManifest = new WeakMap<object, ApiObject>();
 
 /** Validates and orders a tree once, however many of its charts `work` renders. */
 export function withCheckedTree<T>(root: IConstruct, work: (order: Order) => T): T {
-  const known = rendering.get(root);
+  const known = ordersInUse.get(root);
   if (known) return work(known);
   validateTree(root);
   const order = dependencyOrder(root);
   everRendered.add(root);
-  rendering.set(root, order);
+  ordersInUse.set(root, order);
   try {
     return work(order);
   } finally {
-    rendering.delete(root);
+    ordersInUse.delete(root);
   }
 }
 
 /** In cdk8s, implied dependencies count only once something has been rendered. An app's output can show that. */
 export function chartsInOrder(root: IConstruct): Chart[] {
   if (!everRendered.has(root)) return statedOrder(root).filter(isChart);
-  return (rendering.get(root) ?? dependencyOrder(root)).constructs.filter(isChart);
+  return (ordersInUse.get(root) ?? dependencyOrder(root)).constructs.filter(isChart);
 }
 
 export function renderObjects(chart: Chart): DataMap[] {
@@ -48,17 +48,17 @@ export function renderObjects(chart: Chart): DataMap[] {
     .filter((object) => chartOf(object) === chart)
     .map((object) => {
       const manifest = ApiObject.manifestOf(object);
-      if (manifest) makers.set(manifest, object);
+      if (manifest) constructsByManifest.set(manifest, object);
       return manifest;
     });
 }
 
-export function withMakers(chart: Chart, manifests: readonly Rendered['manifest'][]): RenderedChart {
+export function withConstructs(chart: Chart, manifests: readonly Rendered['manifest'][]): RenderedChart {
   return {
     chart,
     objects: manifests.map((manifest) => ({
       manifest,
-      construct: (manifest && makers.get(manifest)) || chart,
+      construct: (manifest && constructsByManifest.get(manifest)) || chart,
     })),
   };
 }

@@ -1,4 +1,5 @@
 import type { IConstruct } from 'constructs';
+import { memoised } from '../../../objects/collections.js';
 import { sha256 } from '../../../objects/digest.js';
 import type { ReportedObject, Synthesis } from '../../run/channel.js';
 import type { ApiObject } from '../api-object.js';
@@ -32,16 +33,15 @@ export function describeFiles(files: readonly WrittenFile[]): Pick<Synthesis, 'f
 /** Numbers the sets of objects that others depend on, so that each set is listed once. */
 class AwaitedGroups {
   readonly #numbers = new Map<ApiObject[], number>();
-  readonly #objects = new Map<IConstruct, ApiObject[]>();
+  readonly #objectsUnder = memoised(objectsUnder);
 
   by(object: ApiObject): number[] {
     const targets = new Set(lineageInChart(object).flatMap(({ node }) => node.dependencies));
     const numbers: number[] = [];
     // The set grows while it is walked.
     for (const target of targets) {
-      const objects = this.#objects.get(target) ?? objectsUnder(target);
-      this.#objects.set(target, objects);
-      for (const further of beyond(target, objects)) targets.add(further);
+      const objects = this.#objectsUnder(target);
+      for (const further of impliedTargets(target, objects)) targets.add(further);
       const others = othersIn(objects, target, object);
       if (others.length > 0) numbers.push(this.#numberOf(others));
     }
@@ -60,7 +60,7 @@ class AwaitedGroups {
 }
 
 /** To wait for a chart is to wait for the charts in it; to wait for something empty, for what it waits for. */
-function beyond(target: IConstruct, objects: readonly ApiObject[]): IConstruct[] {
+function impliedTargets(target: IConstruct, objects: readonly ApiObject[]): IConstruct[] {
   const nested = isChart(target) ? target.node.children.filter(isChart) : [];
   return objects.length === 0 ? [...nested, ...target.node.dependencies] : nested;
 }

@@ -1,18 +1,18 @@
-import { parseFieldPath } from '../../cue/field-path.js';
-import type { CueFault, CueValue } from '../../cue/types.js';
-import type { DataMap } from '../../objects/data.js';
-import type { Problem } from '../../objects/errors.js';
-import type { Catalog } from '../definitions/catalog.js';
-import { runnableTemplate } from '../definitions/runnable.js';
-import type { Explain } from '../patch/draft.js';
-import { invalidProperties } from '../properties/invalid.js';
-import { undeclaredProperties } from '../properties/undeclared.js';
-import { seeParameters } from '../properties/wording.js';
-import { withSortedKeys } from './canonical.js';
+import { parseFieldPath } from '../../../cue/field-path.js';
+import type { CueFault, CueValue } from '../../../cue/types.js';
+import type { DataMap } from '../../../objects/data.js';
+import type { Problem } from '../../../objects/errors.js';
+import type { Catalog } from '../../definitions/catalog.js';
+import { runnableTemplate } from '../../definitions/runnable.js';
+import type { Explain } from '../../patch/draft.js';
+import { invalidProperties } from '../../properties/invalid.js';
+import { undeclaredProperties } from '../../properties/undeclared.js';
+import { seeParameters } from '../../properties/wording.js';
+import { withSortedKeys } from '../canonical.js';
 import { explainFaults } from './explain.js';
-import type { Author } from './parts.js';
+import type { Instance } from './parts.js';
 
-interface TemplateRun extends Author {
+interface TemplateRun extends Instance {
   context: DataMap;
   catalog: Catalog;
 }
@@ -39,7 +39,7 @@ export function evaluateTemplate(run: TemplateRun, problems: Problem[]): Evaluat
     const invalid = schema ? invalidProperties(schema, usage) : [];
     problems.push(...(invalid.length > 0 ? invalid : explain(parameterFaults)));
     problems.push(...missingBeside(parameterFaults, run));
-    // Of a choice of shapes that all fail, it is not known which one's fields to go by.
+    // If all of several shapes fail, there is no telling which properties are undeclared.
     if (schema?.disjuncts().length !== 1) return undefined;
     const refused = new Set(invalid.map(({ at }) => at?.property));
     problems.push(...undeclared.filter(({ at }) => !refused.has(at?.property)));
@@ -76,7 +76,8 @@ function missingBeside(faults: readonly CueFault[], run: TemplateRun): Problem[]
   });
 }
 
-function refusalsOf(value: CueValue, { definition, usage }: Author): Problem[] {
+/** The template's own errors, from its `errs`. */
+function refusalsOf(value: CueValue, { definition, usage }: Instance): Problem[] {
   return textsIn(value.get('errs')).map((text) => ({
     severity: 'error',
     code: 'oam/refused',
@@ -86,7 +87,7 @@ function refusalsOf(value: CueValue, { definition, usage }: Author): Problem[] {
   }));
 }
 
-function warningsOf(value: CueValue, { definition, usage }: Author): Problem[] {
+function warningsOf(value: CueValue, { definition, usage }: Instance): Problem[] {
   return textsIn(value.get('$warnings')).map((text) => ({
     severity: 'warning',
     code: 'oam/template-warning',

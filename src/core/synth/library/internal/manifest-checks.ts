@@ -16,7 +16,7 @@ function isNamed(object: Rendered): object is Named {
   return stringAt(manifest, ['metadata', 'name']) !== undefined && typeof manifest?.apiVersion === 'string';
 }
 
-/** The `text` of the objects stays as cdk8s writes it. It is searched first, which is quicker than a walk. */
+/** Only warns, since the bytes must stay those of cdk8s. Searching their `text` first saves most walks. */
 export function warnOfMisreadStrings(objects: readonly Rendered[], text: string): void {
   if (!/ [-+]?0[oOXB]|[\u2028\u2029]/.test(text)) return;
   for (const { manifest, construct } of objects) {
@@ -30,19 +30,19 @@ export function warnOfMisreadStrings(objects: readonly Rendered[], text: string)
   }
 }
 
-export function warnOfTwins(all: readonly Rendered[]): void {
+export function warnOfDuplicates(all: readonly Rendered[]): void {
   const objects = all.filter(isNamed);
   const scopes = new Scopes(objects.map(({ manifest }) => manifest));
   const paths = new Map<string, string>();
   for (const { manifest, construct } of objects) {
     const identity = identityOf(manifest, scopes);
     const key = keyOf(identity);
-    const twin = paths.get(key);
+    const earlier = paths.get(key);
     paths.set(key, construct.node.path);
-    if (twin === undefined) continue;
+    if (earlier === undefined) continue;
     warn(construct, {
       code: 'synth/duplicate',
-      message: `'${twin}' and '${construct.node.path}' are both ${idOf(identity)}, so one would replace the other.`,
+      message: `'${earlier}' and '${construct.node.path}' are both ${idOf(identity)}, so one would replace the other.`,
       next: 'Give one of them another metadata.name.',
     });
   }

@@ -1,29 +1,26 @@
-import type { CueFault, CueValue } from '../../cue/types.js';
-import { valueAt } from '../../objects/data.js';
-import type { Problem } from '../../objects/errors.js';
-import { describeOrigin, describePath, type FieldPath } from '../../objects/origin.js';
-import type { Usage } from '../application/model.js';
-import { invalidProperty, missingProperty } from '../properties/invalid.js';
-import { seeParameters } from '../properties/wording.js';
-import type { Author } from './parts.js';
+import type { CueFault, CueValue } from '../../../cue/types.js';
+import { uniqueBy } from '../../../objects/collections.js';
+import { valueAt } from '../../../objects/data.js';
+import type { Problem } from '../../../objects/errors.js';
+import { describeOrigin, describePath, type FieldPath } from '../../../objects/origin.js';
+import type { Usage } from '../../application/model.js';
+import { invalidProperty, missingProperty } from '../../properties/invalid.js';
+import { seeParameters } from '../../properties/wording.js';
+import type { Instance } from './parts.js';
 
 /** A fault spreads to every value that reads the faulty one, so only the first of its kind is explained. */
 export function explainFaults(
   faults: readonly CueFault[],
-  author: Author,
+  instance: Instance,
   parameter: CueValue | undefined,
 ): Problem[] {
-  const firsts = new Map<string, CueFault>();
-  for (const fault of faults) {
-    const key = JSON.stringify([fault.cause ?? fault.path, fault.message]);
-    if (!firsts.has(key)) firsts.set(key, fault);
-  }
-  return [...firsts.values()].flatMap((fault) => explainFault(fault, author, parameter));
+  const firsts = uniqueBy(faults, ({ cause, path, message }) => JSON.stringify([cause ?? path, message]));
+  return firsts.flatMap((fault) => explainFault(fault, instance, parameter));
 }
 
 /** Blames a property where one is the cause, and the template otherwise. */
-function explainFault(fault: CueFault, author: Author, parameter: CueValue | undefined): Problem[] {
-  const { definition, usage } = author;
+function explainFault(fault: CueFault, instance: Instance, parameter: CueValue | undefined): Problem[] {
+  const { definition, usage } = instance;
   const isAbsent = (path: FieldPath): boolean => valueAt(usage.properties, path) === undefined;
   const [root, ...cause] = fault.cause ?? fault.path;
   // Some templates check a copy of the properties: `_checked: #Schema & parameter`.

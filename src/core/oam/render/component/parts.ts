@@ -1,29 +1,29 @@
-import type { Problem } from '../../objects/errors.js';
-import type { Usage } from '../application/model.js';
-import type { Definition } from '../definitions/definition.js';
-import { type Draft, dataOf, draftOf } from '../patch/draft.js';
+import type { Problem } from '../../../objects/errors.js';
+import type { Usage } from '../../application/model.js';
+import type { Definition } from '../../definitions/definition.js';
+import { type Draft, dataOf, draftOf } from '../../patch/draft.js';
 import type { Evaluated } from './template.js';
 
 /** A component, trait or policy, with its definition. */
-export interface Author {
+export interface Instance {
   readonly usage: Usage;
   readonly definition: Definition;
 }
 
 /** One object while it is being rendered. */
 export class Part {
-  /** The object as each author left it, so that a field can be traced to the one that wrote it. */
+  /** The object as its component and each trait left it, so that a field can be traced to the one that wrote it. */
   readonly versions: { usage: Usage; data: unknown }[] = [];
   #draft: Draft;
 
   /** The workload has no `outputKey`. */
   constructor(
     draft: Draft,
-    readonly author: Author,
+    readonly instance: Instance,
     readonly outputKey?: string,
   ) {
     this.#draft = draft;
-    this.revise(draft, author.usage);
+    this.revise(draft, instance.usage);
   }
 
   get draft(): Draft {
@@ -42,13 +42,11 @@ export class Part {
 
 export function workloadPart(
   { value, explain }: Evaluated,
-  author: Author,
+  instance: Instance,
   problems: Problem[],
 ): Part | undefined {
   const output = value.get('output');
-  if (output) return new Part(draftOf(output, explain), author);
-  const next = 'Give its template an `output` for these properties.';
-  const message = `The ${author.definition.kind} type "${author.usage.type}" renders no output.`;
+  if (output) return new Part(draftOf(output, explain), instance);
   const exported = value.export();
   // A condition around `output` may have failed for want of a property.
   const reasons = exported.ok
@@ -56,13 +54,15 @@ export function workloadPart(
     : explain(exported.faults).filter(({ code }) => code === 'oam/missing-property');
   problems.push(...reasons);
   if (reasons.length === 0) {
-    problems.push({ severity: 'error', code: 'oam/template', message, at: author.usage.locate(), next });
+    const message = `The ${instance.definition.kind} type "${instance.usage.type}" renders no output.`;
+    const next = 'Give its template an `output` for these properties.';
+    problems.push({ severity: 'error', code: 'oam/template', message, at: instance.usage.locate(), next });
   }
   return undefined;
 }
 
 /** Reading field by field passes over a loop on an absent optional parameter, as KubeVela does. */
-export function outputParts({ value, explain }: Evaluated, author: Author): Part[] {
+export function outputParts({ value, explain }: Evaluated, instance: Instance): Part[] {
   const fields = value.get('outputs')?.fields() ?? [];
-  return fields.map((field) => new Part(draftOf(field.value, explain), author, field.name));
+  return fields.map((field) => new Part(draftOf(field.value, explain), instance, field.name));
 }

@@ -1,11 +1,12 @@
-import { type DataMap, isMap, stringAt, valueAt } from '../../objects/data.js';
-import type { Problem } from '../../objects/errors.js';
-import { groupOf, type KubeObject, type ObjectMetadata } from '../../objects/object.js';
-import { describePath } from '../../objects/origin.js';
-import type { Scopes } from '../../objects/scope.js';
-import type { Application } from '../application/model.js';
-import { contentHash } from './canonical.js';
-import type { Context } from './context.js';
+import { type DataMap, isMap, stringAt, valueAt } from '../../../objects/data.js';
+import type { Problem } from '../../../objects/errors.js';
+import { groupOf, type KubeObject, type ObjectMetadata } from '../../../objects/object.js';
+import { describePath } from '../../../objects/origin.js';
+import type { Scopes } from '../../../objects/scope.js';
+import type { Application } from '../../application/model.js';
+import { contentHash } from '../canonical.js';
+import type { Context } from '../context.js';
+import { NO_TRAIT } from '../types.js';
 import type { Part } from './parts.js';
 import { locateField } from './provenance.js';
 
@@ -28,27 +29,28 @@ export interface Destination {
 
 /** What keeps a part from being a Kubernetes object. */
 export function objectProblems(part: Part): Problem[] {
-  const { usage, definition } = part.author;
+  const { usage, definition } = part.instance;
   const what = part.outputKey === undefined ? 'The output' : `The output "${part.outputKey}"`;
-  const wrong = ['apiVersion', 'kind']
-    .filter((field) => !stringAt(part.data, [field]))
-    .map((field) => [field]);
-  for (const field of ['name', 'namespace']) {
-    if (typeof (valueAt(part.data, ['metadata', field]) ?? '') !== 'string') wrong.push(['metadata', field]);
-  }
-  for (const field of ['labels', 'annotations']) {
-    const entries = Object.entries(mapAt(part.data, ['metadata', field]));
-    wrong.push(
-      ...entries.filter(([, value]) => typeof value !== 'string').map(([key]) => ['metadata', field, key]),
-    );
-  }
-  return wrong.map((path) => ({
+  return pathsLackingText(part.data).map((path) => ({
     severity: 'error',
     code: 'oam/invalid-object',
     message: `${what} of ${definition.kind} type "${usage.type}" needs a string for ${describePath(path)}.`,
     at: locateField(part, path),
     next: 'Add it, or put its value in quotes.',
   }));
+}
+
+function pathsLackingText(data: unknown): string[][] {
+  const required = [['apiVersion'], ['kind']];
+  const optional = ['name', 'namespace'].map((field) => ['metadata', field]);
+  const entries = ['labels', 'annotations'].flatMap((field) => {
+    return Object.keys(mapAt(data, ['metadata', field])).map((key) => ['metadata', field, key]);
+  });
+  return [
+    ...required.filter((path) => !stringAt(data, path)),
+    ...optional.filter((path) => typeof (valueAt(data, path) ?? '') !== 'string'),
+    ...entries.filter((path) => stringAt(data, path) === undefined),
+  ];
 }
 
 /** The finished object: named, placed in its namespace and labelled as KubeVela does it. */
@@ -71,8 +73,8 @@ function defaultName(part: Part, component: string): string {
   return `${component}-${traitTypeOf(part).toLowerCase()}-${contentHash(part.data)}`;
 }
 
-function traitTypeOf({ author }: Part): string {
-  return author.definition.kind === 'trait' ? author.usage.type : 'AuxiliaryWorkload';
+function traitTypeOf({ instance }: Part): string {
+  return instance.definition.kind === 'trait' ? instance.usage.type : NO_TRAIT;
 }
 
 function oamLabels(part: Part, { application, context }: Destination): Record<string, string> {
@@ -85,7 +87,7 @@ function oamLabels(part: Part, { application, context }: Destination): Record<st
     return {
       ...common,
       'app.oam.dev/resourceType': 'WORKLOAD',
-      'workload.oam.dev/type': part.author.usage.type,
+      'workload.oam.dev/type': part.instance.usage.type,
     };
   }
   return {

@@ -1,19 +1,19 @@
-import { stringAt } from '../../objects/data.js';
-import type { Problem } from '../../objects/errors.js';
-import { type KubeObject, nameOf } from '../../objects/object.js';
-import { Scopes } from '../../objects/scope.js';
-import { gapProblems } from '../patch/draft.js';
-import { applyMergePatch } from '../patch/json.js';
+import { stringAt } from '../../../objects/data.js';
+import type { Problem } from '../../../objects/errors.js';
+import { type KubeObject, nameOf } from '../../../objects/object.js';
+import { Scopes } from '../../../objects/scope.js';
+import { gapProblems } from '../../patch/draft.js';
+import { applyMergePatch } from '../../patch/json.js';
+import { duplicateMounts } from '../collisions.js';
+import { type RenderedObject, STAGES } from '../types.js';
 import type { Assembly } from './assemble.js';
-import { duplicateMounts } from './collisions.js';
 import { type Destination, objectProblems, withMetadata } from './metadata.js';
 import type { Part } from './parts.js';
 import { locateField } from './provenance.js';
-import { type RenderedObject, STAGES } from './types.js';
 
 /** The finished object of each part, or undefined if `problems` has an error. */
 export function finish(
-  { workload, others, authors }: Assembly,
+  { workload, others, instances }: Assembly,
   target: Omit<Destination, 'scopes'>,
   problems: Problem[],
 ): Map<Part, RenderedObject> | undefined {
@@ -25,22 +25,24 @@ export function finish(
 
   const destination = { ...target, scopes: new Scopes(parts.map(({ data }) => data as KubeObject)) };
   const workloadObject = withMetadata(workload, destination);
-  const isManaged = authors.some(({ definition }) => definition.spec.manageWorkload === true);
-  const objects = new Map(isManaged ? [] : [[workload, rendered(workload, workloadObject)]]);
+  const isManaged = instances.some(({ definition }) => definition.spec.manageWorkload === true);
+  const objects = new Map<Part, RenderedObject>();
+  if (!isManaged) objects.set(workload, rendered(workload, workloadObject));
   for (const part of others) {
-    objects.set(part, rendered(part, withWorkloadRef(withMetadata(part, destination), part, workloadObject)));
+    const object = withWorkloadRef(withMetadata(part, destination), part, workloadObject);
+    objects.set(part, rendered(part, object));
   }
   problems.push(...[...objects.values()].flatMap(duplicateMounts));
   return hasErrors() ? undefined : objects;
 }
 
-/** Takes the part apart, so that `locate` does not keep its CUE values in memory. */
-function rendered({ author, versions, outputKey }: Part, object: KubeObject): RenderedObject {
-  const { usage, definition } = author;
+/** The part is destructured so that `locate` does not keep its draft, and the CUE values in that, in memory. */
+function rendered({ instance, versions, outputKey }: Part, object: KubeObject): RenderedObject {
+  const { usage, definition } = instance;
   return {
     object,
     origin: usage.locate(),
-    locate: (path) => locateField({ author, versions }, path),
+    locate: (path) => locateField({ instance, versions }, path),
     outputKey,
     trait: definition.kind === 'trait' ? usage.type : undefined,
     stage: STAGES.find((stage) => stage === definition.spec.stage) ?? 'DefaultDispatch',
@@ -48,8 +50,8 @@ function rendered({ author, versions, outputKey }: Part, object: KubeObject): Re
   };
 }
 
-function withWorkloadRef(object: KubeObject, { author }: Part, workload: KubeObject): KubeObject {
-  const path = stringAt(author.definition.spec, ['workloadRefPath']);
+function withWorkloadRef(object: KubeObject, { instance }: Part, workload: KubeObject): KubeObject {
+  const path = stringAt(instance.definition.spec, ['workloadRefPath']);
   if (!path) return object;
   const ref = { apiVersion: workload.apiVersion, kind: workload.kind, name: nameOf(workload) };
   const patch = path.split('.').reduceRight<unknown>((inner, key) => ({ [key]: inner }), ref);

@@ -1,8 +1,8 @@
-import { listAt, stringAt } from '../../objects/data.js';
-import type { Problem } from '../../objects/errors.js';
-import { groupOf } from '../../objects/object.js';
-import type { Trait } from '../application/model.js';
-import type { Definition } from '../definitions/definition.js';
+import { listAt, stringAt } from '../../../objects/data.js';
+import type { Problem } from '../../../objects/errors.js';
+import { groupOf } from '../../../objects/object.js';
+import type { Trait } from '../../application/model.js';
+import type { Definition } from '../../definitions/definition.js';
 
 /** A warning if the workload is not among the trait's `appliesToWorkloads`, which KubeVela never checks. */
 export function checkApplicability(

@@ -7,13 +7,17 @@ import { isCreatedByApp, warn } from './diagnostics.js';
 import { copyOf, type Operation } from './patches.js';
 
 /** What `ApiObject.toJson` gave, and what a subclass's `toJson` made of it. */
-export interface Rebuilt {
+interface Rebuilt {
   given: unknown;
   final: unknown;
 }
 
 /** A generated class rebuilds its object from the fields that it knows, and drops the rest without a word. */
-export function warnOfLosses(object: ApiObject, operations: readonly Operation[], rebuilt: Rebuilt): void {
+export function warnOfDroppedFields(
+  object: ApiObject,
+  operations: readonly Operation[],
+  rebuilt: Rebuilt,
+): void {
   const lostPatches = operations.filter((operation) => isLost(copyOf(operation), rebuilt));
   for (const { path } of lostPatches) {
     warn(object, {

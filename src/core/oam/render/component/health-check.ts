@@ -1,25 +1,25 @@
-import { isMap, valueAt } from '../../objects/data.js';
-import type { Problem } from '../../objects/errors.js';
-import { nameOf } from '../../objects/object.js';
-import type { Definition } from '../definitions/definition.js';
-import type { HealthCheck, ObjectRef, StatusTemplates } from '../health.js';
-import type { Context } from './context.js';
-import type { Author, Part } from './parts.js';
-import type { RenderedObject } from './types.js';
+import { isMap, valueAt } from '../../../objects/data.js';
+import type { Problem } from '../../../objects/errors.js';
+import { nameOf } from '../../../objects/object.js';
+import type { Definition } from '../../definitions/definition.js';
+import type { HealthCheck, ObjectRef, StatusTemplates } from '../../health.js';
+import type { Context } from '../context.js';
+import type { RenderedObject } from '../types.js';
+import type { Instance, Part } from './parts.js';
 
 const TEMPLATE_NAMES = ['healthPolicy', 'customStatus', 'details'] as const;
 
 /** Undefined where the definition has no `status`, or a trait manages the workload that it would read. */
 export function healthCheckOf(
-  author: Author,
+  instance: Instance,
   objects: ReadonlyMap<Part, RenderedObject>,
   { name, appName, appRevision, namespace }: Context,
   warnings: Problem[],
 ): HealthCheck | undefined {
-  const { usage, definition } = author;
+  const { usage, definition } = instance;
   const templates = statusTemplates(definition, warnings);
   const texts: string[] = Object.values(templates);
-  const own = [...objects].filter(([part]) => part.author === author).map(([, object]) => object);
+  const own = [...objects].filter(([part]) => part.instance === instance).map(([, object]) => object);
   const workload = own.find(({ outputKey }) => outputKey === undefined);
   const isTrait = definition.kind === 'trait';
   if (texts.length === 0 || (!isTrait && !workload)) return undefined;
