@@ -1,11 +1,11 @@
+import { unicodeEscape } from '../core/objects/json.js';
+
 /** Control characters, line separators and the marks that reverse the direction of text. */
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
 
 /** Users' text, safe to show on one line of a terminal: it cannot move the cursor or set a colour. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => {
-    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  });
+  return text.replace(UNPRINTABLE, unicodeEscape);
 }
 
 /** As `printable`, but line breaks stay, and each later line starts with `indent`. */

@@ -17,7 +17,7 @@ export class App {
   readonly #search = pageElement('input', 'search');
   readonly #clusters = pageElement('select', 'clusters');
   readonly #panel = pageElement('aside', 'panel');
-  readonly #rows = new Map<string, number>();
+  readonly #listLengths = new Map<string, number>();
   #data: SavedPage = { objects: [], edges: [], findings: [], clusters: [], notices: [] };
   #view = new View(new Model(this.#data), {});
   #hidden?: ReadonlySet<Role>;
@@ -27,12 +27,12 @@ export class App {
       onChoose: (id) => this.choose(id),
       onOpen: () => this.open(),
     });
-    addEventListener('hashchange', () => this.#arrive());
+    addEventListener('hashchange', () => this.#showPlace());
     this.#search.oninput = () => this.#showSearch();
     this.#clusters.onchange = () => this.#switchTo(this.#clusters.value);
     // A link to where the reader already is changes no fragment, but must still end a search.
     this.#panel.onclick = ({ target }) => {
-      if (target instanceof Element && target.closest('a')?.hash === location.hash) this.#arrive();
+      if (target instanceof Element && target.closest('a')?.hash === location.hash) this.#showPlace();
     };
   }
 
@@ -46,7 +46,7 @@ export class App {
 
   choose(id?: string): void {
     history.replaceState(null, '', hrefOf(this.#view.placeWith(id)));
-    this.#arrive();
+    this.#showPlace();
   }
 
   move(direction: Point): void {
@@ -71,7 +71,7 @@ export class App {
   /** Ends the search, or else the selection. */
   dismiss(): void {
     if (this.#search.value === '') this.choose();
-    else this.#arrive();
+    else this.#showPlace();
   }
 
   /** Stays in the namespace, if the other cluster has it too. */
@@ -85,12 +85,13 @@ export class App {
 
   #go(place: Place): void {
     if (hrefOf(place) !== location.hash) history.pushState(null, '', hrefOf(place));
-    this.#arrive();
+    this.#showPlace();
   }
 
-  #arrive(): void {
+  /** Shows what the URL says, and ends any search. */
+  #showPlace(): void {
     this.#search.value = '';
-    this.#rows.clear();
+    this.#listLengths.clear();
     this.#render(this.#view.model);
     this.#panel.scrollTop = 0;
     const { chosen } = this.#view;
@@ -139,7 +140,7 @@ export class App {
   }
 
   #showSearch(): void {
-    this.#rows.clear();
+    this.#listLengths.clear();
     this.#showPanel();
     this.#panel.scrollTop = 0;
     this.canvas.highlight(this.#view.emphasis(this.#matches));
@@ -151,13 +152,14 @@ export class App {
   }
 
   #showPanel(): void {
-    const panel = new Panel(this.#view, this.#rows, () => this.#showPanel());
+    const panel = new Panel(this.#view, this.#listLengths, () => this.#showPanel());
     fill(this.#panel, ...panel.contents(this.#matches));
   }
 
   #showCanvas(): void {
     const view = this.#view;
     const { scene, blast, place, root, chosen, hidden } = view;
+    // When any of these changes, the picture is framed anew.
     const subject = [place.cluster, place.namespace, place.root, root && blast && place.selected, ...hidden];
     this.canvas.draw(scene, JSON.stringify(subject), chosen?.id);
     this.canvas.highlight(view.emphasis(this.#matches));

@@ -6,7 +6,7 @@ const SHORTEST_PAUSE_MS = 250;
 const BUSY_SHARE = 0.2;
 const RETRY_MS = 2000;
 
-export interface LiveEvents {
+interface LiveEvents {
   onData(data: PageData): void;
   onConnection(isLive: boolean, reason?: string): void;
   /** Resolves to the token that the reader types. */

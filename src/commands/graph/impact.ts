@@ -8,11 +8,10 @@ import {
   DEFAULT_DEPTH,
   DIRECTIONS,
   impactOf,
+  MAX_DEPTH,
   resolveEdgeTypes,
 } from '../../core/graph/analyses/impact.js';
 import { formatImpact } from '../../ui/graph/analyses.js';
-
-const DEEPEST = 100;
 
 export default class Impact extends KeelsonCommand {
   static override summary = 'Show what would break if an object changed or went.';
@@ -30,7 +29,7 @@ export default class Impact extends KeelsonCommand {
       summary: 'How many edges to follow.',
       default: DEFAULT_DEPTH,
       min: 1,
-      max: DEEPEST,
+      max: MAX_DEPTH,
     }),
     direction: Flags.option({ options: DIRECTIONS, default: 'dependents' as const })({
       summary: 'Follow what depends on the object, what it depends on, or both.',
@@ -51,7 +50,10 @@ export default class Impact extends KeelsonCommand {
     const reach = (depth: number): Affected[] =>
       impactOf(graph, source, { depth, direction: flags.direction, edgeTypes });
     const affected = reach(flags.depth);
-    this.print(() => formatImpact(graph, source, affected, reach(flags.depth + 1).length > affected.length));
+    this.print(() => {
+      const isTruncated = reach(flags.depth + 1).length > affected.length;
+      return formatImpact(graph, source, affected, isTruncated);
+    });
     return { source, affected };
   }
 }

@@ -1,6 +1,6 @@
-import { listAt, stringAt, textOf } from '../objects/data.js';
+import { listAt, textOf } from '../objects/data.js';
 import { UserError } from '../objects/errors.js';
-import { DEFAULT_NAMESPACE } from '../objects/scope.js';
+import { DEFAULT_NAMESPACE, definedKind } from '../objects/scope.js';
 import { didYouMean, nearest } from '../objects/suggest.js';
 import { isNamed } from './facts/types.js';
 import { parseId, parseKind } from './ids.js';
@@ -23,11 +23,12 @@ function kindWords(table: ReferenceTable, graph?: Graph): Map<string, Kind> {
   }
   const nodes = graph?.nodes() ?? [];
   for (const { object } of nodes.filter(({ kind }) => kind === 'CustomResourceDefinition')) {
-    const kind = stringAt(object, ['spec', 'names', 'kind']) ?? '';
+    const { kind } = definedKind(object);
     for (const name of listAt(object, ['spec', 'names', 'shortNames'])) words.set(textOf(name), { kind });
   }
-  for (const kind of table.kinds)
+  for (const kind of table.kinds) {
     for (const name of table.rulesFor(kind).shortNames ?? []) words.set(name, kind);
+  }
   for (const kind of new Set([...table.kinds, ...nodes].map((each) => each.kind))) learn(kind);
   return words;
 }
@@ -42,7 +43,9 @@ function kindFor(typed: string, words: ReadonlyMap<string, Kind>): Kind {
     });
   }
   if (group === '') return known;
-  return { kind: known.kind, group: group === 'core' ? '' : group.replace(/^v\d\w*\./, '') };
+  // kubectl also takes a version before the group, as in `deployments.v1.apps`.
+  const unversioned = group.replace(/^v\d\w*\./, '');
+  return { kind: known.kind, group: group === 'core' ? '' : unversioned };
 }
 
 /** The kinds that words such as `deploy` and `secrets` stand for. */
@@ -80,18 +83,16 @@ export function parseExternal(texts: readonly string[], table: ReferenceTable): 
 export function resolveId(graph: Graph, text: string, namespace?: string): string {
   if (graph.node(text)) return text;
   const typed = parseTyped(text, kindWords(graph.table, graph));
-  const candidates = knownAddresses(graph).filter((address) => {
-    return (['cluster', 'kind', 'group'] as const).every((part) => {
-      return typed[part] === undefined || address[part] === undefined || typed[part] === address[part];
-    });
-  });
+  const candidates = knownAddresses(graph).filter((address) => isOfKindAndCluster(address, typed));
   const named = candidates.filter(({ name }) => name === typed.name);
-  const idsIn = (wanted: string | undefined): string[] => {
+  function idsIn(wanted: string | undefined): string[] {
     const here = named.filter((address) => wanted === undefined || [wanted, ''].includes(address.namespace));
     return [...new Set(here.map((address) => graph.index.idOf(address)))].sort();
-  };
-  const ids = idsIn(typed.namespace ?? namespace);
-  const [only, other] = ids.length > 1 ? idsIn(typed.namespace ?? namespace ?? DEFAULT_NAMESPACE) : ids;
+  }
+  const given = typed.namespace ?? namespace;
+  const ids = idsIn(given);
+  // Of several, one in the default namespace wins, as it would for kubectl.
+  const [only, other] = ids.length > 1 ? idsIn(given ?? DEFAULT_NAMESPACE) : ids;
   if (only !== undefined && other === undefined) return only;
   if (ids.length > 0) {
     throw new UserError(`"${text}" could mean ${ids.length} objects.`, {
@@ -99,14 +100,18 @@ export function resolveId(graph: Graph, text: string, namespace?: string): strin
       next: `Give the whole id, such as ${ids.slice(0, MOST_LISTED).join(' or ')}.`,
     });
   }
-  const nearName = nearest(
-    typed.name,
-    candidates.map(({ name }) => name),
-  );
+  const names = candidates.map(({ name }) => name);
+  const nearName = nearest(typed.name, names);
   const meant = named[0] ?? candidates.find(({ name }) => name === nearName);
   throw new UserError(`There is no "${text}", and nothing refers to it.`, {
     code: 'graph/not-found',
     next: meant ? `Did you mean ${graph.index.idOf(meant)}?` : 'Run `keelson graph` to see the objects.',
+  });
+}
+
+function isOfKindAndCluster(address: Address, typed: PartialAddress): boolean {
+  return (['cluster', 'kind', 'group'] as const).every((part) => {
+    return typed[part] === undefined || address[part] === undefined || typed[part] === address[part];
   });
 }
 

@@ -67,6 +67,7 @@ export function describeSelector(selector: Selector): string {
 
 /** Reads the syntax of `kubectl --selector`. */
 export function parseSelector(text: string): Selector {
+  // Splits at the commas that are outside brackets.
   const parts = text.match(/(?:[^,(]|\([^()]*\)?)+/g) ?? [];
   return parts.map((part) => parseRequirement(part.trim()));
 }
@@ -77,8 +78,8 @@ function parseRequirement(text: string): Requirement {
   const [, word, list] = /^(in|notin)\s*\((.*)\)$/.exec(rest) ?? [];
   if (key && rest === '') return { key, operator: not ? 'DoesNotExist' : 'Exists', values: [] };
   const values = (value ?? list)?.split(',').map((item) => item.trim());
-  if (key && values && !not)
-    return { key, operator: sign === '!=' || word === 'notin' ? 'NotIn' : 'In', values };
+  const isNegated = sign === '!=' || word === 'notin';
+  if (key && values && !not) return { key, operator: isNegated ? 'NotIn' : 'In', values };
   throw new UserError(`"${text}" is not a label selector.`, {
     code: 'graph/selector',
     next: 'Write it as for kubectl: app=web, tier!=cache, "env in (dev,test)" or !legacy.',

@@ -1,6 +1,5 @@
-import { stringAt } from '../objects/data.js';
 import type { SourcedObject } from '../objects/object.js';
-import { Scopes } from '../objects/scope.js';
+import { definedKind, Scopes } from '../objects/scope.js';
 import { stronglyConnected } from './analyses/strongly-connected.js';
 import { isNamed } from './facts/types.js';
 import { kindKey } from './ids.js';
@@ -45,13 +44,9 @@ export function applyOrder<T extends SourcedObject>(
 
 function dependenciesOf(objects: readonly SourcedObject[], graph: Graph): Map<Vertex, Dependencies> {
   const sources = new Map(objects.map((sourced) => [graph.nodeOf(sourced.object), sourced]));
-  const definitions = new Map<string, SourcedObject>();
-  for (const sourced of objects.filter(({ object }) => object.kind === 'CustomResourceDefinition')) {
-    const group = stringAt(sourced.object, ['spec', 'group']) ?? '';
-    const kind = stringAt(sourced.object, ['spec', 'names', 'kind']) ?? '';
-    definitions.set(kindKey({ group, kind }), sourced);
-  }
-  // A caller may hold copies of the objects that `after` names, so members are found by identity.
+  const crds = objects.filter(({ object }) => object.kind === 'CustomResourceDefinition');
+  const definitions = new Map(crds.map((crd) => [kindKey(definedKind(crd.object)), crd]));
+  // A caller may hold copies of the objects that `after` names, so members are found by address.
   const sourcesOf = (nodes: readonly (GraphNode | undefined)[]): SourcedObject[] => {
     return nodes.flatMap((node) => (node && sources.get(node)) ?? []);
   };
@@ -83,6 +78,7 @@ function prerequisitesOf({ index }: Graph, node: GraphNode | undefined): (GraphN
   });
 }
 
+/** Each vertex's wave: one after the last that it depends on. Soft dependencies within a cycle are dropped. */
 function levelsOf(dependencies: ReadonlyMap<Vertex, Dependencies>): Map<Vertex, number> {
   const hard = (vertex: Vertex): readonly Vertex[] => dependencies.get(vertex)?.hard ?? [];
   const soft = (vertex: Vertex): readonly Vertex[] => dependencies.get(vertex)?.soft ?? [];
@@ -94,9 +90,9 @@ function levelsOf(dependencies: ReadonlyMap<Vertex, Dependencies>): Map<Vertex, 
 
   const levels = new Map<Vertex, number>();
   for (const members of stronglyConnected(dependencies.keys(), kept)) {
-    const highest = members
-      .flatMap(kept)
-      .reduce((most, other) => Math.max(most, levels.get(other) ?? -1), -1);
+    const earlier = members.flatMap(kept).map((other) => levels.get(other) ?? -1);
+    const highest = earlier.reduce((most, level) => Math.max(most, level), -1);
+    // A group is not applied itself, so it takes no wave.
     for (const member of members) levels.set(member, Array.isArray(member) ? highest : highest + 1);
   }
   return levels;

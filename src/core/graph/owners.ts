@@ -5,7 +5,7 @@ import type { GraphNode } from './types.js';
 
 export const OWNS = 'OWNS';
 
-/** Real ones have two or three links, so a longer one is taken for a loop. */
+/** Real chains of owners have two or three links, so a longer one is taken for a loop. */
 export const LONGEST_TEMPLATE_CHAIN = 10;
 
 /** The reference to the owner that controls a node, or else to its first. */
@@ -15,14 +15,18 @@ export function ownerReferenceOf(node: GraphNode): NamedReference | undefined {
   return owners.find(({ field }) => valueAt(node.object, [...field.slice(0, -1), 'controller'])) ?? owners[0];
 }
 
-/** The owner whose pod template a node was stamped from. */
-export function templateOwnerOf(graph: Graph, node: GraphNode): GraphNode | undefined {
-  const reference = node.facts.pods && ownerReferenceOf(node);
-  const owner = reference && graph.index.find(reference.target);
-  return owner?.facts.pods && owner;
+export function ownerOf(graph: Graph, node: GraphNode): GraphNode | undefined {
+  const reference = ownerReferenceOf(node);
+  return reference && graph.index.find(reference.target);
 }
 
-/** The Deployment of a Pod or a ReplicaSet. A node that was stamped from nothing is its own workload. */
+/** The owner whose pod template a node was created from. */
+export function templateOwnerOf(graph: Graph, node: GraphNode): GraphNode | undefined {
+  const owner = node.facts.pods && ownerOf(graph, node);
+  return owner?.facts.pods ? owner : undefined;
+}
+
+/** The Deployment of a Pod or a ReplicaSet. A node that no template made is its own workload. */
 export function workloadBehind(graph: Graph, start: GraphNode): GraphNode {
   let node = start;
   for (let step = 0; step < LONGEST_TEMPLATE_CHAIN; step++) {
@@ -34,8 +38,8 @@ export function workloadBehind(graph: Graph, start: GraphNode): GraphNode {
 }
 
 /**
- * False for a finished Job or Pod, and for what a workload stamped out of its template. The workload
- * answers for those: an old ReplicaSet names the ConfigMap of an old release, and nothing is wrong.
+ * Whether a node's references count. Those of a finished Job or Pod do not, nor those of what a workload
+ * created from its template: an old ReplicaSet names an old release's ConfigMap, and nothing is wrong.
  */
 export function isActiveHolder(graph: Graph, node: GraphNode): boolean {
   if (!node.facts.pods) return true;

@@ -1,7 +1,7 @@
 import type { KubeObject } from '../objects/object.js';
 import { REFERENCE_GRANT } from './check/grants.js';
 import { factsOf } from './facts/extract.js';
-import { EVERY_NAMESPACE, isNamed, POD, type Reference } from './facts/types.js';
+import { EVERY_NAMESPACE, type Facts, isNamed, POD, type Reference } from './facts/types.js';
 import { kindKey, parseKind } from './ids.js';
 import { OWNS } from './owners.js';
 import type { Graph } from './store/graph.js';
@@ -18,17 +18,19 @@ export interface Read extends GroupKind {
 
 /** What must be read to tell whether the references of these objects hold. */
 export function targetReads(graph: Graph, objects: readonly KubeObject[]): Read[] {
-  const { table, scopes } = graph;
-  const direct = objects.flatMap((object) => {
-    const holder = graph.addressOf(object);
-    const { references } = factsOf(object, table.rulesFor(holder), { holder, table, scopes });
-    return references.filter(({ optional }) => !optional).flatMap(readsFor);
-  });
+  const { table } = graph;
+  const references = objects.flatMap((object) => factsIn(graph, object).references);
+  const direct = references.filter(({ optional }) => !optional).flatMap(readsFor);
   const reads = distinctReads(graph, direct).flatMap((read) => {
     const providers = table.kinds.filter((kind) => canProvide(table, kind, read));
     return [read, ...providers.map((kind) => ({ ...kind, namespace: read.namespace }))];
   });
   return distinctReads(graph, reads);
+}
+
+/** Of an object that need not be in the graph. */
+function factsIn(graph: Graph, object: KubeObject): Facts {
+  return factsOf(object, { holder: graph.addressOf(object), table: graph.table, scopes: graph.scopes });
 }
 
 function readsFor(reference: Reference): Read[] {
@@ -52,10 +54,10 @@ function canProvide(table: ReferenceTable, kind: GroupKind, wanted: GroupKind): 
 
 /** What must be read to find all that would break if these objects changed or went. */
 export function holderReads(graph: Graph, objects: readonly KubeObject[]): Read[] {
-  const { table, scopes } = graph;
+  const { table } = graph;
   const affected = objects.flatMap((object): Read[] => {
     const holder = graph.addressOf(object);
-    const { pods, creations } = factsOf(object, table.rulesFor(holder), { holder, table, scopes });
+    const { pods, creations } = factsIn(graph, object);
     const created = creations.map(({ target }) => ({ ...target, group: target.group ?? '' }));
     return [holder, ...created, ...(pods ? [{ group: '', kind: POD, namespace: holder.namespace }] : [])];
   });

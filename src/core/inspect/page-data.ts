@@ -8,11 +8,11 @@ import type { Graph } from '../graph/store/graph.js';
 import type { GraphNode } from '../graph/types.js';
 import type { Filter } from '../graph/views/filter.js';
 import { listGraph } from '../graph/views/listing.js';
-import { stringAt } from '../objects/data.js';
 import { describeOrigin } from '../objects/origin.js';
+import { definedKind } from '../objects/scope.js';
 import { reportedHealth } from './health.js';
 
-/** All that the web page knows. It is no promised format: it only goes to the page of the same build. */
+/** All that the web page knows. The format may change freely: it only goes to the page of the same build. */
 export interface PageData {
   objects: PageObject[];
   /** The ends are positions in `objects`, since ids would be most of a large graph's bytes. */
@@ -35,7 +35,7 @@ export interface PageObject extends Pick<PictureNode, 'id' | 'kind' | 'name' | '
   at?: string;
   health?: Health;
   isUnused?: true;
-  /** The id of the workload that it was stamped from. */
+  /** The id of the workload whose pod template it was created from. */
   workload?: string;
   /** What a CustomResourceDefinition defines, as `Kind.group`. */
   defines?: string;
@@ -45,7 +45,7 @@ export interface PageFinding extends Pick<Finding, 'severity' | 'holder' | 'targ
   at: string;
 }
 
-export interface PageOptions extends Pick<PageData, 'clusters' | 'notices'> {
+interface PageOptions extends Pick<PageData, 'clusters' | 'notices'> {
   findings: readonly Finding[];
   filter?: Filter;
 }
@@ -57,6 +57,7 @@ export function pageDataOf(graph: Graph, { findings, filter, clusters, notices }
   const positionOf = (id: string): number => positions.get(id) ?? -1;
   const unused = new Set(findUnused(graph));
   const omitted = graph.size - resources.length;
+  const filterNotice = `A filter left out ${omitted} of ${graph.size} objects, also from blast radii.`;
   return {
     objects: Array.from(ids, (id) => {
       const node = graph.node(id);
@@ -70,10 +71,7 @@ export function pageDataOf(graph: Graph, { findings, filter, clusters, notices }
         return { severity, holder, target, message, next, at: describeOrigin(at) };
       }),
     clusters,
-    notices:
-      omitted > 0
-        ? [...notices, `A filter left out ${omitted} of ${graph.size} objects, also from blast radii.`]
-        : notices,
+    notices: omitted > 0 ? [...notices, filterNotice] : notices,
   };
 }
 
@@ -92,15 +90,8 @@ function presentObject(graph: Graph, node: GraphNode): PageObject {
     at: describeOrigin(node.locate()),
     health: reportedHealth(node),
     workload: workload === node ? undefined : workload.id,
-    defines: kind === 'CustomResourceDefinition' ? definedKind(node) : undefined,
+    defines: kind === 'CustomResourceDefinition' ? kindKey(definedKind(object)) : undefined,
   };
-}
-
-function definedKind({ object }: GraphNode): string {
-  return kindKey({
-    group: stringAt(object, ['spec', 'group']) ?? '',
-    kind: stringAt(object, ['spec', 'names', 'kind']) ?? '',
-  });
 }
 
 function absentObject(graph: Graph, id: string): PageObject {

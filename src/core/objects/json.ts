@@ -5,9 +5,12 @@ const UNSAFE = /[\u007F-\u009F\u2028-\u202E\u2066-\u2069\uFEFF\uFFFE\uFFFF]/g;
 
 /** JSON that is safe to print, and that means the same when read as YAML, as the body of an apply is. */
 export function writeJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, null, indent).replace(UNSAFE, (character) => {
-    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  });
+  return JSON.stringify(value, null, indent).replace(UNSAFE, unicodeEscape);
+}
+
+/** `\u001b` for the escape character. */
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /** A JSON object, or undefined to leave the text to the YAML parser, which can say where a fault is. */
@@ -22,7 +25,7 @@ export function readJson(text: string): unknown {
   }
 }
 
-/** NaN for what YAML would read otherwise: data nested to its limit, or a number too large to hold. */
+/** The number of keys, or NaN for what YAML reads differently: data nested to its limit, or a number too large to hold. */
 function keysIn(value: unknown, depth: number): number {
   if (depth >= LIMITS.nesting || value === Infinity || value === -Infinity) return Number.NaN;
   if (typeof value !== 'object' || value === null) return 0;

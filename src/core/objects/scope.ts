@@ -47,6 +47,14 @@ const BUILT_IN = new Set(
   Object.entries(CLUSTER_SCOPED_KINDS).flatMap(([group, kinds]) => kinds.map((kind) => `${group}/${kind}`)),
 );
 
+/** The kind that a CustomResourceDefinition defines. A part that it lacks is empty. */
+export function definedKind(definition: unknown): { group: string; kind: string } {
+  return {
+    group: stringAt(definition, ['spec', 'group']) ?? '',
+    kind: stringAt(definition, ['spec', 'names', 'kind']) ?? '',
+  };
+}
+
 /** Tells which kinds have no namespace. A kind that nothing describes is taken to have one. */
 export class Scopes {
   readonly #declared = new Map<string, boolean>();
@@ -63,8 +71,7 @@ export class Scopes {
 
   learnFrom(object: KubeObject): void {
     if (object.kind !== 'CustomResourceDefinition') return;
-    const group = stringAt(object, ['spec', 'group']);
-    const kind = stringAt(object, ['spec', 'names', 'kind']);
+    const { group, kind } = definedKind(object);
     if (group && kind) this.declare(group, kind, stringAt(object, ['spec', 'scope']) === 'Cluster');
   }
 

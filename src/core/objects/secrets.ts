@@ -6,7 +6,7 @@ export const MASK = '***';
 /** These hold a copy of the whole object, a Secret's values included. */
 const COPY_ANNOTATION = /(^|\/)last-applied-configuration$|^kapp\.k14s\.io\/original$/;
 
-/** The last two are those of other API groups' kinds named Secret. */
+/** Never masked. `spec` and `status` belong to the kinds named Secret in other API groups. */
 const OPEN_FIELDS = new Set(['apiVersion', 'kind', 'metadata', 'type', 'immutable', 'spec', 'status']);
 
 export function isSecret(object: KubeObject): boolean {
@@ -16,7 +16,7 @@ export function isSecret(object: KubeObject): boolean {
 /** The object as it may be shown or stored: a Secret keeps its keys but not its values. Never mutates. */
 export function withoutSecrets(object: KubeObject): KubeObject {
   const shown = withoutCopyAnnotations(object);
-  // A slip in the kind, the apiVersion or the name of a field must not give the values away.
+  // A typo in the kind, the apiVersion or the name of a field must not give the values away.
   if (object.kind.toLowerCase() !== 'secret') return shown;
   const fields = Object.entries(shown).filter(([field]) => !OPEN_FIELDS.has(field));
   return { ...shown, ...Object.fromEntries(fields.map(([field, values]) => [field, masked(values)])) };

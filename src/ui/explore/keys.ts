@@ -169,6 +169,8 @@ export function keysOf(input: string, key: Key): string[] {
 }
 
 function nameOfCharacter(character: string): string {
-  const control = character < ' ' ? `ctrl-${String.fromCharCode(character.charCodeAt(0) + 96)}` : undefined;
-  return NAMED_CHARACTERS.get(character) ?? control ?? character;
+  const named = NAMED_CHARACTERS.get(character);
+  if (named || character >= ' ') return named ?? character;
+  // Ctrl+A sends 1, Ctrl+B sends 2, and so on.
+  return `ctrl-${String.fromCharCode('a'.charCodeAt(0) + character.charCodeAt(0) - 1)}`;
 }

@@ -3,12 +3,10 @@ import stringWidth from 'string-width';
 import { printable, printableLines } from '../text.js';
 import { type Theme, theme } from '../theme.js';
 
-export type Tone = keyof Theme;
-
 /** Raw text. Only `paint` puts it on the screen, so nothing can get there unescaped. */
 export interface Span {
   text: string;
-  tone?: Tone;
+  tone?: keyof Theme;
   /** Where this span loses characters when its line is too long. */
   cut?: 'start' | 'middle' | 'end';
 }
@@ -29,7 +27,7 @@ export function widthOf(line: Line): number {
   return line.reduce((sum, { text }) => sum + stringWidth(printable(text)), 0);
 }
 
-/** The line, made printable and cut to at most `width` columns. A gap widens it to just that. */
+/** The line, made printable and cut to at most `width` columns. With a `GAP`, it is widened to exactly that. */
 export function fit(line: Line, width: number): Line {
   const measured = line.map((span) => {
     const text = printable(span.text);

@@ -1,4 +1,4 @@
-import type { Cycle } from '../../core/graph/analyses/cycles.js';
+import { type Cycle, edgesOfCycle } from '../../core/graph/analyses/cycles.js';
 import type { Affected } from '../../core/graph/analyses/impact.js';
 import type { Orphan } from '../../core/graph/analyses/orphans.js';
 import { pictureNode } from '../../core/graph/formats/picture.js';
@@ -10,12 +10,12 @@ import { count, printable } from '../text.js';
 import { theme } from '../theme.js';
 import { type Branch, formatBranches, formatId, formatNode } from './branches.js';
 
-/** Each object stands under the one by which it is hit. `goesOn` says that the depth cut the search short. */
+/** Each object stands under the one by which it is hit. `isTruncated` says that the depth cut the walk short. */
 export function formatImpact(
   graph: Graph,
   start: string,
   affected: readonly Affected[],
-  goesOn: boolean,
+  isTruncated: boolean,
 ): string {
   const source = pictureNode(graph, start);
   const root: Branch = { text: formatNode(source, ''), children: [] };
@@ -33,7 +33,9 @@ export function formatImpact(
     (parent?.branch ?? root).children.push(branch);
   }
   const reached = affected.length === 0 ? 'No objects' : count(affected.length, 'object');
-  const limit = goesOn ? ` within ${count(affected.at(-1)?.depth ?? 0, 'step')}; --depth goes further` : '';
+  const limit = isTruncated
+    ? ` within ${count(affected.at(-1)?.depth ?? 0, 'step')}; --depth goes further`
+    : '';
   return `${formatBranches(root)}\n\n${reached} reached${limit}.`;
 }
 
@@ -50,9 +52,9 @@ export function formatUnused(unused: readonly { id: string; at: Origin }[]): str
 
 export function formatCycles(graph: Graph, cycles: readonly Cycle[]): string {
   if (cycles.length === 0) return 'No cycles.';
-  const sections = cycles.map(({ members, category }) => {
-    const inside = new Set(members);
-    const edges = members.flatMap((id) => graph.outgoing(id)).filter(({ to }) => inside.has(to));
+  const sections = cycles.map((cycle) => {
+    const { members, category } = cycle;
+    const edges = edgesOfCycle(graph, cycle);
     const rows = edges.map(({ from, to, type }) => [
       `  ${formatId(from)}`,
       theme.faint(printable(type)),

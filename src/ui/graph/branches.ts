@@ -1,6 +1,7 @@
 import { type PictureNode, STATE_NOTES } from '../../core/graph/formats/picture.js';
 import { printable } from '../text.js';
 import { theme } from '../theme.js';
+import { treeRows } from '../tree-rows.js';
 
 export interface Branch {
   text: string;
@@ -9,23 +10,8 @@ export interface Branch {
 
 /** Branches under a heading, joined by box-drawing lines. */
 export function formatBranches(root: Branch): string {
-  const lines = [root.text];
-  const pending = childrenOf(root, '');
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const { branch, indent, isLast } = next;
-    const joint = indent + (isLast ? '└─' : '├─');
-    lines.push(`${theme.faint(joint)} ${branch.text}`);
-    for (const child of childrenOf(branch, indent + (isLast ? '   ' : '│  '))) pending.push(child);
-  }
-  return lines.join('\n');
-}
-
-/** Last first, for a stack. */
-function childrenOf(
-  { children }: Branch,
-  indent: string,
-): { branch: Branch; indent: string; isLast: boolean }[] {
-  return children.toReversed().map((branch, index) => ({ branch, indent, isLast: index === 0 }));
+  const rows = treeRows(root, ({ children }) => children);
+  return [root.text, ...rows.map(({ item, prefix }) => `${theme.faint(prefix)} ${item.text}`)].join('\n');
 }
 
 /** `Kind/name`, with its namespace if that is not `place`, and with a sign if something is wrong. */

@@ -15,10 +15,10 @@ function linesOf({ problems, warnings, stale }: FollowStatus): string[] {
   ];
 }
 
-/** Logs each trouble with the sources once, when it begins, and says when it is over. */
+/** Logs each problem with the sources once, when it begins, and again when it is over. */
 export function logFollowing(following: Following): void {
   let before: FollowStatus = { problems: [], warnings: [], stale: [] };
-  function logNews(): void {
+  function logChanges(): void {
     const now = following.status;
     const said = new Set(linesOf(before));
     for (const line of linesOf(now)) if (!said.has(line)) printNote(line);
@@ -29,8 +29,8 @@ export function logFollowing(following: Following): void {
     }
     before = now;
   }
-  logNews();
-  following.subscribe(logNews);
+  logChanges();
+  following.subscribe(logChanges);
 }
 
 export function logStoreFault(fault: string | undefined): void {

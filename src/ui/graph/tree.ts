@@ -1,7 +1,8 @@
 import type { Picture, PictureNode } from '../../core/graph/formats/picture.js';
-import { byId, compareText } from '../../core/graph/ids.js';
+import { byId, compareText, isClusterScope } from '../../core/graph/ids.js';
 import { Multimap } from '../../core/graph/multimap.js';
 import { OWNS } from '../../core/graph/owners.js';
+import { groupBy } from '../../core/objects/collections.js';
 import { printable } from '../text.js';
 import { theme } from '../theme.js';
 import { type Branch, formatBranches, formatNode } from './branches.js';
@@ -32,17 +33,17 @@ export function formatTree(picture: Picture): string {
     });
   }
 
-  const places = new Multimap<PictureNode>();
   const rank = (node: PictureNode): number => rankOf(node, links.get(node.id).size > 0, linked.has(node.id));
   const starts = picture.nodes.filter(
     ({ id, state }) => ['present', 'broken'].includes(state) || !linked.has(id),
   );
-  for (const node of starts.sort((a, b) => rank(a) - rank(b) || byId(a, b))) places.add(node.place, node);
+  starts.sort((a, b) => rank(a) - rank(b) || byId(a, b));
+  const places = groupBy(starts, ({ place }) => place);
   const sections = [...places.keys()].sort(clusterScopedLast).map((place): Branch => {
     const children: Branch[] = [];
-    for (const node of places.get(place)) {
-      if (!shown.has(node.id))
-        children.push({ text: formatNode(node, place), children: open(node, place, 0) });
+    for (const node of places.get(place) ?? []) {
+      if (shown.has(node.id)) continue;
+      children.push({ text: formatNode(node, place), children: open(node, place, 0) });
     }
     return { text: theme.strong(printable(isClusterScope(place) ? `${place}(cluster)` : place)), children };
   });
@@ -63,7 +64,7 @@ function linksOf({ nodes, edges }: Picture): Multimap<Link> {
   return links;
 }
 
-/** Follows a request's way in, and leaves for last what is likely to appear under something else. */
+/** Orders roots as a request reaches them, and puts last what is likely to appear under something else. */
 function rankOf({ kind, hasPods }: PictureNode, hasLinks: boolean, isLinked: boolean): number {
   const order = [
     /^(Ingress|.*Route|VirtualService)$/.test(kind),
@@ -74,11 +75,6 @@ function rankOf({ kind, hasPods }: PictureNode, hasLinks: boolean, isLinked: boo
     true,
   ];
   return order.indexOf(true);
-}
-
-/** In a graph of several clusters, a place starts with `cluster:`. */
-function isClusterScope(place: string): boolean {
-  return place === '' || place.endsWith(':');
 }
 
 function clusterScopedLast(a: string, b: string): number {

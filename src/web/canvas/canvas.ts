@@ -5,10 +5,12 @@ import type { Point } from './layout.js';
 import { stylesheet } from './stylesheet.js';
 
 const MARGIN = 32;
+/** An arrow key prefers a box straight ahead to a nearer one off to the side. */
+const SIDEWAYS_COST = 4;
 /** A picture opens at a size that can be read, even if only a part of it then fits. */
 const OPENING_ZOOM = { least: 0.55, most: 1.25 };
 
-export interface CanvasEvents {
+interface CanvasEvents {
   /** With no id, the background was clicked. */
   onChoose(id?: string): void;
   /** A double click, whose first click has chosen the box. */
@@ -59,7 +61,8 @@ export class Canvas {
   draw(scene: Scene, subject: string, chosen?: string): void {
     const cy = this.#cy;
     const picture = JSON.stringify([scene.boxes.map(({ members, ...looks }) => looks), scene.arrows]);
-    const [last, isMoved] = [this.#drawn, this.#viewport !== this.#framed];
+    const last = this.#drawn;
+    const isMoved = this.#viewport !== this.#framed;
     this.#drawn = { picture, subject };
     if (picture !== last?.picture) {
       cy.resize().elements().remove();
@@ -122,7 +125,7 @@ export class Canvas {
       const [dx, dy] = [x - start.position('x'), y - start.position('y')];
       const ahead = dx * direction.x + dy * direction.y;
       const aside = Math.abs(dx * direction.y - dy * direction.x);
-      return ahead > 1 ? ahead + 4 * aside : Number.POSITIVE_INFINITY;
+      return ahead > 1 ? ahead + SIDEWAYS_COST * aside : Number.POSITIVE_INFINITY;
     };
     const { value, ele } = this.#cy.nodes('.box').min(distanceTo);
     return Number.isFinite(value) ? ele.id() : undefined;

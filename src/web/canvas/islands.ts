@@ -4,8 +4,11 @@ import type { Arrow } from '../scene/scene.js';
 
 export const BOX_HEIGHT = 42;
 const GAP = { least: 52, labelled: 96, most: 220 };
-/** The gap that an arrow wants for each pixel that it climbs, lest it run along the boxes' sides. */
+/** The gap that an arrow needs for each pixel that it climbs, so that it does not run along the boxes' sides. */
 const GAP_PER_CLIMB = 0.35;
+
+/** The width of every box and of every gap, as dagre sees them. */
+const UNIT = 2;
 
 export interface Cell {
   column: number;
@@ -52,15 +55,20 @@ export function islandsOf(widths: ReadonlyMap<string, number>, arrows: readonly 
 
 /** Dagre chooses the columns and heights. Every box is given the same width, so `x` tells the column. */
 function arrange({ ids, arrows }: Group): Omit<Island, 'columns'> {
-  const graph = new dagre.graphlib.Graph().setGraph({ rankdir: 'LR', nodesep: 12, edgesep: 4, ranksep: 2 });
+  const graph = new dagre.graphlib.Graph().setGraph({
+    rankdir: 'LR',
+    nodesep: 12,
+    edgesep: 4,
+    ranksep: UNIT,
+  });
   const isBackward = ({ type = '' }: Arrow): boolean => BACKWARD_EDGES.includes(type);
   const endsOf = (arrow: Arrow): [string, string] =>
     isBackward(arrow) ? [arrow.to, arrow.from] : [arrow.from, arrow.to];
-  for (const id of ids) graph.setNode(id, { width: 2, height: BOX_HEIGHT });
+  for (const id of ids) graph.setNode(id, { width: UNIT, height: BOX_HEIGHT });
   for (const arrow of arrows) graph.setEdge(...endsOf(arrow), {});
   dagre.layout(graph);
 
-  const cellAt = ({ x, y }: { x: number; y: number }): Cell => ({ column: Math.floor(x / 4), y });
+  const cellAt = ({ x, y }: { x: number; y: number }): Cell => ({ column: Math.floor(x / (2 * UNIT)), y });
   const routeOf = (arrow: Arrow): Cell[] => {
     const [start, end] = endsOf(arrow);
     // Between its ends, an edge has a point in each gap and in each column, by turns.

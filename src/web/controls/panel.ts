@@ -14,13 +14,13 @@ const ROWS_AT_A_TIME = 100;
 /** The side panel's contents. It also is the whole graph as text, for those who cannot use the drawing. */
 export class Panel {
   readonly #view: View;
-  readonly #rows: Map<string, number>;
+  readonly #listLengths: Map<string, number>;
   readonly #redraw: () => void;
 
-  /** `rows` has the lengths to which the reader has extended the lists, by their headings. */
-  constructor(view: View, rows: Map<string, number>, redraw: () => void) {
+  /** `listLengths` has the lengths to which the reader has extended the lists, by their headings. */
+  constructor(view: View, listLengths: Map<string, number>, redraw: () => void) {
     this.#view = view;
-    this.#rows = rows;
+    this.#listLengths = listLengths;
     this.#redraw = redraw;
   }
 
@@ -31,7 +31,7 @@ export class Panel {
     if (matches) return this.#objects('Matches', matches);
     if (selected) return this.#details(selected);
     if (chosen) return this.#namespace(chosen);
-    return place.findings ? this.#verdict(model.findings) : this.#overview();
+    return place.findings ? this.#findingsOrNone(model.findings) : this.#overview();
   }
 
   #overview(): Node[] {
@@ -40,7 +40,7 @@ export class Panel {
     if (!view.isClusterLevel) boxes.sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
     const objects = view.model.objects.filter((object) => view.isAbout(object));
     return [
-      ...this.#troubles(objects),
+      ...this.#problems(objects),
       ...this.#list('In this view', boxes, (box) => boxRow(view, box)),
       ...this.#objects(
         'Unused',
@@ -61,21 +61,21 @@ export class Panel {
         action('Open', view.placeInside(box)),
         action('Close', view.placeWith()),
       ),
-      ...this.#troubles(box.members),
+      ...this.#problems(box.members),
       ...this.#objects('Workloads', workloads),
     ];
   }
 
-  #troubles(objects: readonly PageObject[]): Node[] {
+  #problems(objects: readonly PageObject[]): Node[] {
     const present = objects.filter(({ absence }) => !absence);
     const ids = new Set(present.map(({ id }) => id));
     return [
-      ...this.#verdict(this.#view.model.findings.filter(({ holder }) => ids.has(holder))),
+      ...this.#findingsOrNone(this.#view.model.findings.filter(({ holder }) => ids.has(holder))),
       ...this.#objects('Not healthy', present.filter(stateOf)),
     ];
   }
 
-  #verdict(findings: readonly PageFinding[]): Node[] {
+  #findingsOrNone(findings: readonly PageFinding[]): Node[] {
     return findings.length === 0 ? [hint('No broken references here.')] : this.#findings(findings);
   }
 
@@ -135,9 +135,9 @@ export class Panel {
 
   #list<T>(heading: string, items: readonly T[], row: (item: T) => Node): Node[] {
     if (items.length === 0) return [];
-    const length = this.#rows.get(heading) ?? ROWS_AT_A_TIME;
+    const length = this.#listLengths.get(heading) ?? ROWS_AT_A_TIME;
     const extend = (): void => {
-      this.#rows.set(heading, length + ROWS_AT_A_TIME);
+      this.#listLengths.set(heading, length + ROWS_AT_A_TIME);
       this.#redraw();
     };
     const rows = items.slice(0, length).map((item) => h('li', {}, row(item)));

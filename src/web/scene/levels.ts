@@ -1,6 +1,7 @@
 import { FAINT_EDGES, type Role, roleOf } from '../../core/graph/formats/roles.js';
 import { Multimap } from '../../core/graph/multimap.js';
 import type { PageObject } from '../../core/inspect/page-data.js';
+import { groupBy } from '../../core/objects/collections.js';
 import type { Blast } from '../state/blast.js';
 import type { Link, Model } from '../state/model.js';
 import { counted, joinNotes, namespaceLabel } from '../words.js';
@@ -12,11 +13,9 @@ const BOOKKEEPING = new Set(['Endpoints', 'EndpointSlice', 'ControllerRevision']
 
 /** One box per namespace, and the number of references between each two. */
 export function clusterScene(model: Model): Scene {
-  const contents = new Multimap<PageObject>();
-  for (const object of model.objects) if (!object.absence) contents.add(object.namespace, object);
-  const boxes = model
-    .namespaces()
-    .map((namespace) => namespaceBox(model, namespace, [...contents.get(namespace)]));
+  const present = model.objects.filter(({ absence }) => !absence);
+  const contents = groupBy(present, ({ namespace }) => namespace);
+  const boxes = model.namespaces().map((name) => namespaceBox(model, name, contents.get(name) ?? []));
 
   const arrows = new Map<string, Arrow>();
   // Arrows both ways lie on one line, so they share a count.
@@ -69,7 +68,7 @@ export function objectsIn(model: Model, namespace: string): PageObject[] {
 /** A namespace's objects and their neighbours. What is faulty is never hidden. */
 export function namespaceScene(model: Model, namespace: string, hidden: ReadonlySet<Role>): Scene {
   const isShown = (object: PageObject): boolean => !hidden.has(roleOf(object)) || !!model.severityOf(object);
-  // Those who use what is cluster-scoped are everywhere, and so are policies.
+  // Left out: the users of cluster-scoped objects, and policies, since both are in every namespace.
   const isFromOtherNamespace = ({ from, type }: Link): boolean =>
     namespace !== '' && from.namespace !== namespace && !FAINT_EDGES.test(type);
   const own = objectsIn(model, namespace).filter(isShown);
@@ -112,6 +111,7 @@ function usersOf(model: Model, object: PageObject): Link[] {
   return links.filter(({ from }) => !from.workload || !users.has(from.workload));
 }
 
+/** The links that continue one: from an account to its roles, or back along the way that traffic comes in. */
 function onwardFrom(model: Model, { from, to, type }: Link, root: PageObject): Link[] {
   const isRouting = (link: Link): boolean => roleOf(link.from) === 'routing';
   const isRole = (link: Link): boolean => link.type === 'BINDS_ROLE';

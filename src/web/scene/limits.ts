@@ -5,7 +5,7 @@ import type { Arrow, Box, Scene } from './scene.js';
 /** More would be too small to read, and slow to lay out. */
 const MOST_BOXES = 300;
 const MOST_ARROWS = 900;
-/** A box with more, such as a pull secret that every workload uses, would tie the picture into one knot. */
+/** A box with more, such as a pull secret that every workload uses, would make the picture unreadable. */
 const MOST_ARROWS_AT_A_BOX = 30;
 /** Arrows beyond one for each box are those that cross, and that take seconds to lay out. */
 const MOST_CROSS_ARROWS = 80;

@@ -39,7 +39,7 @@ export interface Scene {
 
 export const EMPTY_SCENE: Scene = { boxes: [], arrows: [], undrawn: [], hiddenArrows: [] };
 
-/** Boxes for some objects. Those that are alike share one, but for workloads and the root. */
+/** Boxes for some objects. Those that are alike share one, except workloads and the root. */
 export function sceneOf(
   model: Model,
   objects: ReadonlySet<PageObject>,
@@ -49,6 +49,7 @@ export function sceneOf(
   const keepsWorkloadsApart = !root || objects.size <= MOST_WITH_WORKLOADS_APART;
   const nodes = Array.from(objects, (object): PictureNode => {
     const standsAlone = object === root || (keepsWorkloadsApart && object.hasPods && !object.workload);
+    // Only nodes with equal `contents` are stacked, and a stack lists their `name`s.
     const looks = standsAlone ? object.id : `${model.severityOf(object)} ${stateOf(object)}`;
     return { ...object, name: object.id, place: object.namespace, state: 'present', contents: looks };
   });

@@ -3,7 +3,7 @@ import type { Link, Model } from './model.js';
 
 const DEEPEST = 5;
 
-export interface Hit {
+interface Hit {
   depth: number;
   /** The last edge on a shortest way here. The start, and what it contains, have none. */
   via?: Link;

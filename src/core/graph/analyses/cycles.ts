@@ -2,7 +2,7 @@ import { listAt, stringAt } from '../../objects/data.js';
 import { byId, compareText } from '../ids.js';
 import { CREATES } from '../store/edges.js';
 import type { Graph } from '../store/graph.js';
-import type { GraphNode } from '../types.js';
+import type { Edge, GraphNode } from '../types.js';
 import { stronglyConnected } from './strongly-connected.js';
 
 /** Each is one half of a pair that Kubernetes asks for, such as a StatefulSet and its Service. */
@@ -18,9 +18,8 @@ export interface Cycle {
 /** The groups of objects in which each depends, in the end, on every other. */
 export function findCycles(graph: Graph): Cycle[] {
   const components = stronglyConnected(graph.nodes(), (node) => {
-    return graph
-      .outgoing(node.id)
-      .flatMap(({ to, type }) => (RETURN_EDGES.has(type) ? [] : (graph.node(to) ?? [])));
+    const edges = graph.outgoing(node.id).filter(({ type }) => !RETURN_EDGES.has(type));
+    return edges.flatMap(({ to }) => graph.node(to) ?? []);
   });
   return components
     .filter((members) => members.length > 1)
@@ -28,16 +27,19 @@ export function findCycles(graph: Graph): Cycle[] {
     .sort((a, b) => compareText(a.members[0] ?? '', b.members[0] ?? ''));
 }
 
+export function edgesOfCycle(graph: Graph, { members }: Cycle): Edge[] {
+  const inside = new Set(members);
+  return members.flatMap((id) => graph.outgoing(id)).filter(({ to }) => inside.has(to));
+}
+
+function isSecretOwnedBy({ kind, object }: GraphNode, owner: GraphNode): boolean {
+  const owners = listAt(object, ['metadata', 'ownerReferences']);
+  return kind === 'Secret' && owners.some((each) => stringAt(each, ['name']) === owner.name);
+}
+
 function categoryOf(members: readonly GraphNode[]): Cycle['category'] {
-  const isBootstrap = (secret: GraphNode): boolean => {
-    const owners = listAt(secret.object, ['metadata', 'ownerReferences']).map((each) =>
-      stringAt(each, ['name']),
-    );
-    return (
-      secret.kind === 'Secret' && members.some((other) => other !== secret && owners.includes(other.name))
-    );
-  };
-  if (members.length === 2 && members.some(isBootstrap)) return 'bootstrap-cert';
+  const [a, b, third] = members;
+  if (a && b && !third && (isSecretOwnedBy(a, b) || isSecretOwnedBy(b, a))) return 'bootstrap-cert';
   const isIntended = members.some(({ object }) => object.metadata.annotations?.[INTENTIONAL] === 'true');
   return isIntended ? 'intentional' : 'unknown';
 }

@@ -1,5 +1,5 @@
-import { stringAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
+import { definedKind } from '../../objects/scope.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { byId } from '../ids.js';
 import { CREATES } from '../store/edges.js';
@@ -7,6 +7,7 @@ import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
 
 export const DEFAULT_DEPTH = 5;
+export const MAX_DEPTH = 100;
 export const DIRECTIONS = ['dependents', 'dependencies', 'both'] as const;
 
 /** Not an edge, but a step that a Namespace or a CRD takes to the objects that would go with it. */
@@ -38,11 +39,15 @@ interface Step {
 export function impactOf(graph: Graph, start: string, options: ImpactOptions = {}): Affected[] {
   const { direction = 'dependents' } = options;
   if (direction !== 'both') return walkFrom(graph, start, direction, options);
-  // Walked apart: to turn round on the way would reach all that merely shares a dependency.
+  // Two walks: one that changed direction would reach everything that merely shares a dependency.
   const dependents = walkFrom(graph, start, 'dependents', options);
   const ids = new Set(dependents.map(({ id }) => id));
   const dependencies = walkFrom(graph, start, 'dependencies', options).filter(({ id }) => !ids.has(id));
-  return [...dependents, ...dependencies].sort((a, b) => a.depth - b.depth || byId(a, b));
+  return [...dependents, ...dependencies].sort(nearestFirst);
+}
+
+function nearestFirst(a: Affected, b: Affected): number {
+  return a.depth - b.depth || byId(a, b);
 }
 
 function walkFrom(
@@ -60,16 +65,18 @@ function walkFrom(
       reached.set(step.id, { id: step.id, depth: depth + 1, path: [...path, step.id], via: step.via });
     }
   }
-  return [...reached.values()].slice(1).sort((a, b) => a.depth - b.depth || byId(a, b));
+  return [...reached.values()].slice(1).sort(nearestFirst);
 }
 
 function stepsFrom(graph: Graph, id: string, direction: 'dependents' | 'dependencies'): Step[] {
-  const goesBack = (type: string): boolean => (type === CREATES) !== (direction === 'dependents');
-  const back = graph.incoming(id).filter(({ type }) => goesBack(type));
-  const forth = graph.outgoing(id).filter(({ type }) => !goesBack(type));
+  // A holder depends on its target, except that what is created depends on its creator.
+  const leadsToHolder = (type: string): boolean =>
+    direction === 'dependents' ? type !== CREATES : type === CREATES;
+  const incoming = graph.incoming(id).filter(({ type }) => leadsToHolder(type));
+  const outgoing = graph.outgoing(id).filter(({ type }) => !leadsToHolder(type));
   const steps = [
-    ...back.map(({ from, type }) => ({ id: from, via: type })),
-    ...forth.map(({ to, type }) => ({ id: to, via: type })),
+    ...incoming.map(({ from, type }) => ({ id: from, via: type })),
+    ...outgoing.map(({ to, type }) => ({ id: to, via: type })),
   ];
   // Of two paths that are equally short, the one through a workload says more than one through its Pod.
   const isOwned = (step: Step): boolean => graph.node(step.id)?.object.metadata.ownerReferences !== undefined;
@@ -78,8 +85,7 @@ function stepsFrom(graph: Graph, id: string, direction: 'dependents' | 'dependen
 
 function contentsOf(graph: Graph, container: GraphNode | undefined): Step[] {
   if (container?.kind !== 'Namespace' && container?.kind !== 'CustomResourceDefinition') return [];
-  const group = stringAt(container.object, ['spec', 'group']);
-  const kind = stringAt(container.object, ['spec', 'names', 'kind']);
+  const { group, kind } = definedKind(container.object);
   const isInside = (node: GraphNode): boolean => {
     return container.kind === 'Namespace'
       ? node.namespace === container.name

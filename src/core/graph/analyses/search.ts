@@ -3,15 +3,15 @@ import type { GraphNode } from '../types.js';
 
 export type Named = Pick<GraphNode, 'id' | 'name' | 'kind' | 'namespace'>;
 
-/** Of the node at an index. */
+/** Whether the node at an index passes. */
 type Test = (index: number) => boolean;
 
 const FILTER = /^(kind|ns|namespace):(.*)$/;
-/** The whole name, its start, another part of it, and the rest of the id or a label. */
+/** Where a word is found, best first: the whole name, its start, elsewhere in it, or outside it. */
 const RANKS = 4;
 
 /**
- * Searches as fast as one types. All the text lies in one string, since to visit 50,000 scattered
+ * An index for search as you type. All the text lies in one string, since visiting 50,000 scattered
  * objects at each key takes several times as long.
  */
 export class SearchIndex<Node extends Named> {
@@ -20,7 +20,7 @@ export class SearchIndex<Node extends Named> {
   #text = '';
   readonly #starts = [0];
   readonly #nameLengths: number[] = [];
-  readonly #parts = { kind: new Part(), namespace: new Part() };
+  readonly #columns = { kind: new Column(), namespace: new Column() };
 
   add(node: Node, labels?: Record<string, string> | null): void {
     const name = node.name.toLowerCase();
@@ -29,8 +29,8 @@ export class SearchIndex<Node extends Named> {
     this.#text += [name, node.id, ...pairs, ''].join('\n').toLowerCase();
     this.#starts.push(this.#text.length);
     this.#nameLengths.push(name.length);
-    this.#parts.kind.add(node.kind);
-    this.#parts.namespace.add(node.namespace);
+    this.#columns.kind.add(node.kind);
+    this.#columns.namespace.add(node.namespace);
   }
 
   /**
@@ -46,7 +46,7 @@ export class SearchIndex<Node extends Named> {
     return this.#nodes[index];
   }
 
-  /** The same search for one who shows only a few matches, and looks each up with `at`. */
+  /** As `search`, for a caller that shows only a few matches and looks each up with `at`. */
   indexesOf(query: string): number[] {
     const terms = query.toLowerCase().split(/\s+/).filter(Boolean);
     const first = terms.find((term) => !FILTER.test(term)) ?? '';
@@ -70,7 +70,7 @@ export class SearchIndex<Node extends Named> {
 
   #testFor(term: string): Test {
     const [, filter, start = ''] = FILTER.exec(term) ?? [];
-    if (filter !== undefined) return this.#parts[filter === 'kind' ? 'kind' : 'namespace'].testFor(start);
+    if (filter !== undefined) return this.#columns[filter === 'kind' ? 'kind' : 'namespace'].testFor(start);
     return (index) => this.#text.slice(this.#startOf(index), this.#startOf(index + 1)).includes(term);
   }
 }
@@ -90,8 +90,8 @@ function rankOf(position: number, wordLength: number, nameLength: number): numbe
   return position < nameLength ? 2 : 3;
 }
 
-/** The kind or the namespace of each node, as a number for each of the few values. */
-class Part {
+/** The kind or the namespace of each node. There are few values, so each is stored as a number. */
+class Column {
   readonly #numbers = new Map<string, number>();
   readonly #ofNodes: number[] = [];
 

@@ -61,6 +61,7 @@ function wereUsersRead(graph: Graph, node: GraphNode): boolean {
   const coverage = graph.coverage(node.cluster);
   if (!coverage) return true;
   return holderReads(graph, [node.object]).every(({ group, kind, namespace }) => {
-    return (namespace === '' && node.namespace !== '') || coverage.covers(group, kind, node.namespace);
+    const isUnlikelyUser = namespace === '' && node.namespace !== '';
+    return isUnlikelyUser || coverage.covers(group, kind, node.namespace);
   });
 }

@@ -1,13 +1,14 @@
 import type { Problem } from '../../objects/errors.js';
 import { describePath, type Origin } from '../../objects/origin.js';
-import { isNamed, POD, type Reference, type Selection } from '../facts/types.js';
+import { isNamed, type Selection } from '../facts/types.js';
 import { compareText, plainId } from '../ids.js';
 import { describeSelector } from '../labels.js';
 import { isActiveHolder } from '../owners.js';
 import type { Graph } from '../store/graph.js';
-import type { Address, GraphNode } from '../types.js';
+import type { GraphNode } from '../types.js';
 import { Adviser } from './advice.js';
-import { type Fault, faultsOf, isError } from './verdict.js';
+import { type BrokenReference, explain } from './explain.js';
+import { faultsOf, isError } from './verdict.js';
 
 export interface Finding extends Problem {
   /** The id of the object that holds the reference. */
@@ -47,8 +48,8 @@ export function checkGraph(
     for (const reference of holder.facts.references) {
       for (const fault of faultsOf(graph, holder, reference)) {
         if (fault.what === 'unknown') summary.unknown++;
-        if (fault.what !== 'unknown' || reportUnknown)
-          findings.push(findingOf(graph, holder, reference, fault, adviser));
+        if (fault.what === 'unknown' && !reportUnknown) continue;
+        findings.push(findingOf(graph, { holder, reference, fault }, adviser));
       }
     }
   }
@@ -64,15 +65,10 @@ export function byPlace(a: Finding, b: Finding): number {
   );
 }
 
-function findingOf(
-  graph: Graph,
-  holder: GraphNode,
-  reference: Reference,
-  fault: Fault,
-  adviser: Adviser,
-): Finding {
+function findingOf(graph: Graph, broken: BrokenReference, adviser: Adviser): Finding {
+  const { holder, reference, fault } = broken;
   const field = 'wanted' in fault ? fault.wanted.at : reference.field;
-  const [predicate, next] = explain(holder, reference, fault, adviser);
+  const { predicate, next } = explain(broken, adviser);
   const where = holder.live && holder.namespace !== '' ? ` in ${holder.namespace}` : '';
   return {
     severity: isError(reference, fault) ? 'error' : 'warning',
@@ -87,46 +83,6 @@ function findingOf(
     at: holder.locate(field),
     next,
   };
-}
-
-/** The end of the sentence that starts with the holder, and the next step. */
-function explain(holder: GraphNode, reference: Reference, fault: Fault, adviser: Adviser): [string, string] {
-  if ('wanted' in fault) {
-    const part = fault.what === 'missing-key' ? 'key' : 'port';
-    const owner = isNamed(reference)
-      ? `${describeTarget(reference.target, holder)} does not have`
-      : `no selected ${noun(reference.selection)} has`;
-    const { value } = fault.wanted;
-    return [
-      `needs the ${part} "${value}", which ${owner}`,
-      adviser.forMissingPart(part, value, fault.offered),
-    ];
-  }
-  if (!isNamed(reference)) {
-    const { selection } = reference;
-    const article = /^[AEIOU]/.test(selection.kind) ? 'an' : 'a';
-    const wanted = `${article} ${noun(selection)} with ${selection.description ?? describeSelector(selection.labels)}`;
-    if (fault.what === 'unknown')
-      return [`looks for ${wanted}, which could not be checked`, adviser.forUnknown(holder)];
-    return [`looks for ${wanted}, and there is none`, adviser.forNoMatch(selection, holder)];
-  }
-  const { target } = reference;
-  const named = `refers to ${describeTarget(target, holder)}`;
-  if (fault.what === 'unknown') return [`${named}, which could not be checked`, adviser.forUnknown(holder)];
-  if (fault.what !== 'no-grant') return [`${named}, which does not exist`, adviser.forMissingObject(target)];
-  return [
-    `${named}, but no ReferenceGrant allows that`,
-    `Add a ReferenceGrant to ${target.namespace}, from ${holder.kind} in ${holder.namespace} to ${target.kind}.`,
-  ];
-}
-
-function noun({ kind }: Selection): string {
-  return kind === POD ? 'pod' : kind;
-}
-
-function describeTarget({ kind, name, namespace }: Address, holder: GraphNode): string {
-  const isLocal = namespace === holder.namespace || namespace === '';
-  return isLocal ? `${kind} "${name}"` : `${kind} "${name}" in ${namespace}`;
 }
 
 function selectionId({ kind, namespaces, labels, description }: Selection, { cluster }: GraphNode): string {

@@ -13,12 +13,12 @@ export function isBuiltIn(graph: Graph, address: Address): boolean {
   return builtInAt(graph, address).length > 0;
 }
 
-/** As far as a cluster that was read does not disprove it. */
+/** The built-in rules for an address, without those that a cluster has shown to be wrong. */
 export function builtInOffers(graph: Graph, address: Address): BuiltInRule[] {
   return builtInAt(graph, address).filter((rule) => !isDisproved(graph, rule, address));
 }
 
-/** A pattern such as `system:*` is a guess, which would pass any misspelling. A cluster knows better. */
+/** A pattern such as `system:*` would pass any misspelling, so it counts only where no cluster was read. */
 function isDisproved(graph: Graph, { name: patterns }: BuiltInRule, address: Address): boolean {
   const { cluster, group = '', kind, namespace, name } = address;
   if (patterns.includes(name) || patterns.includes('*')) return false;

@@ -28,12 +28,11 @@ function grantsIn(graph: Graph, { cluster, namespace }: Address): Multimap<Graph
   const known = grantsByPlace(graph).get(key);
   if (known) return known;
   const grants = new Multimap<GraphNode>();
-  for (const grant of graph.index.matches(
-    { ...REFERENCE_GRANT, namespaces: [namespace], labels: [] },
-    cluster,
-  )) {
-    for (const from of listAt(grant.object, ['spec', 'from']))
+  const selection = { ...REFERENCE_GRANT, namespaces: [namespace], labels: [] };
+  for (const grant of graph.index.matches(selection, cluster)) {
+    for (const from of listAt(grant.object, ['spec', 'from'])) {
       grants.add(stringAt(from, ['namespace']) ?? '', grant);
+    }
   }
   grantsByPlace(graph).set(key, grants);
   return grants;

@@ -1,4 +1,4 @@
-import { describeType, isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
+import { append, describeType, isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
 import { describePath, type FieldPath } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { kindKey } from '../ids.js';
@@ -33,14 +33,14 @@ export function findMistakes(graph: Graph, holders: readonly GraphNode[] = graph
 
 function mistakesIn(graph: Graph, node: GraphNode): Mistake[] {
   if (node.live) return [];
-  if (WORKLOAD_GROUPS.includes(node.group)) return inWorkload(graph, node);
+  if (WORKLOAD_GROUPS.includes(node.group)) return workloadMistakes(graph, node);
   const kind = kindKey(node);
   if (kind === 'Service') return structuredSelector(node);
   if (kind !== 'ConfigMap' || !isMap(node.object.data)) return [];
   return Object.entries(node.object.data).flatMap(([key, value]) => unquoted(value, ['data', key]));
 }
 
-function inWorkload({ table }: Graph, node: GraphNode): Mistake[] {
+function workloadMistakes({ table }: Graph, node: GraphNode): Mistake[] {
   const path = table.rulesFor(node).pods?.template;
   if (!path) return [];
   const claims = listAt(node.object, ['spec', 'volumeClaimTemplates']).map((claim) =>
@@ -52,11 +52,9 @@ function inWorkload({ table }: Graph, node: GraphNode): Mistake[] {
     for (const list of ['initContainers', 'containers']) {
       for (const [index, container] of listAt(template, ['spec', list]).entries()) {
         const field = [...at, 'spec', list, index];
-        mistakes.push(
-          ...mountsWithoutVolume(container, field, volumes),
-          ...probesWithoutPort(container, field),
-          ...unquotedValues(container, field),
-        );
+        append(mistakes, mountsWithoutVolume(container, field, volumes));
+        append(mistakes, probesWithoutPort(container, field));
+        append(mistakes, unquotedValues(container, field));
       }
     }
   }

@@ -2,7 +2,7 @@ import { EVERY_NAMESPACE, type Offer, POD, type Selection } from '../facts/types
 import { matchesLabels } from '../labels.js';
 import { workloadBehind } from '../owners.js';
 import type { Graph } from '../store/graph.js';
-import { namesOf, type Value } from '../table/value.js';
+import { nameList, rootOf } from '../table/value.js';
 import type { Address, GraphNode } from '../types.js';
 import { builtInOffers, builtInRulesFor, isExternal } from './expected.js';
 
@@ -11,17 +11,12 @@ import { builtInOffers, builtInRulesFor, isExternal } from './expected.js';
 const offers = new WeakMap<GraphNode, Offer>();
 
 function offerOf({ table }: Graph, node: GraphNode): Offer {
-  let offer = offers.get(node);
-  if (!offer) {
-    const { keys, ports } = table.rulesFor(node);
-    const names = (value: Value | undefined): string[] | undefined => {
-      return (
-        value && namesOf(value, { root: node.object, value: node.object, at: [] }).map((found) => found.value)
-      );
-    };
-    offer = { keys: names(keys), ports: names(ports) };
-    offers.set(node, offer);
-  }
+  const cached = offers.get(node);
+  if (cached) return cached;
+  const { keys, ports } = table.rulesFor(node);
+  const root = rootOf(node.object);
+  const offer = { keys: keys && nameList(keys, root), ports: ports && nameList(ports, root) };
+  offers.set(node, offer);
   return offer;
 }
 
@@ -29,7 +24,9 @@ function offerOf({ table }: Graph, node: GraphNode): Offer {
 export function offersAt(graph: Graph, address: Address): Offer[] {
   const node = graph.index.find(address);
   const creations = graph.index.creationsOf(address);
+  // An offer that lists nothing accepts any key and port.
   const declared = isExternal(graph, address) ? [{}] : [];
+  // A cluster shows what an external object really has; a file may be only a placeholder for it.
   if (node) return [offerOf(graph, node), ...creations, ...(node.live ? [] : declared)];
   const builtIn = builtInOffers(graph, address);
   const isMade = builtIn.length + declared.length > 0 || creations.some(({ onlyAddsKeys }) => !onlyAddsKeys);

@@ -26,12 +26,11 @@ export function isFullyKnown(graph: Graph, collection: Collection, holder?: Grap
 
   // Files are taken to be all that is deployed to the namespaces that they put objects in.
   if (namespace === undefined || graph.table.rulesFor({ group: group ?? '', kind }).supplied) return false;
-  return (
-    namespace === '' || (!namespace.startsWith('kube-') && graph.index.hasObjectsIn({ cluster, namespace }))
-  );
+  if (namespace === '') return true;
+  return !namespace.startsWith('kube-') && graph.index.hasObjectsIn({ cluster, namespace });
 }
 
-/** An installer cannot supply what it, or its source, needs first. */
+/** Whether a Helm release or the like may supply the target. It cannot for itself, or for its own source. */
 function mayBeInstalled({ index }: Graph, place: NamespaceAddress, holder?: GraphNode): boolean {
   if (!index.awaitsInstaller(place)) return false;
   const users = holder ? [holder, ...index.referencesTo(holder).map((each) => index.find(each.holder))] : [];

@@ -4,28 +4,27 @@ import {
   type Offer,
   POD,
   type Reference,
-  type Selection,
   type SelectorReference,
 } from '../facts/types.js';
 import { isActiveHolder } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Found } from '../table/path.js';
 import type { Address, GraphNode } from '../types.js';
-import { hasExternalIn } from './expected.js';
+import { type Collection, hasExternalIn } from './expected.js';
 import { isGranted, REFERENCE_GRANT } from './grants.js';
 import { memoByRevision } from './memo.js';
 import { offersAt, offersMatching } from './offers.js';
 import { isFullyKnown } from './presence.js';
 
 /** One way in which a reference fails, or `unknown` where the graph cannot tell. */
-export type Fault =
-  | { readonly what: 'unknown' | 'missing-object' | 'no-match' | 'no-grant' }
-  | {
-      readonly what: 'missing-key' | 'missing-port';
-      readonly wanted: Found<string>;
-      /** What each source of the target has instead. */
-      readonly offered: readonly (readonly string[])[];
-    };
+export type Fault = { readonly what: 'unknown' | 'missing-object' | 'no-match' | 'no-grant' } | MissingPart;
+
+export interface MissingPart {
+  readonly what: 'missing-key' | 'missing-port';
+  readonly wanted: Found<string>;
+  /** What each source of the target has instead. */
+  readonly offered: readonly (readonly string[])[];
+}
 
 /** None if the reference holds. */
 export function faultsOf(graph: Graph, holder: GraphNode, reference: Reference): Fault[] {
@@ -49,62 +48,68 @@ export function isError({ rule }: Reference, fault: Fault): boolean {
 
 function namedFaults(graph: Graph, holder: GraphNode, reference: NamedReference): Fault[] {
   const { target, keys, ports, rule } = reference;
-  const isRemote =
-    rule.needsGrant === true && target.namespace !== holder.namespace && target.namespace !== '';
-  if (!isRemote && keys.length + ports.length === 0 && graph.index.find(target)) return [];
+  const crossesNamespaces = target.namespace !== holder.namespace && target.namespace !== '';
+  const needsGrant = rule.needsGrant === true && crossesNamespaces;
+  const needsOnlyTheObject = !needsGrant && keys.length + ports.length === 0;
+  if (needsOnlyTheObject && graph.index.find(target)) return [];
   const offers = offersAt(graph, target);
-  if (offers.length === 0)
+  if (offers.length === 0) {
     return [{ what: isFullyKnown(graph, target, holder) ? 'missing-object' : 'unknown' }];
+  }
   const faults = [...missingParts('keys', keys, offers), ...missingParts('ports', ports, offers)];
-  if (isRemote && !isGranted(graph, reference)) {
+  if (needsGrant && !isGranted(graph, reference)) {
     const grants = { ...target, ...REFERENCE_GRANT };
-    faults.push({
-      what: isFullyKnown(graph, grants, holder) && !hasExternalIn(graph, grants) ? 'no-grant' : 'unknown',
-    });
+    faults.push({ what: hasEveryMember(graph, grants, holder) ? 'no-grant' : 'unknown' });
   }
   return faults;
 }
 
-function selectorFaults(graph: Graph, holder: GraphNode, { selection, ports }: SelectorReference): Fault[] {
+/** Whether finding no match in a collection proves that there is none. */
+function hasEveryMember(graph: Graph, collection: Collection, holder: GraphNode): boolean {
+  return isFullyKnown(graph, collection, holder) && !hasExternalIn(graph, collection);
+}
+
+function selectorFaults(graph: Graph, holder: GraphNode, reference: SelectorReference): Fault[] {
+  const { selection, ports } = reference;
   if (selection.searchedAddresses)
     return faultsAmong(graph, holder, selection.searchedAddresses(graph.index));
-  const offers = offersUnlessEnough(graph, selection, holder.cluster, ports);
+  const offers = insufficientOffers(graph, reference);
   if (!offers) return [];
   const group = selection.kind === POD ? '' : selection.group;
-  const isKnown = (selection.expectedIn ?? selection.namespaces ?? [undefined]).every((namespace) => {
-    const collection = { cluster: holder.cluster, group, kind: selection.kind, namespace };
-    return isFullyKnown(graph, collection, holder) && !hasExternalIn(graph, collection);
+  const namespaces = selection.expectedIn ?? selection.namespaces ?? [undefined];
+  const isKnown = namespaces.every((namespace) => {
+    return hasEveryMember(graph, { cluster: holder.cluster, group, kind: selection.kind, namespace }, holder);
   });
   if (!isKnown) return [{ what: 'unknown' }];
   return offers.length === 0 ? [{ what: 'no-match' }] : missingParts('ports', ports, offers);
 }
 
-const fullSearches = memoByRevision<Offer[]>();
+const failedSearches = memoByRevision<Offer[]>();
 
 /**
- * What a selection's matches offer, as one offer or none; undefined if they have all the ports. Only a
- * fault takes a look at every match, and that is kept, since many holders may share a selector.
+ * Undefined as soon as a selector has a match and all its ports. Otherwise what its matches offer, merged
+ * into one offer or none. That takes a look at every match, and is cached, since holders may share a selector.
  */
-function offersUnlessEnough(
+function insufficientOffers(
   graph: Graph,
-  selection: Selection,
-  cluster: string | undefined,
-  ports: readonly Found<string>[],
+  { holder, selection, ports }: SelectorReference,
 ): Offer[] | undefined {
-  const searches = fullSearches(graph);
-  const key = (): string => JSON.stringify([cluster, selection]);
-  const known = searches.size > 0 && !selection.accepts ? searches.get(key()) : undefined;
+  const cache = failedSearches(graph);
+  // A function cannot be part of the key. While nothing has failed, making the key would be wasted.
+  const isCacheable = !selection.accepts;
+  const key = (): string => JSON.stringify([holder.cluster, selection]);
+  const cached = isCacheable && cache.size > 0 ? cache.get(key()) : undefined;
   const offers: Offer[] = [];
-  let wanted = ports;
-  for (const offer of known ?? offersMatching(graph, selection, cluster)) {
+  let unmet = ports;
+  for (const offer of cached ?? offersMatching(graph, selection, holder.cluster)) {
     offers.push(offer);
-    wanted = wanted.filter(({ value }) => offer.ports && !offer.ports.includes(value));
-    if (wanted.length === 0) return undefined;
+    unmet = unmet.filter(({ value }) => offer.ports && !offer.ports.includes(value));
+    if (unmet.length === 0) return undefined;
   }
-  if (known) return known;
-  const merged =
-    offers.length === 0 ? [] : [{ ports: [...new Set(offers.flatMap((offer) => offer.ports ?? []))] }];
-  if (!selection.accepts) searches.set(key(), merged);
+  if (cached) return cached;
+  const allPorts = new Set(offers.flatMap((offer) => offer.ports ?? []));
+  const merged = offers.length === 0 ? [] : [{ ports: [...allPorts] }];
+  if (isCacheable) cache.set(key(), merged);
   return merged;
 }
 
@@ -116,7 +121,7 @@ function faultsAmong(graph: Graph, holder: GraphNode, places: readonly Address[]
 
 const sets = new WeakMap<readonly string[], ReadonlySet<string>>();
 
-/** Kept, since thousands of references may each ask for one of thousands of keys. */
+/** Cached, since thousands of references may each ask for one of thousands of keys. */
 function setOf(names: readonly string[]): ReadonlySet<string> {
   const set = sets.get(names) ?? new Set(names);
   sets.set(names, set);

@@ -3,14 +3,15 @@ import type { KubeObject } from '../../objects/object.js';
 import { readSelector } from '../labels.js';
 import { type Found, walk } from '../table/path.js';
 import type { CreationRule, PlacedRule, ReferenceRule } from '../table/rules.js';
-import type { KindRules } from '../table/table.js';
 import {
   allValues,
   firstText,
   isSet,
   meets,
+  nameList,
   namesOf,
   type Place,
+  rootOf,
   textsOf,
   type Value,
 } from '../table/value.js';
@@ -30,8 +31,9 @@ import {
 const NONE: readonly never[] = [];
 
 /** Applies the reference table to one object. */
-export function factsOf(object: KubeObject, rules: KindRules, context: Context): Facts {
-  const root: Place = { root: object, value: object, at: NONE };
+export function factsOf(object: KubeObject, context: Context): Facts {
+  const rules = context.table.rulesFor(context.holder);
+  const root = rootOf(object);
   const references = referencesIn(root, rules.references, context);
   const creations: Creation[] = [];
   for (const rule of rules.creates) {
@@ -132,7 +134,7 @@ function selectorAt(rule: ReferenceRule, place: Place, context: Context): Select
 /** Undefined for every namespace. */
 function selectedNamespaces(rule: ReferenceRule, place: Place, holder: Address): string[] | undefined {
   if (isSet(rule.anyNamespace, place)) return undefined;
-  const named = namesOf(rule.namespace, place).map(({ value }) => value);
+  const named = nameList(rule.namespace, place);
   if (named.length > 0) return [...new Set(named)];
   return holder.namespace === '' ? undefined : [holder.namespace];
 }
@@ -159,11 +161,9 @@ function portsAt(rule: ReferenceRule, place: Place): readonly Found<string>[] {
 function creationsAt(rule: CreationRule, place: Place, context: Context): Creation[] {
   const found = targetOf(rule, place, context);
   if (!found) return [];
-  const names = (from: Value | undefined): string[] | undefined => {
-    return from && namesOf(from, place).map(({ value }) => value);
-  };
-  const keys = isSet(rule.keysUnknown, place) ? undefined : names(rule.keys);
+  const keys = rule.keys && !isSet(rule.keysUnknown, place) ? nameList(rule.keys, place) : undefined;
+  const ports = rule.ports && nameList(rule.ports, place);
   const labels = rule.labels && textsOf(rule.labels, place);
   const { onlyAddsKeys = false } = rule;
-  return [{ ...found, holder: context.holder, keys, ports: names(rule.ports), labels, onlyAddsKeys }];
+  return [{ ...found, holder: context.holder, keys, ports, labels, onlyAddsKeys }];
 }

@@ -21,7 +21,8 @@ export function gatekeeperSelections({ root: constraint }: Place): Selection[] {
     );
   }
   function isInNamespace(node: GraphNode): boolean {
-    if (scope === (node.namespace === '' ? 'Namespaced' : 'Cluster')) return false;
+    const otherScope = node.namespace === '' ? 'Namespaced' : 'Cluster';
+    if (scope === otherScope) return false;
     const namespace = namespaceOf(node);
     if (namespace === '') return true;
     const isExcluded = textsAt(match, 'excludedNamespaces').some((each) => matchesPattern(each, namespace));
@@ -46,7 +47,7 @@ export function gatekeeperSelections({ root: constraint }: Place): Selection[] {
   });
 }
 
-/** The first of each object. */
+/** Each object's first violation. */
 function violationsById(constraint: unknown): Map<string, unknown> {
   const entries = listAt(constraint, ['status', 'violations']).map((violation) => {
     const part = (field: string): string => stringAt(violation, [field]) ?? '';

@@ -70,9 +70,11 @@ function covers(block: unknown, node: GraphNode, graph: GraphLookup): boolean {
   function passes(filter: unknown): boolean {
     const resources = valueAt(filter, ['resources']);
     if (!resources) return false;
+    const name = stringAt(resources, ['name']);
+    const names = textsAt(resources, 'names').concat(name ?? []);
     return (
       allows(kindsOf(resources), node.kind) &&
-      allows([...textsAt(resources, 'names'), stringAt(resources, ['name']) ?? []].flat(), node.name) &&
+      allows(names, node.name) &&
       allows(textsAt(resources, 'namespaces'), namespaceOf(node)) &&
       annotationsAllow(valueAt(resources, ['annotations']), node) &&
       labelsAllow(resources, 'selector', node, graph)
@@ -94,6 +96,7 @@ function reportedResult(
     .filter(({ rule }) => rule.type === 'REPORTS_ON')
     .flatMap(({ holder, field }) => {
       const all = listAt(graph.find(holder)?.object, ['results']);
+      // A report is about one object, or each of its results names its own.
       return field[0] === 'results' ? [all[Number(field[1])]] : all;
     })
     .filter((entry) => names.includes(stringAt(entry, ['policy']) ?? ''))

@@ -1,13 +1,13 @@
 import { isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
 import type { Labels } from '../labels.js';
 import type { PodsRule } from '../table/rules.js';
-import { allValues, namesOf, type Place, textsOf, type Value } from '../table/value.js';
+import { allValues, nameList, type Place, rootOf, textsOf, type Value } from '../table/value.js';
 import type { Pods } from './types.js';
 
 /** The labels and ports of the pods that a template, and the controller behind it, make. */
 export function podsOf(rule: PodsRule, template: unknown, root: Place): Pods {
   const written = rule.labels ? mergedLabels(rule.labels, root) : templateLabels(template);
-  const added = namesOf(rule.ports, root).map(({ value }) => value);
+  const added = nameList(rule.ports, root);
   const ports = rule.template || rule.ports ? [...portNames(template), ...added] : undefined;
   return {
     labels: rule.addedLabels ? { ...textsOf(rule.addedLabels, root), ...written } : written,
@@ -26,13 +26,13 @@ export function templateLabels(template: unknown): Labels {
   return isMap(labels) ? labels : {};
 }
 
-/** A pod's spec without the volumes that its controller puts its own in place of. The others keep their index. */
+/** A pod's spec, with null for each volume that its controller replaces, so that the others keep their index. */
 export function podSpecOf(rule: PodsRule, template: Place): Place {
   const { root } = template;
   const spec = valueAt(template.value, ['spec']);
   const at = [...template.at, 'spec'];
   if (!rule.replacedVolumes || !isMap(spec)) return { root, value: spec, at };
-  const replaced = namesOf(rule.replacedVolumes, { root, value: root, at: [] }).map(({ value }) => value);
+  const replaced = nameList(rule.replacedVolumes, rootOf(root));
   const volumes = listAt(spec, ['volumes']).map((volume) => {
     return replaced.includes(stringAt(volume, ['name']) ?? '') ? null : volume;
   });

@@ -5,10 +5,10 @@ import { parseKind } from '../ids.js';
 import type { TargetRule } from '../table/rules.js';
 import type { ReferenceTable } from '../table/table.js';
 import { firstText, type Place, parseSource, type Value } from '../table/value.js';
-import type { Address } from '../types.js';
+import type { Address, GroupKind } from '../types.js';
 
 export interface Context {
-  readonly holder: Address;
+  readonly holder: Address & GroupKind;
   readonly table: ReferenceTable;
   readonly scopes: Scopes;
 }

@@ -60,7 +60,7 @@ export interface Selection {
   readonly description?: string;
   /** What to do when nothing matches, where other objects give no hint. */
   readonly advice?: string;
-  /** For a name whose namespace depends on other objects: the places where it is looked for. */
+  /** For a name whose namespace depends on other objects: the addresses that could satisfy it. */
   searchedAddresses?(graph: GraphLookup): Address[];
   /** Conditions that labels cannot express. */
   accepts?(node: GraphNode, graph: GraphLookup): boolean;

@@ -1,4 +1,4 @@
-import { Multimap } from '../multimap.js';
+import { groupBy } from '../../objects/collections.js';
 import { CREATES } from '../store/edges.js';
 import { type Picture, type PictureEdge, type PictureNode, STATE_NOTES } from './picture.js';
 import { FAINT_EDGES, OBVIOUS_EDGES, type Role, roleOf, wordsFor } from './roles.js';
@@ -16,6 +16,8 @@ const COLOURS: Readonly<Record<Role, { fill: string; line: string }>> = {
   access: { fill: '#ede9fe', line: '#6d28d9' },
   other: { fill: '#f3f4f6', line: GREY },
 };
+/** A namespace with more than this share of the nodes gets no box. */
+const MAIN_SHARE = 0.6;
 const LONGEST_LINE = 34;
 /** Longer than any valid id. Graphviz refuses a string of 16 KiB, and an escaped character takes five bytes. */
 const LONGEST_TEXT = 1000;
@@ -43,9 +45,9 @@ function wrapped(text: string): string {
   const lines = [''];
   for (const piece of text.slice(0, LONGEST_TEXT).split(/(?<=-|, )/)) {
     const line = lines.pop() ?? '';
-    lines.push(
-      ...(line !== '' && line.length + piece.length > LONGEST_LINE ? [line, piece] : [line + piece]),
-    );
+    const overflows = line !== '' && line.length + piece.length > LONGEST_LINE;
+    if (overflows) lines.push(line, piece);
+    else lines.push(line + piece);
   }
   return lines.map(escaped).join('<br/>');
 }
@@ -56,7 +58,7 @@ function small(text: string, colour: string): string {
 
 function labelOf({ kind, name, state, contents, stack }: PictureNode, colour: string): string {
   const note = STATE_NOTES[state];
-  const heading = `${stack ? `${stack.length} × ` : ''}${kind}${note ? ` (${note})` : ''}`;
+  const heading = [stack && `${stack.length} ×`, kind, note && `(${note})`].filter(Boolean).join(' ');
   const names = stack ? small(stack.map(escaped).join('<br/>'), 'black') : wrapped(name);
   const lines = [small(escaped(heading), colour), names, contents && small(wrapped(contents), GREY)];
   return lines.filter(Boolean).join('<br/>');
@@ -105,17 +107,14 @@ function indented(lines: readonly string[]): string[] {
 
 export function toDot({ nodes, edges }: Picture): string {
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const places = new Multimap<PictureNode>();
-  for (const node of nodes) places.add(node.place, node);
+  const places = groupBy(nodes, ({ place }) => place);
   // A box round most of the picture would only push the cluster-scoped objects away from their users.
-  const main = [...places.keys()].find((place) => places.get(place).size > nodes.length * 0.6) ?? '';
+  const [main = ''] = [...places].find(([, members]) => members.length > nodes.length * MAIN_SHARE) ?? [];
   const isUnboxed = (place: string): boolean => place === '' || place === main;
-  const boxes = [...places.keys()]
-    .filter((place) => !isUnboxed(place))
-    .flatMap((place, index) => {
-      const members = [...places.get(place)].map(nodeStatement);
-      return [`subgraph cluster_${index} {`, ...indented([titleOf(place), ...members]), '}'];
-    });
+  const boxed = [...places].filter(([place]) => !isUnboxed(place));
+  const boxes = boxed.flatMap(([place, members], index) => {
+    return [`subgraph cluster_${index} {`, ...indented([titleOf(place), ...members.map(nodeStatement)]), '}'];
+  });
   const lines = [
     `graph [rankdir=LR, nodesep=0.2, ranksep=1.1, pad=0.2, fontname=${FONT}, labelloc=t, labeljust=l];`,
     'graph [style=rounded, color="#cbd5e1"];',

@@ -1,11 +1,11 @@
-import { Multimap } from '../multimap.js';
+import { groupBy } from '../../objects/collections.js';
 import type { Picture, PictureEdge, PictureNode } from './picture.js';
 import { BACKWARD_EDGES } from './roles.js';
 import { withStacks } from './stacks.js';
 
 const ISOLATED_PER_ROW = 4;
 
-/** The picture as Graphviz must be given it to lay it out well. */
+/** Stacks, orders and turns the picture's parts so that Graphviz lays it out well. */
 export function arranged(picture: Picture): Picture {
   const { nodes, edges } = withStacks(picture);
   const linked = new Set(edges.flatMap(({ from, to }) => [from, to]));
@@ -20,10 +20,9 @@ export function arranged(picture: Picture): Picture {
 
 /** Without edges to hold them side by side, these would make one long column. */
 function rowsOf(isolated: readonly PictureNode[]): PictureEdge[] {
-  const places = new Multimap<PictureNode>();
-  for (const node of isolated) places.add(node.place, node);
-  return [...places.keys()].flatMap((place) => {
-    const ids = Array.from(places.get(place), ({ id }) => id);
+  const places = groupBy(isolated, ({ place }) => place);
+  return [...places.values()].flatMap((members) => {
+    const ids = members.map(({ id }) => id);
     return ids.flatMap((to, index): PictureEdge[] => {
       const from = index % ISOLATED_PER_ROW > 0 ? ids[index - 1] : undefined;
       return from === undefined ? [] : [{ from, to, layout: 'hidden' }];

@@ -1,4 +1,4 @@
-import { Multimap } from '../multimap.js';
+import { groupBy } from '../../objects/collections.js';
 import { type Picture, type PictureNode, STATE_NOTES } from './picture.js';
 
 const FAULTY = 'stroke:#c62828,stroke-width:2px';
@@ -11,22 +11,21 @@ const STYLES: Partial<Record<PictureNode['state'], string>> = {
   unknown: ABSENT,
 };
 
-/** Mermaid reads HTML, Markdown and its own directives in a label, so all but plain characters are coded. */
+/** Mermaid reads HTML, Markdown and its own directives in a label, so all but plain characters are escaped. */
 function quoted(text: string): string {
   return `"${text.replace(/[^\w ./,():=@-]/gu, (character) => `#${character.codePointAt(0)};`)}"`;
 }
 
 export function toMermaid({ nodes, edges }: Picture, direction: 'LR' | 'TD' = 'LR'): string {
   const names = new Map(nodes.map(({ id }, index) => [id, `n${index}`]));
-  const places = new Multimap<PictureNode>();
-  for (const node of nodes) places.add(node.place, node);
+  const places = groupBy(nodes, ({ place }) => place);
   function declare({ id, kind, name, state, contents }: PictureNode): string {
     const note = STATE_NOTES[state] ?? contents;
     return `${names.get(id)}[${quoted(`${kind}/${name}${note ? ` (${note})` : ''}`)}]`;
   }
 
-  const lines = [...places.keys()].flatMap((place, index) => {
-    const members = [...places.get(place)].map(declare);
+  const lines = [...places].flatMap(([place, inPlace], index) => {
+    const members = inPlace.map(declare);
     if (place === '' || places.size === 1) return members;
     return [`subgraph p${index}[${quoted(place)}]`, ...members.map((line) => `  ${line}`), 'end'];
   });

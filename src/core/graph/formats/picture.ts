@@ -1,7 +1,9 @@
 import { type Presence, presenceOf } from '../check/presence.js';
 import { isBroken } from '../check/verdict.js';
+import { placeName } from '../ids.js';
 import { OWNS, templateOwnerOf, workloadBehind } from '../owners.js';
 import type { Graph } from '../store/graph.js';
+import type { Address, GraphNode } from '../types.js';
 import type { Listing } from '../views/listing.js';
 import { CLUSTER_SCOPED, type View, type ViewNode } from '../views/view.js';
 
@@ -17,7 +19,7 @@ export interface PictureNode {
   name: string;
   /** The heading that the node stands under: its namespace and cluster. Empty for none. */
   place: string;
-  /** `broken` is present, but holds a broken reference; `optional` is missing, and nothing minds. */
+  /** `broken` is present, but holds a broken reference; `optional` is missing, and only optional references name it. */
   state: Presence | 'broken' | 'optional';
   hasPods: boolean;
   /** What is folded into the node, such as `3 Pod`. */
@@ -87,19 +89,27 @@ function withoutRepeats(graph: Graph, edges: readonly PictureEdge[]): PictureEdg
 }
 
 function contentsOf({ children_summary: summary }: ViewNode): string | undefined {
-  return summary && Array.from(Object.entries(summary), ([kind, count]) => `${count} ${kind}`).join(', ');
+  return (
+    summary &&
+    Object.entries(summary)
+      .map(([kind, count]) => `${count} ${kind}`)
+      .join(', ')
+  );
 }
 
 export function pictureNode(graph: Graph, id: string): PictureNode {
   const node = graph.node(id);
   const address = graph.addressAt(id) ?? { kind: '', name: id, namespace: '' };
-  const { kind, name, namespace, cluster } = address;
-  const place = cluster === undefined ? namespace : `${cluster}:${namespace}`;
-  let state: PictureNode['state'] = presenceOf(graph, address);
-  if (node && isBroken(graph, node)) state = 'broken';
-  if (state === 'missing' && graph.index.referencesTo(address).every(({ optional }) => optional))
-    state = 'optional';
-  return { id, kind, name, place, state, hasPods: node?.facts.pods !== undefined };
+  const state = stateOf(graph, address, node);
+  const hasPods = node?.facts.pods !== undefined;
+  return { id, kind: address.kind, name: address.name, place: placeName(address), state, hasPods };
+}
+
+function stateOf(graph: Graph, address: Address, node: GraphNode | undefined): PictureNode['state'] {
+  if (node) return isBroken(graph, node) ? 'broken' : 'present';
+  const presence = presenceOf(graph, address);
+  if (presence !== 'missing') return presence;
+  return graph.index.referencesTo(address).every(({ optional }) => optional) ? 'optional' : 'missing';
 }
 
 /** What to say beside a node. */

@@ -14,7 +14,7 @@ export function roleOf({ kind, hasPods }: { kind: string; hasPods: boolean }): R
   return hasPods ? 'workload' : (KINDS.find(([, kinds]) => kinds.test(kind))?.[0] ?? 'other');
 }
 
-/** The kinds at an edge's ends say these, and on every edge the words would crowd the picture. */
+/** Drawn without a label, since the kinds at their ends imply it. */
 export const OBVIOUS_EDGES = /^(USES_|BINDS_|MOUNTS_|SELECTS|ROUTES_TO|MONITORS)/;
 export const FAINT_EDGES = /^(SELECTS_NP|ALLOWS_|ENFORCES|REPORTS_ON)/;
 /** Laid out against their direction, so that a workload, its account and its roles read left to right. */

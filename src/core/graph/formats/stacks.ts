@@ -1,3 +1,4 @@
+import { groupBy } from '../../objects/collections.js';
 import { Multimap } from '../multimap.js';
 import type { Picture, PictureNode } from './picture.js';
 
@@ -13,13 +14,10 @@ export function withStacks({ nodes, edges }: Picture): Picture {
     ends.add(from, `to ${to} ${type}`);
     ends.add(to, `from ${from} ${type}`);
   }
-  const alike = new Multimap<PictureNode>();
-  for (const node of nodes) {
-    const { id, place, kind, state, contents } = node;
-    alike.add(JSON.stringify([place, kind, state, contents, [...ends.get(id)].sort()]), node);
-  }
-  const stacked = [...alike.keys()].flatMap((key): PictureNode[] => {
-    const members = [...alike.get(key)];
+  const alike = groupBy(nodes, ({ id, place, kind, state, contents }) => {
+    return JSON.stringify([place, kind, state, contents, [...ends.get(id)].sort()]);
+  });
+  const stacked = [...alike.values()].flatMap((members): PictureNode[] => {
     const [first] = members;
     if (!first || members.length < SMALLEST_STACK || first.kind === 'Namespace') return members;
     return [{ ...first, stack: members.map(({ name }) => name) }];

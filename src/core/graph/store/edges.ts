@@ -22,6 +22,7 @@ export function edgesFrom(index: GraphIndex, node: GraphNode): Edge[] {
 export function edgesInto(index: GraphIndex, address: Address): Edge[] {
   const node = index.find(address);
   const references = [...index.referencesTo(address), ...(node ? index.selectorsOf(node) : [])];
+  // A creation with many possible targets leads only to those that exist.
   const creations = index
     .creationsOf(address)
     .filter(({ target }) => node || plainId(target) === plainId(address));

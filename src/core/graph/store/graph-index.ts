@@ -1,3 +1,4 @@
+import { append } from '../../objects/data.js';
 import {
   ANY_KIND,
   type Creation,
@@ -39,6 +40,7 @@ export class GraphIndex implements GraphLookup {
   readonly #creations = new Multimap<Creation>();
   /** By cluster and namespace. */
   readonly #creationsByPlace = new Multimap<Creation>();
+  /** Those that a selector can match, by namespace and again under `EVERY_NAMESPACE`. */
   readonly #labelledCreations = new Multimap<Creation>();
   readonly #installers = new Multimap<GraphNode>();
   /** By plain id, the nodes that had to take a qualified one. */
@@ -73,8 +75,9 @@ export class GraphIndex implements GraphLookup {
       }
     }
     // A live installer has done its work.
-    if (installsInto && !node.live)
+    if (installsInto && !node.live) {
       this.#installers[action](placeKey({ ...node, namespace: installsInto }), node);
+    }
     if (node.id !== plainId(node)) this.#collisions[action](plainId(node), node);
     if (this.#table.numberedKinds.has(node.kind)) this.#numbered[action](withOrdinal(plainId(node)), node);
   }
@@ -96,6 +99,7 @@ export class GraphIndex implements GraphLookup {
     return sameGroup(node, address) ? node.id : qualifiedId(address);
   }
 
+  /** The nodes that would have this address's plain id, if another did not. */
   collisions(address: Address): ReadonlySet<GraphNode> {
     return this.#collisions.get(plainId(address));
   }
@@ -142,7 +146,7 @@ export class GraphIndex implements GraphLookup {
     }
   }
 
-  /** Those that may have the selection's `namespaceLabels`, if they are fewer than its candidates in all. */
+  /** The namespaces that may meet `namespaceLabels`, or undefined if one search across all is cheaper. */
   #likelyNamespaces(selection: Selection, cluster: string | undefined): readonly string[] | undefined {
     const required = this.#table.indexable(selection.namespaceLabels ?? []);
     const named = required.find(({ key, operator }) => key === NAMESPACE_NAME_LABEL && operator === 'In');
@@ -173,9 +177,10 @@ export class GraphIndex implements GraphLookup {
     const id = plainId(address);
     const creations = [...this.#creations.get(id)];
     const numbered = this.#table.numberedKinds.has(address.kind) ? withOrdinal(id) : id;
-    if (numbered !== id) creations.push(...this.#creations.get(numbered));
-    if (address.namespace !== '')
-      creations.push(...this.#creations.get(plainId({ ...address, namespace: EVERY_NAMESPACE })));
+    if (numbered !== id) append(creations, this.#creations.get(numbered));
+    if (address.namespace !== '') {
+      append(creations, this.#creations.get(plainId({ ...address, namespace: EVERY_NAMESPACE })));
+    }
     return creations.filter(({ target }) => sameGroup(target, address));
   }
 

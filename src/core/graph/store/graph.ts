@@ -38,7 +38,7 @@ export class Graph {
   readonly #namespace?: string;
   readonly #coverage = new Map<string | undefined, Coverage>();
   readonly #listeners = new Set<(change: GraphChange) => void>();
-  /** By the qualified id of the object that they were derived from, and by the plain ids of their ends. */
+  /** Edges from rule packs, by the qualified id of the object that gave them and by the plain ids of their ends. */
   readonly #extraBySource = new Map<string, readonly ExtraEdge[]>();
   readonly #extraByEnd = new Multimap<ExtraEdge>();
   #revision = 0;
@@ -107,7 +107,7 @@ export class Graph {
       name: address.name,
       object,
       live: placement.live ?? false,
-      facts: factsOf(object, this.table.rulesFor(address), context),
+      facts: factsOf(object, context),
       locate: locatorOf(sourced),
     };
     if (previous) this.#index.delete(previous);
@@ -208,13 +208,18 @@ export class Graph {
       from: { ...from, cluster },
       to: { ...to, cluster },
     }));
-    for (const edge of old)
-      for (const end of [edge.from, edge.to]) this.#extraByEnd.delete(plainId(end), edge);
-    for (const edge of edges)
-      for (const end of [edge.from, edge.to]) this.#extraByEnd.add(plainId(end), edge);
+    this.#indexEnds(old, 'delete');
+    this.#indexEnds(edges, 'add');
     if (edges.length > 0) this.#extraBySource.set(key, edges);
     else this.#extraBySource.delete(key);
     return old.length + edges.length > 0;
+  }
+
+  #indexEnds(edges: readonly ExtraEdge[], action: 'add' | 'delete'): void {
+    for (const edge of edges) {
+      this.#extraByEnd[action](plainId(edge.from), edge);
+      this.#extraByEnd[action](plainId(edge.to), edge);
+    }
   }
 
   #extraEdgesAt(id: string): Edge[] {
@@ -234,7 +239,7 @@ function byIdPriority(a: Address, b: Address): number {
   return isAddOn(a) - isAddOn(b) || compareText(a.group ?? '', b.group ?? '');
 }
 
-/** Keeps no hold on the object as it was given, which may have a Secret's values. */
+/** A function of its own, so that the closure does not retain `sourced`, which may have a Secret's values. */
 function locatorOf(sourced: SourcedObject): GraphNode['locate'] {
   const { locate } = sourced;
   if (locate) return (field = []) => locate(field);

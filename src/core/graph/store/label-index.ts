@@ -56,7 +56,7 @@ class Bucket {
     return this.#byName.get(name);
   }
 
-  /** The nodes that meet the rarest of the requirements. */
+  /** The nodes that meet the most selective of the requirements. */
   candidatesFor(requirements: readonly Requirement[]): ReadonlySet<GraphNode>[] {
     let rarest: ReadonlySet<GraphNode>[] = [this.nodes];
     let least = this.nodes.size;

@@ -14,10 +14,13 @@ import type { ReferenceTable } from '../table/table.js';
 import type { Address, GraphNode } from '../types.js';
 import { kindsOf, labelsAs } from './label-index.js';
 
+/** For a selector with no requirement that can be indexed, which every node must try. */
+const NO_TERM = '';
+
 /**
- * References by what they may lead to. A selector is filed under the terms (`app`, `app=web`) of one of
- * its requirements, which any match must have. It takes the least crowded, so that a label which every
- * selector shares does not make each node look at them all.
+ * References by their targets. A selector is indexed under the terms (`app`, `app=web`) of one of its
+ * requirements, since any match must have one of them. The requirement with the fewest selectors is chosen,
+ * so that a label which every selector shares does not make each node try them all.
  */
 export class ReverseIndex {
   readonly #table: ReferenceTable;
@@ -52,7 +55,7 @@ export class ReverseIndex {
   candidateSelectors(node: GraphNode, namespaceLabels: Labels): SelectorReference[] {
     const ofNamespace = termsOf(namespaceLabels).map(asNamespaceTerm);
     const keys = [...kindsOf(node), ANY_KIND].flatMap((kind) => {
-      const terms = ['', asNameTerm(indexName(node)), ...termsOf(labelsAs(kind, node)), ...ofNamespace];
+      const terms = [NO_TERM, asNameTerm(indexName(node)), ...termsOf(labelsAs(kind, node)), ...ofNamespace];
       return [node.namespace, EVERY_NAMESPACE].flatMap((namespace) => {
         return terms.map((term) => keyOf(node.cluster, namespace, kind, term));
       });
@@ -67,7 +70,7 @@ export class ReverseIndex {
       ...(selection.indexNames ? [selection.indexNames.map(asNameTerm)] : []),
     ];
     return (selection.namespaces ?? [EVERY_NAMESPACE]).flatMap((namespace) => {
-      const options = (choices.length > 0 ? choices : [['']]).map((terms) => {
+      const options = (choices.length > 0 ? choices : [[NO_TERM]]).map((terms) => {
         const keys = terms.map((term) => keyOf(holder.cluster, namespace, selection.kind, term));
         return { keys, load: keys.reduce((sum, key) => sum + this.#selectors.get(key).size, 0) };
       });

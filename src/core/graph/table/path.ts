@@ -37,39 +37,34 @@ export function parsePath(text: string): Path | undefined {
   return steps;
 }
 
+/** What stays the same throughout one walk. */
+interface Walk {
+  readonly path: Path;
+  readonly start: FieldPath;
+  readonly found: Found[];
+}
+
 /** Adds every value that the path leads to. Null counts as absent, and so does data of another shape. */
 export function walk(path: Path, value: unknown, start: FieldPath, found: Found[] = []): Found[] {
-  follow(path, 0, value, start, undefined, found);
+  follow({ path, start, found }, 0, value);
   return found;
 }
 
-function follow(
-  path: Path,
-  depth: number,
-  value: unknown,
-  start: FieldPath,
-  trail: Trail | undefined,
-  found: Found[],
-): void {
+function follow(current: Walk, depth: number, value: unknown, trail?: Trail): void {
   if (value === undefined || value === null) return;
-  if (depth === path.length) {
-    found.push({ value, at: extended(start, trail) });
+  const step = current.path[depth];
+  if (!step) {
+    current.found.push({ value, at: extended(current.start, trail) });
     return;
   }
-  const step = path[depth] as Step;
-  const staysOnStep = step.take === 'descendants';
-  if (staysOnStep) follow(path, depth + 1, value, start, trail, found);
+  // `**` matches no key at all, or one more key and then `**` again.
+  const repeats = step.take === 'descendants';
+  if (repeats) follow(current, depth + 1, value, trail);
   if (typeof value !== 'object') return;
+  const nextDepth = repeats ? depth : depth + 1;
   for (const key of keysFor(step, value)) {
-    if (!Object.hasOwn(value, key)) continue;
-    follow(
-      path,
-      staysOnStep ? depth : depth + 1,
-      (value as DataMap)[key],
-      start,
-      { key, before: trail },
-      found,
-    );
+    if (Object.hasOwn(value, key))
+      follow(current, nextDepth, (value as DataMap)[key], { key, before: trail });
   }
 }
 

@@ -6,7 +6,7 @@ import { didYouMean } from '../../objects/suggest.js';
 
 export type Report = (at: FieldPath, message: string, next?: string) => void;
 
-/** After a report, the result is not used. */
+/** Validates and converts a value. If it reports a fault, its result is not used. */
 export type Shape<T> = (value: unknown, at: FieldPath, report: Report) => T;
 
 export const text: Shape<string> = (value, at, report) => {
@@ -28,7 +28,7 @@ export function oneOf<T extends string>(choices: readonly T[]): Shape<T> {
   };
 }
 
-/** Text in a small language of its own. */
+/** Text that has a syntax, such as a path. `parse` gives undefined for text that breaks it. */
 export function parsed<T>(parse: (text: string) => T | undefined, what: string, example: string): Shape<T> {
   return (value, at, report) => {
     const result = typeof value === 'object' ? undefined : parse(String(value));

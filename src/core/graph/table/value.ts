@@ -10,6 +10,10 @@ export interface Place {
   readonly at: FieldPath;
 }
 
+export function rootOf(object: unknown): Place {
+  return { root: object, value: object, at: [] };
+}
+
 type Source =
   | { readonly from: 'root'; readonly path: Path }
   | { readonly from: 'here'; readonly path: Path }
@@ -32,6 +36,7 @@ export function parseSource(text: string): Source | undefined {
     return path && { from: text.startsWith('$') ? 'root' : 'here', path };
   }
   if (!text.includes('{')) return { from: 'text', text };
+  // With a group in the pattern, the fields come at the odd indexes.
   const parts = text.split(/\{([$.][^{}]*)\}/).map((part, index): Source | undefined => {
     if (index % 2 === 1) return parseSource(part);
     return part.includes('{') ? undefined : { from: 'text', text: part };
@@ -85,8 +90,8 @@ export function firstText(
   if (value === undefined) return undefined;
   for (const source of value) {
     for (const found of read(source, place)) {
-      if (typeof found.value === 'string' && (mayBeEmpty || found.value !== ''))
-        return found as Found<string>;
+      const isText = typeof found.value === 'string' && (mayBeEmpty || found.value !== '');
+      if (isText) return found as Found<string>;
       if (typeof found.value === 'number') return { value: String(found.value), at: found.at };
     }
   }
@@ -101,6 +106,11 @@ export function namesOf(value: Value | undefined, place: Place): Found<string>[]
     else if (isScalar(found) && found !== '') names.push({ value: String(found), at });
   }
   return names;
+}
+
+/** As `namesOf`, without the fields. */
+export function nameList(value: Value | undefined, place: Place): string[] {
+  return namesOf(value, place).map((found) => found.value);
 }
 
 /** The texts of a map of values, without those that have none. */

@@ -30,6 +30,12 @@ export function passes(
   );
 }
 
+/** What is only referred to has no labels to judge, and is always shown. */
+export function isShown(graph: Graph, id: string, filter: Filter): boolean {
+  const node = graph.node(id);
+  return node === undefined || passes(node, filter);
+}
+
 export function filterNodes(graph: Graph, filter: Filter = {}): GraphNode[] {
   return graph.nodes().filter((node) => passes(node, filter));
 }

@@ -1,11 +1,11 @@
+import { groupBy } from '../../objects/collections.js';
 import { toMermaid } from '../formats/mermaid.js';
 import { pictureOfView } from '../formats/picture.js';
-import { byId, compareText } from '../ids.js';
-import { Multimap } from '../multimap.js';
-import { LONGEST_TEMPLATE_CHAIN, OWNS, ownerReferenceOf } from '../owners.js';
+import { byId, compareText, placeName } from '../ids.js';
+import { LONGEST_TEMPLATE_CHAIN, OWNS, ownerOf } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
-import { type Filter, filterNodes, passes } from './filter.js';
+import { type Filter, filterNodes, isShown, passes } from './filter.js';
 import {
   CLUSTER_SCOPED,
   nodeFor,
@@ -39,18 +39,19 @@ const PLAIN_KINDS = [
 const FOLDED_KINDS = ['Pod', 'ReplicaSet'];
 
 function bucketOf({ cluster, namespace }: GraphNode): string {
-  const name = namespace || CLUSTER_SCOPED;
-  return cluster === undefined ? name : `${cluster}:${name}`;
+  return placeName({ cluster, namespace: namespace || CLUSTER_SCOPED });
+}
+
+function childCounts(children?: readonly GraphNode[]): Partial<UncountedNode> {
+  return children ? { children_count: children.length, children_summary: summaryOf(children) } : {};
 }
 
 /** One node per namespace, and the number of edges from each to each other. */
 export function clusterView(graph: Graph, filter: Filter = {}): View {
   const nodes = filterNodes(graph, filter);
-  const members = new Multimap<GraphNode>();
-  for (const node of nodes) members.add(bucketOf(node), node);
+  const members = groupBy(nodes, bucketOf);
   const shown = [...members.keys()].sort(compareText).map((id): UncountedNode => {
-    const children = [...members.get(id)];
-    const counts = { children_count: children.length, children_summary: summaryOf(children) };
+    const counts = childCounts(members.get(id));
     return { id, type: 'aggregated', level: 'namespace', label: id, name: id, ...counts };
   });
   const edges = nodes.flatMap((node) => {
@@ -72,20 +73,17 @@ export function namespaceView(graph: Graph, filter: Filter): View {
     kinds: FOLDED_KINDS,
   });
   const foldedInto = new Map(folded.map((node) => [node.id, workloadOf(graph, node).id]));
-  const children = new Multimap<GraphNode>();
-  for (const node of folded) children.add(foldedInto.get(node.id) ?? node.id, node);
+  const children = groupBy(folded, ({ id }) => foldedInto.get(id));
 
   const aggregated = nodes.filter(({ kind }) => AGGREGATED_KINDS.includes(kind));
   const plain = nodes.filter(({ kind }) => PLAIN_KINDS.includes(kind));
   const shown = aggregated.map((node): UncountedNode => {
-    const own = [...children.get(node.id)];
-    const counts = own.length > 0 ? { children_count: own.length, children_summary: summaryOf(own) } : {};
     return {
       ...resourceNode(node),
       type: 'aggregated',
       level: 'workload',
       label: `${node.kind}/${node.name}`,
-      ...counts,
+      ...childCounts(children.get(node.id)),
     };
   });
   const edges = [...aggregated, ...plain, ...folded]
@@ -103,8 +101,7 @@ function workloadOf(graph: Graph, start: GraphNode): GraphNode {
   const chain = new Set([start]);
   for (const node of chain) {
     if (!FOLDED_KINDS.includes(node.kind)) return node;
-    const reference = ownerReferenceOf(node);
-    const owner = reference && graph.index.find(reference.target);
+    const owner = ownerOf(graph, node);
     if (owner && chain.size <= LONGEST_TEMPLATE_CHAIN) chain.add(owner);
   }
   return start;
@@ -119,40 +116,24 @@ export function workloadView(graph: Graph, root: string, filter: Filter = {}): V
   const edges = [...owned]
     .flatMap((id) => graph.outgoing(id))
     .filter(({ to, type }) => type !== OWNS || owned.has(to));
-  const ids = [root, ...shownIds(graph, [...owned, ...edges.map(({ to }) => to)], root, filter)].sort(
-    compareText,
-  );
-  return viewOf(
-    'workload',
-    ids.map((id) => nodeFor(graph, id)),
-    edges,
-  );
+  const others = shownIds(graph, [...owned, ...edges.map(({ to }) => to)], root, filter);
+  const nodes = [root, ...others].sort(compareText).map((id) => nodeFor(graph, id));
+  return viewOf('workload', nodes, edges);
 }
 
 /** An object and its neighbours. */
 export function resourceView(graph: Graph, root: string, filter: Filter = {}): View {
   const edges = [...graph.incoming(root), ...graph.outgoing(root)];
-  const neighbours = shownIds(
-    graph,
-    edges.flatMap(({ from, to }) => [from, to]),
-    root,
-    filter,
-  );
-  const ids = [root, ...neighbours.slice(0, MOST_NEIGHBOURS)];
-  const view = viewOf(
-    'resource',
-    ids.map((id) => nodeFor(graph, id)),
-    edges,
-  );
+  const ends = edges.flatMap(({ from, to }) => [from, to]);
+  const neighbours = shownIds(graph, ends, root, filter);
+  const nodes = [root, ...neighbours.slice(0, MOST_NEIGHBOURS)].map((id) => nodeFor(graph, id));
+  const view = viewOf('resource', nodes, edges);
   if (neighbours.length > MOST_NEIGHBOURS) view.truncated = true;
-  if (ids.length <= MOST_NEIGHBOURS) view.mermaid = toMermaid(pictureOfView(graph, view), 'TD');
+  if (nodes.length <= MOST_NEIGHBOURS) view.mermaid = toMermaid(pictureOfView(graph, view), 'TD');
   return view;
 }
 
 function shownIds(graph: Graph, ids: readonly string[], root: string, filter: Filter): string[] {
-  const shown = [...new Set(ids)].filter((id) => {
-    const node = graph.node(id);
-    return id !== root && (node === undefined || passes(node, filter));
-  });
+  const shown = [...new Set(ids)].filter((id) => id !== root && isShown(graph, id, filter));
   return shown.sort(compareText);
 }

@@ -3,7 +3,7 @@ import { describePath } from '../../objects/origin.js';
 import { byId } from '../ids.js';
 import type { Graph } from '../store/graph.js';
 import type { Edge, GraphNode } from '../types.js';
-import { type Filter, filterNodes, passes } from './filter.js';
+import { type Filter, filterNodes, isShown } from './filter.js';
 
 /** KubeAtlas's shape for an object, with its id. It has no spec and no data. */
 export interface Resource {
@@ -58,10 +58,8 @@ export function listedEdge({ from, to, type, field, attributes }: Edge): ListedE
 
 /** The objects that pass a filter, with their edges to each other and to what is not in the graph. */
 export function listGraph(graph: Graph, filter: Filter = {}): Listing {
-  const isShown = (id: string): boolean => {
-    const node = graph.node(id);
-    return node === undefined || passes(node, filter);
-  };
-  const edges = graph.edges().filter(({ from, to }) => isShown(from) && isShown(to));
+  const edges = graph
+    .edges()
+    .filter(({ from, to }) => isShown(graph, from, filter) && isShown(graph, to, filter));
   return { resources: filterNodes(graph, filter).sort(byId).map(resourceOf), edges: edges.map(listedEdge) };
 }

@@ -11,7 +11,7 @@ export class AliasExpander {
   #values = 0;
   #characters = 0;
 
-  /** `written` is what the document holds without its aliases, which costs nothing. */
+  /** `written` is the size of the document without its aliases, which does not count towards the limits. */
   expand(root: unknown, written: { values: number; characters: number }, at: Origin): unknown {
     this.#values -= written.values;
     this.#characters -= written.characters;

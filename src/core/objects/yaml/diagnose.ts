@@ -1,6 +1,6 @@
 import { EVENT_ID, type Event, SCALAR_STYLE } from 'js-yaml';
 
-/* The ways in which pasting, merging and templating spoil a file. A parser sees only their effects. */
+/* Common mistakes from pasting, merging and templating. A parser reports only their effects. */
 
 export interface Diagnosis {
   readonly message: string;

@@ -25,7 +25,8 @@ export function splitSections(saved: string): Section[] {
   for (const end of ends) {
     const piece = text.slice(start, end);
     // `%YAML 1.1` belongs to the document whose marker follows it.
-    if (end === start || (end < text.length && ONLY_DIRECTIVES.test(piece) && !/^---/m.test(piece))) continue;
+    const isPreamble = end < text.length && ONLY_DIRECTIVES.test(piece) && !/^---/m.test(piece);
+    if (piece === '' || isPreamble) continue;
     sections.push({ text: piece, line });
     line += countLineBreaks(piece);
     start = end;

@@ -46,10 +46,10 @@ function explain({ reason, mark }: YAMLException, text: string): Fault {
   }
   // `{{ x }}` reads as a map with a map for its key, which the parser notices only further on.
   const template = reason.includes('complex keys') ? text.search(/\{\{(?<=(?:^|[-:,[])\s*\{\{)/) : -1;
-  return diagnose(text, template < 0 ? offset : template) ?? { offset, ...inGeneral(reason) };
+  return diagnose(text, template < 0 ? offset : template) ?? { offset, ...generalAdvice(reason) };
 }
 
-function inGeneral(reason: string): Omit<Diagnosis, 'offset'> {
+function generalAdvice(reason: string): Omit<Diagnosis, 'offset'> {
   if (/\b(alias|tag)\b/.test(reason)) {
     return {
       message: 'This value starts with * or !, and is no known alias or tag.',

@@ -20,7 +20,7 @@ export interface Entry {
   /** Of a cluster or namespace: how many objects of each kind it holds. */
   readonly kinds?: Map<string, number>;
   /** How many broken or failed objects lie beneath it. */
-  troubles: number;
+  faults: number;
 }
 
 export interface Outline {
@@ -59,7 +59,7 @@ export async function buildOutline({
   const broken = findings.filter(({ severity }) => severity === 'error').map(({ holder }) => holder);
   const failed = nodes.filter(({ live, object }) => live && healthOf(object).state === 'failed');
   for (const id of new Set([...broken, ...failed.map(({ id }) => id)])) {
-    for (const ancestor of ancestorsOf(builder.entries.get(id))) ancestor.troubles++;
+    for (const ancestor of ancestorsOf(builder.entries.get(id))) ancestor.faults++;
   }
   return { roots: arrange(builder.roots, 0), entries: builder.entries };
 }
@@ -90,8 +90,9 @@ class OutlineBuilder {
 
   place(node: GraphNode, parentId: string | undefined): void {
     const namespace = isNamespace(node) ? undefined : this.#namespace(node);
-    for (const kinds of [this.#cluster(node.cluster).kinds, namespace?.kinds])
+    for (const kinds of [this.#cluster(node.cluster).kinds, namespace?.kinds]) {
       kinds?.set(node.kind, (kinds.get(node.kind) ?? 0) + 1);
+    }
     const entry = this.entries.get(node.id);
     if (entry && namespace) adopt(this.entries.get(parentId ?? '') ?? namespace, entry);
   }
@@ -121,7 +122,7 @@ class OutlineBuilder {
   }
 
   #create(key: string, role: Entry['role'], name: string, kinds?: Entry['kinds']): Entry {
-    const entry = { key, role, name, kinds, children: [], depth: 0, troubles: 0 };
+    const entry = { key, role, name, kinds, children: [], depth: 0, faults: 0 };
     this.entries.set(key, entry);
     return entry;
   }

@@ -1,6 +1,6 @@
 import { isBuiltIn } from '../../../core/graph/check/expected.js';
 import { Multimap } from '../../../core/graph/multimap.js';
-import { ownerReferenceOf } from '../../../core/graph/owners.js';
+import { ownerOf } from '../../../core/graph/owners.js';
 import type { Graph } from '../../../core/graph/store/graph.js';
 import type { Edge, GraphNode } from '../../../core/graph/types.js';
 
@@ -20,27 +20,26 @@ export class Parents {
     const [from, to] = [this.#graph.node(edge.from), this.#graph.node(edge.to)];
     if (!from || !to || from.namespace !== to.namespace) return;
     const [workload, other] = from.facts.pods ? [from, to] : [to, from];
-    if (workload.facts.pods && !other.facts.pods && !this.#ownerOf(workload))
+    if (workload.facts.pods && !other.facts.pods && !this.#localOwnerOf(workload))
       this.#workloadsServed.add(other.id, workload.id);
   }
 
   /** An id, or nothing for an object that stands directly under its namespace. */
   of(node: GraphNode): string | undefined {
-    const owner = this.#ownerOf(node);
+    const owner = this.#localOwnerOf(node);
     if (owner) return this.#chainEnds(owner) ? owner.id : undefined;
     const [workload, another] = this.#workloadsServed.get(node.id);
     return workload && !another && !isBuiltIn(this.#graph, node) ? workload : undefined;
   }
 
-  #ownerOf(node: GraphNode): GraphNode | undefined {
-    const reference = ownerReferenceOf(node);
-    const owner = reference && this.#graph.index.find(reference.target);
+  #localOwnerOf(node: GraphNode): GraphNode | undefined {
+    const owner = ownerOf(this.#graph, node);
     return owner?.namespace === node.namespace ? owner : undefined;
   }
 
   #chainEnds(first: GraphNode): boolean {
     let owner: GraphNode | undefined = first;
-    for (let step = 0; owner && step < MOST_OWNERS; step++) owner = this.#ownerOf(owner);
+    for (let step = 0; owner && step < MOST_OWNERS; step++) owner = this.#localOwnerOf(owner);
     return owner === undefined;
   }
 }

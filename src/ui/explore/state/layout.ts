@@ -18,7 +18,7 @@ export interface Layout {
   /** The room inside each pane. A pane that is not shown has none. */
   list?: Size;
   detail?: Size;
-  /** The room of the pane that has the keys. */
+  /** The room of the pane that has the keyboard focus. */
   focused: Size;
 }
 

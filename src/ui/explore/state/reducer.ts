@@ -1,4 +1,4 @@
-import { DEFAULT_DEPTH } from '../../../core/graph/analyses/impact.js';
+import { DEFAULT_DEPTH, MAX_DEPTH } from '../../../core/graph/analyses/impact.js';
 import { ancestorsOf, type Entry } from '../model/outline.js';
 import { focusedView } from '../views/index.js';
 import { isOpen, treeView } from '../views/tree.js';
@@ -19,11 +19,10 @@ export type Action =
   | { type: 'edit-query'; edit: (query: string) => string }
   | { type: 'toggle-type' | 'only-type' | 'all-types' };
 
-const DEEPEST_IMPACT = 100;
 const NOTHING_SELECTED = 'Select an object first.';
 
 export function reduce(before: State, action: Action): State {
-  // The cursor takes hold of its row first, so that it can find it again among the new ones.
+  // The cursor first records the key of its row, so that it can find that row again after an update.
   const state = withCursor(before, cursorOf(before));
   return action.type === 'update'
     ? { ...state, ...action.changes }
@@ -66,7 +65,7 @@ function act(state: State, action: Exclude<Action, { type: 'update' }>): State {
         ? replace(state, { ...screen, query: action.edit(screen.query) })
         : state;
     case 'toggle-type':
-      return hideTypes(state, (type) => state.hiddenTypes.has(type) !== (type === cursor.key));
+      return toggleType(state, cursor.key);
     case 'only-type':
       return hideTypes(state, (type) => type !== cursor.key);
     case 'all-types':
@@ -170,7 +169,7 @@ function showImpact(state: State): State {
 function deepen(state: State, by: number): State {
   const { screen, cursor } = state.page;
   if (screen.name !== 'impact') return state;
-  const depth = Math.max(1, Math.min(DEEPEST_IMPACT, screen.depth + by));
+  const depth = Math.max(1, Math.min(MAX_DEPTH, screen.depth + by));
   return replace(state, { ...screen, depth }, cursor);
 }
 
@@ -181,6 +180,11 @@ function showYaml(state: State): State {
   if (!state.catalog.graph.node(id))
     return { ...state, message: `${id} is not in the graph, so it has no YAML.` };
   return push(state, { name: 'yaml', id });
+}
+
+function toggleType(state: State, toggled: string | undefined): State {
+  const { hiddenTypes } = state;
+  return hideTypes(state, (type) => (type === toggled ? !hiddenTypes.has(type) : hiddenTypes.has(type)));
 }
 
 function hideTypes(state: State, isHidden: (type: string) => boolean): State {

@@ -7,7 +7,7 @@ export type Report = 'findings' | 'unused' | 'cycles' | 'types' | 'notices' | 'h
 
 export type Screen =
   | { readonly name: 'tree' | Report }
-  /** The tree, with the keys in the detail pane of one object. */
+  /** The tree, with the focus in the detail pane of one object. */
   | { readonly name: 'object'; readonly id: string }
   | { readonly name: 'search'; readonly query: string }
   | { readonly name: 'impact'; readonly id: string; readonly depth: number; readonly isReversed: boolean }

@@ -34,10 +34,10 @@ function groupView(entry: Entry): View {
   const kinds = [...(entry.kinds ?? [])].sort(
     ([a, countA], [b, countB]) => countB - countA || compareText(a, b),
   );
-  const troubles: Line[] = [[SEVERITY_SIGNS.error, { text: `${entry.troubles} broken or failed` }]];
+  const faults: Line[] = [[SEVERITY_SIGNS.error, { text: `${entry.faults} broken or failed` }]];
   return textView(entry.role === 'namespace' ? `Namespace/${entry.name}` : entry.name, [
     [faint(count(sizeOf(entry), 'object'))],
-    ...(entry.troubles > 0 ? troubles : []),
+    ...(entry.faults > 0 ? faults : []),
     [],
     ...kinds.map(
       ([kind, amount]): Line => [{ text: String(amount).padStart(6), tone: 'name' }, { text: ` ${kind}` }],

@@ -1,17 +1,13 @@
 import { type Affected, CONTAINS, impactOf } from '../../../core/graph/analyses/impact.js';
-import { Multimap } from '../../../core/graph/multimap.js';
+import { groupBy } from '../../../core/objects/collections.js';
 import { count } from '../../text.js';
+import { type TreeRow, treeRows } from '../../tree-rows.js';
 import { faint, GAP } from '../line.js';
 import type { Screen, State } from '../state/state.js';
 import { labelOf, placeOf, titleOf } from './labels.js';
 import { rowsOf, type View } from './view.js';
 
-interface Twig {
-  id: string;
-  via: string;
-  /** The box-drawing lines that lead to it. */
-  stem: string;
-}
+type Hit = Pick<Affected, 'id' | 'via'>;
 
 export function impactView(state: State, { id, depth, isReversed }: Screen & { name: 'impact' }): View {
   const { catalog, hiddenTypes } = state;
@@ -29,13 +25,13 @@ export function impactView(state: State, { id, depth, isReversed }: Screen & { n
     note: `${count(affected.length, 'object')} within depth ${depth}${beyond}`,
     rowHeight: 1,
     ...rowsOf(
-      twigsOf(id, affected),
-      (twig) => twig.id,
-      (twig) => ({
-        id: twig.id,
+      hitRows(id, affected),
+      ({ item }) => item.id,
+      ({ item, prefix }) => ({
+        id: item.id,
         draw() {
-          const label = labelOf(catalog, twig.id, { place: placeOf(id) });
-          return [[faint(twig.stem, 'start'), ...label, GAP, { text: twig.via, tone: 'name' }]];
+          const label = labelOf(catalog, item.id, { place: placeOf(id) });
+          return [[faint(prefix && `${prefix} `, 'start'), ...label, GAP, { text: item.via, tone: 'name' }]];
         },
       }),
     ),
@@ -43,18 +39,8 @@ export function impactView(state: State, { id, depth, isReversed }: Screen & { n
 }
 
 /** Each object stands under the one by which it is hit. */
-function twigsOf(start: string, affected: readonly Affected[]): Twig[] {
-  const hitBy = new Multimap<Affected>();
-  for (const each of affected) hitBy.add(each.path.at(-2) ?? start, each);
-  const twigs: Twig[] = [{ id: start, via: '', stem: '' }];
-  function grow(parent: string, indent: string): void {
-    let left = hitBy.get(parent).size;
-    for (const { id, via } of hitBy.get(parent)) {
-      const isLast = --left === 0;
-      twigs.push({ id, via, stem: indent + (isLast ? '└─ ' : '├─ ') });
-      grow(id, indent + (isLast ? '   ' : '│  '));
-    }
-  }
-  grow(start, '');
-  return twigs;
+function hitRows(start: string, affected: readonly Affected[]): TreeRow<Hit>[] {
+  const hitBy = groupBy(affected, ({ path }) => path.at(-2));
+  const root: Hit = { id: start, via: '' };
+  return [{ item: root, prefix: '' }, ...treeRows(root, ({ id }) => hitBy.get(id) ?? [])];
 }

@@ -11,7 +11,7 @@ import { treeView } from './tree.js';
 import type { View } from './view.js';
 import { yamlView } from './yaml.js';
 
-/** The view that has the keys. */
+/** The view that has the keyboard focus. */
 export function focusedView(state: State): View {
   const { catalog, hiddenTypes } = state;
   const { screen } = state.page;

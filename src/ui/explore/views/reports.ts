@@ -1,4 +1,4 @@
-import { type Cycle, findCycles } from '../../../core/graph/analyses/cycles.js';
+import { type Cycle, edgesOfCycle, findCycles } from '../../../core/graph/analyses/cycles.js';
 import { compareText } from '../../../core/graph/ids.js';
 import { describeOrigin } from '../../../core/objects/origin.js';
 import { count } from '../../text.js';
@@ -53,9 +53,9 @@ export function cyclesView(catalog: Catalog): View {
   };
 }
 
-function cycleRows(catalog: Catalog, { members, category }: Cycle): Row[] {
-  const inside = new Set(members);
-  const edges = members.flatMap((id) => catalog.graph.outgoing(id)).filter(({ to }) => inside.has(to));
+function cycleRows(catalog: Catalog, cycle: Cycle): Row[] {
+  const { members, category } = cycle;
+  const edges = edgesOfCycle(catalog.graph, cycle);
   const heading: Line = [
     { text: `A cycle of ${members.length} objects`, tone: 'strong' },
     faint(category === 'unknown' ? '' : ` (${category})`),

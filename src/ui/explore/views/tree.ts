@@ -50,6 +50,6 @@ function lineOf(catalog: Catalog, entry: Entry, opened: boolean, width: number):
     ? [{ text: entry.name, tone: 'strong', cut: 'middle' }]
     : labelOf(catalog, entry.key, { place: placeOf(entry.key), isShort });
   const line = [faint(`${' '.repeat(entry.depth * (isShort ? 1 : 2))}${handle} `), ...label];
-  if (isFolded && entry.troubles > 0) return [...line, GAP, { text: `✗ ${entry.troubles}`, tone: 'error' }];
+  if (isFolded && entry.faults > 0) return [...line, GAP, { text: `✗ ${entry.faults}`, tone: 'error' }];
   return isFolded && entry.kinds ? [...line, GAP, faint(String(sizeOf(entry)))] : line;
 }
