@@ -1,6 +1,7 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { BlockList, isIP } from 'node:net';
+import { hashOf } from '../core/objects/digest.js';
 import { UserError } from '../core/objects/errors.js';
 import { HttpError } from './errors.js';
 
@@ -29,7 +30,7 @@ export interface AccessOptions {
   allowedOrigins?: readonly string[];
 }
 
-export interface IncomingRequest {
+interface IncomingRequest {
   method?: string;
   url?: string;
   headers: IncomingHttpHeaders;
@@ -80,7 +81,7 @@ export class Access {
     return origin !== undefined && this.#origins.includes(origin);
   }
 
-  /** Stops a site that points its own DNS name at this address. Such a site has no token, and no bare IP. */
+  /** Stops DNS rebinding. A site that tries it has no token, and comes by a name, never by an IP address. */
   #acceptsHost(header: string): boolean {
     if (this.#hosts.includes('*') || (this.#token && !this.#isLocal)) return true;
     const name = hostnameOf(header);
@@ -112,7 +113,7 @@ function tokenOf(headers: IncomingHttpHeaders): string {
 
 /** Of equal length whatever the text, as a comparison in constant time needs. */
 function digestOf(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
+  return hashOf('sha256', text);
 }
 
 function checkedToken(token: string): string {

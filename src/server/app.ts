@@ -23,8 +23,8 @@ export function createApp(served: Served, metrics: Metrics, onBug: (error: unkno
   async function answer(route: Route, api: ApiVersion, { req }: Context): Promise<Reply> {
     // Taken before the work, so that a reply that outlasts a change lands in the cache that was dropped.
     const cache = route.isVolatile ? undefined : replies();
-    const known = cache?.get(req.url);
-    if (known) return known;
+    const cached = cache?.get(req.url);
+    if (cached) return cached;
     const reply = await route.answer({ served, api, path: req.param(), parameters: req.query() });
     cache?.set(req.url, reply);
     return reply;

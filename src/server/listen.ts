@@ -11,7 +11,7 @@ import { Metrics } from './metrics.js';
 import type { Served } from './served.js';
 import { Watchers } from './watchers.js';
 
-/** Whatever a reply holds, a browser neither runs it nor lends it to another site. The page has its own policy. */
+/** Whatever a reply holds, a browser neither runs it nor lets another site embed it. The page has its own policy. */
 const SAFE_HEADERS = new Map([
   ['Cache-Control', 'no-store'],
   ['Content-Security-Policy', "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"],
@@ -69,8 +69,10 @@ export async function listen(served: Served, access: Access, options: ListenOpti
     else respond(request, responseOn(connection, request), refusal);
   });
 
+  const scheme = options.tls ? 'https' : 'http';
+  const host = isIPv6(options.host) ? `[${options.host}]` : options.host;
   return {
-    url: `${options.tls ? 'https' : 'http'}://${isIPv6(options.host) ? `[${options.host}]` : options.host}:${port}`,
+    url: `${scheme}://${host}:${port}`,
     async close() {
       watchers.close();
       server.close().closeAllConnections();

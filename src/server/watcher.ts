@@ -6,6 +6,7 @@ import { namespaceIn } from './routes/locate.js';
 
 /** What may wait for a client, beyond the system's own socket buffer. */
 const MAX_QUEUED_BYTES = 128 * 1024;
+const NORMAL_CLOSURE = 1000;
 const POLICY_VIOLATION = 1008;
 
 const subscription = z.object({
@@ -16,6 +17,8 @@ const subscription = z.object({
   kind: z.string().optional(),
   name: z.string().optional(),
 });
+type Subscription = z.output<typeof subscription>;
+
 const clientFrame = z.union([subscription, z.object({ type: z.enum(['UNSUBSCRIBE', 'PING', 'PONG']) })]);
 
 interface WatcherHooks {
@@ -28,7 +31,7 @@ interface WatcherHooks {
 export class Watcher {
   readonly #socket: WebSocket;
   readonly #hooks: WatcherHooks;
-  #filter?: z.output<typeof subscription>;
+  #filter?: Subscription;
   #hasMissed = false;
   #isAlive = true;
 
@@ -64,11 +67,11 @@ export class Watcher {
 
   #receive(data: RawData): void {
     const frame = parseFrame(data);
-    if (frame?.type === 'SUBSCRIBE') this.#filter = frame;
-    else if (!frame) this.#socket.close(POLICY_VIOLATION, 'The frame is not understood.');
+    if (!frame) this.#socket.close(POLICY_VIOLATION, 'The frame is not understood.');
+    else if (frame.type === 'SUBSCRIBE') this.#filter = frame;
     else if (!this.#filter) this.#socket.close(POLICY_VIOLATION, 'The first frame must be SUBSCRIBE.');
     else if (frame.type === 'PING') this.#send('{"type":"PONG"}');
-    else if (frame.type === 'UNSUBSCRIBE') this.#socket.close(1000);
+    else if (frame.type === 'UNSUBSCRIBE') this.#socket.close(NORMAL_CLOSURE);
   }
 
   #send(frame: string): void {
@@ -97,10 +100,7 @@ function parseFrame(data: RawData): z.output<typeof clientFrame> | undefined {
   }
 }
 
-function isWanted(
-  node: GraphNode,
-  { level, cluster, namespace, kind, name }: z.output<typeof subscription>,
-): boolean {
+function isWanted(node: GraphNode, { level, cluster, namespace, kind, name }: Subscription): boolean {
   if (cluster && cluster !== node.cluster) return false;
   if (level === 'cluster') return true;
   if (level === 'namespace') return node.namespace === namespace || node.namespace === '';

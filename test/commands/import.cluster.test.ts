@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { describe, expect, test } from 'vitest';
 import { installKeelson, typeErrors } from '../core/synth/project.js';
 import { noCluster, TestCluster, uniqueName } from '../support/cluster.js';
+import { crd } from '../support/crd.js';
 import { tempFolder } from '../support/files.js';
 
 describe.skipIf(noCluster())('import cluster', () => {
@@ -13,17 +14,7 @@ describe.skipIf(noCluster())('import cluster', () => {
       type: 'object',
       properties: { spec: { type: 'object', properties: { size: { type: 'integer' } } } },
     };
-    await cluster.applyForTest({
-      apiVersion: 'apiextensions.k8s.io/v1',
-      kind: 'CustomResourceDefinition',
-      metadata: { name: `widgets.${group}` },
-      spec: {
-        group,
-        scope: 'Namespaced',
-        names: { kind: 'Widget', plural: 'widgets' },
-        versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema } }],
-      },
-    });
+    await cluster.applyForTest(crd(group, 'Widget', { openAPIV3Schema }));
     await cluster.kubectl(['wait', '--for=condition=Established', `crd/widgets.${group}`]);
     const cwd = tempFolder({
       'main.ts': `import { App, Chart } from 'keelson';

@@ -68,3 +68,9 @@ test.skipIf(!existsSync('/dev/full'))('a full disk gives one clear error', async
   expect(code).toBe(1);
   expect(stderr).toMatch(/^error: .*no space left.*\n {2}Next: Free some disk space.*\n$/);
 });
+
+test('piped objects are never taken for an id', async () => {
+  const { code, stderr } = await keelson(['graph', 'impact', '-f', '-'], { stdin: configMap('a') });
+  expect(code).toBe(2);
+  expect(stderr).toMatch(/Missing 1 required arg/);
+});

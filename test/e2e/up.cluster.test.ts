@@ -4,9 +4,11 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { writeYamlStream } from '../../src/core/objects/yaml/write.js';
 import { actionsOf, configMap, deployment, envFromKey, secret } from '../core/deliver/support.js';
 import { CLI, run } from '../support/cli.js';
-import { eventually, noCluster, TestCluster } from '../support/cluster.js';
+import { eventually, noCluster } from '../support/cluster.js';
+import { crd } from '../support/crd.js';
 import { tempFolder, writeFiles } from '../support/files.js';
 import { missing, program } from '../support/programs.js';
+import { project } from './project.js';
 
 const constructApp = (...objects) => `
 import { ApiObject, App, Chart, type ApiObjectProps } from 'keelson';
@@ -30,31 +32,6 @@ services:
       type: NodePort
       ports: [{ port: 80 }]
 `;
-
-/** A folder with these files, and a namespace that its commands are pointed at. */
-async function project(files) {
-  const cluster = new TestCluster();
-  const namespace = await cluster.freshNamespace('up');
-  const cwd = tempFolder(files);
-  return {
-    cluster,
-    namespace,
-    cwd,
-    keelson: (line, options) => cluster.keelson([...line.split(' '), '-n', namespace], { cwd, ...options }),
-    async owned(kinds) {
-      const { json } = await cluster.kubectl([
-        'get',
-        kinds,
-        '-n',
-        namespace,
-        '-l',
-        'keelson.dev/app',
-        '-o=json',
-      ]);
-      return json.items;
-    },
-  };
-}
 
 const namesOf = (objects) => objects.map(({ metadata }) => metadata.name);
 
@@ -150,22 +127,10 @@ describe.skipIf(noCluster())('up', () => {
   test('--controller applies the Application and its HealthScope, and writes .vela/deploy.yaml', async () => {
     const files = { 'vela.yaml': APPFILE, '.vela/deploy.yaml': '# Left by vela up, for all to read.' };
     const { keelson, cwd, owned, cluster } = await project(files);
-    const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-    const versions = ['v1beta1', 'v1alpha2'].map((name) => ({
-      name,
-      served: true,
-      storage: name === 'v1beta1',
-      schema,
-    }));
-    for (const kind of ['Application', 'HealthScope']) {
-      const plural = `${kind.toLowerCase()}s`;
-      await cluster.applyForTest({
-        apiVersion: 'apiextensions.k8s.io/v1',
-        kind: 'CustomResourceDefinition',
-        metadata: { name: `${plural}.core.oam.dev` },
-        spec: { group: 'core.oam.dev', scope: 'Namespaced', names: { kind, plural }, versions },
-      });
-    }
+    const versions = ['v1beta1', 'v1alpha2'];
+    await cluster.applyForTest(
+      ...['Application', 'HealthScope'].map((kind) => crd('core.oam.dev', kind, { versions })),
+    );
     await eventually(() => owned('applications,healthscopes'));
     expect(await keelson('up --controller --oam-version v1alpha2 --yes')).toMatchObject({
       code: 0,

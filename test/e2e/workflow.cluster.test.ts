@@ -12,53 +12,23 @@ import {
   settings,
   step,
 } from '../core/deliver/workflow/support.js';
-import { eventually, noCluster, privatePlane, TestCluster } from '../support/cluster.js';
+import { eventually, noCluster, privatePlane } from '../support/cluster.js';
 import { kubeconfigText } from '../support/cluster-plane.js';
-import { tempFolder, writeFiles } from '../support/files.js';
+import { crd } from '../support/crd.js';
+import { writeFiles } from '../support/files.js';
 import { missing } from '../support/programs.js';
 import { KEELSON, Tmux } from '../support/tmux.js';
+import { project } from './project.js';
 
 const OWN_PLANE = { timeout: 400_000 };
 
 const appFile = (spec) => ({ 'app.yaml': writeYamlStream([application(spec)]) });
 
-/** A folder with these files, and a namespace that its commands are pointed at. */
-async function project(files, cluster = new TestCluster()) {
-  const namespace = await cluster.freshNamespace('workflow');
-  const cwd = tempFolder(files);
-  return {
-    cluster,
-    namespace,
-    cwd,
-    keelson: (line, options) => cluster.keelson([...line.split(' '), '-n', namespace], { cwd, ...options }),
-    /** The data of the ConfigMaps that Keelson has made, by name. */
-    async data(where = cluster) {
-      const { json } = await where.kubectl([
-        'get',
-        'cm',
-        '-n',
-        namespace,
-        '-l',
-        'keelson.dev/app',
-        '-o=json',
-      ]);
-      return Object.fromEntries(json.items.map(({ metadata, data }) => [metadata.name, data]));
-    },
-  };
-}
-
 async function installKinds(cluster, ...kinds) {
-  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-  const versions = [{ name: 'v1beta1', served: true, storage: true, schema }];
   for (const kind of kinds) {
-    const plural = `${kind.toLowerCase()}s`;
-    await cluster.apply({
-      apiVersion: 'apiextensions.k8s.io/v1',
-      kind: 'CustomResourceDefinition',
-      metadata: { name: `${plural}.core.oam.dev` },
-      spec: { group: 'core.oam.dev', scope: 'Namespaced', names: { kind, plural }, versions },
-    });
-    await eventually(() => cluster.kubectl(['get', plural]));
+    const definition = crd('core.oam.dev', kind, { versions: ['v1beta1'] });
+    await cluster.apply(definition);
+    await eventually(() => cluster.kubectl(['get', definition.spec.names.plural]));
   }
 }
 

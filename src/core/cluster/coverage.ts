@@ -36,15 +36,17 @@ export function describeGaps(
   const denied = readings.filter(({ gap }) => gap === 'forbidden');
   const forbidden = denied.filter(({ listings }) => listings.length === 0);
   const confined = denied.filter(({ listings }) => listings.length > 0);
-  const homes = new Set(confined.flatMap(({ listings }) => listings.map(({ namespace }) => namespace)));
-  const silent = new Set([
-    ...discovery.unavailable.filter((api) => kinds?.some(({ group }) => group === groupOf(api)) ?? true),
+  const namespaces = new Set(confined.flatMap(({ listings }) => listings.map(({ namespace }) => namespace)));
+  const isWanted = (apiVersion: string): boolean =>
+    !kinds || kinds.some(({ group }) => group === groupOf(apiVersion));
+  const unavailable = new Set([
+    ...discovery.unavailable.filter(isWanted),
     ...readings.filter(({ gap }) => gap === 'unavailable').map(({ resource }) => resource.apiVersion),
   ]);
   const gaps = [
     forbidden.length > 0 && `you may not list ${nameKinds(forbidden)}`,
-    confined.length > 0 && `you may list ${nameKinds(confined)} only in ${[...homes].join(', ')}`,
-    silent.size > 0 && `there is no answer from ${[...silent].join(', ')}`,
+    confined.length > 0 && `you may list ${nameKinds(confined)} only in ${[...namespaces].join(', ')}`,
+    unavailable.size > 0 && `there is no answer from ${[...unavailable].join(', ')}`,
   ].filter(Boolean);
   if (gaps.length === 0) return [];
   return [

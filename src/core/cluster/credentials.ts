@@ -77,18 +77,16 @@ async function authenticate(selected: SelectedContext, signal?: AbortSignal): Pr
       cause,
     });
   }
+  const serverName = options.servername ?? urlToHttpOptions(new URL(server)).hostname ?? '';
   return {
-    agent: adjusted(
-      options.agent as Agent,
-      options.servername ?? urlToHttpOptions(new URL(server)).hostname ?? '',
-    ),
+    agent: configureAgent(options.agent as Agent, serverName),
     headers: { ...(options.headers as OutgoingHttpHeaders), ...impersonationBy(selected.user) },
     auth: options.auth,
   };
 }
 
 /** The library has no options for these. */
-function adjusted(agent: Agent, serverName: string): Agent {
+function configureAgent(agent: Agent, serverName: string): Agent {
   // Through SOCKS, the certificate of a server with an IP address would be checked against "localhost".
   agent.options.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate);
   // kubectl trusts an intermediate authority on its own; OpenSSL would ask for the root above it.
@@ -120,11 +118,10 @@ function impersonationBy({ fields }: Entry): OutgoingHttpHeaders {
   const name = stringAt(fields, ['as']);
   if (!name) return {};
   const uid = stringAt(fields, ['as-uid']);
-  const extra = Object.entries(isMap(fields['as-user-extra']) ? fields['as-user-extra'] : {}).map(
-    ([key, values]) => {
-      return [`impersonate-extra-${percentEncoded(key)}`, listAt(values, []).map(textOf)];
-    },
-  );
+  const userExtra = isMap(fields['as-user-extra']) ? fields['as-user-extra'] : {};
+  const extra = Object.entries(userExtra).map(([key, values]) => {
+    return [`impersonate-extra-${percentEncoded(key)}`, listAt(values, []).map(textOf)];
+  });
   return {
     ...Object.fromEntries(extra),
     'impersonate-user': name,

@@ -69,9 +69,7 @@ export class Discovery {
     const moved = this.preferred(group, kind) ?? this.resources.find((resource) => resource.kind === kind);
     if (moved) return `It serves ${kind} as ${moved.apiVersion}.`;
     const siblings = this.resources.filter((resource) => resource.group === group);
-    return didYouMean(
-      kind,
-      siblings.map((resource) => resource.kind),
-    );
+    const siblingKinds = siblings.map((resource) => resource.kind);
+    return didYouMean(kind, siblingKinds);
   }
 }

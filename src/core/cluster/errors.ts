@@ -3,7 +3,6 @@ import { type ErrorDetails, messageOf, systemCodeOf, WorkError } from '../object
 
 /** One field that the server objected to. */
 interface StatusCause {
-  reason?: string;
   field?: string;
   message?: string;
 }
@@ -56,7 +55,7 @@ export const SCHEMA_MISMATCH = /failed to (create typed (patch|live)|convert new
 /** That message quotes the offending value, which may be a Secret's. */
 const QUOTED_VALUE = /got &value\.valueUnstructured\{.*\}/g;
 
-/** The error for a reply that is no success. `body` is a Status object, or whatever text came. */
+/** The error for a reply that is no success. `body` is its Status object, if it has one. */
 export function refusal(context: string, status: number, body: unknown, retryAfterMs?: number): ClusterError {
   const reason = stringAt(body, ['reason']) || REASON_OF_STATUS[status] || 'Unknown';
   const details = { reason, status, retryAfterMs };
@@ -67,20 +66,19 @@ export function refusal(context: string, status: number, body: unknown, retryAft
       next: 'Log in again, or renew the token or certificate in your kubeconfig.',
     });
   }
-  const said = stringAt(body, ['message']) ?? `Cluster "${context}" answered with HTTP status ${status}`;
-  const message = `${said.replace(QUOTED_VALUE, 'got another type').replace(/\.?\s*$/, '')}.`;
+  const text = stringAt(body, ['message']) ?? `Cluster "${context}" answered with HTTP status ${status}`;
+  const message = `${text.replace(QUOTED_VALUE, 'got another type').replace(/\.?\s*$/, '')}.`;
   if (status === 403) {
     // Admission answers 403 too, for a full quota or a namespace that is being deleted.
-    const next = /\bcannot \w+/.test(said) ? 'Ask for that permission, or use another --context.' : undefined;
+    const next = /\bcannot \w+/.test(text) ? 'Ask for that permission, or use another --context.' : undefined;
     return new ClusterError(message, { ...details, code: 'cluster/forbidden', next });
   }
-  const transient = (status === 429 || status >= 500) && !SCHEMA_MISMATCH.test(said);
+  const transient = (status === 429 || status >= 500) && !SCHEMA_MISMATCH.test(text);
   return new ClusterError(message, {
     ...details,
     code: transient ? 'cluster/unavailable' : 'cluster/refused',
     transient,
     causes: listAt(body, ['details', 'causes']).map((cause) => ({
-      reason: stringAt(cause, ['reason']),
       field: stringAt(cause, ['field']),
       message: stringAt(cause, ['message']),
     })),

@@ -9,7 +9,7 @@ import {
   type Listing,
   type Snapshot,
   type SurveyOptions,
-  shown,
+  sanitised,
   survey,
 } from './survey.js';
 import type { ClusterReader } from './types.js';
@@ -35,7 +35,7 @@ interface FollowedKind {
 const KIND_DEFINITIONS = new Set(['CustomResourceDefinition', 'APIService']);
 
 /**
- * Discovery trails such a change, so it is asked soon and then ever more rarely. It is never given up,
+ * Discovery lags behind such a change, so it is polled with a growing interval. Polling never stops,
  * because many users may not watch those kinds.
  */
 const REDISCOVER_MS = { soonest: 500, latest: 30_000 };
@@ -128,17 +128,22 @@ class ClusterFollower {
 
   async #mirror(resource: ApiResource, listing: Listing, stopping: AbortSignal): Promise<KubeObject[]> {
     if (!resource.verbs.includes('watch')) return listing.items;
-    const report = (tell: (object: KubeObject) => void) => (object: KubeObject) => {
+    const noteChange = (): void => {
       if (KIND_DEFINITIONS.has(resource.kind)) this.#kindsMayHaveChanged.abort();
-      tell(shown(object));
     };
     try {
       return await mirrorKind(this.#reader, resource, {
         namespace: listing.namespace,
         from: listing,
         signal: AbortSignal.any([this.#signal, stopping]),
-        onUpsert: report(this.#options.onUpsert),
-        onDelete: report(this.#options.onDelete),
+        onUpsert: (object) => {
+          noteChange();
+          this.#options.onUpsert(sanitised(object));
+        },
+        onDelete: (identity) => {
+          noteChange();
+          this.#options.onDelete(sanitised(identity));
+        },
         onStale: (cause) => this.#setStale(listing, cause),
       });
     } catch (error) {
@@ -153,7 +158,8 @@ class ClusterFollower {
     const wasStale = this.#stale.size > 0;
     if (cause) this.#stale.set(listing, cause);
     else this.#stale.delete(listing);
-    if (wasStale === this.#stale.size > 0) return;
+    const isStale = this.#stale.size > 0;
+    if (isStale === wasStale) return;
     this.#options.onStale(cause);
     // A watch also fails when its kind is removed, and kinds may have come during an outage.
     this.#kindsMayHaveChanged.abort();

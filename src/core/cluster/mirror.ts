@@ -8,7 +8,6 @@ import type { ClusterReader, ObjectType } from './types.js';
 interface MirrorOptions {
   /** Absent or empty for all namespaces. */
   namespace?: string;
-  labelSelector?: string;
   /** A list that the caller has read already. Without one, every object is first reported as an upsert. */
   from?: { items: readonly KubeObject[]; resourceVersion: string };
   signal: AbortSignal;
@@ -18,8 +17,8 @@ interface MirrorOptions {
   onStale?(cause?: UserError): void;
 }
 
-/** A watch that ends sooner than this did not really work, however politely it ended. */
-const SETTLED_MS = 1000;
+/** A watch that ends sooner than this counts as a failure, even if it ended without an error. */
+const MIN_WATCH_MS = 1000;
 const MAX_PAUSE_MS = { transient: 5000, lasting: 30_000 };
 
 /**
@@ -59,7 +58,7 @@ class Mirror {
       let maxPauseMs = MAX_PAUSE_MS.transient;
       try {
         await this.#watch(this.#resourceVersion ?? (await this.#list()));
-        if (performance.now() - started > SETTLED_MS) failures = 0;
+        if (performance.now() - started > MIN_WATCH_MS) failures = 0;
       } catch (error) {
         if (signal.aborted) break;
         if (!(error instanceof UserError)) throw error;
@@ -74,8 +73,8 @@ class Mirror {
   }
 
   async #list(): Promise<string> {
-    const { namespace, labelSelector, signal, onUpsert, onDelete } = this.#options;
-    const list = await this.#reader.list(this.#type, { namespace, labelSelector, signal, retryMs: 0 });
+    const { namespace, signal, onUpsert, onDelete } = this.#options;
+    const list = await this.#reader.list(this.#type, { namespace, signal, retryMs: 0 });
     const before = this.#known;
     this.#known = new Map(list.items.map((object) => [keyIn(object), identityIn(object)]));
     for (const [key, identity] of before) {
@@ -90,9 +89,9 @@ class Mirror {
   }
 
   async #watch(resourceVersion: string): Promise<void> {
-    const { namespace, labelSelector, signal, onUpsert, onDelete } = this.#options;
+    const { namespace, signal, onUpsert, onDelete } = this.#options;
     const onOpen = (): void => this.#setStale(undefined);
-    const options = { namespace, labelSelector, signal, resourceVersion, retryMs: 0, onOpen };
+    const options = { namespace, signal, resourceVersion, retryMs: 0, onOpen };
     for await (const { type, object } of this.#reader.watch(this.#type, options)) {
       this.#resourceVersion = object.metadata.resourceVersion;
       if (type === 'DELETED') {

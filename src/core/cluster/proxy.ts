@@ -26,7 +26,8 @@ function exempts(exemption: string, { hostname, port, protocol }: URL): boolean 
   if (isIP(network)) return isInRange(host, network, prefix);
 
   const [, name, onlyPort] = /^\*?(.+?)(?::(\d+))?$/.exec(exemption) ?? [];
-  if (!name || (onlyPort && onlyPort !== (port || (protocol === 'https:' ? '443' : '80')))) return false;
+  const serverPort = port || (protocol === 'https:' ? '443' : '80');
+  if (!name || (onlyPort && onlyPort !== serverPort)) return false;
   return name.startsWith('.') ? hostname.endsWith(name) : `.${hostname}`.endsWith(`.${name}`);
 }
 

@@ -4,7 +4,7 @@ import type { ApiResource, Discovery } from './discovery.js';
 import { hasReason, refusal } from './errors.js';
 import { collectionPath, objectPath } from './paths.js';
 import { discover } from './read-discovery.js';
-import type { ApiRequest, Transport } from './transport.js';
+import type { Transport } from './transport.js';
 import type {
   CallOptions,
   ClusterReader,
@@ -17,8 +17,9 @@ import type {
 } from './types.js';
 
 const PAGE_SIZE = 500;
-/** Shorter than the silence that the transport bears, because not every API sends bookmarks. */
+/** Shorter than the transport's idle timeout, because not every API sends bookmarks. */
 const WATCH_SECONDS = 75;
+const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 interface Page {
   items: KubeObject[] | null;
@@ -75,12 +76,9 @@ export class Reader implements ClusterReader {
 
   async *watch(type: ObjectType | ApiResource, options: WatchOptions): AsyncGenerator<WatchEvent> {
     const resource = await this.#resourceOf(type, options);
-    const request = collectionRequest(resource, options, 'PartialObjectMetadata', {
-      watch: true,
-      resourceVersion: options.resourceVersion,
-      allowWatchBookmarks: true,
-      timeoutSeconds: WATCH_SECONDS,
-    });
+    const { namespace, resourceVersion, signal, retryMs } = options;
+    const query = { watch: true, resourceVersion, allowWatchBookmarks: true, timeoutSeconds: WATCH_SECONDS };
+    const request = { path: collectionPath(resource, namespace), query, signal, retryMs };
     type Line = WatchEvent | { type: 'ERROR'; object: unknown };
     for await (const line of this.#transport.stream<Line>(request, options.onOpen)) {
       if (line.type === 'ERROR')
@@ -98,34 +96,18 @@ export class Reader implements ClusterReader {
   }
 
   async #readPages(resource: ApiResource, options: ListOptions, limit?: number): Promise<ObjectList> {
+    const { namespace, labelSelector, fieldSelector, metadataOnly, signal, retryMs } = options;
+    const path = collectionPath(resource, namespace);
+    const accept = metadataOnly ? METADATA_ONLY : undefined;
     const items: KubeObject[] = [];
     let page: Page | undefined;
     do {
-      const query = { limit, continue: page?.metadata?.continue };
-      page = await this.#transport.json<Page>(
-        collectionRequest(resource, options, 'PartialObjectMetadataList', query),
-      );
+      const query = { labelSelector, fieldSelector, limit, continue: page?.metadata?.continue };
+      page = await this.#transport.json<Page>({ path, query, accept, signal, retryMs });
       for (const item of page.items ?? []) items.push(withType(item, resource));
     } while (page.metadata?.continue);
     return { items, resourceVersion: page.metadata?.resourceVersion ?? '' };
   }
-}
-
-function collectionRequest(
-  resource: ApiResource,
-  { namespace, labelSelector, fieldSelector, metadataOnly, signal, retryMs }: ListOptions,
-  metadataKind: string,
-  query: ApiRequest['query'],
-): ApiRequest {
-  return {
-    path: collectionPath(resource, namespace),
-    query: { labelSelector, fieldSelector, ...query },
-    accept: metadataOnly
-      ? `application/json;as=${metadataKind};g=meta.k8s.io;v=v1,application/json`
-      : undefined,
-    signal,
-    retryMs,
-  };
 }
 
 /** The items of a built-in list name no type, and metadata-only ones name a stand-in. */

@@ -41,7 +41,7 @@ export interface Snapshot {
 }
 
 const CONCURRENT_KINDS = 16;
-/** One sick API must not hold up the rest for long. */
+/** One failing API must not hold up the rest for long. */
 const RETRY_MS = 5000;
 
 /** Records of what happened and readings of the moment: numerous, short-lived, and used by nothing. */
@@ -95,11 +95,12 @@ async function readKind(
         signal,
         retryMs: RETRY_MS,
       });
-      reading.listings.push({ namespace, items: items.map(shown), resourceVersion });
+      reading.listings.push({ namespace, items: items.map(sanitised), resourceVersion });
     } catch (error) {
-      // With no reply, or with bad credentials, no other kind will fare better.
-      if (!(error instanceof ClusterError) || error.status === undefined || error.status === 401) throw error;
-      reading.gap = error.status === 403 ? 'forbidden' : 'unavailable';
+      const status = error instanceof ClusterError ? error.status : undefined;
+      // With no reply, or with bad credentials, every other kind would fail too.
+      if (status === undefined || status === 401) throw error;
+      reading.gap = status === 403 ? 'forbidden' : 'unavailable';
     }
   }
 
@@ -113,7 +114,7 @@ async function readKind(
 }
 
 /** A live object as it may be kept: no Secret values, and no field ownership, which is half its size. */
-export function shown(object: KubeObject): KubeObject {
+export function sanitised(object: KubeObject): KubeObject {
   const { managedFields: _managedFields, ...metadata } = object.metadata;
   return withoutSecrets({ ...object, metadata });
 }

@@ -107,8 +107,7 @@ export class Transport {
       for (const warning of response.headersDistinct.warning ?? []) request.onWarning?.(warningText(warning));
       return response;
     }
-    const text = await textOf(response);
-    const body = response.headers['content-type']?.includes('json') ? JSON.parse(text) : text;
+    const body = statusIn(await textOf(response));
     const retryAfterMs = Number(response.headers['retry-after']) * 1000 || undefined;
     throw refusal(this.#endpoint.context, status, body, retryAfterMs);
   }
@@ -147,6 +146,15 @@ export class Transport {
 function warningText(header: string): string {
   const text = header.replace(/^\d+ \S+ "|"$/g, '').replace(/\\(.)/g, '$1');
   return Buffer.from(text, 'latin1').toString();
+}
+
+/** A proxy may answer with any text, even under a JSON content type. Its HTTP status counts all the same. */
+function statusIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 async function textOf(response: IncomingMessage): Promise<string> {

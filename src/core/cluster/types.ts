@@ -44,7 +44,9 @@ export interface ObjectList {
   resourceVersion: string;
 }
 
-export interface WatchOptions extends ListOptions {
+export interface WatchOptions extends CallOptions {
+  /** Absent or empty for all namespaces. */
+  namespace?: string;
   resourceVersion: string;
   /** Called once the server has accepted the watch. */
   onOpen?: () => void;
@@ -93,7 +95,7 @@ export interface PatchOptions extends WriteOptions {
   subresource?: string;
 }
 
-export interface DeleteOptions extends Omit<WriteOptions, 'fieldManager' | 'onWarning'> {
+export interface DeleteOptions extends CallOptions, Pick<WriteOptions, 'beforeAttempt'> {
   /** The deletion fails with the reason `Conflict` unless the object still has these. */
   preconditions?: { uid?: string; resourceVersion?: string };
 }

@@ -58,13 +58,13 @@ export class Writer extends Reader implements Cluster {
   }
 
   async delete(ref: ObjectRef, options: DeleteOptions = {}): Promise<boolean> {
-    const { preconditions, dryRun, signal, retryMs, beforeAttempt } = options;
+    const { preconditions, signal, retryMs, beforeAttempt } = options;
     const discovery = await this.discover({ signal, retryMs });
     try {
       // An object outlives the API version that it was made with.
       const resource = discovery.find(ref) ?? discovery.preferred(groupOf(ref.apiVersion), ref.kind);
       const path = objectPath(resource ?? discovery.require(ref), ref.namespace || this.namespace, ref.name);
-      const body = { preconditions, propagationPolicy: 'Background', dryRun: dryRun ? ['All'] : undefined };
+      const body = { preconditions, propagationPolicy: 'Background' };
       await this.#transport.json({ method: 'DELETE', path, body, signal, retryMs, beforeAttempt });
       return true;
     } catch (error) {
@@ -86,7 +86,8 @@ export class Writer extends Reader implements Cluster {
   /** A real write waits briefly for an unknown kind, since this very run may just have defined it. */
   async #writableKind(type: ObjectType, { dryRun, signal, retryMs }: WriteOptions): Promise<ApiResource> {
     let discovery = await this.discover({ signal, retryMs });
-    for (let lookups = 0; !dryRun && !discovery.find(type) && lookups < NEW_KIND_LOOKUPS; lookups++) {
+    if (dryRun) return discovery.require(type);
+    for (let lookups = 0; lookups < NEW_KIND_LOOKUPS && !discovery.find(type); lookups++) {
       await pause(backoffMs(lookups), signal);
       discovery = await this.discover({ fresh: true, signal, retryMs });
     }

@@ -48,8 +48,10 @@ export class Baseline {
       events.push(eventOf('delete', row, time));
     };
 
-    for (const observation of observations)
-      (observation.isDeleted ? drop : keep)(rowOf(observation.node), observation.at);
+    for (const { node, isDeleted, at: time } of observations) {
+      if (isDeleted) drop(rowOf(node), time);
+      else keep(rowOf(node), time);
+    }
     const current = new Map(graph.nodes().map((node) => [rowOf(node).id, rowOf(node)]));
     for (const row of current.values()) keep(row, at);
     for (const row of this.#resources.values()) if (!current.has(row.id)) drop(row, at);
@@ -68,12 +70,8 @@ export class Baseline {
   /** Compares all of them, since a change to one object, such as a Namespace, can move edges between others. */
   #advanceEdges(graph: Graph): Pick<Batch, 'addedEdges' | 'removedEdges'> {
     const before = this.#edges;
-    const after = new Map(
-      graph
-        .edges()
-        .map(edgeRowOf)
-        .map((edge) => [edgeKey(edge), edge]),
-    );
+    const rows = graph.edges().map(edgeRowOf);
+    const after = new Map(rows.map((edge) => [edgeKey(edge), edge]));
     this.#edges = after;
     return { addedEdges: onlyIn(after, before), removedEdges: onlyIn(before, after) };
   }

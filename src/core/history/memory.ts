@@ -1,5 +1,6 @@
 import { Multimap } from '../graph/multimap.js';
 import { CREATES } from '../graph/store/edges.js';
+import { append } from '../objects/data.js';
 import { edgeKey } from './rows.js';
 import type {
   Batch,
@@ -9,8 +10,8 @@ import type {
   HistoryStore,
   NetChange,
   ResourceSummary,
-  Snapshot,
   StoredGraph,
+  StoredSnapshot,
   Traversal,
   Window,
 } from './types.js';
@@ -32,7 +33,7 @@ export class MemoryStore implements HistoryStore {
   readonly #edges = new Map<string, DatedEdge>();
   #pastEdges: Required<DatedEdge>[] = [];
   #events: ChangeEvent[] = [];
-  #snapshots: (Snapshot & { id: number })[] = [];
+  #snapshots: StoredSnapshot[] = [];
   #snapshotCount = 0;
   #writtenAt?: Date;
 
@@ -50,15 +51,19 @@ export class MemoryStore implements HistoryStore {
       this.#edges.delete(key);
     }
     for (const edge of addedEdges) this.#edges.set(edgeKey(edge), { edge, addedAt: at });
-    for (const event of events) this.#events.push(event);
+    append(this.#events, events);
     if (snapshot) this.#snapshots.unshift({ ...snapshot, id: ++this.#snapshotCount });
     if (!this.#writtenAt) this.since = at;
     this.#writtenAt = at;
-    for (const surplus of [
-      this.#events.at(-MAX_KEPT - 1)?.at,
-      this.#pastEdges.at(-MAX_KEPT - 1)?.removedAt,
-    ]) {
-      if (surplus) await this.prune(new Date(surplus.getTime() + 1));
+    await this.#trim();
+  }
+
+  /** Drops the past up to the newest entry that is over the limit, so that what is left has no holes. */
+  async #trim(): Promise<void> {
+    const lastSurplusEvent = this.#events.at(-MAX_KEPT - 1);
+    const lastSurplusEdge = this.#pastEdges.at(-MAX_KEPT - 1);
+    for (const time of [lastSurplusEvent?.at, lastSurplusEdge?.removedAt]) {
+      if (time) await this.prune(new Date(time.getTime() + 1));
     }
   }
 
@@ -72,23 +77,23 @@ export class MemoryStore implements HistoryStore {
   async changes({ from, to, namespace, cluster }: Window): Promise<NetChange[]> {
     const changes = new Map<string, NetChange>();
     for (const event of this.#events) {
-      const isHere =
-        (namespace ?? event.namespace) === event.namespace && (cluster ?? event.cluster) === event.cluster;
-      if (!isHere || event.at < from || event.at > to) continue;
+      if (namespace !== undefined && event.namespace !== namespace) continue;
+      if (cluster !== undefined && event.cluster !== cluster) continue;
+      if (event.at < from || event.at > to) continue;
       changes.set(event.id, { ...event, firstType: changes.get(event.id)?.firstType ?? event.type });
     }
     return [...changes.values()];
   }
 
-  async snapshots(): Promise<(Snapshot & { id: number })[]> {
+  async snapshots(): Promise<StoredSnapshot[]> {
     return [...this.#snapshots];
   }
 
   async dependents({ id: start, at, depth: limit, edgeTypes }: Traversal): Promise<Dependent[]> {
     const dependents = new Multimap<string>();
     for (const { edge, addedAt, removedAt } of [...this.#edges.values(), ...this.#pastEdges]) {
-      const stood = addedAt <= at && (removedAt === undefined || removedAt > at);
-      if (!stood || (edgeTypes.length > 0 && !edgeTypes.includes(edge.type))) continue;
+      const existed = addedAt <= at && (removedAt === undefined || removedAt > at);
+      if (!existed || (edgeTypes.length > 0 && !edgeTypes.includes(edge.type))) continue;
       if (edge.type === CREATES) dependents.add(edge.from, edge.to);
       else dependents.add(edge.to, edge.from);
     }

@@ -6,10 +6,10 @@ import { timeBefore } from './time.js';
 import type { HistoryStore, Snapshot } from './types.js';
 
 const HOUR_MS = 3_600_000;
-/** While the store is away. Later changes are then recorded by their outcome alone. */
+/** Buffered while the store is down. Later changes are then recorded by their outcome alone. */
 const MAX_OBSERVATIONS = 50_000;
-/** Comparing the graph holds up requests, so a large one is compared less often. */
-const PAUSE_PER_COMPARE_MS = 30;
+/** Comparing the graph blocks requests, so the next comparison waits this many times as long as the last took. */
+const PAUSE_FACTOR = 30;
 const MAX_PAUSE_MS = 30_000;
 
 export interface RecorderOptions {
@@ -88,7 +88,7 @@ export class Recorder {
 
   #schedule(): void {
     if (this.#isStopped) return;
-    const pauseMs = Math.min(this.#compareMs * PAUSE_PER_COMPARE_MS, MAX_PAUSE_MS);
+    const pauseMs = Math.min(this.#compareMs * PAUSE_FACTOR, MAX_PAUSE_MS);
     const delayMs = Math.max(this.#options.intervalMs ?? 1000, pauseMs);
     this.#compareMs = 0;
     this.#timer = setTimeout(() => void this.flush().then(() => this.#schedule()), delayMs);

@@ -36,6 +36,10 @@ export interface Snapshot {
   durationMs: number;
 }
 
+export interface StoredSnapshot extends Snapshot {
+  id: number;
+}
+
 export interface StoredGraph {
   resources: ResourceSummary[];
   edges: EdgeRow[];
@@ -95,7 +99,7 @@ export interface HistoryStore {
   /** One entry per object, in no promised order. Both ends of the window are in it. */
   changes(window: Window): Promise<NetChange[]>;
   /** The newest first. */
-  snapshots(): Promise<(Snapshot & { id: number })[]>;
+  snapshots(): Promise<StoredSnapshot[]>;
   /** What depended on an object at a time, each at its least depth, in no promised order. */
   dependents(traversal: Traversal): Promise<Dependent[]>;
   close(): Promise<void>;

@@ -40,7 +40,7 @@ export async function readBundle(bytes: Buffer, file: string): Promise<Bundle> {
   };
 }
 
-/** A bundle that lists no sources, or comes without them, is taken at its word. */
+/** A bundle that lists no sources, or comes without them, is assumed to be current. */
 export function isOutdated({ sources }: Bundle, source: Buffer | undefined): boolean {
   return source !== undefined && sources.length > 0 && !sources.includes(sha256(source));
 }

@@ -24,12 +24,13 @@ export async function loadPack(source: string, cwd: string, trust: Trust = {}): 
   const rules: Rule[] = [];
   for (const module of modules) {
     const wasm = await collectProblems(problems, () => codeOf(module, files, bundle, problems));
+    // Every other module would only repeat this problem.
     if (problems.at(-1)?.code === 'pack/program-missing') break;
     if (!wasm) continue;
     const { entrypoint, match: { group = '', kind = '' } = {} } = module;
-    const names = { name: `${name}/${module.name}`, file: files.nameOf(module.file) };
     rules.push({
-      ...names,
+      name: `${name}/${module.name}`,
+      file: files.nameOf(module.file),
       match: { group, kind },
       entrypoint,
       wasm,

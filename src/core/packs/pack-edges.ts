@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { qualifiedId } from '../graph/ids.js';
 import type { Graph } from '../graph/store/graph.js';
 import type { ExtraEdge, GraphNode } from '../graph/types.js';
+import { append } from '../objects/data.js';
 import type { Problem } from '../objects/errors.js';
 import { edgesIn, inputFor, matches } from './contract.js';
 import { Sandbox } from './sandbox.js';
@@ -78,13 +79,14 @@ export class PackEdges {
       const outcomes = await this.#sandbox.run(rule, matched.map(inputFor));
       for (const [index, outcome] of outcomes.entries()) {
         const node = matched[index] as GraphNode;
-        const result = results.get(node) ?? { node, edges: [], failures: new Map() };
+        const result: Derived = results.get(node) ?? { node, edges: [], failures: new Map() };
         const { edges, failure } = edgesIn(outcome, node);
         if (failure !== undefined) result.failures.set(rule, failure);
-        results.set(node, { ...result, edges: [...result.edges, ...edges] });
+        append(result.edges, edges);
+        results.set(node, result);
       }
     }
-    // An object that changed while the rules ran has its turn still to come.
+    // An object that changed while the rules ran is derived again in the next round.
     for (const result of results.values()) if (this.#isCurrent(result.node)) this.#apply(result);
     const failed = [...this.#derived.values()].filter(({ failures }) => failures.size > 0);
     this.#warnings = this.#rules.flatMap((rule) => warningFor(rule, failed) ?? []);

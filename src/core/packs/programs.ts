@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { type ExecFileException, execFile } from 'node:child_process';
 import { UserError } from '../objects/errors.js';
 import { describeBytes } from '../objects/limits.js';
 import { MAX_PACK_BYTES } from './layout.js';
@@ -26,15 +26,20 @@ export function runProgram(
   const limits = { timeout: TIMEOUT_SECONDS * 1000, maxBuffer: MAX_PACK_BYTES };
   return new Promise((resolve, reject) => {
     execFile(program, args, { cwd, encoding: 'buffer', ...limits }, (error, stdout, stderr) => {
-      if (!error) resolve(stdout);
-      else if (error.code === 'ENOENT') reject(notInstalled(program));
-      else if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
-        reject(explain(`${program} gave more than ${describeBytes(MAX_PACK_BYTES)}`));
-      else if (error.killed) reject(explain(`${program} did not finish in ${TIMEOUT_SECONDS} s`));
-      // `opa build` complains on standard output.
-      else reject(explain(String(program === 'opa' ? stdout : stderr).trim() || error.message));
+      if (!error) return resolve(stdout);
+      if (error.code === 'ENOENT') return reject(notInstalled(program));
+      // `opa build` writes its errors to standard output.
+      const output = String(program === 'opa' ? stdout : stderr).trim();
+      reject(explain(exceededLimit(program, error) ?? (output || error.message)));
     });
   });
+}
+
+function exceededLimit(program: string, { code, killed }: ExecFileException): string | undefined {
+  if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
+    return `${program} gave more than ${describeBytes(MAX_PACK_BYTES)}`;
+  }
+  return killed ? `${program} did not finish in ${TIMEOUT_SECONDS} s` : undefined;
 }
 
 function notInstalled(program: keyof typeof PROGRAMS): UserError {

@@ -52,10 +52,8 @@ function layersIn(manifest: Buffer, address: string): Layer[] {
     return { digest: stringAt(layer, ['digest']) ?? 'none', size, title, isArchive };
   });
   if (layers.length > MAX_LAYERS) throw refusal(address, `has more than ${MAX_LAYERS} layers`);
-  checkSize(
-    address,
-    layers.reduce((total, { size }) => total + size, 0),
-  );
+  const declaredSize = layers.reduce((total, { size }) => total + size, 0);
+  checkSize(address, declaredSize);
   return layers;
 }
 

@@ -10,7 +10,7 @@ const ADDRESS =
   /^(?<repository>[a-z0-9][a-z0-9.:-]*(?:\/[a-z0-9][\w.-]*)+)(?::(?<tag>\w[\w.-]*))?(?:@(?<digest>sha256:[0-9a-f]{64}))?$/;
 const LOOPBACK = /^(localhost|127\.0\.0\.1)[:/]/;
 
-/** One artifact in an OCI registry. oras and cosign do the talking, with the user's `docker login`. */
+/** One artifact in an OCI registry. oras and cosign make the requests, with the user's `docker login`. */
 export class Artifact {
   /** As the user gave it. */
   readonly address: string;

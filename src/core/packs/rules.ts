@@ -44,8 +44,6 @@ export async function loadRules(sources: readonly string[], options: RulesOption
 export async function addPackEdges(graph: Graph, packs: readonly Pack[]): Promise<PackEdges | undefined> {
   if (packs.length === 0) return undefined;
   const { PackEdges } = await import('./pack-edges.js');
-  return PackEdges.addTo(
-    graph,
-    packs.flatMap(({ rules }) => rules),
-  );
+  const rules = packs.flatMap((pack) => pack.rules);
+  return PackEdges.addTo(graph, rules);
 }

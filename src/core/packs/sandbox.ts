@@ -24,18 +24,18 @@ export class Sandbox {
       const key = sha256(rule.digest + input);
       return { input, key, outcome: this.#cache.get(key) };
     });
-    const fresh = jobs.filter(({ outcome }) => !outcome);
-    if (fresh.length > 0) {
+    const uncached = jobs.filter(({ outcome }) => !outcome);
+    if (uncached.length > 0) {
       const { digest, wasm, entrypoint } = rule;
       const outcomes = await this.#send({
         digest,
         wasm,
         entrypoint,
-        inputs: fresh.map(({ input }) => input),
+        inputs: uncached.map(({ input }) => input),
       });
-      for (const [index, job] of fresh.entries()) {
+      for (const [index, job] of uncached.entries()) {
         job.outcome = outcomes[index];
-        // A failure may have had a passing cause.
+        // A failure may be transient.
         if (job.outcome && 'value' in job.outcome) this.#cache.set(job.key, job.outcome);
       }
     }

@@ -9,9 +9,9 @@ import type { Served } from '../served.js';
 import {
   clusterQuery,
   idFor,
-  known,
   nodesIn,
   OBJECT_PATH,
+  requireId,
   resourceAt,
   type Scope,
   scopeQuery,
@@ -62,6 +62,27 @@ export function cyclesIn(served: Served, scope: Scope): z.output<typeof schemas.
     }));
 }
 
+interface ListDefinition<Item> {
+  path: string;
+  summary: string;
+  field: string;
+  schema: z.ZodType<Item[]>;
+  find(served: Served, scope: Scope): Item[];
+}
+
+/** A route that answers with a list under `field`, and its `count`. */
+function listRoute<Item>({ field, schema, find, ...description }: ListDefinition<Item>): Route {
+  return route({
+    ...description,
+    query: scopeQuery,
+    reply: z.object({ [field]: schema, count: schemas.count }) as z.ZodType<object>,
+    handle({ served }, scope) {
+      const items = find(served, scope);
+      return { [field]: items, count: items.length };
+    },
+  });
+}
+
 export const analysisRoutes: Route[] = [
   route({
     path: `/blast-radius/${OBJECT_PATH}`,
@@ -75,53 +96,40 @@ export const analysisRoutes: Route[] = [
     }),
     handle({ served, path: parts }, { cluster, max_depth: maxDepth, edge_types, include_source }) {
       const { graph } = served;
-      const source = known(graph, idFor(served, { ...parts, cluster }));
+      const source = requireId(graph, idFor(served, { ...parts, cluster }));
       const edgeTypes = resolveEdgeTypes(graph, edge_types);
       const start = include_source ? [{ id: source, depth: 0, path: [source] }] : [];
-      const affected = [...start, ...impactOf(graph, source, { depth: maxDepth, edgeTypes })].map(
-        ({ id, depth, path }) => ({ ...resourceAt(graph, id), depth, path }),
-      );
+      const reached = [...start, ...impactOf(graph, source, { depth: maxDepth, edgeTypes })];
+      const affected = reached.map(({ id, depth, path }) => ({ ...resourceAt(graph, id), depth, path }));
       return { source: resourceAt(graph, source), affected, count: affected.length, maxDepth };
     },
   }),
-  route({
+  listRoute({
     path: '/findings',
     summary: 'Broken references, as `keelson graph check` finds them.',
-    query: scopeQuery,
-    reply: z.object({ findings: schemas.findings, count: schemas.count }),
-    handle({ served }, scope) {
-      const findings = findingsIn(served, scope);
-      return { findings, count: findings.length };
-    },
+    field: 'findings',
+    schema: schemas.findings,
+    find: findingsIn,
   }),
-  route({
+  listRoute({
     path: '/unused',
     summary: 'Objects that are there to be used, and that nothing uses.',
-    query: scopeQuery,
-    reply: z.object({ unused: schemas.resources, count: schemas.count }),
-    handle({ served }, scope) {
-      const unused = findUnused(served.graph, nodesIn(served, scope)).map(resourceOf);
-      return { unused, count: unused.length };
-    },
+    field: 'unused',
+    schema: schemas.resources,
+    find: (served, scope) => findUnused(served.graph, nodesIn(served, scope)).map(resourceOf),
   }),
-  route({
+  listRoute({
     path: '/orphans',
     summary: 'Pods with no owner, and lesser objects that no edge leads to.',
-    query: scopeQuery,
-    reply: z.object({ reports: schemas.orphans, count: schemas.count }),
-    handle({ served }, scope) {
-      const reports = orphansIn(served, scope);
-      return { reports, count: reports.length };
-    },
+    field: 'reports',
+    schema: schemas.orphans,
+    find: orphansIn,
   }),
-  route({
+  listRoute({
     path: '/cycles',
     summary: 'Groups of objects that depend on each other.',
-    query: scopeQuery,
-    reply: z.object({ cycles: schemas.cycles, count: schemas.count }),
-    handle({ served }, scope) {
-      const cycles = cyclesIn(served, scope);
-      return { cycles, count: cycles.length };
-    },
+    field: 'cycles',
+    schema: schemas.cycles,
+    find: cyclesIn,
   }),
 ];

@@ -9,20 +9,20 @@ function section(title: string, rows: readonly (string | number | undefined)[][]
   return html`<h2>${title}</h2>${rows.length > 0 ? html`<table>${lines}</table>` : html`<p>None.</p>`}`;
 }
 
-export function pageOf(shown: Report): Markup {
-  const title = `Diagnosis of ${shown.scope.namespace ?? 'all namespaces'}`;
-  const findings = shown.findings.map(({ severity, holder, message }) => [severity, holder, message]);
-  const violations = shown.policyViolations.map(({ policy, resource, message }) => [
+export function pageOf(report: Report): Markup {
+  const title = `Diagnosis of ${report.scope.namespace ?? 'all namespaces'}`;
+  const findings = report.findings.map(({ severity, holder, message }) => [severity, holder, message]);
+  const violations = report.policyViolations.map(({ policy, resource, message }) => [
     resource,
     policy,
     message,
   ]);
-  const radii = shown.topBlastRadius.map(({ resource, affected }) => [resource.id, affected]);
-  const cycles = shown.cycles.map(({ members, category }) => [
+  const radii = report.topBlastRadius.map(({ resource, affected }) => [resource.id, affected]);
+  const cycles = report.cycles.map(({ members, category }) => [
     members.map(({ id }) => id).join(', '),
     category,
   ]);
-  const orphans = shown.orphans.map(({ resource, reason }) => [resource.id, reason]);
+  const orphans = report.orphans.map(({ resource, reason }) => [resource.id, reason]);
   return html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -33,7 +33,7 @@ export function pageOf(shown: Report): Markup {
   td { border-top: 1px solid #8886; padding: 0.25rem 1.5rem 0.25rem 0; vertical-align: top }
 </style>
 <h1>${title}</h1>
-<p>${shown.resourceCount} objects and ${shown.edgeCount} edges at ${shown.generatedAt}.</p>
+<p>${report.resourceCount} objects and ${report.edgeCount} edges at ${report.generatedAt}.</p>
 ${section('Broken references', findings)}
 ${section('Policy violations', violations)}
 ${section('Largest blast radii', radii)}

@@ -63,12 +63,12 @@ export function idFor(served: Served, parts: Scope & { kind?: string; name?: str
 }
 
 /** The id of an object that is in the graph, or that something in the graph refers to. */
-export function known(graph: Graph, id: string): string {
+export function requireId(graph: Graph, id: string): string {
   if (graph.node(id) || graph.incoming(id).length > 0) return id;
   throw new HttpError('not_found', `There is no ${id}, and nothing refers to it.`);
 }
 
-export function existing(graph: Graph, id: string): GraphNode {
+export function requireNode(graph: Graph, id: string): GraphNode {
   const node = graph.node(id);
   if (node) return node;
   throw new HttpError('not_found', `There is no ${id}.`);

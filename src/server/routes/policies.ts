@@ -5,22 +5,20 @@ import {
   findConstraints,
   isViolation,
 } from '../../core/graph/analyses/constraints.js';
+import type { Graph } from '../../core/graph/store/graph.js';
 import { type Resource, resourceOf } from '../../core/graph/views/listing.js';
 import { HttpError } from '../errors.js';
 import * as schemas from '../schemas.js';
-import { clusterQuery, existing, idFor, nodesIn, resourceAt, type Scope, scopeQuery } from './locate.js';
+import { clusterQuery, idFor, nodesIn, requireNode, resourceAt, type Scope, scopeQuery } from './locate.js';
 import { type Route, type RouteRequest, route } from './route.js';
 
 function networkPolicyOf({ served, path }: RouteRequest, scope: Scope): Resource {
-  return resourceOf(existing(served.graph, idFor(served, { ...path, ...scope, kind: 'NetworkPolicy' })));
+  return resourceOf(requireNode(served.graph, idFor(served, { ...path, ...scope, kind: 'NetworkPolicy' })));
 }
 
-function targetsOf(
-  { served: { graph } }: RouteRequest,
-  { id }: Resource,
-  type: string,
-): z.output<typeof schemas.resources> {
-  return graph.outgoing(id).flatMap((edge) => (edge.type === type ? resourceAt(graph, edge.to) : []));
+function targetsOf(graph: Graph, { id }: Resource, type: string): z.output<typeof schemas.resources> {
+  const edges = graph.outgoing(id).filter((edge) => edge.type === type);
+  return edges.map(({ to }) => resourceAt(graph, to));
 }
 
 export const policyRoutes: Route[] = [
@@ -31,7 +29,7 @@ export const policyRoutes: Route[] = [
     reply: z.object({ networkPolicy: schemas.resource, selected: schemas.resources, count: schemas.count }),
     handle(request, scope) {
       const networkPolicy = networkPolicyOf(request, scope);
-      const selected = targetsOf(request, networkPolicy, 'SELECTS_NP');
+      const selected = targetsOf(request.served.graph, networkPolicy, 'SELECTS_NP');
       return { networkPolicy, selected, count: selected.length };
     },
   }),
@@ -48,8 +46,8 @@ export const policyRoutes: Route[] = [
       const networkPolicy = networkPolicyOf(request, scope);
       return {
         networkPolicy,
-        allowFrom: targetsOf(request, networkPolicy, 'ALLOWS_FROM'),
-        allowTo: targetsOf(request, networkPolicy, 'ALLOWS_TO'),
+        allowFrom: targetsOf(request.served.graph, networkPolicy, 'ALLOWS_FROM'),
+        allowTo: targetsOf(request.served.graph, networkPolicy, 'ALLOWS_TO'),
       };
     },
   }),
@@ -68,7 +66,7 @@ export const policyRoutes: Route[] = [
     ),
     handle({ served }, { engine: wanted, ...scope }) {
       const constraints = findConstraints(nodesIn(served, scope)).filter(
-        ({ engine }) => (wanted ?? engine) === engine,
+        ({ engine }) => wanted === undefined || engine === wanted,
       );
       return constraints.map((constraint) => {
         const { id, name, kind } = constraint.node;
@@ -95,7 +93,7 @@ export const policyRoutes: Route[] = [
     }),
     handle({ served, path: { name } }, { kind, ...scope }) {
       const named = nodesIn(served, scope).filter(
-        (node) => node.name === name && (kind ?? node.kind) === node.kind,
+        (node) => node.name === name && (kind === undefined || node.kind === kind),
       );
       const [constraint, other] = findConstraints(named).map(({ node }) => node);
       if (!constraint) throw new HttpError('not_found', `There is no constraint "${name}".`);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { accessOf } from '../../core/graph/analyses/access.js';
 import type { Graph } from '../../core/graph/store/graph.js';
 import * as schemas from '../schemas.js';
-import { addressOf, clusterQuery, idFor, known } from './locate.js';
+import { addressOf, clusterQuery, idFor, requireId } from './locate.js';
 import { type Route, route } from './route.js';
 
 const reference = z.object({ kind: z.string(), namespace: z.string().optional(), name: z.string() });
@@ -22,9 +22,9 @@ function referenceTo(graph: Graph, id: string): z.output<typeof reference> {
   return { kind, namespace: namespace || undefined, name };
 }
 
-function subjectsRoute(kind: 'Role' | 'ClusterRole', pattern: string): Route {
+function subjectsRoute(kind: 'Role' | 'ClusterRole', routePath: string): Route {
   return route({
-    path: pattern,
+    path: routePath,
     summary: `Who holds a ${kind}.`,
     query: clusterQuery,
     reply: z.object({
@@ -33,7 +33,7 @@ function subjectsRoute(kind: 'Role' | 'ClusterRole', pattern: string): Route {
     }),
     handle({ served, path }, scope) {
       const { graph } = served;
-      const id = known(graph, idFor(served, { ...path, ...scope, kind }));
+      const id = requireId(graph, idFor(served, { ...path, ...scope, kind }));
       const bindings = accessOf(graph, id).grants.map(({ binding, subjects }) => ({
         binding: referenceTo(graph, binding),
         subjects: subjects.map((subject) => referenceTo(graph, subject)),
@@ -54,7 +54,7 @@ export const rbacRoutes: Route[] = [
     }),
     handle({ served, path }, scope) {
       const { graph } = served;
-      const id = known(graph, idFor(served, { ...path, ...scope, kind: 'ServiceAccount' }));
+      const id = requireId(graph, idFor(served, { ...path, ...scope, kind: 'ServiceAccount' }));
       const bindings = accessOf(graph, id).grants.map(({ binding, role, rules }) => {
         return { binding: referenceTo(graph, binding), role: referenceTo(graph, role), rules };
       });

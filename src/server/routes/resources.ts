@@ -4,7 +4,7 @@ import { countLabels } from '../../core/graph/analyses/label-counts.js';
 import { findOrphans } from '../../core/graph/analyses/orphans.js';
 import { listedEdge, resourceOf } from '../../core/graph/views/listing.js';
 import * as schemas from '../schemas.js';
-import { clusterQuery, existing, idFor, known, nodesIn, OBJECT_PATH, scopeQuery } from './locate.js';
+import { clusterQuery, idFor, nodesIn, OBJECT_PATH, requireId, requireNode, scopeQuery } from './locate.js';
 import { type Route, type RouteRequest, route } from './route.js';
 
 const MAX_MATCHES = 200;
@@ -25,7 +25,7 @@ const detail = z.object({
 
 function detailOf({ served, api }: RouteRequest, id: string): z.output<typeof detail> {
   const { graph } = served;
-  const node = existing(graph, id);
+  const node = requireNode(graph, id);
   const neighbours = {
     resource: resourceOf(node),
     incoming: graph.incoming(id).map(listedEdge),
@@ -64,7 +64,7 @@ export const resourceRoutes: Route[] = [
       query: clusterQuery,
       reply: schemas.edges,
       handle({ served, path }, scope) {
-        const id = known(served.graph, idFor(served, { ...path, ...scope }));
+        const id = requireId(served.graph, idFor(served, { ...path, ...scope }));
         return served.graph[direction](id).map(listedEdge);
       },
     }),

@@ -9,7 +9,7 @@ import { LEVELS } from '../../core/graph/views/view.js';
 import { draw } from '../draw.js';
 import { HttpError } from '../errors.js';
 import * as schemas from '../schemas.js';
-import { filterFor, idFor, known, scopeQuery } from './locate.js';
+import { filterFor, idFor, requireId, scopeQuery } from './locate.js';
 import { Reply, type Route, route } from './route.js';
 
 const LABEL_PREFIX = 'label.';
@@ -44,7 +44,7 @@ export const viewRoutes: Route[] = [
         if (!parts.namespace) throw new HttpError('invalid_argument', 'namespace is required at this level.');
         return namespaceView(graph, { ...filterFor(served, parts), labels });
       }
-      const root = known(graph, id ?? idFor(served, parts));
+      const root = requireId(graph, id ?? idFor(served, parts));
       return level === 'workload' ? workloadView(graph, root) : resourceView(graph, root);
     },
   }),

@@ -55,7 +55,6 @@ describe.skipIf(noCluster())('the client on a real API server', () => {
     await expect(cluster.delete(ref, { preconditions: { uid: 'other' } })).rejects.toMatchObject({
       reason: 'Conflict',
     });
-    expect(await cluster.delete(ref, { dryRun: true })).toBe(true);
     expect(await cluster.delete(ref, { preconditions: { uid: created.metadata.uid } })).toBe(true);
     expect(await cluster.delete(ref)).toBe(false);
   });

@@ -1,4 +1,5 @@
 import { uniqueName } from '../../support/cluster.js';
+import { crd } from '../../support/crd.js';
 
 export function configMap(namespace: string, name: string, data: Record<string, unknown> = {}) {
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace }, data };
@@ -22,18 +23,7 @@ export function deployment(namespace: string, name: string, container: object = 
 /** The definition of a kind Widget in a group of its own, and one such object. */
 export function widgets(namespace: string) {
   const group = `${uniqueName('widgets')}.example.com`;
-  const schema = { openAPIV3Schema: { type: 'object' } };
-  const definition = {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `widgets.${group}` },
-    spec: {
-      group,
-      scope: 'Namespaced',
-      names: { kind: 'Widget', plural: 'widgets' },
-      versions: [{ name: 'v1', served: true, storage: true, schema }],
-    },
-  };
+  const definition = crd(group, 'Widget');
   const widget = { apiVersion: `${group}/v1`, kind: 'Widget', metadata: { name: 'knob', namespace } };
   return { group, definition, widget };
 }

@@ -37,6 +37,14 @@ test("gives up with the server's own words", async () => {
   await expect(reading).rejects.toMatchObject({ code: 'cluster/unavailable', message: 'etcd is full.' });
 });
 
+test('goes by the status of an error whose body is not the JSON that it claims to be', async () => {
+  const stub = await stubServer((_, response) => {
+    if (stub.requests.length === 1) response.writeHead(502, { 'content-type': 'application/json' }).end();
+    else reply(response, 200, { major: '1' });
+  });
+  expect(await (await connectReader(stub)).document('/version')).toEqual({ major: '1' });
+});
+
 test('does not retry a refusal', async () => {
   const stub = await stubServer((_, response) => response.writeHead(403).end('<h1>No</h1>'));
   await expect((await connectReader(stub)).document('/version')).rejects.toMatchObject({

@@ -1,24 +1,10 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { history, status } from '../../../src/core/deliver/status.js';
 import { kubeconfigFile, noCluster, TestCluster, uniqueName } from '../../support/cluster.js';
+import { crd } from '../../support/crd.js';
 import { actionsOf, claim, configMap, deployment, handled, TestApp } from './support.js';
 
 const namespace = (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
-
-function widgets(group) {
-  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-  return {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `widgets.${group}` },
-    spec: {
-      group,
-      scope: 'Namespaced',
-      names: { kind: 'Widget', plural: 'widgets' },
-      versions: [{ name: 'v1', served: true, storage: true, schema }],
-    },
-  };
-}
 
 describe.skipIf(noCluster())('pruning', () => {
   test('A, B, A keeps the UID of every object that both have', async () => {
@@ -47,18 +33,8 @@ describe.skipIf(noCluster())('pruning', () => {
     const app = await TestApp.create();
     await app.up([configMap('old')]);
     // Each passes the dry run alone, but only one can have the port.
-    const taken = (
-      await app.cluster.kubectl([
-        '-n',
-        app.namespace,
-        'create',
-        'service',
-        'nodeport',
-        'probe',
-        '--tcp=80',
-        '-o=json',
-      ])
-    ).json;
+    const probe = `create service nodeport probe --tcp=80 -n ${app.namespace} -o=json`;
+    const { json: taken } = await app.cluster.kubectl(probe.split(' '));
     await app.api.delete(app.ref(taken));
     const spec = { type: 'NodePort', ports: [{ port: 80, nodePort: taken.spec.ports[0].nodePort }] };
     const rivals = ['one', 'two'].map((name) => ({
@@ -183,7 +159,7 @@ describe.skipIf(noCluster())('pruning', () => {
     const app = await TestApp.create({ namespace: name });
     const group = `${name}.example.com`;
     const widget = { apiVersion: `${group}/v1`, kind: 'Widget', metadata: { name: 'w' } };
-    const protectedObjects = [claim('data'), widgets(group), namespace(name)];
+    const protectedObjects = [claim('data'), crd(group, 'Widget'), namespace(name)];
     onTestFinished(() => Promise.all(protectedObjects.map((object) => app.api.delete(app.ref(object)))));
     await app.up([widget, ...protectedObjects]);
 

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { keelson } from '../../support/cli.js';
 import { eventually, noCluster, TestCluster } from '../../support/cluster.js';
+import { crd } from '../../support/crd.js';
 import { tempFolder, writeFiles } from '../../support/files.js';
 import { missing } from '../../support/programs.js';
 import { configMap, within } from '../deliver/support.js';
@@ -10,25 +11,6 @@ import { packEnv, packOf, USES } from './support.js';
 const GROUP = 'packs.example.com';
 const MATCH = { group: GROUP, kind: 'Gizmo' };
 
-const DEFINITION = {
-  apiVersion: 'apiextensions.k8s.io/v1',
-  kind: 'CustomResourceDefinition',
-  metadata: { name: `gizmos.${GROUP}` },
-  spec: {
-    group: GROUP,
-    scope: 'Namespaced',
-    names: { kind: 'Gizmo', plural: 'gizmos' },
-    versions: [
-      {
-        name: 'v1',
-        served: true,
-        storage: true,
-        schema: { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } },
-      },
-    ],
-  },
-};
-
 function gizmo(name: string, spec: object) {
   return { apiVersion: `${GROUP}/v1`, kind: 'Gizmo', metadata: { name }, spec };
 }
@@ -36,7 +18,7 @@ function gizmo(name: string, spec: object) {
 describe.skipIf(noCluster() || missing('opa'))('a pack in a plan', () => {
   const cluster = new TestCluster();
   beforeAll(async () => {
-    await cluster.apply(DEFINITION);
+    await cluster.apply(crd(GROUP, 'Gizmo'));
     await eventually(async () =>
       (await cluster.connect()).list({ apiVersion: `${GROUP}/v1`, kind: 'Gizmo' }),
     );

@@ -350,9 +350,3 @@ test.skipIf(missing('opa', 'tmux'))(
     await tmux.sees(/ConfigMap\/new.*USES/);
   },
 );
-
-test('piped objects are never taken for an id', async () => {
-  const { code, stderr } = await keelson(['graph', 'impact', '-f', '-'], { stdin: widget('a') });
-  expect(code).toBe(2);
-  expect(stderr).toMatch(/Missing 1 required arg/);
-});

@@ -47,8 +47,8 @@ export function healthOf(object: KubeObject): Health {
   if (object.metadata.deletionTimestamp) return { state: 'terminating', message: 'being deleted' };
   const type = `${groupOf(object.apiVersion)}/${object.kind}`;
   const generation = countAt(object, 'metadata', 'generation') ?? 0;
-  const observed =
-    countAt(object, 'status', 'observedGeneration') ?? (WORKLOAD_RULES.has(type) ? 0 : generation);
+  const ifUnreported = WORKLOAD_RULES.has(type) ? 0 : generation;
+  const observed = countAt(object, 'status', 'observedGeneration') ?? ifUnreported;
   if (observed < generation) return AWAITING_CONTROLLER;
   return (RULES.get(type) ?? conventionalHealth)(object);
 }

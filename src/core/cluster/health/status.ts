@@ -2,7 +2,7 @@ import { listAt, stringAt, valueAt } from '../../objects/data.js';
 import type { KubeObject } from '../../objects/object.js';
 
 export interface Health {
-  /** `failed` will not mend without a change; `progressing` may. */
+  /** `failed` will not recover without a change; `progressing` may. */
   readonly state: 'healthy' | 'progressing' | 'failed' | 'terminating';
   /** One line, such as `1 of 3 replicas ready`. Empty where there is nothing to add. */
   readonly message: string;

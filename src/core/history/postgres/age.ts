@@ -129,13 +129,13 @@ export class AgeMirror {
     for (const key of keys) ageIds.delete(key);
   }
 
-  /** The table of the label for a kind or an edge type. A label is a plain word, and of one sort only. */
+  /** The table of the label for a kind or an edge type. A label is a plain word, and never for both vertices and edges. */
   async #tableFor(name: string, kind: LabelKind): Promise<string> {
     let label = name
       .replace(/\W/g, '_')
       .replace(/^(?![A-Za-z])/, 'X')
       .slice(0, MAX_LABEL_LENGTH);
-    while ((this.#labels.get(label) ?? kind) !== kind) label += '_';
+    while (this.#labels.has(label) && this.#labels.get(label) !== kind) label += '_';
     if (!this.#labels.has(label)) {
       await this.#client.query(`SELECT create_${kind}label($1, $2)`, [GRAPH, label]);
       this.#labels.set(label, kind);

@@ -8,8 +8,8 @@ import type {
   HistoryStore,
   NetChange,
   ResourceSummary,
-  Snapshot,
   StoredGraph,
+  StoredSnapshot,
   Traversal,
   Window,
 } from '../types.js';
@@ -110,7 +110,7 @@ export class PostgresStore implements HistoryStore {
     return this.#query(CHANGES, [from, to, namespace, cluster]);
   }
 
-  snapshots(): Promise<(Snapshot & { id: number })[]> {
+  snapshots(): Promise<StoredSnapshot[]> {
     return this.#query(SNAPSHOTS);
   }
 
@@ -141,7 +141,8 @@ async function select<Row extends QueryResultRow>(
   values?: unknown[],
 ): Promise<Row[]> {
   const { rows } = await client.query<Row>(text, values);
-  return rows.map(
-    (row) => Object.fromEntries(Object.entries(row).filter(([, value]) => value !== null)) as Row,
-  );
+  return rows.map((row) => {
+    const present = Object.entries(row).filter(([, value]) => value !== null);
+    return Object.fromEntries(present) as Row;
+  });
 }
