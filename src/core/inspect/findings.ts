@@ -15,20 +15,23 @@ import { danglingEdges } from '../packs/findings.js';
 import { buildGraph, type OpenGraph } from './open.js';
 
 /**
- * Every finding. With sources laid over a cluster, the question is what they would
- * break, so faults that other objects of the cluster already have are left out.
+ * Every finding. With sources laid over a cluster, the question is what they would break, so
+ * faults that other objects of the cluster already have are left out.
  */
 export function checkOpenGraph(opened: OpenGraph, options: CheckOptions = {}): CheckResult {
   const { graph, inputs } = opened;
-  const { findings: checked, summary } = checkGraph(graph, options);
-  const findings = [...checked, ...packFindings(opened, checked, options.holders)].sort(byPlace);
-  if (!inputs.sources) return { findings, summary };
-  const isLive = ({ holder }: Finding): boolean => graph.node(holder)?.live === true;
-  const own = findings.filter((finding) => !isLive(finding));
-  const brought = broughtBySources(opened, findings.filter(isLive), options);
   const { holders = graph.nodes() } = options;
-  const all = [...own, ...brought, ...duplicateFindings(opened, holders), ...objectFindings(graph, holders)];
-  return { findings: all.sort(byPlace), summary };
+  const { findings: checked, summary } = checkGraph(graph, { ...options, holders });
+  const references = [...checked, ...packFindings(opened, checked, holders)];
+  if (!inputs.sources) return { findings: references.sort(byPlace), summary };
+  const isLive = ({ holder }: Finding): boolean => graph.node(holder)?.live === true;
+  const findings = [
+    ...references.filter((finding) => !isLive(finding)),
+    ...causedBySources(opened, references.filter(isLive), options),
+    ...duplicateFindings(opened, holders),
+    ...objectFindings(graph, holders),
+  ];
+  return { findings: findings.sort(byPlace), summary };
 }
 
 /** What is wrong within each object, whatever the others are. */
@@ -49,16 +52,17 @@ export function duplicateFindings(
 export function packFindings(
   { graph, inputs, clusters, packEdges }: OpenGraph,
   known: readonly Finding[],
-  holders?: readonly GraphNode[],
+  holders: readonly GraphNode[],
 ): Finding[] {
   if (!packEdges) return [];
   // Sources take no object away, so they cannot be why a live object's edge leads nowhere.
-  const responsible = (holders ?? graph.nodes()).filter(({ live }) => !(live && inputs.sources));
+  const responsible = holders.filter(({ live }) => !(live && inputs.sources));
   const served = clusters.flatMap(({ live }) => live.snapshot.discovery.resources);
   return danglingEdges(graph, packEdges, { holders: responsible, known, served });
 }
 
-function broughtBySources(
+/** Those of the findings that the clusters do not have without the sources. */
+function causedBySources(
   { inputs, clusters }: OpenGraph,
   findings: Finding[],
   options: CheckOptions,

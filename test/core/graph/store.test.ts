@@ -146,7 +146,7 @@ test('deleting an object keeps the edges into it', () => {
   expect(graph.revision).toBeGreaterThan(revision);
 });
 
-test('of two namesakes, the add-on takes the qualified id', () => {
+test('of two objects with one kind and name, the add-on takes the qualified id', () => {
   const graph = graphOf([make('Service.example.com', 'web'), ingress('site', 'web')]);
   expect(edgesOf(graph)).toEqual(['Ingress/site ROUTES_TO Service.core/web']);
   graph.upsert(sourced(service('web')));
@@ -155,11 +155,11 @@ test('of two namesakes, the add-on takes the qualified id', () => {
 });
 
 test.each([{}, { kind: 'secret' }, { apiVersion: 'core/v1' }, { stringdata: { password: 'hunter2' } }])(
-  'no node holds the values of a Secret, also with the slip %j',
-  (slip) => {
+  'no node holds the values of a Secret, also with the typo %j',
+  (typo) => {
     const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': '{"data":"hunter2"}' };
     const secret = make('Secret', 'db', { metadata: { annotations }, stringData: { password: 'hunter2' } });
-    const dump = inspect(graphOf([{ ...secret, ...slip }]).nodes(), { depth: null });
+    const dump = inspect(graphOf([{ ...secret, ...typo }]).nodes(), { depth: null });
     expect(dump).toContain('password');
     expect(dump).not.toContain('hunter2');
   },

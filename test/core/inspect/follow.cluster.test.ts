@@ -34,7 +34,7 @@ describe.skipIf(noCluster())('following a live cluster', () => {
     await eventually(() => expect(following.status.stale).toEqual([]));
   });
 
-  test("a confined user's file hides its live namesake until the file lets go of it", async () => {
+  test("a confined user's file hides the live object of that id until the file no longer has it", async () => {
     const admin = new TestCluster();
     const namespace = await admin.freshNamespace();
     const { kubeconfig } = await admin.account({ namespace });

@@ -41,11 +41,14 @@ export function factsOf(object: KubeObject, context: Context): Facts {
   }
   const installsInto =
     rules.installsInto && (firstText(rules.installsInto, root)?.value ?? context.holder.namespace);
-  const [template] = rules.pods?.template ? placesOf({ at: rules.pods.template }, root) : NONE;
-  const hasPods = template !== undefined || !rules.pods?.template;
-  const pods = rules.pods && hasPods ? podsOf(rules.pods, template?.value, root) : undefined;
-  if (rules.pods && template) append(references, podReferences(podSpecOf(rules.pods, template), context));
-  return { references, creations, installsInto, pods };
+  const facts = { references, creations, installsInto, pods: undefined };
+  const { pods } = rules;
+  if (!pods) return facts;
+  if (!pods.template) return { ...facts, pods: podsOf(pods, undefined, root) };
+  const [template] = placesOf({ at: pods.template }, root);
+  if (!template) return facts;
+  append(references, podReferences(podSpecOf(pods, template), context));
+  return { references, creations, installsInto, pods: podsOf(pods, template.value, root) };
 }
 
 function podReferences(podSpec: Place, context: Context): Reference[] {

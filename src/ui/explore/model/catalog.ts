@@ -54,7 +54,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   const checked = checkGraph(graph, { holders: suspects }).findings;
   const findings = [
     ...checked,
-    ...packFindings(opened, checked),
+    ...packFindings(opened, checked, nodes),
     ...withinObjects,
     ...duplicateFindings(opened, nodes),
   ].sort((a, b) => Number(isError(b)) - Number(isError(a)) || byPlace(a, b));
