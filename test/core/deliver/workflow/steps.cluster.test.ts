@@ -147,6 +147,34 @@ describe.skipIf(noCluster())('a workflow', () => {
     expect(oam.writes.filter((name) => name !== 'stuck')).toEqual(['free', 'last']);
   });
 
+  test('a slow deploy does not undo an output that another step has set meanwhile', async () => {
+    const oam = await TestApplication.create();
+    const outputs = [{ name: 'key', valueFrom: 'output.data.key' }];
+    const list = [
+      applying('source'),
+      step('slow', 'deploy', { policies: ['gate'] }, { dependsOn: ['source'] }),
+      step('renew', 'deploy', { policies: ['renewed'] }, { dependsOn: ['source'] }),
+      exporting('result', {}, { dependsOn: ['slow', 'renew'], ...takes('key', 'data.key') }),
+    ];
+    const running = oam.up({
+      components: [settings('source', { key: 'old' }, { outputs }), worker('gate', 'pending')],
+      policies: [
+        policy('override', { selector: ['gate'] }, 'gate'),
+        policy(
+          'override',
+          { selector: ['source'], components: [settings('source', { key: 'new' })] },
+          'renewed',
+        ),
+      ],
+      workflow: { mode: { steps: 'DAG' }, steps: list },
+    });
+    await eventually(() => expect(JSON.stringify(oam.app.progress)).toContain('renew: succeeded'));
+    const template = { spec: { containers: [{ name: 'gate', image: 'nginx' }] } };
+    await eventually(() => oam.app.edit(deployment('gate'), { spec: { template } }));
+    await running;
+    expect((await oam.data()).result).toEqual({ key: 'new' });
+  });
+
   test('runs the steps of a group together, between its neighbours', async () => {
     const oam = await TestApplication.create();
     const waiting = step('read', 'read-object', { ...oam.app.ref(configMap('inner')) });

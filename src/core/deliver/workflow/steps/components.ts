@@ -43,7 +43,11 @@ export function deploy(properties: Field, context: StepContext): Action {
           rollOut(here, { ...run, outputs, apply: (batch) => limit(() => run.apply(batch)) }),
         ),
       );
-      for (const { outputs } of runs) for (const [name, value] of outputs) run.outputs.set(name, value);
+      for (const { here, outputs } of runs) {
+        // The rest of the copy may be older than what other steps have set since.
+        const own = here.flatMap(({ placement }) => placement.component.outputs);
+        for (const { name } of own) run.outputs.set(name, outputs.get(name));
+      }
       return undefined;
     },
   };
