@@ -38,8 +38,9 @@ export class Served {
     return () => {
       const { revision } = this.graph;
       const { status } = this.following;
-      if (kept?.revision !== revision || kept.status !== status)
+      if (kept?.revision !== revision || kept.status !== status) {
         kept = { revision, status, value: compute() };
+      }
       return kept.value;
     };
   }

@@ -84,8 +84,9 @@ async function clusterInfo(cluster: Entry): Promise<DataMap> {
     (item) => stringAt(item, ['name']) === 'client.authentication.k8s.io/exec',
   );
   const authority = pathIn(cluster, 'certificate-authority');
-  if (authority)
+  if (authority) {
     fields['certificate-authority-data'] ??= Buffer.from(await readTextFile(authority)).toString('base64');
+  }
   return { ...fields, config: valueAt(extension, ['extension']) };
 }
 

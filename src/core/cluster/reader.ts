@@ -81,8 +81,9 @@ export class Reader implements ClusterReader {
     const request = { path: collectionPath(resource, namespace), query, signal, retryMs };
     type Line = WatchEvent | { type: 'ERROR'; object: unknown };
     for await (const line of this.#transport.stream<Line>(request, options.onOpen)) {
-      if (line.type === 'ERROR')
+      if (line.type === 'ERROR') {
         throw refusal(this.context, Number(valueAt(line.object, ['code'])), line.object);
+      }
       yield { type: line.type, object: withType(line.object, resource) };
     }
   }

@@ -1,6 +1,5 @@
 import { Approval, type RunOptions } from './execute/approval.js';
-import type { WriteContext } from './execute/context.js';
-import { savingLedger } from './execute/context.js';
+import { savingLedger, type WriteContext } from './execute/context.js';
 import { awaitGone, removeAll, stillThere } from './execute/remove.js';
 import { assessImpact } from './impact/assess.js';
 import { Ledger } from './ledger/ledger.js';
@@ -17,7 +16,7 @@ export interface DownResult extends PlanSummary {
 }
 
 /** The digest of a revision that wants nothing. */
-const NOTHING = '';
+const EMPTY_DIGEST = '';
 
 /** Removes all that the ledger lists. The ledger itself stays for as long as it lists anything. */
 export async function down(session: Session, options: RunOptions): Promise<DownResult> {
@@ -49,7 +48,7 @@ export async function down(session: Session, options: RunOptions): Promise<DownR
 async function removeApp(ledger: Ledger, removals: readonly Removal[], context: WriteContext): Promise<void> {
   const { session, lease } = context;
   const namespace = appNamespaceAmong(removals, session.app);
-  const revision = ledger.beginRevision(NOTHING, 0);
+  const revision = ledger.beginRevision(EMPTY_DIGEST, 0);
   ledger.checks = [];
   ledger.suspension = undefined;
   await ledger.save();

@@ -112,8 +112,9 @@ export const snapshotRoutes: Route[] = [
       const store = await currentStore(served);
       const at = parseTime(query.at, new Date());
       const { since } = store;
-      if (at < since)
+      if (at < since) {
         throw new HttpError('invalid_argument', `Nothing is known from before ${since.toISOString()}.`);
+      }
       const source = idFor(served, { ...path, cluster: query.cluster });
       const edgeTypes = resolveEdgeTypes(served.graph, query.edge_types);
       const affected = await store.dependents({

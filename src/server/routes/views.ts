@@ -38,8 +38,9 @@ export const viewRoutes: Route[] = [
     handle({ served, parameters }, { level, id, ...parts }) {
       const { graph } = served;
       const labels = labelsIn(parameters);
-      if (level === 'cluster')
+      if (level === 'cluster') {
         return clusterView(graph, { ...filterFor(served, { cluster: parts.cluster }), labels });
+      }
       if (level === 'namespace') {
         if (!parts.namespace) throw new HttpError('invalid_argument', 'namespace is required at this level.');
         return namespaceView(graph, { ...filterFor(served, parts), labels });

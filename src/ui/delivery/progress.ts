@@ -38,8 +38,9 @@ export async function openProgress(): Promise<ProgressDisplay> {
 export function linesOf(progress: Progress): string[] {
   if (progress.type === 'done') return [`${progress.outcome.padEnd(8)} ${printable(progress.id)}`];
   if (progress.type === 'note') return [printable(progress.message)];
-  if (progress.type === 'warnings')
+  if (progress.type === 'warnings') {
     return progress.problems.map((problem) => formatProblem(problem, stderrTheme));
+  }
   return [];
 }
 

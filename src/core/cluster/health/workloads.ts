@@ -47,8 +47,9 @@ export function statefulSetHealth(object: KubeObject): Health {
 export function daemonSetHealth(object: KubeObject): Health {
   const wanted = counted(object, 'desiredNumberScheduled');
   const updated = counted(object, 'updatedNumberScheduled');
-  if (!updatesOnDelete(object) && updated < wanted)
+  if (!updatesOnDelete(object) && updated < wanted) {
     return progressing(`${updated} of ${wanted} replicas updated`);
+  }
   return readiness(counted(object, 'numberAvailable'), wanted);
 }
 

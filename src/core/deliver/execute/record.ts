@@ -24,8 +24,9 @@ export function recordIntent(entries: Entries, operation: Operation, wave: numbe
     applied: operation.action === 'unchanged' ? before?.applied : undefined,
   });
   // The dry run has just shown that the object is as it should be, which spares the next plan from asking.
-  if (operation.action === 'unchanged' && operation.result)
+  if (operation.action === 'unchanged' && operation.result) {
     recordResult(entries, operation, operation.result);
+  }
 }
 
 export function recordResult(entries: Entries, { target, keptLive }: Operation, live: KubeObject): void {

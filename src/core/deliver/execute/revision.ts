@@ -6,8 +6,7 @@ import type { PlanOptions, ReleasePlan } from '../plan/plan.js';
 import type { Plan } from '../plan/types.js';
 import { failIfErrors } from '../util/errors.js';
 import { Batches } from './batches.js';
-import type { WriteContext } from './context.js';
-import { savingLedger } from './context.js';
+import { savingLedger, type WriteContext } from './context.js';
 import { Shipped } from './shipped.js';
 
 /** Enough of an error for `history` to show. */

@@ -37,8 +37,9 @@ function holderOf(root: DataMap, path: FieldPath): unknown {
   let holder: unknown = root;
   for (const [index, step] of path.slice(0, -1).entries()) {
     const leadsToMap = typeof path[index + 1] === 'string';
-    if (isMap(holder) && typeof step === 'string' && leadsToMap)
+    if (isMap(holder) && typeof step === 'string' && leadsToMap) {
       setOwn<unknown>(holder, step, getOwn(holder, step) ?? {});
+    }
     holder = valueAt(holder, [step]);
   }
   return holder;

@@ -79,8 +79,9 @@ async function planOperation(
     if (verdict.outcome === 'refused') context.problems.push(verdict.problem);
     return { ...operation, action: 'create' };
   }
-  if (live.metadata.deletionTimestamp)
+  if (live.metadata.deletionTimestamp) {
     return { ...operation, action: 'create', note: 'once its deletion has ended' };
+  }
 
   const { app } = context.session;
   // Somebody may have replaced its labels, which is drift like any other.

@@ -79,8 +79,9 @@ function planRemoval(entry: Entry, live: KubeObject | undefined, options: Remova
   if (staying && lifetime !== 'revision') return removal('keep', 'a policy keeps it');
   if (lifetime === 'forever' || entry.handling?.orphan) return removal('release', 'a policy keeps it');
   if (otherSharers(live, session.app).length > 0) return removal('release', 'other apps share it');
-  if (holdsData(entry.address) && !consent.deleteData)
+  if (holdsData(entry.address) && !consent.deleteData) {
     return removal('keep', 'only --delete-data deletes it');
+  }
   return removal('delete');
 }
 

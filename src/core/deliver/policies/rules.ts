@@ -76,8 +76,9 @@ function keptFields(strategy: Field): ApplyOnce[] {
 
 function readPath(field: Field): FieldPath {
   const path = parseKubePath(field.requiredText());
-  if (path.includes('*'))
+  if (path.includes('*')) {
     field.reject('cannot have a "*" in it', 'Name each list item, as in containers[0].image.');
+  }
   return path;
 }
 

@@ -54,6 +54,7 @@ async function runCommand(command: Command, build: ImageBuild, { report, signal 
     throw failure(reason, `Install ${program}`);
   });
   signal.throwIfAborted();
-  if (code !== 0)
+  if (code !== 0) {
     throw failure(`\`${program} ${args[0]}\` ended with ${code ?? exitSignal}.`, 'Fix what it reports');
+  }
 }

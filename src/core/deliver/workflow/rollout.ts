@@ -4,8 +4,7 @@ import { groupBy, memoised } from '../../objects/collections.js';
 import type { DataMap } from '../../objects/data.js';
 import type { Target } from '../model/target.js';
 import { allEnded } from '../util/concurrency.js';
-import type { StepRun } from './action.js';
-import { mergeBatches } from './action.js';
+import { mergeBatches, type StepRun } from './action.js';
 import type { PlacedComponent, StageBatch } from './placed-component.js';
 
 /**
