@@ -2,7 +2,15 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { ROOT } from './cli.js';
 
-const FROM_SYSTEM_PACKAGES = new Set(['chromium', 'docker-registry', 'tmux', 'git', 'openssl']);
+/** The programs that come from Debian, each with its package. */
+const SYSTEM_PACKAGES = {
+  chromium: 'chromium',
+  'docker-registry': 'docker-registry',
+  git: 'git',
+  openssl: 'openssl',
+  'rsvg-convert': 'librsvg2-bin',
+  tmux: 'tmux',
+};
 
 /** Looks in KUBEBUILDER_ASSETS, then in what `npm run tools` installed, then on PATH. */
 export function findProgram(name: string): string | undefined {
@@ -12,7 +20,7 @@ export function findProgram(name: string): string | undefined {
 }
 
 function howToGet(name: string) {
-  const command = FROM_SYSTEM_PACKAGES.has(name) ? `apt-get install ${name}` : 'npm run tools';
+  const command = name in SYSTEM_PACKAGES ? `apt-get install ${SYSTEM_PACKAGES[name]}` : 'npm run tools';
   return `${name} is not installed; get it with \`${command}\`.`;
 }
 

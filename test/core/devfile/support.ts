@@ -12,7 +12,9 @@ export const CORPUS = process.env.KEELSON_DEVFILE_CORPUS ? resolve(process.env.K
 /** For `describe.skipIf(noCorpus())`. */
 export function noCorpus() {
   if (!CORPUS)
-    process.stderr.write('Skipping a suite: set KEELSON_DEVFILE_CORPUS, as docs/devfile.md describes.\n');
+    process.stderr.write(
+      'Skipping a suite: set KEELSON_DEVFILE_CORPUS, as docs/contributing.md describes.\n',
+    );
   return !CORPUS;
 }
 

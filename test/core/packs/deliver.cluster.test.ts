@@ -16,8 +16,9 @@ function gizmo(name: string, spec: object) {
 }
 
 describe.skipIf(noCluster() || missing('opa'))('a pack in a plan', () => {
-  const cluster = new TestCluster();
+  let cluster: TestCluster;
   beforeAll(async () => {
+    cluster = new TestCluster();
     await cluster.apply(crd(GROUP, 'Gizmo'));
     await eventually(async () =>
       (await cluster.connect()).list({ apiVersion: `${GROUP}/v1`, kind: 'Gizmo' }),
