@@ -21,7 +21,7 @@ import { formatTree } from '../../src/ui/graph/tree.js';
 import { formatProblem } from '../../src/ui/problems.js';
 import { theme } from '../../src/ui/theme.js';
 
-export const problemsAsText = (problems) => problems.map((each) => formatProblem(each, theme)).join('\n');
+const problemsAsText = (problems) => problems.map((each) => formatProblem(each, theme)).join('\n');
 
 /** What a piece of work prints, also if it refuses its input. A bug is thrown. */
 export async function outputOf(work) {

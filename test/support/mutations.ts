@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 
 /** Ends a line, a quoted string, a tag or a format's own syntax, wherever it is not escaped. */
-export const UNRULY = 'a\u001b[2J\r\n::error::"\'`\\<b>&%0A|];}';
+const UNRULY = 'a\u001b[2J\r\n::error::"\'`\\<b>&%0A|];}';
 
 const TEXTS = ['', '__proto__', 'constructor', 'toString', '*', '..', 'a/b', '(', '{{x}}', '\ud800', UNRULY];
 const VALUES = [

@@ -2,10 +2,10 @@ import { describeGaps } from '../../cluster/coverage.js';
 import type { Discovery } from '../../cluster/discovery.js';
 import { kindsToRead, type SurveyOptions, survey } from '../../cluster/survey.js';
 import type { ClusterReader } from '../../cluster/types.js';
-import { stringAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { idOf } from '../../objects/identity.js';
 import { type KubeObject, nameOf } from '../../objects/object.js';
+import { definedKind } from '../../objects/scope.js';
 import { LEDGER_LABEL } from '../ledger/format.js';
 import { describeAddress, isClusterDefault, isCrd, isNamespace } from '../model/address.js';
 import { type App, isOwnedBy } from '../model/app.js';
@@ -35,9 +35,7 @@ export async function foreignContents(
 
 function contentsOf({ entry: { address }, live }: Removal): SurveyOptions | undefined {
   if (isNamespace(address)) return { namespaces: [address.name] };
-  if (!isCrd(address)) return undefined;
-  const group = stringAt(live, ['spec', 'group']) ?? '';
-  return { kinds: [{ group, kind: stringAt(live, ['spec', 'names', 'kind']) ?? '' }] };
+  return isCrd(address) ? { kinds: [definedKind(live)] } : undefined;
 }
 
 function resourcesIn(discovery: Discovery, scope: SurveyOptions): Discovery['resources'] {

@@ -1,8 +1,8 @@
 import { ClusterError, hasReason, SCHEMA_MISMATCH } from '../../cluster/errors.js';
 import type { Cluster } from '../../cluster/types.js';
-import { stringAt } from '../../objects/data.js';
 import { messageOf, type Problem } from '../../objects/errors.js';
 import { type KubeObject, originOf } from '../../objects/object.js';
+import { definedKind } from '../../objects/scope.js';
 import { basedOn, overwrite, withLatest } from '../live/write.js';
 import { addressKey, describeAddress, HOME_CLUSTER, isCrd, namespaceAddress } from '../model/address.js';
 import type { Clusters } from '../model/session.js';
@@ -44,8 +44,8 @@ export class DryRun {
     this.#newKeys = new Set(created.map(({ address }) => addressKey(address)));
     this.#newNames = new Set(created.map(({ address }) => address.name));
     for (const { object } of changed.filter(({ address }) => isCrd(address))) {
-      const kind = stringAt(object, ['spec', 'names', 'kind']);
-      this.#redefinedKinds.add(`${stringAt(object, ['spec', 'group'])}/${kind}`);
+      const { group, kind } = definedKind(object);
+      this.#redefinedKinds.add(`${group}/${kind}`);
     }
   }
 

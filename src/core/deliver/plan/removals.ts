@@ -1,7 +1,7 @@
 import { groupBy } from '../../objects/collections.js';
-import { stringAt } from '../../objects/data.js';
 import { type Problem, UserError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
+import { definedKind } from '../../objects/scope.js';
 import type { Entry } from '../ledger/format.js';
 import { readObjects } from '../live/read.js';
 import { isSharedBy, otherSharers } from '../live/sharing.js';
@@ -94,8 +94,8 @@ function isStillOurs({ uid }: Entry, live: KubeObject, app: App): boolean {
 function holds({ entry: { address }, live }: Removal, other: Address): boolean {
   if (address.cluster !== other.cluster) return false;
   if (isNamespace(address)) return other.namespace === address.name;
-  const definesKind = stringAt(live, ['spec', 'names', 'kind']) === other.kind;
-  return definesKind && stringAt(live, ['spec', 'group']) === other.group;
+  const { group, kind } = definedKind(live);
+  return group === other.group && kind === other.kind;
 }
 
 export function unreadableProblems(removals: readonly Removal[], severity: Problem['severity']): Problem[] {
