@@ -51,7 +51,7 @@ export async function buildCli(): Promise<Metafile> {
   });
   for (const { path, text } of outputFiles) {
     mkdirSync(dirname(path), { recursive: true });
-    // A run loads some fifty chunks, so a shim in each would slow its start.
+    // A run loads dozens of chunks, so a shim in each would slow its start.
     writeFileSync(path, USES_COMMONJS.test(text) ? `${COMMONJS_SHIM}\n${text}` : text);
   }
   return metafile;

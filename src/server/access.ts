@@ -3,6 +3,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { BlockList, isIP } from 'node:net';
 import { hashOf } from '../core/objects/digest.js';
 import { UserError } from '../core/objects/errors.js';
+import { isHttp } from '../core/objects/url.js';
 import { HttpError } from './errors.js';
 
 const MIN_TOKEN_LENGTH = 16;
@@ -125,7 +126,7 @@ function checkedToken(token: string): string {
 }
 
 function checkedOrigin(text: string): string {
-  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text).origin;
+  if (isHttp(text) && URL.canParse(text)) return new URL(text).origin;
   throw new UserError(`"${text}" is not the origin of a site.`, {
     code: 'serve/origin',
     next: 'Write it as https://portal.example.com.',

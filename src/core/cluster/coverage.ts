@@ -1,5 +1,6 @@
 import type { Problem } from '../objects/errors.js';
 import { groupOf } from '../objects/object.js';
+import { shortList } from '../objects/wording.js';
 import type { Discovery } from './discovery.js';
 import type { KindReading, Snapshot, SurveyOptions } from './survey.js';
 
@@ -60,6 +61,5 @@ export function describeGaps(
 
 function nameKinds(readings: readonly KindReading[]): string {
   const kinds = readings.map(({ resource }) => resource.kind);
-  const named = kinds.slice(0, KINDS_NAMED).join(', ');
-  return kinds.length > KINDS_NAMED ? `${named} and ${kinds.length - KINDS_NAMED} more` : named;
+  return shortList(kinds, KINDS_NAMED);
 }

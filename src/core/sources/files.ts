@@ -3,6 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import { UserError } from '../objects/errors.js';
 import { unreadable } from '../objects/text.js';
 import { isHttp } from '../objects/url.js';
+import { CONFIG_FILE, ENTRY_FILE } from '../synth/conventions.js';
 import { RECORD_FILE, readRecord } from '../synth/output/record.js';
 
 export const STDIN = '-';
@@ -10,8 +11,6 @@ export const PROJECT_FILE = 'keelson.yaml';
 /** Also `keelson.prod.yaml` and its like, which count only when `-f` names them. */
 const ANY_PROJECT_FILE = /^keelson(\.(?!k8s\.)[\w-]+)?\.ya?ml$/i;
 
-const CDK8S_FILE = 'cdk8s.yaml';
-const ENTRY_FILE = 'main.ts';
 const CODE_FILE = /\.[cm]?[jt]s$/;
 const OTHER_LANGUAGE = /\.(py|go|java|cs)$/;
 const DATA_FILE = /\.(ya?ml|json)$|^Appfile$/i;
@@ -47,10 +46,10 @@ export function inspectTarget(name: string, cwd: string): Target {
   refuseUnsupported(name);
   const found = { name, path: resolve(cwd, name) };
   if (!statOf(found).isDirectory()) {
-    const isApp = CODE_FILE.test(name) || basename(name) === CDK8S_FILE;
+    const isApp = CODE_FILE.test(name) || basename(name) === CONFIG_FILE;
     return { ...found, kind: isApp ? 'constructs' : 'file' };
   }
-  const config = child(found, CDK8S_FILE);
+  const config = child(found, CONFIG_FILE);
   if (existsSync(config.path)) return { ...config, kind: 'constructs' };
   if (isHelmChart(found)) {
     throw new UserError('This is a Helm chart, and Keelson does not run Helm.', {
@@ -73,7 +72,7 @@ function refuseUnsupported(name: string): void {
     throw new UserError('A source is a local file or folder, not a URL.', { ...details, next });
   }
   if (OTHER_LANGUAGE.test(name)) {
-    const next = `Put the command that runs it in ${CDK8S_FILE}, as in \`app: python main.py\`, and name that file.`;
+    const next = `Put the command that runs it in ${CONFIG_FILE}, as in \`app: python main.py\`, and name that file.`;
     throw new UserError('Only TypeScript and JavaScript files can be run directly.', { ...details, next });
   }
 }
@@ -120,7 +119,7 @@ export function scanFolder(root: FoundFile): { files: FoundFile[]; passedOver: P
 
 /** Many programs have a `main.ts`, so it is taken for an app only where a project starts. */
 function appAmong(names: readonly string[], isRoot: boolean): string | undefined {
-  if (names.includes(CDK8S_FILE)) return CDK8S_FILE;
+  if (names.includes(CONFIG_FILE)) return CONFIG_FILE;
   return isRoot || names.includes(PROJECT_FILE) ? ENTRY_FILE : undefined;
 }
 

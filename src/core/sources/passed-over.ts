@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import type { Problem } from '../objects/errors.js';
+import { shortList } from '../objects/wording.js';
 import type { PassedOver } from './files.js';
 
 const NAMES_SHOWN = 3;
@@ -22,8 +23,7 @@ export function passedOverWarnings(passedOver: readonly PassedOver[]): Problem[]
 
 function warning(what: string, names: readonly string[], next?: string): Problem[] {
   if (names.length === 0) return [];
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : '';
-  const message = `Passed over ${what}: ${names.slice(0, NAMES_SHOWN).join(', ')}${more}.`;
+  const message = `Passed over ${what}: ${shortList(names, NAMES_SHOWN)}.`;
   return [{ severity: 'warning', code: 'source/passed-over', message, next }];
 }
 

@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { DEVFILE_NAMES } from '../devfile/conventions.js';
 import { UserError } from '../objects/errors.js';
+import { CONFIG_FILE, ENTRY_FILE } from '../synth/conventions.js';
 import { findProjectFile, PROJECT_FILE } from './files.js';
 import { NO_PROJECT, type Project, readProject } from './project.js';
 import { APPFILE_NAMES } from './recognise.js';
 import type { SourceOptions } from './types.js';
 
 /** Files that say "the app is here". Within a row, the first that exists stands for the row. */
-const CONVENTIONAL_SOURCES = [APPFILE_NAMES, ['cdk8s.yaml', 'main.ts'], DEVFILE_NAMES];
+const CONVENTIONAL_SOURCES = [APPFILE_NAMES, [CONFIG_FILE, ENTRY_FILE], DEVFILE_NAMES];
 
 interface ResolvedTargets {
   project: Project;

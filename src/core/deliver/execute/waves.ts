@@ -3,7 +3,7 @@ import { groupBy } from '../../objects/collections.js';
 import { type References, scopesOf, sourcedAs } from '../impact/references.js';
 import type { Operation } from '../plan/types.js';
 
-/** Steps in waves. No reference crosses clusters, so each cluster's first wave goes with the others' first. */
+/** No reference crosses clusters, so each cluster's first wave goes with the others' first. */
 export function orderInWaves(
   operations: readonly Operation[],
   { table }: References,

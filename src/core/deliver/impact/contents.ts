@@ -6,6 +6,7 @@ import type { Problem } from '../../objects/errors.js';
 import { idOf } from '../../objects/identity.js';
 import { type KubeObject, nameOf } from '../../objects/object.js';
 import { definedKind } from '../../objects/scope.js';
+import { shortList } from '../../objects/wording.js';
 import { LEDGER_LABEL } from '../ledger/format.js';
 import { describeAddress, isClusterDefault, isCrd, isNamespace } from '../model/address.js';
 import { type App, isOwnedBy } from '../model/app.js';
@@ -52,14 +53,14 @@ function isForeign(object: KubeObject, app: App): boolean {
 }
 
 function wouldDestroy({ entry }: Removal, foreign: readonly KubeObject[]): Problem {
-  const named = foreign.slice(0, OBJECTS_NAMED).map((object) => {
+  const ids = foreign.map((object) => {
     return idOf({ namespace: object.metadata.namespace ?? '', kind: object.kind, name: nameOf(object) });
   });
-  const rest = foreign.length > named.length ? ` and ${foreign.length - named.length} more` : '';
+  const named = shortList(ids, OBJECTS_NAMED);
   return {
     severity: 'error',
     code: 'up/foreign-contents',
-    message: `Deleting ${describeAddress(entry.address)} would also delete what this app does not own: ${named.join(', ')}${rest}.`,
+    message: `Deleting ${describeAddress(entry.address)} would also delete what this app does not own: ${named}.`,
     next: 'Move or delete those first, or leave out --delete-data.',
   };
 }

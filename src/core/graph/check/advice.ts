@@ -1,5 +1,6 @@
 import { getOwn, textOf } from '../../objects/data.js';
 import { didYouMean } from '../../objects/suggest.js';
+import { shortList } from '../../objects/wording.js';
 import type { Selection } from '../facts/types.js';
 import { describeSelector, matchesLabels } from '../labels.js';
 import type { Graph } from '../store/graph.js';
@@ -117,6 +118,5 @@ function moveAdvice(elsewhere: readonly GraphNode[], wanted: string): string {
 }
 
 function listed(names: readonly string[]): string {
-  const shown = names.toSorted().slice(0, MOST_LISTED).join(', ');
-  return names.length > MOST_LISTED ? `${shown} and ${names.length - MOST_LISTED} more` : shown;
+  return shortList(names.toSorted(), MOST_LISTED);
 }

@@ -6,9 +6,8 @@ import { describePath, type FieldPath } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { readTextFile } from '../../objects/text.js';
 import { readOneDocument, type YamlDocument } from '../../objects/yaml/read.js';
+import { CONFIG_FILE } from '../conventions.js';
 import { type Start, startFor } from './start.js';
-
-export const CONFIG_FILE = 'cdk8s.yaml';
 
 const SETTINGS = [
   'app',
