@@ -8,6 +8,7 @@ import { RECORD_FILE, readRecord } from '../synth/output/record.js';
 
 export const STDIN = '-';
 export const PROJECT_FILE = 'keelson.yaml';
+const PROJECT_FILE_NAMES = [PROJECT_FILE, 'keelson.yml'];
 /** Also `keelson.prod.yaml` and its like, which count only when `-f` names them. */
 const ANY_PROJECT_FILE = /^keelson(\.(?!k8s\.)[\w-]+)?\.ya?ml$/i;
 
@@ -37,9 +38,7 @@ export interface Target extends FoundFile {
 /** The project file that a `-f` argument names, or that its folder holds. */
 export function findProjectFile(name: string, cwd: string): string | undefined {
   if (ANY_PROJECT_FILE.test(basename(name))) return name;
-  return [PROJECT_FILE, 'keelson.yml']
-    .map((file) => join(name, file))
-    .find((file) => existsSync(resolve(cwd, file)));
+  return PROJECT_FILE_NAMES.map((file) => join(name, file)).find((file) => existsSync(resolve(cwd, file)));
 }
 
 export function inspectTarget(name: string, cwd: string): Target {
@@ -110,7 +109,7 @@ export function scanFolder(root: FoundFile): { files: FoundFile[]; passedOver: P
     if (isFolder(entry)) scan(entry);
     else if (isApp) passedOver.push({ ...entry, reason: 'app' });
     else if (FOREIGN_FILE.test(name)) passedOver.push({ ...entry, reason: 'foreign' });
-    else if (DATA_FILE.test(name) && name !== PROJECT_FILE) files.push(entry);
+    else if (DATA_FILE.test(name) && !PROJECT_FILE_NAMES.includes(name)) files.push(entry);
   }
 
   scan(root);
@@ -120,7 +119,8 @@ export function scanFolder(root: FoundFile): { files: FoundFile[]; passedOver: P
 /** Many programs have a `main.ts`, so it is taken for an app only where a project starts. */
 function appAmong(names: readonly string[], isRoot: boolean): string | undefined {
   if (names.includes(CONFIG_FILE)) return CONFIG_FILE;
-  return isRoot || names.includes(PROJECT_FILE) ? ENTRY_FILE : undefined;
+  const isProject = isRoot || PROJECT_FILE_NAMES.some((name) => names.includes(name));
+  return isProject ? ENTRY_FILE : undefined;
 }
 
 /** A link that leads nowhere, or round in a loop, is no folder. */

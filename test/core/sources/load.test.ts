@@ -138,6 +138,14 @@ external: [secret/tls]
     expect((await loadSources({ cwd, files })).project.name).toBe('shop');
   });
 
+  test.each(['keelson.yaml', 'keelson.yml'])('as %s marks a project in a scanned folder', async (name) => {
+    const cwd = tempFolder({ [`app/${name}`]: 'name: app', 'app/main.ts': '', 'a.yaml': configMap('a') });
+    const { warnings } = await loadSources({ cwd, files: ['.'] });
+    expect(warnings).toMatchObject([
+      { message: expect.stringMatching(/construct apps.*: app\/main\.ts\.$/) },
+    ]);
+  });
+
   test('of two projects gives their objects no name, and needs one namespace', async () => {
     const cwd = tempFolder({
       'a/keelson.yaml': 'name: a\nnamespace: east\nsources: [a.yaml]',
