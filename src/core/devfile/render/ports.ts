@@ -1,3 +1,4 @@
+import { uniqueBy } from '../../objects/collections.js';
 import type { DataMap } from '../../objects/data.js';
 import type { Endpoint } from '../model/components.js';
 
@@ -33,11 +34,7 @@ function portKey(endpoint: Endpoint): string {
 
 /** The first endpoint of each number and transport: server-side apply refuses a port that is listed twice. */
 function onePerPort(endpoints: readonly Endpoint[]): Endpoint[] {
-  const firsts = new Map<string, Endpoint>();
-  for (const endpoint of endpoints) {
-    if (!firsts.has(portKey(endpoint))) firsts.set(portKey(endpoint), endpoint);
-  }
-  return [...firsts.values()];
+  return uniqueBy(endpoints, portKey);
 }
 
 function fallbackPortName(endpoint: Endpoint): string {
