@@ -1,4 +1,4 @@
-import { messageOf, systemCodeOf, UserError, WorkError } from '../core/objects/errors.js';
+import { KeelsonError, messageOf, systemCodeOf, WorkError } from '../core/objects/errors.js';
 import { printJson, printNote } from '../ui/output.js';
 import { printProblems } from '../ui/problems.js';
 import { EXIT } from './exit-codes.js';
@@ -16,7 +16,7 @@ const SYSTEM_ADVICE: Readonly<Record<string, string>> = {
 
 /** The one error handler: prints any failure, as text or JSON, and gives the exit code. */
 export function reportFailure(thrown: unknown, json: boolean): number {
-  const error = asUserError(thrown);
+  const error = asKeelsonError(thrown);
   if (!error) return reportBug(thrown, json);
   if (json) {
     const { code, message, at, next, problems } = error;
@@ -27,8 +27,8 @@ export function reportFailure(thrown: unknown, json: boolean): number {
   return error instanceof WorkError ? EXIT.failed : EXIT.usage;
 }
 
-function asUserError(error: unknown): UserError | undefined {
-  if (error instanceof UserError) return error;
+function asKeelsonError(error: unknown): KeelsonError | undefined {
+  if (error instanceof KeelsonError) return error;
   if (isOclifError(error)) return usageError(error);
   const next = SYSTEM_ADVICE[systemCodeOf(error) ?? ''];
   return next ? new WorkError(messageOf(error), { code: 'system', next, cause: error }) : undefined;

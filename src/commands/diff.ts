@@ -3,10 +3,10 @@ import { KeelsonCommand } from '../cli/command.js';
 import { appFlags, releaseFlags } from '../cli/delivery/flags.js';
 import { openSources, planOptions, readingSession } from '../cli/delivery/open.js';
 import { EXIT } from '../cli/exit-codes.js';
-import { diff } from '../core/deliver/diff.js';
-import type { App } from '../core/deliver/model/app.js';
-import type { PlanSummary } from '../core/deliver/plan/summary.js';
-import { releaseOf } from '../core/deliver/sources/release.js';
+import type { App } from '../core/ledger/app.js';
+import type { PlanSummary } from '../core/plan/summary.js';
+import { diff } from '../core/release/diff.js';
+import { releaseOf } from '../core/release/from-sources.js';
 import { formatPlan } from '../ui/delivery/plan.js';
 import { theme } from '../ui/theme.js';
 

@@ -2,7 +2,7 @@ import { KeelsonCommand } from '../cli/command.js';
 import { appFlags, removalFlags, runFlags } from '../cli/delivery/flags.js';
 import { openApp } from '../cli/delivery/open.js';
 import { runWithTerminal } from '../cli/delivery/terminal.js';
-import { type DownResult, down } from '../core/deliver/down.js';
+import { type DownResult, down } from '../core/release/down.js';
 import { formatDown } from '../ui/delivery/results.js';
 
 export default class Down extends KeelsonCommand {

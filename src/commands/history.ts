@@ -1,8 +1,8 @@
 import { KeelsonCommand } from '../cli/command.js';
 import { appFlags } from '../cli/delivery/flags.js';
 import { openApp, readingSession } from '../cli/delivery/open.js';
-import type { App } from '../core/deliver/model/app.js';
-import { history, type RevisionSummary } from '../core/deliver/status.js';
+import type { App } from '../core/ledger/app.js';
+import { history, type RevisionSummary } from '../core/release/status.js';
 import { formatHistory } from '../ui/delivery/results.js';
 
 export default class History extends KeelsonCommand {

@@ -3,9 +3,9 @@ import { KeelsonCommand } from '../cli/command.js';
 import { appFlags, changeFlags, runFlags } from '../cli/delivery/flags.js';
 import { openApp } from '../cli/delivery/open.js';
 import { runWithTerminal } from '../cli/delivery/terminal.js';
-import { rollback } from '../core/deliver/rollback.js';
-import type { UpResult } from '../core/deliver/up.js';
 import { UserError } from '../core/objects/errors.js';
+import { rollback } from '../core/release/rollback.js';
+import type { UpResult } from '../core/release/up.js';
 import { formatUp } from '../ui/delivery/results.js';
 
 /** oclif's own integer argument throws a plain error, which would count as a bug. */

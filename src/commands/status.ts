@@ -2,7 +2,7 @@ import { Flags } from '@oclif/core';
 import { KeelsonCommand } from '../cli/command.js';
 import { appFlags } from '../cli/delivery/flags.js';
 import { openApp, readingSession } from '../cli/delivery/open.js';
-import { type AppStatus, status } from '../core/deliver/status.js';
+import { type AppStatus, status } from '../core/release/status.js';
 import { formatStatus } from '../ui/delivery/results.js';
 
 export default class Status extends KeelsonCommand {

@@ -3,9 +3,9 @@ import { KeelsonCommand } from '../cli/command.js';
 import { requireApplication } from '../cli/delivery/controller.js';
 import { appFlags, releaseFlags, runFlags } from '../cli/delivery/flags.js';
 import { sourceOptions } from '../cli/flags.js';
-import type { UpResult } from '../core/deliver/up.js';
 import type { KubeObject } from '../core/objects/object.js';
 import { writeYamlStream } from '../core/objects/yaml/write.js';
+import type { UpResult } from '../core/release/up.js';
 import { loadSources } from '../core/sources/load.js';
 
 interface DryRunResult {

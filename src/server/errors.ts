@@ -1,4 +1,4 @@
-import { UserError, WorkError } from '../core/objects/errors.js';
+import { KeelsonError, WorkError } from '../core/objects/errors.js';
 
 const STATUSES = {
   invalid_argument: 400,
@@ -44,7 +44,7 @@ export class HttpError extends Error {
 /** Nothing for a bug. */
 export function asHttpError(error: unknown): HttpError | undefined {
   if (error instanceof HttpError) return error;
-  if (!(error instanceof UserError)) return undefined;
+  if (!(error instanceof KeelsonError)) return undefined;
   const message = [error.message, error.next].filter(Boolean).join(' ');
   return new HttpError(error instanceof WorkError ? 'unavailable' : 'invalid_argument', message);
 }

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { writeYamlStream } from '../../src/core/objects/yaml/write.js';
-import { actionsOf, configMap, deployment, envFromKey, secret } from '../core/deliver/support.js';
+import { actionsOf, configMap, deployment, envFromKey, secret } from '../core/release/support.js';
 import { CLI, run } from '../support/cli.js';
 import { eventually, noCluster } from '../support/cluster.js';
 import { crd } from '../support/crd.js';

@@ -3,15 +3,8 @@ import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readOneDocument } from '../../src/core/objects/yaml/read.js';
 import { writeYaml, writeYamlStream } from '../../src/core/objects/yaml/write.js';
-import { configMap, within } from '../core/deliver/support.js';
-import {
-  application,
-  applying,
-  exporting,
-  policy,
-  settings,
-  step,
-} from '../core/deliver/workflow/support.js';
+import { configMap, within } from '../core/release/support.js';
+import { application, applying, exporting, policy, settings, step } from '../core/workflow/support.js';
 import { eventually, noCluster, privatePlane } from '../support/cluster.js';
 import { kubeconfigText } from '../support/cluster-plane.js';
 import { crd } from '../support/crd.js';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { readPolicies } from '../../src/core/deliver/policies/policies.js';
 import { Catalog } from '../../src/core/oam/definitions/catalog.js';
 import { describeDefinition } from '../../src/core/oam/definitions/describe.js';
 import type { Problem } from '../../src/core/objects/errors.js';
+import { readPolicies } from '../../src/core/workflow/policies/policies.js';
 import { application, load, web } from '../core/oam/support.js';
 
 const catalog = new Catalog();

@@ -1,10 +1,10 @@
-import { type App, resolveApp } from '../../core/deliver/model/app.js';
-import { Clusters, type Session } from '../../core/deliver/model/session.js';
-import type { PlanOptions } from '../../core/deliver/plan/plan.js';
-import { oamOptionsOf } from '../../core/deliver/sources/installed.js';
 import { parseExternal } from '../../core/graph/address.js';
+import { type App, resolveApp } from '../../core/ledger/app.js';
+import { Clusters, type Session } from '../../core/ledger/session.js';
 import { type Problem, UserError } from '../../core/objects/errors.js';
 import { loadRules } from '../../core/packs/rules.js';
+import type { PlanOptions } from '../../core/plan/plan.js';
+import { oamOptionsOf } from '../../core/release/installed.js';
 import { findProjectFile } from '../../core/sources/files.js';
 import { type LoadedSources, loadSources } from '../../core/sources/load.js';
 import { NO_PROJECT, type Project } from '../../core/sources/project.js';

@@ -1,8 +1,8 @@
-import { writeDeployFile } from '../../core/deliver/sources/deploy-file.js';
-import { buildImages } from '../../core/deliver/sources/images.js';
-import { plainRelease, releaseOf } from '../../core/deliver/sources/release.js';
-import { type UpResult, up } from '../../core/deliver/up.js';
 import type { ImageBuild, OamVersion } from '../../core/oam/application/model.js';
+import { writeDeployFile } from '../../core/release/deploy-file.js';
+import { plainRelease, releaseOf } from '../../core/release/from-sources.js';
+import { buildImages } from '../../core/release/images.js';
+import { type UpResult, up } from '../../core/release/up.js';
 import type { LoadedSources } from '../../core/sources/load.js';
 import { requireApplication } from './controller.js';
 import type { RunFlags } from './flags.js';

@@ -1,7 +1,7 @@
-import type { RunOptions } from '../../core/deliver/execute/approval.js';
-import type { Session } from '../../core/deliver/model/session.js';
-import type { Ask } from '../../core/deliver/workflow/script.js';
+import type { RunOptions } from '../../core/apply/approval.js';
+import type { Session } from '../../core/ledger/session.js';
 import { UserError, WorkError } from '../../core/objects/errors.js';
+import type { Ask } from '../../core/workflow/script.js';
 import { formatPlan } from '../../ui/delivery/plan.js';
 import { openProgress } from '../../ui/delivery/progress.js';
 import { askYesOrNo } from '../../ui/delivery/prompt.js';

@@ -1,4 +1,4 @@
-import { UserError } from '../objects/errors.js';
+import { KeelsonError, type UserError } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import { pause } from './backoff.js';
 import type { ApiResource } from './discovery.js';
@@ -22,7 +22,7 @@ export interface FollowClusterOptions extends Pick<SurveyOptions, 'namespaces' |
   /** Kinds came or went. It is called before the objects of the new ones are reported. */
   onKinds(snapshot: Snapshot): void;
   /** Called with the cause when some changes may be going unseen, and with nothing once all are seen again. */
-  onStale(cause?: UserError): void;
+  onStale(cause?: KeelsonError): void;
 }
 
 interface FollowedKind {
@@ -81,7 +81,7 @@ class ClusterFollower {
       }
       await this.#rediscover().catch((error: unknown) => {
         // The watches report a cluster that is out of reach.
-        if (!this.#signal.aborted && !(error instanceof UserError)) this.#crash.abort(error);
+        if (!this.#signal.aborted && !(error instanceof KeelsonError)) this.#crash.abort(error);
       });
     }
     this.#crash.signal.throwIfAborted();
@@ -154,7 +154,7 @@ class ClusterFollower {
     }
   }
 
-  #setStale(listing: Listing, cause: UserError | undefined): void {
+  #setStale(listing: Listing, cause: KeelsonError | undefined): void {
     const wasStale = this.#stale.size > 0;
     if (cause) this.#stale.set(listing, cause);
     else this.#stale.delete(listing);

@@ -1,4 +1,4 @@
-import { UserError } from '../objects/errors.js';
+import { KeelsonError } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import { backoffMs, pause } from './backoff.js';
 import type { ApiResource } from './discovery.js';
@@ -14,7 +14,7 @@ interface MirrorOptions {
   onUpsert(object: KubeObject): void;
   onDelete?(identity: KubeObject): void;
   /** Called with the cause when changes may be going unseen, and with nothing once they are seen again. */
-  onStale?(cause?: UserError): void;
+  onStale?(cause?: KeelsonError): void;
 }
 
 /** A watch that ends sooner than this counts as a failure, even if it ended without an error. */
@@ -61,7 +61,7 @@ class Mirror {
         if (performance.now() - started > MIN_WATCH_MS) failures = 0;
       } catch (error) {
         if (signal.aborted) break;
-        if (!(error instanceof UserError)) throw error;
+        if (!(error instanceof KeelsonError)) throw error;
         // A server restored from a backup never reaches the old version, so no failure is resumed from.
         this.#resourceVersion = undefined;
         if (!hasReason(error, 'Expired', 'Gone')) this.#setStale(error);
@@ -104,7 +104,7 @@ class Mirror {
     }
   }
 
-  #setStale(cause: UserError | undefined): void {
+  #setStale(cause: KeelsonError | undefined): void {
     if (cause || this.#isStale) this.#options.onStale?.(cause);
     this.#isStale = cause !== undefined;
   }

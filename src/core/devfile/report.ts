@@ -1,4 +1,4 @@
-import { type Problem, UserError, WorkError } from '../objects/errors.js';
+import { type Problem, UserError } from '../objects/errors.js';
 import { describeOrigin, type Origin } from '../objects/origin.js';
 import { didYouMean } from '../objects/suggest.js';
 
@@ -49,7 +49,7 @@ export class Report {
     try {
       return await work();
     } catch (error) {
-      if (!(error instanceof UserError) || error instanceof WorkError) throw error;
+      if (!(error instanceof UserError)) throw error;
       this.addAll(
         error.problems.map((problem) => (problem.at?.line ? problem : { ...problem, at: reference() })),
       );

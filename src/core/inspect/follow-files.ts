@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { qualifiedId } from '../graph/ids.js';
-import { type Problem, UserError } from '../objects/errors.js';
+import { KeelsonError, type Problem } from '../objects/errors.js';
 import { STDIN } from '../sources/files.js';
 import { FileWatch } from '../sources/watch-files.js';
 import type { LiveLayer } from './follow-live.js';
@@ -71,7 +71,7 @@ export class FileFollower {
     try {
       this.#opened.inputs = await loadInputs(this.#options, clusters[0]?.reader.namespace, inputs);
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
+      if (!(error instanceof KeelsonError)) throw error;
       this.problems = error.problems;
       return;
     }

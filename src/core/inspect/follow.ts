@@ -1,4 +1,4 @@
-import type { Problem, UserError } from '../objects/errors.js';
+import type { KeelsonError, Problem } from '../objects/errors.js';
 import { FileFollower } from './follow-files.js';
 import { LiveLayer } from './follow-live.js';
 import type { OpenGraph, OpenOptions } from './open.js';
@@ -52,7 +52,7 @@ export function followGraph(opened: OpenGraph, options: OpenOptions): Following 
     for (const listener of listeners) listener();
   }
 
-  function setStale(cluster: string, cause?: UserError): void {
+  function setStale(cluster: string, cause?: KeelsonError): void {
     if (cause) stale.set(cluster, { cluster, since: new Date(), message: cause.message });
     else stale.delete(cluster);
     notify();

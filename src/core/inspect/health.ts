@@ -1,5 +1,5 @@
-import { type Health, healthOf } from '../cluster/health/index.js';
 import type { GraphNode } from '../graph/types.js';
+import { type Health, healthOf } from '../health/index.js';
 import { valueAt } from '../objects/data.js';
 
 /** Undefined for a kind such as ConfigMap, which has no health beyond existing. */

@@ -1,4 +1,3 @@
-import type { Health } from '../cluster/health/index.js';
 import { findUnused } from '../graph/analyses/unused.js';
 import type { Finding } from '../graph/check/check.js';
 import { type PictureNode, pictureNode, STATE_NOTES } from '../graph/formats/picture.js';
@@ -8,6 +7,7 @@ import type { Graph } from '../graph/store/graph.js';
 import type { GraphNode } from '../graph/types.js';
 import type { Filter } from '../graph/views/filter.js';
 import { listGraph } from '../graph/views/listing.js';
+import type { Health } from '../health/index.js';
 import { describeOrigin } from '../objects/origin.js';
 import { definedKind } from '../objects/scope.js';
 import { reportedHealth } from './health.js';

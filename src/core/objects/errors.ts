@@ -20,8 +20,8 @@ export interface ErrorDetails {
   problems?: readonly Problem[];
 }
 
-/** Wrong usage or unusable input. Any other class of error that reaches the CLI's handler is a bug. */
-export class UserError extends Error {
+/** A failure that Keelson can explain. Any other class of error that reaches the CLI's handler is a bug. */
+export abstract class KeelsonError extends Error {
   readonly code: string;
   readonly at?: Origin;
   readonly next?: string;
@@ -41,13 +41,23 @@ export class UserError extends Error {
   }
 }
 
+/** Wrong usage or unusable input. */
+export class UserError extends KeelsonError {}
+
 /** The input was usable and the work ran, but failed: a refused plan, an unreachable cluster, a timeout. */
-export class WorkError extends UserError {}
+export class WorkError extends KeelsonError {}
 
 /** Throws all the problems if any is an error. Warnings alone pass. */
 export function throwIfErrors(problems: readonly Problem[]): void {
   const first = problems.find((problem) => problem.severity === 'error');
   if (first) throw new UserError(first.message, { ...first, problems });
+}
+
+/** As `throwIfErrors`, for work that ran and failed. It leaves out the warnings, which have been shown. */
+export function failIfErrors(problems: readonly Problem[]): void {
+  const errors = problems.filter((problem) => problem.severity === 'error');
+  const [first] = errors;
+  if (first) throw new WorkError(first.message, { ...first, problems: errors });
 }
 
 /** Runs one piece of a larger job, adding its user errors to `problems` so that the rest can go on. */
@@ -58,7 +68,7 @@ export async function collectProblems<T>(
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof UserError) || error instanceof WorkError) throw error;
+    if (!(error instanceof UserError)) throw error;
     append(problems, error.problems);
     return undefined;
   }

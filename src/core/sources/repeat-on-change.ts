@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { type Problem, UserError } from '../objects/errors.js';
+import { KeelsonError, type Problem, UserError } from '../objects/errors.js';
 import { isInside } from '../synth/output/folder.js';
 import { inspectTarget, STDIN } from './files.js';
 import type { SourceOptions } from './types.js';
@@ -38,7 +38,7 @@ export async function repeatOnChange(
     try {
       last = await work();
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
+      if (!(error instanceof KeelsonError)) throw error;
       onProblems(error.problems);
       faultyFiles = error.problems.flatMap(({ at }) => (at?.file ? resolve(sources.cwd, at.file) : []));
     }

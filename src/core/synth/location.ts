@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { UserError } from '../objects/errors.js';
+import { KeelsonError } from '../objects/errors.js';
 import { LIMITS } from '../objects/limits.js';
 import { decodeText, unreadable } from '../objects/text.js';
 import { isHttp } from '../objects/url.js';
@@ -26,7 +26,7 @@ export function readLocation(location: string, folder = '.'): string {
   try {
     return decodeText(readFileSync(path), location);
   } catch (error) {
-    throw error instanceof UserError ? error : unreadable(location, error);
+    throw error instanceof KeelsonError ? error : unreadable(location, error);
   }
 }
 

@@ -1,7 +1,7 @@
 import { Box, type Instance, render, Static, Text } from 'ink';
 import { type ReactElement, useEffect, useState } from 'react';
-import type { HealthReport } from '../../core/deliver/health/judge.js';
-import type { Progress } from '../../core/deliver/model/progress.js';
+import type { HealthReport } from '../../core/apply/wait/judge.js';
+import type { Progress } from '../../core/ledger/progress.js';
 import { count } from '../text.js';
 import { stderrTheme as theme } from '../theme.js';
 import { healthLine, linesOf, type ProgressDisplay } from './progress.js';

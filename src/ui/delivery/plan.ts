@@ -1,9 +1,9 @@
 import { diffLines } from 'diff';
-import { type App, describeApp } from '../../core/deliver/model/app.js';
-import type { FieldChange } from '../../core/deliver/plan/field-diff.js';
-import type { Change, Placed, PlanSummary } from '../../core/deliver/plan/summary.js';
+import type { FieldChange } from '../../core/diff/fields.js';
+import { type App, describeApp } from '../../core/ledger/app.js';
 import { groupBy } from '../../core/objects/collections.js';
 import { describeOrigin } from '../../core/objects/origin.js';
+import type { Change, Placed, PlanSummary } from '../../core/plan/summary.js';
 import { printable } from '../text.js';
 import type { Theme } from '../theme.js';
 

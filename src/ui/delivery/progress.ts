@@ -1,5 +1,5 @@
-import type { HealthReport } from '../../core/deliver/health/judge.js';
-import type { Progress } from '../../core/deliver/model/progress.js';
+import type { HealthReport } from '../../core/apply/wait/judge.js';
+import type { Progress } from '../../core/ledger/progress.js';
 import { isInteractive, printNote } from '../output.js';
 import { formatProblem } from '../problems.js';
 import { printable } from '../text.js';

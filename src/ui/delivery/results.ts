@@ -1,7 +1,7 @@
-import type { DownResult } from '../../core/deliver/down.js';
-import { describeApp } from '../../core/deliver/model/app.js';
-import type { AppStatus, ObjectStatus, RevisionSummary } from '../../core/deliver/status.js';
-import type { UpResult } from '../../core/deliver/up.js';
+import { describeApp } from '../../core/ledger/app.js';
+import type { DownResult } from '../../core/release/down.js';
+import type { AppStatus, ObjectStatus, RevisionSummary } from '../../core/release/status.js';
+import type { UpResult } from '../../core/release/up.js';
 import { formatTable } from '../table.js';
 import { count, printable } from '../text.js';
 import { theme } from '../theme.js';

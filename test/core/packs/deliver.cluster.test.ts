@@ -5,7 +5,7 @@ import { eventually, noCluster, TestCluster } from '../../support/cluster.js';
 import { crd } from '../../support/crd.js';
 import { tempFolder, writeFiles } from '../../support/files.js';
 import { missing } from '../../support/programs.js';
-import { configMap, within } from '../deliver/support.js';
+import { configMap, within } from '../release/support.js';
 import { packEnv, packOf, USES } from './support.js';
 
 const GROUP = 'packs.example.com';

@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '../../objects/errors.js';
+import { KeelsonError, messageOf, UserError } from '../../objects/errors.js';
 import { readTextStream } from '../../objects/text.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import { quote } from '../report.js';
@@ -20,7 +20,7 @@ export async function download(url: string, seconds: number = DEVFILE_LIMITS.req
     // After a redirect, relative uris start from where the text really is.
     return { text, name: url, location: { kind: 'url', url: response.url } };
   } catch (error) {
-    if (error instanceof UserError) throw error;
+    if (error instanceof KeelsonError) throw error;
     const cause = error instanceof Error ? (error.cause ?? error) : error;
     const reason = signal.aborted
       ? `no full answer came within ${seconds} s`

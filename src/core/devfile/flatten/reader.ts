@@ -1,4 +1,4 @@
-import { UserError } from '../../objects/errors.js';
+import { KeelsonError, UserError } from '../../objects/errors.js';
 import { describeBytes } from '../../objects/limits.js';
 import { describePath } from '../../objects/origin.js';
 import { isHttp } from '../../objects/url.js';
@@ -74,7 +74,7 @@ export class Reader {
     for (const registry of registries) {
       const url = stackUrl(registry, id, version);
       const text = await this.read(url).catch((error: unknown) => {
-        if (!(error instanceof UserError) || error.code !== 'devfile/unreachable') throw error;
+        if (!(error instanceof KeelsonError) || error.code !== 'devfile/unreachable') throw error;
         failures.push(error.message);
       });
       if (!text) continue;

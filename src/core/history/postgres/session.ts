@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import pg from 'pg';
-import { messageOf, systemCodeOf, UserError, WorkError } from '../../objects/errors.js';
+import { KeelsonError, messageOf, systemCodeOf, UserError, WorkError } from '../../objects/errors.js';
 
 const OLDEST_MAJOR = 14;
 /** The letters of "keel". */
@@ -52,7 +52,7 @@ export class Session {
   /** Whatever goes wrong is put in terms of the database, never of its URL, which may hold a password. */
   run<T>(work: (client: pg.Client) => Promise<T>): Promise<T> {
     return this.#oneAtATime(work, this.#client).catch((cause: unknown) => {
-      if (cause instanceof UserError) throw cause;
+      if (cause instanceof KeelsonError) throw cause;
       const { database, host, port } = this.#client;
       const reason = messageOf(cause) || systemCodeOf(cause);
       throw new WorkError(`Cannot use database "${database}" at ${host}:${port}: ${reason}.`, {

@@ -1,7 +1,7 @@
-import { healthOf } from '../../../core/cluster/health/index.js';
 import type { Finding } from '../../../core/graph/check/check.js';
 import { compareText, plainId } from '../../../core/graph/ids.js';
 import type { Address, GraphNode } from '../../../core/graph/types.js';
+import { healthOf } from '../../../core/health/index.js';
 import type { Parents } from './parents.js';
 import { inSlices } from './slices.js';
 

@@ -1,6 +1,6 @@
-import type { Health } from '../../../core/cluster/health/index.js';
 import { type PictureNode, pictureNode, STATE_NOTES } from '../../../core/graph/formats/picture.js';
 import { isClusterScope, parseId, placeName } from '../../../core/graph/ids.js';
+import type { Health } from '../../../core/health/index.js';
 import { reportedHealth } from '../../../core/inspect/health.js';
 import type { Problem } from '../../../core/objects/errors.js';
 import { faint, type Line, type Span } from '../line.js';

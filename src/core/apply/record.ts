@@ -1,0 +1,38 @@
+import type { Entry } from '../ledger/format.js';
+import type { KubeObject } from '../objects/object.js';
+import { appliedState } from '../plan/applied.js';
+import type { Operation } from '../plan/types.js';
+
+type Entries = Map<string, Entry>;
+
+/** Lists an object before it is written, claiming nothing that a kill could make untrue. */
+export function recordIntent(entries: Entries, operation: Operation, wave: number): void {
+  const { key, address, policy } = operation.desired;
+  if (policy.readOnly) {
+    entries.delete(key);
+    return;
+  }
+  const { lifetime, orphan } = policy;
+  const before = entries.get(key);
+  const isKept = operation.action === 'unchanged' || operation.action === 'update';
+  entries.set(key, {
+    address,
+    wave,
+    handling: lifetime || orphan ? { lifetime, orphan } : undefined,
+    uid: isKept ? operation.live?.metadata.uid : undefined,
+    source: before?.source,
+    applied: operation.action === 'unchanged' ? before?.applied : undefined,
+  });
+  // The dry run has just shown that the object is as it should be, which spares the next plan from asking.
+  if (operation.action === 'unchanged' && operation.result) {
+    recordResult(entries, operation, operation.result);
+  }
+}
+
+export function recordResult(entries: Entries, { desired, keptLive }: Operation, live: KubeObject): void {
+  const entry = entries.get(desired.key);
+  if (!entry) return;
+  entry.uid = live.metadata.uid;
+  entry.source = desired.digest;
+  entry.applied = appliedState(desired, keptLive, live);
+}

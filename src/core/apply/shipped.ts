@@ -1,0 +1,59 @@
+import type { Address } from '../ledger/address.js';
+import { digestOf } from '../ledger/digest.js';
+import type { Snapshot } from '../ledger/format.js';
+import type { Session } from '../ledger/session.js';
+import { type DesiredResource, toDesiredResources } from '../plan/desired.js';
+import type { HealthCheck } from './wait/judge.js';
+
+/** The objects and health checks of a revision so far, each in the last form that it was applied in. */
+export class Shipped {
+  readonly #objects = new Map<string, { desired: DesiredResource; wave: number }>();
+  readonly #checks = new Map<string, HealthCheck>();
+  #waves = 0;
+
+  /** Goes on from what a suspended run had shipped. */
+  static async from({ waves, checks }: Snapshot, session: Session): Promise<Shipped> {
+    const shipped = new Shipped();
+    for (const wave of waves) {
+      const wanted = wave.map(({ object, cluster, handling }) => ({
+        source: { object, origin: {} },
+        cluster,
+        policy: handling,
+      }));
+      shipped.addWave(await toDesiredResources(session, wanted));
+    }
+    shipped.addChecks(checks);
+    return shipped;
+  }
+
+  get addresses(): Address[] {
+    return Array.from(this.#objects.values(), ({ desired }) => desired.address);
+  }
+
+  get checks(): HealthCheck[] {
+    return [...this.#checks.values()];
+  }
+
+  get snapshot(): Snapshot {
+    const waves: Snapshot['waves'] = Array.from({ length: this.#waves }, () => []);
+    for (const { desired, wave } of this.#objects.values()) {
+      const { address, object, policy } = desired;
+      waves[wave]?.push({ cluster: address.cluster, object, handling: policy });
+    }
+    return { waves, checks: this.checks };
+  }
+
+  /** Gives the wave's number. */
+  addWave(resources: readonly DesiredResource[]): number {
+    const wave = this.#waves++;
+    for (const desired of resources) this.#objects.set(desired.key, { desired, wave });
+    return wave;
+  }
+
+  addChecks(checks: readonly HealthCheck[]): void {
+    for (const check of checks) {
+      const subjects = digestOf([check.cluster, check.output, check.outputs]);
+      this.#checks.set(subjects, check);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import { isMap } from '../objects/data.js';
+import { sha256 } from '../objects/digest.js';
+
+/** A short hash of JSON data that does not depend on the order of its keys. */
+export function digestOf(data: unknown): string {
+  return digestOfBytes(JSON.stringify(data, withSortedKeys));
+}
+
+export function digestOfBytes(bytes: string | Uint8Array): string {
+  return sha256(bytes).slice(0, 24);
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (!isMap(value)) return value;
+  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}

@@ -1,0 +1,88 @@
+import type { HealthCheck } from '../apply/wait/judge.js';
+import type { KubeObject } from '../objects/object.js';
+import type { ResourcePolicy } from '../objects/resource-policy.js';
+import type { Address } from './address.js';
+
+/** Everything in this file is stored in clusters. docs/ledger.md describes it; keep the two in step. */
+export const LEDGER_FORMAT = 1;
+export const LEDGER_SECRET_TYPE = 'keelson.dev/ledger';
+export const LEDGER_LABEL = 'keelson.dev/ledger';
+
+/** The one Secret that is ever updated. Writing it commits the parts that it names. */
+export interface Head {
+  format: number;
+  /** Counts its writes. */
+  generation: number;
+  /** Oldest first. */
+  revisions: Revision[];
+  /** Present if a policy has set it. */
+  revisionsKept?: number;
+  inventory: BlobRef;
+}
+
+/** Compressed JSON, cut into Secrets that are named after its digest and never change. */
+export interface BlobRef {
+  /** Of the first head to name it. */
+  generation: number;
+  digest: string;
+  parts: number;
+}
+
+export type RevisionStatus = 'running' | 'succeeded' | 'failed' | 'interrupted' | 'suspended' | 'removed';
+
+export interface Revision {
+  number: number;
+  /** Of the latest attempt at it. */
+  status: RevisionStatus;
+  /** When the latest attempt began. */
+  time: string;
+  /** Of all that the sources asked for: the same sources give the same revision. */
+  digest: string;
+  objects: number;
+  /** What it rolled back to, or why it failed or is suspended. */
+  note?: string;
+  /** Present once it has succeeded. */
+  snapshot?: BlobRef;
+}
+
+export interface Inventory {
+  entries: Entry[];
+  checks: HealthCheck[];
+  suspension?: Suspension;
+}
+
+/** An object that the app has, or may have: it is listed before it is created. */
+export interface Entry {
+  address: Address;
+  /** Its place in the order of creation. Deletion goes the other way. */
+  wave: number;
+  /** Unknown from just before a creation until its result is recorded. */
+  uid?: string;
+  /** Digest of the object that was last applied, as its source had it. */
+  source?: string;
+  /** Proof of what was last applied. It is taken off before each write. */
+  applied?: Applied;
+  handling?: Pick<ResourcePolicy, 'lifetime' | 'orphan'>;
+  /** No longer in the sources, but not deleted yet. */
+  retired?: boolean;
+}
+
+export interface Applied {
+  /** Digest of what was sent. */
+  sent: string;
+  /** Digest of the fields that Keelson then managed. */
+  fields: string;
+}
+
+export interface Suspension {
+  /** Whatever the script needs to go on. */
+  state: unknown;
+  /** What the run had shipped when it stopped. */
+  shipped: BlobRef;
+}
+
+/** A revision as it was shipped: enough to ship it again with no source at hand. */
+export interface Snapshot {
+  waves: { cluster: string; object: KubeObject; handling: ResourcePolicy }[][];
+  checks: HealthCheck[];
+}

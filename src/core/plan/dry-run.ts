@@ -1,0 +1,146 @@
+import { ClusterError, hasReason, SCHEMA_MISMATCH } from '../cluster/errors.js';
+import type { Cluster } from '../cluster/types.js';
+import { addressKey, describeAddress, HOME_CLUSTER, isCrd, namespaceAddress } from '../ledger/address.js';
+import type { Clusters } from '../ledger/session.js';
+import { messageOf, type Problem } from '../objects/errors.js';
+import { parseKubePath } from '../objects/field-path.js';
+import { type KubeObject, originOf } from '../objects/object.js';
+import { definedKind } from '../objects/scope.js';
+import { basedOn, overwrite, withLatest } from './conditional-write.js';
+import type { DesiredResource } from './desired.js';
+import { endsTheRun, problemWith } from './request-errors.js';
+
+type DryRunResult =
+  | { outcome: 'accepted'; result: KubeObject }
+  /** The server cannot tell until something else in the same plan has been applied. */
+  | { outcome: 'unjudged' }
+  | { outcome: 'immutable'; fields: string[] }
+  | { outcome: 'refused'; problem: Problem };
+
+/** How the API server words its refusals to change a field, from Services to StatefulSets. */
+const IMMUTABLE = /immutable|may not change|cannot change|may not be changed|updates to .* are forbidden/i;
+
+/** A field that does not fit the schema is named only in the message. What follows a `[` there is no path. */
+const MISMATCHED_FIELD = /\s\.([\w.-]+)\S*: /;
+
+/** Stands in for a namespace that does not exist yet. */
+const STAND_IN = 'default';
+
+/** Why an object cannot be created while the one that it is to replace is still there. */
+const BLOCKED_BY_OLD_OBJECT = /already exists|already allocated|exceeded quota/;
+
+/** Asks the server what it would make of an object. */
+export class DryRun {
+  /** What the server remarks on: deprecated APIs, Pod security. */
+  readonly warnings: Problem[] = [];
+  readonly #clusters: Clusters;
+  readonly #newKeys: ReadonlySet<string>;
+  readonly #newNames: ReadonlySet<string>;
+  readonly #redefinedKinds = new Set<string>();
+
+  /** `created` do not exist yet, and `changed` may be about to change. */
+  constructor(
+    clusters: Clusters,
+    created: readonly Pick<DesiredResource, 'address'>[],
+    changed: readonly DesiredResource[],
+  ) {
+    this.#clusters = clusters;
+    this.#newKeys = new Set(created.map(({ address }) => addressKey(address)));
+    this.#newNames = new Set(created.map(({ address }) => address.name));
+    for (const { object } of changed.filter(({ address }) => isCrd(address))) {
+      const { group, kind } = definedKind(object);
+      this.#redefinedKinds.add(`${group}/${kind}`);
+    }
+  }
+
+  async of(desired: DesiredResource, object: KubeObject): Promise<DryRunResult> {
+    const { address, policy } = desired;
+    const cluster = await this.#clusters.get(address.cluster);
+    const namespace = namespaceAddress(address.namespace, address.cluster);
+    if (this.#newKeys.has(addressKey(namespace))) return this.#inStandIn(cluster, desired);
+    const options = { dryRun: true, onWarning: (text: string): void => this.#noteWarning(desired, text) };
+    try {
+      const overwritten = policy.overwrite
+        ? await withLatest(cluster, address, (latest) => overwrite(cluster, object, latest, options))
+        : undefined;
+      const result = overwritten ?? (await cluster.apply(object, { ...options, force: true }));
+      return { outcome: 'accepted', result };
+    } catch (error) {
+      return this.#explain(desired, error);
+    }
+  }
+
+  /** Tries the creation that follows a deletion, which would lose the object if it were refused. */
+  async ofReplacement(desired: DesiredResource): Promise<DryRunResult> {
+    const cluster = await this.#clusters.get(desired.address.cluster);
+    try {
+      return { outcome: 'accepted', result: await cluster.create(desired.object, { dryRun: true }) };
+    } catch (error) {
+      return BLOCKED_BY_OLD_OBJECT.test(messageOf(error))
+        ? { outcome: 'unjudged' }
+        : this.#explain(desired, error);
+    }
+  }
+
+  /** Nothing can be tried in a namespace that is not there. What is wrong in any namespace shows in another. */
+  async #inStandIn(cluster: Cluster, desired: DesiredResource): Promise<DryRunResult> {
+    const { object } = desired;
+    const moved = { ...object, metadata: { ...object.metadata, namespace: STAND_IN } };
+    try {
+      await cluster.apply(basedOn(moved, undefined), { dryRun: true });
+    } catch (error) {
+      if (endsTheRun(error) || isWrongAnywhere(desired, error)) return this.#explain(desired, error);
+    }
+    return { outcome: 'unjudged' };
+  }
+
+  #noteWarning({ address, source }: DesiredResource, text: string): void {
+    const message = `The server warns of ${describeAddress(address)}: ${text}`;
+    this.warnings.push({ severity: 'warning', code: 'up/server-warning', message, at: source.origin });
+  }
+
+  #explain(desired: DesiredResource, error: unknown): DryRunResult {
+    const { address, source } = desired;
+    if (endsTheRun(error)) throw error;
+    if (hasReason(error, 'NotFound') && error.message.startsWith('namespaces ')) {
+      return { outcome: 'refused', problem: noNamespace(desired) };
+    }
+    if (this.#redefinedKinds.has(`${address.group}/${address.kind}`)) return { outcome: 'unjudged' };
+    if (this.#missesNewObject(error)) return { outcome: 'unjudged' };
+    const causes = error instanceof ClusterError ? error.causes : [];
+    if (causes.length > 0 && causes.every(({ message = '' }) => IMMUTABLE.test(message))) {
+      return { outcome: 'immutable', fields: [...new Set(causes.map(({ field = 'spec' }) => field))] };
+    }
+    const field = causes[0]?.field ?? MISMATCHED_FIELD.exec(messageOf(error))?.[1] ?? '';
+    const at = originOf(source, parseKubePath(field));
+    return { outcome: 'refused', problem: problemWith(address, 'apply', error, at) };
+  }
+
+  /** Admission looks some references up: a Pod's ServiceAccount and PriorityClass, a binding's Role. */
+  #missesNewObject(error: unknown): boolean {
+    if (!hasReason(error, 'Forbidden', 'NotFound')) return false;
+    const [, quoted, bare] = /"([^"]+)" not found|with name (\S+) was found/.exec(error.message) ?? [];
+    return this.#newNames.has(quoted ?? bare ?? '');
+  }
+}
+
+function noNamespace({ address: { namespace, cluster }, source }: DesiredResource): Problem {
+  const where = cluster === HOME_CLUSTER ? '' : ` in cluster "${cluster}"`;
+  return {
+    severity: 'error',
+    code: 'up/no-namespace',
+    message: `The namespace "${namespace}" does not exist${where}.`,
+    at: source.origin,
+    next: `Add a Namespace to the sources, or create it with \`kubectl create namespace ${namespace}\`.`,
+  };
+}
+
+/** Not what permissions, quotas or admission policies say, since those differ from one namespace to the next. */
+function isWrongAnywhere({ address }: DesiredResource, error: unknown): boolean {
+  if (!(error instanceof ClusterError)) return true;
+  const { reason, message, causes } = error;
+  if (reason === 'UnknownKind' || SCHEMA_MISMATCH.test(message)) return true;
+  // A namespace's LimitRange changes a Pod before it is validated.
+  if (address.kind === 'Pod' || message.includes('admission webhook')) return false;
+  return reason === 'Invalid' && causes.length > 0 && causes.every(({ field }) => field);
+}

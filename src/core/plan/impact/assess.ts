@@ -1,0 +1,114 @@
+import { checkChange } from '../../graph/check/change.js';
+import { holderReads, targetReads } from '../../graph/reads.js';
+import { Graph } from '../../graph/store/graph.js';
+import { type Address, bareObject } from '../../ledger/address.js';
+import type { Session } from '../../ledger/session.js';
+import { append } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import type { DesiredResource } from '../desired.js';
+import type { Unforeseen } from '../release.js';
+import type { Consent, Operation, Removal } from '../types.js';
+import { judgeBroken } from './broken.js';
+import { foreignContents } from './contents.js';
+import { readIntoGraph } from './live-graph.js';
+import { packImpact, packReads } from './packs.js';
+import { type References, scopesOf, sourcedAs } from './references.js';
+import { staleReaders } from './stale-readers.js';
+
+interface Proposal {
+  operations: readonly Operation[];
+  removals: readonly Removal[];
+  /** Objects that later batches will bring. They have been judged already. */
+  coming?: readonly DesiredResource[];
+  /** A namespace that will be there in time, though no operation creates it. */
+  newNamespace?: Address;
+  unforeseen?: Unforeseen;
+}
+
+/** Lays a proposal over the live graph, and says what it would break or leave out of date. */
+export async function assessImpact(
+  session: Session,
+  proposal: Proposal,
+  { references, consent }: { references: References; consent: Consent },
+): Promise<Problem[]> {
+  const touched = [
+    ...proposal.operations.filter(isWritten).map(({ desired }) => desired.address),
+    ...proposal.removals.filter(isDeleted).map(({ entry }) => entry.address),
+  ];
+  const problems: Problem[] = [];
+  for (const cluster of new Set(touched.map((address) => address.cluster))) {
+    append(problems, await assessCluster(session, cluster, partIn(cluster, proposal), references));
+  }
+  return problems.map((problem) => {
+    if (problem.severity === 'warning') return problem;
+    if (consent.force) return { ...problem, severity: 'warning' };
+    const next = `${problem.next ?? ''} To go ahead all the same, add --force.`.trim();
+    return { ...problem, next };
+  });
+}
+
+async function assessCluster(
+  { clusters, app }: Session,
+  name: string,
+  { operations, removals, coming = [], newNamespace, unforeseen }: Proposal,
+  references: References,
+): Promise<Problem[]> {
+  const cluster = await clusters.get(name);
+  const addresses = [
+    ...operations.map(({ desired }) => desired.address),
+    ...removals.map(({ entry }) => entry.address),
+  ];
+  const discovery = await cluster.discover();
+  const scopes = scopesOf(addresses, discovery.scopes());
+  const graph = new Graph({ ...references, scopes, namespace: app.namespace });
+  const written = operations.filter(isWritten);
+  const deleted = removals.filter(isDeleted);
+  const apply = written.map(({ desired, result }) => sourcedAs(desired, result));
+  const forPacks = { packs: references.packs ?? [], served: discovery.resources };
+  const wanted = written.map(({ desired }) => desired.object);
+  const changing = [...written, ...deleted].flatMap(({ live }) => live ?? []);
+  const reads = [
+    ...(await packReads(graph, { ...forPacks, written: apply, isDeleting: deleted.length > 0 })),
+    ...targetReads(graph, wanted),
+    ...holderReads(graph, changing),
+  ];
+  const ownNamespaces = [...new Set(addresses.map(({ namespace }) => namespace).filter(Boolean))];
+  const gaps = await readIntoGraph(graph, cluster, reads, ownNamespaces);
+
+  for (const { desired, live } of operations)
+    if (live) graph.upsert(sourcedAs(desired, live), { live: true });
+  for (const desired of coming) if (!graph.nodeOf(desired.object)) graph.upsert(sourcedAs(desired));
+  if (newNamespace) graph.upsert({ object: bareObject(newNamespace), origin: {} });
+  const remove = deleted.map(({ entry }) => entry.address);
+  const { introduced, after } = checkChange(graph, { apply, remove });
+  const deletedIds = new Set(remove.map((address) => graph.index.idOf({ ...address, cluster: undefined })));
+  const { dangling, failures } = await packImpact(graph, { ...forPacks, deletedIds }, after);
+  return [
+    ...gaps,
+    ...failures,
+    ...staleReaders(graph, written),
+    ...judgeBroken([...introduced, ...dangling], { graph, removals, deletedIds, unforeseen }),
+    ...(await foreignContents(cluster, app, deleted)),
+  ];
+}
+
+function partIn(
+  cluster: string,
+  { operations, removals, coming, newNamespace, unforeseen }: Proposal,
+): Proposal {
+  return {
+    unforeseen,
+    operations: operations.filter(({ desired }) => desired.address.cluster === cluster),
+    removals: removals.filter(({ entry }) => entry.address.cluster === cluster),
+    coming: coming?.filter(({ address }) => address.cluster === cluster),
+    newNamespace: newNamespace?.cluster === cluster ? newNamespace : undefined,
+  };
+}
+
+function isWritten({ action, isGuest }: Operation): boolean {
+  return action !== 'unchanged' && !isGuest;
+}
+
+function isDeleted({ action }: Removal): boolean {
+  return action === 'delete';
+}

@@ -1,0 +1,42 @@
+import type { Finding } from '../../graph/check/check.js';
+import type { Graph } from '../../graph/store/graph.js';
+import type { Unforeseen } from '../release.js';
+import type { Removal } from '../types.js';
+
+interface Change {
+  graph: Graph;
+  removals: readonly Removal[];
+  /** The ids of the objects that are to be deleted. */
+  deletedIds: ReadonlySet<string>;
+  unforeseen?: Unforeseen;
+}
+
+/** Of the references that a change breaks, those that matter, each worded for its cause. */
+export function judgeBroken(
+  findings: readonly Finding[],
+  { graph, removals, deletedIds, unforeseen }: Change,
+): Finding[] {
+  // What the app leaves behind is not expected to go on working.
+  const retired = new Set(removals.map(({ live }) => live && graph.nodeOf(live)?.id));
+  return findings
+    .filter(({ holder }) => !retired.has(holder))
+    .map((finding) => {
+      if (deletedIds.has(finding.target)) return stillUsed(finding);
+      const mayBeCreated = finding.part === undefined && unforeseen?.mayCreate(finding.target);
+      return mayBeCreated ? asWarning(finding) : finding;
+    });
+}
+
+function stillUsed(finding: Finding): Finding {
+  const field = finding.field && ` (${finding.field})`;
+  const message = `${finding.target} would be deleted, but ${finding.holder} still uses it${field}.`;
+  return { ...finding, message, next: `Keep it, or change ${finding.holder} first.` };
+}
+
+function asWarning(finding: Finding): Finding {
+  return {
+    ...finding,
+    severity: 'warning',
+    next: 'This is fine if a component or step that takes inputs creates it.',
+  };
+}

@@ -1,0 +1,66 @@
+import { describeGaps } from '../../cluster/coverage.js';
+import type { Discovery } from '../../cluster/discovery.js';
+import { kindsToRead, type SurveyOptions, survey } from '../../cluster/survey.js';
+import type { ClusterReader } from '../../cluster/types.js';
+import { describeAddress, isClusterDefault, isCrd, isNamespace } from '../../ledger/address.js';
+import { type App, isOwnedBy } from '../../ledger/app.js';
+import { LEDGER_LABEL } from '../../ledger/format.js';
+import type { Problem } from '../../objects/errors.js';
+import { idOf } from '../../objects/identity.js';
+import { type KubeObject, nameOf } from '../../objects/object.js';
+import { definedKind } from '../../objects/scope.js';
+import { shortList } from '../../objects/wording.js';
+import type { Removal } from '../types.js';
+
+const OBJECTS_NAMED = 5;
+
+/** Finds the objects of others that would go down with a Namespace or a CustomResourceDefinition. */
+export async function foreignContents(
+  cluster: ClusterReader,
+  app: App,
+  deleted: readonly Removal[],
+): Promise<Problem[]> {
+  const discovery = await cluster.discover();
+  const problems: Problem[] = [];
+  for (const removal of deleted) {
+    const scope = contentsOf(removal);
+    if (!scope) continue;
+    const readings = await survey(cluster, resourcesIn(discovery, scope), scope);
+    const objects = readings.flatMap(({ listings }) => listings.flatMap(({ items }) => items));
+    const foreign = objects.filter((object) => isForeign(object, app));
+    problems.push(...describeGaps(cluster.context, { discovery, readings }, scope));
+    if (foreign.length > 0) problems.push(wouldDestroy(removal, foreign));
+  }
+  return problems;
+}
+
+function contentsOf({ entry: { address }, live }: Removal): SurveyOptions | undefined {
+  if (isNamespace(address)) return { namespaces: [address.name] };
+  return isCrd(address) ? { kinds: [definedKind(live)] } : undefined;
+}
+
+function resourcesIn(discovery: Discovery, scope: SurveyOptions): Discovery['resources'] {
+  return kindsToRead(discovery, scope).filter(({ namespaced }) => namespaced || !scope.namespaces);
+}
+
+function isForeign(object: KubeObject, app: App): boolean {
+  const { labels, namespace, ownerReferences = [], deletionTimestamp } = object.metadata;
+  const isOurLedger = labels?.[LEDGER_LABEL] === app.name && namespace === app.namespace;
+  const isOurs = isOwnedBy(object, app) || isOurLedger;
+  const isDerived =
+    ownerReferences.length > 0 || isClusterDefault({ kind: object.kind, name: nameOf(object) });
+  return !isOurs && !isDerived && !deletionTimestamp;
+}
+
+function wouldDestroy({ entry }: Removal, foreign: readonly KubeObject[]): Problem {
+  const ids = foreign.map((object) => {
+    return idOf({ namespace: object.metadata.namespace ?? '', kind: object.kind, name: nameOf(object) });
+  });
+  const named = shortList(ids, OBJECTS_NAMED);
+  return {
+    severity: 'error',
+    code: 'up/foreign-contents',
+    message: `Deleting ${describeAddress(entry.address)} would also delete what this app does not own: ${named}.`,
+    next: 'Move or delete those first, or leave out --delete-data.',
+  };
+}

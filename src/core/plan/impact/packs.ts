@@ -1,0 +1,56 @@
+import type { Finding } from '../../graph/check/check.js';
+import type { Read } from '../../graph/reads.js';
+import { Graph } from '../../graph/store/graph.js';
+import { layOver } from '../../graph/store/overlay.js';
+import type { GroupKind } from '../../graph/types.js';
+import type { Problem } from '../../objects/errors.js';
+import type { SourcedObject } from '../../objects/object.js';
+import { matches } from '../../packs/contract.js';
+import { danglingEdges } from '../../packs/findings.js';
+import { addPackEdges } from '../../packs/rules.js';
+import type { Pack } from '../../packs/types.js';
+
+interface PackContext {
+  packs: readonly Pack[];
+  /** The kinds that the cluster has. */
+  served: readonly GroupKind[];
+}
+
+interface PackChange extends PackContext {
+  written: readonly SourcedObject[];
+  isDeleting: boolean;
+}
+
+/** The lists that packs need: where their edges from the written objects lead, and who may lose a target. */
+export async function packReads(
+  { table, scopes }: Graph,
+  { packs, served, written, isDeleting }: PackChange,
+): Promise<Read[]> {
+  if (packs.length === 0) return [];
+  const alone = new Graph({ table, scopes });
+  layOver(alone, written);
+  const packEdges = await addPackEdges(alone, packs);
+  const resources = alone.nodes().flatMap((node) => packEdges?.derivedFrom(node).map(({ to }) => to) ?? []);
+  // A rule for every object is no reason to read a whole cluster.
+  const narrowRules = packs.flatMap(({ rules }) => rules).filter(({ match }) => match.group || match.kind);
+
+  return served.flatMap(({ group, kind }): Read[] => {
+    if (isDeleting && narrowRules.some((rule) => matches(rule, { group, kind }))) return [{ group, kind }];
+    const namespaces = new Set(resources.filter((to) => to.kind === kind).map((to) => to.namespace));
+    return Array.from(namespaces, (each) => ({ group, kind, namespace: each }));
+  });
+}
+
+/** On a graph that has taken the change: the packs' edges that it leaves dangling, and the rules that failed. */
+export async function packImpact(
+  graph: Graph,
+  { packs, served, deletedIds }: PackContext & { deletedIds: ReadonlySet<string> },
+  known: readonly Finding[],
+): Promise<{ dangling: Finding[]; failures: readonly Problem[] }> {
+  const packEdges = await addPackEdges(graph, packs);
+  if (!packEdges) return { dangling: [], failures: [] };
+  const dangling = danglingEdges(graph, packEdges, { holders: graph.nodes(), known, served }).filter(
+    ({ holder, target }) => deletedIds.has(target) || !graph.node(holder)?.live,
+  );
+  return { dangling, failures: packEdges.warnings };
+}

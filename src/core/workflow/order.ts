@@ -1,0 +1,139 @@
+import { findCycle } from '../oam/application/dependencies.js';
+import type { Component, Input, Step, Workflow, WorkflowMode } from '../oam/application/model.js';
+import { allSteps } from '../oam/application/workflow.js';
+import { groupBy } from '../objects/collections.js';
+import type { Problem } from '../objects/errors.js';
+import { didYouMean } from '../objects/suggest.js';
+
+/** Where one step stands among the others. */
+export interface Position {
+  readonly group?: Step;
+  /** In a list that runs step by step, the one before it. */
+  readonly previous?: Step;
+  /** The steps that must succeed first: by `dependsOn` and `inputs`, its own and its components'. */
+  readonly needs: readonly Step[];
+}
+
+export type Order = ReadonlyMap<Step, Position>;
+
+/** The components that a step applies. */
+type ComponentsOf = (step: Step) => readonly Component[];
+
+/** Says what each step waits for. The result can be run only if no error was added to `problems`. */
+export function orderSteps(workflow: Workflow, componentsOf: ComponentsOf, problems: Problem[]): Order {
+  const needsOf = needsFinder(allSteps(workflow), componentsOf, problems);
+  const order = new Map<Step, Position>();
+  function place(steps: readonly Step[], mode: WorkflowMode, group?: Step): void {
+    for (const [index, step] of steps.entries()) {
+      const previous = mode === 'StepByStep' ? steps[index - 1] : undefined;
+      order.set(step, { group, previous, needs: needsOf(step) });
+      place(step.subSteps, step.mode ?? workflow.subStepMode, step);
+    }
+  }
+  place(workflow.steps, workflow.mode);
+  problems.push(...deadlock(order));
+  return order;
+}
+
+/** The steps that must have ended, in any way, before this one starts. */
+export function awaitedBy({ previous, needs }: Position): Step[] {
+  return previous ? [previous, ...needs] : [...needs];
+}
+
+function needsFinder(
+  steps: readonly Step[],
+  componentsOf: ComponentsOf,
+  problems: Problem[],
+): (step: Step) => Step[] {
+  const named = new Map(steps.map((step) => [step.name, step]));
+  const rank = new Map(steps.map((step, index) => [step, index]));
+  const appliers = indexBy(steps, (step) => componentsOf(step).map(({ name }) => name));
+  const producers = indexBy(steps, (step) =>
+    [step, ...componentsOf(step)].flatMap(({ outputs }) => outputs.map(({ name }) => name)),
+  );
+
+  /** Nothing if the step provides it itself. Of several others, those written before it are meant. */
+  function providers(step: Step, candidates: readonly Step[]): readonly Step[] {
+    if (candidates.includes(step)) return [];
+    const earlier = candidates.filter((other) => (rank.get(other) ?? 0) < (rank.get(step) ?? 0));
+    return earlier.length > 0 ? earlier : candidates;
+  }
+
+  return (step) => {
+    const needs: Step[] = [];
+    for (const [index, name] of step.dependsOn.entries()) {
+      const found = named.get(name);
+      if (found) needs.push(found);
+      else problems.push(unknownStep(step, index, [...named.keys()]));
+    }
+    for (const component of componentsOf(step)) {
+      for (const name of component.dependsOn) {
+        if (!appliers.has(name)) problems.push(neverApplied(component, name));
+        needs.push(...providers(step, appliers.get(name) ?? []));
+      }
+    }
+    for (const input of [step, ...componentsOf(step)].flatMap(({ inputs }) => inputs)) {
+      if (!producers.has(input.from)) problems.push(noProducer(input));
+      needs.push(...providers(step, producers.get(input.from) ?? []));
+    }
+    return [...new Set(needs)];
+  };
+}
+
+function indexBy(steps: readonly Step[], namesOf: (step: Step) => string[]): Map<string, Step[]> {
+  const pairs = steps.flatMap((step) => namesOf(step).map((name) => ({ name, step })));
+  const groups = groupBy(pairs, ({ name }) => name);
+  return new Map(Array.from(groups, ([name, group]) => [name, group.map(({ step }) => step)]));
+}
+
+/** A sub-step also waits for what its group does, and a group ends only after its sub-steps. */
+function deadlock(order: Order): Problem[] {
+  const edges = Array.from(order, ([step, position]) => {
+    const outer = position.group && order.get(position.group);
+    const awaited = [...awaitedBy(position), ...(outer ? awaitedBy(outer) : []), ...step.subSteps];
+    return [step.name, awaited.map(({ name }) => name)] as const;
+  });
+  const cycle = findCycle(new Map(edges));
+  const first = [...order.keys()].find(({ name }) => name === cycle[0]);
+  if (!first) return [];
+  return [
+    {
+      severity: 'error',
+      code: 'workflow/cycle',
+      message: `These steps wait for each other: ${[...cycle, first.name].join(' → ')}.`,
+      at: first.locate(),
+      next: 'Remove a dependsOn entry or an input. Unless the mode is DAG, each step also waits for the one before it.',
+    },
+  ];
+}
+
+function unknownStep(step: Step, index: number, names: readonly string[]): Problem {
+  const name = step.dependsOn[index] ?? '';
+  return {
+    severity: 'error',
+    code: 'workflow/unknown-step',
+    message: `Step "${step.name}" depends on "${name}", which is no step of this workflow.`,
+    at: step.locate(['dependsOn', index]),
+    next: didYouMean(name, names) ?? 'Add that step, or remove it from dependsOn.',
+  };
+}
+
+function noProducer({ from, locate }: Input): Problem {
+  return {
+    severity: 'error',
+    code: 'workflow/no-producer',
+    message: `The output "${from}" belongs to a component that no step applies.`,
+    at: locate(['from']),
+    next: 'Add a step that applies it.',
+  };
+}
+
+function neverApplied(component: Component, name: string): Problem {
+  return {
+    severity: 'warning',
+    code: 'workflow/never-applied',
+    message: `Component "${component.name}" will not wait for "${name}", which no step applies.`,
+    at: component.locate(['dependsOn']),
+    next: 'Add a step that applies it, or remove it from dependsOn.',
+  };
+}

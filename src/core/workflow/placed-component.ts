@@ -1,0 +1,78 @@
+import { HOME_CLUSTER } from '../ledger/address.js';
+import { fillComponentInputs, type OutputValues } from '../oam/application/inputs.js';
+import type { Input, Placement } from '../oam/application/model.js';
+import { type RenderedComponent, type RenderedObject, STAGES } from '../oam/render/types.js';
+import { UserError } from '../objects/errors.js';
+import type { Batch, WorkflowContext } from './action.js';
+import { type Guess, guessFrom } from './guess.js';
+
+/** One component on its way to one place. */
+export interface PlacedComponent {
+  readonly placement: Placement;
+  /** Its batches, unless it cannot be rendered until its inputs have values. */
+  readonly foreseen?: readonly StageBatch[];
+  /** Present if `foreseen` is not. */
+  readonly guess?: Guess;
+  /** One batch for each trait stage that has objects, in order. */
+  batches(outputs: OutputValues): readonly StageBatch[];
+}
+
+export interface StageBatch extends Batch {
+  /** What each of `objects` was made from. */
+  readonly rendered: readonly RenderedObject[];
+}
+
+export function placeComponent(
+  placement: Placement,
+  stepInputs: readonly Input[],
+  context: WorkflowContext,
+): PlacedComponent {
+  const { oamApp } = context;
+  const inputs = [...placement.component.inputs, ...stepInputs];
+  if (inputs.some(({ parameterKey }) => parameterKey)) {
+    return {
+      placement,
+      guess: guessAt(placement, context),
+      batches(outputs) {
+        const component = fillComponentInputs(placement.component, outputs, inputs);
+        return byStage(oamApp.renderComponent({ ...placement, component }), context);
+      },
+    };
+  }
+  const loaded = context.rendered
+    .get(placement.component)
+    ?.find((rendered) => isSame(rendered.placement, placement));
+  const foreseen = byStage(loaded ?? oamApp.renderComponent(placement), context);
+  return { placement, foreseen, batches: () => foreseen };
+}
+
+function guessAt(placement: Placement, { oamApp }: WorkflowContext): Guess {
+  try {
+    return guessFrom(oamApp.renderComponent(placement).objects.map(({ object }) => object));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { component: placement.component.name };
+  }
+}
+
+function isSame(a: Placement, b: Placement): boolean {
+  return (['cluster', 'namespace', 'replicaKey'] as const).every((key) => a[key] === b[key]);
+}
+
+function byStage({ placement, objects, health }: RenderedComponent, context: WorkflowContext): StageBatch[] {
+  const clusterOf = (object?: RenderedObject): string =>
+    object?.controlPlaneOnly ? HOME_CLUSTER : context.fleet.resolve(placement.cluster);
+  const stages = STAGES.map((stage) => objects.filter((object) => object.stage === stage));
+  return stages
+    .filter((rendered) => rendered.length > 0)
+    .map((rendered) => ({
+      rendered,
+      objects: rendered.map((source) => {
+        return { source, cluster: clusterOf(source), policy: context.policies.policyOf(source.object) };
+      }),
+      checks: health.flatMap((check) => {
+        const subject = rendered.find(({ trait }) => trait === check.trait);
+        return subject ? [{ ...check, cluster: clusterOf(subject) }] : [];
+      }),
+    }));
+}

@@ -1,0 +1,40 @@
+import { readContexts } from '../../cluster/kubeconfig.js';
+import { HOME_CLUSTER } from '../../ledger/address.js';
+import type { Clusters } from '../../ledger/session.js';
+import type { SelectClusters } from '../../oam/policies/placements.js';
+import { type DataMap, getOwn, isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
+
+/** The extension of a kubeconfig context that holds its labels. */
+const LABELS_EXTENSION = 'keelson.dev/labels';
+
+/** The clusters that an Application can name: `local`, and the contexts of the kubeconfig. */
+export interface Fleet {
+  readonly names: readonly string[];
+  readonly select: SelectClusters;
+  /** The name that the ledger knows a cluster by. */
+  resolve(name: string): string;
+}
+
+export async function readFleet({ home, kubeconfig }: Clusters): Promise<Fleet> {
+  const contexts = await readContexts(kubeconfig);
+  // A context with no labels is never selected, so that an empty selector cannot reach every cluster that the user has.
+  const labelled = [...contexts].flatMap(([name, { fields }]) => {
+    const labels = labelsIn(fields);
+    return labels ? [{ name, labels }] : [];
+  });
+  return {
+    names: [HOME_CLUSTER, ...contexts.keys()],
+    select: (wanted) => labelled.filter(({ labels }) => hasAll(labels, wanted)).map(({ name }) => name),
+    resolve: (name) => (name === home.context ? HOME_CLUSTER : name),
+  };
+}
+
+function labelsIn(context: DataMap): DataMap | undefined {
+  const entry = listAt(context, ['extensions']).find((item) => stringAt(item, ['name']) === LABELS_EXTENSION);
+  const labels = valueAt(entry, ['extension']);
+  return isMap(labels) ? labels : undefined;
+}
+
+function hasAll(labels: DataMap, wanted: Readonly<Record<string, string>>): boolean {
+  return Object.entries(wanted).every(([key, value]) => getOwn(labels, key)?.toString() === value);
+}

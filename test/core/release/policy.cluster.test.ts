@@ -1,0 +1,87 @@
+import { describe, expect, test } from 'vitest';
+import { noCluster } from '../../support/cluster.js';
+import { actionsOf, configMap, handled, TestApp, wanted } from './support.js';
+
+describe.skipIf(noCluster())('policy', () => {
+  test('a read-only object must exist, and is never written or deleted', async () => {
+    const app = await TestApp.create();
+    const objects = [handled(configMap('theirs', { key: 'mine' }), { readOnly: true })];
+    await expect(app.up(objects)).rejects.toMatchObject({ code: 'up/read-only-missing' });
+    await app.plant(configMap('theirs'));
+    const before = await app.configMaps();
+    await app.up(objects);
+    await app.down();
+    expect(await app.configMaps()).toEqual(before);
+  });
+
+  test('only the owner writes a shared object, ownership passes on, and the last sharer deletes it', async () => {
+    const first = await TestApp.create({ name: 'first' });
+    const second = await TestApp.create({ name: 'second', namespace: first.namespace });
+    const shared = (by) => [handled(configMap('common', { by }), { shared: true })];
+    const writer = async () => (await first.live(configMap('common')))?.data.by;
+    await first.up(shared('first'));
+    await second.up(shared('second'));
+    expect(actionsOf(await second.up(shared('second')))).toEqual({ 'ConfigMap/common': 'unchanged' });
+    await first.down();
+    expect(await writer()).toBe('first');
+    await second.up(shared('second'));
+    expect(await writer()).toBe('second');
+    await second.down();
+    expect(await writer()).toBeUndefined();
+  });
+
+  test('apply-once keeps live values: of some paths always, or of the whole object until its source changes', async () => {
+    const app = await TestApp.create();
+    const version = (key) => [
+      handled(configMap('path', { once: key, key }), {
+        applyOnce: [{ path: ['data', 'once'], when: 'always' }],
+      }),
+      handled(configMap('whole', { key }), { applyOnce: [{ path: [], when: 'drift' }] }),
+    ];
+    const data = async () => (await app.configMaps()).map((object) => object.data);
+    await app.up(version('1'));
+    await app.edit(configMap('path'), { data: { once: 'edited', key: 'edited' } });
+    await app.edit(configMap('whole'), { data: { key: 'edited' } });
+    await app.up(version('1'));
+    expect(await data()).toEqual([{ once: 'edited', key: '1' }, { key: 'edited' }]);
+    await app.up(version('2'));
+    expect(await data()).toEqual([{ once: 'edited', key: '2' }, { key: '2' }]);
+  });
+
+  test('a change at a recreate path replaces the object', async () => {
+    const app = await TestApp.create();
+    const version = (data) => [handled(configMap('a', data), { recreateOn: [['data', 'key']] })];
+    await app.up(version({ key: '1' }));
+    expect(actionsOf(await app.up(version({ key: '1', more: 'x' })))).toEqual({ 'ConfigMap/a': 'update' });
+    expect(actionsOf(await app.up(version({ key: '2' })))).toEqual({ 'ConfigMap/a': 'replace' });
+  });
+
+  test('a script ships batches, some known only mid-run, and prunes only once it has resumed and ended', async () => {
+    const app = await TestApp.create();
+    await app.up([configMap('old')]);
+    const script = {
+      definition: 'two batches',
+      async run(run) {
+        if (run.resumedState) return void (await run.apply(wanted([configMap('late', run.resumedState)])));
+        const [live] = (await run.awaitHealth(await run.apply(wanted([configMap('early')])))).values();
+        return { reason: 'for approval', state: { uid: live.metadata.uid } };
+      },
+    };
+    expect(await app.up([configMap('early')], { script })).toMatchObject({
+      status: 'suspended',
+      revision: 2,
+    });
+    expect(await app.configMapNames()).toEqual(['early', 'old']);
+    await expect(app.up([configMap('changed')], { script, resume: true })).rejects.toThrow('have changed');
+    expect(await app.up([configMap('early')], { script, resume: true })).toMatchObject({
+      status: 'succeeded',
+      revision: 2,
+    });
+    const [early, late, ...rest] = await app.configMaps();
+    expect([late.data.uid, rest]).toEqual([early.metadata.uid, []]);
+
+    await app.up([configMap('next')]);
+    await app.rollback();
+    expect(await app.configMapNames()).toEqual(['early', 'late']);
+  });
+});
