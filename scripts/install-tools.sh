@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages=(kubernetes-server kubernetes-client etcd cue opa kubernetes-helm cosign oras postgresql)
+packages=(kubernetes-server kubernetes-client etcd cue opa kubernetes-helm kustomize go-sops age cosign oras postgresql)
 
 if ! command -v micromamba >/dev/null; then
   echo "micromamba is not on PATH, so nothing was installed. Tests that need these are skipped: ${packages[*]}." >&2
