@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { connect } from '../src/core/cluster/connect.js';
-import { kindsToRead } from '../src/core/cluster/survey.js';
+import { kindsToList } from '../src/core/cluster/list-kinds.js';
 import type { KubeObject } from '../src/core/objects/object.js';
 import { ControlPlane } from '../test/support/cluster-plane.js';
 import { program } from '../test/support/programs.js';
@@ -39,7 +39,7 @@ const benchmark: Benchmark = async () => {
       const objects = Array.from({ length: APPS_EACH }, (_, number) => app(name, `app-${number}`)).flat();
       await pLimit(16).map(objects, (object) => cluster.create(object));
     }
-    const kinds = kindsToRead(await cluster.discover(), {}).map(({ plural, group }) => `${plural}.${group}`);
+    const kinds = kindsToList(await cluster.discover(), {}).map(({ plural, group }) => `${plural}.${group}`);
     const access = `--kubeconfig=${plane.kubeconfig}`;
     const get = ['get', kinds.join(), '-A', '-o', 'json', access, `--cache-dir=${plane.folder}/cache`];
     const times = await inTurns(

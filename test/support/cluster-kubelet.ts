@@ -1,5 +1,5 @@
 import { hasReason } from '../../src/core/cluster/errors.js';
-import { mirrorKind } from '../../src/core/cluster/mirror.js';
+import { runInformer } from '../../src/core/cluster/informer.js';
 import type { Cluster } from '../../src/core/cluster/types.js';
 import { refOf } from '../../src/core/cluster/writer.js';
 import { listAt, stringAt, valueAt } from '../../src/core/objects/data.js';
@@ -32,7 +32,7 @@ export async function runKubeletStandIn(cluster: Cluster, signal: AbortSignal) {
         if (!signal.aborted && !hasReason(error, 'NotFound', 'Forbidden')) console.error(error);
       });
     };
-    return mirrorKind(cluster, { apiVersion: 'v1', kind }, { signal, onUpsert });
+    return runInformer(cluster, { apiVersion: 'v1', kind }, { signal, onUpsert });
   };
   await Promise.all([
     tend('Pod', startPod),

@@ -1,3 +1,4 @@
+import type { HealthCheck } from '../health/report.js';
 import { type Address, addressKey } from '../ledger/address.js';
 import type { Entry } from '../ledger/format.js';
 import { failIfErrors, type Problem } from '../objects/errors.js';
@@ -12,7 +13,6 @@ import type { WriteContext } from './context.js';
 import { recordIntent } from './record.js';
 import { removeAll } from './remove.js';
 import type { Shipped } from './shipped.js';
-import type { HealthCheck } from './wait/judge.js';
 import { orderInWaves } from './waves.js';
 
 /** Applies the batches of one run, and in the end prunes the rest. What the plan did not foresee is planned first. */

@@ -1,9 +1,9 @@
+import type { HealthCheck } from '../health/report.js';
 import type { Address } from '../ledger/address.js';
 import { digestOf } from '../ledger/digest.js';
 import type { Snapshot } from '../ledger/format.js';
 import type { Session } from '../ledger/session.js';
 import { type DesiredResource, toDesiredResources } from '../plan/desired.js';
-import type { HealthCheck } from './wait/judge.js';
 
 /** The objects and health checks of a revision so far, each in the last form that it was applied in. */
 export class Shipped {

@@ -2,7 +2,7 @@ import type { Problem } from '../objects/errors.js';
 import { groupOf } from '../objects/object.js';
 import { shortList } from '../objects/wording.js';
 import type { Discovery } from './discovery.js';
-import type { KindReading, Snapshot, SurveyOptions } from './survey.js';
+import type { ListedKind, ListKindsOptions, Snapshot } from './list-kinds.js';
 
 const KINDS_NAMED = 5;
 
@@ -11,10 +11,10 @@ export class Coverage {
   readonly #discovery: Discovery;
   readonly #namespacesRead = new Map<string, Set<string>>();
 
-  constructor({ discovery, readings }: Snapshot) {
+  constructor({ discovery, listed }: Snapshot) {
     this.#discovery = discovery;
-    for (const { resource, listings } of readings) {
-      const namespaces = new Set(listings.map(({ namespace }) => namespace));
+    for (const { resource, lists } of listed) {
+      const namespaces = new Set(lists.map(({ namespace }) => namespace));
       this.#namespacesRead.set(`${resource.group}/${resource.kind}`, namespaces);
     }
   }
@@ -31,18 +31,18 @@ export class Coverage {
 /** One warning for all that was asked for and could not be read, or none. */
 export function describeGaps(
   context: string,
-  { discovery, readings }: Snapshot,
-  { kinds }: SurveyOptions,
+  { discovery, listed }: Snapshot,
+  { kinds }: ListKindsOptions,
 ): Problem[] {
-  const denied = readings.filter(({ gap }) => gap === 'forbidden');
-  const forbidden = denied.filter(({ listings }) => listings.length === 0);
-  const confined = denied.filter(({ listings }) => listings.length > 0);
-  const namespaces = new Set(confined.flatMap(({ listings }) => listings.map(({ namespace }) => namespace)));
+  const denied = listed.filter(({ gap }) => gap === 'forbidden');
+  const forbidden = denied.filter(({ lists }) => lists.length === 0);
+  const confined = denied.filter(({ lists }) => lists.length > 0);
+  const namespaces = new Set(confined.flatMap(({ lists }) => lists.map(({ namespace }) => namespace)));
   const isWanted = (apiVersion: string): boolean =>
     !kinds || kinds.some(({ group }) => group === groupOf(apiVersion));
   const unavailable = new Set([
     ...discovery.unavailable.filter(isWanted),
-    ...readings.filter(({ gap }) => gap === 'unavailable').map(({ resource }) => resource.apiVersion),
+    ...listed.filter(({ gap }) => gap === 'unavailable').map(({ resource }) => resource.apiVersion),
   ]);
   const gaps = [
     forbidden.length > 0 && `you may not list ${nameKinds(forbidden)}`,
@@ -59,7 +59,7 @@ export function describeGaps(
   ];
 }
 
-function nameKinds(readings: readonly KindReading[]): string {
-  const kinds = readings.map(({ resource }) => resource.kind);
+function nameKinds(listed: readonly ListedKind[]): string {
+  const kinds = listed.map(({ resource }) => resource.kind);
   return shortList(kinds, KINDS_NAMED);
 }

@@ -2,19 +2,19 @@ import { KeelsonError, type UserError } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import { pause } from './backoff.js';
 import type { ApiResource } from './discovery.js';
-import { mirrorKind } from './mirror.js';
+import { runInformer } from './informer.js';
 import {
-  type KindReading,
-  kindsToRead,
-  type Listing,
+  kindsToList,
+  type ListedKind,
+  type ListKindsOptions,
+  listKinds,
+  type NamespaceList,
   type Snapshot,
-  type SurveyOptions,
   sanitised,
-  survey,
-} from './survey.js';
+} from './list-kinds.js';
 import type { ClusterReader } from './types.js';
 
-export interface FollowClusterOptions extends Pick<SurveyOptions, 'namespaces' | 'kinds'> {
+export interface FollowClusterOptions extends Pick<ListKindsOptions, 'namespaces' | 'kinds'> {
   signal: AbortSignal;
   onUpsert(object: KubeObject): void;
   /** Is given no more than the object's type, namespace and name. */
@@ -26,7 +26,7 @@ export interface FollowClusterOptions extends Pick<SurveyOptions, 'namespaces' |
 }
 
 interface FollowedKind {
-  reading: KindReading;
+  listedKind: ListedKind;
   /** Gives the objects that it last knew to exist. */
   stop(): Promise<KubeObject[]>;
 }
@@ -53,7 +53,7 @@ class ClusterFollower {
   readonly #reader: ClusterReader;
   readonly #options: FollowClusterOptions;
   readonly #followed = new Map<string, FollowedKind>();
-  readonly #stale = new Map<Listing, UserError>();
+  readonly #stale = new Map<NamespaceList, UserError>();
   /** Aborted with the error when a watch meets a bug, which ends all the others. */
   readonly #crash = new AbortController();
   readonly #signal: AbortSignal;
@@ -65,7 +65,7 @@ class ClusterFollower {
     this.#options = options;
     this.#signal = AbortSignal.any([options.signal, this.#crash.signal]);
     this.#unavailable = snapshot.discovery.unavailable.join();
-    for (const reading of snapshot.readings) this.#follow(reading);
+    for (const listedKind of snapshot.listed) this.#follow(listedKind);
   }
 
   async run(): Promise<void> {
@@ -90,51 +90,51 @@ class ClusterFollower {
   async #rediscover(): Promise<void> {
     const { onUpsert, onDelete, onKinds } = this.#options;
     const discovery = await this.#reader.discover({ fresh: true, signal: this.#signal, retryMs: 0 });
-    const served = new Map(kindsToRead(discovery, this.#options).map((kind) => [typeOf(kind), kind]));
-    const ended = [...this.#followed].filter(([type, { reading }]) => {
-      return !served.has(type) || reading.gap === 'unavailable';
+    const served = new Map(kindsToList(discovery, this.#options).map((kind) => [typeOf(kind), kind]));
+    const ended = [...this.#followed].filter(([type, { listedKind }]) => {
+      return !served.has(type) || listedKind.gap === 'unavailable';
     });
     const toRead = [...served.values()].filter((kind) => {
       const followed = this.#followed.get(typeOf(kind));
-      return !followed || followed.reading.gap === 'unavailable';
+      return !followed || followed.listedKind.gap === 'unavailable';
     });
     const unavailable = discovery.unavailable.join();
     if (ended.length === 0 && toRead.length === 0 && unavailable === this.#unavailable) return;
 
-    const fresh = await survey(this.#reader, toRead, { ...this.#options, signal: this.#signal });
+    const fresh = await listKinds(this.#reader, toRead, { ...this.#options, signal: this.#signal });
     for (const [type, kind] of ended) {
       for (const identity of await kind.stop()) onDelete(identity);
       this.#followed.delete(type);
     }
-    for (const reading of fresh) this.#follow(reading);
+    for (const listedKind of fresh) this.#follow(listedKind);
     this.#unavailable = unavailable;
-    onKinds({ discovery, readings: [...this.#followed.values()].map(({ reading }) => reading) });
-    for (const { items } of fresh.flatMap(({ listings }) => listings)) {
+    onKinds({ discovery, listed: [...this.#followed.values()].map(({ listedKind }) => listedKind) });
+    for (const { items } of fresh.flatMap(({ lists }) => lists)) {
       for (const object of items) onUpsert(object);
     }
   }
 
-  #follow(reading: KindReading): void {
+  #follow(listedKind: ListedKind): void {
     const stopping = new AbortController();
-    const mirrors = reading.listings.map((listing) =>
-      this.#mirror(reading.resource, listing, stopping.signal),
+    const informers = listedKind.lists.map((list) =>
+      this.#inform(listedKind.resource, list, stopping.signal),
     );
     async function stop(): Promise<KubeObject[]> {
       stopping.abort();
-      return (await Promise.all(mirrors)).flat();
+      return (await Promise.all(informers)).flat();
     }
-    this.#followed.set(typeOf(reading.resource), { reading, stop });
+    this.#followed.set(typeOf(listedKind.resource), { listedKind, stop });
   }
 
-  async #mirror(resource: ApiResource, listing: Listing, stopping: AbortSignal): Promise<KubeObject[]> {
-    if (!resource.verbs.includes('watch')) return listing.items;
+  async #inform(resource: ApiResource, list: NamespaceList, stopping: AbortSignal): Promise<KubeObject[]> {
+    if (!resource.verbs.includes('watch')) return list.items;
     const noteChange = (): void => {
       if (KIND_DEFINITIONS.has(resource.kind)) this.#kindsMayHaveChanged.abort();
     };
     try {
-      return await mirrorKind(this.#reader, resource, {
-        namespace: listing.namespace,
-        from: listing,
+      return await runInformer(this.#reader, resource, {
+        namespace: list.namespace,
+        from: list,
         signal: AbortSignal.any([this.#signal, stopping]),
         onUpsert: (object) => {
           noteChange();
@@ -144,20 +144,20 @@ class ClusterFollower {
           noteChange();
           this.#options.onDelete(sanitised(identity));
         },
-        onStale: (cause) => this.#setStale(listing, cause),
+        onStale: (cause) => this.#setStale(list, cause),
       });
     } catch (error) {
       this.#crash.abort(error);
       return [];
     } finally {
-      if (!this.#signal.aborted) this.#setStale(listing, undefined);
+      if (!this.#signal.aborted) this.#setStale(list, undefined);
     }
   }
 
-  #setStale(listing: Listing, cause: KeelsonError | undefined): void {
+  #setStale(list: NamespaceList, cause: KeelsonError | undefined): void {
     const wasStale = this.#stale.size > 0;
-    if (cause) this.#stale.set(listing, cause);
-    else this.#stale.delete(listing);
+    if (cause) this.#stale.set(list, cause);
+    else this.#stale.delete(list);
     const isStale = this.#stale.size > 0;
     if (isStale === wasStale) return;
     this.#options.onStale(cause);

@@ -69,7 +69,7 @@ export interface ClusterReader {
   get(ref: ObjectRef, options?: CallOptions): Promise<KubeObject | undefined>;
   /** Reads every page. A kind that the cluster does not serve is an error with the reason `UnknownKind`. */
   list(type: ObjectType | ApiResource, options?: ListOptions): Promise<ObjectList>;
-  /** One watch request, which the server ends after about a minute. `mirrorKind` keeps one going. */
+  /** One watch request, which the server ends after about a minute. `runInformer` keeps one going. */
   watch(type: ObjectType | ApiResource, options: WatchOptions): AsyncIterable<WatchEvent>;
   /** Any JSON document of the server, such as `/version`, `/openapi/v2` or `/openapi/v3/apis/apps/v1`. */
   document(path: string, options?: CallOptions): Promise<unknown>;

@@ -1,4 +1,4 @@
-import type { SurveyProgress } from '../cluster/survey.js';
+import type { ListProgress } from '../cluster/list-kinds.js';
 import type { ClusterReader } from '../cluster/types.js';
 import { UserError } from '../objects/errors.js';
 import type { LiveCluster } from '../sources/live.js';
@@ -8,7 +8,7 @@ export interface LiveOptions {
   /** Default: the current context. Several give a federated graph. */
   contexts?: readonly string[];
   signal?: AbortSignal;
-  onProgress?: (context: string, progress: SurveyProgress) => void;
+  onProgress?: (context: string, progress: ListProgress) => void;
 }
 
 export interface OpenCluster {
@@ -40,7 +40,7 @@ export async function readClusters(
   const { readLive } = await import('../sources/live.js');
   return Promise.all(
     readers.map(async (reader, index) => {
-      const report = (progress: SurveyProgress): void => onProgress?.(reader.context, progress);
+      const report = (progress: ListProgress): void => onProgress?.(reader.context, progress);
       const live = await readLive(reader, { namespaces, signal, onProgress: report });
       return { name: names[index], reader, namespaces, live };
     }),

@@ -1,6 +1,6 @@
 import { Coverage, describeGaps } from '../cluster/coverage.js';
 import { type FollowClusterOptions, followCluster } from '../cluster/follow-cluster.js';
-import type { Snapshot } from '../cluster/survey.js';
+import type { Snapshot } from '../cluster/list-kinds.js';
 import { qualifiedId } from '../graph/ids.js';
 import type { Graph, Placement } from '../graph/store/graph.js';
 import type { Address } from '../graph/types.js';

@@ -1,4 +1,4 @@
-import type { HealthCheck } from '../apply/wait/judge.js';
+import type { HealthCheck } from '../health/report.js';
 import type { KubeObject } from '../objects/object.js';
 import type { ResourcePolicy } from '../objects/resource-policy.js';
 import type { Address } from './address.js';

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { HealthCheck } from '../apply/wait/judge.js';
+import type { HealthCheck } from '../health/report.js';
 import { WorkError } from '../objects/errors.js';
 import { addressKey } from './address.js';
 import { describeApp } from './app.js';

@@ -1,4 +1,4 @@
-import type { HealthReport } from '../apply/wait/judge.js';
+import type { HealthReport } from '../health/report.js';
 import type { Problem } from '../objects/errors.js';
 
 /** What a run tells whoever is watching. */

@@ -1,4 +1,4 @@
-import type { HealthCheck } from '../apply/wait/judge.js';
+import type { HealthCheck } from '../health/report.js';
 import type { Session } from '../ledger/session.js';
 import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';

@@ -1,4 +1,5 @@
-import { type HealthReport, judge } from '../apply/wait/judge.js';
+import { judge } from '../apply/wait/judge.js';
+import type { HealthReport } from '../health/report.js';
 import type { App } from '../ledger/app.js';
 import type { Entry, Revision } from '../ledger/format.js';
 import { Lease } from '../ledger/lease.js';

@@ -1,5 +1,5 @@
 import { Coverage, describeGaps } from '../cluster/coverage.js';
-import { kindsToRead, type Snapshot, type SurveyOptions, survey } from '../cluster/survey.js';
+import { kindsToList, type ListKindsOptions, listKinds, type Snapshot } from '../cluster/list-kinds.js';
 import type { ClusterReader } from '../cluster/types.js';
 import { type Problem, WorkError } from '../objects/errors.js';
 import { nameOf, type SourcedObject } from '../objects/object.js';
@@ -20,16 +20,16 @@ export interface LiveCluster {
 }
 
 /** Reads what the user may see of a cluster, or of the given kinds and namespaces. */
-export async function readLive(reader: ClusterReader, options: SurveyOptions = {}): Promise<LiveCluster> {
+export async function readLive(reader: ClusterReader, options: ListKindsOptions = {}): Promise<LiveCluster> {
   const discovery = await reader.discover({ signal: options.signal });
-  const readings = await survey(reader, kindsToRead(discovery, options), options);
-  const listings = readings.flatMap((reading) => reading.listings);
-  if (listings.length === 0 && !options.kinds) throw nothingReadable(reader, options);
-  const snapshot = { discovery, readings };
+  const listed = await listKinds(reader, kindsToList(discovery, options), options);
+  const lists = listed.flatMap((reading) => reading.lists);
+  if (lists.length === 0 && !options.kinds) throw nothingReadable(reader, options);
+  const snapshot = { discovery, listed };
   const origin = { cluster: reader.context };
   return {
     cluster: reader.context,
-    objects: listings.flatMap(({ items }) => items.map((object) => ({ object, origin }))),
+    objects: lists.flatMap(({ items }) => items.map((object) => ({ object, origin }))),
     coverage: new Coverage(snapshot),
     scopes: discovery.scopes(),
     warnings: [
@@ -40,14 +40,14 @@ export async function readLive(reader: ClusterReader, options: SurveyOptions = {
   };
 }
 
-/** Listing in a namespace that does not exist succeeds, so a mistyped one would seem to be in order. */
+/** NamespaceList in a namespace that does not exist succeeds, so a mistyped one would seem to be in order. */
 function absentNamespaces(
   reader: ClusterReader,
-  { readings }: Snapshot,
-  { namespaces = [], kinds }: SurveyOptions,
+  { listed }: Snapshot,
+  { namespaces = [], kinds }: ListKindsOptions,
 ): Problem[] {
-  const listing = readings.find(({ resource }) => resource.group === '' && resource.kind === 'Namespace')
-    ?.listings[0];
+  const listing = listed.find(({ resource }) => resource.group === '' && resource.kind === 'Namespace')
+    ?.lists[0];
   // Whoever asks for certain kinds is preparing a change, which may well create the namespace.
   if (!listing || kinds) return [];
   const existing = listing.items.map(nameOf);
@@ -63,7 +63,7 @@ function absentNamespaces(
 
 function nothingReadable(
   reader: ClusterReader,
-  { namespaces = [reader.namespace] }: SurveyOptions,
+  { namespaces = [reader.namespace] }: ListKindsOptions,
 ): WorkError {
   const place = `cluster "${reader.context}", not even in namespace ${namespaces.join(', ')}`;
   return new WorkError(`You may not list anything in ${place}.`, {

@@ -1,4 +1,4 @@
-import type { HealthCheck } from '../apply/wait/judge.js';
+import type { HealthCheck } from '../health/report.js';
 import type { Session } from '../ledger/session.js';
 import type { OamApp } from '../oam/app.js';
 import type { Field } from '../oam/application/field.js';

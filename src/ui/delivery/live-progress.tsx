@@ -1,6 +1,6 @@
 import { Box, type Instance, render, Static, Text } from 'ink';
 import { type ReactElement, useEffect, useState } from 'react';
-import type { HealthReport } from '../../core/apply/wait/judge.js';
+import type { HealthReport } from '../../core/health/report.js';
 import type { Progress } from '../../core/ledger/progress.js';
 import { count } from '../text.js';
 import { stderrTheme as theme } from '../theme.js';

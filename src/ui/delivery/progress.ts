@@ -1,4 +1,4 @@
-import type { HealthReport } from '../../core/apply/wait/judge.js';
+import type { HealthReport } from '../../core/health/report.js';
 import type { Progress } from '../../core/ledger/progress.js';
 import { isInteractive, printNote } from '../output.js';
 import { formatProblem } from '../problems.js';

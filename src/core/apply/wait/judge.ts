@@ -1,24 +1,13 @@
 import { applicationHealth, isApplication } from '../../health/application.js';
-import { type Health, healthOf } from '../../health/index.js';
+import { healthOf } from '../../health/index.js';
+import type { HealthCheck, HealthReport } from '../../health/report.js';
 import { type Address, addressKey, describeAddress } from '../../ledger/address.js';
 import type { Clusters } from '../../ledger/session.js';
-import type { HealthCheck as DefinitionCheck, ObjectRef } from '../../oam/health.js';
+import type { ObjectRef } from '../../oam/health.js';
 import { uniqueBy } from '../../objects/collections.js';
 import { stringAt } from '../../objects/data.js';
 import { groupOf, type KubeObject } from '../../objects/object.js';
 import { readObjects } from '../../plan/read-live.js';
-
-/** A definition's health policy and custom status, for one component or trait in one cluster. */
-export interface HealthCheck extends DefinitionCheck {
-  cluster: string;
-}
-
-export interface HealthReport {
-  id: string;
-  state: Health['state'] | 'missing' | 'unknown';
-  message: string;
-  details?: Record<string, string>;
-}
 
 export interface Verdict {
   address: Address;

@@ -1,5 +1,6 @@
 import { pollUntil } from '../../cluster/poll.js';
 import { isApplication, isUnattended } from '../../health/application.js';
+import type { HealthCheck } from '../../health/report.js';
 import { addressKey } from '../../ledger/address.js';
 import type { Session } from '../../ledger/session.js';
 import { concurrently } from '../../objects/concurrency.js';
@@ -8,7 +9,7 @@ import { failIfErrors, type Problem } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { DesiredResource } from '../../plan/desired.js';
 import { diagnose } from './diagnose.js';
-import { type HealthCheck, judge, type Verdict } from './judge.js';
+import { judge, type Verdict } from './judge.js';
 
 /** Diagnosing an object takes several requests, and the first few failures usually explain the rest. */
 const MAX_DIAGNOSED = 10;

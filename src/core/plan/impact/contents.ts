@@ -1,6 +1,6 @@
 import { describeGaps } from '../../cluster/coverage.js';
 import type { Discovery } from '../../cluster/discovery.js';
-import { kindsToRead, type SurveyOptions, survey } from '../../cluster/survey.js';
+import { kindsToList, type ListKindsOptions, listKinds } from '../../cluster/list-kinds.js';
 import type { ClusterReader } from '../../cluster/types.js';
 import { describeAddress, isClusterDefault, isCrd, isNamespace } from '../../ledger/address.js';
 import { type App, isOwnedBy } from '../../ledger/app.js';
@@ -25,22 +25,22 @@ export async function foreignContents(
   for (const removal of deleted) {
     const scope = contentsOf(removal);
     if (!scope) continue;
-    const readings = await survey(cluster, resourcesIn(discovery, scope), scope);
-    const objects = readings.flatMap(({ listings }) => listings.flatMap(({ items }) => items));
+    const listed = await listKinds(cluster, resourcesIn(discovery, scope), scope);
+    const objects = listed.flatMap(({ lists }) => lists.flatMap(({ items }) => items));
     const foreign = objects.filter((object) => isForeign(object, app));
-    problems.push(...describeGaps(cluster.context, { discovery, readings }, scope));
+    problems.push(...describeGaps(cluster.context, { discovery, listed }, scope));
     if (foreign.length > 0) problems.push(wouldDestroy(removal, foreign));
   }
   return problems;
 }
 
-function contentsOf({ entry: { address }, live }: Removal): SurveyOptions | undefined {
+function contentsOf({ entry: { address }, live }: Removal): ListKindsOptions | undefined {
   if (isNamespace(address)) return { namespaces: [address.name] };
   return isCrd(address) ? { kinds: [definedKind(live)] } : undefined;
 }
 
-function resourcesIn(discovery: Discovery, scope: SurveyOptions): Discovery['resources'] {
-  return kindsToRead(discovery, scope).filter(({ namespaced }) => namespaced || !scope.namespaces);
+function resourcesIn(discovery: Discovery, scope: ListKindsOptions): Discovery['resources'] {
+  return kindsToList(discovery, scope).filter(({ namespaced }) => namespaced || !scope.namespaces);
 }
 
 function isForeign(object: KubeObject, app: App): boolean {

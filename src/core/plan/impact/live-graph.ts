@@ -1,6 +1,6 @@
 import { Coverage, describeGaps } from '../../cluster/coverage.js';
 import type { ApiResource } from '../../cluster/discovery.js';
-import { type KindReading, survey } from '../../cluster/survey.js';
+import { type ListedKind, listKinds } from '../../cluster/list-kinds.js';
 import type { ClusterReader } from '../../cluster/types.js';
 import type { Read } from '../../graph/reads.js';
 import type { Graph } from '../../graph/store/graph.js';
@@ -23,27 +23,27 @@ export async function readIntoGraph(
   const found = await concurrently(byKind, async ([resource, ofKind]) => {
     if (!resource?.verbs.includes('list')) return [];
     const namespaces = ofKind.map(({ namespace }) => namespace ?? '');
-    if (!namespaces.includes('')) return [await readKind(cluster, resource, namespaces)];
-    const everywhere = await readKind(cluster, resource, ['']);
+    if (!namespaces.includes('')) return [await listKind(cluster, resource, namespaces)];
+    const everywhere = await listKind(cluster, resource, ['']);
     if (everywhere.gap !== 'forbidden' || !resource.namespaced) return [everywhere];
     const nearby = [...ownNamespaces, ...namespaces.filter((namespace) => namespace !== '')];
-    return [{ ...(await readKind(cluster, resource, nearby)), gap: everywhere.gap }];
+    return [{ ...(await listKind(cluster, resource, nearby)), gap: everywhere.gap }];
   });
-  const readings = found.flat();
+  const listed = found.flat();
 
   const origin = { cluster: cluster.context };
-  for (const { items } of readings.flatMap(({ listings }) => listings)) {
+  for (const { items } of listed.flatMap(({ lists }) => lists)) {
     for (const object of items) graph.upsert({ object, origin }, { live: true });
   }
-  graph.setCoverage(new Coverage({ discovery, readings }));
-  return describeGaps(cluster.context, { discovery, readings }, { kinds: reads });
+  graph.setCoverage(new Coverage({ discovery, listed }));
+  return describeGaps(cluster.context, { discovery, listed }, { kinds: reads });
 }
 
-async function readKind(
+async function listKind(
   cluster: ClusterReader,
   resource: ApiResource,
   namespaces: string[],
-): Promise<KindReading> {
-  const [reading] = await survey(cluster, [resource], { namespaces });
-  return reading as KindReading;
+): Promise<ListedKind> {
+  const [reading] = await listKinds(cluster, [resource], { namespaces });
+  return reading as ListedKind;
 }

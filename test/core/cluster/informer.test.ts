@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectReader } from '../../../src/core/cluster/connect.js';
-import { mirrorKind } from '../../../src/core/cluster/mirror.js';
+import { runInformer } from '../../../src/core/cluster/informer.js';
 import { eventually } from '../../support/cluster.js';
 import { CONFIG_MAPS, reply, stubServer } from './stub-server.js';
 
@@ -13,7 +13,7 @@ async function mirror(kubeconfig: string) {
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
   const seen: string[] = [];
-  void mirrorKind(await connectReader({ kubeconfig }), CONFIG_MAPS, {
+  void runInformer(await connectReader({ kubeconfig }), CONFIG_MAPS, {
     signal: stop.signal,
     onUpsert: ({ metadata }) => seen.push(`+${metadata.name}`),
     onDelete: ({ metadata }) => seen.push(`-${metadata.name}`),

@@ -5,7 +5,7 @@ import type { ApiResource } from './discovery.js';
 import { ClusterError, hasReason } from './errors.js';
 import type { ClusterReader, ObjectType } from './types.js';
 
-interface MirrorOptions {
+interface InformerOptions {
   /** Absent or empty for all namespaces. */
   namespace?: string;
   /** A list that the caller has read already. Without one, every object is first reported as an upsert. */
@@ -25,25 +25,25 @@ const MAX_PAUSE_MS = { transient: 5000, lasting: 30_000 };
  * Reports every change to one kind, through lost connections and expired watches, until `signal` aborts.
  * It then gives the identities of the objects that it last knew to exist.
  */
-export function mirrorKind(
+export function runInformer(
   reader: ClusterReader,
   type: ObjectType | ApiResource,
-  options: MirrorOptions,
+  options: InformerOptions,
 ): Promise<KubeObject[]> {
-  return new Mirror(reader, type, options).run();
+  return new Informer(reader, type, options).run();
 }
 
-class Mirror {
+class Informer {
   readonly #reader: ClusterReader;
   readonly #type: ObjectType | ApiResource;
-  readonly #options: MirrorOptions;
+  readonly #options: InformerOptions;
   /** Only enough of each object to tell, after a gap, whether it changed or went. */
   #known = new Map<string, KubeObject>();
   /** Absent when the next watch needs a list first. */
   #resourceVersion?: string;
   #isStale = false;
 
-  constructor(reader: ClusterReader, type: ObjectType | ApiResource, { from, ...options }: MirrorOptions) {
+  constructor(reader: ClusterReader, type: ObjectType | ApiResource, { from, ...options }: InformerOptions) {
     this.#reader = reader;
     this.#type = type;
     this.#options = options;

@@ -5,31 +5,31 @@ import type { ApiResource, Discovery } from './discovery.js';
 import { ClusterError } from './errors.js';
 import type { ClusterReader, ObjectList } from './types.js';
 
-export interface SurveyOptions {
+export interface ListKindsOptions {
   /** Default: all, or the context's own for a user who may not list across namespaces. */
   namespaces?: readonly string[];
   /** Default: every kind that can be listed. */
   kinds?: readonly { group: string; kind: string }[];
   signal?: AbortSignal;
-  onProgress?: (progress: SurveyProgress) => void;
+  onProgress?: (progress: ListProgress) => void;
 }
 
-export interface SurveyProgress {
+export interface ListProgress {
   /** Counted in kinds, as is `total`. */
   done: number;
   total: number;
   objects: number;
 }
 
-export interface Listing extends ObjectList {
+export interface NamespaceList extends ObjectList {
   /** Empty for all namespaces. */
   namespace: string;
 }
 
 /** What could be read of one kind. */
-export interface KindReading {
+export interface ListedKind {
   resource: ApiResource;
-  listings: Listing[];
+  lists: NamespaceList[];
   /** Why that is less than was asked for. */
   gap?: 'forbidden' | 'unavailable';
 }
@@ -37,7 +37,7 @@ export interface KindReading {
 /** What a cluster served, and what was read of it. */
 export interface Snapshot {
   discovery: Discovery;
-  readings: readonly KindReading[];
+  listed: readonly ListedKind[];
 }
 
 const CONCURRENT_KINDS = 16;
@@ -53,7 +53,7 @@ const TRANSIENT_KINDS = new Set([
   'metrics.k8s.io/PodMetrics',
 ]);
 
-export function kindsToRead(discovery: Discovery, { kinds }: SurveyOptions): ApiResource[] {
+export function kindsToList(discovery: Discovery, { kinds }: ListKindsOptions): ApiResource[] {
   const wanted = kinds && new Set(kinds.map(({ group, kind }) => `${group}/${kind}`));
   return discovery.resources.filter(({ group, kind, verbs }) => {
     const key = `${group}/${kind}`;
@@ -62,32 +62,32 @@ export function kindsToRead(discovery: Discovery, { kinds }: SurveyOptions): Api
 }
 
 /** Lists the kinds side by side. One that is forbidden or does not answer leaves a gap, and is no error. */
-export async function survey(
+export async function listKinds(
   reader: ClusterReader,
   resources: readonly ApiResource[],
-  options: SurveyOptions,
-): Promise<KindReading[]> {
+  options: ListKindsOptions,
+): Promise<ListedKind[]> {
   const progress = { done: 0, total: resources.length, objects: 0 };
   const limit = pLimit(CONCURRENT_KINDS);
   try {
     return await limit.map(resources, async (resource) => {
-      const reading = await readKind(reader, resource, options);
+      const listedKind = await listKind(reader, resource, options);
       progress.done++;
-      for (const { items } of reading.listings) progress.objects += items.length;
+      for (const { items } of listedKind.lists) progress.objects += items.length;
       options.onProgress?.({ ...progress });
-      return reading;
+      return listedKind;
     });
   } finally {
     limit.clearQueue();
   }
 }
 
-async function readKind(
+async function listKind(
   reader: ClusterReader,
   resource: ApiResource,
-  { namespaces, signal }: SurveyOptions,
-): Promise<KindReading> {
-  const reading: KindReading = { resource, listings: [] };
+  { namespaces, signal }: ListKindsOptions,
+): Promise<ListedKind> {
+  const listedKind: ListedKind = { resource, lists: [] };
   async function read(namespace: string): Promise<void> {
     try {
       const { items, resourceVersion } = await reader.list(resource, {
@@ -95,12 +95,12 @@ async function readKind(
         signal,
         retryMs: RETRY_MS,
       });
-      reading.listings.push({ namespace, items: items.map(sanitised), resourceVersion });
+      listedKind.lists.push({ namespace, items: items.map(sanitised), resourceVersion });
     } catch (error) {
       const status = error instanceof ClusterError ? error.status : undefined;
       // With no reply, or with bad credentials, every other kind would fail too.
       if (status === undefined || status === 401) throw error;
-      reading.gap = status === 403 ? 'forbidden' : 'unavailable';
+      listedKind.gap = status === 403 ? 'forbidden' : 'unavailable';
     }
   }
 
@@ -108,9 +108,9 @@ async function readKind(
     for (const namespace of new Set(namespaces)) await read(namespace);
   } else {
     await read('');
-    if (resource.namespaced && reading.gap === 'forbidden') await read(reader.namespace);
+    if (resource.namespaced && listedKind.gap === 'forbidden') await read(reader.namespace);
   }
-  return reading;
+  return listedKind;
 }
 
 /** A live object as it may be kept: no Secret values, and no field ownership, which is half its size. */
