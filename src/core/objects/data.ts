@@ -56,5 +56,6 @@ export function append<T>(list: T[], items: Iterable<T>): void {
 export function describeType(value: unknown): string {
   if (value === null || value === undefined) return 'nothing';
   if (Array.isArray(value)) return 'a list';
+  if (typeof value === 'bigint') return 'a number';
   return isMap(value) ? 'a map' : `a ${typeof value}`;
 }

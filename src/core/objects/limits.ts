@@ -1,4 +1,4 @@
-/** Input past these is refused. docs/sources.md states them; keep the two in step. */
+/** Input past these is refused. docs/yaml.md states them; keep the two in step. */
 export const LIMITS = {
   fileBytes: 256 * 1024 * 1024,
   /** One document is held as parser events, which take many times its size. */
