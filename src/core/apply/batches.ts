@@ -2,12 +2,14 @@ import type { HealthCheck } from '../health/report.js';
 import { type Address, addressKey } from '../ledger/address.js';
 import type { Entry } from '../ledger/format.js';
 import { failIfErrors, type Problem } from '../objects/errors.js';
-import { type DesiredResource, type Resource, toDesiredResources } from '../plan/desired.js';
+import type { Resource } from '../objects/resource.js';
+import { type DesiredResource, toDesiredResources } from '../plan/desired.js';
 import { assessImpact } from '../plan/impact/assess.js';
 import { planOperations } from '../plan/operations.js';
 import type { PlanOptions, ReleasePlan } from '../plan/plan.js';
 import { planRemovals } from '../plan/removals.js';
 import type { Operation, Plan, Removal } from '../plan/types.js';
+import { mayKeep } from '../workflow/late-resources.js';
 import { applyWave } from './apply.js';
 import type { WriteContext } from './context.js';
 import { recordIntent } from './record.js';
@@ -64,8 +66,8 @@ export class Batches {
 
   /** Spares all that the run might still have applied. */
   pruneAfterFailure(): Promise<void> {
-    const { operations, removals, unforeseen } = this.#plan;
-    const undecided = removals.filter(({ live }) => live && unforeseen?.mayKeep(live));
+    const { operations, removals, lateResources } = this.#plan;
+    const undecided = removals.filter(({ live }) => live && mayKeep(lateResources ?? [], live));
     return this.prune([
       ...operations.map(({ desired }) => desired.address),
       ...undecided.map(({ entry }) => entry.address),
@@ -98,7 +100,7 @@ export class Batches {
 
   async #operationsFor(resources: readonly DesiredResource[]): Promise<Operation[]> {
     const { session } = this.#context;
-    const { ledger, unforeseen } = this.#plan;
+    const { ledger, lateResources } = this.#plan;
     const foreseen: Operation[] = [];
     const late: DesiredResource[] = [];
     for (const desired of resources) {
@@ -112,7 +114,7 @@ export class Batches {
     const options = { session, consent: this.#options.consent, entries: ledger.entries };
     const { operations, problems } = await planOperations(late, options);
     const coming = [...foreseen, ...this.#unused.values()].map(({ desired }) => desired);
-    const proposal = { operations, removals: [], coming, unforeseen };
+    const proposal = { operations, removals: [], coming, lateResources };
     this.#reportProblems([...problems, ...(await assessImpact(session, proposal, this.#options))]);
     return [...foreseen, ...operations];
   }

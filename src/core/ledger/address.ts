@@ -1,8 +1,6 @@
 import { type Identity, idOf, keyOf } from '../objects/identity.js';
 import type { KubeObject } from '../objects/object.js';
-
-/** The cluster that the command was pointed at, which holds the ledger. Any other is a kubeconfig context. */
-export const HOME_CLUSTER = 'local';
+import { HOME_CLUSTER } from '../objects/resource.js';
 
 /** Where an object is: all that it takes to read or delete it. */
 export interface Address extends Identity {

@@ -1,6 +1,6 @@
 import { connect } from '../cluster/connect.js';
 import type { Cluster } from '../cluster/types.js';
-import { HOME_CLUSTER } from './address.js';
+import { HOME_CLUSTER } from '../objects/resource.js';
 import type { App } from './app.js';
 import type { Progress } from './progress.js';
 

@@ -1,22 +1,16 @@
-import { type Address, addressKey, HOME_CLUSTER } from '../ledger/address.js';
+import { type Address, addressKey } from '../ledger/address.js';
 import { type App, ownerLabels } from '../ledger/app.js';
 import { digestOf } from '../ledger/digest.js';
 import type { Session } from '../ledger/session.js';
 import { type DataMap, isMap } from '../objects/data.js';
 import { identityOf } from '../objects/identity.js';
 import type { KubeObject, SourcedObject } from '../objects/object.js';
+import type { Resource } from '../objects/resource.js';
+import { HOME_CLUSTER } from '../objects/resource.js';
 import type { ResourcePolicy } from '../objects/resource-policy.js';
 import { Scopes } from '../objects/scope.js';
 import { isSecret } from '../objects/secrets.js';
 import { checkDesired } from './desired-checks.js';
-
-/** An object that a source wants in a cluster. */
-export interface Resource {
-  readonly source: SourcedObject;
-  /** Default: the home cluster. */
-  readonly cluster?: string;
-  readonly policy?: ResourcePolicy;
-}
 
 /** A wanted object, ready to send. */
 export interface DesiredResource {

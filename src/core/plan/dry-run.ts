@@ -1,10 +1,11 @@
 import { ClusterError, hasReason, SCHEMA_MISMATCH } from '../cluster/errors.js';
 import type { Cluster } from '../cluster/types.js';
-import { addressKey, describeAddress, HOME_CLUSTER, isCrd, namespaceAddress } from '../ledger/address.js';
+import { addressKey, describeAddress, isCrd, namespaceAddress } from '../ledger/address.js';
 import type { Clusters } from '../ledger/session.js';
 import { messageOf, type Problem } from '../objects/errors.js';
 import { parseKubePath } from '../objects/field-path.js';
 import { type KubeObject, originOf } from '../objects/object.js';
+import { HOME_CLUSTER } from '../objects/resource.js';
 import { definedKind } from '../objects/scope.js';
 import { basedOn, overwrite, withLatest } from './conditional-write.js';
 import type { DesiredResource } from './desired.js';

@@ -40,7 +40,7 @@ export async function planRelease(
   const home = namespaceAddress(session.app.namespace);
   const needsNamespace = !ledger.exists && (await isMissing(session, home));
   const wanted = new Set(resources.map(({ key }) => key));
-  const unforeseen = release.script?.unforeseen;
+  const lateResources = release.script?.lateResources;
 
   const newNamespace = needsNamespace ? home : undefined;
   const { operations, problems } = await planOperations(resources, {
@@ -57,11 +57,11 @@ export async function planRelease(
     session,
     consent,
     staying,
-    unforeseen,
+    lateResources,
   });
   const isBare = needsNamespace && !wanted.has(addressKey(home));
   if (isBare && !consent.createNamespace) problems.push(noNamespace(home));
-  const impact = await assessImpact(session, { operations, removals, newNamespace, unforeseen }, options);
+  const impact = await assessImpact(session, { operations, removals, newNamespace, lateResources }, options);
   const digest = digestOfRelease(release, resources);
   return {
     operations,
@@ -73,7 +73,7 @@ export async function planRelease(
       ...impact,
     ],
     bareNamespace: isBare && consent.createNamespace ? home : undefined,
-    unforeseen,
+    lateResources,
     ledger,
     digest,
     needsNamespace,
@@ -85,7 +85,7 @@ export function isLatestSuccess({ ledger: { latest }, digest }: ReleasePlan): bo
 }
 
 function isEmpty({ objects, script }: Release): boolean {
-  return objects.length === 0 && !script?.unforeseen;
+  return objects.length === 0 && !script?.lateResources;
 }
 
 function digestOfRelease(

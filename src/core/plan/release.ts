@@ -2,7 +2,9 @@ import type { HealthCheck } from '../health/report.js';
 import type { Session } from '../ledger/session.js';
 import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
-import type { DesiredResource, Resource } from './desired.js';
+import type { Resource } from '../objects/resource.js';
+import type { LateResources } from '../workflow/late-resources.js';
+import type { DesiredResource } from './desired.js';
 
 /** All that one `up` is to ship. */
 export interface Release {
@@ -25,17 +27,10 @@ export interface Script {
   readonly definition: unknown;
   /** It ends with exactly the release's `objects`, so it need not run again while they are unchanged. */
   readonly isForeseen?: boolean;
-  readonly unforeseen?: Unforeseen;
+  readonly lateResources?: readonly LateResources[];
   readonly pruneOnFailure?: boolean;
   /** Fails by throwing a `UserError`, once all that it started has ended. */
   run(run: Run): Promise<Suspended | undefined>;
-}
-
-/** What can be said beforehand of the objects that are known only during the run. */
-export interface Unforeseen {
-  /** Whether an object that the app has may turn out to be one of them. */
-  mayKeep(live: KubeObject): boolean;
-  mayCreate(id: string): boolean;
 }
 
 export interface Suspended {

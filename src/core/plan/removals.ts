@@ -14,8 +14,9 @@ import { concurrently } from '../objects/concurrency.js';
 import { KeelsonError, type Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import { definedKind } from '../objects/scope.js';
+import type { LateResources } from '../workflow/late-resources.js';
+import { mayKeep } from '../workflow/late-resources.js';
 import { readObjects } from './read-live.js';
-import type { Unforeseen } from './release.js';
 import { problemWith } from './request-errors.js';
 import { isSharedBy, otherSharers } from './sharing.js';
 import type { Consent, Removal } from './types.js';
@@ -25,7 +26,7 @@ interface RemovalOptions {
   consent: Consent;
   /** The app's objects that remain. Absent when the whole app goes. */
   staying?: readonly Pick<Entry, 'address' | 'uid'>[];
-  unforeseen?: Unforeseen;
+  lateResources?: readonly LateResources[];
 }
 
 /** Decides what becomes of the entries that are no longer wanted. */
@@ -67,14 +68,14 @@ async function planKind(entries: readonly Entry[], options: RemovalOptions): Pro
 }
 
 function planRemoval(entry: Entry, live: KubeObject | undefined, options: RemovalOptions): Removal {
-  const { session, consent, staying, unforeseen } = options;
+  const { session, consent, staying, lateResources } = options;
   if (!live) return { entry, action: 'forget' };
   const removal = (action: Removal['action'], note?: string): Removal => ({ entry, live, action, note });
   if (!isStillOurs(entry, live, session.app)) {
     if (isSharedBy(live, session.app)) return removal('release', 'another app owns it');
     return removal('forget', 'it is no longer the object that this app made');
   }
-  if (unforeseen?.mayKeep(live)) return removal('keep', 'the workflow decides during the run');
+  if (mayKeep(lateResources ?? [], live)) return removal('keep', 'the workflow decides during the run');
   const lifetime = entry.handling?.lifetime ?? 'revision';
   if (staying && lifetime !== 'revision') return removal('keep', 'a policy keeps it');
   if (lifetime === 'forever' || entry.handling?.orphan) return removal('release', 'a policy keeps it');

@@ -1,8 +1,9 @@
 import type { FieldChange } from '../diff/fields.js';
-import { type Address, HOME_CLUSTER } from '../ledger/address.js';
+import type { Address } from '../ledger/address.js';
 import type { Problem } from '../objects/errors.js';
 import { idOf } from '../objects/identity.js';
 import { describeOrigin, type Origin } from '../objects/origin.js';
+import { HOME_CLUSTER } from '../objects/resource.js';
 import type { Action, Operation, Plan, Removal } from './types.js';
 
 export interface Placed {
@@ -28,7 +29,13 @@ export interface PlanSummary {
   partial?: boolean;
 }
 
-export function summarise({ operations, removals, findings, bareNamespace, unforeseen }: Plan): PlanSummary {
+export function summarise({
+  operations,
+  removals,
+  findings,
+  bareNamespace,
+  lateResources,
+}: Plan): PlanSummary {
   const deleted = removals.filter(({ action }) => action === 'delete');
   const kept = removals.filter(({ action, note }) => action !== 'delete' && note);
   return {
@@ -39,7 +46,7 @@ export function summarise({ operations, removals, findings, bareNamespace, unfor
     ],
     kept: kept.map(placedRemoval),
     findings,
-    partial: unforeseen && true,
+    partial: lateResources && true,
   };
 }
 

@@ -4,8 +4,8 @@ import type { Entry } from '../ledger/format.js';
 import type { KeelsonError, Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import type { FieldPath } from '../objects/origin.js';
+import type { LateResources } from '../workflow/late-resources.js';
 import type { DesiredResource } from './desired.js';
-import type { Unforeseen } from './release.js';
 
 export type Action = 'create' | 'update' | 'replace' | 'delete' | 'unchanged';
 
@@ -59,5 +59,5 @@ export interface Plan {
   /** The app's namespace, if it is missing and no operation creates it. */
   readonly bareNamespace?: Address;
   /** Present if the run may apply more than `operations`: what waits for inputs. */
-  readonly unforeseen?: Unforeseen;
+  readonly lateResources?: readonly LateResources[];
 }

@@ -11,6 +11,6 @@ export async function diff(
 ): Promise<{ summary: PlanSummary; hasPendingChanges: boolean }> {
   const plan = await planRelease(session, release, options);
   // What a partial plan cannot show counts as a change, unless these sources were the last to be shipped.
-  const mayHideChanges = plan.unforeseen !== undefined && !isLatestSuccess(plan);
+  const mayHideChanges = plan.lateResources !== undefined && !isLatestSuccess(plan);
   return { summary: summarise(plan), hasPendingChanges: hasWrites(plan) || mayHideChanges };
 }

@@ -6,7 +6,7 @@ import type { Session } from '../ledger/session.js';
 import { append } from '../objects/data.js';
 import { UserError } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
-import type { Resource } from '../plan/desired.js';
+import type { Resource } from '../objects/resource.js';
 import { type UpResult, up } from './up.js';
 
 /** Ships an earlier revision again, as a new one. By default, the last one that worked before the latest. */

@@ -7,8 +7,9 @@ import type { RenderedComponent } from '../oam/render/types.js';
 import type { DataMap } from '../objects/data.js';
 import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
-import type { DesiredResource, Resource } from '../plan/desired.js';
-import type { Guess } from './guess.js';
+import type { Resource } from '../objects/resource.js';
+import type { DesiredResource } from '../plan/desired.js';
+import type { LateResources } from './late-resources.js';
 import type { Policies } from './policies/policies.js';
 import type { Fleet } from './policies/topology.js';
 
@@ -47,7 +48,7 @@ export interface Action {
   /** What it applies, as far as that is known before the run. */
   readonly foreseen?: readonly Batch[];
   /** What else it may apply. */
-  readonly guesses?: readonly Guess[];
+  readonly guesses?: readonly LateResources[];
   /** What it does depends on what it finds during the run. */
   readonly isOpenEnded?: boolean;
   /** The components that it applies. */

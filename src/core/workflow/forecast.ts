@@ -1,9 +1,9 @@
 import type { Step } from '../oam/application/model.js';
 import type { Problem } from '../objects/errors.js';
 import { groupOf } from '../objects/object.js';
-import type { Resource } from '../plan/desired.js';
+import type { Resource } from '../objects/resource.js';
 import type { Batch } from './action.js';
-import type { Guess } from './guess.js';
+import type { LateResources } from './late-resources.js';
 import { isConditional, type Program } from './program.js';
 
 /** What a workflow is expected to have applied when it ends. */
@@ -12,7 +12,7 @@ export interface Forecast extends Batch {
   readonly finalForms: ReadonlyMap<string, Resource>;
   /** No condition or input can make the run differ from this. */
   readonly isCertain: boolean;
-  readonly guesses: readonly Guess[];
+  readonly guesses: readonly LateResources[];
   readonly warnings: readonly Problem[];
 }
 

@@ -1,10 +1,10 @@
-import { HOME_CLUSTER } from '../ledger/address.js';
 import { fillComponentInputs, type OutputValues } from '../oam/application/inputs.js';
 import type { Input, Placement } from '../oam/application/model.js';
 import { type RenderedComponent, type RenderedObject, STAGES } from '../oam/render/types.js';
 import { UserError } from '../objects/errors.js';
+import { HOME_CLUSTER } from '../objects/resource.js';
 import type { Batch, WorkflowContext } from './action.js';
-import { type Guess, guessFrom } from './guess.js';
+import { type LateResources, lateResourcesLike } from './late-resources.js';
 
 /** One component on its way to one place. */
 export interface PlacedComponent {
@@ -12,7 +12,7 @@ export interface PlacedComponent {
   /** Its batches, unless it cannot be rendered until its inputs have values. */
   readonly foreseen?: readonly StageBatch[];
   /** Present if `foreseen` is not. */
-  readonly guess?: Guess;
+  readonly guess?: LateResources;
   /** One batch for each trait stage that has objects, in order. */
   batches(outputs: OutputValues): readonly StageBatch[];
 }
@@ -46,9 +46,9 @@ export function placeComponent(
   return { placement, foreseen, batches: () => foreseen };
 }
 
-function guessAt(placement: Placement, { oamApp }: WorkflowContext): Guess {
+function guessAt(placement: Placement, { oamApp }: WorkflowContext): LateResources {
   try {
-    return guessFrom(oamApp.renderComponent(placement).objects.map(({ object }) => object));
+    return lateResourcesLike(oamApp.renderComponent(placement).objects.map(({ object }) => object));
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { component: placement.component.name };

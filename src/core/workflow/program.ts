@@ -6,7 +6,7 @@ import type { Problem } from '../objects/errors.js';
 import { parseKubePath } from '../objects/field-path.js';
 import type { Action, WorkflowContext } from './action.js';
 import { checkCondition } from './condition.js';
-import { guessFrom } from './guess.js';
+import { lateResourcesLike } from './late-resources.js';
 import { type Order, orderSteps } from './order.js';
 import { readDuration } from './steps/fields.js';
 import { readAction } from './steps/index.js';
@@ -74,7 +74,9 @@ function readDraft(step: Step, context: WorkflowContext, problems: Problem[]): A
   );
   problems.push(...lasting);
   if (lasting.every(({ severity }) => severity === 'warning')) problems.push(waitsForInputs(step));
-  const drafted = foreseen.map(({ objects }) => guessFrom(objects.map(({ source }) => source.object)));
+  const drafted = foreseen.map(({ objects }) =>
+    lateResourcesLike(objects.map(({ source }) => source.object)),
+  );
   return { ...action, guesses: [...guesses, ...drafted], isOpenEnded: true };
 }
 

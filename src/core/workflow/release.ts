@@ -4,11 +4,10 @@ import { withoutRepeats } from '../oam/render/application.js';
 import { groupBy } from '../objects/collections.js';
 import { type Problem, throwIfErrors } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
-import type { Resource } from '../plan/desired.js';
+import type { Resource } from '../objects/resource.js';
 import type { Release, Run, Script } from '../plan/release.js';
 import { type Batch, mergeBatches } from './action.js';
 import { type Forecast, forecastOf, isOneBatch, keyOfResource } from './forecast.js';
-import { unforeseenOf } from './guess.js';
 import { readPolicies } from './policies/policies.js';
 import { readFleet } from './policies/topology.js';
 import { type Program, readProgram } from './program.js';
@@ -53,7 +52,7 @@ function scriptOf(
   return {
     definition: programs.map(({ context }) => context.oamApp.application),
     isForeseen: forecasts.every(({ isCertain }) => isCertain),
-    unforeseen: guesses.length > 0 ? unforeseenOf(guesses) : undefined,
+    lateResources: guesses.length > 0 ? guesses : undefined,
     pruneOnFailure: programs.some(({ context }) => context.policies.pruneOnFailure),
     run(given) {
       const run = given.isRepeat ? skippingTo(finalForms, given) : given;

@@ -5,8 +5,8 @@ import { type Address, bareObject } from '../../ledger/address.js';
 import type { Session } from '../../ledger/session.js';
 import { append } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
+import type { LateResources } from '../../workflow/late-resources.js';
 import type { DesiredResource } from '../desired.js';
-import type { Unforeseen } from '../release.js';
 import type { Consent, Operation, Removal } from '../types.js';
 import { judgeBroken } from './broken.js';
 import { foreignContents } from './contents.js';
@@ -22,7 +22,7 @@ interface Proposal {
   coming?: readonly DesiredResource[];
   /** A namespace that will be there in time, though no operation creates it. */
   newNamespace?: Address;
-  unforeseen?: Unforeseen;
+  lateResources?: readonly LateResources[];
 }
 
 /** Lays a proposal over the live graph, and says what it would break or leave out of date. */
@@ -50,7 +50,7 @@ export async function assessImpact(
 async function assessCluster(
   { clusters, app }: Session,
   name: string,
-  { operations, removals, coming = [], newNamespace, unforeseen }: Proposal,
+  { operations, removals, coming = [], newNamespace, lateResources }: Proposal,
   references: References,
 ): Promise<Problem[]> {
   const cluster = await clusters.get(name);
@@ -87,17 +87,17 @@ async function assessCluster(
     ...gaps,
     ...failures,
     ...staleReaders(graph, written),
-    ...judgeBroken([...introduced, ...dangling], { graph, removals, deletedIds, unforeseen }),
+    ...judgeBroken([...introduced, ...dangling], { graph, removals, deletedIds, lateResources }),
     ...(await foreignContents(cluster, app, deleted)),
   ];
 }
 
 function partIn(
   cluster: string,
-  { operations, removals, coming, newNamespace, unforeseen }: Proposal,
+  { operations, removals, coming, newNamespace, lateResources }: Proposal,
 ): Proposal {
   return {
-    unforeseen,
+    lateResources,
     operations: operations.filter(({ desired }) => desired.address.cluster === cluster),
     removals: removals.filter(({ entry }) => entry.address.cluster === cluster),
     coming: coming?.filter(({ address }) => address.cluster === cluster),

@@ -1,6 +1,7 @@
 import type { Finding } from '../../graph/check/check.js';
 import type { Graph } from '../../graph/store/graph.js';
-import type { Unforeseen } from '../release.js';
+import type { LateResources } from '../../workflow/late-resources.js';
+import { mayCreate } from '../../workflow/late-resources.js';
 import type { Removal } from '../types.js';
 
 interface Change {
@@ -8,13 +9,13 @@ interface Change {
   removals: readonly Removal[];
   /** The ids of the objects that are to be deleted. */
   deletedIds: ReadonlySet<string>;
-  unforeseen?: Unforeseen;
+  lateResources?: readonly LateResources[];
 }
 
 /** Of the references that a change breaks, those that matter, each worded for its cause. */
 export function judgeBroken(
   findings: readonly Finding[],
-  { graph, removals, deletedIds, unforeseen }: Change,
+  { graph, removals, deletedIds, lateResources }: Change,
 ): Finding[] {
   // What the app leaves behind is not expected to go on working.
   const retired = new Set(removals.map(({ live }) => live && graph.nodeOf(live)?.id));
@@ -22,7 +23,7 @@ export function judgeBroken(
     .filter(({ holder }) => !retired.has(holder))
     .map((finding) => {
       if (deletedIds.has(finding.target)) return stillUsed(finding);
-      const mayBeCreated = finding.part === undefined && unforeseen?.mayCreate(finding.target);
+      const mayBeCreated = finding.part === undefined && mayCreate(lateResources ?? [], finding.target);
       return mayBeCreated ? asWarning(finding) : finding;
     });
 }

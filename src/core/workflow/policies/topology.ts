@@ -1,8 +1,8 @@
 import { readContexts } from '../../cluster/kubeconfig.js';
-import { HOME_CLUSTER } from '../../ledger/address.js';
 import type { Clusters } from '../../ledger/session.js';
 import type { SelectClusters } from '../../oam/policies/placements.js';
 import { type DataMap, getOwn, isMap, listAt, stringAt, valueAt } from '../../objects/data.js';
+import { HOME_CLUSTER } from '../../objects/resource.js';
 
 /** The extension of a kubeconfig context that holds its labels. */
 const LABELS_EXTENSION = 'keelson.dev/labels';

@@ -1,6 +1,6 @@
-import { HOME_CLUSTER } from '../../ledger/address.js';
 import type { Field } from '../../oam/application/field.js';
 import { parseDuration } from '../../objects/duration.js';
+import { HOME_CLUSTER } from '../../objects/resource.js';
 import { didYouMean } from '../../objects/suggest.js';
 import type { Fleet } from '../policies/topology.js';
 
