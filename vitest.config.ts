@@ -1,13 +1,19 @@
 import { defineConfig } from 'vitest/config';
 
 const CLUSTER_TESTS = 'test/**/*.cluster.test.{ts,tsx}';
+const NODE_TESTS = 'test/**/*.node.test.{ts,tsx}';
 const patience = { testTimeout: 120_000, hookTimeout: 180_000 };
 
 export default defineConfig({
   test: {
     projects: [
       {
-        test: { name: 'local', include: ['test/**/*.test.{ts,tsx}'], exclude: [CLUSTER_TESTS], ...patience },
+        test: {
+          name: 'local',
+          include: ['test/**/*.test.{ts,tsx}'],
+          exclude: [CLUSTER_TESTS, NODE_TESTS],
+          ...patience,
+        },
       },
       {
         test: {
@@ -16,6 +22,9 @@ export default defineConfig({
           globalSetup: 'test/support/cluster-setup.ts',
           ...patience,
         },
+      },
+      {
+        test: { name: 'node', include: [NODE_TESTS], globalSetup: 'test/support/node/setup.ts', ...patience },
       },
     ],
   },

@@ -1,16 +1,23 @@
+import { parseArgs } from 'node:util';
 import { ControlPlane, PLANE_PROGRAMS } from '../test/support/cluster-plane.js';
-import { findProgram } from '../test/support/programs.js';
+import { BUSYBOX } from '../test/support/node/image.js';
+import { NODE_PROGRAMS, startRealNode, whyNoNode } from '../test/support/node/real-node.js';
+import { findProgram, howToGet } from '../test/support/programs.js';
 
-const absent = PLANE_PROGRAMS.filter((name) => !findProgram(name));
-if (absent.length > 0) {
-  console.error(`Not installed: ${absent.join(', ')}. Get them with \`npm run tools\`.`);
+const { node } = parseArgs({ options: { node: { type: 'boolean' } } }).values;
+
+const absent = (node ? NODE_PROGRAMS : PLANE_PROGRAMS).filter((name) => !findProgram(name));
+const obstacle = absent.map(howToGet).join('\n') || (node && whyNoNode());
+if (obstacle) {
+  console.error(`Cannot start a cluster: ${obstacle}`);
   process.exit(1);
 }
 
-console.error('Starting a control plane on loopback…');
-const plane = await ControlPlane.start({ context: 'keelson-local' });
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => plane.stop());
+console.error('Starting a cluster on loopback…');
+const cluster = node ? await startRealNode() : await ControlPlane.start({ context: 'keelson-local' });
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => cluster.stop());
 
 console.error('Ready. In another terminal, run:\n');
-console.log(`export KUBECONFIG=${plane.kubeconfig}`);
-console.error('\nPods are reported as ready, but no container runs. Ctrl-C stops it and removes its data.');
+console.log(`export KUBECONFIG=${cluster.kubeconfig}`);
+const pods = node ? `Its only image is ${BUSYBOX}.` : 'Pods are reported as ready, but no container runs.';
+console.error(`\n${pods} Ctrl-C stops it and removes its data.`);

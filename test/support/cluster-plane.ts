@@ -19,6 +19,10 @@ export interface PlaneOptions {
   context?: string;
   /** False leaves out the controller manager and the kubelet stand-in, which starts sooner. */
   controllers?: boolean;
+  /** False leaves Pods to a real kubelet. */
+  kubeletStandIn?: boolean;
+  /** The API server's. Default: a free one. */
+  port?: number;
   apiServerFlags?: string[];
 }
 
@@ -47,11 +51,18 @@ export class ControlPlane {
     return plane;
   }
 
-  async #start({ context = 'keelson-test', controllers = true, apiServerFlags = [] }: PlaneOptions) {
-    const [etcdPort, peerPort, apiPort] = await freePorts(3);
+  async #start(options: PlaneOptions) {
+    const {
+      context = 'keelson-test',
+      controllers = true,
+      kubeletStandIn = true,
+      apiServerFlags = [],
+    } = options;
+    const [etcdPort, peerPort, sparePort] = (await freePorts(4)).filter((port) => port !== options.port);
+    const apiPort = options.port ?? sparePort;
     const [etcd, peer] = [etcdPort, peerPort].map((port) => `http://127.0.0.1:${port}`);
     this.#writeCredentials(context, `https://127.0.0.1:${apiPort}`);
-    this.#spawn('etcd', [
+    this.spawn('etcd', [
       '--data-dir=etcd',
       '--unsafe-no-fsync',
       `--listen-client-urls=${etcd}`,
@@ -77,13 +88,13 @@ export class ControlPlane {
       ...apiServerFlags,
     ];
     await this.startApiServer();
-    if (controllers) await this.#startControllers();
+    if (controllers) await this.#startControllers(kubeletStandIn);
   }
 
   /** Returns once it is ready, on the same port and with the same data as before. */
   async startApiServer() {
-    this.#spawn('kube-apiserver', this.#apiServerFlags);
-    await this.#waitFor('kube-apiserver', async () => {
+    this.spawn('kube-apiserver', this.#apiServerFlags);
+    await this.waitFor('kube-apiserver', async () => {
       const probe = await run(program('kubectl'), ['--kubeconfig', this.kubeconfig, 'get', '--raw=/readyz']);
       return probe.code === 0;
     });
@@ -106,8 +117,8 @@ export class ControlPlane {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
-  async #startControllers() {
-    this.#spawn('kube-controller-manager', [
+  async #startControllers(kubeletStandIn: boolean) {
+    this.spawn('kube-controller-manager', [
       '--kubeconfig=kubeconfig',
       '--leader-elect=false',
       '--secure-port=0',
@@ -118,8 +129,8 @@ export class ControlPlane {
     ]);
     const cluster = await connect({ kubeconfig: this.kubeconfig, signal: this.#stopping.signal });
     const account = { apiVersion: 'v1', kind: 'ServiceAccount', name: 'default' };
-    await this.#waitFor('kube-controller-manager', () => cluster.get(account));
-    void runKubeletStandIn(cluster, this.#stopping.signal);
+    await this.waitFor('kube-controller-manager', () => cluster.get(account));
+    if (kubeletStandIn) void runKubeletStandIn(cluster, this.#stopping.signal);
   }
 
   #writeCredentials(context: string, server: string) {
@@ -131,7 +142,8 @@ export class ControlPlane {
     writeFileSync(this.kubeconfig, kubeconfigText({ context, cluster, user: { token } }));
   }
 
-  #spawn(name: string, args: string[]) {
+  /** Runs a program in the plane's folder, until the plane stops. */
+  spawn(name: string, args: string[]) {
     const log = openSync(join(this.folder, `${name}.log`), 'a');
     this.#running.set(name, spawn(program(name), args, { cwd: this.folder, stdio: ['ignore', log, log] }));
     closeSync(log);
@@ -143,7 +155,7 @@ export class ControlPlane {
     if (child?.kill('SIGKILL')) await once(child, 'exit');
   }
 
-  async #waitFor(name: string, isReady: () => Promise<unknown>) {
+  async waitFor(name: string, isReady: () => Promise<unknown>) {
     const deadline = Date.now() + START_MS;
     while (!(await isReady().catch(() => false))) {
       const exited = [...this.#running].find(([, child]) => child.exitCode !== null)?.[0];

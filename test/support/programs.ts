@@ -4,12 +4,18 @@ import { ROOT } from './cli.js';
 
 /** The programs that come from Debian, each with its package. */
 const SYSTEM_PACKAGES = {
+  busybox: 'busybox-static',
   chromium: 'chromium',
+  containerd: 'containerd',
+  ctr: 'containerd',
   'docker-registry': 'docker-registry',
   git: 'git',
+  ip: 'iproute2',
   openssl: 'openssl',
   'rsvg-convert': 'librsvg2-bin',
+  runc: 'runc',
   tmux: 'tmux',
+  unshare: 'util-linux',
 };
 
 /** Looks in KUBEBUILDER_ASSETS, then in what `npm run tools` installed, then on PATH. */
@@ -19,7 +25,7 @@ export function findProgram(name: string): string | undefined {
   return folders.flatMap((folder) => (folder ? [join(folder, name)] : [])).find((file) => existsSync(file));
 }
 
-function howToGet(name: string) {
+export function howToGet(name: string) {
   const command = name in SYSTEM_PACKAGES ? `apt-get install ${SYSTEM_PACKAGES[name]}` : 'npm run tools';
   return `${name} is not installed; get it with \`${command}\`.`;
 }

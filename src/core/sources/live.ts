@@ -40,7 +40,7 @@ export async function readLive(reader: ClusterReader, options: ListKindsOptions 
   };
 }
 
-/** NamespaceList in a namespace that does not exist succeeds, so a mistyped one would seem to be in order. */
+/** Listing in a namespace that does not exist succeeds, so a mistyped one would seem to be in order. */
 function absentNamespaces(
   reader: ClusterReader,
   { listed }: Snapshot,

@@ -9,7 +9,7 @@ const item = (name: string, resourceVersion: string) => ({ metadata: { name, res
 const list = (resourceVersion: string, ...items: unknown[]) => ({ items, metadata: { resourceVersion } });
 const line = (type: string, object: unknown) => `${JSON.stringify({ type, object })}\n`;
 
-async function mirror(kubeconfig: string) {
+async function inform(kubeconfig: string) {
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
   const seen: string[] = [];
@@ -32,7 +32,7 @@ test('after 410 Gone it lists again, and reports only what it missed', async () 
     else if (searchParams.get('resourceVersion') === '9') response.write(line('ADDED', item('last', '10')));
     else response.end(line('ERROR', { code: 410, reason: 'Expired' }));
   });
-  const seen = await mirror(stub.kubeconfig);
+  const seen = await inform(stub.kubeconfig);
   await eventually(() => expect(seen).toContain('+last'));
   expect(seen.slice(3)).toEqual(['-gone', '+changed', '+new', '+last']);
 });
@@ -46,7 +46,7 @@ test('a watch that ends resumes from its last bookmark, and events may be split 
       await sleep(1);
     }
   });
-  const seen = await mirror(stub.kubeconfig);
+  const seen = await inform(stub.kubeconfig);
   await eventually(() => expect(seen).toEqual(['+é']));
   expect(stub.requests).toHaveLength(3);
 });
@@ -58,7 +58,7 @@ test('is stale from a broken connection until a watch is open again', async () =
       response.write(line('ADDED', item('a', '2')), () => request.socket.end());
     else response.flushHeaders();
   });
-  const seen = await mirror(stub.kubeconfig);
+  const seen = await inform(stub.kubeconfig);
   await eventually(() => expect(seen).toEqual(['+a', 'stale', '-a', 'fresh']));
 });
 
@@ -67,7 +67,7 @@ test('backs off from a server that ends every watch at once', async () => {
     if (searchParams.has('watch')) response.end();
     else reply(response, 200, list('1'));
   });
-  await mirror(stub.kubeconfig);
+  await inform(stub.kubeconfig);
   await eventually(() => expect(stub.requests.length).toBeGreaterThan(2));
   await sleep(700);
   expect(stub.requests.length).toBeLessThan(10);
