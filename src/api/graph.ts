@@ -1,3 +1,4 @@
+import type { Finding } from '../core/checks/types.js';
 import { resolveId } from '../core/graph/address.js';
 import {
   type Affected,
@@ -5,7 +6,6 @@ import {
   impactOf,
   resolveEdgeTypes,
 } from '../core/graph/analyses/impact.js';
-import type { Finding } from '../core/graph/check/check.js';
 import { type ListedEdge, listGraph, type Resource } from '../core/graph/views/listing.js';
 import { checkOpenGraph } from '../core/inspect/findings.js';
 import { openGraph } from '../core/inspect/open.js';
@@ -42,10 +42,11 @@ export async function loadGraph(options: LoadGraphOptions = {}): Promise<LoadedG
   const { files, cwd = process.cwd(), namespace, rules, external, live } = options;
   const opened = await openGraph({ sources: { files, cwd, namespace }, rules, external, live });
   const { graph, warnings } = opened;
+  const { findings } = await checkOpenGraph(opened, { only: ['references'] });
   return {
     warnings,
     list: () => listGraph(graph),
-    check: () => checkOpenGraph(opened).findings,
+    check: () => [...findings],
     impact(id, { edgeTypes = [], ...rest } = {}) {
       return impactOf(graph, resolveId(graph, id, namespace), {
         ...rest,

@@ -35,7 +35,9 @@ export function createApp(served: Served, metrics: Metrics, onBug: (error: unkno
     const reason = served.unreadyBecause;
     return reason ? c.json({ status: 'unavailable', reason }, 503) : c.json({ status: 'ok' });
   });
-  app.get('/metrics', (c) => c.text(metrics.render(), 200, { 'Content-Type': 'text/plain; version=0.0.4' }));
+  app.get('/metrics', async (c) =>
+    c.text(await metrics.render(), 200, { 'Content-Type': 'text/plain; version=0.0.4' }),
+  );
   app.get('/', pageResponse);
   app.get('/page.json', pageDataHandler(served));
 

@@ -37,10 +37,11 @@ export class Metrics {
     for (const bucket of this.#buckets) if (seconds <= bucket.limit) bucket.count++;
   }
 
-  render(): string {
+  async render(): Promise<string> {
+    const all = await this.#served.findings();
     const { graph, following, recorder, unreadyBecause } = this.#served;
     const findings = ['error', 'warning'].map((severity): Sample => {
-      const matching = this.#served.findings().filter((finding) => finding.severity === severity);
+      const matching = all.filter((finding) => finding.severity === severity);
       return [`{severity="${severity}"}`, matching.length];
     });
     const requests = Array.from(this.#byStatus, ([status, count]): Sample => [`{status="${status}"}`, count]);
@@ -50,7 +51,7 @@ export class Metrics {
       gauge('stale_clusters', 'Clusters whose changes may be going unseen.', following.status.stale.length),
       gauge('resources', 'Objects in the graph.', graph.size),
       gauge('edges', 'Edges in the graph.', this.#edgeCount()),
-      family('findings', 'gauge', 'Broken references.', findings),
+      family('findings', 'gauge', 'Findings of the checks.', findings),
       family('graph_changes_total', 'counter', 'Changes to the graph.', [['', graph.revision]]),
       gauge('watchers', 'Open WebSocket connections.', this.#watchers.size),
       family('watch_skipped_total', 'counter', 'Frames not sent to slow clients.', [

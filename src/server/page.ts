@@ -14,13 +14,13 @@ export async function pageResponse(): Promise<Response> {
 }
 
 /** Answers the page's one request. All who have it open share a reply until the graph changes. */
-export function pageDataHandler(served: Served): () => Response {
-  const body = served.untilChanged(() => {
+export function pageDataHandler(served: Served): () => Promise<Response> {
+  const body = served.untilChanged(async () => {
     const { graph, clusters, findings } = served;
-    const data = pageDataOf(graph, { findings: findings(), clusters, notices: noticesOf(served) });
+    const data = pageDataOf(graph, { findings: await findings(), clusters, notices: noticesOf(served) });
     return Buffer.from(JSON.stringify(data));
   });
-  return () => new Response(body(), { headers: { 'Content-Type': 'application/json' } });
+  return async () => new Response(await body(), { headers: { 'Content-Type': 'application/json' } });
 }
 
 function noticesOf({ following }: Served): string[] {

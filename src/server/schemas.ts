@@ -82,7 +82,13 @@ export const problem = z.object({
 });
 
 export const findings = z.array(
-  problem.extend({ holder: z.string(), target: z.string(), part: z.string().optional(), field: z.string() }),
+  problem.extend({
+    check: z.string(),
+    holder: z.string(),
+    target: z.string(),
+    part: z.string().optional(),
+    field: z.string(),
+  }),
 );
 
 export const orphans = z.array(z.object({ resource, reason: z.enum(['orphan', 'standalone_pod']) }));

@@ -1,6 +1,6 @@
+import type { Finding } from '../core/checks/types.js';
 import { type Cycle, findCycles } from '../core/graph/analyses/cycles.js';
 import { type SearchIndex, searchIndexOf } from '../core/graph/analyses/search.js';
-import type { Finding } from '../core/graph/check/check.js';
 import type { Graph } from '../core/graph/store/graph.js';
 import type { GraphNode } from '../core/graph/types.js';
 import type { Recorder } from '../core/history/recorder.js';
@@ -17,7 +17,7 @@ export class Served {
   readonly version: string;
   /** The names of the clusters of a federated graph; otherwise empty. */
   readonly clusters: string[];
-  readonly findings: () => Finding[];
+  readonly findings: () => Promise<Finding[]>;
   readonly cycles: () => Cycle[];
   readonly searchIndex: () => SearchIndex<GraphNode>;
 
@@ -27,7 +27,7 @@ export class Served {
     this.recorder = recorder;
     this.version = version;
     this.clusters = opened.clusters.flatMap(({ name }) => name ?? []).sort();
-    this.findings = this.untilChanged(() => checkOpenGraph(opened).findings);
+    this.findings = this.untilChanged(async () => (await checkOpenGraph(opened)).findings);
     this.cycles = this.untilChanged(() => findCycles(this.graph));
     this.searchIndex = this.untilChanged(() => searchIndexOf(this.graph.nodes()));
   }

@@ -1,9 +1,9 @@
+import { toGithubAnnotations, toSarif } from '../../src/core/checks/annotations.js';
 import { accessOf } from '../../src/core/graph/analyses/access.js';
 import { findCycles } from '../../src/core/graph/analyses/cycles.js';
 import { impactOf } from '../../src/core/graph/analyses/impact.js';
 import { findOrphans } from '../../src/core/graph/analyses/orphans.js';
 import { findUnused } from '../../src/core/graph/analyses/unused.js';
-import { toGithubAnnotations, toSarif } from '../../src/core/graph/formats/annotations.js';
 import { toDot } from '../../src/core/graph/formats/dot.js';
 import { toMermaid } from '../../src/core/graph/formats/mermaid.js';
 import { pictureOfListing, pictureOfView } from '../../src/core/graph/formats/picture.js';
@@ -38,7 +38,7 @@ export async function graphOutputs(options) {
   const opened = await openGraph(options);
   const { graph } = opened;
   const nodes = [...filterNodes(graph, {})];
-  const result = checkOpenGraph(opened, { reportUnknown: true });
+  const result = await checkOpenGraph(opened, { reportUnknown: true });
   const outputs = [
     problemsAsText(opened.warnings),
     formatFindings(result),

@@ -5,8 +5,8 @@ import { outputFlag } from '../../cli/flags.js';
 import { filterFlags, filterFromFlags, graphFlags, graphFromFlags } from '../../cli/graph-flags.js';
 import { writeOutput } from '../../cli/output-file.js';
 import { formatOfFile } from '../../cli/output-format.js';
-import type { CheckResult } from '../../core/graph/check/check.js';
-import { toGithubAnnotations, toSarif } from '../../core/graph/formats/annotations.js';
+import { toGithubAnnotations, toSarif } from '../../core/checks/annotations.js';
+import type { CheckResult } from '../../core/checks/types.js';
 import { filterNodes } from '../../core/graph/views/filter.js';
 import { checkOpenGraph } from '../../core/inspect/findings.js';
 import { writeJson } from '../../core/objects/json.js';
@@ -40,8 +40,12 @@ A reference that leads outside what was read is unknown, and is no error. Declar
     const { flags } = await this.parse(Check);
     const format = flags.format ?? formatOfFile(flags.output, FORMATS) ?? (flags.json ? 'json' : 'text');
     const opened = await graphFromFlags(flags);
-    const holders = filterNodes(opened.graph, filterFromFlags(flags, opened.graph));
-    const result = checkOpenGraph(opened, { holders, reportUnknown: flags['show-unknown'] });
+    const nodes = filterNodes(opened.graph, filterFromFlags(flags, opened.graph));
+    const result = await checkOpenGraph(opened, {
+      only: ['references'],
+      nodes,
+      reportUnknown: flags['show-unknown'],
+    });
 
     const render = {
       text: () => formatFindings(result),

@@ -80,10 +80,10 @@ async function render(graph: Graph, shown: Listing | View, format: Exclude<Forma
   return { tree, dot: toDot, mermaid: toMermaid, svg: toSvg }[format](picture);
 }
 
-function renderPage(opened: OpenGraph, { level, root, filter }: ShowOptions): Promise<string> {
+async function renderPage(opened: OpenGraph, { level, root, filter }: ShowOptions): Promise<string> {
   const data = pageDataOf(opened.graph, {
     filter,
-    findings: checkOpenGraph(opened).findings,
+    findings: (await checkOpenGraph(opened)).findings,
     clusters: opened.clusters.flatMap(({ name }) => name ?? []).sort(),
     notices: opened.warnings.map(({ message }) => message),
   });

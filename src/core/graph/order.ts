@@ -74,7 +74,9 @@ function dependenciesOf(objects: readonly SourcedObject[], graph: Graph): Map<Ve
 /** The objects that a node names, and those that create what it names. */
 function prerequisitesOf({ index }: Graph, node: GraphNode | undefined): (GraphNode | undefined)[] {
   return (node?.facts.references ?? []).filter(isNamed).flatMap(({ target }) => {
-    return [target, ...index.creationsOf(target).map(({ holder }) => holder)].map((each) => index.find(each));
+    return [target, ...index.creationsOf(target).map(({ referrer }) => referrer)].map((each) =>
+      index.find(each),
+    );
   });
 }
 

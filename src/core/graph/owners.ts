@@ -41,7 +41,7 @@ export function workloadBehind(graph: Graph, start: GraphNode): GraphNode {
  * Whether a node's references count. Those of a finished Job or Pod do not, nor those of what a workload
  * created from its template: an old ReplicaSet names an old release's ConfigMap, and nothing is wrong.
  */
-export function isActiveHolder(graph: Graph, node: GraphNode): boolean {
+export function isActive(graph: Graph, node: GraphNode): boolean {
   if (!node.facts.pods) return true;
   if (node.live && isFinished(node)) return false;
   const owner = ownerReferenceOf(node)?.target;

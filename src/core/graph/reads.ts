@@ -1,9 +1,9 @@
 import type { KubeObject } from '../objects/object.js';
-import { REFERENCE_GRANT } from './check/grants.js';
 import { factsOf } from './facts/extract.js';
 import { EVERY_NAMESPACE, type Facts, isNamed, POD, type Reference } from './facts/types.js';
 import { kindKey, parseKind } from './ids.js';
 import { OWNS } from './owners.js';
+import { REFERENCE_GRANT } from './resolve/grants.js';
 import type { Graph } from './store/graph.js';
 import type { ReferenceRule, TargetRule } from './table/rules.js';
 import type { ReferenceTable } from './table/table.js';
@@ -30,7 +30,7 @@ export function targetReads(graph: Graph, objects: readonly KubeObject[]): Read[
 
 /** Of an object that need not be in the graph. */
 function factsIn(graph: Graph, object: KubeObject): Facts {
-  return factsOf(object, { holder: graph.addressOf(object), table: graph.table, scopes: graph.scopes });
+  return factsOf(object, { referrer: graph.addressOf(object), table: graph.table, scopes: graph.scopes });
 }
 
 function readsFor(reference: Reference): Read[] {
@@ -40,7 +40,7 @@ function readsFor(reference: Reference): Read[] {
   }
   const { group, kind, namespace } = reference.target;
   const reads = group === undefined ? [] : [{ group, kind, namespace }];
-  const needsGrant = reference.rule.needsGrant && namespace !== reference.holder.namespace;
+  const needsGrant = reference.rule.needsGrant && namespace !== reference.referrer.namespace;
   return needsGrant ? [...reads, { ...REFERENCE_GRANT, namespace }] : reads;
 }
 
@@ -53,24 +53,24 @@ function canProvide(table: ReferenceTable, kind: GroupKind, wanted: GroupKind): 
 }
 
 /** What must be read to find all that would break if these objects changed or went. */
-export function holderReads(graph: Graph, objects: readonly KubeObject[]): Read[] {
+export function referrerReads(graph: Graph, objects: readonly KubeObject[]): Read[] {
   const { table } = graph;
   const affected = objects.flatMap((object): Read[] => {
-    const holder = graph.addressOf(object);
+    const referrer = graph.addressOf(object);
     const { pods, creations } = factsIn(graph, object);
     const created = creations.map(({ target }) => ({ ...target, group: target.group ?? '' }));
-    return [holder, ...created, ...(pods ? [{ group: '', kind: POD, namespace: holder.namespace }] : [])];
+    return [referrer, ...created, ...(pods ? [{ group: '', kind: POD, namespace: referrer.namespace }] : [])];
   });
   const reads = distinctReads(graph, affected).flatMap((target) => {
-    const holders = table.kinds.flatMap((kind) => holderRead(table, kind, target) ?? []);
+    const referrers = table.kinds.flatMap((kind) => referrerRead(table, kind, target) ?? []);
     // Another workload may go on satisfying a selector.
     const peers = table.kinds.filter((kind) => canProvide(table, kind, target));
-    return [...holders, ...[target, ...peers].map((kind) => ({ ...kind, namespace: target.namespace }))];
+    return [...referrers, ...[target, ...peers].map((kind) => ({ ...kind, namespace: target.namespace }))];
   });
   return distinctReads(graph, reads);
 }
 
-function holderRead(table: ReferenceTable, kind: GroupKind, target: Read): Read | undefined {
+function referrerRead(table: ReferenceTable, kind: GroupKind, target: Read): Read | undefined {
   const { references, pods } = table.rulesFor(kind);
   const rules = [...references, ...(pods?.template ? table.podSpec : [])].filter((rule) =>
     mayNeed(rule, target),

@@ -31,12 +31,12 @@ export interface GraphNode extends Address {
   locate(field?: FieldPath): Origin;
 }
 
-/** From the holder of a reference to its target, which need not exist. Unique by from, to and type. */
+/** From the referrer of a reference to its target, which need not exist. Unique by from, to and type. */
 export interface Edge {
   readonly from: string;
   readonly to: string;
   readonly type: string;
-  /** The first field of the holder that makes this edge; empty for an extra edge. */
+  /** The first field of the referrer that makes this edge; empty for an extra edge. */
   readonly field: FieldPath;
   readonly attributes?: Readonly<Record<string, string>>;
 }

@@ -1,5 +1,5 @@
+import type { Finding } from '../checks/types.js';
 import { findUnused } from '../graph/analyses/unused.js';
-import type { Finding } from '../graph/check/check.js';
 import { type PictureNode, pictureNode, STATE_NOTES } from '../graph/formats/picture.js';
 import { kindKey } from '../graph/ids.js';
 import { workloadBehind } from '../graph/owners.js';

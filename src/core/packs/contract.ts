@@ -20,31 +20,33 @@ export function inputFor({ object, name, namespace }: GraphNode): string {
 class BadEdge extends Error {}
 
 /** The edges in what a rule gave for an object, or why there are none. */
-export function edgesIn(outcome: Outcome, holder: GraphNode): { edges: ExtraEdge[]; failure?: string } {
+export function edgesIn(outcome: Outcome, referrer: GraphNode): { edges: ExtraEdge[]; failure?: string } {
   if ('failure' in outcome) return { edges: [], failure: outcome.failure };
   try {
-    return { edges: [outcome.value ?? []].flat().map((entry) => edgeIn(entry, holder)) };
+    return { edges: [outcome.value ?? []].flat().map((entry) => edgeIn(entry, referrer)) };
   } catch (error) {
     if (error instanceof BadEdge) return { edges: [], failure: error.message };
     throw error;
   }
 }
 
-function edgeIn(entry: unknown, holder: GraphNode): ExtraEdge {
+function edgeIn(entry: unknown, referrer: GraphNode): ExtraEdge {
   if (!isMap(entry)) throw new BadEdge(`it gave ${describeType(entry)} in place of an edge`);
   const type = textIn(entry.type, 'type');
   const from = endIn(entry.from, 'from');
   const to = endIn(entry.to, 'to');
   // An end names no API group, which is known only where it is the object itself.
-  const { group, kind, namespace, name } = holder;
+  const { group, kind, namespace, name } = referrer;
   const itself = { group, kind, namespace, name };
-  if (isHolder(from, holder)) return { type, from: itself, to };
-  return { type, from, to: isHolder(to, holder) ? itself : to };
+  if (isReferrer(from, referrer)) return { type, from: itself, to };
+  return { type, from, to: isReferrer(to, referrer) ? itself : to };
 }
 
 /** The rule may know that a kind has no namespace, where files without the kind's CRD do not say. */
-function isHolder({ kind, name, namespace }: Address, holder: GraphNode): boolean {
-  return kind === holder.kind && name === holder.name && (namespace === holder.namespace || namespace === '');
+function isReferrer({ kind, name, namespace }: Address, referrer: GraphNode): boolean {
+  return (
+    kind === referrer.kind && name === referrer.name && (namespace === referrer.namespace || namespace === '')
+  );
 }
 
 function endIn(end: unknown, side: string): Address {

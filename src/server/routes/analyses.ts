@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import type { Finding } from '../../core/checks/types.js';
 import { DEFAULT_DEPTH, impactOf, resolveEdgeTypes } from '../../core/graph/analyses/impact.js';
 import { findOrphans } from '../../core/graph/analyses/orphans.js';
 import { findUnused } from '../../core/graph/analyses/unused.js';
-import type { Finding } from '../../core/graph/check/check.js';
 import { resourceOf } from '../../core/graph/views/listing.js';
 import * as schemas from '../schemas.js';
 import type { Served } from '../served.js';
@@ -40,9 +40,9 @@ function idsIn(served: Served, scope: Scope): Set<string> {
   return new Set(nodesIn(served, scope).map(({ id }) => id));
 }
 
-export function findingsIn(served: Served, scope: Scope): Finding[] {
+export async function findingsIn(served: Served, scope: Scope): Promise<Finding[]> {
   const ids = idsIn(served, scope);
-  return served.findings().filter(({ holder }) => ids.has(holder));
+  return (await served.findings()).filter(({ holder }) => ids.has(holder));
 }
 
 export function orphansIn(served: Served, scope: Scope): z.output<typeof schemas.orphans> {
@@ -67,7 +67,7 @@ interface ListDefinition<Item> {
   summary: string;
   field: string;
   schema: z.ZodType<Item[]>;
-  find(served: Served, scope: Scope): Item[];
+  find(served: Served, scope: Scope): Item[] | Promise<Item[]>;
 }
 
 /** A route that answers with a list under `field`, and its `count`. */
@@ -76,8 +76,8 @@ function listRoute<Item>({ field, schema, find, ...description }: ListDefinition
     ...description,
     query: scopeQuery,
     reply: z.object({ [field]: schema, count: schemas.count }) as z.ZodType<object>,
-    handle({ served }, scope) {
-      const items = find(served, scope);
+    async handle({ served }, scope) {
+      const items = await find(served, scope);
       return { [field]: items, count: items.length };
     },
   });
@@ -106,7 +106,7 @@ export const analysisRoutes: Route[] = [
   }),
   listRoute({
     path: '/findings',
-    summary: 'Broken references, as `keelson graph check` finds them.',
+    summary: 'What `keelson check` finds.',
     field: 'findings',
     schema: schemas.findings,
     find: findingsIn,

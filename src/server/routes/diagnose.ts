@@ -29,7 +29,8 @@ const report = z.object({
 });
 export type Report = z.output<typeof report>;
 
-function reportOn(served: Served, scope: Scope): Report {
+async function reportOn(served: Served, scope: Scope): Promise<Report> {
+  const findings = await findingsIn(served, scope);
   const { graph } = served;
   const listing = listGraph(graph, filterFor(served, scope));
   const radii = listing.resources.map((resource) => {
@@ -44,7 +45,7 @@ function reportOn(served: Served, scope: Scope): Report {
     resourceCount: listing.resources.length,
     edgeCount: listing.edges.length,
     graph: listing,
-    findings: findingsIn(served, scope),
+    findings,
     orphans: orphansIn(served, scope),
     cycles: cyclesIn(served, scope),
     topBlastRadius: radii
@@ -64,7 +65,7 @@ export const diagnoseRoute: Route = route({
   reply: report,
   media: [HTML],
   async handle({ served }, { format, ...scope }) {
-    const result = reportOn(served, scope);
+    const result = await reportOn(served, scope);
     return format === 'json' ? result : new Reply(HTML, String(await pageOf(result)));
   },
 });

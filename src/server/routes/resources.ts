@@ -23,7 +23,7 @@ const detail = z.object({
   findings: schemas.findings.optional(),
 });
 
-function detailOf({ served, api }: RouteRequest, id: string): z.output<typeof detail> {
+async function detailOf({ served, api }: RouteRequest, id: string): Promise<z.output<typeof detail>> {
   const { graph } = served;
   const node = requireNode(graph, id);
   const neighbours = {
@@ -38,7 +38,7 @@ function detailOf({ served, api }: RouteRequest, id: string): z.output<typeof de
     isOrphan: findOrphans(graph, [node]).length > 0,
     inCycle: served.cycles().some(({ members }) => members.includes(id)),
     at: node.locate(),
-    findings: served.findings().filter(({ holder }) => holder === id),
+    findings: (await served.findings()).filter(({ holder }) => holder === id),
   };
 }
 

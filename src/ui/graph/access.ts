@@ -5,7 +5,7 @@ import { theme } from '../theme.js';
 import { formatId } from './branches.js';
 
 export function formatAccess(access: Access): string {
-  const text = access.of === 'subject' ? formatPermissions(access) : formatHolders(access);
+  const text = access.of === 'subject' ? formatPermissions(access) : formatSubjects(access);
   return access.partial
     ? `${text}\n\n${theme.warning('Not all bindings were read, so there may be more.')}`
     : text;
@@ -19,7 +19,7 @@ function formatPermissions({ id, grants }: Access): string {
   return [`${formatId(id)} may:`, ...sections].join('\n\n');
 }
 
-function formatHolders({ id, grants }: Access): string {
+function formatSubjects({ id, grants }: Access): string {
   if (grants.length === 0) return `Nobody holds ${formatId(id)}.`;
   const rows = grants.flatMap((grant) => {
     const source = printable(

@@ -1,4 +1,4 @@
-import type { CheckResult } from '../../core/graph/check/check.js';
+import type { CheckResult } from '../../core/checks/types.js';
 import { formatProblem } from '../problems.js';
 import { count } from '../text.js';
 import { theme } from '../theme.js';

@@ -12,7 +12,7 @@ import { CORPUS, devfileText, noCorpus, registryStacks } from './support.js';
 /** What `graph check` and a server-side dry run hold against the objects of a devfile. */
 async function faultsOf(file: string, devfile: object, cluster, namespace: string) {
   const opened = await openGraph({ sources: { files: [file], cwd: process.cwd(), devfile } });
-  const findings = checkOpenGraph(opened).findings.filter(({ severity }) => severity === 'error');
+  const findings = (await checkOpenGraph(opened)).findings.filter(({ severity }) => severity === 'error');
   const { objects } = await renderDevfile(file, devfile);
   const refusals = objects.map(async (object) => {
     const placed = { ...object, metadata: { ...object.metadata, namespace } };

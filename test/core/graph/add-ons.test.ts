@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { findUnused } from '../../../src/core/graph/analyses/unused.js';
-import { checkGraph } from '../../../src/core/graph/check/check.js';
 import { parseSelector } from '../../../src/core/graph/labels.js';
-import { holderReads } from '../../../src/core/graph/reads.js';
+import { referrerReads } from '../../../src/core/graph/reads.js';
 import {
+  checkReferences,
   deployment,
   edgesOf,
   errorsOf,
@@ -30,9 +30,9 @@ describe('a Secret that is copied into every namespace', () => {
     make('Bundle.trust.cert-manager.io', 's', { spec: { target: { secret: { key: 'k' } } } }),
     make('ClusterExternalSecret.external-secrets.io', 'c', { spec: { externalSecretName: 's' } }),
     make('ClusterPolicy.kyverno.io', 'p', { spec: { rules: [{ generate: { kind: 'Secret', name: 's' } }] } }),
-  ])('by a $kind is expected there', (maker) => {
+  ])('by a $kind is expected there', async (maker) => {
     const users = ['s', 'other'].map((name) => deployment(name, reads('secret', name, 'k')));
-    expect(errorsOf(graphOf([maker, ...users]))).toEqual(['missing-object Secret/other']);
+    expect(await errorsOf(graphOf([maker, ...users]))).toEqual(['missing-object Secret/other']);
   });
 
   test('has an edge to each copy that exists, the same from both ends', () => {
@@ -45,7 +45,7 @@ describe('a Secret that is copied into every namespace', () => {
   test('is not unused, and its users are read from every namespace', () => {
     const graph = graphOf([original]);
     expect(findUnused(graph)).toEqual([]);
-    expect(holderReads(graph, [original])).toContainEqual({
+    expect(referrerReads(graph, [original])).toContainEqual({
       group: 'apps',
       kind: 'Deployment',
       namespace: undefined,
@@ -61,12 +61,12 @@ describe('Istio', () => {
   };
   const certificate = make('Certificate.cert-manager.io', 'edge/c', { spec: { secretName: 'site-tls' } });
 
-  test("a credential is checked when the gateway's pods are known", () => {
-    const check = (...objects: ReturnType<typeof make>[]) =>
-      checkGraph(graphOf([certificate, ...objects])).findings;
-    expect(check(gateway('site-tls'), deployment('edge/d'))).toEqual([]);
-    expect(check(gateway('site-tsl'))).toEqual([]);
-    expect(check(gateway('site-tsl'), deployment('edge/d'))).toMatchObject([
+  test("a credential is checked when the gateway's pods are known", async () => {
+    const check = async (...objects: ReturnType<typeof make>[]) =>
+      (await checkReferences(graphOf([certificate, ...objects]))).findings;
+    expect(await check(gateway('site-tls'), deployment('edge/d'))).toEqual([]);
+    expect(await check(gateway('site-tsl'))).toEqual([]);
+    expect(await check(gateway('site-tsl'), deployment('edge/d'))).toMatchObject([
       { severity: 'error', next: 'Did you mean "site-tls"?' },
     ]);
   });
@@ -76,7 +76,7 @@ describe('Istio', () => {
     expect(edgesOf(graphOf([route]))).toEqual(['VirtualService/v ATTACHED_TO edge/Gateway/g']);
   });
 
-  test('a Gateway API gateway gets a Deployment, whose pods can be selected', () => {
+  test('a Gateway API gateway gets a Deployment, whose pods can be selected', async () => {
     const scaleTargetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'g-istio' };
     const users = [
       make('HorizontalPodAutoscaler.autoscaling', 'h', { spec: { scaleTargetRef } }),
@@ -84,21 +84,21 @@ describe('Istio', () => {
     ];
     const ofClass = (gatewayClassName: string) =>
       make(`Gateway.${GATEWAY}`, 'g', { spec: { gatewayClassName } });
-    expect(errorsOf(graphOf([ofClass('istio'), ...users]))).toEqual([]);
-    expect(errorsOf(graphOf([ofClass('other'), ...users]))).toHaveLength(2);
+    expect(await errorsOf(graphOf([ofClass('istio'), ...users]))).toEqual([]);
+    expect(await errorsOf(graphOf([ofClass('other'), ...users]))).toHaveLength(2);
   });
 });
 
-test("a route's section must be a listener of its Gateway", () => {
+test("a route's section must be a listener of its Gateway", async () => {
   const parentRefs = ['http', 'https'].map((sectionName) => ({ name: 'g', sectionName }));
   const graph = graphOf([
     make(`Gateway.${GATEWAY}`, 'g', { spec: { listeners: [{ name: 'http', port: 80 }] } }),
     make(`HTTPRoute.${GATEWAY}`, 'r', { spec: { parentRefs } }),
   ]);
-  expect(errorsOf(graph)).toEqual(['missing-port Gateway/g https']);
+  expect(await errorsOf(graph)).toEqual(['missing-port Gateway/g https']);
 });
 
-test('an Argo CD project may lie with Argo CD, away from the Application', () => {
+test('an Argo CD project may lie with Argo CD, away from the Application', async () => {
   const application = (project: string) =>
     make('Application.argoproj.io', `team/${project}`, { spec: { project } });
   const graph = graphOf([
@@ -107,29 +107,29 @@ test('an Argo CD project may lie with Argo CD, away from the Application', () =>
     make('AppProject.argoproj.io', 'argocd/shop'),
   ]);
   expect(edgesOf(graph)).toEqual(['team/Application/shop BELONGS_TO argocd/AppProject/shop']);
-  expect(errorsOf(graph)).toEqual(['no-match team/AppProject/{the name "lost"}']);
+  expect(await errorsOf(graph)).toEqual(['no-match team/AppProject/{the name "lost"}']);
 });
 
-test('a ClusterIssuer makes its account key, and warns of a missing token', () => {
+test('a ClusterIssuer makes its account key, and warns of a missing token', async () => {
   const solvers = [{ dns01: { cloudflare: { apiTokenSecretRef: { name: 'token', key: 'k' } } } }];
   const acme = { privateKeySecretRef: { name: 'account' }, solvers };
   const graph = graphOf([
     make('ClusterIssuer.cert-manager.io', 'i', { spec: { acme } }),
     deployment('cert-manager/d'),
   ]);
-  expect(checkGraph(graph).findings).toMatchObject([
+  expect((await checkReferences(graph)).findings).toMatchObject([
     { severity: 'warning', target: 'cert-manager/Secret/token' },
   ]);
 });
 
-test('a CloudNativePG cluster has a Secret and pods', () => {
+test('a CloudNativePG cluster has a Secret and pods', async () => {
   const graph = graphOf([
     make('Cluster.postgresql.cnpg.io', 'db'),
     deployment('web', reads('secret', 'db-app', 'uri')),
     deployment('admin', reads('secret', 'db-superuser', 'uri')),
     service('metrics', { 'cnpg.io/cluster': 'db' }, [{ port: 1, targetPort: 'metrics' }]),
   ]);
-  expect(errorsOf(graph)).toEqual(['missing-object Secret/db-superuser']);
+  expect(await errorsOf(graph)).toEqual(['missing-object Secret/db-superuser']);
 });
 
 test.each([
@@ -142,12 +142,14 @@ test.each([
   ['VaultStaticSecret.secrets.hashicorp.com', { destination: { create: true, name: 's' } }, 's'],
   ['OnePasswordItem.onepassword.com', {}, 'x'],
   ['SopsSecret.isindir.github.com', { secretTemplates: [{ name: 's', stringData: { elastic: '' } }] }, 's'],
-])('a %s with %j makes the Secret %s', (type, spec, made) => {
+])('a %s with %j makes the Secret %s', async (type, spec, made) => {
   const users = [made, 'other'].map((name) => deployment(name, reads('secret', name, 'elastic')));
-  expect(errorsOf(graphOf([make(type, 'x', { spec }), ...users]))).toEqual(['missing-object Secret/other']);
+  expect(await errorsOf(graphOf([make(type, 'x', { spec }), ...users]))).toEqual([
+    'missing-object Secret/other',
+  ]);
 });
 
-test("a broker's pods have its own labels too, and any port", () => {
+test("a broker's pods have its own labels too, and any port", async () => {
   const kafka = { template: { pod: { metadata: { labels: { tier: 'queue' } } } } };
   const brokers = { team: 'shop', tier: 'queue', 'strimzi.io/broker-role': 'true' };
   const graph = graphOf([
@@ -157,7 +159,7 @@ test("a broker's pods have its own labels too, and any port", () => {
     service('mqtt', { 'app.kubernetes.io/name': 'jobs' }, [{ targetPort: 'mqtt' }]),
     service('lost', { 'app.kubernetes.io/name': 'job' }),
   ]);
-  expect(errorsOf(graph)).toEqual(['no-match Pod/{app.kubernetes.io/name=job}']);
+  expect(await errorsOf(graph)).toEqual(['no-match Pod/{app.kubernetes.io/name=job}']);
 });
 
 test('no rule keeps a common label out of the index, which would make selectors try all pairs', () => {
@@ -170,7 +172,7 @@ test('a name that sops has encrypted is not taken for a Secret', () => {
   expect(edgesOf(graphOf([make('SopsSecret.isindir.github.com', 'x', { spec })]))).toEqual([]);
 });
 
-test("Flagger's Services and primary pods, and a DeploymentConfig's pods, are expected", () => {
+test("Flagger's Services and primary pods, and a DeploymentConfig's pods, are expected", async () => {
   const targetRef = { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' };
   const graph = graphOf([
     deployment('web'),
@@ -183,28 +185,28 @@ test("Flagger's Services and primary pods, and a DeploymentConfig's pods, are ex
     make('DeploymentConfig.apps.openshift.io', 'old', { spec: { template: template() } }),
     service('old', { deploymentconfig: 'old' }),
   ]);
-  expect(errorsOf(graph)).toEqual(['missing-object Service/web-stable']);
+  expect(await errorsOf(graph)).toEqual(['missing-object Service/web-stable']);
 });
 
-test("a Traefik route needs its Service's port, but not what other providers serve", () => {
+test("a Traefik route needs its Service's port, but not what other providers serve", async () => {
   const services = [
     { name: 'web', port: 81 },
     { name: 'api@internal' },
     { name: 't', kind: 'TraefikService' },
   ];
   const route = make('IngressRoute.traefik.io', 'r', { spec: { routes: [{ services }] } });
-  expect(errorsOf(graphOf([route, service('web')]))).toEqual(['missing-port Service/web 81']);
+  expect(await errorsOf(graphOf([route, service('web')]))).toEqual(['missing-port Service/web 81']);
 });
 
-test('a pod needs the template of the devices that it claims', () => {
+test('a pod needs the template of the devices that it claims', async () => {
   const web = deployment('web', { resourceClaims: [{ name: 'gpu', resourceClaimTemplateName: 'one-gpu' }] });
-  expect(errorsOf(graphOf([web]))).toEqual(['missing-object ResourceClaimTemplate/one-gpu']);
+  expect(await errorsOf(graphOf([web]))).toEqual(['missing-object ResourceClaimTemplate/one-gpu']);
 });
 
-test('a claim template replaces the volume of its name', () => {
+test('a claim template replaces the volume of its name', async () => {
   const volumes = ['data', 'logs'].map((name) => ({ name, persistentVolumeClaim: { claimName: name } }));
   const spec = { template: template({ volumes }), volumeClaimTemplates: [{ metadata: { name: 'data' } }] };
-  expect(checkGraph(graphOf([make('StatefulSet.apps', 's', { spec })])).findings).toMatchObject([
+  expect((await checkReferences(graphOf([make('StatefulSet.apps', 's', { spec })]))).findings).toMatchObject([
     { field: 'spec.template.spec.volumes[1].persistentVolumeClaim.claimName' },
   ]);
 });

@@ -1,11 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { compareFindings } from '../../../src/core/checks/compare.js';
 import { usersOf } from '../../../src/core/graph/analyses/users.js';
-import { checkChange } from '../../../src/core/graph/check/change.js';
 import { applyOrder } from '../../../src/core/graph/order.js';
-import { holderReads, targetReads } from '../../../src/core/graph/reads.js';
+import { referrerReads, targetReads } from '../../../src/core/graph/reads.js';
 import { Graph } from '../../../src/core/graph/store/graph.js';
+import { deleteWithOwned, layOver } from '../../../src/core/graph/store/overlay.js';
 import type { SourcedObject } from '../../../src/core/objects/object.js';
 import {
+  checkReferences,
   deployment,
   graphOf,
   liveGraphOf,
@@ -70,37 +72,46 @@ describe('what to read', () => {
   });
 
   test('for users: the kinds that can name the object, in the namespaces that can reach it', () => {
-    const list = spelled(holderReads(new Graph(), [service('shop/web')]));
+    const list = spelled(referrerReads(new Graph(), [service('shop/web')]));
     expect(list).toEqual(expect.arrayContaining(['shop/Ingress', '*/HTTPRoute', '/APIService']));
     expect(list).not.toContain('shop/Deployment');
   });
 });
 
 describe('a change over a live graph', () => {
-  test('that drops a key in use breaks its user, while old faults are not its own', () => {
+  async function checkChange(graph: Graph, { apply = [], remove = [] }) {
+    const before = await checkReferences(graph);
+    deleteWithOwned(graph, remove);
+    layOver(graph, apply);
+    return compareFindings(before.findings, (await checkReferences(graph)).findings);
+  }
+
+  test('that drops a key in use breaks its user, while old faults are not its own', async () => {
     const graph = liveGraphOf([web, settings({ a: '' }), service('lost', { app: 'none' })]);
-    const { before, after, introduced } = checkChange(graph, { apply: [sourced(settings({ b: '' }))] });
-    expect([before.length, after.length]).toEqual([1, 2]);
+    const { unchanged, introduced } = await checkChange(graph, { apply: [sourced(settings({ b: '' }))] });
+    expect(unchanged).toHaveLength(1);
     expect(introduced).toMatchObject([
       { holder: 'default/Deployment/web', code: 'graph/missing-key', part: 'a' },
     ]);
   });
 
-  test('that relabels a workload strands its Service, although the old Pods still match', () => {
+  test('that relabels a workload strands its Service, although the old Pods still match', async () => {
     const replicas = make('ReplicaSet.apps', 'r', { metadata: ownedBy(web), spec: { template: template() } });
     const pod = make('Pod', 'p', {
       metadata: { labels: { app: 'web', role: 'leader' }, ...ownedBy(replicas) },
     });
     const services = [service('web', { app: 'web' }), service('leader', { role: 'leader' })];
     const graph = liveGraphOf([deployment('web'), replicas, pod, ...services]);
-    const { introduced } = checkChange(graph, { apply: [sourced(deployment('web', {}, { app: 'shop' }))] });
+    const { introduced } = await checkChange(graph, {
+      apply: [sourced(deployment('web', {}, { app: 'shop' }))],
+    });
     expect(introduced.map(({ holder }) => holder)).toEqual(['default/Service/web']);
   });
 
-  test('that deletes a workload takes its Pods too, and strands its Service', () => {
+  test('that deletes a workload takes its Pods too, and strands its Service', async () => {
     const pod = make('Pod', 'p', { ...template(), metadata: { labels: { app: 'web' }, ...ownedBy(web) } });
     const graph = liveGraphOf([deployment('web'), pod, service('web', { app: 'web' })]);
-    const { introduced } = checkChange(graph, { apply: [], remove: [graph.addressOf(web)] });
+    const { introduced } = await checkChange(graph, { apply: [], remove: [graph.addressOf(web)] });
     expect(introduced).toMatchObject([{ holder: 'default/Service/web', code: 'graph/no-match' }]);
   });
 });
@@ -114,7 +125,7 @@ test('users are told apart by key, and by whether they see a change', () => {
   ]);
   const uses = (key: string) => {
     return usersOf(graph, graph.addressOf(settings({})), [key]).map(
-      ({ holder, use }) => `${holder.name} ${use}`,
+      ({ referrer, use }) => `${referrer.name} ${use}`,
     );
   };
   expect(uses('a')).toEqual(['copies subPath', 'mounts mount', 'web env']);

@@ -1,4 +1,4 @@
-import { checkGraph } from '../../../src/core/graph/check/check.js';
+import { type CheckOptions, runChecks } from '../../../src/core/checks/run.js';
 import { Graph, type GraphOptions } from '../../../src/core/graph/store/graph.js';
 import { layOver } from '../../../src/core/graph/store/overlay.js';
 import type { KubeObject } from '../../../src/core/objects/object.js';
@@ -71,8 +71,12 @@ export function edgesOf(graph: Graph) {
   return edges.map(({ from, type, to }) => short(`${from} ${type} ${to}`));
 }
 
-export function errorsOf(graph: Graph) {
-  const errors = checkGraph(graph).findings.filter(({ severity }) => severity === 'error');
+export function checkReferences(graph: Graph, options?: CheckOptions) {
+  return runChecks(graph, { only: ['references'], ...options });
+}
+
+export async function errorsOf(graph: Graph) {
+  const errors = (await checkReferences(graph)).findings.filter(({ severity }) => severity === 'error');
   return errors.map(({ code, target, part }) =>
     short([code.slice('graph/'.length), target, part].join(' ').trim()),
   );

@@ -285,20 +285,20 @@ describe('what controllers make', () => {
       make('HelmRelease.helm.toolkit.fluxcd.io', 'r', { spec: { targetNamespace: 'n' } }),
       ['missing-object Secret/s'],
     ],
-  ])('the key k of Secret s, beside %s', (_, maker, errors) => {
-    expect(errorsOf(graphOf([maker, deployment('web', reads('secret', 's', 'k'))]))).toEqual(errors);
+  ])('the key k of Secret s, beside %s', async (_, maker, errors) => {
+    expect(await errorsOf(graphOf([maker, deployment('web', reads('secret', 's', 'k'))]))).toEqual(errors);
   });
 
-  test('an installer cannot supply what its own source needs', () => {
+  test('an installer cannot supply what its own source needs', async () => {
     const sourceRef = { kind: 'GitRepository', name: 'g' };
     const graph = graphOf([
       make('Kustomization.kustomize.toolkit.fluxcd.io', 'k', { spec: { sourceRef } }),
       make('GitRepository.source.toolkit.fluxcd.io', 'g', { spec: { secretRef: { name: 's' } } }),
     ]);
-    expect(errorsOf(graph)).toEqual(['missing-object Secret/s']);
+    expect(await errorsOf(graph)).toEqual(['missing-object Secret/s']);
   });
 
-  test("a StatefulSet's claims and pod labels, for any ordinal", () => {
+  test("a StatefulSet's claims and pod labels, for any ordinal", async () => {
     const set = make('StatefulSet.apps', 'db', {
       spec: { template: template(), volumeClaimTemplates: [{ metadata: { name: 'data' } }] },
     });
@@ -306,13 +306,13 @@ describe('what controllers make', () => {
     const services = ['db-2', 'cache-0'].map((pod) =>
       service(pod, { 'statefulset.kubernetes.io/pod-name': pod }),
     );
-    expect(errorsOf(graphOf([set, deployment('backup', { volumes }), ...services]))).toEqual([
+    expect(await errorsOf(graphOf([set, deployment('backup', { volumes }), ...services]))).toEqual([
       'missing-object PersistentVolumeClaim/data-db-x',
       'no-match Pod/{statefulset.kubernetes.io/pod-name=cache-0}',
     ]);
   });
 
-  test("a Job's pod labels, and the Services of the cluster and of an operator", () => {
+  test("a Job's pod labels, and the Services of the cluster and of an operator", async () => {
     const monitor = (name: string, matchLabels: object) => {
       return make('ServiceMonitor.monitoring.coreos.com', name, {
         spec: { selector: { matchLabels }, endpoints: [{ port: 'https' }] },
@@ -326,6 +326,6 @@ describe('what controllers make', () => {
       monitor('own', { 'operated-prometheus': 'true' }),
       monitor('lost', { app: 'none' }),
     ]);
-    expect(errorsOf(graph)).toEqual(['no-match Service/{app=none}']);
+    expect(await errorsOf(graph)).toEqual(['no-match Service/{app=none}']);
   });
 });

@@ -18,8 +18,8 @@ test("the manual's example teaches references, creations and pods", async () => 
     deployment('web', reads('secret', 'orders-app', 'password')),
     service('orders', { 'example.com/database': 'orders' }, [{ port: 5432, targetPort: 'postgres' }]),
   ];
-  expect(errorsOf(graphOf(objects))).toHaveLength(2);
-  expect(errorsOf(graphOf(objects, { table }))).toEqual(['missing-object Secret/s3']);
+  expect(await errorsOf(graphOf(objects))).toHaveLength(2);
+  expect(await errorsOf(graphOf(objects, { table }))).toEqual(['missing-object Secret/s3']);
 });
 
 test('the manual lists every edge type', () => {

@@ -1,12 +1,13 @@
 import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkGraph } from '../../../src/core/graph/check/check.js';
+import { runChecks } from '../../../src/core/checks/run.js';
 import { isNamed } from '../../../src/core/graph/facts/types.js';
 import { matchesLabels, NAMESPACE_NAME_LABEL, readSelector } from '../../../src/core/graph/labels.js';
 import { Graph } from '../../../src/core/graph/store/graph.js';
 import type { KubeObject } from '../../../src/core/objects/object.js';
 import {
+  checkReferences,
   deployment,
   edgesOf,
   graphOf,
@@ -60,20 +61,24 @@ const anyObject: fc.Arbitrary<KubeObject> = fc
     ][choice];
   });
 
-function stateOf(graph: Graph) {
+async function stateOf(graph: Graph) {
   const edges = graph.edges();
   const ids = [...new Set([...graph.nodes().map(({ id }) => id), ...edges.map(({ to }) => to)])].sort();
   for (const id of ids) {
     expect(graph.incoming(id)).toEqual(edges.filter(({ to }) => to === id));
     expect(graph.outgoing(id)).toEqual(edges.filter(({ from }) => from === id));
   }
-  const findings = checkGraph(graph).findings.map(({ holder, code, target }) => [holder, code, target]);
+  const findings = (await checkReferences(graph)).findings.map(({ holder, code, target }) => [
+    holder,
+    code,
+    target,
+  ]);
   return { ids, edges, findings };
 }
 
-test('after every upsert and delete, the graph equals one built from scratch', () => {
+test('after every upsert and delete, the graph equals one built from scratch', async () => {
   const steps = fc.array(fc.tuple(fc.nat(3), anyObject), { minLength: 10, maxLength: 25 });
-  const property = fc.property(steps, (all) => {
+  const property = fc.asyncProperty(steps, async (all) => {
     const graph = new Graph();
     const kept = new Map<string, KubeObject>();
     const announced = new Set<string>();
@@ -84,39 +89,39 @@ test('after every upsert and delete, the graph equals one built from scratch', (
       else graph.upsert(sourced(object));
       if (action === 0) kept.delete(key);
       else kept.set(key, object);
-      expect(stateOf(graph)).toEqual(stateOf(graphOf([...kept.values()].reverse())));
+      expect(await stateOf(graph)).toEqual(await stateOf(graphOf([...kept.values()].reverse())));
       expect(announced).toEqual(new Set(graph.nodes().map(({ id }) => id)));
     }
   });
-  fc.assert(property, { seed: 4, numRuns: 25 });
+  await fc.assert(property, { seed: 4, numRuns: 25 });
 });
 
 test('the index finds the same pods as trying all pairs', () => {
   const property = fc.property(fc.array(anyObject, { minLength: 20, maxLength: 40 }), (objects) => {
     const graph = graphOf(objects);
-    for (const holder of graph.nodes()) {
-      const reference = holder.facts.references.find(({ rule }) => rule.type.startsWith('SELECTS'));
+    for (const referrer of graph.nodes()) {
+      const reference = referrer.facts.references.find(({ rule }) => rule.type.startsWith('SELECTS'));
       if (!reference || isNamed(reference)) continue;
       const expected = graph.nodes().filter(({ namespace, facts: { pods } }) => {
         return (
-          namespace === holder.namespace && pods && matchesLabels(reference.selection.labels, pods.labels)
+          namespace === referrer.namespace && pods && matchesLabels(reference.selection.labels, pods.labels)
         );
       });
-      const selected = graph.outgoing(holder.id).filter(({ type }) => type === reference.rule.type);
+      const selected = graph.outgoing(referrer.id).filter(({ type }) => type === reference.rule.type);
       expect(selected.map(({ to }) => to)).toEqual(expected.map(({ id }) => id).sort());
     }
   });
   fc.assert(property, { seed: 5, numRuns: 100 });
 });
 
-test('the index finds the same network peers as trying all pairs', () => {
+test('the index finds the same network peers as trying all pairs', async () => {
   const places = ['x', 'y', 'z'];
   const byName = expression.map((each) => ({
     matchExpressions: [{ ...each, key: NAMESPACE_NAME_LABEL, values: ['x', 'z'] }],
   }));
   const oneLabel = word.map((app) => ({ matchLabels: { app } }));
   const namespaceSelectors = fc.oneof(selector, byName, oneLabel);
-  const property = fc.property(labels, labels, namespaceSelectors, (x, y, namespaceSelector) => {
+  const property = fc.asyncProperty(labels, labels, namespaceSelectors, async (x, y, namespaceSelector) => {
     const from = [{ namespaceSelector, podSelector: {} }, { namespaceSelector }];
     const graph = graphOf([
       make('Namespace', 'x', { metadata: { labels: x } }),
@@ -132,10 +137,10 @@ test('the index finds the same network peers as trying all pairs', () => {
         });
       })
       .flatMap((place) => [`/Namespace/${place}`, `${place}/Pod/a`].filter((id) => graph.node(id)));
-    const allowed = stateOf(graph).edges.filter(({ type }) => type === 'ALLOWS_FROM');
+    const allowed = (await stateOf(graph)).edges.filter(({ type }) => type === 'ALLOWS_FROM');
     expect(allowed.map(({ to }) => to)).toEqual(expected.sort());
   });
-  fc.assert(property, { seed: 6, numRuns: 200 });
+  await fc.assert(property, { seed: 6, numRuns: 200 });
 });
 
 test('deleting an object keeps the edges into it', () => {
@@ -193,7 +198,7 @@ test('objects that share a generateName are separate', () => {
   expect(graphOf([job, job]).size).toBe(2);
 });
 
-test('fields of the wrong shape give no edge and no crash', () => {
+test('fields of the wrong shape give no edge and no crash', async () => {
   const keys = [
     'spec',
     'template',
@@ -216,12 +221,12 @@ test('fields of the wrong shape give no edge and no crash', () => {
     map: fc.dictionary(fc.constantFrom(...keys), again('junk'), { maxKeys: 5 }),
   }));
   const { kinds } = new Graph().table;
-  const property = fc.property(junk, (spec) => {
+  const property = fc.asyncProperty(junk, async (spec) => {
     const graph = graphOf(
       kinds.map(({ kind, group }) => make(group ? `${kind}.${group}` : kind, 'x', { spec })),
     );
-    expect(checkGraph(graph).summary.objects).toBe(kinds.length);
+    expect((await runChecks(graph)).summary.objects).toBe(kinds.length);
     expect(graph.edges().filter(({ to }) => /undefined|\[object/.test(to))).toEqual([]);
   });
-  fc.assert(property, { seed: 6, numRuns: 100 });
+  await fc.assert(property, { seed: 6, numRuns: 100 });
 });

@@ -61,7 +61,7 @@ function targets(graph: Graph, id: string, type: string): string[] {
   return graph.outgoing(id).flatMap((edge) => (edge.type === type ? edge.to : []));
 }
 
-function holders(graph: Graph, id: string, type: string): string[] {
+function referrers(graph: Graph, id: string, type: string): string[] {
   return graph.incoming(id).flatMap((edge) => (edge.type === type ? edge.from : []));
 }
 
@@ -74,7 +74,7 @@ function closure(start: string, step: (id: string) => string[]): string[] {
 
 function grantsToSubject(graph: Graph, subject: Address): Grant[] {
   const identities = identitiesOf(subject).map(plainId);
-  const bindings = identities.flatMap((id) => holders(graph, id, 'BINDS_SUBJECT'));
+  const bindings = identities.flatMap((id) => referrers(graph, id, 'BINDS_SUBJECT'));
   return grantsBy(graph, bindings).map((grant) => {
     return { ...grant, subjects: grant.subjects.filter((id) => identities.includes(id)) };
   });
@@ -97,10 +97,10 @@ function identitiesOf(subject: Address): Address[] {
 }
 
 function grantsOfRole(graph: Graph, role: string): Grant[] {
-  const including = closure(role, (id) => holders(graph, id, 'AGGREGATES'));
+  const including = closure(role, (id) => referrers(graph, id, 'AGGREGATES'));
   return grantsBy(
     graph,
-    including.flatMap((id) => holders(graph, id, 'BINDS_ROLE')),
+    including.flatMap((id) => referrers(graph, id, 'BINDS_ROLE')),
   );
 }
 

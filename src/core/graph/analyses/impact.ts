@@ -69,11 +69,11 @@ function walkFrom(
 }
 
 function stepsFrom(graph: Graph, id: string, direction: 'dependents' | 'dependencies'): Step[] {
-  // A holder depends on its target, except that what is created depends on its creator.
-  const leadsToHolder = (type: string): boolean =>
+  // A referrer depends on its target, except that what is created depends on its creator.
+  const leadsToReferrer = (type: string): boolean =>
     direction === 'dependents' ? type !== CREATES : type === CREATES;
-  const incoming = graph.incoming(id).filter(({ type }) => leadsToHolder(type));
-  const outgoing = graph.outgoing(id).filter(({ type }) => !leadsToHolder(type));
+  const incoming = graph.incoming(id).filter(({ type }) => leadsToReferrer(type));
+  const outgoing = graph.outgoing(id).filter(({ type }) => !leadsToReferrer(type));
   const steps = [
     ...incoming.map(({ from, type }) => ({ id: from, via: type })),
     ...outgoing.map(({ to, type }) => ({ id: to, via: type })),

@@ -1,8 +1,8 @@
 import { stringAt } from '../../objects/data.js';
-import { isBuiltIn } from '../check/expected.js';
 import { byId, kindKey, plainId } from '../ids.js';
 import { OWNS, ownerReferenceOf } from '../owners.js';
-import { holderReads } from '../reads.js';
+import { referrerReads } from '../reads.js';
+import { isBuiltIn } from '../resolve/expected.js';
 import { CREATES } from '../store/edges.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
@@ -60,7 +60,7 @@ function isManagedElsewhere(graph: Graph, node: GraphNode): boolean {
 function wereUsersRead(graph: Graph, node: GraphNode): boolean {
   const coverage = graph.coverage(node.cluster);
   if (!coverage) return true;
-  return holderReads(graph, [node.object]).every(({ group, kind, namespace }) => {
+  return referrerReads(graph, [node.object]).every(({ group, kind, namespace }) => {
     const isUnlikelyUser = namespace === '' && node.namespace !== '';
     return isUnlikelyUser || coverage.covers(group, kind, node.namespace);
   });

@@ -1,12 +1,12 @@
 import type { FieldPath } from '../../objects/origin.js';
 import type { NamedReference } from '../facts/types.js';
 import { byId } from '../ids.js';
-import { isActiveHolder, OWNS } from '../owners.js';
+import { isActive, OWNS } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Address, GraphNode } from '../types.js';
 
 export interface Usage {
-  holder: GraphNode;
+  referrer: GraphNode;
   type: string;
   field: FieldPath;
   /** `env` and `subPath` are read once, when a container starts; a `mount` follows changes. */
@@ -20,11 +20,11 @@ export interface Usage {
 export function usersOf(graph: Graph, target: Address, keys?: readonly string[]): Usage[] {
   const usages = graph.index.referencesTo(target).flatMap((reference): Usage[] => {
     const { rule, field, use, optional } = reference;
-    const holder = graph.index.find(reference.holder);
-    if (!holder || rule.type === OWNS || !isActiveHolder(graph, holder)) return [];
+    const referrer = graph.index.find(reference.referrer);
+    if (!referrer || rule.type === OWNS || !isActive(graph, referrer)) return [];
     const read = reference.keys.map(({ value }) => value);
     if (keys && read.length > 0 && !read.some((key) => keys.includes(key))) return [];
-    return [{ holder, type: rule.type, field, use, keys: read, optional }];
+    return [{ referrer, type: rule.type, field, use, keys: read, optional }];
   });
-  return usages.sort((a, b) => byId(a.holder, b.holder));
+  return usages.sort((a, b) => byId(a.referrer, b.referrer));
 }

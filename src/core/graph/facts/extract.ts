@@ -32,7 +32,7 @@ const NONE: readonly never[] = [];
 
 /** Applies the reference table to one object. */
 export function factsOf(object: KubeObject, context: Context): Facts {
-  const rules = context.table.rulesFor(context.holder);
+  const rules = context.table.rulesFor(context.referrer);
   const root = rootOf(object);
   const references = referencesIn(root, rules.references, context);
   const creations: Creation[] = [];
@@ -40,7 +40,7 @@ export function factsOf(object: KubeObject, context: Context): Facts {
     for (const place of placesOf(rule, root)) append(creations, creationsAt(rule, place, context));
   }
   const installsInto =
-    rules.installsInto && (firstText(rules.installsInto, root)?.value ?? context.holder.namespace);
+    rules.installsInto && (firstText(rules.installsInto, root)?.value ?? context.referrer.namespace);
   const facts = { references, creations, installsInto, pods: undefined };
   const { pods } = rules;
   if (!pods) return facts;
@@ -90,10 +90,10 @@ function referencesIn(start: Place, rules: readonly ReferenceRule[], context: Co
 }
 
 function referencesAt(rule: ReferenceRule, place: Place, context: Context): readonly Reference[] {
-  const { holder } = context;
+  const { referrer } = context;
   if (rule.matcher) {
-    return MATCHERS[rule.matcher](place, holder).map((selection) => {
-      return { holder, rule, field: place.at, optional: isOptional(rule, place), ports: NONE, selection };
+    return MATCHERS[rule.matcher](place, referrer).map((selection) => {
+      return { referrer, rule, field: place.at, optional: isOptional(rule, place), ports: NONE, selection };
     });
   }
   const reference = rule.selector ? selectorAt(rule, place, context) : namedAt(rule, place, context);
@@ -104,7 +104,7 @@ function namedAt(rule: ReferenceRule, place: Place, context: Context): NamedRefe
   const found = targetOf(rule, place, context);
   if (!found) return undefined;
   return {
-    holder: context.holder,
+    referrer: context.referrer,
     rule,
     field: found.field,
     target: found.target,
@@ -116,16 +116,16 @@ function namedAt(rule: ReferenceRule, place: Place, context: Context): NamedRefe
 }
 
 function selectorAt(rule: ReferenceRule, place: Place, context: Context): SelectorReference | undefined {
-  const { holder, table, scopes } = context;
+  const { referrer, table, scopes } = context;
   const [written] = allValues(rule.selector, place);
   const type = kindOf(rule, place, table);
   if (!written || !type) return undefined;
   const labels = readSelector(written.value);
   if (labels.length === 0 && rule.ifEmpty === 'none') return undefined;
   const isClusterScoped = scopes.isClusterScoped(type.group ?? '', type.kind);
-  const namespaces = isClusterScoped ? [''] : selectedNamespaces(rule, place, holder);
+  const namespaces = isClusterScoped ? [''] : selectedNamespaces(rule, place, referrer);
   return {
-    holder,
+    referrer,
     rule,
     field: written.at,
     selection: { kind: type.kind, group: type.group, namespaces, labels },
@@ -135,11 +135,11 @@ function selectorAt(rule: ReferenceRule, place: Place, context: Context): Select
 }
 
 /** Undefined for every namespace. */
-function selectedNamespaces(rule: ReferenceRule, place: Place, holder: Address): string[] | undefined {
+function selectedNamespaces(rule: ReferenceRule, place: Place, referrer: Address): string[] | undefined {
   if (isSet(rule.anyNamespace, place)) return undefined;
   const named = nameList(rule.namespace, place);
   if (named.length > 0) return [...new Set(named)];
-  return holder.namespace === '' ? undefined : [holder.namespace];
+  return referrer.namespace === '' ? undefined : [referrer.namespace];
 }
 
 function isOptional(rule: ReferenceRule, place: Place): boolean {
@@ -168,5 +168,5 @@ function creationsAt(rule: CreationRule, place: Place, context: Context): Creati
   const ports = rule.ports && nameList(rule.ports, place);
   const labels = rule.labels && textsOf(rule.labels, place);
   const { onlyAddsKeys = false } = rule;
-  return [{ ...found, holder: context.holder, keys, ports, labels, onlyAddsKeys }];
+  return [{ ...found, referrer: context.referrer, keys, ports, labels, onlyAddsKeys }];
 }

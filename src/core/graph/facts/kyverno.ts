@@ -94,8 +94,8 @@ function reportedResult(
   const names = [policy.name, `${policy.namespace}/${policy.name}`];
   const results = [...graph.referencesTo(node)]
     .filter(({ rule }) => rule.type === 'REPORTS_ON')
-    .flatMap(({ holder, field }) => {
-      const all = listAt(graph.find(holder)?.object, ['results']);
+    .flatMap(({ referrer, field }) => {
+      const all = listAt(graph.find(referrer)?.object, ['results']);
       // A report is about one object, or each of its results names its own.
       return field[0] === 'results' ? [all[Number(field[1])]] : all;
     })

@@ -9,7 +9,7 @@ import { templateLabels } from './pods.js';
 import { serviceOfHost } from './targets.js';
 import { POD, type Selection } from './types.js';
 
-type Matcher = (place: Place, holder: Address) => Selection[];
+type Matcher = (place: Place, referrer: Address) => Selection[];
 
 const ISTIO_ROOT_NAMESPACE = 'istio-system';
 const ANY_HOST = '*';
@@ -43,7 +43,7 @@ function ownTemplate({ value: selector, root }: Place): Selection[] {
   return [{ kind: POD, namespaces: [], labels, description, advice }];
 }
 
-function networkPeer({ value: peer, root, at }: Place, holder: Address): Selection[] {
+function networkPeer({ value: peer, root, at }: Place, referrer: Address): Selection[] {
   // With no policyTypes, the API server turns on each direction that has rules.
   const directions = listAt(root, ['spec', 'policyTypes']).map((type) => textOf(type).toLowerCase());
   const [, direction] = at;
@@ -51,7 +51,7 @@ function networkPeer({ value: peer, root, at }: Place, holder: Address): Selecti
   if (!isMap(peer) || !isEnforced) return [];
   const labels = readSelector(peer.podSelector);
   if (!peer.namespaceSelector) {
-    return peer.podSelector ? [{ kind: POD, namespaces: [holder.namespace], labels }] : [];
+    return peer.podSelector ? [{ kind: POD, namespaces: [referrer.namespace], labels }] : [];
   }
   const namespaceLabels = readSelector(peer.namespaceSelector);
   if (peer.podSelector) return [{ kind: POD, labels, namespaceLabels }];
@@ -59,16 +59,16 @@ function networkPeer({ value: peer, root, at }: Place, holder: Address): Selecti
 }
 
 /** Istio looks for a subset's DestinationRule beside the client, beside the Service and in its root. */
-function istioSubset({ value: destination }: Place, holder: Address): Selection[] {
+function istioSubset({ value: destination }: Place, referrer: Address): Selection[] {
   const service = serviceOfHost(stringAt(destination, ['host']) ?? '');
   const subset = stringAt(destination, ['subset']);
   if (!service || !subset) return [];
-  const home = service.namespace ?? holder.namespace;
+  const home = service.namespace ?? referrer.namespace;
   const selection: Selection = {
     kind: 'DestinationRule',
     group: 'networking.istio.io',
-    namespaces: [...new Set([holder.namespace, home, ISTIO_ROOT_NAMESPACE])],
-    expectedIn: [holder.namespace, home],
+    namespaces: [...new Set([referrer.namespace, home, ISTIO_ROOT_NAMESPACE])],
+    expectedIn: [referrer.namespace, home],
     labels: [],
     indexNames: [...new Set([service.name, ANY_HOST])],
     description: `the subset "${subset}" of ${service.name}`,

@@ -8,7 +8,7 @@ import { firstText, type Place, parseSource, type Value } from '../table/value.j
 import type { Address, GroupKind } from '../types.js';
 
 export interface Context {
-  readonly holder: Address & GroupKind;
+  readonly referrer: Address & GroupKind;
   readonly table: ReferenceTable;
   readonly scopes: Scopes;
 }
@@ -33,7 +33,7 @@ export function kindOf(
 export function targetOf(
   rule: TargetRule,
   place: Place,
-  { holder, table, scopes }: Context,
+  { referrer, table, scopes }: Context,
 ): { target: Address; field: FieldPath } | undefined {
   const written = firstText(rule.name ?? NAME_FIELD, place);
   if (!written) return undefined;
@@ -43,8 +43,11 @@ export function targetOf(
   const { kind, group } = type;
   const namespace = scopes.isClusterScoped(group ?? '', kind)
     ? ''
-    : (named.namespace ?? firstText(rule.namespace, place)?.value ?? holder.namespace);
-  return { target: { cluster: holder.cluster, group, kind, namespace, name: named.name }, field: written.at };
+    : (named.namespace ?? firstText(rule.namespace, place)?.value ?? referrer.namespace);
+  return {
+    target: { cluster: referrer.cluster, group, kind, namespace, name: named.name },
+    field: written.at,
+  };
 }
 
 interface Name {

@@ -17,10 +17,10 @@ export interface Facts {
 export type Reference = NamedReference | SelectorReference;
 
 interface BaseReference {
-  readonly holder: Address;
+  readonly referrer: Address;
   readonly rule: ReferenceRule;
   readonly field: FieldPath;
-  /** The holder works without its target. */
+  /** The referrer works without its target. */
   readonly optional: boolean;
   /** Ports that the target must have, by name or number. */
   readonly ports: readonly Found<string>[];
@@ -28,7 +28,7 @@ interface BaseReference {
 
 export interface NamedReference extends BaseReference {
   readonly target: Address;
-  /** Keys that the target must have. None means that the holder takes whatever is there. */
+  /** Keys that the target must have. None means that the referrer takes whatever is there. */
   readonly keys: readonly Found<string>[];
   /** How a pod takes the target in. Only a `mount` follows later changes. */
   readonly use?: ReferenceRule['use'];
@@ -84,19 +84,19 @@ export interface Pods {
 }
 
 /** What an object has for others to use. An absent list is not known. */
-export interface Offer {
+export interface Contents {
   readonly keys?: readonly string[];
   readonly ports?: readonly string[];
   readonly labels?: Labels;
 }
 
-/** An object that a controller will make because of the holder. */
-export interface Creation extends Offer {
-  readonly holder: Address;
+/** An object that a controller will make because of the referrer. */
+export interface Creation extends Contents {
+  readonly referrer: Address;
   /** Its name may end in `#`, for every ordinal, and its namespace may be `EVERY_NAMESPACE`. */
   readonly target: Address;
   readonly field: FieldPath;
-  /** The target must come from elsewhere; the holder only puts keys into it. */
+  /** The target must come from elsewhere; the referrer only puts keys into it. */
   readonly onlyAddsKeys: boolean;
 }
 

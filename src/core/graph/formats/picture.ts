@@ -1,7 +1,7 @@
-import { type Presence, presenceOf } from '../check/presence.js';
-import { isBroken } from '../check/verdict.js';
 import { placeName } from '../ids.js';
 import { OWNS, templateOwnerOf, workloadBehind } from '../owners.js';
+import { isBroken } from '../resolve/faults.js';
+import { type Presence, presenceOf } from '../resolve/presence.js';
 import type { Graph } from '../store/graph.js';
 import type { Address, GraphNode } from '../types.js';
 import type { Listing } from '../views/listing.js';

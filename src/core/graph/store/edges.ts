@@ -3,7 +3,7 @@ import { compareText, plainId } from '../ids.js';
 import type { Address, Edge, GraphNode } from '../types.js';
 import type { GraphIndex } from './graph-index.js';
 
-/** The one type of edge whose target depends on its holder, rather than the reverse. */
+/** The one type of edge whose target depends on its referrer, rather than the reverse. */
 export const CREATES = 'CREATES';
 
 export function edgesFrom(index: GraphIndex, node: GraphNode): Edge[] {
@@ -33,16 +33,16 @@ export function edgesInto(index: GraphIndex, address: Address): Edge[] {
 }
 
 function referenceEdge(index: GraphIndex, reference: Reference, target: Address): Edge {
-  const { holder, rule, field } = reference;
-  const edge = { from: index.idOf(holder), to: index.idOf(target), type: rule.type, field };
+  const { referrer, rule, field } = reference;
+  const edge = { from: index.idOf(referrer), to: index.idOf(target), type: rule.type, field };
   if (isNamed(reference) || !reference.selection.attributes) return edge;
   const node = index.find(target);
   const attributes = node && reference.selection.attributes(node, index);
   return attributes ? { ...edge, attributes } : edge;
 }
 
-function creationEdge(index: GraphIndex, { holder, field }: Creation, target: Address): Edge {
-  return { from: index.idOf(holder), to: index.idOf(target), type: CREATES, field };
+function creationEdge(index: GraphIndex, { referrer, field }: Creation, target: Address): Edge {
+  return { from: index.idOf(referrer), to: index.idOf(target), type: CREATES, field };
 }
 
 type Ends = Pick<Edge, 'from' | 'to'> & { readonly type?: string };

@@ -62,6 +62,11 @@ export class Graph {
     return this.#index.nodes.size;
   }
 
+  /** The names of the clusters in the graph. A graph of files or of one cluster has only `undefined`. */
+  get clusters(): (string | undefined)[] {
+    return this.#coverage.size > 0 ? [...this.#coverage.keys()] : [undefined];
+  }
+
   node(id: string): GraphNode | undefined {
     return this.#index.nodes.get(id);
   }
@@ -95,7 +100,7 @@ export class Graph {
   upsert(sourced: SourcedObject, placement: Placement = {}): GraphNode {
     const address = this.addressOf(sourced.object, placement);
     const object = withoutSecrets(sourced.object);
-    const context = { holder: address, table: this.table, scopes: this.scopes };
+    const context = { referrer: address, table: this.table, scopes: this.scopes };
     const id = this.#assignId(address);
     const previous = this.node(id);
     const node: GraphNode = {

@@ -63,7 +63,7 @@ export class ReverseIndex {
     return keys.flatMap((key) => [...this.#selectors.get(key)]);
   }
 
-  #keysFor({ selection, holder }: SelectorReference): string[] {
+  #keysFor({ selection, referrer }: SelectorReference): string[] {
     const choices = [
       ...this.#choicesOfTerms(selection.labels),
       ...this.#choicesOfTerms(selection.namespaceLabels ?? []).map((terms) => terms.map(asNamespaceTerm)),
@@ -71,7 +71,7 @@ export class ReverseIndex {
     ];
     return (selection.namespaces ?? [EVERY_NAMESPACE]).flatMap((namespace) => {
       const options = (choices.length > 0 ? choices : [[NO_TERM]]).map((terms) => {
-        const keys = terms.map((term) => keyOf(holder.cluster, namespace, selection.kind, term));
+        const keys = terms.map((term) => keyOf(referrer.cluster, namespace, selection.kind, term));
         return { keys, load: keys.reduce((sum, key) => sum + this.#selectors.get(key).size, 0) };
       });
       return options.reduce((best, option) => (option.load < best.load ? option : best)).keys;

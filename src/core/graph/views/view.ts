@@ -1,5 +1,5 @@
-import { presenceOf } from '../check/presence.js';
 import { compareText } from '../ids.js';
+import { presenceOf } from '../resolve/presence.js';
 import { compareEdges } from '../store/edges.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';

@@ -1,17 +1,20 @@
-import { checkChange } from '../../graph/check/change.js';
-import { holderReads, targetReads } from '../../graph/reads.js';
+import { compareFindings } from '../../checks/compare.js';
+import { runChecks } from '../../checks/run.js';
+import { referrerReads, targetReads } from '../../graph/reads.js';
 import { Graph } from '../../graph/store/graph.js';
+import { deleteWithOwned, layOver } from '../../graph/store/overlay.js';
 import { type Address, bareObject } from '../../ledger/address.js';
 import type { Session } from '../../ledger/session.js';
 import { append } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
+import { addPackEdges } from '../../packs/rules.js';
 import type { LateResources } from '../../workflow/late-resources.js';
 import type { DesiredResource } from '../desired.js';
 import type { Consent, Operation, Removal } from '../types.js';
 import { judgeBroken } from './broken.js';
 import { foreignContents } from './contents.js';
 import { readIntoGraph } from './live-graph.js';
-import { packImpact, packReads } from './packs.js';
+import { isOldPackFinding, packReads } from './packs.js';
 import { type References, scopesOf, sourcedAs } from './references.js';
 import { staleReaders } from './stale-readers.js';
 
@@ -70,7 +73,7 @@ async function assessCluster(
   const reads = [
     ...(await packReads(graph, { ...forPacks, written: apply, isDeleting: deleted.length > 0 })),
     ...targetReads(graph, wanted),
-    ...holderReads(graph, changing),
+    ...referrerReads(graph, changing),
   ];
   const ownNamespaces = [...new Set(addresses.map(({ namespace }) => namespace).filter(Boolean))];
   const gaps = await readIntoGraph(graph, cluster, reads, ownNamespaces);
@@ -79,15 +82,22 @@ async function assessCluster(
     if (live) graph.upsert(sourcedAs(desired, live), { live: true });
   for (const desired of coming) if (!graph.nodeOf(desired.object)) graph.upsert(sourcedAs(desired));
   if (newNamespace) graph.upsert({ object: bareObject(newNamespace), origin: {} });
-  const remove = deleted.map(({ entry }) => entry.address);
-  const { introduced, after } = checkChange(graph, { apply, remove });
-  const deletedIds = new Set(remove.map((address) => graph.index.idOf({ ...address, cluster: undefined })));
-  const { dangling, failures } = await packImpact(graph, { ...forPacks, deletedIds }, after);
+  const remove = deleted.map(({ entry }) => ({ ...entry.address, cluster: undefined }));
+  const options = { isJudgedByServer: true, served: discovery.resources };
+  const before = await runChecks(graph, options);
+  deleteWithOwned(graph, remove);
+  layOver(graph, apply);
+  const packEdges = await addPackEdges(graph, forPacks.packs);
+  const after = await runChecks(graph, { ...options, packEdges });
+  const deletedIds = new Set(remove.map((address) => graph.index.idOf(address)));
+  const introduced = compareFindings(before.findings, after.findings).introduced.filter(
+    (finding) => !isOldPackFinding(graph, finding, deletedIds),
+  );
   return [
     ...gaps,
-    ...failures,
+    ...(packEdges?.warnings ?? []),
     ...staleReaders(graph, written),
-    ...judgeBroken([...introduced, ...dangling], { graph, removals, deletedIds, lateResources }),
+    ...judgeBroken(introduced, { graph, removals, deletedIds, lateResources }),
     ...(await foreignContents(cluster, app, deleted)),
   ];
 }

@@ -1,4 +1,4 @@
-import type { Finding } from '../../graph/check/check.js';
+import type { Finding } from '../../checks/types.js';
 import type { Graph } from '../../graph/store/graph.js';
 import type { LateResources } from '../../workflow/late-resources.js';
 import { mayCreate } from '../../workflow/late-resources.js';

@@ -1,12 +1,11 @@
-import type { Finding } from '../../graph/check/check.js';
+import { DANGLING_PACK_EDGE } from '../../checks/references/pack-edges.js';
+import type { Finding } from '../../checks/types.js';
 import type { Read } from '../../graph/reads.js';
 import { Graph } from '../../graph/store/graph.js';
 import { layOver } from '../../graph/store/overlay.js';
 import type { GroupKind } from '../../graph/types.js';
-import type { Problem } from '../../objects/errors.js';
 import type { SourcedObject } from '../../objects/object.js';
 import { matches } from '../../packs/contract.js';
-import { danglingEdges } from '../../packs/findings.js';
 import { addPackEdges } from '../../packs/rules.js';
 import type { Pack } from '../../packs/types.js';
 
@@ -41,16 +40,8 @@ export async function packReads(
   });
 }
 
-/** On a graph that has taken the change: the packs' edges that it leaves dangling, and the rules that failed. */
-export async function packImpact(
-  graph: Graph,
-  { packs, served, deletedIds }: PackContext & { deletedIds: ReadonlySet<string> },
-  known: readonly Finding[],
-): Promise<{ dangling: Finding[]; failures: readonly Problem[] }> {
-  const packEdges = await addPackEdges(graph, packs);
-  if (!packEdges) return { dangling: [], failures: [] };
-  const dangling = danglingEdges(graph, packEdges, { holders: graph.nodes(), known, served }).filter(
-    ({ holder, target }) => deletedIds.has(target) || !graph.node(holder)?.live,
-  );
-  return { dangling, failures: packEdges.warnings };
+/** Packs run only on the changed graph. A live object's edge dangled before too, unless its target is deleted. */
+export function isOldPackFinding(graph: Graph, finding: Finding, deletedIds: ReadonlySet<string>): boolean {
+  const { code, holder, target } = finding;
+  return code === DANGLING_PACK_EDGE && graph.node(holder)?.live === true && !deletedIds.has(target);
 }

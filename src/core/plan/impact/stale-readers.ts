@@ -22,17 +22,19 @@ export function staleReaders(graph: Graph, written: readonly Operation[]): Probl
       desired.address.group === '' && ['ConfigMap', 'Secret'].includes(desired.address.kind);
     const keys = live && isConfiguration ? changedKeys(live, result ?? desired.object) : [];
     if (keys.length === 0) return [];
-    const usages = usersOf(graph, graph.addressOf(desired.object), keys).filter(({ holder, use }) => {
-      return (use === 'env' || use === 'subPath') && !restarting.has(holder) && !SHORT_LIVED.has(holder.kind);
+    const usages = usersOf(graph, graph.addressOf(desired.object), keys).filter(({ referrer, use }) => {
+      return (
+        (use === 'env' || use === 'subPath') && !restarting.has(referrer) && !SHORT_LIVED.has(referrer.kind)
+      );
     });
-    return uniqueBy(usages, ({ holder }) => holder).map(({ holder, use, field }): Problem => {
+    return uniqueBy(usages, ({ referrer }) => referrer).map(({ referrer, use, field }): Problem => {
       const how = use === 'env' ? 'into its environment' : 'through a subPath';
       return {
         severity: 'warning',
         code: 'up/stale-reader',
-        message: `${holder.id} reads ${idOf(desired.address)} ${how}, and will not restart by itself to see the change.`,
-        at: holder.locate(field),
-        next: restartAdvice(holder),
+        message: `${referrer.id} reads ${idOf(desired.address)} ${how}, and will not restart by itself to see the change.`,
+        at: referrer.locate(field),
+        next: restartAdvice(referrer),
       };
     });
   });

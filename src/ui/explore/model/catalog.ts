@@ -1,14 +1,12 @@
+import type { Finding } from '../../../core/checks/types.js';
 import { type Named, SearchIndex } from '../../../core/graph/analyses/search.js';
 import { findUnused } from '../../../core/graph/analyses/unused.js';
-import { byPlace, checkGraph, type Finding } from '../../../core/graph/check/check.js';
-import { faultsOf } from '../../../core/graph/check/verdict.js';
 import { byId } from '../../../core/graph/ids.js';
 import type { Graph } from '../../../core/graph/store/graph.js';
 import type { GraphNode } from '../../../core/graph/types.js';
-import { duplicateFindings, objectFindings, packFindings } from '../../../core/inspect/findings.js';
+import { checkOpenGraph } from '../../../core/inspect/findings.js';
 import type { OpenGraph } from '../../../core/inspect/open.js';
 import { groupBy } from '../../../core/objects/collections.js';
-import { append } from '../../../core/objects/data.js';
 import { buildOutline, type Missing, type Outline } from './outline.js';
 import { Parents } from './parents.js';
 import { inSlices } from './slices.js';
@@ -25,7 +23,7 @@ export interface Catalog {
   /** Errors first. */
   readonly findings: readonly Finding[];
   readonly errors: number;
-  readonly findingsByHolder: ReadonlyMap<string, readonly Finding[]>;
+  readonly findingsByObject: ReadonlyMap<string, readonly Finding[]>;
   readonly unused: readonly GraphNode[];
   readonly edgeCounts: ReadonlyMap<string, number>;
 }
@@ -38,8 +36,6 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   const edgeCounts = new Map<string, number>();
   const searchIndex = new SearchIndex<Named>();
   const unused: GraphNode[] = [];
-  const suspects: GraphNode[] = [];
-  const withinObjects: Finding[] = [];
   await inSlices(nodes, (batch) => {
     for (const edge of batch.flatMap(({ id }) => graph.outgoing(id))) {
       edgeCounts.set(edge.type, (edgeCounts.get(edge.type) ?? 0) + 1);
@@ -47,17 +43,10 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
     }
     for (const node of batch) searchIndex.add(node, node.object.metadata.labels);
     unused.push(...findUnused(graph, batch));
-    append(withinObjects, objectFindings(graph, batch));
-    suspects.push(...batch.filter((node) => hasFault(graph, node)));
   });
 
-  const checked = checkGraph(graph, { holders: suspects }).findings;
-  const findings = [
-    ...checked,
-    ...packFindings(opened, checked, nodes),
-    ...withinObjects,
-    ...duplicateFindings(opened, nodes),
-  ].sort((a, b) => Number(isError(b)) - Number(isError(a)) || byPlace(a, b));
+  const checked = await checkOpenGraph(opened);
+  const findings = checked.findings.toSorted((a, b) => Number(isError(b)) - Number(isError(a)));
   const missing = missingIn(graph, findings);
   for (const each of missing) searchIndex.add(each);
 
@@ -71,7 +60,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
     outline: await buildOutline({ title, nodes, parents, findings, missing }),
     findings,
     errors: findings.filter(isError).length,
-    findingsByHolder: groupBy(findings, ({ holder }) => holder),
+    findingsByObject: groupBy(findings, ({ holder }) => holder),
     unused,
     edgeCounts,
   };
@@ -89,10 +78,4 @@ function missingIn(graph: Graph, findings: readonly Finding[]): Missing[] {
     const address = graph.addressAt(id);
     return address ? { ...address, id } : [];
   });
-}
-
-function hasFault(graph: Graph, node: GraphNode): boolean {
-  return node.facts.references.some((reference) =>
-    faultsOf(graph, node, reference).some(({ what }) => what !== 'unknown'),
-  );
 }

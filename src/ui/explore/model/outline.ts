@@ -1,4 +1,4 @@
-import type { Finding } from '../../../core/graph/check/check.js';
+import type { Finding } from '../../../core/checks/types.js';
 import { compareText, plainId } from '../../../core/graph/ids.js';
 import type { Address, GraphNode } from '../../../core/graph/types.js';
 import { healthOf } from '../../../core/health/index.js';

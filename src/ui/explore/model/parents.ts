@@ -1,6 +1,6 @@
-import { isBuiltIn } from '../../../core/graph/check/expected.js';
 import { Multimap } from '../../../core/graph/multimap.js';
 import { ownerOf } from '../../../core/graph/owners.js';
+import { isBuiltIn } from '../../../core/graph/resolve/expected.js';
 import type { Graph } from '../../../core/graph/store/graph.js';
 import type { Edge, GraphNode } from '../../../core/graph/types.js';
 

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../core/graph/check/check.js';
+import type { Finding } from '../../../core/checks/types.js';
 import { type PictureNode, pictureNode } from '../../../core/graph/formats/picture.js';
 import { compareText } from '../../../core/graph/ids.js';
 import type { Edge, GraphNode } from '../../../core/graph/types.js';
@@ -59,12 +59,12 @@ export function detailView(state: State, id: string): View {
   });
 }
 
-function summaryOf({ findingsByHolder }: Catalog, node: GraphNode): Row[] {
+function summaryOf({ findingsByObject }: Catalog, node: GraphNode): Row[] {
   const rows = [staticRow([faint(describeOrigin(node.locate()), 'start')])];
   const health = reportedHealth(node);
   if (health)
     rows.push(note(HEALTH_SIGNS[health.state], [health.state, health.message].filter(Boolean).join(': ')));
-  const findings = findingsByHolder.get(node.id) ?? [];
+  const findings = findingsByObject.get(node.id) ?? [];
   rows.push(...findings.slice(0, FINDINGS_SHOWN).map(findingNote));
   const more = findings.length - FINDINGS_SHOWN;
   return more > 0 ? [...rows, staticRow([faint(`  and ${more} more, which f lists`)])] : rows;

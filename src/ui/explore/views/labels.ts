@@ -53,9 +53,9 @@ export function labelOf(catalog: Catalog, id: string, { place, isShort }: LabelO
   ];
 }
 
-function faultSign({ findingsByHolder }: Catalog, { id, state }: PictureNode): Span | undefined {
+function faultSign({ findingsByObject }: Catalog, { id, state }: PictureNode): Span | undefined {
   if (state === 'missing') return MISSING_SIGN;
-  const findings = findingsByHolder.get(id);
+  const findings = findingsByObject.get(id);
   if (!findings) return undefined;
   return findings.some(isError) ? SEVERITY_SIGNS.error : SEVERITY_SIGNS.warning;
 }

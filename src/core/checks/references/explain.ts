@@ -1,63 +1,63 @@
-import { isNamed, POD, type Reference, type Selection } from '../facts/types.js';
-import { describeSelector } from '../labels.js';
-import type { Address, GraphNode } from '../types.js';
+import { isNamed, POD, type Reference, type Selection } from '../../graph/facts/types.js';
+import { describeSelector } from '../../graph/labels.js';
+import type { Fault, MissingPart } from '../../graph/resolve/faults.js';
+import type { Address, GraphNode } from '../../graph/types.js';
 import type { Adviser } from './advice.js';
-import type { Fault, MissingPart } from './verdict.js';
 
 export interface BrokenReference {
-  holder: GraphNode;
+  referrer: GraphNode;
   reference: Reference;
   fault: Fault;
 }
 
 interface Explanation {
-  /** The end of the sentence that starts with the holder. */
+  /** The end of the sentence that starts with the referrer. */
   predicate: string;
   next: string;
 }
 
 export function explain(broken: BrokenReference, adviser: Adviser): Explanation {
-  const { holder, reference, fault } = broken;
+  const { referrer, reference, fault } = broken;
   if ('wanted' in fault) return explainMissingPart(broken, fault, adviser);
   const wants = isNamed(reference)
-    ? `refers to ${describeTarget(reference.target, holder)}`
+    ? `refers to ${describeTarget(reference.target, referrer)}`
     : `looks for ${describeSelection(reference.selection)}`;
   if (fault.what === 'unknown') {
-    return { predicate: `${wants}, which could not be checked`, next: adviser.forUnknown(holder) };
+    return { predicate: `${wants}, which could not be checked`, next: adviser.forUnknown(referrer) };
   }
   if (!isNamed(reference)) {
     return {
       predicate: `${wants}, and there is none`,
-      next: adviser.forNoMatch(reference.selection, holder),
+      next: adviser.forNoMatch(reference.selection, referrer),
     };
   }
   const { target } = reference;
   if (fault.what === 'no-grant') {
     return {
       predicate: `${wants}, but no ReferenceGrant allows that`,
-      next: `Add a ReferenceGrant to ${target.namespace}, from ${holder.kind} in ${holder.namespace} to ${target.kind}.`,
+      next: `Add a ReferenceGrant to ${target.namespace}, from ${referrer.kind} in ${referrer.namespace} to ${target.kind}.`,
     };
   }
   return { predicate: `${wants}, which does not exist`, next: adviser.forMissingObject(target) };
 }
 
 function explainMissingPart(
-  { holder, reference }: BrokenReference,
-  { what, wanted, offered }: MissingPart,
+  { referrer, reference }: BrokenReference,
+  { what, wanted, available }: MissingPart,
   adviser: Adviser,
 ): Explanation {
   const part = what === 'missing-key' ? 'key' : 'port';
   const lack = isNamed(reference)
-    ? `${describeTarget(reference.target, holder)} does not have`
+    ? `${describeTarget(reference.target, referrer)} does not have`
     : `no selected ${noun(reference.selection)} has`;
   return {
     predicate: `needs the ${part} "${wanted.value}", which ${lack}`,
-    next: adviser.forMissingPart(part, wanted.value, offered),
+    next: adviser.forMissingPart(part, wanted.value, available),
   };
 }
 
-function describeTarget({ kind, name, namespace }: Address, holder: GraphNode): string {
-  const isLocal = namespace === holder.namespace || namespace === '';
+function describeTarget({ kind, name, namespace }: Address, referrer: GraphNode): string {
+  const isLocal = namespace === referrer.namespace || namespace === '';
   return isLocal ? `${kind} "${name}"` : `${kind} "${name}" in ${namespace}`;
 }
 

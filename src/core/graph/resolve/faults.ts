@@ -1,19 +1,19 @@
 import {
+  type Contents,
   isNamed,
   type NamedReference,
-  type Offer,
   POD,
   type Reference,
   type SelectorReference,
 } from '../facts/types.js';
-import { isActiveHolder } from '../owners.js';
+import { memoByRevision } from '../memo.js';
+import { isActive } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Found } from '../table/path.js';
 import type { Address, GraphNode } from '../types.js';
+import { contentsAt, contentsMatching } from './contents.js';
 import { type Collection, hasExternalIn } from './expected.js';
 import { isGranted, REFERENCE_GRANT } from './grants.js';
-import { memoByRevision } from './memo.js';
-import { offersAt, offersMatching } from './offers.js';
 import { isFullyKnown } from './presence.js';
 
 /** One way in which a reference fails, or `unknown` where the graph cannot tell. */
@@ -23,20 +23,20 @@ export interface MissingPart {
   readonly what: 'missing-key' | 'missing-port';
   readonly wanted: Found<string>;
   /** What each source of the target has instead. */
-  readonly offered: readonly (readonly string[])[];
+  readonly available: readonly (readonly string[])[];
 }
 
 /** None if the reference holds. */
-export function faultsOf(graph: Graph, holder: GraphNode, reference: Reference): Fault[] {
+export function faultsOf(graph: Graph, referrer: GraphNode, reference: Reference): Fault[] {
   if (reference.optional) return [];
   return isNamed(reference)
-    ? namedFaults(graph, holder, reference)
-    : selectorFaults(graph, holder, reference);
+    ? namedFaults(graph, referrer, reference)
+    : selectorFaults(graph, referrer, reference);
 }
 
 /** Whether the check would report an error for a node. */
 export function isBroken(graph: Graph, node: GraphNode): boolean {
-  if (!isActiveHolder(graph, node)) return false;
+  if (!isActive(graph, node)) return false;
   return node.facts.references.some((reference) => {
     return faultsOf(graph, node, reference).some((fault) => isError(reference, fault));
   });
@@ -46,76 +46,80 @@ export function isError({ rule }: Reference, fault: Fault): boolean {
   return fault.what !== 'unknown' && rule.ifAbsent !== 'warning';
 }
 
-function namedFaults(graph: Graph, holder: GraphNode, reference: NamedReference): Fault[] {
+function namedFaults(graph: Graph, referrer: GraphNode, reference: NamedReference): Fault[] {
   const { target, keys, ports, rule } = reference;
-  const crossesNamespaces = target.namespace !== holder.namespace && target.namespace !== '';
+  const crossesNamespaces = target.namespace !== referrer.namespace && target.namespace !== '';
   const needsGrant = rule.needsGrant === true && crossesNamespaces;
   const needsOnlyTheObject = !needsGrant && keys.length + ports.length === 0;
   if (needsOnlyTheObject && graph.index.find(target)) return [];
-  const offers = offersAt(graph, target);
-  if (offers.length === 0) {
-    return [{ what: isFullyKnown(graph, target, holder) ? 'missing-object' : 'unknown' }];
+  const candidates = contentsAt(graph, target);
+  if (candidates.length === 0) {
+    return [{ what: isFullyKnown(graph, target, referrer) ? 'missing-object' : 'unknown' }];
   }
-  const faults = [...missingParts('keys', keys, offers), ...missingParts('ports', ports, offers)];
+  const faults = [...missingParts('keys', keys, candidates), ...missingParts('ports', ports, candidates)];
   if (needsGrant && !isGranted(graph, reference)) {
     const grants = { ...target, ...REFERENCE_GRANT };
-    faults.push({ what: hasEveryMember(graph, grants, holder) ? 'no-grant' : 'unknown' });
+    faults.push({ what: hasEveryMember(graph, grants, referrer) ? 'no-grant' : 'unknown' });
   }
   return faults;
 }
 
 /** Whether finding no match in a collection proves that there is none. */
-function hasEveryMember(graph: Graph, collection: Collection, holder: GraphNode): boolean {
-  return isFullyKnown(graph, collection, holder) && !hasExternalIn(graph, collection);
+function hasEveryMember(graph: Graph, collection: Collection, referrer: GraphNode): boolean {
+  return isFullyKnown(graph, collection, referrer) && !hasExternalIn(graph, collection);
 }
 
-function selectorFaults(graph: Graph, holder: GraphNode, reference: SelectorReference): Fault[] {
+function selectorFaults(graph: Graph, referrer: GraphNode, reference: SelectorReference): Fault[] {
   const { selection, ports } = reference;
   if (selection.searchedAddresses)
-    return faultsAmong(graph, holder, selection.searchedAddresses(graph.index));
-  const offers = insufficientOffers(graph, reference);
-  if (!offers) return [];
+    return faultsAmong(graph, referrer, selection.searchedAddresses(graph.index));
+  const candidates = insufficientContents(graph, reference);
+  if (!candidates) return [];
   const group = selection.kind === POD ? '' : selection.group;
   const namespaces = selection.expectedIn ?? selection.namespaces ?? [undefined];
   const isKnown = namespaces.every((namespace) => {
-    return hasEveryMember(graph, { cluster: holder.cluster, group, kind: selection.kind, namespace }, holder);
+    return hasEveryMember(
+      graph,
+      { cluster: referrer.cluster, group, kind: selection.kind, namespace },
+      referrer,
+    );
   });
   if (!isKnown) return [{ what: 'unknown' }];
-  return offers.length === 0 ? [{ what: 'no-match' }] : missingParts('ports', ports, offers);
+  return candidates.length === 0 ? [{ what: 'no-match' }] : missingParts('ports', ports, candidates);
 }
 
-const failedSearches = memoByRevision<Offer[]>();
+const failedSearches = memoByRevision<Contents[]>();
 
 /**
- * Undefined as soon as a selector has a match and all its ports. Otherwise what its matches offer, merged
- * into one offer or none. That takes a look at every match, and is cached, since holders may share a selector.
+ * Undefined as soon as a selector has a match and all its ports. Otherwise what its matches contents, merged
+ * into one contents or none. That takes a look at every match, and is cached, since referrers may share a selector.
  */
-function insufficientOffers(
+function insufficientContents(
   graph: Graph,
-  { holder, selection, ports }: SelectorReference,
-): Offer[] | undefined {
+  { referrer, selection, ports }: SelectorReference,
+): Contents[] | undefined {
   const cache = failedSearches(graph);
   // A function cannot be part of the key. While nothing has failed, making the key would be wasted.
   const isCacheable = !selection.accepts;
-  const key = (): string => JSON.stringify([holder.cluster, selection]);
+  const key = (): string => JSON.stringify([referrer.cluster, selection]);
   const cached = isCacheable && cache.size > 0 ? cache.get(key()) : undefined;
-  const offers: Offer[] = [];
+  const candidates: Contents[] = [];
   let unmet = ports;
-  for (const offer of cached ?? offersMatching(graph, selection, holder.cluster)) {
-    offers.push(offer);
-    unmet = unmet.filter(({ value }) => offer.ports && !offer.ports.includes(value));
+  for (const contents of cached ?? contentsMatching(graph, selection, referrer.cluster)) {
+    candidates.push(contents);
+    unmet = unmet.filter(({ value }) => contents.ports && !contents.ports.includes(value));
     if (unmet.length === 0) return undefined;
   }
   if (cached) return cached;
-  const allPorts = new Set(offers.flatMap((offer) => offer.ports ?? []));
-  const merged = offers.length === 0 ? [] : [{ ports: [...allPorts] }];
+  const allPorts = new Set(candidates.flatMap((contents) => contents.ports ?? []));
+  const merged = candidates.length === 0 ? [] : [{ ports: [...allPorts] }];
   if (isCacheable) cache.set(key(), merged);
   return merged;
 }
 
-function faultsAmong(graph: Graph, holder: GraphNode, places: readonly Address[]): Fault[] {
-  if (places.some((address) => offersAt(graph, address).length > 0)) return [];
-  const isKnown = places.length > 0 && places.every((address) => isFullyKnown(graph, address, holder));
+function faultsAmong(graph: Graph, referrer: GraphNode, places: readonly Address[]): Fault[] {
+  if (places.some((address) => contentsAt(graph, address).length > 0)) return [];
+  const isKnown = places.length > 0 && places.every((address) => isFullyKnown(graph, address, referrer));
   return [{ what: isKnown ? 'no-match' : 'unknown' }];
 }
 
@@ -131,12 +135,12 @@ function setOf(names: readonly string[]): ReadonlySet<string> {
 function missingParts(
   part: 'keys' | 'ports',
   all: readonly Found<string>[],
-  offers: readonly Offer[],
+  candidates: readonly Contents[],
 ): Fault[] {
   if (all.length === 0) return [];
-  const lists = offers.map((offer) => offer[part]);
+  const lists = candidates.map((contents) => contents[part]);
   if (!lists.every((list) => list !== undefined)) return [];
   const what = part === 'keys' ? 'missing-key' : 'missing-port';
   const lacked = all.filter(({ value }) => !lists.some((list) => setOf(list).has(value)));
-  return lacked.map((wanted) => ({ what, wanted, offered: lists }));
+  return lacked.map((wanted) => ({ what, wanted, available: lists }));
 }

@@ -1,10 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { parseExternal } from '../../../src/core/graph/address.js';
-import { checkGraph } from '../../../src/core/graph/check/check.js';
-import { findDuplicates } from '../../../src/core/graph/check/duplicates.js';
-import { findMisnamedKinds } from '../../../src/core/graph/check/kinds.js';
-import { ReferenceTable } from '../../../src/core/graph/table/table.js';
+import { parseExternal } from '../../../../src/core/graph/address.js';
+import { ReferenceTable } from '../../../../src/core/graph/table/table.js';
 import {
+  checkReferences,
   deployment,
   errorsOf,
   graphOf,
@@ -16,7 +14,7 @@ import {
   service,
   sourced,
   template,
-} from './fixtures.js';
+} from '../../graph/fixtures.js';
 
 const GATEWAY = 'gateway.networking.k8s.io';
 const web = deployment('web', reads('secret', 'database', 'password'));
@@ -58,35 +56,37 @@ test.each([
     [service('web', { app: 'web' }), deployment('other/web')],
     'other/Deployment/web matches, but is in another namespace.',
   ],
-])('advice %#', (objects, next) => {
-  expect(checkGraph(graphOf(objects)).findings).toMatchObject([{ severity: 'error', next }]);
+])('advice %#', async (objects, next) => {
+  expect((await checkReferences(graphOf(objects))).findings).toMatchObject([{ severity: 'error', next }]);
 });
 
-test('a cluster tells a misspelt system role from a real one, which files cannot', () => {
+test('a cluster tells a misspelt system role from a real one, which files cannot', async () => {
   const binding = make('ClusterRoleBinding.rbac.authorization.k8s.io', 'b', {
     roleRef: { kind: 'ClusterRole', name: 'system:auth-delegatr' },
   });
-  expect(errorsOf(graphOf([binding]))).toEqual([]);
-  expect(errorsOf(liveGraphOf([binding], ['ClusterRole']))).toEqual([]);
-  expect(errorsOf(liveGraphOf([binding]))).toEqual(['missing-object /ClusterRole/system:auth-delegatr']);
+  expect(await errorsOf(graphOf([binding]))).toEqual([]);
+  expect(await errorsOf(liveGraphOf([binding], ['ClusterRole']))).toEqual([]);
+  expect(await errorsOf(liveGraphOf([binding]))).toEqual([
+    'missing-object /ClusterRole/system:auth-delegatr',
+  ]);
 });
 
-test('duplicates are reported only for the objects that are asked about', () => {
+test('duplicates are reported only for the objects that are asked about', async () => {
   const objects = [secret('a'), secret('a'), secret('b'), secret('b')];
   const graph = graphOf(objects);
-  const holders = graph.nodes().filter(({ name }) => name === 'b');
-  expect(findDuplicates(graph, objects.map(sourced), holders)).toMatchObject([
+  const nodes = graph.nodes().filter(({ name }) => name === 'b');
+  expect((await checkReferences(graph, { sources: objects.map(sourced), nodes })).findings).toMatchObject([
     { holder: 'default/Secret/b' },
   ]);
 });
 
-test('holders that share a selector get their own verdicts, which follow changes', () => {
+test('referrers that share a selector get their own findings, which follow changes', async () => {
   const pods = (name: string) => deployment(name, { containers: [{ ports: [{ name }] }] });
   const wanting = (targetPort: string) => service(targetPort, { app: 'web' }, [{ targetPort }]);
   const graph = graphOf([pods('a'), pods('b'), ...['x', 'b', 'y'].map(wanting)]);
-  expect(errorsOf(graph)).toEqual(['missing-port Pod/{app=web} x', 'missing-port Pod/{app=web} y']);
+  expect(await errorsOf(graph)).toEqual(['missing-port Pod/{app=web} x', 'missing-port Pod/{app=web} y']);
   graph.upsert(sourced(pods('x')));
-  expect(errorsOf(graph)).toEqual(['missing-port Pod/{app=web} y']);
+  expect(await errorsOf(graph)).toEqual(['missing-port Pod/{app=web} y']);
 });
 
 test.each([
@@ -96,34 +96,36 @@ test.each([
   ['Service.apps', ['Service belongs to the core group: write apiVersion: v1.']],
   ['Deployment.example.com', []],
   ['LimitRange', []],
-])('the kind %s', (type, advice) => {
-  expect(findMisnamedKinds(graphOf([make(type, 'x')])).map(({ next }) => next)).toEqual(advice);
+])('the kind %s', async (type, advice) => {
+  expect((await checkReferences(graphOf([make(type, 'x')]))).findings.map(({ next }) => next)).toEqual(
+    advice,
+  );
 });
 
-test('an optional reference excuses the object and the key', () => {
+test('an optional reference excuses the object and the key', async () => {
   const tolerant = deployment('web', reads('secret', 'database', 'nope', { optional: true }));
-  expect(errorsOf(graphOf([tolerant]))).toEqual([]);
-  expect(errorsOf(graphOf([tolerant, secret('database')]))).toEqual([]);
+  expect(await errorsOf(graphOf([tolerant]))).toEqual([]);
+  expect(await errorsOf(graphOf([tolerant, secret('database')]))).toEqual([]);
 });
 
-test('a named target port must be on a container or a sidecar', () => {
+test('a named target port must be on a container or a sidecar', async () => {
   const ports = (name: string) => [{ name, containerPort: 1 }];
   const initContainers = [{ ports: ports('setup') }, { restartPolicy: 'Always', ports: ports('proxy') }];
   const targets = ['proxy', 'setup', 9090].map((targetPort) => ({ port: 80, targetPort }));
   const graph = graphOf([deployment('web', { initContainers }), service('web', { app: 'web' }, targets)]);
-  expect(errorsOf(graph)).toEqual(['missing-port Pod/{app=web} setup']);
+  expect(await errorsOf(graph)).toEqual(['missing-port Pod/{app=web} setup']);
 });
 
-test('any port passes through an ExternalName Service, whose selector is ignored', () => {
+test('any port passes through an ExternalName Service, whose selector is ignored', async () => {
   const alias = make('Service', 'web', { spec: { type: 'ExternalName', selector: { app: 'none' } } });
-  expect(errorsOf(graphOf([alias, ingress('site', 'web')]))).toEqual([]);
+  expect(await errorsOf(graphOf([alias, ingress('site', 'web')]))).toEqual([]);
 });
 
 test.each([
   [{ namespace: 'default' }, {}, []],
   [{ namespace: 'other' }, {}, ['no-grant billing/Service/api']],
   [{ namespace: 'default' }, { name: 'web' }, ['no-grant billing/Service/api']],
-])('a ReferenceGrant from %j to %j', (from, to, errors) => {
+])('a ReferenceGrant from %j to %j', async (from, to, errors) => {
   const route = make(`HTTPRoute.${GATEWAY}`, 'r', {
     spec: { rules: [{ backendRefs: [{ name: 'api', namespace: 'billing', port: 80 }] }] },
   });
@@ -132,13 +134,13 @@ test.each([
     to: [{ group: '', kind: 'Service', ...to }],
   };
   expect(
-    errorsOf(
+    await errorsOf(
       graphOf([route, service('billing/api'), make(`ReferenceGrant.${GATEWAY}`, 'billing/g', { spec })]),
     ),
   ).toEqual(errors);
 });
 
-test('an Istio subset needs its DestinationRule', () => {
+test('an Istio subset needs its DestinationRule', async () => {
   const route = ['v1', 'v2'].map((subset) => ({ destination: { host: 'web', subset } }));
   const graph = graphOf([
     service('web'),
@@ -147,44 +149,48 @@ test('an Istio subset needs its DestinationRule', () => {
       spec: { host: 'web.default.svc.cluster.local', subsets: [{ name: 'v1' }] },
     }),
   ]);
-  expect(errorsOf(graph)).toEqual(['no-match DestinationRule/{the subset "v2" of web}']);
+  expect(await errorsOf(graph)).toEqual(['no-match DestinationRule/{the subset "v2" of web}']);
 });
 
-test('an object of the right name in another API group does not count', () => {
+test('an object of the right name in another API group does not count', async () => {
   const graph = graphOf([ingress('site', 'web'), make('Service.example.com', 'web')]);
-  expect(errorsOf(graph)).toEqual(['missing-object Service.core/web']);
+  expect(await errorsOf(graph)).toEqual(['missing-object Service.core/web']);
 });
 
 describe('unknown is not broken', () => {
-  test('in files: system namespaces, and what an administrator supplies', () => {
+  test('in files: system namespaces, and what an administrator supplies', async () => {
     const graph = graphOf([
       deployment('kube-system/a', reads('secret', 's', 'k')),
       deployment('b', { priorityClassName: 'high' }),
     ]);
-    expect(checkGraph(graph)).toMatchObject({ findings: [], summary: { unknown: 2 } });
-    expect(checkGraph(graph, { reportUnknown: true }).findings.map(({ severity }) => severity)).toEqual([
-      'warning',
-      'warning',
-    ]);
+    expect(await checkReferences(graph)).toMatchObject({ findings: [], summary: { unknown: 2 } });
+    expect(
+      (await checkReferences(graph, { reportUnknown: true })).findings.map(({ severity }) => severity),
+    ).toEqual(['warning', 'warning']);
   });
 
-  test('in a cluster: the kinds that could not be read', () => {
+  test('in a cluster: the kinds that could not be read', async () => {
     const objects = [web, deployment('b', { priorityClassName: 'high' })];
-    expect(errorsOf(liveGraphOf(objects, ['Secret']))).toEqual(['missing-object /PriorityClass/high']);
+    expect(await errorsOf(liveGraphOf(objects, ['Secret']))).toEqual(['missing-object /PriorityClass/high']);
   });
 
-  test.each(['secret/database', 'default/Secret/data*', 'secrets/*'])('the external object %s', (text) => {
-    expect(errorsOf(graphOf([web], { external: parseExternal([text], new ReferenceTable()) }))).toEqual([]);
-  });
+  test.each(['secret/database', 'default/Secret/data*', 'secrets/*'])(
+    'the external object %s',
+    async (text) => {
+      expect(
+        await errorsOf(graphOf([web], { external: parseExternal([text], new ReferenceTable()) })),
+      ).toEqual([]);
+    },
+  );
 
-  test('an external object elsewhere is no excuse, and external pods may satisfy a selector', () => {
+  test('an external object elsewhere is no excuse, and external pods may satisfy a selector', async () => {
     const external = parseExternal(['other/Secret/database', 'default/Pod/*'], new ReferenceTable());
     const graph = graphOf([web, service('kafka', { app: 'kafka' })], { external });
-    expect(errorsOf(graph)).toEqual(['missing-object Secret/database']);
+    expect(await errorsOf(graph)).toEqual(['missing-object Secret/database']);
   });
 });
 
-test('a workload answers for its old ReplicaSets, and a finished Job for nothing', () => {
+test('a workload answers for its old ReplicaSets, and a finished Job for nothing', async () => {
   const stale = { template: template(reads('configMap', 'old', 'k')) };
   const graph = liveGraphOf([
     deployment('web'),
@@ -195,10 +201,12 @@ test('a workload answers for its old ReplicaSets, and a finished Job for nothing
     }),
     make('Job.batch', 'running', { spec: stale }),
   ]);
-  expect(checkGraph(graph).findings.map(({ holder }) => holder)).toEqual(['default/Job/running']);
+  expect((await checkReferences(graph)).findings.map(({ holder }) => holder)).toEqual([
+    'default/Job/running',
+  ]);
 });
 
-test('a duplicate is an error only if it differs', () => {
+test('a duplicate is an error only if it differs', async () => {
   const objects = [
     secret('a'),
     secret('a'),
@@ -206,8 +214,10 @@ test('a duplicate is an error only if it differs', () => {
     secret('default/b', 'other'),
     secret('elsewhere/b'),
   ];
-  expect(findDuplicates(graphOf(objects), objects.map(sourced))).toMatchObject([
-    { severity: 'warning', holder: 'default/Secret/a' },
-    { severity: 'error', holder: 'default/Secret/b' },
-  ]);
+  expect((await checkReferences(graphOf(objects), { sources: objects.map(sourced) })).findings).toMatchObject(
+    [
+      { severity: 'warning', holder: 'default/Secret/a' },
+      { severity: 'error', holder: 'default/Secret/b' },
+    ],
+  );
 });

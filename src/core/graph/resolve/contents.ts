@@ -1,43 +1,44 @@
-import { EVERY_NAMESPACE, type Offer, POD, type Selection } from '../facts/types.js';
+import { type Contents, EVERY_NAMESPACE, POD, type Selection } from '../facts/types.js';
 import { matchesLabels } from '../labels.js';
 import { workloadBehind } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import { nameList, rootOf } from '../table/value.js';
 import type { Address, GraphNode } from '../types.js';
-import { builtInOffers, builtInRulesFor, isExternal } from './expected.js';
+import { builtInRulesFor, isExternal, validBuiltInRules } from './expected.js';
 
 /* The keys, ports and labels that a reference will find once all is deployed. */
 
-const offers = new WeakMap<GraphNode, Offer>();
+const candidates = new WeakMap<GraphNode, Contents>();
 
-function offerOf({ table }: Graph, node: GraphNode): Offer {
-  const cached = offers.get(node);
+function contentsOf({ table }: Graph, node: GraphNode): Contents {
+  const cached = candidates.get(node);
   if (cached) return cached;
   const { keys, ports } = table.rulesFor(node);
   const root = rootOf(node.object);
-  const offer = { keys: keys && nameList(keys, root), ports: ports && nameList(ports, root) };
-  offers.set(node, offer);
-  return offer;
+  const contents = { keys: keys && nameList(keys, root), ports: ports && nameList(ports, root) };
+  candidates.set(node, contents);
+  return contents;
 }
 
 /** What each source of an object puts into it. Empty if nothing makes the object. */
-export function offersAt(graph: Graph, address: Address): Offer[] {
+export function contentsAt(graph: Graph, address: Address): Contents[] {
   const node = graph.index.find(address);
   const creations = graph.index.creationsOf(address);
-  // An offer that lists nothing accepts any key and port.
+  // An contents that lists nothing accepts any key and port.
   const declared = isExternal(graph, address) ? [{}] : [];
   // A cluster shows what an external object really has; a file may be only a placeholder for it.
-  if (node) return [offerOf(graph, node), ...creations, ...(node.live ? [] : declared)];
-  const builtIn = builtInOffers(graph, address);
+  if (node) return [contentsOf(graph, node), ...creations, ...(node.live ? [] : declared)];
+  const builtIn = validBuiltInRules(graph, address);
   const isMade = builtIn.length + declared.length > 0 || creations.some(({ onlyAddsKeys }) => !onlyAddsKeys);
   return isMade ? [...builtIn, ...declared, ...creations] : [];
 }
 
-/** What the matches of a selection offer, with the objects that are yet to be made. */
-export function* offersMatching(graph: Graph, selection: Selection, cluster?: string): Iterable<Offer> {
+/** What the matches of a selection contents, with the objects that are yet to be made. */
+export function* contentsMatching(graph: Graph, selection: Selection, cluster?: string): Iterable<Contents> {
   for (const node of graph.index.matches(selection, cluster)) {
-    const offer = selection.kind === POD ? podsAfterRollout(graph, node, selection) : offerOf(graph, node);
-    if (offer) yield offer;
+    const contents =
+      selection.kind === POD ? podsAfterRollout(graph, node, selection) : contentsOf(graph, node);
+    if (contents) yield contents;
   }
   for (const namespace of selection.namespaces ?? [undefined]) {
     const created = [
@@ -59,7 +60,7 @@ function isSelectedAs({ table }: Graph, selected: string, { group = '', kind }: 
  * A workload's old ReplicaSets must not hide that its template no longer matches. Its Pods still count,
  * since they may have gained labels, but as they will be once a template from the sources is rolled out.
  */
-function podsAfterRollout(graph: Graph, node: GraphNode, selection: Selection): Offer | undefined {
+function podsAfterRollout(graph: Graph, node: GraphNode, selection: Selection): Contents | undefined {
   const workload = workloadBehind(graph, node);
   if (workload === node) return node.facts.pods;
   if (node.kind !== POD) return undefined;

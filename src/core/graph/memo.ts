@@ -1,4 +1,4 @@
-import type { Graph } from '../store/graph.js';
+import type { Graph } from './store/graph.js';
 
 /** Gives a map for each graph that is emptied when the graph changes, for work that many references share. */
 export function memoByRevision<T>(): (graph: Graph) => Map<string, T> {

@@ -1,8 +1,8 @@
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describeOrigin, type Origin } from '../../objects/origin.js';
-import { percentEncoded } from '../../objects/url.js';
-import type { Finding } from '../check/check.js';
+import { describeOrigin, type Origin } from '../objects/origin.js';
+import { percentEncoded } from '../objects/url.js';
+import type { Finding } from './types.js';
 
 /* Findings in the forms that code hosts show beside the source. */
 

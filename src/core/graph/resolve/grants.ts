@@ -1,22 +1,22 @@
 import { listAt, stringAt } from '../../objects/data.js';
 import type { NamedReference } from '../facts/types.js';
+import { memoByRevision } from '../memo.js';
 import { Multimap } from '../multimap.js';
 import type { Graph } from '../store/graph.js';
 import type { Address, GraphNode, GroupKind } from '../types.js';
-import { memoByRevision } from './memo.js';
 
 export const REFERENCE_GRANT: GroupKind = { group: 'gateway.networking.k8s.io', kind: 'ReferenceGrant' };
 
-/** Whether a ReferenceGrant beside the target lets the holder reach into that namespace. */
-export function isGranted(graph: Graph, { holder, target }: NamedReference): boolean {
-  return [...grantsIn(graph, target).get(holder.namespace)].some(({ object }) => {
-    const allowsHolder = listAt(object, ['spec', 'from']).some((from) => {
-      return namesKind(from, holder) && stringAt(from, ['namespace']) === holder.namespace;
+/** Whether a ReferenceGrant beside the target lets the referrer reach into that namespace. */
+export function isGranted(graph: Graph, { referrer, target }: NamedReference): boolean {
+  return [...grantsIn(graph, target).get(referrer.namespace)].some(({ object }) => {
+    const allowsReferrer = listAt(object, ['spec', 'from']).some((from) => {
+      return namesKind(from, referrer) && stringAt(from, ['namespace']) === referrer.namespace;
     });
-    const offersTarget = listAt(object, ['spec', 'to']).some((to) => {
+    const allowsTarget = listAt(object, ['spec', 'to']).some((to) => {
       return namesKind(to, target) && (stringAt(to, ['name']) || target.name) === target.name;
     });
-    return allowsHolder && offersTarget;
+    return allowsReferrer && allowsTarget;
   });
 }
 

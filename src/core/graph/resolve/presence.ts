@@ -1,7 +1,7 @@
 import type { Graph } from '../store/graph.js';
 import type { Address, GraphNode, NamespaceAddress } from '../types.js';
+import { contentsAt } from './contents.js';
 import type { Collection } from './expected.js';
-import { offersAt } from './offers.js';
 
 /**
  * - `present`: in the graph.
@@ -13,14 +13,14 @@ export type Presence = 'present' | 'expected' | 'missing' | 'unknown';
 
 export function presenceOf(graph: Graph, address: Address): Presence {
   if (graph.index.find(address)) return 'present';
-  if (offersAt(graph, address).length > 0) return 'expected';
+  if (contentsAt(graph, address).length > 0) return 'expected';
   return isFullyKnown(graph, address) ? 'missing' : 'unknown';
 }
 
 /** Whether the graph holds every object of a collection, so that an absent one is known to be missing. */
-export function isFullyKnown(graph: Graph, collection: Collection, holder?: GraphNode): boolean {
+export function isFullyKnown(graph: Graph, collection: Collection, referrer?: GraphNode): boolean {
   const { cluster, group, kind, namespace } = collection;
-  if (namespace && mayBeInstalled(graph, { cluster, namespace }, holder)) return false;
+  if (namespace && mayBeInstalled(graph, { cluster, namespace }, referrer)) return false;
   const coverage = graph.coverage(cluster);
   if (coverage) return group !== undefined && coverage.covers(group, kind, namespace ?? '');
 
@@ -31,8 +31,10 @@ export function isFullyKnown(graph: Graph, collection: Collection, holder?: Grap
 }
 
 /** Whether a Helm release or the like may supply the target. It cannot for itself, or for its own source. */
-function mayBeInstalled({ index }: Graph, place: NamespaceAddress, holder?: GraphNode): boolean {
+function mayBeInstalled({ index }: Graph, place: NamespaceAddress, referrer?: GraphNode): boolean {
   if (!index.awaitsInstaller(place)) return false;
-  const users = holder ? [holder, ...index.referencesTo(holder).map((each) => index.find(each.holder))] : [];
+  const users = referrer
+    ? [referrer, ...index.referencesTo(referrer).map((each) => index.find(each.referrer))]
+    : [];
   return !users.some((user) => user?.facts.installsInto);
 }

@@ -14,7 +14,7 @@ export function isBuiltIn(graph: Graph, address: Address): boolean {
 }
 
 /** The built-in rules for an address, without those that a cluster has shown to be wrong. */
-export function builtInOffers(graph: Graph, address: Address): BuiltInRule[] {
+export function validBuiltInRules(graph: Graph, address: Address): BuiltInRule[] {
   return builtInAt(graph, address).filter((rule) => !isDisproved(graph, rule, address));
 }
 

@@ -1,16 +1,16 @@
+import type { Selection } from '../../graph/facts/types.js';
+import { describeSelector, matchesLabels } from '../../graph/labels.js';
+import type { Graph } from '../../graph/store/graph.js';
+import { labelsAs } from '../../graph/store/label-index.js';
+import type { Address, GraphNode } from '../../graph/types.js';
 import { getOwn, textOf } from '../../objects/data.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { shortList } from '../../objects/wording.js';
-import type { Selection } from '../facts/types.js';
-import { describeSelector, matchesLabels } from '../labels.js';
-import type { Graph } from '../store/graph.js';
-import { labelsAs } from '../store/label-index.js';
-import type { Address, GraphNode } from '../types.js';
 
 /** Candidates that one check may look at in all. Without a bound, many faults would cost all pairs. */
 const CANDIDATE_BUDGET = 300_000;
 const MOST_LISTED = 8;
-/** What makes a near miss: a requirement that is met, the holder's name, a label with another value. */
+/** What makes a near miss: a requirement that is met, the referrer's name, a label with another value. */
 const SCORE = { met: 4, name: 2, differing: 1 };
 
 /** Says what to do about a fault, from what the graph has instead. */
@@ -55,36 +55,36 @@ export class Adviser {
       : 'Add the source that has it, or read it from the cluster with --live.';
   }
 
-  forMissingPart(part: 'key' | 'port', wanted: string, offered: readonly (readonly string[])[]): string {
-    if (offered.every((list) => list.length === 0)) return `Add the ${part}: there are none.`;
-    const names = [...new Set(offered.flatMap((list) => this.#withinBudget(list)))];
+  forMissingPart(part: 'key' | 'port', wanted: string, available: readonly (readonly string[])[]): string {
+    if (available.every((list) => list.length === 0)) return `Add the ${part}: there are none.`;
+    const names = [...new Set(available.flatMap((list) => this.#withinBudget(list)))];
     if (names.length === 0) return `Add the ${part}, or use another.`;
     const near = /^\d+$/.test(wanted) ? undefined : didYouMean(wanted, names);
     return near ?? `Add the ${part}, or use one of: ${listed(names)}.`;
   }
 
-  forNoMatch(selection: Selection, holder: GraphNode): string {
+  forNoMatch(selection: Selection, referrer: GraphNode): string {
     if (selection.advice) return selection.advice;
     const [place] = selection.searchedAddresses?.(this.#graph.index) ?? [];
     if (place) return this.forMissingObject(place);
     if (selection.labels.length === 0) return 'Add it, or correct the name.';
-    const [remote] = this.#candidates({ ...selection, namespaces: undefined }, holder.cluster);
+    const [remote] = this.#candidates({ ...selection, namespaces: undefined }, referrer.cluster);
     if (remote) return `${remote.id} matches, but is in another namespace.`;
-    const nearest = this.#nearestMiss(selection, holder);
+    const nearest = this.#nearestMiss(selection, referrer);
     if (nearest) return nearest;
     const pattern = `${selection.namespaces?.[0] ?? '*'}/${selection.kind}/*`;
     return `Correct the selector, or if something else creates its matches, declare that with --external '${pattern}'.`;
   }
 
-  /** The candidate that meets most requirements; of those, one named like the holder. */
-  #nearestMiss(selection: Selection, holder: GraphNode): string | undefined {
+  /** The candidate that meets most requirements; of those, one named like the referrer. */
+  #nearestMiss(selection: Selection, referrer: GraphNode): string | undefined {
     let best: { score: number; advice: string } | undefined;
-    for (const node of this.#candidates({ ...selection, labels: [] }, holder.cluster)) {
+    for (const node of this.#candidates({ ...selection, labels: [] }, referrer.cluster)) {
       const labels = labelsAs(selection.kind, node);
       const unmet = selection.labels.filter((requirement) => !matchesLabels([requirement], labels));
       const differing = unmet.filter(({ key }) => getOwn(labels, key) !== undefined);
       const met = selection.labels.length - unmet.length;
-      const isNamedAlike = node.name === holder.name;
+      const isNamedAlike = node.name === referrer.name;
       const score = SCORE.met * met + SCORE.differing * differing.length + (isNamedAlike ? SCORE.name : 0);
       if (score <= (best?.score ?? 0)) continue;
       const has = differing.map(({ key }) => `${key}=${textOf(getOwn(labels, key))}`).join(',');

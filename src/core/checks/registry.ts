@@ -1,0 +1,17 @@
+import { brokenReferences } from './references/broken.js';
+import { duplicates } from './references/duplicates.js';
+import { misnamedKinds } from './references/kinds.js';
+import { malformedFields } from './references/malformed.js';
+import { danglingPackEdges } from './references/pack-edges.js';
+import { probePorts } from './references/probe-ports.js';
+import type { Check } from './types.js';
+
+/** Every check. When two that predict the API server report the same field, the earlier one is kept. */
+export const CHECKS: readonly Check[] = [
+  misnamedKinds,
+  malformedFields,
+  brokenReferences,
+  danglingPackEdges,
+  duplicates,
+  probePorts,
+];

@@ -1,0 +1,124 @@
+import { setImmediate } from 'node:timers/promises';
+import { compareText } from '../graph/ids.js';
+import { isActive } from '../graph/owners.js';
+import type { Graph } from '../graph/store/graph.js';
+import { withNames } from '../graph/store/overlay.js';
+import type { GraphNode } from '../graph/types.js';
+import { append } from '../objects/data.js';
+import type { KubeObject, SourcedObject } from '../objects/object.js';
+import { describePath } from '../objects/origin.js';
+import { UNKNOWN_REFERENCE } from './references/broken.js';
+import { CHECKS } from './registry.js';
+import type { Check, CheckInputs, CheckName, CheckResult, Finding, NotChecked, Report } from './types.js';
+
+export interface CheckOptions extends CheckInputs {
+  /** Default: every check. */
+  only?: readonly CheckName[];
+  /** The objects to check. Default: all of the graph. */
+  nodes?: readonly GraphNode[];
+  /** A dry run on a real API server has judged the objects, so the checks that predict it are left out. */
+  isJudgedByServer?: boolean;
+}
+
+/** After this many objects a check pauses, so that the explorer and the server keep answering. */
+const OBJECTS_PER_TURN = 500;
+
+/** Runs the checks on the objects of a graph. */
+export async function runChecks(graph: Graph, options: CheckOptions = {}): Promise<CheckResult> {
+  const { nodes = graph.nodes(), sources = [] } = options;
+  const fromSources = nodes.filter(({ live }) => !live);
+  const active = nodes.filter((node) => isActive(graph, node));
+  const written = writtenObjects(graph, sources);
+  const findings: Finding[] = [];
+  const notChecked = new Map<string, NotChecked>();
+  const refusedFields = new Set<string>();
+
+  for (const check of CHECKS.filter((each) => isSelected(each, options))) {
+    const subjects = check.predictsServer ? fromSources : active;
+    const checkObject = await check.prepare({
+      ...options,
+      graph,
+      nodes: subjects,
+      notChecked: (node, code, message) => count(notChecked, { check: check.name, code, message }, node),
+    });
+    const found: Finding[] = [];
+    for (const [index, node] of subjects.entries()) {
+      if ((index + 1) % OBJECTS_PER_TURN === 0) await setImmediate();
+      const reports = checkObject(node, written.get(node) ?? node.object);
+      for (const report of reports) found.push(findingOf(check, node, report));
+    }
+    // A field that the server refuses is one mistake, however many checks notice it.
+    append(
+      findings,
+      found.filter((finding) => !refusedFields.has(fieldKey(finding))),
+    );
+    const refused = check.predictsServer ? found.filter(({ severity }) => severity === 'error') : [];
+    for (const finding of refused) refusedFields.add(fieldKey(finding));
+  }
+
+  const skipped = [...notChecked.values()];
+  const summary = {
+    objects: nodes.length,
+    references: active.reduce((sum, { facts }) => sum + facts.references.length, 0),
+    unknown: skipped.reduce((sum, each) => sum + (each.code === UNKNOWN_REFERENCE ? each.count : 0), 0),
+  };
+  return { findings: findings.sort(byPlace), notChecked: skipped, summary };
+}
+
+export function byPlace(a: Finding, b: Finding): number {
+  return (
+    compareText(a.at.file ?? '', b.at.file ?? '') ||
+    (a.at.line ?? 0) - (b.at.line ?? 0) ||
+    compareText(a.holder, b.holder) ||
+    compareText(a.field, b.field)
+  );
+}
+
+function fieldKey({ holder, field }: Finding): string {
+  return `${holder} ${field}`;
+}
+
+function isSelected({ name, predictsServer }: Check, { only, isJudgedByServer }: CheckOptions): boolean {
+  if (predictsServer && isJudgedByServer) return false;
+  return only === undefined || only.includes(name);
+}
+
+/** The graph masks Secrets and names the objects that have only `generateName`. Checks need the originals. */
+function writtenObjects(graph: Graph, sources: readonly SourcedObject[]): Map<GraphNode, KubeObject> {
+  const written = new Map<GraphNode, KubeObject>();
+  const named = withNames(sources);
+  for (const [index, { object }] of sources.entries()) {
+    for (const cluster of graph.clusters) {
+      const node = graph.nodeOf(named[index]?.object ?? object, { cluster });
+      if (node) written.set(node, object);
+    }
+  }
+  return written;
+}
+
+function findingOf(check: Check, node: GraphNode, report: Report): Finding {
+  const { code, field, message, next, part } = report;
+  return {
+    severity: report.severity ?? check.codes[code] ?? 'warning',
+    code,
+    check: check.name,
+    holder: node.id,
+    target: report.target ?? node.id,
+    part,
+    field: describePath(field),
+    message,
+    at: report.at ?? node.locate(field),
+    next,
+  };
+}
+
+function count(
+  entries: Map<string, NotChecked>,
+  reason: Pick<NotChecked, 'check' | 'code' | 'message'>,
+  { id }: GraphNode,
+): void {
+  const entry = entries.get(reason.message) ?? { ...reason, count: 0, objects: [] };
+  entries.set(reason.message, entry);
+  entry.count++;
+  if (entry.objects.at(-1) !== id) entry.objects.push(id);
+}
