@@ -1,3 +1,4 @@
+import { memoised } from '../objects/collections.js';
 import { getOwn } from '../objects/data.js';
 import { UserError } from '../objects/errors.js';
 import { Conjunct, Environment } from './eval/conjunct.js';
@@ -31,13 +32,10 @@ export class Program implements CueProgram {
   }
 
   evaluate(inputs: CueInputs = {}): CueValue {
-    const packages = new Map<string, Vertex | undefined>();
-    const run = new Run((path) => {
-      if (!packages.has(path)) {
-        const program = this.options.packages?.(path);
-        packages.set(path, program instanceof Program ? program.instantiate(run, {}) : undefined);
-      }
-      return packages.get(path);
+    const instanceOf = memoised((program: Program) => program.instantiate(run, {}));
+    const run: Run = new Run((path, member) => {
+      const program = this.options.packages?.(path, member);
+      return program instanceof Program ? instanceOf(program) : undefined;
     });
     return new VertexValue(this.instantiate(run, inputs));
   }

@@ -4,8 +4,8 @@ export interface CompileOptions {
   file?: string;
   /** Where the text begins in `file`, for CUE inside YAML: its first line, and the indentation of each line. */
   offset?: { line: number; indent: number };
-  /** Packages that the text may import besides the standard library, by import path. */
-  packages?: (importPath: string) => CueProgram | undefined;
+  /** Gives a package from outside the standard library, which needs to declare only the member asked for. */
+  packages?: (importPath: string, member: string) => CueProgram | undefined;
 }
 
 /** Top-level fields to unify with a program. Their names are in scope, as if they were appended to its text. */

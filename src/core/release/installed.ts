@@ -8,7 +8,13 @@ import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 
 /** The last of a name wins, and a WorkloadDefinition is the older form of a ComponentDefinition. */
-const DEFINITION_KINDS = ['WorkloadDefinition', 'ComponentDefinition', 'TraitDefinition', 'PolicyDefinition'];
+const DEFINITION_KINDS = [
+  'WorkloadDefinition',
+  'ComponentDefinition',
+  'TraitDefinition',
+  'PolicyDefinition',
+  'DefinitionRevision',
+];
 
 /** What a cluster adds to the rendering of Applications. What may not be read is added to `warnings`. */
 export function oamOptionsOf(cluster: ClusterReader, warnings: Problem[]): OamClusterOptions {

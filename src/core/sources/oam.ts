@@ -2,6 +2,7 @@ import { dirname, resolve } from 'node:path';
 import { OamApp } from '../oam/app.js';
 import { readAppfile } from '../oam/application/appfile.js';
 import { checkApplication } from '../oam/application/check.js';
+import { configsLeftBehind } from '../oam/application/local-config.js';
 import { readApplication } from '../oam/application/read.js';
 import { beyondV1alpha2 } from '../oam/application/v1alpha2.js';
 import { Catalog } from '../oam/definitions/catalog.js';
@@ -130,6 +131,7 @@ function objectsAtStage(
     append(warnings, lost);
   }
   if (stage === 'application') {
+    append(warnings, configsLeftBehind(application));
     // An Application stays as its author wrote it, unless another version is asked for.
     const written = document.value as KubeObject;
     const isUnchanged = kind === 'application' && (!oamVersion || written.apiVersion.endsWith(oamVersion));

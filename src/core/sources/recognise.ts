@@ -10,7 +10,8 @@ export const APPFILE_NAMES = ['vela.yaml', 'vela.json', 'Appfile'];
 type DocumentKind = 'manifest' | 'appfile' | 'application' | 'oam-support' | 'devfile' | 'other';
 
 /** Objects that steer how an Application is rendered, and mean nothing to a cluster without KubeVela. */
-const OAM_SUPPORT_KINDS = /^(Component|Trait|Policy|WorkflowStep)Definition$|^(Workflow|Policy)$/;
+const OAM_SUPPORT_KINDS =
+  /^(Component|Trait|Policy|WorkflowStep)Definition$|^(DefinitionRevision|Workflow|Policy)$/;
 
 /** Groups of tool configuration that looks like an object but is never sent to a cluster. */
 const TOOL_GROUPS = new Set([

@@ -122,7 +122,12 @@ Template: {
 			if params.imagePullPolicy != _|_ {imagePullPolicy: params.imagePullPolicy}
 			if params.cmd != _|_ {command: params.cmd}
 			if takes.args != _|_ if params.args != _|_ {args: params.args}
-			if params.env != _|_ {env: params.env}
+			if ctx.config == _|_ if params.env != _|_ {env: params.env}
+			if ctx.config != _|_ {
+				let own = [if params.env != _|_ for item in params.env {item}]
+				let ownNames = {for item in own {(item.name): true}}
+				env: [for item in ctx.config if ownNames[item.name] == _|_ {item}, for item in own {item}]
+			}
 			if takes.server != _|_ {
 				if params.ports != _|_ {ports: containerPorts}
 				if params.ports == _|_ if params.port != _|_ {ports: [{containerPort: params.port}]}

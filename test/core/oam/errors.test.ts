@@ -123,11 +123,15 @@ test('a trait outside its appliesToWorkloads is a warning', async () => {
 });
 
 test('two objects with one id name both sides', async () => {
-  const text = service('image: x', 'ports: [{port: 80, expose: true}]', 'gateway: {http: {/: 80}}');
+  const text = service(
+    'image: x',
+    'ports: [{port: 80, expose: true}]',
+    'expose: {port: [80], matchLabels: {a: b}}',
+  );
   expect(await refusal(text)).toMatchObject([
     {
       message: 'default/Service/web is rendered both here and by app.yaml:3:3 (component web).',
-      at: { line: 6, trait: 'gateway' },
+      at: { line: 6, trait: 'expose' },
     },
   ]);
 });
@@ -203,7 +207,7 @@ test('a wrong value does not hide the other slips beside it', async () => {
 
 test.each([
   [{ type: 'scaler' }, 'oam/unknown-type', 'is a trait type'],
-  [{ type: 'webservice@v1' }, 'oam/unknown-type', 'no versions'],
+  [{ type: 'webservice@v2' }, 'oam/unknown-type', 'DefinitionRevision "webservice-v2"'],
   [{ name: 'my web' }, 'oam/invalid-name', 'at most 63'],
   [{ traits: [{ type: 'gateway' }] }, 'oam/refused', 'def show gateway'],
 ])('a component with %j is refused', async (extra, code, next) => {

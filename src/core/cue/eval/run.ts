@@ -10,7 +10,7 @@ export class Run {
   private failure: unknown;
   private lastPosition: Position | undefined;
 
-  constructor(readonly importPackage: (path: string) => Vertex | undefined) {}
+  constructor(readonly importPackage: (path: string, member: string) => Vertex | undefined) {}
 
   /** Work that is cheaper than a step counts as a fraction of one, written as a shift: `length >> 5`. */
   spend(steps: number): void {

@@ -4,6 +4,7 @@ import type { Problem } from '../../objects/errors.js';
 import { DEFAULT_NAMESPACE } from '../../objects/scope.js';
 import type { YamlDocument } from '../../objects/yaml/read.js';
 import { type Field, rootField } from './field.js';
+import { readLocalConfig } from './local-config.js';
 import type { Application, Component, ImageBuild, Trait } from './model.js';
 import { impliedWorkflow } from './workflow.js';
 
@@ -34,9 +35,9 @@ export function readAppfile(
   const builds: ImageBuild[] = [];
   for (const [name, field] of services.entries()) {
     const service = field.ownedBy({ component: name });
-    components.push(readService(name, service, options));
+    const config = readLocalConfig(service.get('config'), problems);
+    components.push({ ...readService(name, service, options), config });
     if (service.get('build').isPresent) builds.push(readBuild(name, service, options.folder));
-    if (service.get('config').isPresent) problems.push(unusedConfig(service));
   }
   const application: Application = {
     name: root.get('name').requiredText(),
@@ -98,15 +99,5 @@ function readBuild(component: string, service: Field, folder: string): ImageBuil
     context: resolve(folder, docker.get('context').text() ?? '.'),
     push: push.get('local').oneOf(['kind'] as const) ?? 'registry',
     locate: build.locate,
-  };
-}
-
-function unusedConfig(service: Field): Problem {
-  return {
-    severity: 'warning',
-    code: 'oam/unused-config',
-    message: 'In an Appfile, config names a local config of early KubeVela, and has no effect.',
-    at: service.locate(['config'], 'key'),
-    next: 'Set the values under env, or mount them with the storage trait.',
   };
 }

@@ -44,6 +44,8 @@ export interface Links {
 export interface Component extends Usage, Links {
   readonly name: string;
   readonly traits: readonly Trait[];
+  /** The variables of the local config that an Appfile's service names. */
+  readonly config?: readonly { name: string; value: string }[];
   /** From a scope's resource, such as `healthscopes.core.oam.dev`, to its name. */
   readonly scopes?: Readonly<Record<string, string>>;
 }

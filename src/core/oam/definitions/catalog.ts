@@ -9,20 +9,23 @@ import {
   type DefinitionEntry,
   type DefinitionKind,
 } from './definition.js';
+import { chooseVersion, parseType, revisionName } from './versions.js';
 
 /** The built-in definitions and any others. Each is parsed when first used, and only once. */
 export class Catalog {
   readonly #builtIn = builtInEntries();
   readonly #entries = new Map<string, DefinitionEntry>();
+  readonly #versioned: DefinitionEntry[];
   readonly #parsed = new Map<DefinitionEntry, Definition | UserError>();
   /** For a definition that the user gave twice, the one that it replaced. */
   readonly #shadowed = new Map<DefinitionEntry, DefinitionEntry>();
 
   /** Of two entries with one name, the later wins. */
   constructor(added: readonly DefinitionEntry[] = []) {
-    for (const entry of [...this.#builtIn, ...added]) {
+    this.#versioned = added.filter(({ version }) => version !== undefined);
+    for (const entry of [...this.#builtIn, ...added.filter(({ isRevision }) => !isRevision)]) {
       const earlier = this.find(entry.kind, entry.name);
-      if (earlier?.source === 'user') this.#shadowed.set(entry, earlier);
+      if (earlier?.source === 'user' && earlier.version === entry.version) this.#shadowed.set(entry, earlier);
       this.#entries.set(`${entry.kind}/${entry.name}`, entry);
     }
   }
@@ -31,8 +34,18 @@ export class Catalog {
     return [...this.#entries.values()];
   }
 
-  find(kind: DefinitionKind, name: string): DefinitionEntry | undefined {
-    return this.#entries.get(`${kind}/${name}`);
+  /** The type may name a version, as `webservice@v1` does. */
+  find(kind: DefinitionKind, type: string, { autoUpdate = false } = {}): DefinitionEntry | undefined {
+    const { name, version } = parseType(type);
+    const current = this.#entries.get(`${kind}/${name}`);
+    if (version === undefined) return current;
+    // On a fresh install, KubeVela makes revision 1 of each definition that states no version.
+    const fresh = version === '1' && current?.version === undefined ? current : undefined;
+    return chooseVersion(this.#versionsOf(kind, name), version, autoUpdate) ?? fresh;
+  }
+
+  #versionsOf(kind: DefinitionKind | undefined, name: string): DefinitionEntry[] {
+    return this.#versioned.filter((entry) => entry.name === name && (!kind || entry.kind === kind));
   }
 
   /** Also true where the user's own definition has replaced it. */
@@ -54,10 +67,15 @@ export class Catalog {
   }
 
   /** The definition of a type that an app uses, or undefined with the reason added to `problems`. */
-  resolve(kind: DefinitionKind, usage: Usage, problems: Problem[]): Definition | undefined {
+  resolve(
+    kind: DefinitionKind,
+    usage: Usage,
+    problems: Problem[],
+    { autoUpdate = false } = {},
+  ): Definition | undefined {
     // A missing type was reported when the app was read.
     if (usage.type === '') return undefined;
-    const entry = this.find(kind, usage.type);
+    const entry = this.find(kind, usage.type, { autoUpdate });
     if (!entry) {
       problems.push({ ...this.unknownType(kind, usage.type), at: usage.locate(['type']) });
       return undefined;
@@ -78,8 +96,14 @@ export class Catalog {
   }
 
   #adviceFor(kind: DefinitionKind | undefined, type: string): string {
-    const [name = '', version] = type.split('@');
-    if (version && this.names(kind).includes(name)) return `Types have no versions here. Write ${name}.`;
+    const { name, version } = parseType(type);
+    if (version && this.names(kind).includes(name)) {
+      const known = new Set([
+        name,
+        ...this.#versionsOf(kind, name).map((entry) => `${name}@v${entry.version}`),
+      ]);
+      return `Write ${[...known].join(' or ')}, or add the DefinitionRevision "${revisionName(type)}" with --definitions.`;
+    }
     const other = DEFINITION_KINDS.find((candidate) => this.find(candidate, type));
     if (other) return `"${type}" is a ${other} type.`;
     return (

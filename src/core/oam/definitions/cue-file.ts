@@ -2,10 +2,11 @@ import { compileCueSections } from '../../cue/compile.js';
 import type { CompileOptions, CueSections, CueValue } from '../../cue/types.js';
 import { type DataMap, isMap, stringAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
-import { DEFINITION_KINDS, type Definition, type DefinitionKind } from './definition.js';
+import { DEFINITION_KINDS, type Definition, type DefinitionKind, REVISION_ANNOTATION } from './definition.js';
 
 const TOP_LEVEL_LABEL = /^"?([a-zA-Z\d][\w.-]*)"?[ \t]*:/gm;
 const HEADER_TYPE = /\btype"?:[ \t]*"(component|trait|policy|workflow-step|workload|scope)"/g;
+const STATES_VERSION = /\bversion"?:\s*"\d|definitionrevision\.oam\.dev/;
 /** A header may hold its status templates as plain CUE, which refers to these. */
 const HEADER_INPUTS = { context: {}, parameter: {} };
 
@@ -43,6 +44,15 @@ function headingByParsing(text: string, options: CompileOptions): Heading | unde
 
 function typesIn(text: string): (string | undefined)[] {
   return Array.from(text.matchAll(HEADER_TYPE), (match) => match[1]);
+}
+
+/** The version that the header states. Only a file that may state one is parsed. */
+export function versionOf(text: string, name: string, options: CompileOptions): string | undefined {
+  if (!STATES_VERSION.test(text)) return undefined;
+  const header = concretePart(compileCueSections(text, options).body(name)?.evaluate(HEADER_INPUTS));
+  return (
+    stringAt(header, ['attributes', 'version']) || stringAt(header, ['annotations', REVISION_ANNOTATION])
+  );
 }
 
 export function parseCueDefinition(

@@ -6,6 +6,9 @@ export const DEFINITION_KINDS = ['component', 'trait', 'policy'] as const;
 
 export type DefinitionKind = (typeof DEFINITION_KINDS)[number];
 
+/** Gives a definition its version, where its `spec` states none. */
+export const REVISION_ANNOTATION = 'definitionrevision.oam.dev/name';
+
 /** A component, trait or policy type, whether it was a `.cue` file or an object. */
 export interface Definition {
   readonly name: string;
@@ -23,6 +26,10 @@ export interface Definition {
 export interface DefinitionEntry {
   readonly name: string;
   readonly kind: DefinitionKind;
+  /** What follows `@v` in a type that asks for this entry, such as `2` or `1.2.0`. */
+  readonly version?: string;
+  /** It comes from a DefinitionRevision, so only a type with a version can name it. */
+  readonly isRevision?: boolean;
   readonly source: 'built-in' | 'cluster' | 'user';
   readonly origin: Origin;
   /** Throws a `UserError` if the definition is faulty. */

@@ -5,13 +5,14 @@ import { collectProblems, type Problem } from '../../objects/errors.js';
 import { objectsIn } from '../../objects/manifests.js';
 import { readTextFile, unreadable } from '../../objects/text.js';
 import { readDocuments } from '../../objects/yaml/read.js';
-import { headingOf, parseCueDefinition } from './cue-file.js';
+import { headingOf, parseCueDefinition, versionOf } from './cue-file.js';
 import type { DefinitionEntry } from './definition.js';
 import { entriesOfObjects } from './object.js';
 import { sharedPackage } from './shared-packages.js';
 
 const CANDIDATE_FILE = /\.(cue|ya?ml|json)$/;
-const DEFINITION_KIND = /\bkind["']?\s*:\s*["']?(Component|Workload|Trait|Policy)Definition\b/;
+const DEFINITION_KIND =
+  /\bkind["']?\s*:\s*["']?((Component|Workload|Trait|Policy)Definition|DefinitionRevision)\b/;
 
 /**
  * The definitions in files and folders, in order. A folder such as KubeVela's catalog holds much else,
@@ -85,7 +86,7 @@ async function entriesOfFile(file: string, cwd: string): Promise<DefinitionEntry
   const { name, kind } = headingOf(text, options) ?? {};
   if (name === undefined || kind === undefined) return [];
   const parse: DefinitionEntry['parse'] = () => parseCueDefinition(text, { name, kind }, options);
-  return [{ name, kind, source: 'user', origin: { file }, parse }];
+  return [{ name, kind, version: versionOf(text, name, options), source: 'user', origin: { file }, parse }];
 }
 
 function noDefinitions(target: string): Problem {

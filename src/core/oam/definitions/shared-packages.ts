@@ -3,6 +3,7 @@ import { compileCue } from '../../cue/compile.js';
 import type { CueProgram } from '../../cue/types.js';
 import { memoised } from '../../objects/collections.js';
 import { packagePath } from '../../objects/package.js';
+import { kubePackage } from './kube-packages.js';
 
 const IMPORT_PATH = /^keelson\/([a-z][a-z0-9]*)$/;
 
@@ -12,8 +13,8 @@ const compileShared = memoised((name: string): CueProgram | undefined => {
   return compileCue(readFileSync(path, 'utf8'), { file: `keelson:lib/${name}.cue`, packages: sharedPackage });
 });
 
-/** The package `keelson/NAME`, which holds shapes that several built-in definitions share. */
-export function sharedPackage(importPath: string): CueProgram | undefined {
+/** The package `keelson/NAME`, with shapes that built-in definitions share, or `kube/API_VERSION`. */
+export function sharedPackage(importPath: string, member: string): CueProgram | undefined {
   const name = IMPORT_PATH.exec(importPath)?.[1];
-  return name === undefined ? undefined : compileShared(name);
+  return name === undefined ? kubePackage(importPath, member) : compileShared(name);
 }

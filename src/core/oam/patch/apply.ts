@@ -1,5 +1,5 @@
 import type { CueValue } from '../../cue/types.js';
-import { isMap, listAt } from '../../objects/data.js';
+import { isMap, listAt, stringAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { describePath } from '../../objects/origin.js';
 import type { Trait } from '../application/model.js';
@@ -29,12 +29,15 @@ export function applyPatch(
   problems.push(...gaps);
   if (gaps.length > 0) return base;
   if (strategy === 'jsonMergePatch') return draftOfData(applyMergePatch(dataOf(base), dataOf(changes)));
-  const result = applyJsonPatch(dataOf(base), listAt(dataOf(changes), ['operations']));
+  const operations = listAt(dataOf(changes), ['operations']);
+  const result = applyJsonPatch(dataOf(base), operations);
   if ('data' in result) return draftOfData(result.data);
+  const [op, from, path] = ['op', 'from', 'path'].map((field) => stringAt(operations, [result.index, field]));
+  const operation = from === undefined ? `${op} ${path}` : `${op} ${from} to ${path}`;
   problems.push({
     severity: 'error',
     code: 'oam/patch-failed',
-    message: `Operation ${result.index + 1} of trait "${trait.type}" failed: ${result.reason}.`,
+    message: `Operation ${result.index + 1} of trait "${trait.type}" (${operation}) failed: ${result.reason}.`,
     at: trait.locateProperty(['operations', result.index]),
     next: 'Run `keelson synth --stdout` without this trait to see the object that it patches.',
   });

@@ -48,6 +48,7 @@ export function componentContext(shared: Context, placement: Placement): Context
     namespace,
     cluster,
     replicaKey,
+    config: component.config,
     revision: () => contentHash(componentSpec(component)),
     parameter: withSortedKeys(component.properties),
   };

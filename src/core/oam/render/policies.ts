@@ -20,7 +20,7 @@ export function renderPolicies(
     const assembly = startAssembly('policy', policy, { catalog, context, problems: own });
     const objects = assembly && finish(assembly, { application, context }, own);
     problems.push(...own);
-    return [...(objects?.values() ?? [])];
+    return [...new Set(objects?.values())];
   });
 }
 

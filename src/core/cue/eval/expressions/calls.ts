@@ -34,7 +34,7 @@ function libraryMember(selector: Selector, path: string): Builtin {
 export function importedMember(selector: Selector, { vertex }: Environment): Value | undefined {
   const path = importPathOf(selector);
   if (path === undefined) return undefined;
-  const cuePackage = PACKAGES.has(path) ? undefined : vertex.run.importPackage(path);
+  const cuePackage = PACKAGES.has(path) ? undefined : vertex.run.importPackage(path, nameOf(selector.key));
   if (cuePackage) return select(cuePackage, selector.key);
   return apply(libraryMember(selector, path), nameOfCallee(selector), [], vertex);
 }

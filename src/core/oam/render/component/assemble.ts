@@ -1,7 +1,8 @@
+import { stringAt } from '../../../objects/data.js';
 import type { Problem } from '../../../objects/errors.js';
 import type { Component, Trait, Usage } from '../../application/model.js';
 import { type Catalog, cannotRun } from '../../definitions/catalog.js';
-import type { DefinitionKind } from '../../definitions/definition.js';
+import type { Definition, DefinitionKind } from '../../definitions/definition.js';
 import { applyPatch } from '../../patch/apply.js';
 import { draftOfData } from '../../patch/draft.js';
 import { isAboutProperty } from '../../properties/wording.js';
@@ -30,10 +31,10 @@ interface AssemblyOptions {
 
 /** Undefined if there is no workload. The result is whole only if no error was added to the problems. */
 export function assembleComponent(component: Component, options: AssemblyOptions): Assembly | undefined {
-  const { catalog, problems } = options;
+  const { problems } = options;
   const assembly = startAssembly('component', component, options);
   for (const trait of component.traits) {
-    const definition = catalog.resolve('trait', trait, problems);
+    const definition = definitionOf('trait', trait, options);
     if (!definition) continue;
     const instance = { usage: trait, definition };
     const hadNoError = !problems.some(({ severity }) => severity === 'error');
@@ -51,7 +52,7 @@ export function startAssembly(
   options: AssemblyOptions,
 ): Assembly | undefined {
   const { catalog, context, problems } = options;
-  const definition = catalog.resolve(kind, usage, problems);
+  const definition = definitionOf(kind, usage, options);
   if (!definition) return undefined;
   const instance = { usage, definition };
   const terraform = terraformOf(definition);
@@ -67,6 +68,11 @@ export function startAssembly(
     problems.push(...noEffectWarnings(evaluated, instance));
     return { workload, others: outputParts(evaluated, instance), instances: [instance] };
   });
+}
+
+function definitionOf(kind: DefinitionKind, usage: Usage, options: AssemblyOptions): Definition | undefined {
+  const autoUpdate = stringAt(options.context, ['appAnnotations', 'app.oam.dev/autoUpdate']) === 'true';
+  return options.catalog.resolve(kind, usage, options.problems, { autoUpdate });
 }
 
 /** CUE is evaluated lazily, so any read may meet what the evaluator does not support. */

@@ -7,11 +7,12 @@ import { applyMergePatch } from '../../patch/json.js';
 import { duplicateMounts } from '../collisions.js';
 import { type RenderedObject, STAGES } from '../types.js';
 import type { Assembly } from './assemble.js';
+import { mergeServices } from './merge-services.js';
 import { type Destination, objectProblems, withMetadata } from './metadata.js';
 import type { Part } from './parts.js';
 import { locateField } from './provenance.js';
 
-/** The finished object of each part, or undefined if `problems` has an error. */
+/** The finished object of each part, or undefined if `problems` has an error. Parts may share one Service. */
 export function finish(
   { workload, others, instances }: Assembly,
   target: Omit<Destination, 'scopes'>,
@@ -32,6 +33,7 @@ export function finish(
     const object = withWorkloadRef(withMetadata(part, destination), part, workloadObject);
     objects.set(part, rendered(part, object));
   }
+  mergeServices(objects, problems);
   problems.push(...[...objects.values()].flatMap(duplicateMounts));
   return hasErrors() ? undefined : objects;
 }

@@ -19,18 +19,18 @@ export function healthCheckOf(
   const { usage, definition } = instance;
   const templates = statusTemplates(definition, warnings);
   const texts: string[] = Object.values(templates);
-  const own = [...objects].filter(([part]) => part.instance === instance).map(([, object]) => object);
-  const workload = own.find(({ outputKey }) => outputKey === undefined);
+  const own = [...objects].filter(([part]) => part.instance === instance);
+  const workload = own.find(([{ outputKey }]) => outputKey === undefined)?.[1];
   const isTrait = definition.kind === 'trait';
   if (texts.length === 0 || (!isTrait && !workload)) return undefined;
-  const others = own.filter((object) => object !== workload);
+  const others = own.filter(([{ outputKey }]) => outputKey !== undefined);
   return {
     ...templates,
     trait: isTrait ? usage.type : undefined,
     parameter: texts.some((text) => text.includes('parameter')) ? usage.properties : {},
     context: { name, appName, appRevision, namespace },
     output: workload && refOf(workload),
-    outputs: Object.fromEntries(others.map((object) => [object.outputKey, refOf(object)])),
+    outputs: Object.fromEntries(others.map(([{ outputKey }, object]) => [outputKey, refOf(object)])),
   };
 }
 

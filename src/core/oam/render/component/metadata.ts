@@ -4,6 +4,7 @@ import { groupOf, type KubeObject, type ObjectMetadata } from '../../../objects/
 import { describePath } from '../../../objects/origin.js';
 import type { Scopes } from '../../../objects/scope.js';
 import type { Application } from '../../application/model.js';
+import { revisionName } from '../../definitions/versions.js';
 import { contentHash } from '../canonical.js';
 import type { Context } from '../context.js';
 import { NO_TRAIT } from '../types.js';
@@ -74,7 +75,7 @@ function defaultName(part: Part, component: string): string {
 }
 
 function traitTypeOf({ instance }: Part): string {
-  return instance.definition.kind === 'trait' ? instance.usage.type : NO_TRAIT;
+  return instance.definition.kind === 'trait' ? revisionName(instance.usage.type) : NO_TRAIT;
 }
 
 function oamLabels(part: Part, { application, context }: Destination): Record<string, string> {
@@ -87,7 +88,7 @@ function oamLabels(part: Part, { application, context }: Destination): Record<st
     return {
       ...common,
       'app.oam.dev/resourceType': 'WORKLOAD',
-      'workload.oam.dev/type': part.instance.usage.type,
+      'workload.oam.dev/type': revisionName(part.instance.usage.type),
     };
   }
   return {

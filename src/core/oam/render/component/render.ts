@@ -32,5 +32,5 @@ export function renderComponent(
   const health = assembly.instances.flatMap(
     (instance) => healthCheckOf(instance, objects, context, problems) ?? [],
   );
-  return { placement, objects: [...objects.values()], health };
+  return { placement, objects: [...new Set(objects.values())], health };
 }
