@@ -1,7 +1,7 @@
-import type { CheckResult } from '../../core/checks/types.js';
-import { formatProblem } from '../problems.js';
-import { count } from '../text.js';
-import { theme } from '../theme.js';
+import type { CheckResult } from '../core/checks/types.js';
+import { formatProblem } from './problems.js';
+import { count } from './text.js';
+import { theme } from './theme.js';
 
 export function formatFindings({ findings, summary }: CheckResult): string {
   const errors = findings.filter(({ severity }) => severity === 'error').length;
