@@ -1,5 +1,6 @@
 import type { Entry } from '../ledger/format.js';
 import type { KubeObject } from '../objects/object.js';
+import type { ResourcePolicy } from '../objects/resource-policy.js';
 import { appliedState } from '../plan/applied.js';
 import type { Operation } from '../plan/types.js';
 
@@ -12,13 +13,12 @@ export function recordIntent(entries: Entries, operation: Operation, wave: numbe
     entries.delete(key);
     return;
   }
-  const { lifetime, orphan } = policy;
   const before = entries.get(key);
   const isKept = operation.action === 'unchanged' || operation.action === 'update';
   entries.set(key, {
     address,
     wave,
-    handling: lifetime || orphan ? { lifetime, orphan } : undefined,
+    policy: storedPartOf(policy),
     uid: isKept ? operation.live?.metadata.uid : undefined,
     source: before?.source,
     applied: operation.action === 'unchanged' ? before?.applied : undefined,
@@ -27,6 +27,11 @@ export function recordIntent(entries: Entries, operation: Operation, wave: numbe
   if (operation.action === 'unchanged' && operation.result) {
     recordResult(entries, operation, operation.result);
   }
+}
+
+function storedPartOf({ lifetime, orphan, orphanOnDown, waitFor, noWait }: ResourcePolicy): Entry['policy'] {
+  const stored = { lifetime, orphan, orphanOnDown, waitFor, noWait };
+  return Object.values(stored).some(Boolean) ? stored : undefined;
 }
 
 export function recordResult(entries: Entries, { desired, keptLive }: Operation, live: KubeObject): void {

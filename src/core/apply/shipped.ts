@@ -15,10 +15,10 @@ export class Shipped {
   static async from({ waves, checks }: Snapshot, session: Session): Promise<Shipped> {
     const shipped = new Shipped();
     for (const wave of waves) {
-      const wanted = wave.map(({ object, cluster, handling }) => ({
+      const wanted = wave.map(({ object, cluster, policy }) => ({
         source: { object, origin: {} },
         cluster,
-        policy: handling,
+        policy,
       }));
       shipped.addWave(await toDesiredResources(session, wanted));
     }
@@ -38,7 +38,7 @@ export class Shipped {
     const waves: Snapshot['waves'] = Array.from({ length: this.#waves }, () => []);
     for (const { desired, wave } of this.#objects.values()) {
       const { address, object, policy } = desired;
-      waves[wave]?.push({ cluster: address.cluster, object, handling: policy });
+      waves[wave]?.push({ cluster: address.cluster, object, policy });
     }
     return { waves, checks: this.checks };
   }

@@ -1,9 +1,10 @@
 import { isMap } from '../objects/data.js';
 import { sha256 } from '../objects/digest.js';
+import { stringifyJson } from '../objects/json.js';
 
 /** A short hash of JSON data that does not depend on the order of its keys. */
 export function digestOf(data: unknown): string {
-  return digestOfBytes(JSON.stringify(data, withSortedKeys));
+  return digestOfBytes(stringifyJson(data, withSortedKeys));
 }
 
 export function digestOfBytes(bytes: string | Uint8Array): string {

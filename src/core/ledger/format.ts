@@ -2,9 +2,10 @@ import type { HealthCheck } from '../health/report.js';
 import type { KubeObject } from '../objects/object.js';
 import type { ResourcePolicy } from '../objects/resource-policy.js';
 import type { Address } from './address.js';
+import type { ClusterIdentity } from './cluster-identity.js';
 
 /** Everything in this file is stored in clusters. docs/ledger.md describes it; keep the two in step. */
-export const LEDGER_FORMAT = 1;
+export const LEDGER_FORMAT = 2;
 export const LEDGER_SECRET_TYPE = 'keelson.dev/ledger';
 export const LEDGER_LABEL = 'keelson.dev/ledger';
 
@@ -28,7 +29,9 @@ export interface BlobRef {
   parts: number;
 }
 
-export type RevisionStatus = 'running' | 'succeeded' | 'failed' | 'interrupted' | 'suspended' | 'removed';
+/** `applied` means that every object was written, but nobody waited for it to become healthy. */
+export type RevisionStatus =
+  'running' | 'succeeded' | 'applied' | 'failed' | 'interrupted' | 'suspended' | 'removed';
 
 export interface Revision {
   number: number;
@@ -41,14 +44,26 @@ export interface Revision {
   objects: number;
   /** What it rolled back to, or why it failed or is suspended. */
   note?: string;
-  /** Present once it has succeeded. */
+  /** The value of `--message`. */
+  message?: string;
+  /** The git commit that the sources were at. */
+  commit?: string;
+  /** The images that `--image` set, by name. */
+  images?: Record<string, string>;
+  /** The hooks that have finished, which a later attempt at this revision does not run again. */
+  hooksDone?: string[];
+  /** Present once all its objects have been applied. */
   snapshot?: BlobRef;
+  /** It was shipped with `--no-wait`, and has never been seen healthy. */
+  unverified?: true;
 }
 
 export interface Inventory {
   entries: Entry[];
   checks: HealthCheck[];
   suspension?: Suspension;
+  /** Which cluster each context led to when objects were shipped there. The home cluster is not among them. */
+  clusters?: Record<string, ClusterIdentity>;
 }
 
 /** An object that the app has, or may have: it is listed before it is created. */
@@ -62,7 +77,9 @@ export interface Entry {
   source?: string;
   /** Proof of what was last applied. It is taken off before each write. */
   applied?: Applied;
-  handling?: Pick<ResourcePolicy, 'lifetime' | 'orphan'>;
+  /** The part of its policy that is needed when no source is at hand. */
+  policy?: Pick<ResourcePolicy, 'lifetime' | 'orphan' | 'orphanOnDown' | 'waitFor' | 'noWait'>;
+  hook?: true;
   /** No longer in the sources, but not deleted yet. */
   retired?: boolean;
 }
@@ -83,6 +100,6 @@ export interface Suspension {
 
 /** A revision as it was shipped: enough to ship it again with no source at hand. */
 export interface Snapshot {
-  waves: { cluster: string; object: KubeObject; handling: ResourcePolicy }[][];
+  waves: { cluster: string; object: KubeObject; policy: ResourcePolicy }[][];
   checks: HealthCheck[];
 }

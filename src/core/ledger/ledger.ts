@@ -12,6 +12,7 @@ import {
   type Snapshot,
   type Suspension,
 } from './format.js';
+import { migrateInventory, migrateSnapshot } from './migrate.js';
 import { LedgerSecrets, type StoredHead } from './secrets.js';
 import type { Session } from './session.js';
 
@@ -50,7 +51,8 @@ export class Ledger {
     const stored = await secrets.readHead();
     if (!stored) return new Ledger(secrets, EMPTY);
     try {
-      return new Ledger(secrets, await secrets.readBlob<Inventory>(stored.head.inventory), stored);
+      const inventory = await secrets.readBlob<Inventory>(stored.head.inventory);
+      return new Ledger(secrets, migrateInventory(inventory), stored);
     } catch (error) {
       // Reading takes no lease, so a run may have replaced the inventory since the head was read.
       if ((await secrets.readHead())?.version !== stored.version) return Ledger.open(session);
@@ -93,14 +95,14 @@ export class Ledger {
     if (latest?.status === 'running' || latest?.status === 'suspended') latest.status = 'interrupted';
     const revision = { number: (latest?.number ?? 0) + 1, ...attempt };
     // However many attempts fail, the last revision that worked stays, to roll back to.
-    const lastGood = this.revisions.findLast(({ snapshot }) => snapshot);
+    const lastGood = this.revisions.findLast(({ snapshot, unverified }) => snapshot && !unverified);
     const oldest = revision.number + 1 - (this.revisionsKept ?? REVISIONS_KEPT);
     this.revisions = [...this.revisions.filter((old) => old === lastGood || old.number >= oldest), revision];
     return revision;
   }
 
-  readSnapshot(blob: BlobRef): Promise<Snapshot> {
-    return this.#secrets.readBlob(blob);
+  async readSnapshot(blob: BlobRef): Promise<Snapshot> {
+    return migrateSnapshot(await this.#secrets.readBlob<Snapshot>(blob));
   }
 
   /** The snapshot lasts if a revision or the suspension names it at the next `save`. */

@@ -5,6 +5,7 @@ import type { Cluster, ObjectRef } from '../cluster/types.js';
 import { concurrently } from '../objects/concurrency.js';
 import { stringAt } from '../objects/data.js';
 import { WorkError } from '../objects/errors.js';
+import { parseJson, stringifyJson } from '../objects/json.js';
 import { type KubeObject, nameOf } from '../objects/object.js';
 import { type App, describeApp } from './app.js';
 import { digestOfBytes } from './digest.js';
@@ -65,11 +66,11 @@ export class LedgerSecrets {
     });
     const bytes = Buffer.concat(parts);
     if (digestOfBytes(bytes) !== blob.digest) throw this.#damaged(`${names.join(' or ')} was altered`);
-    return JSON.parse((await promisify(gunzip)(bytes)).toString());
+    return parseJson((await promisify(gunzip)(bytes)).toString()) as T;
   }
 
   async writeBlob(value: unknown, generation: number): Promise<BlobRef> {
-    const bytes = await promisify(gzip)(JSON.stringify(value));
+    const bytes = await promisify(gzip)(stringifyJson(value));
     const blob = { generation, digest: digestOfBytes(bytes), parts: Math.ceil(bytes.length / PART_BYTES) };
     await concurrently(this.#partNames(blob).entries(), async ([index, name]) => {
       const part = bytes.subarray(index * PART_BYTES, (index + 1) * PART_BYTES);
@@ -116,7 +117,7 @@ export class LedgerSecrets {
       const message = `The ledger of ${describeApp(this.#app)} has format ${head.format}, which a newer Keelson wrote.`;
       throw new WorkError(message, { code: 'ledger/format', next: 'Upgrade Keelson.' });
     }
-    if (head?.format !== LEDGER_FORMAT || !Array.isArray(head.revisions) || !head.inventory) {
+    if (typeof head?.format !== 'number' || !Array.isArray(head.revisions) || !head.inventory) {
       throw this.#damaged(`the Secret ${this.#headName} does not hold one`);
     }
     return head as Head;

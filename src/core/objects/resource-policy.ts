@@ -1,6 +1,6 @@
 import type { FieldPath } from './origin.js';
 
-/** How one object is treated. Policies fill it in; with nothing set, the app owns the object outright. */
+/** How one object is treated. Its annotations and OAM policies fill it in. With nothing set, the app owns the object outright. */
 export interface ResourcePolicy {
   /** May take over an object that no app owns. */
   adopt?: boolean;
@@ -13,10 +13,23 @@ export interface ResourcePolicy {
   lifetime?: Lifetime;
   /** When its lifetime ends, the app lets go of the object instead of deleting it. */
   orphan?: boolean;
+  /** As `orphan`, but only for `down`: a revision that does not list the object still deletes it. */
+  orphanOnDown?: boolean;
   /** An update replaces the whole object, and so removes the fields that others have added. */
   overwrite?: boolean;
   /** A change at or below one of these paths deletes the object and creates it again. */
   recreateOn?: FieldPath[];
+  /** A change to an immutable field deletes the object and creates it again, without `--replace`. */
+  recreate?: boolean;
+  /** The type of a status condition. The object is healthy once that condition is true. */
+  waitFor?: string;
+  /** A run does not wait for the object to become healthy. */
+  noWait?: boolean;
+  /**
+   * Whether a workload restarts when a ConfigMap or Secret that it reads changes. By default it does so only
+   * where a running Pod would never see the change.
+   */
+  restart?: 'always' | 'never';
 }
 
 /** Fields that keep their live values once the object exists. */

@@ -5,6 +5,7 @@ import { append, describeType, isMap } from '../objects/data.js';
 import { type Problem, throwIfErrors } from '../objects/errors.js';
 import { originOf } from '../objects/object.js';
 import { describeOrigin } from '../objects/origin.js';
+import { policyAnnotationProblems } from '../objects/policy-annotations.js';
 import { isSecret } from '../objects/secrets.js';
 import type { DesiredResource } from './desired.js';
 
@@ -18,7 +19,7 @@ export function checkDesired(resources: readonly DesiredResource[]): void {
     else seen.set(desired.key, desired);
     if (!desired.object.metadata.name) problems.push(unnamed(desired));
     if (desired.object.metadata.labels?.[LEDGER_LABEL]) problems.push(partOfLedger(desired));
-    problems.push(...misnamed(desired));
+    problems.push(...misnamed(desired), ...policyAnnotationProblems(desired.source));
     if (isSecret(desired.object)) append(problems, secretValueProblems(desired));
   }
   throwIfErrors(problems);

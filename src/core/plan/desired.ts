@@ -5,6 +5,7 @@ import type { Session } from '../ledger/session.js';
 import { type DataMap, isMap } from '../objects/data.js';
 import { identityOf } from '../objects/identity.js';
 import type { KubeObject, SourcedObject } from '../objects/object.js';
+import { withAnnotatedPolicy } from '../objects/policy-annotations.js';
 import type { Resource } from '../objects/resource.js';
 import { HOME_CLUSTER } from '../objects/resource.js';
 import type { ResourcePolicy } from '../objects/resource-policy.js';
@@ -57,7 +58,8 @@ export async function toDesiredResources(
 }
 
 function toDesired(wanted: Resource, app: App, scopes: Scopes): DesiredResource {
-  const { source, cluster = HOME_CLUSTER, policy = {} } = wanted;
+  const { source, cluster = HOME_CLUSTER } = wanted;
+  const policy = withAnnotatedPolicy(wanted.policy ?? {}, source.object);
   const { apiVersion } = source.object;
   const address = { cluster, apiVersion, ...identityOf(source.object, scopes, app.namespace) };
   const { status: _status, ...content } = source.object;

@@ -13,6 +13,7 @@ import { groupBy } from '../objects/collections.js';
 import { concurrently } from '../objects/concurrency.js';
 import { KeelsonError, type Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
+import { withAnnotatedPolicy } from '../objects/policy-annotations.js';
 import { definedKind } from '../objects/scope.js';
 import type { LateResources } from '../workflow/late-resources.js';
 import { mayKeep } from '../workflow/late-resources.js';
@@ -76,9 +77,12 @@ function planRemoval(entry: Entry, live: KubeObject | undefined, options: Remova
     return removal('forget', 'it is no longer the object that this app made');
   }
   if (mayKeep(lateResources ?? [], live)) return removal('keep', 'the workflow decides during the run');
-  const lifetime = entry.handling?.lifetime ?? 'revision';
+  // The live object counts too: people add a keep annotation by hand just before they take an object out.
+  const { lifetime = 'revision', orphan, orphanOnDown } = withAnnotatedPolicy(entry.policy ?? {}, live);
   if (staying && lifetime !== 'revision') return removal('keep', 'a policy keeps it');
-  if (lifetime === 'forever' || entry.handling?.orphan) return removal('release', 'a policy keeps it');
+  if (lifetime === 'forever' || orphan || (orphanOnDown && !staying)) {
+    return removal('release', 'a policy keeps it');
+  }
   if (otherSharers(live, session.app).length > 0) return removal('release', 'other apps share it');
   if (holdsData(entry.address) && !consent.deleteData) {
     return removal('keep', 'only --delete-data deletes it');

@@ -31,7 +31,8 @@ export function missingConsent(
 ): Problem[] {
   const { address, policy, source } = desired;
   const paths = fields.map(parseKubePath);
-  const policyAsks = paths.every((path) => policy.recreateOn?.some((named) => overlap(named, path)));
+  const policyAsks =
+    policy.recreate || paths.every((path) => policy.recreateOn?.some((named) => overlap(named, path)));
   const missing = [
     ...(consent.replace || policyAsks ? [] : ['--replace']),
     ...(consent.deleteData || !holdsData(address) ? [] : ['--delete-data']),

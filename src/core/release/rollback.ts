@@ -32,10 +32,10 @@ function objectsOf({ waves }: Snapshot): Resource[] {
   let previous: SourcedObject[] = [];
   for (const wave of waves.filter(({ length }) => length > 0)) {
     const after = [previous];
-    const wanted = wave.map(({ object, cluster, handling }) => ({
+    const wanted = wave.map(({ object, cluster, policy }) => ({
       source: { object, origin: {}, after },
       cluster,
-      policy: handling,
+      policy,
     }));
     append(objects, wanted);
     previous = wanted.map(({ source }) => source);

@@ -67,7 +67,7 @@ describe.skipIf(noCluster())('the ledger', () => {
       ledger.entries.set(addressKey(address), { address, wave: 0, uid: noise(metadata.name, 100) });
     }
     const snapshot = {
-      waves: [objects.map((object) => ({ cluster: 'local', object, handling: {} }))],
+      waves: [objects.map((object) => ({ cluster: 'local', object, policy: {} }))],
       checks: [],
     };
     ledger.beginRevision('digest', objects.length).snapshot = await ledger.writeSnapshot(snapshot);
@@ -103,7 +103,7 @@ describe.skipIf(noCluster())('the ledger', () => {
   });
 
   test.each([
-    ['{"format": 2}', 'ledger/format'],
+    ['{"format": 99}', 'ledger/format'],
     ['not JSON', 'ledger/damaged'],
     [
       '{"format": 1, "revisions": [], "inventory": {"generation": 1, "digest": "gone", "parts": 1}}',
@@ -137,7 +137,7 @@ describe.skipIf(noCluster())('the ledger', () => {
     const app = await frozenApp('ledger-format-1-suspended');
     const ledger = await app.ledger();
     expect(ledger).toMatchObject({ revisionsKept: 3, latest: { status: 'suspended' } });
-    expect([...ledger.entries.values()]).toMatchObject([{ handling: { lifetime: 'forever' } }]);
+    expect([...ledger.entries.values()]).toMatchObject([{ policy: { lifetime: 'forever' } }]);
     expect(ledger.suspension.state.workflows).toMatchObject([{ outputs: [['image', 'nginx']] }]);
     const { waves } = await ledger.readSnapshot(ledger.suspension.shipped);
     await app.cluster.applyForTest(...waves.flat().map(({ object }) => object));
@@ -150,9 +150,9 @@ describe.skipIf(noCluster())('the ledger', () => {
   test('of a newer format is refused by every command, with what to do', async () => {
     const app = await TestApp.create();
     await app.up([configMap('a')]);
-    await app.edit(HEAD, { data: { payload: btoa('{"format": 2}') } });
+    await app.edit(HEAD, { data: { payload: btoa('{"format": 99}') } });
     const refusal = {
-      message: expect.stringContaining('format 2, which a newer Keelson'),
+      message: expect.stringContaining('format 99, which a newer Keelson'),
       next: 'Upgrade Keelson.',
     };
     for (const command of [
