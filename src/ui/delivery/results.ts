@@ -14,6 +14,7 @@ const MEANINGS = {
   missing: 'error',
   unknown: 'error',
   succeeded: 'success',
+  applied: 'warning',
   running: 'warning',
   suspended: 'warning',
   interrupted: 'error',
