@@ -8,5 +8,9 @@ export type Progress =
   | { type: 'done'; id: string; outcome: 'created' | 'updated' | 'replaced' | 'deleted' | 'released' }
   /** The latest verdicts on what is being waited for. */
   | { type: 'health'; reports: readonly HealthReport[] }
+  /** A Kubernetes Event about an object that is being waited for, or about one of its new Pods. */
+  | { type: 'event'; id: string; reason: string; message: string }
+  /** A line that a Job or a hook has logged, without control sequences and Secret values. */
+  | { type: 'log'; pod: string; container: string; text: string }
   | { type: 'note'; message: string }
   | { type: 'warnings'; problems: readonly Problem[] };
