@@ -2,7 +2,7 @@ import type { HealthCheck } from '../health/report.js';
 import type { Session } from '../ledger/session.js';
 import type { OamApp } from '../oam/app.js';
 import type { Field } from '../oam/application/field.js';
-import type { Component, Placement, Step } from '../oam/application/model.js';
+import type { Component, Placement, WorkflowStep } from '../oam/application/model.js';
 import type { RenderedComponent } from '../oam/render/types.js';
 import type { DataMap } from '../objects/data.js';
 import type { Problem } from '../objects/errors.js';
@@ -26,7 +26,7 @@ export interface WorkflowContext {
 }
 
 export interface StepContext extends WorkflowContext {
-  readonly step: Step;
+  readonly step: WorkflowStep;
   readonly problems: Problem[];
 }
 

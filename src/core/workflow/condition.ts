@@ -1,4 +1,4 @@
-import type { Step } from '../oam/application/model.js';
+import type { WorkflowStep } from '../oam/application/model.js';
 import { checkExpression, type PathCheck } from '../oam/expressions.js';
 import type { Problem } from '../objects/errors.js';
 import { didYouMean } from '../objects/suggest.js';
@@ -21,7 +21,7 @@ const STATUS_FIELDS = [
 export type StepStatus = Record<(typeof STATUS_FIELDS)[number], string | boolean>;
 
 /** Finds the mistakes in a step's `if` that would otherwise show only once earlier steps have been applied. */
-export function checkCondition(step: Step, stepNames: readonly string[]): Problem[] {
+export function checkCondition(step: WorkflowStep, stepNames: readonly string[]): Problem[] {
   const inputNames = step.inputs.map(({ from }) => from);
   const checkPath: PathCheck = ([root = '', name, field]) => {
     if (stepNames.includes(root) && !SCOPE.includes(root)) {

@@ -1,5 +1,5 @@
 import { fillStepInputs } from '../oam/application/inputs.js';
-import type { Step } from '../oam/application/model.js';
+import type { WorkflowStep } from '../oam/application/model.js';
 import { evaluateCondition, evaluateExpression } from '../oam/expressions.js';
 import type { DataMap } from '../objects/data.js';
 import { type Problem, throwIfErrors, UserError, WorkError } from '../objects/errors.js';
@@ -21,7 +21,7 @@ export interface SavedExecution {
 }
 
 export interface PendingApproval {
-  readonly step: Step;
+  readonly step: WorkflowStep;
   readonly message: string;
   readonly deadline?: number;
 }
@@ -34,8 +34,8 @@ export class Execution implements StepExecutor {
   readonly #outputs: Map<string, unknown>;
   readonly #secrets: SecretValues;
   readonly #approved: Set<string>;
-  readonly #pending = new Map<Step, PendingApproval>();
-  readonly #awaited: ReadonlySet<Step | undefined>;
+  readonly #pending = new Map<WorkflowStep, PendingApproval>();
+  readonly #awaited: ReadonlySet<WorkflowStep | undefined>;
 
   /** Going on from `saved` approves the steps that were suspended in it. */
   constructor(program: Program, run: Run, saved: SavedExecution = { steps: [], outputs: [] }) {
@@ -72,15 +72,15 @@ export class Execution implements StepExecutor {
     return [...this.#pending.values()];
   }
 
-  approve(step: Step): void {
+  approve(step: WorkflowStep): void {
     this.#approved.add(step.name);
   }
 
-  timeoutMsOf(step: Step): number | undefined {
+  timeoutMsOf(step: WorkflowStep): number | undefined {
     return this.#program.timeoutsMs.get(step);
   }
 
-  meetsCondition(step: Step): boolean {
+  meetsCondition(step: WorkflowStep): boolean {
     const inputs = step.inputs.filter(({ from }) => this.#outputs.has(from));
     const statuses = [...this.#program.order.keys()].map((other) => [other.name, this.#statusOf(other)]);
     const scope = {
@@ -91,7 +91,7 @@ export class Execution implements StepExecutor {
     return evaluateCondition(step.if ?? '', scope, step.locate(['if']));
   }
 
-  async perform(written: Step, deadline?: number): Promise<'succeeded' | 'suspended'> {
+  async perform(written: WorkflowStep, deadline?: number): Promise<'succeeded' | 'suspended'> {
     if (written.subSteps.length === 0 && deadline !== undefined && Date.now() >= deadline) {
       throw new WorkError('Its timeout has ended.', { code: 'up/timeout', next: 'Run `keelson up` again.' });
     }
@@ -106,7 +106,7 @@ export class Execution implements StepExecutor {
     return 'succeeded';
   }
 
-  onChange(step: Step, { phase }: StepState): void {
+  onChange(step: WorkflowStep, { phase }: StepState): void {
     if (phase === 'failed') this.#setOutputsAfterFailure(step);
     if (phase === 'held' || this.#isImplied) return;
     this.#run.session.report({ type: 'note', message: `step     ${step.name}: ${phase}` });
@@ -116,7 +116,7 @@ export class Execution implements StepExecutor {
     return this.#program.context.oamApp.application.workflow.isImplied;
   }
 
-  #prepare(written: Step): { step: Step; action: Action } {
+  #prepare(written: WorkflowStep): { step: WorkflowStep; action: Action } {
     const known = this.#program.actions.get(written);
     if (known && !takesInputs(written)) return { step: written, action: known };
     const step = fillStepInputs(written, this.#outputs);
@@ -126,7 +126,7 @@ export class Execution implements StepExecutor {
     return { step, action };
   }
 
-  #stepRun(step: Step, deadline?: number): StepRun {
+  #stepRun(step: WorkflowStep, deadline?: number): StepRun {
     const run = this.#run;
     const group = this.#program.order.get(step)?.group;
     // Rounded up to 100 ms, since messages show it.
@@ -148,7 +148,7 @@ export class Execution implements StepExecutor {
     };
   }
 
-  #setOutputs(step: Step, results?: DataMap): void {
+  #setOutputs(step: WorkflowStep, results?: DataMap): void {
     for (const { name, valueFrom, locate } of step.outputs) {
       const scope = { ...this.#scopeOf(step), ...results };
       this.#outputs.set(name, evaluateExpression(valueFrom, scope, locate(['valueFrom'])));
@@ -156,7 +156,7 @@ export class Execution implements StepExecutor {
   }
 
   /** A step that handles the failure may read those outputs that did not need this one to succeed. */
-  #setOutputsAfterFailure(step: Step): void {
+  #setOutputsAfterFailure(step: WorkflowStep): void {
     for (const output of step.outputs) {
       try {
         this.#setOutputs({ ...step, outputs: [output] });
@@ -166,7 +166,7 @@ export class Execution implements StepExecutor {
     }
   }
 
-  #scopeOf(step: Step): DataMap {
+  #scopeOf(step: WorkflowStep): DataMap {
     const { name, namespace, labels, annotations } = this.#program.context.oamApp.application;
     const { revision } = this.#run;
     const context = {
@@ -183,7 +183,7 @@ export class Execution implements StepExecutor {
     return { context, parameter: step.properties };
   }
 
-  #statusOf(step: Step): StepStatus {
+  #statusOf(step: WorkflowStep): StepStatus {
     const phase = this.#states.get(step.name)?.phase ?? 'pending';
     const problems = [step, ...step.subSteps].flatMap(({ name }) => this.#states.get(name)?.problems ?? []);
     const timeout = problems.some(({ code }) => code === 'up/timeout');

@@ -1,4 +1,4 @@
-import type { Step } from '../oam/application/model.js';
+import type { WorkflowStep } from '../oam/application/model.js';
 import type { Problem } from '../objects/errors.js';
 import { groupOf } from '../objects/object.js';
 import type { Resource } from '../objects/resource.js';
@@ -59,7 +59,7 @@ export function keyOfResource({ cluster, source: { object } }: Resource): string
   return JSON.stringify([cluster, groupOf(object.apiVersion), object.kind, namespace, name]);
 }
 
-function mayBeSkipped({ name, locate }: Step): Problem {
+function mayBeSkipped({ name, locate }: WorkflowStep): Problem {
   return {
     severity: 'warning',
     code: 'workflow/conditional',

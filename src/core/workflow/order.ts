@@ -1,5 +1,5 @@
 import { findCycle } from '../oam/application/dependencies.js';
-import type { Component, Input, Step, Workflow, WorkflowMode } from '../oam/application/model.js';
+import type { Component, Input, Workflow, WorkflowMode, WorkflowStep } from '../oam/application/model.js';
 import { allSteps } from '../oam/application/workflow.js';
 import { groupBy } from '../objects/collections.js';
 import type { Problem } from '../objects/errors.js';
@@ -7,23 +7,23 @@ import { didYouMean } from '../objects/suggest.js';
 
 /** Where one step stands among the others. */
 export interface Position {
-  readonly group?: Step;
+  readonly group?: WorkflowStep;
   /** In a list that runs step by step, the one before it. */
-  readonly previous?: Step;
+  readonly previous?: WorkflowStep;
   /** The steps that must succeed first: by `dependsOn` and `inputs`, its own and its components'. */
-  readonly needs: readonly Step[];
+  readonly needs: readonly WorkflowStep[];
 }
 
-export type Order = ReadonlyMap<Step, Position>;
+export type Order = ReadonlyMap<WorkflowStep, Position>;
 
 /** The components that a step applies. */
-type ComponentsOf = (step: Step) => readonly Component[];
+type ComponentsOf = (step: WorkflowStep) => readonly Component[];
 
 /** Says what each step waits for. The result can be run only if no error was added to `problems`. */
 export function orderSteps(workflow: Workflow, componentsOf: ComponentsOf, problems: Problem[]): Order {
   const needsOf = needsFinder(allSteps(workflow), componentsOf, problems);
-  const order = new Map<Step, Position>();
-  function place(steps: readonly Step[], mode: WorkflowMode, group?: Step): void {
+  const order = new Map<WorkflowStep, Position>();
+  function place(steps: readonly WorkflowStep[], mode: WorkflowMode, group?: WorkflowStep): void {
     for (const [index, step] of steps.entries()) {
       const previous = mode === 'StepByStep' ? steps[index - 1] : undefined;
       order.set(step, { group, previous, needs: needsOf(step) });
@@ -36,15 +36,15 @@ export function orderSteps(workflow: Workflow, componentsOf: ComponentsOf, probl
 }
 
 /** The steps that must have ended, in any way, before this one starts. */
-export function awaitedBy({ previous, needs }: Position): Step[] {
+export function awaitedBy({ previous, needs }: Position): WorkflowStep[] {
   return previous ? [previous, ...needs] : [...needs];
 }
 
 function needsFinder(
-  steps: readonly Step[],
+  steps: readonly WorkflowStep[],
   componentsOf: ComponentsOf,
   problems: Problem[],
-): (step: Step) => Step[] {
+): (step: WorkflowStep) => WorkflowStep[] {
   const named = new Map(steps.map((step) => [step.name, step]));
   const rank = new Map(steps.map((step, index) => [step, index]));
   const appliers = indexBy(steps, (step) => componentsOf(step).map(({ name }) => name));
@@ -53,14 +53,14 @@ function needsFinder(
   );
 
   /** Nothing if the step provides it itself. Of several others, those written before it are meant. */
-  function providers(step: Step, candidates: readonly Step[]): readonly Step[] {
+  function providers(step: WorkflowStep, candidates: readonly WorkflowStep[]): readonly WorkflowStep[] {
     if (candidates.includes(step)) return [];
     const earlier = candidates.filter((other) => (rank.get(other) ?? 0) < (rank.get(step) ?? 0));
     return earlier.length > 0 ? earlier : candidates;
   }
 
   return (step) => {
-    const needs: Step[] = [];
+    const needs: WorkflowStep[] = [];
     for (const [index, name] of step.dependsOn.entries()) {
       const found = named.get(name);
       if (found) needs.push(found);
@@ -80,7 +80,10 @@ function needsFinder(
   };
 }
 
-function indexBy(steps: readonly Step[], namesOf: (step: Step) => string[]): Map<string, Step[]> {
+function indexBy(
+  steps: readonly WorkflowStep[],
+  namesOf: (step: WorkflowStep) => string[],
+): Map<string, WorkflowStep[]> {
   const pairs = steps.flatMap((step) => namesOf(step).map((name) => ({ name, step })));
   const groups = groupBy(pairs, ({ name }) => name);
   return new Map(Array.from(groups, ([name, group]) => [name, group.map(({ step }) => step)]));
@@ -107,7 +110,7 @@ function deadlock(order: Order): Problem[] {
   ];
 }
 
-function unknownStep(step: Step, index: number, names: readonly string[]): Problem {
+function unknownStep(step: WorkflowStep, index: number, names: readonly string[]): Problem {
   const name = step.dependsOn[index] ?? '';
   return {
     severity: 'error',

@@ -1,5 +1,5 @@
 import { Field } from '../oam/application/field.js';
-import type { Application, Component, Step, Workflow } from '../oam/application/model.js';
+import type { Application, Component, Workflow, WorkflowStep } from '../oam/application/model.js';
 import { allSteps } from '../oam/application/workflow.js';
 import { checkExpression } from '../oam/expressions.js';
 import type { Problem } from '../objects/errors.js';
@@ -16,16 +16,16 @@ export interface Program {
   readonly context: WorkflowContext;
   readonly order: Order;
   /** In the order they were written. A step that `takesInputs` is read again during the run. */
-  readonly actions: ReadonlyMap<Step, Action>;
-  readonly timeoutsMs: ReadonlyMap<Step, number | undefined>;
+  readonly actions: ReadonlyMap<WorkflowStep, Action>;
+  readonly timeoutsMs: ReadonlyMap<WorkflowStep, number | undefined>;
 }
 
 /** It can be run only if no error was added to `problems`. */
 export function readProgram(context: WorkflowContext, problems: Problem[]): Program {
   const { application } = context.oamApp;
   const workflow = withComponentsTogether(application);
-  const actions = new Map<Step, Action>();
-  const timeoutsMs = new Map<Step, number | undefined>();
+  const actions = new Map<WorkflowStep, Action>();
+  const timeoutsMs = new Map<WorkflowStep, number | undefined>();
   const steps = allSteps(workflow);
   const stepNames = steps.map(({ name }) => name);
   for (const step of steps) {
@@ -43,17 +43,17 @@ export function readProgram(context: WorkflowContext, problems: Problem[]): Prog
   for (const { valueFrom, locate } of outputs) {
     problems.push(...checkExpression(valueFrom, () => locate(['valueFrom'])));
   }
-  const componentsOf = (step: Step): Component[] =>
+  const componentsOf = (step: WorkflowStep): Component[] =>
     actions.get(step)?.placements?.map(({ component }) => component) ?? [];
   return { context, order: orderSteps(workflow, componentsOf, problems), actions, timeoutsMs };
 }
 
 /** Whether inputs change the step's own properties. Those of `apply-component` go to its component. */
-export function takesInputs({ type, inputs }: Step): boolean {
+export function takesInputs({ type, inputs }: WorkflowStep): boolean {
   return type !== 'apply-component' && inputs.some(({ parameterKey }) => parameterKey);
 }
 
-export function isConditional(step: Step): boolean {
+export function isConditional(step: WorkflowStep): boolean {
   return Boolean(step.if) && step.if !== 'always';
 }
 
@@ -65,7 +65,7 @@ function withComponentsTogether({ workflow }: Application): Workflow {
 }
 
 /** What can be said of a step before its inputs have values. Mistakes that they may cure are not reported yet. */
-function readDraft(step: Step, context: WorkflowContext, problems: Problem[]): Action {
+function readDraft(step: WorkflowStep, context: WorkflowContext, problems: Problem[]): Action {
   const found: Problem[] = [];
   const { foreseen = [], guesses = [], ...action } = readAction(step, context, found);
   const filled = step.inputs.flatMap(({ parameterKey = '' }) => parseKubePath(parameterKey).slice(0, 1));
@@ -80,7 +80,7 @@ function readDraft(step: Step, context: WorkflowContext, problems: Problem[]): A
   return { ...action, guesses: [...guesses, ...drafted], isOpenEnded: true };
 }
 
-function waitsForInputs({ name, locate }: Step): Problem {
+function waitsForInputs({ name, locate }: WorkflowStep): Problem {
   return {
     severity: 'warning',
     code: 'oam/waits-for-inputs',

@@ -1,4 +1,4 @@
-import type { Step } from '../oam/application/model.js';
+import type { WorkflowStep } from '../oam/application/model.js';
 import { memoised } from '../objects/collections.js';
 import { allEnded } from '../objects/concurrency.js';
 import { KeelsonError, type Problem } from '../objects/errors.js';
@@ -14,12 +14,12 @@ export interface StepState {
 
 /** What the scheduler leaves to others: all that depends on a step's type, or on CUE. */
 export interface StepExecutor {
-  timeoutMsOf(step: Step): number | undefined;
+  timeoutMsOf(step: WorkflowStep): number | undefined;
   /** Is asked only of a step that has an `if`. */
-  meetsCondition(step: Step): boolean;
+  meetsCondition(step: WorkflowStep): boolean;
   /** Fails by throwing a `UserError`. A group is performed once its sub-steps have succeeded. */
-  perform(step: Step, deadline?: number): Promise<'succeeded' | 'suspended'>;
-  onChange(step: Step, state: StepState): void;
+  perform(step: WorkflowStep, deadline?: number): Promise<'succeeded' | 'suspended'>;
+  onChange(step: WorkflowStep, state: StepState): void;
 }
 
 /**
@@ -32,16 +32,17 @@ export async function runSteps(
   executor: StepExecutor,
   signal: AbortSignal,
 ): Promise<void> {
-  const positionOf = (step: Step): Position => order.get(step) as Position;
-  const phaseOf = (step: Step): StepState['phase'] | undefined => states.get(step.name)?.phase;
-  const hasEnded = (step: Step): boolean => ['succeeded', 'failed', 'skipped'].includes(phaseOf(step) ?? '');
+  const positionOf = (step: WorkflowStep): Position => order.get(step) as Position;
+  const phaseOf = (step: WorkflowStep): StepState['phase'] | undefined => states.get(step.name)?.phase;
+  const hasEnded = (step: WorkflowStep): boolean =>
+    ['succeeded', 'failed', 'skipped'].includes(phaseOf(step) ?? '');
 
-  function record(step: Step, state: StepState): void {
+  function record(step: WorkflowStep, state: StepState): void {
     states.set(step.name, state);
     executor.onChange(step, state);
   }
 
-  async function orFail<T>(step: Step, work: () => Promise<T>): Promise<T | undefined> {
+  async function orFail<T>(step: WorkflowStep, work: () => Promise<T>): Promise<T | undefined> {
     try {
       return await work();
     } catch (error) {
@@ -52,7 +53,7 @@ export async function runSteps(
     }
   }
 
-  function shouldRun(step: Step): boolean {
+  function shouldRun(step: WorkflowStep): boolean {
     if (step.if) return step.if === 'always' || executor.meetsCondition(step);
     for (let earlier = positionOf(step).previous; earlier; earlier = positionOf(earlier).previous) {
       if (phaseOf(earlier) === 'failed') return false;
@@ -61,7 +62,7 @@ export async function runSteps(
   }
 
   /** Waits for the step's turn. Undefined if it is not to run now. */
-  const admit: (step: Step) => Promise<{ deadline?: number } | undefined> = memoised(async (step) => {
+  const admit: (step: WorkflowStep) => Promise<{ deadline?: number } | undefined> = memoised(async (step) => {
     if (hasEnded(step)) return undefined;
     const position = positionOf(step);
     const outer = position.group ? await admit(position.group) : {};
@@ -75,7 +76,7 @@ export async function runSteps(
     return states.get(step.name) ?? orFail(step, async () => begin(step, outer.deadline));
   });
 
-  function begin(step: Step, outerDeadline?: number): { deadline?: number } | undefined {
+  function begin(step: WorkflowStep, outerDeadline?: number): { deadline?: number } | undefined {
     if (!shouldRun(step)) {
       record(step, { phase: 'skipped' });
       return undefined;
@@ -85,7 +86,7 @@ export async function runSteps(
     return { deadline: Math.min(Date.now() + timeoutMs, outerDeadline ?? Number.POSITIVE_INFINITY) };
   }
 
-  const settle: (step: Step) => Promise<void> = memoised(async (step) => {
+  const settle: (step: WorkflowStep) => Promise<void> = memoised(async (step) => {
     const admission = await admit(step);
     await allEnded(step.subSteps.map(settle));
     if (!admission) return;

@@ -3,7 +3,7 @@ import { type DataMap, describeType, getOwn, isMap } from '../../objects/data.js
 import { UserError } from '../../objects/errors.js';
 import { LIMITS } from '../../objects/limits.js';
 import { describePath, type FieldPath } from '../../objects/origin.js';
-import type { Component, Input, Step } from './model.js';
+import type { Component, Input, WorkflowStep } from './model.js';
 
 /** The values of outputs, by their names. */
 export type OutputValues = ReadonlyMap<string, unknown>;
@@ -34,7 +34,7 @@ export function fillComponentInputs(
 }
 
 /** The step with each input's value at its `parameterKey`. */
-export function fillStepInputs(step: Step, values: OutputValues): Step {
+export function fillStepInputs(step: WorkflowStep, values: OutputValues): WorkflowStep {
   let { properties } = step;
   for (const input of step.inputs.filter(({ parameterKey }) => parameterKey)) {
     properties = fill(properties, pathOf(input), valueFor(input, values), input);

@@ -54,13 +54,13 @@ export interface Policy extends Usage {
   readonly name: string;
 }
 
-export interface Step extends Usage, Links {
+export interface WorkflowStep extends Usage, Links {
   readonly name: string;
   /** `always`, or a CUE expression. */
   readonly if?: string;
   /** A Go duration, as written. */
   readonly timeout?: string;
-  readonly subSteps: readonly Step[];
+  readonly subSteps: readonly WorkflowStep[];
   /** How this group's sub-steps run, where it differs from the workflow's `subStepMode`. */
   readonly mode?: WorkflowMode;
 }
@@ -68,7 +68,7 @@ export interface Step extends Usage, Links {
 export type WorkflowMode = 'StepByStep' | 'DAG';
 
 export interface Workflow {
-  readonly steps: readonly Step[];
+  readonly steps: readonly WorkflowStep[];
   readonly mode: WorkflowMode;
   readonly subStepMode: WorkflowMode;
   /** The user wrote no steps, so these are the ones that KubeVela would make up. */

@@ -1,7 +1,7 @@
 import type { DataMap } from '../../objects/data.js';
 import { LINK_KEYS, readLinks, readUsage } from './entries.js';
 import type { Field } from './field.js';
-import type { Component, Locate, Policy, Step, Workflow } from './model.js';
+import type { Component, Locate, Policy, Workflow, WorkflowStep } from './model.js';
 
 const MODES = ['StepByStep', 'DAG'] as const;
 const STEP_KEYS = ['name', 'type', 'properties', 'if', 'timeout', 'meta', ...LINK_KEYS];
@@ -38,7 +38,7 @@ function referredTo(workflow: Field, findWorkflow: (name: string) => Field | und
   return found;
 }
 
-function readGroup(entry: Field, defaultName: string): Step {
+function readGroup(entry: Field, defaultName: string): WorkflowStep {
   const subSteps = entry.get('subSteps').maps([...STEP_KEYS, 'subSteps']);
   for (const nested of subSteps.map((subStep) => subStep.get('subSteps'))) {
     if (nested.isPresent) nested.reject('is a group inside a group', 'Move these steps one level up.');
@@ -50,7 +50,7 @@ function readGroup(entry: Field, defaultName: string): Step {
   };
 }
 
-function readStep(entry: Field, defaultName: string): Step {
+function readStep(entry: Field, defaultName: string): WorkflowStep {
   const condition = entry.get('if');
   return {
     name: entry.get('name').text() || defaultName,
@@ -67,7 +67,7 @@ export function impliedWorkflow(components: readonly Component[], policies: read
   return { steps: impliedSteps(components, policies), mode: 'DAG', subStepMode: 'DAG', isImplied: true };
 }
 
-function impliedSteps(components: readonly Component[], policies: readonly Policy[]): Step[] {
+function impliedSteps(components: readonly Component[], policies: readonly Policy[]): WorkflowStep[] {
   const topologies = policies.filter(({ type }) => type === 'topology');
   const overrides = policies.filter(({ type }) => type === 'override');
   const overrideNames = overrides.map(({ name }) => name);
@@ -80,13 +80,13 @@ function impliedSteps(components: readonly Component[], policies: readonly Polic
   return components.map(({ name, locate }) => step(name, 'apply-component', { component: name }, locate));
 }
 
-function step(name: string, type: string, properties: DataMap, cause: Locate): Step {
+function step(name: string, type: string, properties: DataMap, cause: Locate): WorkflowStep {
   const locate: Locate = () => cause();
   const links = { dependsOn: [], inputs: [], outputs: [] };
   return { name, type, properties, ...links, subSteps: [], locate, locateProperty: locate };
 }
 
 /** Every step in order, each group followed by its sub-steps. */
-export function allSteps(workflow: Workflow): Step[] {
+export function allSteps(workflow: Workflow): WorkflowStep[] {
   return workflow.steps.flatMap((group) => [group, ...group.subSteps]);
 }

@@ -1,6 +1,6 @@
 import type { DataMap } from '../../objects/data.js';
 import type { KubeObject, ObjectMetadata } from '../../objects/object.js';
-import { type Application, type Component, OAM_GROUP, type Step, type Usage } from './model.js';
+import { type Application, type Component, OAM_GROUP, type Usage, type WorkflowStep } from './model.js';
 
 /** The Application as a KubeVela controller takes it. */
 export function toV1beta1(application: Application): KubeObject {
@@ -26,7 +26,7 @@ export function componentSpec(component: Component): DataMap {
   return { name, ...usageSpec(component), ...optional };
 }
 
-function stepSpec(step: Step): DataMap {
+function stepSpec(step: WorkflowStep): DataMap {
   const { name, timeout, mode, subSteps } = step;
   const optional = { if: step.if, timeout, ...linksSpec(step), mode, subSteps: subSteps.map(stepSpec) };
   return { name, ...usageSpec(step), ...withoutEmpty(optional) };
@@ -36,7 +36,7 @@ function usageSpec({ type, properties }: Usage): DataMap {
   return { type, ...withoutEmpty({ properties }) };
 }
 
-function linksSpec({ dependsOn, inputs, outputs }: Component | Step): DataMap {
+function linksSpec({ dependsOn, inputs, outputs }: Component | WorkflowStep): DataMap {
   return {
     dependsOn,
     inputs: inputs.map(({ from, parameterKey }) => withoutEmpty({ from, parameterKey })),

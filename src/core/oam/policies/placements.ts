@@ -8,7 +8,7 @@ import {
   LOCAL_CLUSTER,
   type Placement,
   type Policy,
-  type Step,
+  type WorkflowStep,
 } from '../application/model.js';
 import { applyOverride, selectComponents } from './override.js';
 
@@ -23,7 +23,7 @@ type Replica = Pick<Placement, 'component' | 'replicaKey'>;
 
 /** What a `deploy` or `apply-component` step applies, and where. Any other step applies no component. */
 export function placementsOf(
-  step: Step,
+  step: WorkflowStep,
   application: Application,
   selectClusters: SelectClusters,
   problems: Problem[],

@@ -1,12 +1,12 @@
 import type { Problem } from '../../objects/errors.js';
-import type { Application, Component, Input, Placement, Step } from '../application/model.js';
+import type { Application, Component, Input, Placement, WorkflowStep } from '../application/model.js';
 import { allSteps } from '../application/workflow.js';
 import { describeLabels, placementsOf, type SelectClusters } from '../policies/placements.js';
 
 /** A component at a place, and the last step that applies it there. */
 export interface Scheduled {
   readonly placement: Placement;
-  readonly step: Step;
+  readonly step: WorkflowStep;
 }
 
 /** With no cluster to ask, a label selector stands for the clusters that it would match. */

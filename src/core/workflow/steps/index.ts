@@ -1,5 +1,5 @@
 import { propertiesField } from '../../oam/application/field.js';
-import type { Step } from '../../oam/application/model.js';
+import type { WorkflowStep } from '../../oam/application/model.js';
 import type { Problem } from '../../objects/errors.js';
 import { didYouMean } from '../../objects/suggest.js';
 import type { Action, StepType, WorkflowContext } from '../action.js';
@@ -24,7 +24,7 @@ const STEP_TYPES = new Map<string, StepType>([
 ]);
 
 /** The action is sound only if no error was added to `problems`. */
-export function readAction(step: Step, context: WorkflowContext, problems: Problem[]): Action {
+export function readAction(step: WorkflowStep, context: WorkflowContext, problems: Problem[]): Action {
   const read = STEP_TYPES.get(step.type);
   if (read) return read(propertiesField(step, problems), { ...context, step, problems });
   const types = [...STEP_TYPES.keys()];
