@@ -1,4 +1,4 @@
-# Argo, Flux, KEDA, Knative, Flagger and OpenShift's DeploymentConfig.
+# Argo, Flux, KEDA, Knative and Flagger.
 version: 1
 
 kinds:
@@ -161,13 +161,6 @@ kinds:
         labels: { app: *copy, name: *copy, app.kubernetes.io/name: *copy }
     references:
       - { type: USES_TEMPLATE, at: spec.targetRef, kind: .kind, apiVersion: .apiVersion }
-
-  - kind: DeploymentConfig.apps.openshift.io
-    shortNames: dc
-    pods:
-      template: spec.template
-      addedLabels: { deploymentconfig: .metadata.name }
-      generatedLabels: { deployment: "{.metadata.name}-#" }
 
 builtIn:
   - { kind: AppProject.argoproj.io, name: default }

@@ -58,12 +58,20 @@ interface Name {
 function splitName(text: string, format: TargetRule['nameFormat']): Name | undefined {
   if (format === undefined) return { name: text };
   if (format === 'host') return serviceOfHost(text);
+  if (format === 'image-stream') return { name: text.replace(/[:@].*/, '') };
+  if (format === 'service-account-user') return accountOfUser(text);
   const [first = '', second] = text.split('/');
   if (second !== undefined) return { namespace: first === '.' ? undefined : first, name: second };
   if (format === 'namespace/name') return { name: text };
   // Istio still reads its older form, `name.namespace`, with or without a domain.
   const [name = '', namespace] = text.split('.');
   return { name, namespace };
+}
+
+/** The ServiceAccount that a user name stands for. Any other user is no object in the cluster. */
+function accountOfUser(user: string): Name | undefined {
+  const [, namespace, name] = /^system:serviceaccount:([^:]+):([^:]+)$/.exec(user) ?? [];
+  return name === undefined ? undefined : { name, namespace };
 }
 
 /** The Service that a host name means. Any name but a short or a full one lies outside the cluster. */

@@ -6,7 +6,13 @@ import type { Condition, Value } from './value.js';
 
 export const USES = ['env', 'mount', 'subPath', 'pull'] as const;
 export const SEVERITIES = ['error', 'warning', 'ignore'] as const;
-export const NAME_FORMATS = ['host', 'namespace/name', 'istio-gateway'] as const;
+export const NAME_FORMATS = [
+  'host',
+  'namespace/name',
+  'istio-gateway',
+  'image-stream',
+  'service-account-user',
+] as const;
 export const MATCHER_NAMES = [
   'own-template',
   'network-peer',
