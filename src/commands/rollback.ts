@@ -38,7 +38,9 @@ and applied as by up, and become a new revision.`;
 
   async run(): Promise<UpResult> {
     const { args, flags } = await this.parse(Rollback);
-    const result = await runWithTerminal(await openApp(flags), flags, ({ session, options }) => {
+    // A registry that is down must not stand in the way of a rollback.
+    const opened = { ...(await openApp(flags)), optionalPacks: true };
+    const result = await runWithTerminal(opened, flags, ({ session, options }) => {
       return rollback(session, args.revision, options);
     });
     this.print(() => formatUp(result));

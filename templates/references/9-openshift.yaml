@@ -43,7 +43,12 @@ kinds:
     shortNames: scc
     supplied: true
     references:
-      - { type: SCC_BINDS, at: "users[]", kind: ServiceAccount, name: ., nameFormat: service-account-user, ifAbsent: ignore }
+      - type: SCC_BINDS
+        at: users[]
+        kind: ServiceAccount
+        name: .
+        nameFormat: service-account-user
+        ifAbsent: ignore
 
 builtIn:
   - { kind: ImageStream.image.openshift.io, namespace: openshift, name: "*" }

@@ -19,6 +19,8 @@ export interface OpenedApp {
   app: App;
   clusters: Clusters;
   project: Project;
+  /** A rule pack that cannot be loaded gives a warning in the plan, and does not stop the command. */
+  optionalPacks?: boolean;
 }
 
 /** For commands that ship the sources. */
@@ -71,14 +73,21 @@ export function readingSession({ app, clusters }: OpenedApp): Session {
   return { app, clusters, signal: new AbortController().signal, report: () => {} };
 }
 
-export async function planOptions(flags: PlanFlags, { project }: OpenedApp): Promise<PlanOptions> {
+export async function planOptions(
+  flags: PlanFlags,
+  { project, optionalPacks }: OpenedApp,
+): Promise<PlanOptions> {
   const { force, adopt, replace } = flags;
   const rules = [...project.rules, ...(flags.rules ?? [])];
-  const { table, packs } = await loadRules(rules, { cwd: process.cwd(), trust: trustOf(flags) });
+  const { table, packs, skippedPacks } = await loadRules(rules, {
+    cwd: process.cwd(),
+    trust: trustOf(flags),
+    optionalPacks,
+  });
   printProblems(packs.flatMap(({ warnings }) => warnings));
   const external = parseExternal([...project.external, ...(flags.external ?? [])], table);
   return {
-    references: { table, external, packs },
+    references: { table, external, packs, skippedPacks },
     consent: {
       force,
       adopt,

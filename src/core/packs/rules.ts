@@ -3,7 +3,7 @@ import type { Graph } from '../graph/store/graph.js';
 import { loadTable } from '../graph/table/load.js';
 import type { ReferenceTable } from '../graph/table/table.js';
 import { append } from '../objects/data.js';
-import { collectProblems, type Problem, throwIfErrors } from '../objects/errors.js';
+import { collectProblems, KeelsonError, type Problem, throwIfErrors, UserError } from '../objects/errors.js';
 import { isRemote } from './layout.js';
 import type { PackEdges } from './pack-edges.js';
 import { splitSources } from './sources.js';
@@ -21,8 +21,8 @@ interface RulesOptions {
 interface Rules {
   table: ReferenceTable;
   packs: Pack[];
-  /** Those of the packs, and one for each optional pack that was left out. */
-  warnings: Problem[];
+  /** A warning for each optional pack that could not be loaded. */
+  skippedPacks: Problem[];
   /** Absolute paths of the files and folders that they were read from. */
   paths: string[];
 }
@@ -34,31 +34,30 @@ export async function loadRules(sources: readonly string[], options: RulesOption
   const problems: Problem[] = [];
   const table = await collectProblems(problems, () => loadTable(yaml, cwd));
   const packs: Pack[] = [];
-  const warnings: Problem[] = [];
+  const skippedPacks: Problem[] = [];
   for (const source of packSources) {
     const { loadPack } = await import('./load.js');
     const pulled = loaded.find((pack) => isRemote(source) && pack.source === source);
-    const faults: Problem[] = [];
-    const pack = pulled ?? (await collectProblems(faults, () => loadPack(source, cwd, trust)));
-    if (pack) {
-      packs.push(pack);
-      append(warnings, pack.warnings);
-    } else if (optionalPacks) warnings.push(leftOut(source, faults));
-    else append(problems, faults);
+    try {
+      packs.push(pulled ?? (await loadPack(source, cwd, trust)));
+    } catch (error) {
+      if (optionalPacks && error instanceof KeelsonError) skippedPacks.push(skippedWarning(source, error));
+      else if (error instanceof UserError) append(problems, error.problems);
+      else throw error;
+    }
   }
   throwIfErrors(problems);
   const paths = [...yaml.map((path) => resolve(cwd, path)), ...packs.flatMap((pack) => pack.paths)];
-  return { table: table as ReferenceTable, packs, warnings, paths };
+  return { table: table as ReferenceTable, packs, skippedPacks, paths };
 }
 
-function leftOut(source: string, faults: readonly Problem[]): Problem {
-  const cause = faults.find(({ severity }) => severity === 'error');
+function skippedWarning(source: string, { message, at, next }: KeelsonError): Problem {
   return {
     severity: 'warning',
     code: 'pack/not-loaded',
-    message: `The references that the pack ${source} finds were not checked. ${cause?.message}`,
-    at: cause?.at,
-    next: cause?.next,
+    message: `The pack ${source} could not be loaded, so its rules were not checked. ${message}`,
+    at,
+    next,
   };
 }
 

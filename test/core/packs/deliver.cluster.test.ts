@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { keelson } from '../../support/cli.js';
 import { eventually, noCluster, TestCluster } from '../../support/cluster.js';
 import { crd } from '../../support/crd.js';
@@ -60,6 +63,22 @@ describe.skipIf(noCluster() || missing('opa'))('a pack in a plan', () => {
       { severity: 'warning', code: 'pack/rule-failed' },
       { severity: 'warning', holder: `${namespace}/Gizmo/b`, target: `${namespace}/Gizmo/nobody` },
     ]);
+  });
+
+  test('rolls back without a pack that cannot be pulled, and says so', async () => {
+    const { run } = await project();
+    await run(['up', '--yes'], [configMap('first')]);
+    await run(['up', '--yes'], [configMap('second')]);
+    const registry = createServer((_, response) => response.writeHead(404).end()).listen(0, '127.0.0.1');
+    onTestFinished(() => void registry.close());
+    await once(registry, 'listening');
+    const pack = `oci://127.0.0.1:${(registry.address() as AddressInfo).port}/rules:1`;
+    const flags = ['--yes', '--json', '--rules', pack, '--allow-unsigned-rules'];
+
+    expect((await run(['up', ...flags], [configMap('third')])).json.error.code).toMatch(/^pack/);
+    const { code, stdout } = await run(['rollback', ...flags]);
+    expect(code, stdout).toBe(0);
+    expect(stdout).toContain(`The pack ${pack} could not be loaded, so its rules were not checked.`);
   });
 
   test("warns before up or down deletes what another's object uses", async () => {

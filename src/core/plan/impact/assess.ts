@@ -38,7 +38,7 @@ export async function assessImpact(
     ...proposal.operations.filter(isWritten).map(({ desired }) => desired.address),
     ...proposal.removals.filter(isDeleted).map(({ entry }) => entry.address),
   ];
-  const problems: Problem[] = [];
+  const problems = [...(references.skippedPacks ?? [])];
   for (const cluster of new Set(touched.map((address) => address.cluster))) {
     append(problems, await assessCluster(session, cluster, partIn(cluster, proposal), references));
   }

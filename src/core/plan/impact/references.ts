@@ -1,5 +1,6 @@
 import type { GraphOptions } from '../../graph/store/graph.js';
 import type { Address } from '../../ledger/address.js';
+import type { Problem } from '../../objects/errors.js';
 import { type KubeObject, originOf, type SourcedObject } from '../../objects/object.js';
 import { Scopes } from '../../objects/scope.js';
 import type { Pack } from '../../packs/types.js';
@@ -8,6 +9,8 @@ import type { DesiredResource } from '../desired.js';
 /** The user's additions to what the graph knows: rules, and objects that something else creates. */
 export interface References extends Pick<GraphOptions, 'table' | 'external'> {
   packs?: readonly Pack[];
+  /** A warning for each pack that could not be loaded, so that the plan says what was not checked. */
+  skippedPacks?: readonly Problem[];
 }
 
 /** A state of a resource, for the graph, that still points at where the resource was written. */
