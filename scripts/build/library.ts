@@ -12,6 +12,7 @@ async function bundle(): Promise<void> {
     entryPoints: {
       index: `${LIBRARY}/index.ts`,
       preload: 'src/cli/app-process/preload.ts',
+      download: 'src/cli/app-process/download.ts',
       validate: 'src/cli/app-process/validate.ts',
       'import-hooks': 'src/cli/app-process/import-hooks.ts',
     },
@@ -22,6 +23,7 @@ async function bundle(): Promise<void> {
     platform: 'node',
     target: 'node20',
     keepNames: true,
+    define: { 'import.meta.dirname': '__dirname' },
     external: ['constructs', 'esbuild', 'tsx'],
     logLevel: 'warning',
   });

@@ -1,5 +1,6 @@
 import { readPage } from '../core/inspect/page.js';
 import { pageDataOf } from '../core/inspect/page-data.js';
+import { stringifyJson } from '../core/objects/json.js';
 import { describeOrigin } from '../core/objects/origin.js';
 import type { Served } from './served.js';
 
@@ -18,7 +19,7 @@ export function pageDataHandler(served: Served): () => Promise<Response> {
   const body = served.untilChanged(async () => {
     const { graph, clusters, findings } = served;
     const data = pageDataOf(graph, { findings: await findings(), clusters, notices: noticesOf(served) });
-    return Buffer.from(JSON.stringify(data));
+    return Buffer.from(stringifyJson(data));
   });
   return async () => new Response(await body(), { headers: { 'Content-Type': 'application/json' } });
 }

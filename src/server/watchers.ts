@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { GraphNode } from '../core/graph/types.js';
+import { stringifyJson } from '../core/objects/json.js';
 import { HttpError } from './errors.js';
 import { API_VERSIONS } from './routes/route.js';
 import type { Served } from './served.js';
@@ -77,7 +78,7 @@ export class Watchers {
 
   #frame({ cluster, namespace, kind, name }: Partial<GraphNode> = {}): string {
     const { revision } = this.#served.graph;
-    return JSON.stringify({
+    return stringifyJson({
       type: 'GRAPH_UPDATE',
       level: 'cluster',
       cluster,

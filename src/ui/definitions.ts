@@ -1,5 +1,6 @@
 import type { DefinitionDetails, DefinitionSummary } from '../core/oam/definitions/describe.js';
 import type { Parameter } from '../core/oam/properties/parameters.js';
+import { stringifyJson } from '../core/objects/json.js';
 import { describeOrigin } from '../core/objects/origin.js';
 import { formatTable } from './table.js';
 import { printable } from './text.js';
@@ -38,7 +39,7 @@ function rowOf({ name, type, required, default: fallback, description, when }: P
   return [
     theme.name(printable(name)),
     isLong ? '…' : printable(type),
-    required ? theme.warning('required') : printable(JSON.stringify(fallback) ?? ''),
+    required ? theme.warning('required') : printable(stringifyJson(fallback) ?? ''),
     printable(notes.join(' ')),
   ];
 }

@@ -62,7 +62,7 @@ const SAME_MEANING = {
 
 const REFUSED = {
   'indented with a tab': (text: string) => text.replace(/^ {2}/m, '\t'),
-  'appears twice': (text: string) => `${text}${text.split('\n')[0]}\n`,
+  'appears twice': (text: string) => `${text}kind: A\nkind: B\n`,
   'not UTF-8': (text: string) => Buffer.concat([Buffer.from('# caf\xe9\n', 'latin1'), Buffer.from(text)]),
 };
 

@@ -50,7 +50,7 @@ async function runPlugin(plugin: ValidationPlugin, { manifests }: ValidationJob)
     report,
     logger: console,
     parseManifest: (path: string) =>
-      readDocuments(readFileSync(path, 'utf8'), path).map(({ value }) => value),
+      readDocuments(readFileSync(path, 'utf8'), path, 'kubectl', []).map(({ value }) => value),
   });
   return report;
 }

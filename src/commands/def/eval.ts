@@ -4,6 +4,7 @@ import { exportFile } from '../../core/cue/export-file.js';
 import { parseFieldPath } from '../../core/cue/field-path.js';
 import { sharedPackage } from '../../core/oam/definitions/shared-packages.js';
 import { collectProblems, type Problem, UserError } from '../../core/objects/errors.js';
+import { stringifyJson } from '../../core/objects/json.js';
 import { readTextFile, readTextStream } from '../../core/objects/text.js';
 
 type FileResult = { file: string; value: unknown } | { file: string; error: Problem; problems: Problem[] };
@@ -53,7 +54,7 @@ export default class DefEval extends KeelsonCommand {
         this.report(problems);
         this.markFailed();
       } else {
-        this.print(() => JSON.stringify(value, null, 2));
+        this.print(() => stringifyJson(value, null, 2));
       }
       results.push(error ? { file, error, problems } : { file, value });
     }

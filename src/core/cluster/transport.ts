@@ -2,7 +2,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
-import { writeJson } from '../objects/json.js';
+import { parseJson, writeJson } from '../objects/json.js';
 import { backoffMs, pause } from './backoff.js';
 import type { Authentication, Credentials } from './credentials.js';
 import { ClusterError, type Endpoint, hasReason, refusal, unreachable } from './errors.js';
@@ -42,7 +42,7 @@ export class Transport {
 
   json<T>(request: ApiRequest): Promise<T> {
     return this.#retrying(request, async (attempt) => {
-      return JSON.parse(await textOf(await this.#open(request, attempt, 'gzip')));
+      return parseJson(await textOf(await this.#open(request, attempt, 'gzip'))) as T;
     });
   }
 
@@ -56,7 +56,7 @@ export class Transport {
         const lines: string[] = chunk.split('\n');
         lines[0] = unfinished + lines[0];
         unfinished = lines.pop() ?? '';
-        for (const line of lines) yield JSON.parse(line);
+        for (const line of lines) yield parseJson(line) as T;
       }
     } catch (error) {
       throw this.#explain(error, request);

@@ -1,6 +1,7 @@
 import type { Edge, GraphNode } from '../graph/types.js';
 import { stringAt } from '../objects/data.js';
 import { sha256 } from '../objects/digest.js';
+import { stringifyJson } from '../objects/json.js';
 import { isSecret } from '../objects/secrets.js';
 import type { EdgeRow, ResourceRow } from './types.js';
 
@@ -34,7 +35,7 @@ export function rowOf(node: GraphNode): ResourceRow {
     kind: storable(node.kind),
     name: storable(node.name),
     uid: uid && storable(uid),
-    digest: sha256(JSON.stringify([object, version]), 'base64url'),
+    digest: sha256(stringifyJson([object, version]), 'base64url'),
     object,
   };
   rows.set(node, row);

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { Level } from '../graph/views/view.js';
-import { unicodeEscape } from '../objects/json.js';
+import { stringifyJson, unicodeEscape } from '../objects/json.js';
 import { packagePath } from '../objects/package.js';
 import type { PageData } from './page-data.js';
 
@@ -20,6 +20,6 @@ export function readPage(): Promise<string> {
 /** The web page as one file that needs no server. */
 export async function toHtml(saved: SavedPage): Promise<string> {
   // With no `<`, no text can end the element. In ASCII, it passes through any terminal or encoding whole.
-  const json = JSON.stringify(saved).replace(/[<\u007f-\uffff]/g, unicodeEscape);
+  const json = stringifyJson(saved).replace(/[<\u007f-\uffff]/g, unicodeEscape);
   return (await readPage()).replace(DATA_SLOT, () => DATA_SLOT + json);
 }

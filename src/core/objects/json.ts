@@ -67,9 +67,10 @@ export function readJson(text: string): unknown {
   }
 }
 
-/** The number of keys, or NaN for what YAML reads differently: data nested to its limit, or a number too large to hold. */
+/** The number of keys, or NaN for what YAML reads differently: data nested to its limit, or a number that was rounded. */
 function keysIn(value: unknown, depth: number): number {
-  if (depth >= LIMITS.nesting || value === Infinity || value === -Infinity) return Number.NaN;
+  if (depth >= LIMITS.nesting || (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER))
+    return Number.NaN;
   if (typeof value !== 'object' || value === null) return 0;
   const items = Object.values(value);
   let keys = Array.isArray(value) ? 0 : items.length;

@@ -10,9 +10,9 @@ interface Fault {
   next: string;
 }
 
-/** The objects of a manifest file's text. */
-export function readManifests(text: string, file: string): SourcedObject[] {
-  return objectsIn(readDocuments(text, file));
+/** The objects of a manifest file's text. `warnings` takes one for each repeated key. */
+export function readManifests(text: string, file: string, warnings?: Problem[]): SourcedObject[] {
+  return objectsIn(readDocuments(text, file, 'kubectl', warnings));
 }
 
 /** The objects that documents hold, with lists unpacked. Throws for all that are no objects, at once. */

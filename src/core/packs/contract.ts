@@ -1,5 +1,6 @@
 import type { Address, ExtraEdge, GraphNode, GroupKind } from '../graph/types.js';
 import { describeType, isMap } from '../objects/data.js';
+import { stringifyJson } from '../objects/json.js';
 import type { Outcome, Rule } from './types.js';
 
 /* What a rule is given, and what it must give back: KubeAtlas's `rego_api: v1`. */
@@ -11,7 +12,7 @@ export function matches({ match }: Rule, { group, kind }: GroupKind): boolean {
 
 /** Rules count on a name and a namespace, which a file may leave out. A cluster-scoped object has ''. */
 export function inputFor({ object, name, namespace }: GraphNode): string {
-  return JSON.stringify({
+  return stringifyJson({
     ...object,
     metadata: { ...object.metadata, name, namespace },
   });
@@ -62,6 +63,6 @@ function endIn(end: unknown, side: string): Address {
 /** The patterns keep out the characters that part an id. */
 function textIn(value: unknown, field: string, pattern: RegExp = /./s): string {
   if (typeof value === 'string' && pattern.test(value)) return value;
-  const found = typeof value === 'string' ? JSON.stringify(value) : describeType(value);
+  const found = typeof value === 'string' ? stringifyJson(value) : describeType(value);
   throw new BadEdge(`it gave an edge whose "${field}" is ${value === undefined ? 'missing' : found}`);
 }

@@ -2,7 +2,6 @@ import { append } from '../objects/data.js';
 import { collectProblems, type Problem, throwIfErrors, UserError } from '../objects/errors.js';
 import { readTextFile, readTextStream } from '../objects/text.js';
 import { readDocuments } from '../objects/yaml/read.js';
-import { roundedIntegers } from '../objects/yaml/rounded.js';
 import { partsOfDevfiles } from './devfile-parts.js';
 import { type FoundFile, inspectTarget, type PassedOver, STDIN, scanFolder } from './files.js';
 import { passedOverWarnings } from './passed-over.js';
@@ -60,8 +59,13 @@ export async function gather(targets: readonly string[], options: SourceOptions)
   for (const name of new Set(targets)) await collectProblems(problems, () => addTarget(name));
   throwIfErrors(problems);
   const unread = passedOver.filter(({ path, reason }) => reason === 'foreign' || !named.has(path));
-  const rounded = files.flatMap(({ documents }) => documents.flatMap(roundedIntegers));
-  return { files, constructApps, inputs: [...named], warnings: [...passedOverWarnings(unread), ...rounded] };
+  const repeatedKeys = files.flatMap(({ warnings = [] }) => warnings);
+  return {
+    files,
+    constructApps,
+    inputs: [...named],
+    warnings: [...passedOverWarnings(unread), ...repeatedKeys],
+  };
 }
 
 /** What a devfile draws in is part of it, and may not even parse until its variables are substituted. */
@@ -104,5 +108,6 @@ async function readStdin({ stdin }: SourceOptions): Promise<SourceFile> {
 }
 
 function parse(text: string, name: string, path?: string): SourceFile {
-  return { name, path, text, documents: readDocuments(text, name) };
+  const warnings: Problem[] = [];
+  return { name, path, text, documents: readDocuments(text, name, 'kubectl', warnings), warnings };
 }

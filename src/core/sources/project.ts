@@ -1,6 +1,7 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { type DataMap, describeType, isMap, textOf } from '../objects/data.js';
 import { type Problem, throwIfErrors, UserError } from '../objects/errors.js';
+import { stringifyJson } from '../objects/json.js';
 import type { FieldPath } from '../objects/origin.js';
 import { didYouMean } from '../objects/suggest.js';
 import { readTextFile } from '../objects/text.js';
@@ -56,7 +57,7 @@ function checked(document: YamlDocument): DataMap {
   }
   if (textOf(settings.version ?? FORMAT_VERSION) !== String(FORMAT_VERSION)) {
     throw new UserError(
-      `This file has version ${JSON.stringify(settings.version)}, which Keelson cannot read.`,
+      `This file has version ${stringifyJson(settings.version)}, which Keelson cannot read.`,
       {
         code: 'project/version',
         at: document.locate(['version']),

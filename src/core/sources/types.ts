@@ -40,6 +40,8 @@ export interface SourceFile {
   readonly path?: string;
   readonly text: string;
   readonly documents: readonly YamlDocument[];
+  /** One for each repeated key. */
+  readonly warnings?: readonly Problem[];
 }
 
 /** An app that names itself in its Appfile, Application or devfile. */

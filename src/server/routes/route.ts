@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { stringifyJson } from '../../core/objects/json.js';
 import { HttpError } from '../errors.js';
 import type { Served } from '../served.js';
 
@@ -58,7 +59,7 @@ export function route<Query extends z.ZodRawShape, Body extends z.ZodType = z.Zo
     query,
     async answer(request) {
       const result = await handle(request, parseQuery(query, request.parameters));
-      return result instanceof Reply ? result : new Reply('application/json', JSON.stringify(result));
+      return result instanceof Reply ? result : new Reply('application/json', stringifyJson(result));
     },
   };
 }

@@ -2,6 +2,7 @@ import { diffLines } from 'diff';
 import type { FieldChange } from '../../core/diff/fields.js';
 import { type App, describeApp } from '../../core/ledger/app.js';
 import { groupBy } from '../../core/objects/collections.js';
+import { stringifyJson } from '../../core/objects/json.js';
 import { describeOrigin } from '../../core/objects/origin.js';
 import type { Change, Placed, PlanSummary } from '../../core/plan/summary.js';
 import { printable } from '../text.js';
@@ -76,6 +77,6 @@ function textLines(before: string, after: string, theme: Theme): string[] {
 }
 
 function formatValue(value: unknown): string {
-  const text = printable(JSON.stringify(value));
+  const text = printable(stringifyJson(value));
   return text.length > VALUE_LENGTH ? `${text.slice(0, VALUE_LENGTH)}…` : text;
 }

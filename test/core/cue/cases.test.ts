@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { PACKAGES } from '../../../src/core/cue/library/packages.js';
+import { parseJson } from '../../../src/core/objects/json.js';
 import { ROOT } from '../../support/cli.js';
 import { FAILS, ours } from './support.js';
 
@@ -11,7 +12,7 @@ const FOLDER = join(import.meta.dirname, 'cases');
 describe.each(readdirSync(FOLDER))('%s', (file) => {
   const cases = readFileSync(join(FOLDER, file), 'utf8').trim().split('\n\n');
   it.each(cases.map((text) => text.split('\n=> ')))('%s', (program, expected) => {
-    expect(ours(program)).toEqual(expected === FAILS ? FAILS : JSON.parse(expected));
+    expect(ours(program)).toEqual(expected === FAILS ? FAILS : parseJson(expected));
   });
 });
 

@@ -120,7 +120,7 @@ describe('a fault', () => {
   });
 
   it('is raised for an int that JSON would change', () => {
-    expect(faultsOf('a: 9007199254740993')).toMatchObject([
+    expect(faultsOf('a: 19007199254740993001')).toMatchObject([
       { message: expect.stringContaining('too large') },
     ]);
   });

@@ -2,9 +2,9 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openDevfile } from '../../../src/core/devfile/flatten/documents.js';
-import { download } from '../../../src/core/devfile/flatten/download.js';
 import { explain } from '../../../src/core/devfile/flatten/explain.js';
 import { flatten } from '../../../src/core/devfile/flatten/flatten.js';
+import { download } from '../../../src/core/objects/download.js';
 import { writeYaml } from '../../../src/core/objects/yaml/write.js';
 import { tempFolder } from '../../support/files.js';
 import {
@@ -320,7 +320,10 @@ describe('over HTTP', () => {
       '/large': '#'.repeat(9 * 1024 * 1024),
       ...Object.fromEntries(links),
     });
-    await expect(download(`${url}/slow`, 0.2)).rejects.toThrow('no full answer came within 0.2 s');
+    const codes = { badUrl: 'test/bad-url', unreachable: 'test/unreachable' };
+    await expect(download(`${url}/slow`, { codes, seconds: 0.2 })).rejects.toThrow(
+      'no full answer came within 0.2 s',
+    );
     expect((await errorsOfChild({ uri: `${url}/large` }))[0]).toContain('limit of 8 MiB');
     expect((await errorsOfChild({ uri: `${url}/0` }))[0]).toContain('limit of 100 parents and plugins');
   });

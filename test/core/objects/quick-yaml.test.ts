@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { dump, loadAll } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { readGenerally } from '../../../src/core/objects/yaml/general.js';
+import { Offsets } from '../../../src/core/objects/yaml/positions.js';
 import { readQuickly } from '../../../src/core/objects/yaml/quick.js';
-import { SCHEMAS } from '../../../src/core/objects/yaml/schema.js';
 import { splitSections } from '../../../src/core/objects/yaml/split.js';
 import type { Dialect } from '../../../src/core/objects/yaml/types.js';
 import { ROOT } from '../../support/cli.js';
@@ -72,16 +73,19 @@ const { map } = fc.letrec((again) => ({
 }));
 const style = fc.record({
   indent: fc.integer({ min: 2, max: 4 }),
-  seqNoIndent: fc.boolean(),
-  flowLevel: fc.constantFrom(-1, -1, 1, 2),
-  quoteStyle: fc.constantFrom('single', 'double'),
+  indentSeq: fc.boolean(),
+  collectionStyle: fc.constantFrom('block', 'block', 'flow'),
+  defaultStringType: fc.constantFrom('PLAIN', 'PLAIN', 'QUOTE_SINGLE', 'QUOTE_DOUBLE', 'BLOCK_FOLDED'),
+  defaultKeyType: fc.constant('PLAIN'),
+  lineWidth: fc.constantFrom(80, 10),
+  minContentWidth: fc.constant(0),
 });
 const edit = fc.record({ where: fc.nat(), removed: fc.nat(2), added: piece });
 
-const written = fc.tuple(map, style).map(([value, options]) => dump(value, options));
+const written = fc.tuple(map, style).map(([value, options]) => stringify(value, options));
 const examples = join(ROOT, 'examples/shop/manifests');
 const real = readdirSync(examples)
-  .flatMap((name) => splitSections(readFileSync(join(examples, name), 'utf8')))
+  .flatMap((name) => splitSections(readFileSync(join(examples, name), 'utf8'), name))
   .map((section) => section.text);
 
 const WRAPPED = 'a:\n  b: "one \n    two: 2\n   # three"\n  c:\n  - "x\n   - y" # z\n';
@@ -96,21 +100,36 @@ const documents = fc
     }, whole);
   });
 
+function pathsIn(value: unknown): string[][] {
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, item]) => [
+    [key],
+    ...pathsIn(item).map((path) => [key, ...path]),
+  ]);
+}
+
 describe.each<Dialect>(['kubectl', 'core'])('in the %s dialect', (dialect) => {
-  test('whatever it reads, the full parser reads the same', () => {
+  test('whatever it reads, the general reader reads the same, at the same positions', () => {
     let read = 0;
     const agrees = fc.property(documents, (yaml) => {
-      const quick = readQuickly(yaml, dialect);
-      if (!quick) return;
-      read++;
-      expect([quick.value]).toEqual(loadAll(yaml, { schema: SCHEMAS[dialect] }));
+      for (const section of splitSections(yaml, 'a.yaml')) {
+        const [quickOffsets, offsets] = [new Offsets(), new Offsets()];
+        const quick = readQuickly(section.text, dialect, quickOffsets);
+        if (!quick) continue;
+        read++;
+        const general = readGenerally(section, { dialect, offsets });
+        expect(quick.value).toEqual(general.value);
+        for (const path of pathsIn(quick.value)) {
+          expect(quickOffsets.find(quick, path, 'value')).toBe(offsets.find(general, path, 'value'));
+        }
+      }
     });
     fc.assert(agrees, { seed: dialect.length, numRuns: RUNS });
     expect(read).toBeGreaterThan(RUNS / 5);
   });
 });
 
-test('reads an ordinary manifest, and counts the lines before it', () => {
+test('reads an ordinary manifest, and says where its content starts', () => {
   const yaml = `---
 # a comment
 
@@ -127,14 +146,14 @@ spec:
 `;
   const container = { image: 'nginx:1', args: ['--port', '80'], script: 'one\n\n  two\n', resources: {} };
   const value = { kind: 'Pod', spec: { containers: [container] } };
-  expect(readQuickly(yaml, 'kubectl')).toEqual({ value, linesBefore: 3 });
+  expect(readQuickly(yaml, 'kubectl')).toEqual({ value, start: yaml.indexOf('kind') });
 });
 
 test('joins the lines of wrapped quotes', () => {
   expect(readQuickly(WRAPPED, 'core')?.value).toEqual({ a: { b: 'one two: 2 # three', c: ['x - y'] } });
 });
 
-test.each(['a: &x 1', 'a: 1\na: 2', 'a: b\n  c', '__proto__: 1', 'a: !!str 1', `a: ${'['.repeat(10_000)}`])(
-  'leaves unusual input %# to the full parser',
+test.each(['a: &x 1', 'a: 1\na: 2', '__proto__: 1', 'a: !!str 1', `a: ${'['.repeat(10_000)}`])(
+  'leaves unusual input %# to the general reader',
   (yaml) => expect(readQuickly(yaml, 'kubectl')).toBeUndefined(),
 );

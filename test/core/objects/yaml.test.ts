@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments, stringify } from 'yaml';
 import type { UserError } from '../../../src/core/objects/errors.js';
+import { parseJson } from '../../../src/core/objects/json.js';
 import { LIMITS } from '../../../src/core/objects/limits.js';
 import { readDocuments, readOneDocument } from '../../../src/core/objects/yaml/read.js';
 import { writeYaml, writeYamlStream } from '../../../src/core/objects/yaml/write.js';
@@ -124,7 +125,7 @@ describe('faults', () => {
       [2, 'The key "a" appears twice in one map.'],
       [5, 'This line is indented with a tab.'],
       [7, expect.stringContaining('template')],
-      [10, expect.stringContaining('not valid YAML')],
+      [9, expect.stringContaining('not valid YAML')],
     ]);
   });
 
@@ -151,7 +152,7 @@ describe('faults', () => {
     ['colon and a space.', 'a:\n  b:1\n  c: 2\n', 2, 4],
     ['another key', 'a: note: this\n', 1, 8],
     ['reserves', 'schedule: */5 * * * *\n', 1, 11],
-    ['backslash', 'a: "C:\\Users"\n', 1, 9],
+    ['backslash', 'a: "C:\\Users"\n', 1, 7],
     ['key "b"', 'm: {a: 1, b: 1, b: 2}\n', 1, 17],
     ['not valid YAML', 'a: |\n    ```\n    // {{ x }}\n  b: 1\n', 4, 3],
   ])('name their cause, %s, in %j', (cause, text, line, column) => {
@@ -194,7 +195,7 @@ describe.skipIf(missing('kubectl'))('beside kubectl', () => {
     const args = ['label', '--local', '-f', '-', '-o', 'json', 'a=b'];
     const result = await run(program('kubectl'), args, { stdin: text });
     expect(result.stderr).toBe('');
-    return result.json.spec;
+    return parseJson(result.stdout).spec;
   }
 
   test('plain scalars mean the same', async () => {
@@ -221,6 +222,45 @@ describe.skipIf(missing('kubectl'))('beside kubectl', () => {
   keys: {on: 1, 010: 2, 1.5: 3}
 `;
     expect(read(text)[0].spec).toEqual(await kubectlReads(text));
+  });
+
+  const FORMS = {
+    'a flow list whose items line up with its key': 'a: [\nx,\nz\n]',
+    'a flow map whose bracket lines up with its key': 'a: {\n  b: [1,\n2], # why\n}',
+    'a flow list in a list item': 'a:\n- b: [x,\n z]\n- [\n1]',
+    'JSON in quotes that continues at its key': `a: '{\n"b": 1\n}'`,
+    'quotes that continue left of their key': 'a:\n  b:\n    c: "one\ntwo\n\nthree\\\nfour"',
+    'a dash as an item': 'a: [kubectl, apply, -f, -]\nb: [-, x]\nc: {d: -}',
+    'colons in a flow list': 'a: [http://x:80/z, a:b, c:]',
+    'tabs between tokens': 'a: [x,\tz]\nb:\t1\nc: {d:\t2}\t# why',
+    'an escaped single quote': `a: "it\\'s"\nb: "\\\\'"\nc: 'd\\'`,
+    'comments with no space before them': `a: "x"#why\nb: 'x'#why\nc: [x]#why\nd: |#why\n  x\ne: x#z`,
+    'a block header below its key': 'a:\n|\n  x',
+    'syntax inside a block': `a: |\n  "x\n  [\nb: x "z\n  [w\nc: 1`,
+    'the merge tag': 'a: &a {p: 1}\nb:\n  !!merge <<: *a\n  q: 2',
+    'sets and ordered maps': 'a: !!set {x, z}\nb: !!omap [x: 1, z: 2]\nc: !!set\n  ? x\nd: !!pairs [x: 1]',
+    "Python's tags": 'a: !!python/unicode "x"\nb: !!python/unicode 12\nc: !!python/tuple [1]',
+    'integers above 2^53': 'a: [9007199254740993, -9223372036854775808, 0x7fffffffffffffff]',
+    'a repeated key': 'a: {x: 1}\na: {z: 2}',
+  };
+
+  test('the forms that only Go accepts mean the same', async () => {
+    const entries = Object.entries(FORMS).map(
+      ([name, form]) => `  ${name}:\n${form.replace(/^/gm, '    ')}\n`,
+    );
+    const text = `${header}spec:\n${entries.join('')}`;
+    expect(readDocuments(text, 'a.yaml', 'kubectl', [])[0].value.spec).toEqual(await kubectlReads(text));
+  });
+
+  const json = (name: string) => JSON.stringify({ ...read(header)[0], metadata: { name } });
+
+  test.each([
+    ['a comment that touches the marker', `${header}---#why\n${header.replace('name: s', 'name: t')}`],
+    ['JSON objects on one line', `${json('s')}${json('t')} ${json('u')}`],
+  ])('%s separates the same objects', async (_, text) => {
+    const args = ['label', '--local', '-f', '-', '-o', 'jsonpath={.metadata.name}', 'a=b'];
+    const { stdout } = await run(program('kubectl'), args, { stdin: text });
+    expect(read(text).map(({ metadata }) => metadata.name)).toEqual([...stdout]);
   });
 
   test('kubectl reads what is written as it was meant', async () => {

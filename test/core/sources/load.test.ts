@@ -80,10 +80,10 @@ test.each(['https://example.com/app.yaml', 'main.py'])('%s is refused with a way
   });
 });
 
-test('warns of an integer that loses digits', async () => {
-  const cwd = tempFolder({ 'a.yaml': `${configMap('a')}id: 9007199254740993\n` });
+test('warns of a repeated key, and keeps its last value', async () => {
+  const cwd = tempFolder({ 'a.yaml': `${configMap('a')}id: 1\nid: 2\n` });
   const { warnings } = await loadSources({ cwd, files: ['a.yaml'] });
-  expect(warnings).toMatchObject([{ code: 'yaml/rounded-integer', at: { line: 5 } }]);
+  expect(warnings).toMatchObject([{ code: 'yaml/duplicate-key', at: { line: 6 } }]);
 });
 
 test('reads standard input', async () => {

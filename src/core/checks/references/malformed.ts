@@ -56,7 +56,7 @@ function unquotedData(node: GraphNode): Report[] {
 }
 
 function unquoted(node: GraphNode, value: unknown, field: FieldPath): Report[] {
-  if (typeof value !== 'number' && typeof value !== 'boolean') return [];
+  if (!['number', 'bigint', 'boolean'].includes(typeof value)) return [];
   const message = `${describeObject(node)} has ${describeType(value)} where Kubernetes takes only a string.`;
   return [{ code: 'graph/unquoted', field, message, next: 'Put the value in quotes.' }];
 }

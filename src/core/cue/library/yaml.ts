@@ -1,15 +1,6 @@
-import {
-  boolCoreTag,
-  defineScalarTag,
-  FAILSAFE_SCHEMA,
-  loadAll,
-  mergeTag,
-  NOT_RESOLVED,
-  nullCoreTag,
-  realMapTag,
-  YAMLException,
-} from 'js-yaml';
-import { parseGoNumber } from '../../objects/yaml/schema.js';
+import { parseAllDocuments, type ScalarTag } from 'yaml';
+import { messageOf } from '../../objects/errors.js';
+import { parseGoNumber } from '../../objects/yaml/scalars.js';
 import type { Vertex } from '../eval/vertex.js';
 import { Decimal } from '../values/decimal.js';
 import { type Arguments, orFail, type Package } from './builtin.js';
@@ -72,10 +63,10 @@ function document(args: Arguments, index: number): string {
   return `${marshal(orFail(treeOf(args.concrete(index))), '')}\n`;
 }
 
-function resolveNumber(text: string): bigint | Decimal | typeof NOT_RESOLVED {
+function resolveNumber(text: string): bigint | Decimal | string {
   const digits = text.replaceAll('_', '');
   const isBrokenOctal = /^[-+]?0\d*[89]\d*$/.test(digits);
-  if (parseGoNumber(text) === undefined || isBrokenOctal) return NOT_RESOLVED;
+  if (parseGoNumber(text) === undefined || isBrokenOctal) return text;
   const isFloat = /^[^x]*[.e]/i.test(digits);
   if (isFloat) return Decimal.parse(digits);
   // From the text, since a JavaScript number is rounded above 2^53.
@@ -83,20 +74,31 @@ function resolveNumber(text: string): bigint | Decimal | typeof NOT_RESOLVED {
   return digits.startsWith('-') ? -magnitude : magnitude;
 }
 
+const NUMBER_TAG: ScalarTag = {
+  tag: 'tag:yaml.org,2002:int',
+  default: true,
+  test: /^[-+.\d]/,
+  resolve: resolveNumber,
+};
+
 /** Unlike plain data, the result keeps the order of keys such as "1", and tells 1.0 from 1. */
 function documentsIn(args: Arguments): unknown[] {
-  const numberTag = defineScalarTag('tag:yaml.org,2002:int', {
-    identify: () => false,
-    implicit: true,
-    resolve: resolveNumber,
+  const documents = parseAllDocuments(args.bytes(0).toString(), {
+    schema: 'failsafe',
+    customTags: ['null', 'bool', NUMBER_TAG],
+    merge: true,
+    prettyErrors: false,
   });
-  const schema = FAILSAFE_SCHEMA.withTags(nullCoreTag, boolCoreTag, numberTag, mergeTag, realMapTag);
-  try {
-    return loadAll(args.bytes(0).toString(), { schema });
-  } catch (error) {
-    if (error instanceof YAMLException) args.fail(error.reason);
-    throw error;
-  }
+  return documents.map((parsed) => {
+    const [error] = parsed.errors;
+    if (error) args.fail(error.message);
+    try {
+      return parsed.toJS({ mapAsMap: true });
+    } catch (cause) {
+      // An alias has no anchor, or aliases multiply past the package's limit.
+      return args.fail(messageOf(cause));
+    }
+  });
 }
 
 function unmarshal(args: Arguments): Vertex {

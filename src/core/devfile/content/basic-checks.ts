@@ -33,7 +33,8 @@ export function checkType(value: unknown, shape: Shape, spot: Spot, report: Repo
 
 function whatItIs(value: unknown, shape: Shape): string {
   if (value === null) return 'is empty';
-  if (shape.kind === 'integer' && typeof value === 'number') return `is ${value}`;
+  if (shape.kind === 'integer' && (typeof value === 'number' || typeof value === 'bigint'))
+    return `is ${value}`;
   return `YAML reads it as ${describeType(value)}`;
 }
 

@@ -1,4 +1,5 @@
 import type { DataMap } from '../../objects/data.js';
+import { stringifyJson } from '../../objects/json.js';
 import { checkSchema } from '../content/check.js';
 import { decode } from '../content/decode.js';
 import { content, devfile } from '../model/devfile.js';
@@ -44,7 +45,7 @@ function reportVersion(value: DataMap, report: Report): void {
     });
     return;
   }
-  const written = typeof schemaVersion === 'string' ? schemaVersion : JSON.stringify(schemaVersion);
+  const written = typeof schemaVersion === 'string' ? schemaVersion : stringifyJson(schemaVersion);
   report.error('schema-version', {
     message: `There is no schemaVersion ${quote(written)}.`,
     at: at(value, 'schemaVersion'),

@@ -9,7 +9,7 @@ import { DEVFILE_NAMES } from '../conventions.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import { type LocalFile, type Location, recordPlaces, type Source } from '../places.js';
 import { series } from '../report.js';
-import { download } from './download.js';
+import { downloadText } from './download.js';
 
 export interface Text {
   text: string;
@@ -35,7 +35,7 @@ export async function openDevfile(name: string, surroundings: Surroundings): Pro
 
 /** Reads what a user named: a file, a folder that holds a devfile, a URL, or `-`. */
 export async function readNamed(name: string, { cwd, stdin }: Surroundings): Promise<Text> {
-  if (isHttp(name)) return download(name);
+  if (isHttp(name)) return downloadText(name);
   if (name !== '-') return readFile(findDevfile({ name, path: resolve(cwd, name) }));
   if (!stdin) {
     throw new UserError('Nothing is piped to standard input.', {

@@ -7,7 +7,7 @@ import type { Import } from '../model/devfile.js';
 import type { LocalFile } from '../places.js';
 import { quote } from '../report.js';
 import { type Document, documentOf, findDevfile, parseDocument, readFile, type Text } from './documents.js';
-import { download } from './download.js';
+import { downloadText } from './download.js';
 import { badUri, identityOf, resolveUri } from './uris.js';
 
 /** Fetches a DevWorkspaceTemplate. Without a namespace, the caller's default applies. */
@@ -57,7 +57,7 @@ export class Reader {
   async read(target: LocalFile | string): Promise<Text> {
     if (this.#size > DEVFILE_LIMITS.totalBytes) throw overLimit(describeBytes(DEVFILE_LIMITS.totalBytes));
     if (typeof target !== 'string') this.inputs.push(target.path);
-    const text = await (typeof target === 'string' ? download(target) : readFile(target));
+    const text = await (typeof target === 'string' ? downloadText(target) : readFile(target));
     this.#size += text.text.length;
     return text;
   }

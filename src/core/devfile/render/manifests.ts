@@ -1,4 +1,5 @@
-import { UserError } from '../../objects/errors.js';
+import { append } from '../../objects/data.js';
+import { type Problem, UserError } from '../../objects/errors.js';
 import { readManifests } from '../../objects/manifests.js';
 import { originOf, type SourcedObject } from '../../objects/object.js';
 import type { Origin } from '../../objects/origin.js';
@@ -16,15 +17,18 @@ export function objectsOfComponent(component: Component, report: Report): Source
     if (!keepsLines || start.line === undefined) return start;
     return { file: start.file, line: start.line + (inner.line ?? 1) - 1, component: component.name };
   };
+  const problems: Problem[] = [];
   try {
-    return readManifests(manifests.inlined ?? '', start.file ?? component.name).map((sourced) => ({
+    return readManifests(manifests.inlined ?? '', start.file ?? component.name, problems).map((sourced) => ({
       object: sourced.object,
       origin: inFile(sourced.origin),
       locate: (path) => inFile(originOf(sourced, path)),
     }));
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    report.addAll(error.problems.map((problem) => ({ ...problem, at: inFile(problem.at) })));
+    append(problems, error.problems);
     return [];
+  } finally {
+    report.addAll(problems.map((problem) => ({ ...problem, at: inFile(problem.at) })));
   }
 }

@@ -1,6 +1,7 @@
 import { uniqueBy } from '../../objects/collections.js';
 import { listAt, textOf } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
+import { stringifyJson } from '../../objects/json.js';
 import { compareText, parseId, plainId } from '../ids.js';
 import type { Graph } from '../store/graph.js';
 import type { Address } from '../types.js';
@@ -124,5 +125,5 @@ function rulesOf(graph: Graph, role: string): PolicyRule[] {
       return Object.fromEntries(fields.filter(([, values]) => values.length > 0));
     });
   // In a cluster, an aggregating role holds copies of its parts' rules.
-  return uniqueBy(rules, JSON.stringify);
+  return uniqueBy(rules, (rule) => stringifyJson(rule));
 }

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../objects/json.js';
 import {
   type Contents,
   isNamed,
@@ -101,7 +102,7 @@ function insufficientContents(
   const cache = failedSearches(graph);
   // A function cannot be part of the key. While nothing has failed, making the key would be wasted.
   const isCacheable = !selection.accepts;
-  const key = (): string => JSON.stringify([referrer.cluster, selection]);
+  const key = (): string => stringifyJson([referrer.cluster, selection]);
   const cached = isCacheable && cache.size > 0 ? cache.get(key()) : undefined;
   const candidates: Contents[] = [];
   let unmet = ports;

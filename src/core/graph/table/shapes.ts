@@ -1,4 +1,5 @@
 import { type DataMap, describeType, getOwn, isMap, setOwn, textOf } from '../../objects/data.js';
+import { stringifyJson } from '../../objects/json.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { didYouMean } from '../../objects/suggest.js';
 
@@ -22,7 +23,7 @@ export const flag: Shape<boolean> = (value, at, report) => {
 export function oneOf<T extends string>(choices: readonly T[]): Shape<T> {
   return (value, at, report) => {
     if (!choices.includes(value as T)) {
-      report(at, `${JSON.stringify(value)} is not allowed here.`, `Choose from ${choices.join(', ')}.`);
+      report(at, `${stringifyJson(value)} is not allowed here.`, `Choose from ${choices.join(', ')}.`);
     }
     return value as T;
   };
@@ -33,7 +34,7 @@ export function parsed<T>(parse: (text: string) => T | undefined, what: string, 
   return (value, at, report) => {
     const result = typeof value === 'object' ? undefined : parse(String(value));
     if (result === undefined)
-      report(at, `${JSON.stringify(value)} is not ${what}.`, `Write it like ${example}`);
+      report(at, `${stringifyJson(value)} is not ${what}.`, `Write it like ${example}`);
     return result as T;
   };
 }

@@ -92,7 +92,8 @@ export function firstText(
     for (const found of read(source, place)) {
       const isText = typeof found.value === 'string' && (mayBeEmpty || found.value !== '');
       if (isText) return found as Found<string>;
-      if (typeof found.value === 'number') return { value: String(found.value), at: found.at };
+      if (typeof found.value === 'number' || typeof found.value === 'bigint')
+        return { value: String(found.value), at: found.at };
     }
   }
   return undefined;

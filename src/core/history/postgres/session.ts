@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import pg from 'pg';
 import { KeelsonError, messageOf, systemCodeOf, UserError, WorkError } from '../../objects/errors.js';
+import { parseJson } from '../../objects/json.js';
 
 const OLDEST_MAJOR = 14;
 /** The letters of "keel". */
@@ -31,6 +32,7 @@ export class Session {
         next: 'Write it as postgres://USER@HOST:5432/DATABASE, and percent-encode any password in it.',
       });
     }
+    this.#client.setTypeParser(pg.types.builtins.JSONB, parseJson);
     // The next query fails too, and that is where a lost connection is handled.
     this.#client.on('error', () => {});
   }

@@ -1,4 +1,5 @@
 import type { ClientBase } from 'pg';
+import { stringifyJson } from '../../objects/json.js';
 import type { Batch } from '../types.js';
 
 const ROWS_PER_STATEMENT = 1000;
@@ -33,7 +34,7 @@ const EXTEND_SPAN = `
   ON CONFLICT (only_row) DO UPDATE SET last_write = $1`;
 
 export function toJsonb(value: unknown): string {
-  return JSON.stringify(value).replace(ESCAPE, (sequence, refused) => (refused ? '\uFFFD' : sequence));
+  return stringifyJson(value).replace(ESCAPE, (sequence, refused) => (refused ? '\uFFFD' : sequence));
 }
 
 export async function writeTables(client: ClientBase, batch: Batch): Promise<void> {

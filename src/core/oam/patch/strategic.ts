@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CueValue } from '../../cue/types.js';
 import { groupBy } from '../../objects/collections.js';
 import { valueAt } from '../../objects/data.js';
+import { stringifyJson } from '../../objects/json.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { tagOf } from '../definitions/tags.js';
 import {
@@ -118,7 +119,7 @@ function keyOf(item: Draft, key: string | undefined): string | undefined {
   const data = dataOf(item);
   for (const path of key.split(',')) {
     const value = valueAt(data, path.trim().split('.'));
-    if (value !== undefined) return JSON.stringify([path, value]);
+    if (value !== undefined) return stringifyJson([path, value]);
   }
   return undefined;
 }

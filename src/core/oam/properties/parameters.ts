@@ -1,4 +1,5 @@
 import type { CueField, CueValue } from '../../cue/types.js';
+import { stringifyJson } from '../../objects/json.js';
 import { describeOrigin } from '../../objects/origin.js';
 import type { Definition } from '../definitions/definition.js';
 import { tagOf } from '../definitions/tags.js';
@@ -68,7 +69,7 @@ function conditionalMembers(struct: CueValue, choice: CueField): Member[] {
     for (const field of fields.filter(({ name }) => !always.has(name))) {
       const earlier = members.get(field.name)?.when;
       const lead = earlier ? `${earlier} or` : `${choice.name} is`;
-      members.set(field.name, { ...field, when: `${lead} ${JSON.stringify(literal)}` });
+      members.set(field.name, { ...field, when: `${lead} ${stringifyJson(literal)}` });
     }
   }
   return [...members.values()];

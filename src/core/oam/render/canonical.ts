@@ -1,5 +1,6 @@
 import { isMap } from '../../objects/data.js';
 import { sha256 } from '../../objects/digest.js';
+import { stringifyJson } from '../../objects/json.js';
 
 const HASH_LENGTH = 10;
 
@@ -15,7 +16,7 @@ export function withSortedKeys(value: unknown): unknown {
 }
 
 export function contentHash(data: unknown): string {
-  const json = JSON.stringify(withSortedKeys(data), (_, part) =>
+  const json = stringifyJson(withSortedKeys(data), (_, part) =>
     part instanceof Map ? { map: [...part] } : part,
   );
   return sha256(json).slice(0, HASH_LENGTH);

@@ -1,5 +1,3 @@
-import { EVENT_ID, type Event, SCALAR_STYLE } from 'js-yaml';
-
 /* Common mistakes from pasting, merging and templating. A parser reports only their effects. */
 
 export interface Diagnosis {
@@ -80,7 +78,7 @@ const YAML_LINE_SYMPTOMS: readonly Symptom[] = [
     next: 'YAML indents with spaces; replace the tab.',
   },
   {
-    pattern: /^ *(?=(?:-{2,}|[–—]-*)\s*$)/,
+    pattern: /^(?!---\s*$) *(?=(?:-{2,}|[–—]-*)\s*$)/,
     message: 'This line does not separate documents.',
     next: 'Write exactly three hyphens, at the start of the line.',
   },
@@ -141,19 +139,20 @@ function lineAround(text: string, offset: number): Excerpt {
 const INDENTING_SPACE = new RegExp(`^-?(?=${ODD_SPACE.source})`);
 const TRAILING_SPACE = new RegExp(`^[\\w./-]+(?=${ODD_SPACE.source}+$)`);
 
-/** A mistake that leaves the text valid, but makes a key or a value of what was meant as neither. */
-export function findSilentMistake(text: string, events: readonly Event[]): Diagnosis | undefined {
+type MistakeFinder = (plainScalar: string, start: number) => Diagnosis | undefined;
+
+/**
+ * Some mistakes leave the text valid, but make a key or a value of what was meant as neither.
+ * This gives a check for each unquoted scalar, or undefined if the text cannot hold such a mistake.
+ */
+export function silentMistakeFinder(text: string): MistakeFinder | undefined {
   const isJson = JSON_START.test(text);
   if (!isJson && !ODD_SPACE.test(text)) return undefined;
-  for (const event of events) {
-    if (event.type !== EVENT_ID.SCALAR || event.style !== SCALAR_STYLE.PLAIN) continue;
-    const start = event.valueStart;
-    const value = text.slice(start, event.valueEnd);
+  return (value, start) => {
     if (isJson && /^\/[/*]/.test(value)) return { ...COMMENT, offset: start };
     const before = TRAILING_SPACE.exec(value) ?? (startsLine(text, start) && INDENTING_SPACE.exec(value));
-    if (before) return { ...STRAY_SPACE, offset: start + before[0].length };
-  }
-  return undefined;
+    return before ? { ...STRAY_SPACE, offset: start + before[0].length } : undefined;
+  };
 }
 
 function startsLine(text: string, offset: number): boolean {

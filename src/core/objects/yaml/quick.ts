@@ -1,93 +1,99 @@
-import { load } from 'js-yaml';
+import { CST } from 'yaml';
 import type { DataMap } from '../data.js';
-import { SCHEMAS } from './schema.js';
+import type { Offsets, Parsed } from './positions.js';
+import { endOfQuoted, plainValue } from './scalars.js';
 import type { Dialect } from './types.js';
 
 /*
- * Reads the YAML that nearly all manifests are written in, several times faster than a full parser: block
- * maps and lists, literal blocks, wrapped quotes, and scalars and flow collections that fit on a line. At
- * anything else, faults included, it gives up and leaves the document to js-yaml. A property test holds
- * the two equal.
+ * Reads the YAML that people, Helm and kustomize write, many times faster than the `yaml` package: maps, lists and
+ * scalars of every style. At anchors, tags, merges, repeated keys and mistakes it gives up, and the general reader
+ * takes the document. A differential test holds the two equal.
  */
 
 const GIVE_UP = Symbol('not ordinary YAML');
-const DEEPEST = 50;
+const DEEPEST = 80;
 
-/** Tabs, control characters, and the blocks of Unicode that hold spaces, line breaks or surrogates. */
-const UNUSUAL_CHARACTER = /[^\n -~\u00A1-\u167F\u2010-\u2027\u3001-\uD7FF]/;
-const KEY = /(?:[\w$/][\w./-]{0,500}|"[^"\\\n]{0,500}"|'[^'\n]{0,500}'):(?=[ \n]|$)/y;
-const QUOTED = /"[^"\\\n]*(?:\\["\\nt][^"\\\n]*){0,1000}"|'[^'\n]*(?:''[^'\n]*){0,1000}'/y;
-/** Double-quoted text over several lines, with no escape and no blank line. */
-const WRAPPED = /"[^"\\\n]*(?:\n +[^ "\\\n][^"\\\n]*){1,1000}"/y;
-const PLAIN_START = /^(?:[^-?:,[\]{}#&*!|>'"%@`<=]|-[^ ])/;
-const PLAIN_IN_FLOW = /[\w$./-][\w$./|@*+=-]*/y;
-/** Leaves out the likes of `1.2.3` and `512Mi`, since each match costs a run of the full parser. */
-const MAY_NOT_BE_TEXT =
-  /^(?:[-+.\d][-+\da-fox_]*(?:\.[-+\de_]*)?|[-+]?\.inf|\.nan|~|null|true|false|yes|no|on|off|y|n)$/i;
-const SMALL_INTEGER = /^(?:0|[1-9]\d{0,8})$/;
+const CONTROL_CHARACTER = /[^\t\n -\uFFFF]/;
+/** Outside quotes and blocks, a tab or an unusual space may be a mistake, which the general reader explains. */
+const ODD_SPACE = /[^\S \n]|[\u200B\u2060]/;
+const KEY =
+  /(?:[^-\s?:,[\]{}#&*!|>'"%@`<\u200B\u2060][^\s\u200B\u2060]{0,500}|"[^"\\\n]{0,500}"|'[^'\n]{0,500}'):(?=[ \n])/y;
+const PLAIN_START = /^(?:[^-?:,[\]{}#&*!|>'"%@`]|-\S)/;
+const NOT_IN_PLAIN = /:(?:\s|$)|\s#/;
+const PLAIN_IN_FLOW = /(?:[\w$.]|\/(?![/*])|-(?=[\w.-]))(?:[\w$./|@*+=-]|[: ](?=[\w$./])){0,1000}/y;
+const SPACE_IN_FLOW = /[ \t\n]*/y;
+const BLOCK_HEADER = /[|>](?:[-+]?[1-9]?|[1-9][-+])(?=[ \n])/y;
 
 const SPACE = 32;
 
-/** The value of one document and the number of lines before it, or undefined to ask for a full parser. */
-export function readQuickly(
-  text: string,
-  dialect: Dialect,
-): { value: unknown; linesBefore: number } | undefined {
-  if (UNUSUAL_CHARACTER.test(text)) return undefined;
+/** One document, or undefined if it needs the general reader. */
+export function readQuickly(text: string, dialect: Dialect, offsets?: Offsets): Parsed | undefined {
+  if (CONTROL_CHARACTER.test(text)) return undefined;
   try {
-    return new QuickReader(text, dialect).document();
+    return new QuickReader(text, dialect, offsets).document();
   } catch (error) {
     if (error === GIVE_UP) return undefined;
     throw error;
   }
 }
 
+function giveUp(): never {
+  throw GIVE_UP;
+}
+
+/** Leaves escapes and the folding of lines to the `yaml` package. */
+function unfolded(type: CST.FlowScalar['type'], source: string): string {
+  return CST.resolveAsScalar({ type, source, offset: 0, indent: 0 }, true, giveUp).value;
+}
+
 class QuickReader {
   readonly #text: string;
   readonly #dialect: Dialect;
+  readonly #offsets?: Offsets;
   /** The next character to read, and the end of its line. */
   #at = 0;
   #lineEnd = -1;
-  #line = -1;
   /** The column at which the node on this line starts; -1 after the last line. */
   #indent = 0;
 
-  constructor(text: string, dialect: Dialect) {
+  constructor(text: string, dialect: Dialect, offsets?: Offsets) {
     this.#text = text;
     this.#dialect = dialect;
+    this.#offsets = offsets;
   }
 
-  document(): { value: unknown; linesBefore: number } {
+  document(): Parsed {
     this.#nextLine();
-    if (this.#text.startsWith('---')) {
-      this.#at = '---'.length;
+    if (this.#indent === 0 && this.#text.startsWith('---', this.#at)) {
+      this.#at += '---'.length;
       this.#endLine();
     }
-    if (this.#indent < 0) throw GIVE_UP;
-    const linesBefore = this.#line;
-    const value = this.#block(0);
-    if (this.#indent >= 0) throw GIVE_UP;
-    return { value, linesBefore };
+    const start = this.#at;
+    const value = this.#indent < 0 ? null : this.#node(-1, 0);
+    if (this.#indent >= 0) giveUp();
+    return { value, start };
   }
 
   /** Moves to the next line that is neither blank nor a comment. */
   #nextLine(): void {
     while (this.#lineEnd < this.#text.length) {
-      const start = this.#startLine();
-      this.#indent = this.#at - start;
+      this.#startLine();
       if (this.#at < this.#lineEnd && this.#text[this.#at] !== '#') return;
     }
     this.#indent = -1;
   }
 
-  #startLine(): number {
+  #startLine(): void {
     const start = this.#lineEnd + 1;
-    const lineBreak = this.#text.indexOf('\n', start);
-    this.#lineEnd = lineBreak < 0 ? this.#text.length : lineBreak;
-    this.#line++;
     this.#at = start;
     this.#skipSpaces();
-    return start;
+    this.#indent = this.#at - start;
+    this.#findLineEnd();
+  }
+
+  #findLineEnd(): void {
+    const lineBreak = this.#text.indexOf('\n', this.#at);
+    this.#lineEnd = lineBreak < 0 ? this.#text.length : lineBreak;
   }
 
   #skipSpaces(): void {
@@ -100,7 +106,7 @@ class QuickReader {
   }
 
   #endLine(): void {
-    if (!this.#isLineDone()) throw GIVE_UP;
+    if (!this.#isLineDone()) giveUp();
     this.#nextLine();
   }
 
@@ -115,17 +121,20 @@ class QuickReader {
   }
 
   #take(token: RegExp): string {
-    if (!this.#sees(token)) throw GIVE_UP;
+    if (!this.#sees(token)) giveUp();
     const taken = this.#text.slice(this.#at, token.lastIndex);
     this.#at = token.lastIndex;
     return taken;
   }
 
-  #block(depth: number): unknown {
-    if (depth > DEEPEST) throw GIVE_UP;
+  /** A node that starts a line or follows a dash, where a map or list may begin. */
+  #node(parentIndent: number, depth: number): unknown {
+    if (depth > DEEPEST) giveUp();
     const indent = this.#indent;
-    const block = this.#isAtDash() ? this.#list(indent, depth + 1) : this.#map(indent, depth + 1);
-    if (this.#indent > indent) throw GIVE_UP;
+    const isList = this.#isAtDash();
+    if (!isList && !this.#sees(KEY)) return this.#inlineValue(parentIndent, depth);
+    const block = isList ? this.#list(indent, depth + 1) : this.#map(indent, depth + 1);
+    if (this.#indent > indent) giveUp();
     return block;
   }
 
@@ -133,15 +142,14 @@ class QuickReader {
     const items: unknown[] = [];
     while (this.#indent === indent && this.#isAtDash()) {
       const dash = this.#at++;
-      if (this.#isLineDone()) {
-        this.#nextLine();
-        items.push(this.#indent > indent ? this.#block(depth) : null);
-      } else if (this.#sees(KEY)) {
-        this.#indent += this.#at - dash;
-        items.push(this.#block(depth));
-      } else {
-        items.push(this.#inlineValue(indent, depth));
-      }
+      const isOnNextLine = this.#isLineDone();
+      const afterDash = this.#at;
+      if (isOnNextLine) this.#nextLine();
+      else this.#indent += this.#at - dash;
+      const hasValue = this.#indent > indent;
+      const start = hasValue ? this.#at : afterDash;
+      this.#offsets?.set(items, items.length, { key: start, value: start });
+      items.push(hasValue ? this.#node(indent, depth) : null);
     }
     return items;
   }
@@ -149,120 +157,127 @@ class QuickReader {
   #map(indent: number, depth: number): DataMap {
     const map: DataMap = {};
     while (this.#indent === indent) {
-      const key = this.#key(this.#take(KEY).slice(0, -1), map);
-      if (this.#isLineDone()) {
-        this.#nextLine();
-        const hasBlock = this.#indent > indent || (this.#indent === indent && this.#isAtDash());
-        map[key] = hasBlock ? this.#block(depth) : null;
-      } else {
-        map[key] = this.#inlineValue(indent, depth);
-      }
+      const start = this.#at;
+      const written = this.#take(KEY).slice(0, -1);
+      const isQuoted = written[0] === '"' || written[0] === "'";
+      const key = this.#newKey(isQuoted ? written.slice(1, -1) : plainValue(written, this.#dialect), map);
+      const isOnNextLine = this.#isLineDone();
+      if (isOnNextLine) this.#nextLine();
+      const hasValue =
+        !isOnNextLine || this.#indent > indent || (this.#indent === indent && this.#isAtDash());
+      this.#offsets?.set(map, key, { key: start, value: hasValue ? this.#at : start });
+      if (isOnNextLine) map[key] = hasValue ? this.#node(indent, depth) : null;
+      else map[key] = this.#inlineValue(indent, depth);
     }
     return map;
   }
 
   /** Gives up on a repeated key, and on one that every object has, such as `__proto__`. */
-  #key(written: string, map: DataMap): string {
-    const key = this.#scalar(written);
-    if (typeof key !== 'string' || key === '<<' || key in map) throw GIVE_UP;
-    return key;
+  #newKey(value: unknown, map: DataMap): string {
+    const key = String(value);
+    return key in map ? giveUp() : key;
   }
 
-  #inlineValue(indent: number, depth: number): unknown {
+  #inlineValue(parentIndent: number, depth: number): unknown {
     const first = this.#text[this.#at];
-    if (first === '|') return this.#literal(indent);
-    if (first === '"' && this.#sees(WRAPPED)) return this.#wrapped(indent);
-    const isDelimited = first === '"' || first === "'" || first === '[' || first === '{';
-    const value = isDelimited ? this.#flow(depth) : this.#plainToLineEnd();
-    this.#endLine();
-    return value;
-  }
-
-  #wrapped(parentIndent: number): string {
-    const written = this.#take(WRAPPED);
-    const end = this.#at;
-    while (this.#lineEnd < end) {
-      const start = this.#startLine();
-      if (this.#at - start <= parentIndent) throw GIVE_UP;
+    if (first === '"' || first === "'" || first === '[' || first === '{') {
+      const value = this.#flow(depth);
+      if (this.#at > this.#lineEnd) this.#findLineEnd();
+      this.#endLine();
+      return value;
     }
-    this.#at = end;
-    this.#endLine();
-    return written.slice(1, -1).replace(/(?<! ) *\n +/g, ' ');
+    if (parentIndent < 0) giveUp();
+    return first === '|' || first === '>' ? this.#blockText(parentIndent) : this.#plain(parentIndent);
   }
 
-  #plainToLineEnd(): unknown {
-    const rest = this.#text.slice(this.#at, this.#lineEnd);
-    const comment = rest.indexOf(' #');
-    const text = (comment < 0 ? rest : rest.slice(0, comment)).trimEnd();
-    if (!PLAIN_START.test(text) || text.includes(': ') || text.endsWith(':')) throw GIVE_UP;
-    this.#at = this.#lineEnd;
-    return this.#scalar(text);
+  #plain(parentIndent: number): unknown {
+    const start = this.#at;
+    let written = this.#text.slice(start, this.#lineEnd);
+    const comment = written.indexOf(' #');
+    if (comment >= 0) written = written.slice(0, comment);
+    let isFolded = false;
+    for (this.#nextLine(); this.#indent > parentIndent; this.#nextLine()) {
+      written = this.#text.slice(start, this.#lineEnd);
+      isFolded = true;
+    }
+    if (!PLAIN_START.test(written) || NOT_IN_PLAIN.test(written) || ODD_SPACE.test(written)) giveUp();
+    written = written.trimEnd();
+    return plainValue(isFolded ? unfolded('scalar', written) : written, this.#dialect);
   }
 
-  #scalar(written: string): unknown {
-    if (written[0] === "'") return written.slice(1, -1).replaceAll("''", "'");
-    if (written[0] === '"') return written.includes('\\') ? JSON.parse(written) : written.slice(1, -1);
-    if (!MAY_NOT_BE_TEXT.test(written)) return written;
-    if (SMALL_INTEGER.test(written)) return Number(written);
-    if (written === 'true' || written === 'false') return written === 'true';
-    if (written === '-') throw GIVE_UP;
-    return (load(`- ${written}`, { schema: SCHEMAS[this.#dialect] }) as unknown[])[0];
+  /** `|` or `>`, with the lines below it that are blank or indented at least as far as the first. */
+  #blockText(parentIndent: number): string {
+    const header = this.#take(BLOCK_HEADER);
+    if (!this.#isLineDone()) giveUp();
+    const stated = /\d/.exec(header)?.[0];
+    let indent = stated ? parentIndent + Number(stated) : undefined;
+    const start = this.#lineEnd + 1;
+    let end = this.#lineEnd;
+    while (end + 1 < this.#text.length) {
+      this.#startLine();
+      if (this.#at < this.#lineEnd) {
+        indent ??= Math.max(this.#indent, parentIndent + 1);
+        if (this.#indent < indent) break;
+      }
+      end = this.#lineEnd;
+    }
+    this.#lineEnd = end;
+    this.#nextLine();
+    const props = [{ type: 'block-scalar-header', source: header, offset: 0, indent: parentIndent } as const];
+    const source = this.#text.slice(start, end + 1);
+    const token = { type: 'block-scalar', props, source, offset: 0, indent: parentIndent } as const;
+    return CST.resolveAsScalar(token, true, giveUp).value;
   }
 
   #flow(depth: number): unknown {
-    if (depth > DEEPEST) throw GIVE_UP;
-    this.#skipSpaces();
+    if (depth > DEEPEST) giveUp();
     if (this.#text[this.#at] === '[') {
       const items: unknown[] = [];
-      this.#entries(']', () => items.push(this.#flow(depth + 1)));
+      this.#entries(']', () => {
+        this.#offsets?.set(items, items.length, { key: this.#at, value: this.#at });
+        items.push(this.#flow(depth + 1));
+      });
       return items;
     }
-    if (this.#text[this.#at] !== '{') return this.#scalar(this.#flowScalar());
+    if (this.#text[this.#at] !== '{') return this.#flowScalar();
     const map: DataMap = {};
     this.#entries('}', () => {
-      const key = this.#key(this.#flowScalar(), map);
-      if (!this.#text.startsWith(': ', this.#at++)) throw GIVE_UP;
+      const start = this.#at;
+      const key = this.#newKey(this.#flowScalar(), map);
+      const needsSpace = this.#text[start] !== '"';
+      if (!this.#text.startsWith(needsSpace ? ': ' : ':', this.#at++)) giveUp();
+      this.#skipSpaceInFlow();
+      this.#offsets?.set(map, key, { key: start, value: this.#at });
       map[key] = this.#flow(depth + 1);
     });
     return map;
   }
 
-  #flowScalar(): string {
-    this.#skipSpaces();
-    return this.#take(this.#sees(PLAIN_IN_FLOW) ? PLAIN_IN_FLOW : QUOTED);
+  #flowScalar(): unknown {
+    const start = this.#at;
+    const quote = this.#text[start];
+    if (quote !== '"' && quote !== "'") return plainValue(this.#take(PLAIN_IN_FLOW), this.#dialect);
+    this.#at = endOfQuoted(this.#text, start);
+    if (this.#at < 0) giveUp();
+    const inner = this.#text.slice(start + 1, this.#at - 1);
+    if (!inner.includes('\n') && !inner.includes(quote === '"' ? '\\' : "'")) return inner;
+    return unfolded(quote === '"' ? 'double-quoted-scalar' : 'single-quoted-scalar', quote + inner + quote);
   }
 
   #entries(closer: string, readEntry: () => void): void {
     this.#at++;
-    this.#skipSpaces();
+    this.#skipSpaceInFlow();
     while (this.#text[this.#at] !== closer) {
       readEntry();
-      this.#skipSpaces();
+      this.#skipSpaceInFlow();
       if (this.#text[this.#at] === ',') this.#at++;
-      else if (this.#text[this.#at] !== closer) throw GIVE_UP;
+      else if (this.#text[this.#at] !== closer) giveUp();
+      this.#skipSpaceInFlow();
     }
     this.#at++;
   }
 
-  /** `|` or `|-`, where the first line sets the indent and no line is only spaces. */
-  #literal(parentIndent: number): string {
-    const header = this.#text.slice(this.#at, this.#lineEnd);
-    if ((header !== '|' && header !== '|-') || !this.#text.endsWith('\n')) throw GIVE_UP;
-    const lines: string[] = [];
-    let indent = 0;
-    for (let previousEnd = this.#lineEnd; previousEnd < this.#text.length; previousEnd = this.#lineEnd) {
-      const start = this.#startLine();
-      const isEmpty = start === this.#lineEnd;
-      indent ||= this.#at - start;
-      if (indent <= parentIndent || (!isEmpty && this.#at === this.#lineEnd)) throw GIVE_UP;
-      if (!isEmpty && this.#at - start < indent) {
-        this.#lineEnd = previousEnd;
-        break;
-      }
-      lines.push(this.#text.slice(Math.min(start + indent, this.#lineEnd), this.#lineEnd));
-    }
-    this.#nextLine();
-    while (lines.at(-1) === '') lines.pop();
-    return lines.join('\n') + (header === '|' ? '\n' : '');
+  #skipSpaceInFlow(): void {
+    if (this.#text.charCodeAt(this.#at) <= SPACE) this.#take(SPACE_IN_FLOW);
   }
 }

@@ -1,47 +1,54 @@
-import { constructFromEvents, EVENT_ID, type Event, parseEvents, YAMLException } from 'js-yaml';
 import { type Problem, throwIfErrors, UserError } from '../errors.js';
 import { readJson } from '../json.js';
 import { describeBytes, LIMITS } from '../limits.js';
 import type { FieldPath, Origin } from '../origin.js';
 import { AliasExpander } from './aliases.js';
-import { findSilentMistake } from './diagnose.js';
-import { Positions, startOf } from './positions.js';
+import { type GeneralOptions, readGenerally } from './general.js';
+import { Offsets, type Parsed } from './positions.js';
 import { readQuickly } from './quick.js';
-import { GO_MERGE_SCHEMA, SCHEMAS } from './schema.js';
 import { type Section, splitSections } from './split.js';
-import { errorFor, syntaxError } from './syntax-errors.js';
 import type { Dialect, Part } from './types.js';
 
 /** `helm template` starts each document with this comment. */
 const HELM_SOURCE = /^(?:---\n)?# Source: (\S+\/(?:templates|crds)\/\S+)\n/;
 const BEFORE_JSON = /^(?:---\n)?[ \n]*(?=\{\s*")/;
-/** Enough digits for an integer past 2^53. */
-const LONG_NUMBER = /\d{16}/;
 
 /** One non-empty document of a YAML or JSON file. */
 export interface YamlDocument {
   readonly value: unknown;
   /** Its first line of content. */
   readonly origin: Origin;
-  /** False if it is sure to hold no integer that was rounded in reading. */
-  readonly hasLongNumber?: boolean;
   /** Where a scalar was written; for a map, a list or `part: 'key'`, where its key was. */
   locate(path: FieldPath, part?: Part): Origin;
 }
 
-/** Reads every document of a file, leaving out empty ones. Throws the faults of all documents at once. */
-export function readDocuments(text: string, file: string, dialect: Dialect = 'kubectl'): YamlDocument[] {
+/**
+ * Reads every document of a file, leaving out empty ones. Throws the faults of all documents at once.
+ *
+ * Readers of manifests pass `warnings`. A repeated key then keeps its last value, as in kubectl, and adds a
+ * warning. Without a place for that warning, a repeated key is an error, so it never passes in silence.
+ */
+export function readDocuments(
+  text: string,
+  file: string,
+  dialect: Dialect = 'kubectl',
+  warnings?: Problem[],
+): YamlDocument[] {
   const documents: YamlDocument[] = [];
   const problems: Problem[] = [];
-  const aliases = new AliasExpander();
-  for (const section of splitSections(text)) {
+  const options = { dialect, warnings, aliases: new AliasExpander() };
+  for (const section of splitSections(text, file)) {
     try {
-      const document = readSection(section, file, dialect, aliases);
-      if (document.value !== null && document.value !== undefined) documents.push(document);
+      const { value, start } = readSection(section, options);
+      if (value === null) continue;
+      documents.push({
+        value,
+        origin: { file, line: section.lineAt(start) },
+        locate: locator(section, dialect),
+      });
     } catch (error) {
-      const fault = error instanceof YAMLException ? syntaxError(error, section, file) : error;
-      if (!(fault instanceof UserError)) throw fault;
-      problems.push(...fault.problems);
+      if (!(error instanceof UserError)) throw error;
+      problems.push(...error.problems);
     }
   }
   throwIfErrors(problems);
@@ -61,70 +68,36 @@ export function readOneDocument(text: string, file: string, dialect?: Dialect): 
   return first;
 }
 
-function readSection(section: Section, file: string, dialect: Dialect, aliases: AliasExpander): YamlDocument {
-  if (section.text.length > LIMITS.documentBytes) {
+/** Tries the readers from the fastest to the most general. */
+function readSection(section: Section, options: GeneralOptions): Parsed {
+  const { text, file, line } = section;
+  if (text.length > LIMITS.documentBytes) {
     throw new UserError(`This document is larger than the limit of ${describeBytes(LIMITS.documentBytes)}.`, {
       code: 'yaml/too-large',
-      at: { file, line: section.line },
+      at: { file, line },
       next: 'Give each object a document of its own.',
     });
   }
-  const locate = locator(section, file);
-  const hasLongNumber = LONG_NUMBER.test(section.text);
-  const quick = readAsJson(section.text) ?? readQuickly(section.text, dialect);
-  if (quick) {
-    const origin = { file, line: section.line + quick.linesBefore };
-    return { value: quick.value, origin, hasLongNumber, locate };
-  }
-  const events = eventsOf(section);
-  const mistake = findSilentMistake(section.text, events);
-  if (mistake) throw errorFor(mistake, section, file);
-  const origin = { file, line: section.line + linesBefore(section.text, startOf(events[1])) };
-  let value = construct(events, section.text, dialect, origin);
-  if (events.some((event) => event.type === EVENT_ID.ALIAS)) {
-    value = aliases.expand(value, { values: events.length, characters: section.text.length }, origin);
-  }
-  return { value, origin, hasLongNumber, locate };
+  return readAsJson(text) ?? readQuickly(text, options.dialect) ?? readGenerally(section, options);
 }
 
-function readAsJson(text: string): { value: unknown; linesBefore: number } | undefined {
+function readAsJson(text: string): Parsed | undefined {
   const start = BEFORE_JSON.exec(text)?.[0].length;
   if (start === undefined) return undefined;
   const value = readJson(text.slice(start));
-  return value === undefined ? undefined : { value, linesBefore: linesBefore(text, start) };
+  return value === undefined ? undefined : { value, start };
 }
 
-function construct(events: Event[], source: string, dialect: Dialect, at: Origin): unknown {
-  const options = { source, schema: SCHEMAS[dialect], maxTotalMergeKeys: LIMITS.aliasedValues };
-  const [value, ...more] = constructFromEvents(events, options);
-  if (more.some((document) => document !== null)) {
-    throw new UserError('Two documents run into each other here.', {
-      code: 'yaml/syntax',
-      at,
-      next: 'Put a line with only --- between them.',
-    });
-  }
-  if (dialect !== 'kubectl' || !/<< *:/.test(source)) return value;
-  // The first pass has checked the keys and the size of the merges; this one only settles which value wins.
-  return constructFromEvents(events, { source, schema: GO_MERGE_SCHEMA, json: true })[0];
-}
-
-/** Parses again when asked: most runs need no position, and the events would outweigh the data. */
-function locator(section: Section, file: string): YamlDocument['locate'] {
-  let positions: Positions | undefined;
+/** Reads the document again when asked: most runs need no position, and the offsets would outweigh the data. */
+function locator(section: Section, dialect: Dialect): YamlDocument['locate'] {
+  let offsets: Offsets | undefined;
+  let parsed: Parsed | undefined;
   return (path, part = 'value') => {
-    positions ??= new Positions(section.text, eventsOf(section));
-    const { line, column } = positions.find(path, part);
-    const origin = { file, line: section.line + line, column: column + 1 };
+    offsets ??= new Offsets();
+    parsed ??= readQuickly(section.text, dialect, offsets);
+    parsed ??= readGenerally(section, { dialect, offsets, warnings: [] });
+    const origin = section.originAt(offsets.find(parsed, path, part));
     const template = HELM_SOURCE.exec(section.text)?.[1];
     return template === undefined ? origin : { ...origin, template };
   };
-}
-
-function eventsOf(section: Section): Event[] {
-  return parseEvents(section.text, { maxDepth: LIMITS.nesting });
-}
-
-function linesBefore(text: string, offset: number): number {
-  return text.slice(0, Math.max(0, offset)).split('\n').length - 1;
 }

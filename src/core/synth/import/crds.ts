@@ -1,6 +1,7 @@
 import { groupBy, uniqueBy } from '../../objects/collections.js';
 import { listAt, stringAt, valueAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
+import { stringifyJson } from '../../objects/json.js';
 import type { SourcedObject } from '../../objects/object.js';
 import { METADATA_TYPE, type ModulePlan, RESERVED_NAMES } from './module.js';
 import { typeName, versionedTypeName } from './names.js';
@@ -65,7 +66,7 @@ function versionsOf(crd: SourcedObject): CrdVersion[] {
 
 function checkedName(crd: SourcedObject, value: unknown, what: string, form: RegExp): string {
   if (typeof value === 'string' && form.test(value)) return value;
-  const fault = value === undefined ? `has no ${what}` : `has the invalid ${what} ${JSON.stringify(value)}`;
+  const fault = value === undefined ? `has no ${what}` : `has the invalid ${what} ${stringifyJson(value)}`;
   throw new UserError(`The CRD ${crd.object.metadata.name} ${fault}.`, {
     code: 'import/invalid-crd',
     at: crd.origin,

@@ -5,6 +5,7 @@ import { isAbsolute, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { sha256 } from '../../objects/digest.js';
 import type { Problem } from '../../objects/errors.js';
+import { stringifyJson } from '../../objects/json.js';
 import type { Origin } from '../../objects/origin.js';
 
 export const RUN_FOLDER_VARIABLE = 'KEELSON_RUN_FOLDER';
@@ -65,8 +66,7 @@ const libraryFolder = process.env[LIBRARY_FOLDER_VARIABLE];
 
 export function recordEvent(event: RunEvent): void {
   if (!runFolder) return;
-  const line = JSON.stringify(event, (_key, value) => (typeof value === 'bigint' ? Number(value) : value));
-  appendFileSync(join(runFolder, EVENTS_FILE), `${line}\n`);
+  appendFileSync(join(runFolder, EVENTS_FILE), `${stringifyJson(event)}\n`);
 }
 
 /** Notes a file whose change would change the app's output. */

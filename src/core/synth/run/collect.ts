@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { groupBy } from '../../objects/collections.js';
 import { stringAt } from '../../objects/data.js';
 import { sha256 } from '../../objects/digest.js';
-import { UserError } from '../../objects/errors.js';
+import { type Problem, UserError } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import { decodeText } from '../../objects/text.js';
 import { readDocuments, readOneDocument } from '../../objects/yaml/read.js';
@@ -17,6 +17,8 @@ interface FinishedRun {
   syntheses: Synthesis[];
   /** An origin as messages show it. */
   shown(origin?: Origin): Origin;
+  /** Takes the warnings from reading files that the app wrote without this library. */
+  warnings: Problem[];
 }
 
 interface Reported {
@@ -41,7 +43,7 @@ export function collectFiles(run: FinishedRun): AppFile[] {
       const known = reported.get(path);
       // A file that the app changed after synthesis, or wrote some other way, is known only by its text.
       const isKnown = known?.digest === sha256(content);
-      const documents = isKnown ? known.documents : parse(content, name, run.app);
+      const documents = isKnown ? known.documents : parse(content, name, run);
       if (!isKnown) parsed.push(documents);
       files.set(path, { outdir, name, content, documents });
     }
@@ -112,10 +114,10 @@ function addConstructPaths(documents: readonly AppDocument[], folder: string): v
   }
 }
 
-function parse(content: Buffer, name: string, app: ConstructApp): AppDocument[] {
+function parse(content: Buffer, name: string, { app, warnings }: FinishedRun): AppDocument[] {
   if (!/\.ya?ml$/.test(name)) return [];
   const shownAs = `${name} (written by ${app.name})`;
-  return readDocuments(decodeText(content, shownAs), shownAs)
+  return readDocuments(decodeText(content, shownAs), shownAs, 'kubectl', warnings)
     .filter(({ value }) => stringAt(value, ['kind']) && stringAt(value, ['kind']) !== 'Kustomization')
     .map(({ value }) => ({ value, origin: { file: app.name }, after: [] }));
 }

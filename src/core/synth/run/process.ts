@@ -7,6 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { onExit } from 'signal-exit';
 import { uniqueBy } from '../../objects/collections.js';
 import { type Problem, UserError } from '../../objects/errors.js';
+import { parseJson } from '../../objects/json.js';
 import type { Origin } from '../../objects/origin.js';
 import { packagePath } from '../../objects/package.js';
 import {
@@ -85,7 +86,7 @@ function takeEvents(runFolder: string): RunEvent[] {
   // What follows the last line break is empty, or was cut short by the app's death.
   const lines = readFileSync(file, 'utf8').split('\n').slice(0, -1);
   rmSync(file);
-  return lines.map((line) => JSON.parse(line));
+  return lines.map((line) => parseJson(line) as RunEvent);
 }
 
 function exitProblem({ name, start: how }: ConstructApp, ending: string): Problem {

@@ -46,13 +46,21 @@ export async function runApp(app: ConstructApp, options: RunOptions): Promise<Ap
       ...((recordMetadata || validations.length > 0) && { CDK8S_RECORD_CONSTRUCT_METADATA: 'true' }),
     });
     const syntheses = events.filter((event) => event.type === 'synthesis');
-    const files = collectFiles({ app, defaultOutdir, syntheses, shown: context.shown });
+    const readWarnings: Problem[] = [];
+    const files = collectFiles({
+      app,
+      defaultOutdir,
+      syntheses,
+      shown: context.shown,
+      warnings: readWarnings,
+    });
     const validationWarnings = await runValidations(validations, files, app, context);
     return {
       files,
       warnings: [
         ...(app.config?.unknownSettings() ?? []),
         ...problemsIn(events, 'warning', context),
+        ...readWarnings,
         ...validationWarnings,
       ],
       inputs: [...new Set(events.flatMap((event) => (event.type === 'input' ? [event.path] : [])))],

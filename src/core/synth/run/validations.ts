@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isMap, stringAt } from '../../objects/data.js';
 import { type Problem, throwIfErrors } from '../../objects/errors.js';
+import { stringifyJson } from '../../objects/json.js';
 import type { Origin } from '../../objects/origin.js';
 import { packagePath } from '../../objects/package.js';
 import { readOneDocument } from '../../objects/yaml/read.js';
@@ -78,7 +79,7 @@ export async function runValidations(
     ]);
     job.manifests.push({ path, origins });
   }
-  writeFileSync(join(context.runFolder, VALIDATION_JOB_FILE), JSON.stringify(job));
+  writeFileSync(join(context.runFolder, VALIDATION_JOB_FILE), stringifyJson(job));
   const validator = { ...app, start: { script: packagePath('lib', 'library', 'validate.cjs') } };
   const events = await execute(validator, context, {});
   const violations = events.flatMap((event) => (event.type === 'violation' ? [event.problem] : []));

@@ -1,4 +1,5 @@
 import type { Field } from '../../oam/application/field.js';
+import { stringifyJson } from '../../objects/json.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { FieldPath, Origin } from '../../objects/origin.js';
 import type { Action, StepContext } from '../action.js';
@@ -64,7 +65,7 @@ function dockerConfig(registry: Field): string {
   const username = registry.get('username').requiredText();
   const password = registry.get('password').requiredText();
   const auth = Buffer.from(`${username}:${password}`).toString('base64');
-  return JSON.stringify({
+  return stringifyJson({
     auths: { [registry.get('server').text() || DOCKER_HUB]: { username, password, auth } },
   });
 }

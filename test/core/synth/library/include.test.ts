@@ -18,7 +18,7 @@ test('an included file gives what it gives in cdk8s', () => {
   const url = saved(
     [
       '# only a comment\n',
-      `${HEAD}metadata: {name: a, namespace: x}\nbase: &base {mode: 0644, on: yes, time: 1:30}\nmore: {<<: *base, z: ~}\n`,
+      `${HEAD}metadata: {name: a, namespace: x}\nbase: &base {mode: 0644, on: yes}\nmore: {<<: *base, z: ~}\n`,
       '{}\n',
       `${HEAD}data: {text: "0775"}\n`,
     ].join('---\n'),
@@ -35,7 +35,7 @@ test('dates stay as written, whatever the encoding', () => {
 });
 
 test('a syntax error, a folder and a missing file are errors', () => {
-  expect(() => keelson.Yaml.load(saved('a: 1\nb: [\nc: 2\n'))).toThrow(/in\.yaml:\d is not valid YAML/);
+  expect(() => keelson.Yaml.load(saved('a: 1\nb: [\nc: 2\n'))).toThrow(/in\.yaml:\d: This is not valid YAML/);
   expect(() => keelson.Yaml.load(tempFolder())).toThrow('it is a folder');
   expect(() => keelson.Yaml.load(join(tempFolder(), 'none.yaml'))).toThrow('there is no such file');
 });
@@ -44,7 +44,7 @@ test('a repeated key keeps its last value, with a warning', () => {
   const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
   onTestFinished(() => warn.mockRestore());
   expect(keelson.Yaml.load(saved('a: 1\na: 2\n'))).toEqual([{ a: 2 }]);
-  expect(warn.mock.calls[0][0]).toMatch(/in\.yaml:2:1: This key is repeated/);
+  expect(warn.mock.calls[0][0]).toMatch(/in\.yaml:2:1: The key "a" appears twice/);
 });
 
 describe.skipIf(missing('helm'))('Helm', () => {

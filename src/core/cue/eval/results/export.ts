@@ -1,4 +1,5 @@
 import { setOwn } from '../../../objects/data.js';
+import { exactInteger } from '../../../objects/integers.js';
 import type { Atom } from '../../values/atoms.js';
 import { Decimal } from '../../values/decimal.js';
 import { Fault, invalid, notConcrete } from '../../values/fault.js';
@@ -57,6 +58,7 @@ function exportFields(value: Vertex, found: PlacedFault[]): Record<string, unkno
 function exportAtom(atom: Atom): unknown {
   if (atom instanceof Uint8Array) return Buffer.from(atom).toString('base64');
   if (typeof atom !== 'bigint' && !(atom instanceof Decimal)) return atom;
+  if (typeof atom === 'bigint' && BigInt.asIntN(64, atom) === atom) return exactInteger(atom);
   const number = Number(String(atom));
   const isKept = Number.isFinite(number) && (atom instanceof Decimal || BigInt(number) === atom);
   return isKept ? number : invalid(`${atom} is too large for a JSON number; write it as a string`);

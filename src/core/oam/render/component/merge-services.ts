@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../../objects/collections.js';
 import { type DataMap, isMap, listAt, valueAt } from '../../../objects/data.js';
 import type { Problem } from '../../../objects/errors.js';
+import { stringifyJson } from '../../../objects/json.js';
 import { type KubeObject, nameOf } from '../../../objects/object.js';
 import { describeOrigin } from '../../../objects/origin.js';
 import { applyMergePatch } from '../../patch/json.js';
@@ -18,7 +19,7 @@ export function mergeServices(objects: Map<Part, RenderedObject>, problems: Prob
   );
   // Services that select different pods stay apart, and are reported as duplicates.
   const groups = groupBy(services, ([, { object }]) =>
-    JSON.stringify([object.metadata.namespace, nameOf(object), valueAt(object, ['spec', 'selector'])]),
+    stringifyJson([object.metadata.namespace, nameOf(object), valueAt(object, ['spec', 'selector'])]),
   );
   for (const group of groups.values()) {
     // The Service of the last stage has the say, because KubeVela writes it last.

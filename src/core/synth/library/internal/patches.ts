@@ -1,5 +1,6 @@
 import jsonPatch, { type Operation } from 'fast-json-patch';
 import { messageOf } from '../../../objects/errors.js';
+import { parseJson, stringifyJson } from '../../../objects/json.js';
 import { isLazy } from '../lazy.js';
 
 export type { Operation };
@@ -8,8 +9,8 @@ export type { Operation };
 export function copyOf(operation: Operation): Operation {
   const produce = (_key: string, value: unknown): unknown =>
     isLazy(value) ? produce('', value.produce()) : value;
-  const copy = JSON.parse(JSON.stringify(operation, produce));
-  return 'value' in operation ? { value: null, ...copy } : copy;
+  const copy = parseJson(stringifyJson(operation, produce)) as Operation;
+  return 'value' in operation ? Object.assign({ value: null }, copy) : copy;
 }
 
 export function applyOperations(document: unknown, operations: readonly Operation[]): unknown {

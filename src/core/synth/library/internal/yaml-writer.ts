@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import type { DataMap } from '../../../objects/data.js';
+import { layOut, type Spelling } from '../../../objects/yaml/layout.js';
 import { isPlainMap } from './plain-data.js';
 
 /** These options, with the `yaml` package, define cdk8s's bytes. */
@@ -19,14 +20,14 @@ export function writeStream(documents: readonly unknown[]): string {
  * Lays out maps, lists and simple scalars itself, several times faster than the `yaml` package and with
  * the same bytes. It asks the package for any other scalar, and for the whole of an unusual document.
  */
-class BlockWriter {
+class BlockWriter implements Spelling {
   readonly #oneLiners = new Map<unknown, string>();
   readonly #seen = new Set<unknown>();
 
   write(document: unknown): string {
     this.#seen.clear();
     const isUsual = isPlainMap(document) && this.#isUsual(document);
-    return isUsual ? `${this.#value(document, '')}\n` : stringify(document, OPTIONS);
+    return isUsual ? `${layOut(document, this)}\n` : stringify(document, OPTIONS);
   }
 
   /** Unusual are class instances, odd keys, and a value used twice, which gets an anchor. */
@@ -41,24 +42,15 @@ class BlockWriter {
     );
   }
 
-  /** The caller writes what precedes the first line; later lines start with `indent`. */
-  #value(value: unknown, indent: string): string {
-    if (typeof value !== 'object' || value === null) return this.#scalar(value, indent);
-    if (!Array.isArray(value)) return this.#map(value as DataMap, indent);
-    return Array.from(value, (item) => `- ${this.#value(item, `${indent}  `)}`).join(`\n${indent}`) || '[]';
+  keysOf(map: DataMap): string[] {
+    return Object.keys(map);
   }
 
-  #map(map: DataMap, indent: string): string {
-    const inner = `${indent}  `;
-    const entries = Object.keys(map).map((key) => {
-      const value = map[key];
-      const isBlock = typeof value === 'object' && value !== null && Object.keys(value).length > 0;
-      return `${key}:${isBlock ? `\n${inner}` : ' '}${this.#value(value, inner)}`;
-    });
-    return entries.join(`\n${indent}`) || '{}';
+  key(key: string): string {
+    return key;
   }
 
-  #scalar(value: unknown, indent: string): string {
+  scalar(value: unknown, indent: string): string {
     if (value === null || value === undefined) return 'null';
     if (typeof value === 'string' && SIMPLE_VALUE.test(value) && !NOT_PLAIN.test(value)) return value;
     if (typeof value === 'string' && /^\d+$/.test(value)) return `"${value}"`;
