@@ -7,6 +7,7 @@ import { isSecret, MASK, withoutSecrets } from '../objects/secrets.js';
 /** One field that differs. `before` is absent for an added field, and `after` for a removed one. */
 export interface FieldChange {
   path: string;
+  keyedPath?: string;
   before?: unknown;
   after?: unknown;
 }

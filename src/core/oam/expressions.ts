@@ -3,6 +3,7 @@ import type { CueInputs } from '../cue/types.js';
 import { describeType } from '../objects/data.js';
 import { type Problem, UserError } from '../objects/errors.js';
 import type { Origin } from '../objects/origin.js';
+import { maskManifestText } from '../objects/secrets.js';
 
 const CODE = 'oam/expression';
 
@@ -12,7 +13,7 @@ export type PathCheck = (path: readonly string[]) => { reason: string; next: str
 /** The faults of an expression that show before there is anything to evaluate it on. */
 export function checkExpression(text: string, locate: () => Origin, checkPath?: PathCheck): Problem[] {
   function problem(reason: string, next: string | undefined): Problem {
-    const message = `Cannot read \`${text.trim()}\`: ${reason}`;
+    const message = `Cannot read ${quoted(text)}: ${reason}`;
     return { severity: 'error', code: CODE, message, at: locate(), next };
   }
   try {
@@ -28,7 +29,7 @@ export function checkExpression(text: string, locate: () => Origin, checkPath?: 
 export function evaluateExpression(text: string, scope: CueInputs, at?: Origin): unknown {
   function failure(reason: string | undefined, cause?: unknown): UserError {
     const next = `It can read ${Object.keys(scope).join(', ')}.`;
-    return new UserError(`Cannot evaluate \`${text.trim()}\`: ${reason}`, { code: CODE, at, next, cause });
+    return new UserError(`Cannot evaluate ${quoted(text)}: ${reason}`, { code: CODE, at, next, cause });
   }
   let reason: string | undefined;
   try {
@@ -45,6 +46,10 @@ export function evaluateExpression(text: string, scope: CueInputs, at?: Origin):
 export function evaluateCondition(text: string, scope: CueInputs, at?: Origin): boolean {
   const value = evaluateExpression(text, scope, at);
   if (typeof value === 'boolean') return value;
-  const message = `The condition \`${text.trim()}\` must be true or false, but is ${describeType(value)}.`;
+  const message = `The condition ${quoted(text)} must be true or false, but is ${describeType(value)}.`;
   throw new UserError(message, { code: CODE, at, next: 'Compare it with a value, using ==.' });
+}
+
+function quoted(expression: string): string {
+  return `\`${maskManifestText(expression.trim())}\``;
 }

@@ -3,13 +3,13 @@ import type { WorkflowStep } from '../oam/application/model.js';
 import { evaluateCondition, evaluateExpression } from '../oam/expressions.js';
 import type { DataMap } from '../objects/data.js';
 import { type Problem, throwIfErrors, UserError, WorkError } from '../objects/errors.js';
+import { SecretValues } from '../objects/secret-values.js';
 import type { Run } from '../plan/release.js';
 import type { Action, StepRun } from './action.js';
 import type { StepStatus } from './condition.js';
 import { awaitedBy } from './order.js';
 import { type Program, takesInputs } from './program.js';
 import { runSteps, type StepExecutor, type StepState } from './scheduler.js';
-import { SecretValues } from './secret-values.js';
 import { readAction } from './steps/index.js';
 
 /** How far a workflow has come, as the ledger keeps it while the run is suspended. */
@@ -44,6 +44,7 @@ export class Execution implements StepExecutor {
     this.#states = new Map(saved.steps);
     this.#outputs = new Map(saved.outputs);
     this.#secrets = new SecretValues(saved.secrets);
+    this.#secrets.learnFrom(program.context.oamApp.application);
     this.#approved = new Set(saved.steps.map(([name]) => name));
     this.#awaited = new Set([...program.order.values()].flatMap(awaitedBy));
   }
@@ -58,7 +59,7 @@ export class Execution implements StepExecutor {
     return [...this.#program.order.keys()].flatMap((step) => {
       const problems = this.#states.get(step.name)?.problems ?? [];
       return problems.map((problem) => {
-        const message = this.#secrets.masked(problem.message);
+        const message = this.#secrets.mask(problem.message);
         if (this.#isImplied) return { ...problem, message };
         return { ...problem, message: `Step "${step.name}": ${message}`, at: problem.at ?? step.locate() };
       });

@@ -5,6 +5,14 @@ import { application, definition, load, refusal, web } from './support.js';
 /** An Appfile whose service has these lines, the first of them on line 4. */
 const service = (...lines: string[]) => `name: shop\nservices:\n  web:\n    ${lines.join('\n    ')}\n`;
 
+test.each([48151623, 123])("a Secret's value of the wrong type, %d, is not quoted", async (password) => {
+  const secret = [{ name: 'login', mountPath: '/login', stringData: { password } }];
+  const traits = [{ type: 'storage', properties: { secret } }];
+  const [problem] = await refusal(application({ components: [web({ traits })] }));
+  expect(problem.message).toContain('stringData.password');
+  expect(problem.message).not.toContain(String(password));
+});
+
 describe('a property', () => {
   test.each([
     ['cpu: 2', 'Property cpu of "webservice" must be a string, but is 2.', 'Put the value in quotes.'],

@@ -7,7 +7,7 @@ import type { Usage } from '../application/model.js';
 import { adviceFor } from './advice.js';
 import { locateProperty } from './locate.js';
 import { closestAlternative, describeExpected } from './schema.js';
-import { seeParameters, showValue, subject } from './wording.js';
+import { seeParameters, showFault, showValue, subject } from './wording.js';
 
 /**
  * Why the properties do not fit the `parameter` schema. The evaluator can only say that no alternative of a
@@ -96,7 +96,7 @@ export function invalidProperty(usage: Usage, path: FieldPath, fault: CueFault):
   return {
     severity: 'error',
     code: 'oam/invalid-property',
-    message: `${subject(usage, path)} is not valid: ${fault.message}`,
+    message: `${subject(usage, path)} is not valid: ${showFault(fault, usage)}`,
     at: locateProperty(usage, path),
     next: seeParameters(usage),
   };

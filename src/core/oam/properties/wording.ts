@@ -1,6 +1,8 @@
+import type { CueFault } from '../../cue/types.js';
 import { describeType } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { describePath, type FieldPath } from '../../objects/origin.js';
+import { SecretValues } from '../../objects/secret-values.js';
 import type { Usage } from '../application/model.js';
 
 const SHOWN_CHARACTERS = 60;
@@ -8,11 +10,21 @@ const SECRET_FIELD = /^(data|stringData)$|password|token/i;
 
 /** A value for a message. What may be secret is only described. */
 export function showValue(value: unknown, path: FieldPath): string {
-  if (path.some((step) => SECRET_FIELD.test(String(step)))) return describeType(value);
+  if (maybeSecret(path)) return describeType(value);
   if (Array.isArray(value)) return `a list of ${value.length}`;
   if (typeof value === 'object' || value === undefined) return describeType(value);
   const text = JSON.stringify(value);
   return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
+}
+
+/** Why a value is refused. The evaluator's own message quotes values, which may be secret. */
+export function showFault(fault: CueFault, usage: Usage): string {
+  if (fault.kind === 'conflict' && maybeSecret(fault.path)) return 'the value does not fit its type.';
+  return SecretValues.of(usage.properties).mask(fault.message);
+}
+
+function maybeSecret(path: FieldPath): boolean {
+  return path.some((step) => SECRET_FIELD.test(String(step)));
 }
 
 export function subject({ type }: Usage, path: FieldPath): string {

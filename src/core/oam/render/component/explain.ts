@@ -5,7 +5,7 @@ import type { Problem } from '../../../objects/errors.js';
 import { describeOrigin, describePath, type FieldPath } from '../../../objects/origin.js';
 import type { Usage } from '../../application/model.js';
 import { invalidProperty, missingProperty } from '../../properties/invalid.js';
-import { seeParameters } from '../../properties/wording.js';
+import { seeParameters, showFault } from '../../properties/wording.js';
 import type { Instance } from './parts.js';
 
 /** A fault spreads to every value that reads the faulty one, so only the first of its kind is explained. */
@@ -35,7 +35,7 @@ function explainFault(fault: CueFault, instance: Instance, parameter: CueValue |
   }
   const what = describePath(fault.path) || 'its template';
   const place = describeOrigin(fault.at ?? definition.origin);
-  const message = `The ${definition.kind} type "${usage.type}" cannot compute ${what}. ${place}: ${fault.message}`;
+  const message = `The ${definition.kind} type "${usage.type}" cannot compute ${what}. ${place}: ${showFault(fault, usage)}`;
   const next = `Check the properties against \`keelson def show ${usage.type}\`, or correct the definition.`;
   return [{ severity: 'error', code: 'oam/template', message, at: usage.locate(), next }];
 }
