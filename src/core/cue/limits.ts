@@ -8,6 +8,8 @@ export const CUE_LIMITS = {
   nesting: 500,
   /** Values and expressions that wait for one another. Set to stay well within Node's stack. */
   depth: 1000,
+  /** Expressions such as `(f & {n: 1}).out` whose values lie inside one another. */
+  expressionDepth: 200,
   steps: 3_000_000,
   textLength: 16_000_000,
   digits: 10_000,

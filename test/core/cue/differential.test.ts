@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { missing } from '../../support/programs.js';
 import { FAMILIES } from './generate.js';
-import { FAILS, ours, Random, theirs } from './support.js';
+import { FAILS, NO_VERDICT, ours, Random, theirs } from './support.js';
 
 const PROGRAMS = Number(process.env.CUE_PROGRAMS ?? 60);
 
@@ -11,6 +11,7 @@ describe.skipIf(missing('cue'))('generated programs give what the cue program gi
     for (let seed = 0; seed < PROGRAMS; seed++) {
       const text = generate(new Random(seed));
       const expected = theirs(text);
+      if (expected === NO_VERDICT) continue;
       expect(ours(text), `seed ${seed}:\n${text}\n`).toEqual(expected);
       if (expected !== FAILS) succeeded++;
     }

@@ -1,7 +1,8 @@
+import { mixed } from './generate-mixed.js';
 import type { Random } from './support.js';
 
 /** Makers of random CUE programs, each about one part of the language. Many of the programs rightly fail. */
-export const FAMILIES = { expressions, defaults, structs, closedness, templates };
+export const FAMILIES = { expressions, defaults, structs, closedness, templates, mixed };
 
 function expressions(random: Random) {
   const deeper = <T>(depth: number, leaf: () => T, ...makers: (() => T)[]) =>

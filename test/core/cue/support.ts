@@ -4,6 +4,8 @@ import { UserError } from '../../../src/core/objects/errors.js';
 import { program } from '../../support/programs.js';
 
 export const FAILS = 'fails';
+/** The `cue` program sees a cycle that is not there in `(#A & {}).a != _|_`, when `a` has a default. */
+export const NO_VERDICT = 'no verdict';
 
 export function evaluate(text: string, inputs?: Record<string, unknown>) {
   return compileCue(text, { file: 'test.cue' }).evaluate(inputs);
@@ -26,6 +28,7 @@ export function theirs(text: string): unknown {
     input: text,
     encoding: 'utf8',
   });
+  if (result.stderr.includes('changed after evaluation')) return NO_VERDICT;
   // CUE's decimals have a negative zero, which ours lack.
   return result.status === 0 ? JSON.parse(result.stdout.replace(/-(0(?:\.0+)?)(?![\d.])/g, '$1')) : FAILS;
 }

@@ -61,6 +61,7 @@ export function amend(vertex: Vertex, change: () => void): void {
   }
   vertex.state = 'expanding';
   vertex.alternatives = undefined;
+  vertex.failedChoice = undefined;
   change();
   finish(vertex);
   // Nobody may read it again, so a default that was used is checked now.

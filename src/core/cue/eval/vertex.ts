@@ -1,5 +1,7 @@
 import type { FieldPath } from '../../objects/origin.js';
+import { CUE_LIMITS, limitError } from '../limits.js';
 import type { Pattern, Presence } from '../syntax/ast.js';
+import { originOf } from '../syntax/source.js';
 import type { Atom } from '../values/atoms.js';
 import type { Check } from '../values/checks.js';
 import type { Fault } from '../values/fault.js';
@@ -85,6 +87,8 @@ export class Vertex {
   /** The trial under way, which stands in for this vertex meanwhile. */
   trial: Vertex | undefined;
   alternatives: Alternative[] | undefined;
+  /** Every alternative has a conflict. The nearest one is kept to explain that, but nothing may be read from it. */
+  failedChoice: Fault | undefined;
   /** The default that an expression has used, which a late conjunct must not overturn. */
   usedDefault: Vertex | undefined;
 
@@ -93,16 +97,28 @@ export class Vertex {
   /** What `findFault` knows of the values below. */
   inspection: 'none' | 'running' | 'sound' = 'none';
 
+  /** How many values of expressions it lies in, itself included. */
+  readonly expressionDepth: number;
+
   /** A vertex without a label is the value of an expression. Its parent only lends it a path. */
   constructor(
     readonly run: Run,
     readonly parent?: Vertex,
     readonly label?: Key | number,
-  ) {}
+  ) {
+    this.expressionDepth = (parent?.expressionDepth ?? 0) + (label === undefined ? 1 : 0);
+  }
 
   /** The value of a term on its own, outside the tree. */
   static of(term: Term, environment: Environment): Vertex {
     const vertex = new Vertex(environment.vertex.run, environment.vertex);
+    // In `f: out: (f & {}).out`, every pass makes a new value, so no reference ever repeats.
+    if (vertex.expressionDepth > CUE_LIMITS.expressionDepth) {
+      throw limitError(
+        `recurses through more than ${CUE_LIMITS.expressionDepth} expressions`,
+        originOf(term.at),
+      );
+    }
     vertex.conjuncts.push(new Conjunct(term, environment));
     return vertex;
   }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { toConcrete } from '../eval/expressions/evaluate.js';
 import { describeConcrete } from '../eval/results/describe.js';
 import { type Concrete, type Value, Vertex } from '../eval/vertex.js';
@@ -55,6 +56,12 @@ export class Arguments {
     return typeof value === 'string' || value instanceof Uint8Array
       ? Buffer.from(value)
       : this.wrongKind('text', value);
+  }
+
+  /** A string, or bytes that are valid UTF-8. */
+  text(index: number): string {
+    const bytes = this.bytes(index);
+    return isUtf8(bytes) ? bytes.toString() : this.fail('the text is not valid UTF-8');
   }
 
   bool(index: number): boolean {

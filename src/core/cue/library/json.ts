@@ -26,7 +26,7 @@ function isValid(text: string): boolean {
 const STRING_OR_SPACE = /("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g;
 
 function compact(args: Arguments): string {
-  const text = args.bytes(0).toString();
+  const text = args.text(0);
   return isValid(text) ? text.replace(STRING_OR_SPACE, '$1') : args.fail('the text is not valid JSON');
 }
 

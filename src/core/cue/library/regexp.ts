@@ -16,6 +16,11 @@ function groupsOf(matcher: Matcher): string[] {
   return Array.from({ length: matcher.groupCount() + 1 }, (_, group) => matcher.group(group) ?? '');
 }
 
+function namedGroupsOf(matcher: Matcher): Record<string, string> {
+  const groups = Object.entries(matcher.pattern().namedGroups());
+  return Object.fromEntries(groups.map(([name, index]) => [name, matcher.group(index) ?? '']));
+}
+
 /** As in Go, an empty match right after another match does not count. */
 function* matchesOf(args: Arguments): Generator<Matcher> {
   const matcher = matcherOf(args);
@@ -58,6 +63,7 @@ export const regexp: Package = {
   Find: { arity: 2, run: (args) => firstMatch(args).group() ?? '' },
   FindAll: { arity: 3, run: (args) => findAll(args, (matcher) => matcher.group() ?? '') },
   FindAllSubmatch: { arity: 3, run: (args) => findAll(args, groupsOf) },
+  FindNamedSubmatch: { arity: 2, run: (args) => namedGroupsOf(firstMatch(args)) },
   FindSubmatch: { arity: 2, run: (args) => groupsOf(firstMatch(args)) },
   Match: { arity: 2, run: (args) => matcherOf(args).find() },
   QuoteMeta: { arity: 1, run: (args) => args.string(0).replace(/[\\.+*?()|[\]{}^$]/g, '\\$&') },

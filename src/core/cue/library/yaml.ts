@@ -83,7 +83,7 @@ const NUMBER_TAG: ScalarTag = {
 
 /** Unlike plain data, the result keeps the order of keys such as "1", and tells 1.0 from 1. */
 function documentsIn(args: Arguments): unknown[] {
-  const documents = parseAllDocuments(args.bytes(0).toString(), {
+  const documents = parseAllDocuments(args.text(0), {
     schema: 'failsafe',
     customTags: ['null', 'bool', NUMBER_TAG],
     merge: true,

@@ -83,8 +83,10 @@ export interface Binary extends Node<'binary'> {
   right: Expression;
 }
 
-interface Conjunction extends Node<'conjunction'> {
+export interface Conjunction extends Node<'conjunction'> {
   terms: Expression[];
+  /** It is inside a comparison with `_|_`, where a conflict in any of its fields fails the whole. */
+  isTested?: boolean;
 }
 
 export interface Disjunction extends Node<'disjunction'> {
@@ -165,4 +167,11 @@ export interface Import {
 export interface File {
   imports: Import[];
   root: Struct;
+}
+
+/** The `x` of `x == _|_` or `x != _|_`. Undefined for any other operation. */
+export function testedOperand({ operator, left, right }: Binary): Expression | undefined {
+  if (operator !== '==' && operator !== '!=') return undefined;
+  if (left.kind === 'bottom') return right;
+  return right.kind === 'bottom' ? left : undefined;
 }

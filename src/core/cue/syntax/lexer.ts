@@ -90,6 +90,8 @@ class Lexer {
       const symbol = this.take(SYMBOL);
       if (symbol === '(') this.openParentheses++;
       if (symbol === ')') this.openParentheses--;
+      // As in JSON, a line may start with a comma or a colon. The line break before it is then no comma.
+      if ((symbol === ',' || symbol === ':') && this.tokens.at(-1)?.text === '\n') this.tokens.pop();
       this.push('symbol', symbol, start);
     } else if (this.sees(NAME)) {
       this.push('name', this.take(NAME), start);

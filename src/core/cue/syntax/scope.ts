@@ -2,7 +2,17 @@ import { UserError } from '../../objects/errors.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { PREDECLARED } from '../library/predeclared.js';
 import { type Key, keyOfIdentifier, nameOf } from '../values/keys.js';
-import type { Comprehension, Declaration, Expression, File, Identifier, Let, Struct } from './ast.js';
+import {
+  type Binary,
+  type Comprehension,
+  type Declaration,
+  type Expression,
+  type File,
+  type Identifier,
+  type Let,
+  type Struct,
+  testedOperand,
+} from './ast.js';
 import { originOf } from './source.js';
 
 type Declared =
@@ -36,18 +46,29 @@ export function resolveNames(file: File): FreeName[] {
 class Resolver {
   readonly free = new Map<string, FreeName>();
   private readonly scopes: Scope[] = [];
+  private isInsideTest = false;
 
   constructor(private readonly file: File) {}
 
   expression(node: Expression | Comprehension | undefined, selected: string[] = []): void {
     if (!node) return;
+    if (node.kind === 'conjunction') node.isTested = this.isInsideTest;
     if (node.kind === 'identifier') this.identifier(node, selected);
     else if (node.kind === 'selector') this.expression(node.target, [nameOf(node.key), ...selected]);
     else if (node.kind === 'index' && node.index.kind === 'literal' && typeof node.index.value === 'string')
       this.expression(node.target, [node.index.value, ...selected]);
     else if (node.kind === 'struct') this.struct(node);
     else if (node.kind === 'comprehension') this.comprehension(node);
+    else if (node.kind === 'binary') this.binary(node);
     else for (const part of partsOf(node)) this.expression(part);
+  }
+
+  private binary(node: Binary): void {
+    const { isInsideTest } = this;
+    this.isInsideTest ||= testedOperand(node) !== undefined;
+    this.expression(node.left);
+    this.expression(node.right);
+    this.isInsideTest = isInsideTest;
   }
 
   private identifier(use: Identifier, selected: string[]): void {
@@ -161,8 +182,6 @@ function partsOf(node: Expression): (Expression | Comprehension | undefined)[] {
       return [node.callee, ...node.args];
     case 'unary':
       return [node.operand];
-    case 'binary':
-      return [node.left, node.right];
     case 'conjunction':
       return node.terms;
     case 'disjunction':

@@ -39,7 +39,11 @@ export function scanString(start: Position, scanExpression: ScanExpression) {
   }
   pieces.push({ raw: text.slice(rawStart, index) });
   if (isMultiline) removeIndentation(pieces, start);
-  return { parts: joinPieces(pieces, quote.startsWith("'")), quote, end: index + closing.length };
+  const parts = joinPieces(pieces, quote.startsWith("'"));
+  if (parts.some((part) => typeof part === 'string' && /\p{Surrogate}/u.test(part))) {
+    throw syntaxError('This string has half of a surrogate pair, which is not valid UTF-8.', start);
+  }
+  return { parts, quote, end: index + closing.length };
 }
 
 /** Marks the line break after a backslash, which joins two lines. */

@@ -44,7 +44,20 @@ export function equalAtoms(left: Atom, right: Atom): boolean {
 
 /** The text that an interpolation inserts. */
 export function textOf(atom: Atom): string {
-  return atom instanceof Uint8Array ? Buffer.from(atom).toString() : String(atom);
+  return atom instanceof Uint8Array ? decodeBytes(atom) : String(atom);
+}
+
+/** As in Go, a whole run of invalid bytes becomes one U+FFFD. One that the bytes really hold stays. */
+function decodeBytes(bytes: Uint8Array): string {
+  return Buffer.from(bytes)
+    .toString('latin1')
+    .split('\xef\xbf\xbd')
+    .map((part) =>
+      Buffer.from(part, 'latin1')
+        .toString()
+        .replace(/\ufffd+/g, '\ufffd'),
+    )
+    .join('\ufffd');
 }
 
 export function describeAtom(atom: Atom): string {

@@ -2,9 +2,9 @@ import { equalAtoms, isAtom } from '../../values/atoms.js';
 import { Fault } from '../../values/fault.js';
 import { keyOfName } from '../../values/keys.js';
 import { concrete, read } from '../read.js';
-import { allows } from '../unify/closedness.js';
+import { isClosed } from '../unify/closedness.js';
 import type { Alternative } from '../unify/disjunctions.js';
-import { type Concrete, Vertex } from '../vertex.js';
+import type { Concrete, Vertex } from '../vertex.js';
 
 /** `==`, which compares data: defaults are chosen, and hidden and optional fields do not count. */
 export function equalData(left: Concrete, right: Concrete): boolean | Fault {
@@ -77,8 +77,7 @@ function checksOf({ checks = [] }: Vertex): string {
 function sameFields(left: Vertex, right: Vertex): boolean {
   const ours = left.struct?.fields ?? new Map<string, Vertex>();
   const theirs = right.struct?.fields ?? new Map<string, Vertex>();
-  const undeclared = new Vertex(left.run);
-  if (ours.size !== theirs.size || allows(left, undeclared) !== allows(right, undeclared)) return false;
+  if (ours.size !== theirs.size || isClosed(left) !== isClosed(right)) return false;
   return [...ours].every(([key, field]) => {
     const other = theirs.get(key);
     return other?.presence === field.presence && sameValue(field, other);

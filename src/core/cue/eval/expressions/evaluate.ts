@@ -1,4 +1,10 @@
-import type { Binary, Expression, Interpolation } from '../../syntax/ast.js';
+import {
+  type Binary,
+  type Conjunction,
+  type Expression,
+  type Interpolation,
+  testedOperand,
+} from '../../syntax/ast.js';
 import { type Atom, isAtom, textOf } from '../../values/atoms.js';
 import { Check } from '../../values/checks.js';
 import { Fault, invalid, mismatch, notConcrete } from '../../values/fault.js';
@@ -28,7 +34,10 @@ export function operand(expression: Expression, environment: Environment): Concr
 }
 
 export function toConcrete(value: Value): Concrete | Fault {
-  if (value instanceof Vertex) return concrete(value);
+  if (value instanceof Vertex) {
+    const result = concrete(value);
+    return value.failedChoice ?? result;
+  }
   return value instanceof Check ? notConcrete(value.text) : value;
 }
 
@@ -56,14 +65,23 @@ function compute(term: Term, environment: Environment): Value {
     }
     case 'binary':
       return binary(term, environment);
+    case 'conjunction':
+      return conjunction(term, environment);
     default:
       return Vertex.of(term, environment);
   }
 }
 
-function binary({ operator, left, right }: Binary, environment: Environment): Value {
-  if ((operator === '==' || operator === '!=') && (left.kind === 'bottom' || right.kind === 'bottom')) {
-    const verdict = exists(evaluate(left.kind === 'bottom' ? right : left, environment));
+function conjunction(term: Conjunction, environment: Environment): Value {
+  const value = Vertex.of(term, environment);
+  return (term.isTested && findFault(value, 'conflicts')) || value;
+}
+
+function binary(term: Binary, environment: Environment): Value {
+  const { operator, left, right } = term;
+  const tested = testedOperand(term);
+  if (tested) {
+    const verdict = exists(evaluate(tested, environment));
     return verdict instanceof Fault ? verdict : verdict === (operator === '!=');
   }
   // Both sides always count: `&&` and `||` do not stop early in CUE.

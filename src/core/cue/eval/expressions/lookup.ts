@@ -52,7 +52,7 @@ function fieldOf(vertex: Vertex, key: Key): Vertex | Fault {
   if (field?.presence === 'regular') return field;
 
   const details = { cause: vertex, missing: nameOf(key) };
-  if (vertex.postponed) return cycleFault(vertex);
+  if (vertex.postponed || hasSuspendedTask(vertex)) return cycleFault(vertex);
   if (vertex.struct && (vertex.state !== 'expanded' || !vertex.isSettled)) {
     vertex.struct.missed ??= new Set();
     vertex.struct.missed.add(key);
@@ -60,6 +60,11 @@ function fieldOf(vertex: Vertex, key: Key): Vertex | Fault {
   const isFinal =
     !field && isRegular(key) && vertex.state === 'expanded' && !vertex.incomplete && !couldHave(vertex, key);
   return new Fault(isFinal ? 'conflict' : 'incomplete', 'absent', `field ${nameOf(key)} is not set`, details);
+}
+
+/** Whether one computed label or reference waits for another, and so may still add the field that is asked for. */
+function hasSuspendedTask({ tasks = [] }: Vertex): boolean {
+  return tasks.filter(({ state, comprehension }) => state === 'running' && !comprehension).length > 1;
 }
 
 function couldHave(vertex: Vertex, key: Key): boolean {
@@ -96,7 +101,7 @@ function selectIn(target: Vertex, key: Key): Vertex | Fault | undefined {
   expand(target);
   const value = target.hasOpenFork || !target.isStruct || target.postponed ? use(target) : target;
   const isUnderWay = value.state === 'expanding';
-  const fault = value.conflict ?? (isUnderWay ? undefined : value.incomplete);
+  const fault = value.conflict ?? target.failedChoice ?? (isUnderWay ? undefined : value.incomplete);
   if (fault) return fault.with({ cause: target });
   if (value.hasOpenFork && !isUnderWay) return undefined;
   if (value.isStruct || value.struct?.fields.has(key)) return fieldOf(value, key);

@@ -15,22 +15,42 @@ export interface Mark {
   closes: 'all-levels' | 'one-level' | 'nothing';
   /** Where the braces or the `close` are. */
   vertex?: Vertex;
+  /** For a definition: where it is referred to. */
+  definitionAt?: Vertex;
   /** For an embedding: the mark of the braces around it. */
   host?: Mark;
+  /** For braces: they are written in this place, and no reference has brought them here. */
+  isInPlace?: boolean;
 }
 
-export function hostMark(vertex: Vertex): Mark {
-  return { closes: 'nothing', vertex };
+export function hostMark(vertex: Vertex, { trail }: Conjunct): Mark {
+  return { closes: 'nothing', vertex, isInPlace: !trail };
 }
 
 export function embeddingMark(hostMarks: readonly Mark[]): Mark {
   return { closes: 'nothing', host: hostMarks.at(-1) };
 }
 
-/** The marks for the content of a definition. Braces that embed a definition become closed like one. */
+/** The marks for the content of a definition. */
 export function enterDefinition(vertex: Vertex, marks: readonly Mark[]): Mark[] {
-  for (const { host } of marks) if (host?.vertex === vertex) host.closes = 'all-levels';
-  return [...marks, { closes: 'all-levels' }];
+  return [...marks, { closes: 'all-levels', definitionAt: vertex }];
+}
+
+/** Braces that embed a definition become closed like one, once it turns out to have braces of its own. */
+export function closeHosts(vertex: Vertex, marks: readonly Mark[]): void {
+  const definition = marks.findLastIndex(({ definitionAt }) => definitionAt === vertex);
+  for (const { host } of marks.slice(0, definition + 1)) {
+    if (host?.vertex === vertex) host.closes = 'all-levels';
+  }
+}
+
+/** Whether two conjuncts are closed alike: their marks are the same, or they are embedded in the same braces. */
+export function areClosedAlike(left: readonly Mark[], right: readonly Mark[]): boolean {
+  const split = left.findIndex((mark, index) => mark !== right[index]);
+  if (split < 0) return left.length === right.length;
+  const host = left[split]?.host;
+  if (!host || host !== right[split]?.host) return false;
+  return [...left.slice(split), ...right.slice(split)].every((mark) => mark.closes === 'nothing');
 }
 
 /** The marks in front of this one no longer close anything. */
@@ -61,7 +81,7 @@ export function closedOnce(
 /** A closing mark, and the embeddings that lead to it. */
 interface Restriction {
   mark: Mark;
-  embeddings: Mark[];
+  embeddings: { mark: Mark; copies: number }[];
 }
 
 function closes(mark: Mark, vertex: Vertex): boolean {
@@ -74,35 +94,60 @@ function restrictionsOf(vertex: Vertex): Restriction[] {
     for (let index = marks.lastIndexOf(DETACHED) + 1; index < marks.length; index++) {
       const mark = marks[index];
       if (!mark || !closes(mark, vertex) || restrictions.some((known) => known.mark === mark)) continue;
-      restrictions.push({ mark, embeddings: marks.slice(0, index).filter(({ host }) => host) });
+      const embeddings = marks
+        .slice(0, index)
+        .flatMap((outer, place) => (outer.host ? { mark: outer, copies: copiesAfter(marks, place) } : []));
+      restrictions.push({ mark, embeddings });
     }
   }
   vertex.run.spend((restrictions.length * restrictions.length) >> 5);
   return restrictions;
 }
 
+/** How often a reference has copied the conjunct since it got the mark at this place. */
+function copiesAfter(marks: readonly Mark[], place: number): number {
+  let copies = 0;
+  for (let index = place + 1; index < marks.length; index++) if (marks[index] === DETACHED) copies++;
+  return copies;
+}
+
+/** A declaration beside an embedding is admitted. One that a reference merely brings into those braces is not. */
 function admits({ mark, embeddings }: Restriction, marks: readonly Mark[]): boolean {
   if (marks.includes(mark)) return true;
   return embeddings.some(
-    (embedding) => embedding.host && marks.includes(embedding.host) && !marks.includes(embedding),
+    ({ mark: embedding, copies }) =>
+      !marks.includes(embedding) &&
+      marks.some((own, place) => own === embedding.host && copiesAfter(marks, place) === copies),
   );
 }
 
-/** Those that no `...` lifts. */
+/** Whether a definition or `close` applies to a struct, even if a `...` lets any field in. */
+export function isClosed(vertex: Vertex): boolean {
+  return restrictionsOf(vertex).length > 0;
+}
+
+/** The restrictions that no `...` inside the closed struct itself lifts. */
 function activeRestrictionsOf(vertex: Vertex): Restriction[] {
   const ellipses = vertex.struct?.ellipses ?? [];
   return restrictionsOf(vertex).filter(
-    (restriction) => !ellipses.some((marks) => admits(restriction, marks)),
+    (restriction) => !ellipses.some((marks) => marks.includes(restriction.mark)),
   );
 }
 
-function allowedBy(restriction: Restriction, field: Vertex): boolean {
-  return field.conjuncts.some(({ marks }) => admits(restriction, marks));
+function allowedBy(restriction: Restriction, vertex: Vertex, field: Vertex): boolean {
+  if (field.conjuncts.some(({ marks }) => admits(restriction, marks))) return true;
+  // A `...` beside an embedding admits fields from elsewhere, but not the typo in `{#A & {typo: 1}, ...}`.
+  const embeddings = restriction.embeddings.filter(({ mark }) => !isOnlyIn(field, mark));
+  return vertex.struct?.ellipses.some((marks) => admits({ ...restriction, embeddings }, marks)) ?? false;
+}
+
+function isOnlyIn({ conjuncts }: Vertex, embedding: Mark): boolean {
+  return conjuncts.length > 0 && conjuncts.every(({ marks }) => marks.includes(embedding));
 }
 
 /** Whether a field, which holds the conjuncts of the patterns that match it, could be added to a struct. */
 export function allows(vertex: Vertex, field: Vertex): boolean {
-  return activeRestrictionsOf(vertex).every((restriction) => allowedBy(restriction, field));
+  return activeRestrictionsOf(vertex).every((restriction) => allowedBy(restriction, vertex, field));
 }
 
 export function checkClosedness(vertex: Vertex): void {
@@ -112,17 +157,21 @@ export function checkClosedness(vertex: Vertex): void {
   for (const [key, field] of vertex.struct.fields) {
     if (field.conflict?.reason === 'not-allowed') field.conflict = undefined;
     const refuses = (restriction: Restriction): boolean =>
-      !allowedBy(restriction, field) && !isOpenedAbove(vertex, restriction);
+      !allowedBy(restriction, vertex, field) && !isOpenedAbove(vertex, restriction);
     if (isRegular(key) && restrictions.some(refuses)) field.fail(notAllowed(key, field));
   }
 }
 
-/** In `{#A, #B}`, a `...` in `#B` stands for any value of a field that only `#A` declares, and so opens it. */
+/**
+ * In `{#A, #B}`, a `...` in `#B` stands for any value of a field that only `#A` declares, and so opens it.
+ * In `{#B, s: {}}` it opens `s` too, unless those braces are reached through a reference.
+ */
 function isOpenedAbove(vertex: Vertex, restriction: Restriction): boolean {
   for (let field = vertex; field.container; field = field.container) {
     for (const marks of field.container.struct?.ellipses ?? []) {
       const embedding = marks.findLast(({ host }) => host);
-      if (embedding && admits(restriction, marks) && isOnlyInSiblings(field, embedding)) return true;
+      if (!embedding || !admits(restriction, marks)) continue;
+      if (restriction.mark.isInPlace || isOnlyInSiblings(field, embedding)) return true;
     }
   }
   return false;

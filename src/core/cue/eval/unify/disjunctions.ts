@@ -1,16 +1,17 @@
 import type { Disjunction, Expression } from '../../syntax/ast.js';
 import { equalAtoms, kindOfAtom } from '../../values/atoms.js';
 import { type Fault, mismatch } from '../../values/fault.js';
-import { Conjunct } from '../conjunct.js';
+import { Conjunct, type Environment } from '../conjunct.js';
 import { add, expand } from '../expand.js';
 import { sameValue } from '../expressions/equality.js';
 import { describeMerged, describeTerms } from '../results/describe.js';
 import { findFault } from '../results/find-fault.js';
 import { Vertex } from '../vertex.js';
 
-/** One occurrence of a disjunction among a vertex's conjuncts. All but `taken` identify it from trial to trial. */
+/** One occurrence of a disjunction among a vertex's conjuncts. `sameFork` recognises it in another trial. */
 export interface Fork {
   disjunction: Disjunction;
+  environment: Environment;
   within: Choice | undefined;
   occurrence: number;
   taken: Choice | undefined;
@@ -34,16 +35,26 @@ interface Outcome {
 
 export function addDisjunction(vertex: Vertex, disjunction: Disjunction, conjunct: Conjunct): void {
   vertex.forks ??= [];
-  const within = conjunct.choice;
-  const occurrence = vertex.forks.filter(
-    (fork) => fork.disjunction === disjunction && fork.within === within,
-  ).length;
+  const { environment, choice: within } = conjunct;
+  const earlier = vertex.forks.filter((fork) => fork.disjunction === disjunction && fork.within === within);
+  // In `#A & #A` both sides are one value, so they take the same alternative.
+  const twin = earlier.find((fork) => fork.environment === environment);
+  if (twin) {
+    addAlternative(vertex, twin, conjunct);
+    return;
+  }
+  const occurrence = earlier.length;
   // A loop that repeats `*1 | int` would otherwise double the trials with every pass.
   if (occurrence > 0 && disjunction.terms.every(({ value }) => isConstant(value))) return;
   const taken = vertex.choices?.find(({ fork }) => {
     return fork.disjunction === disjunction && fork.within === within && fork.occurrence === occurrence;
   });
-  vertex.forks.push({ disjunction, within, occurrence, taken });
+  const fork = { disjunction, environment, within, occurrence, taken };
+  vertex.forks.push(fork);
+  addAlternative(vertex, fork, conjunct);
+}
+
+function addAlternative(vertex: Vertex, { disjunction, taken }: Fork, conjunct: Conjunct): void {
   const term = taken && disjunction.terms[taken.index];
   if (term)
     add(vertex, new Conjunct(term.value, conjunct.environment, conjunct.marks, conjunct.trail, taken));
@@ -154,7 +165,10 @@ function explainFailure(vertex: Vertex, { failures }: Outcome): Vertex {
   const [nearest] = failures
     .filter(({ trial }) => !trial.conflict)
     .sort((a, b) => conflictScore(a.trial) - conflictScore(b.trial));
-  if (nearest && incomplete.length === 0) return nearest.trial;
+  if (nearest && incomplete.length === 0) {
+    vertex.failedChoice = findFault(nearest.trial, 'conflicts');
+    return nearest.trial;
+  }
 
   const failed = new Vertex(vertex.run, vertex.parent, vertex.label);
   failed.state = 'expanded';

@@ -4,7 +4,7 @@ import { Conjunct, type Term } from '../conjunct.js';
 import { add, amend } from '../expand.js';
 import { settle } from '../schedule/settle.js';
 import type { Vertex } from '../vertex.js';
-import { copiedMarks, enterDefinition } from './closedness.js';
+import { areClosedAlike, copiedMarks, enterDefinition } from './closedness.js';
 import { addAtom } from './scalars.js';
 
 /** The references that a conjunct came through, latest first. They reveal a value that contains itself. */
@@ -62,10 +62,12 @@ function isFollowed(vertex: Vertex, target: Vertex, via: Conjunct): boolean {
   }
   const { sources = [] } = vertex;
   vertex.run.spend(sources.length >> 5);
-  return sources.some((source) => {
-    const sameMarks = source.via.marks === via.marks || source.via.marks.length + via.marks.length === 0;
-    return source.target === target && source.via.choice === via.choice && sameMarks;
-  });
+  return sources.some(
+    (source) =>
+      source.target === target &&
+      source.via.choice === via.choice &&
+      areClosedAlike(source.via.marks, via.marks),
+  );
 }
 
 function contains(target: Vertex, vertex: Vertex): boolean {

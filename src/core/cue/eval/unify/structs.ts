@@ -20,7 +20,7 @@ import { describeConcrete } from '../results/describe.js';
 import { lateChangeError } from '../schedule/late-change.js';
 import { defer } from '../schedule/tasks.js';
 import { type PatternConstraint, type StructParts, Vertex } from '../vertex.js';
-import { embeddingMark, hostMark } from './closedness.js';
+import { closeHosts, embeddingMark, hostMark } from './closedness.js';
 import { requireKind } from './scalars.js';
 
 const STRICTNESS: Record<Presence, number> = { optional: 0, required: 1, regular: 2 };
@@ -41,10 +41,11 @@ function embeds({ kind }: Declaration): boolean {
 
 export function addStruct(vertex: Vertex, struct: Struct, conjunct: Conjunct): void {
   const isHost = struct.declarations.some(embeds);
-  const marks = isHost ? [...conjunct.marks, hostMark(vertex)] : conjunct.marks;
+  const marks = isHost ? [...conjunct.marks, hostMark(vertex, conjunct)] : conjunct.marks;
   const inside = conjunct.part(struct, new Environment(conjunct.environment, vertex), marks);
   if (!isHost) makeStruct(vertex, struct.at);
   if (marks.length > 0) partsOf(vertex).braces.push(marks);
+  closeHosts(vertex, marks);
   vertex.run.spend(marks.length >> 3);
   for (const declaration of struct.declarations) addDeclaration(vertex, declaration, inside);
 }
