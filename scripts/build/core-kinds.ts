@@ -1,78 +1,92 @@
-/** Derives `keelson/k8s` from the models of the Kubernetes client, so that no generated file is kept in git. */
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+/** Derives `keelson/k8s` from the OpenAPI schemas in templates/schemas, for the newest Kubernetes version. */
+import { writeFileSync } from 'node:fs';
+import { resolveSchema, schemaIndex } from '../../src/core/openapi/built-in.js';
+import { isInRange, type Schema } from '../../src/core/openapi/schema.js';
 import { coreTypeName } from '../../src/core/synth/import/names.js';
 
-const CLIENT = 'node_modules/@kubernetes/client-node/dist/gen';
-/** A `create` call on a collection: its path names the API version, and its body the model. */
-const CREATE_CALL =
-  /localVarPath = '\/apis?\/([\w./]+?)\/(?:namespaces\/\{namespace\}\/)?\w+'[^/]*?\/\/ Make Request Context\n[^\n]*HttpMethod\.POST.*?serialize\(body, "(\w+)"/gs;
-const MODEL_NAME = /^(\w*?)V(\d+(?:(?:alpha|beta)\d+)?)([A-Z]\w*)$/;
-const FIELD = /(\/\*\*(?:(?!\/\*\*).)*?\*\/\s+)?'([\w$]+)'(\??): (.*?);\n(?! *\})/gs;
 const NOT_PROPS = new Set(['apiVersion', 'kind', 'status']);
 
+/** Types whose plain name belongs to a type of another group. */
+const QUALIFIED_NAMES: Readonly<Record<string, string>> = {
+  'admissionregistration.v1.ServiceReference': 'AdmissionregistrationServiceReference',
+  'admissionregistration.v1.WebhookClientConfig': 'AdmissionregistrationWebhookClientConfig',
+  'apiextensions.v1.ServiceReference': 'ApiextensionsServiceReference',
+  'apiextensions.v1.WebhookClientConfig': 'ApiextensionsWebhookClientConfig',
+  'apiregistration.v1.ServiceReference': 'ApiregistrationServiceReference',
+  'discovery.v1.EndpointPort': 'DiscoveryEndpointPort',
+  'events.v1.Event': 'EventsEvent',
+  'events.v1.EventSeries': 'EventsEventSeries',
+  'flowcontrol.v1.Subject': 'FlowcontrolSubject',
+  'storage.v1.TokenRequest': 'StorageTokenRequest',
+};
+
 interface Kind {
-  model: string;
+  $ref: string;
   className: string;
   apiVersion: string;
   kind: string;
 }
 
-/** The package also holds models of API versions that are gone, which its index leaves out. */
-function currentModels(): Set<string> {
-  const index = readFileSync(`${CLIENT}/models/all.d.ts`, 'utf8');
-  return new Set(Array.from(index.matchAll(/models\/(\w+)\.js/g), ([, model]) => model));
+/** `HorizontalPodAutoscalerV2` for `autoscaling.v2.HorizontalPodAutoscaler`. */
+function nameOf(reference: string): string {
+  const [, version, name] = reference.split('.');
+  return QUALIFIED_NAMES[reference] ?? coreTypeName(name, version);
 }
 
-function nameOf(model: string): string {
-  const [, group = '', version = '1', name = model] = MODEL_NAME.exec(model) ?? [];
-  const qualifier = ['Core', 'Rbac'].includes(group) ? '' : group;
-  return coreTypeName(qualifier + name, `v${version}`);
+function currentKinds(): Kind[] {
+  const { kinds, newest } = schemaIndex();
+  return Object.values(kinds)
+    .filter((kind) => isInRange(kind, newest))
+    .map((kind) => ({ ...kind, className: `Kube${nameOf(kind.$ref)}` }));
 }
 
-function findKinds(models: Set<string>): Kind[] {
-  const files = readdirSync(`${CLIENT}/apis`).filter((file) => /V\d\w*Api\.js$/.test(file));
-  const calls = files.flatMap((file) => [
-    ...readFileSync(`${CLIENT}/apis/${file}`, 'utf8').matchAll(CREATE_CALL),
-  ]);
-  const apiVersions = new Map(calls.map(([, apiVersion, model]) => [model, apiVersion]));
-  return [...apiVersions]
-    .filter(([model]) => models.has(model))
-    .map(([model, apiVersion]) => {
-      const kind = MODEL_NAME.exec(model)?.[3] ?? model;
-      const name = model === 'ResourceV1ResourceClaim' ? kind : nameOf(model);
-      return { model, apiVersion, kind, className: `Kube${name}` };
-    });
-}
-
-/** The client writes `_default` for a reserved word, and underscores for hyphens. */
-function keyOf(field: string): string {
-  return field.startsWith('x_kubernetes') ? `'${field.replaceAll('_', '-')}'` : field.replace(/^_/, '');
-}
-
-/** An interface for each kind's props, and for each model that those lead to. */
-function interfaces(kinds: Kind[], models: Set<string>): string[] {
-  const props = new Map(kinds.map(({ model, className }) => [model, `${className}Props`]));
+/** An interface for each kind's props, and for each type that those lead to. */
+function interfaces(kinds: Kind[]): string[] {
+  const props = new Map(kinds.map(({ $ref, className }) => [$ref, `${className}Props`]));
   const needed = new Set(props.keys());
-  function refer(word: string): string {
-    if (!models.has(word)) return word === 'Date' || word === 'V1MicroTime' ? 'string' : word;
-    needed.add(word);
-    return props.get(word) ?? nameOf(word);
+
+  function typeOf(schema: Schema): string {
+    if (schema.$ref) {
+      needed.add(schema.$ref);
+      return props.get(schema.$ref) ?? nameOf(schema.$ref);
+    }
+    if (schema.items) return `Array<${typeOf(schema.items)}>`;
+    const values = schema.additionalProperties;
+    if (typeof values === 'object') return `{ [key: string]: ${typeOf(values)} }`;
+    if (schema.format === 'quantity') return 'Quantity';
+    if (schema['x-kubernetes-int-or-string']) return 'IntOrString';
+    if (schema['x-kubernetes-preserve-unknown-fields']) return 'any';
+    return schema.type === 'integer' ? 'number' : (schema.type ?? 'any');
   }
 
-  const declarations: string[] = [];
+  const declarations = new Map<string, string>();
   // The set grows while it is walked.
-  for (const model of needed) {
-    const source = readFileSync(`${CLIENT}/models/${model}.d.ts`, 'utf8');
-    const body = source.slice(source.indexOf('export declare class'), source.indexOf('static readonly'));
-    const fields: string[] = [];
-    for (const [, comment = '', name, optional, type] of body.matchAll(FIELD)) {
-      if (props.has(model) && NOT_PROPS.has(name)) continue;
-      const unescaped = comment.replace(/\\(['"])/g, '$1');
-      fields.push(`    ${unescaped}readonly ${keyOf(name)}${optional}: ${type.replace(/\w+/g, refer)};\n`);
-    }
-    declarations.push(`export interface ${refer(model)} {\n${fields.join('')}}`);
+  for (const $ref of needed) {
+    const { properties = {}, required = [] } = resolveSchema({ $ref });
+    const fields = Object.entries(properties)
+      .filter(([, field]) => isInRange(field, schemaIndex().newest))
+      .filter(([key]) => !(props.has($ref) && NOT_PROPS.has(key)))
+      .map(([key, field]) => {
+        const name = key.includes('-') ? `'${key}'` : key;
+        return `${commentOn(field)}    readonly ${name}${required.includes(key) ? '' : '?'}: ${typeOf(field)};\n`;
+      });
+    const name = typeOf({ $ref });
+    // TypeScript would merge the two without a word.
+    if (declarations.has(name))
+      throw new Error(`Two types are named ${name}. Add ${$ref} to QUALIFIED_NAMES.`);
+    declarations.set(name, `export interface ${name} {\n${fields.join('')}}`);
   }
-  return declarations;
+  return [...declarations.values()];
+}
+
+/** What an editor shows for a field, beside its type. */
+function commentOn(field: Schema): string {
+  const facts = [
+    field.enum && `One of: ${field.enum.filter(Boolean).join(', ')}.`,
+    field.since && `Needs Kubernetes 1.${field.since}.`,
+    field.default && `@default ${JSON.stringify(field.default)}`,
+  ].filter(Boolean);
+  return facts.length > 0 ? `    /** ${facts.join(' ')} */\n` : '';
 }
 
 const DECLARATIONS = `import type { Construct } from 'constructs';
@@ -107,9 +121,8 @@ function classDefinition({ className, apiVersion, kind }: Kind): string {
 }
 
 export function writeCoreKinds(modulePath: string, declarationsPath: string): void {
-  const models = currentModels();
-  const kinds = findKinds(models);
-  const declarations = [DECLARATIONS, ...kinds.map(classDeclaration), ...interfaces(kinds, models)];
+  const kinds = currentKinds();
+  const declarations = [DECLARATIONS, ...kinds.map(classDeclaration), ...interfaces(kinds)];
   writeFileSync(modulePath, `${[RUNTIME, ...kinds.map(classDefinition)].join('\n')}\n`);
   writeFileSync(declarationsPath, `${declarations.join('\n')}\n`);
 }

@@ -1,7 +1,7 @@
+import { parseQuantity } from '../../objects/quantity.js';
 import type { Component, Container, Endpoint } from '../model/components.js';
 import { at } from '../places.js';
 import { aside, quote, type Report } from '../report.js';
-import { parseQuantity } from './quantity.js';
 
 const RESERVED_ENV = ['PROJECTS_ROOT', 'PROJECT_SOURCE'];
 const RESOURCES = [

@@ -1,0 +1,34 @@
+import type { KubeObject } from '../objects/object.js';
+import type { FieldPath } from '../objects/origin.js';
+import { builtInKind, resolveSchema } from './built-in.js';
+import { fieldSchema, type Schema } from './schema.js';
+
+export interface ListKey {
+  readonly field: string;
+  /** What the API server takes when an item leaves the field out, such as `TCP` for a port's protocol. */
+  readonly default?: unknown;
+}
+
+/**
+ * The fields that tell apart the items of the list at `path` in a built-in kind. It gives undefined for a
+ * list without keys and for any other kind. Any number in the path stands for an item.
+ */
+export function listKeysAt(
+  { apiVersion, kind }: Pick<KubeObject, 'apiVersion' | 'kind'>,
+  path: FieldPath,
+): ListKey[] | undefined {
+  let schema: Schema | undefined = builtInKind(apiVersion, kind);
+  for (const step of path) {
+    if (!schema) return undefined;
+    const parent = resolveSchema(schema);
+    schema = typeof step === 'number' ? parent.items : fieldSchema(parent, step);
+  }
+  return schema && listKeysOf(schema);
+}
+
+export function listKeysOf(list: Schema): ListKey[] | undefined {
+  const item = resolveSchema(list.items ?? {});
+  return list['x-kubernetes-list-map-keys']?.map((field) => {
+    return { field, default: fieldSchema(item, field)?.default };
+  });
+}
