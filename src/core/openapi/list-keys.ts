@@ -1,6 +1,7 @@
 import type { KubeObject } from '../objects/object.js';
 import type { FieldPath } from '../objects/origin.js';
 import { builtInKind, resolveSchema } from './built-in.js';
+import type { CustomKinds } from './custom.js';
 import { fieldSchema, type Schema } from './schema.js';
 
 export interface ListKey {
@@ -10,14 +11,16 @@ export interface ListKey {
 }
 
 /**
- * The fields that tell apart the items of the list at `path` in a built-in kind. It gives undefined for a
- * list without keys and for any other kind. Any number in the path stands for an item.
+ * The fields that tell apart the items of the list at `path` in an object. It gives undefined for a list
+ * without keys and for a kind with no schema. Any number in the path stands for an item.
  */
 export function listKeysAt(
   { apiVersion, kind }: Pick<KubeObject, 'apiVersion' | 'kind'>,
   path: FieldPath,
+  customKinds?: CustomKinds,
 ): ListKey[] | undefined {
-  let schema: Schema | undefined = builtInKind(apiVersion, kind);
+  let schema: Schema | undefined =
+    builtInKind(apiVersion, kind) ?? customKinds?.find(apiVersion, kind)?.schema;
   for (const step of path) {
     if (!schema) return undefined;
     const parent = resolveSchema(schema);
