@@ -47,5 +47,7 @@ export function resolveSchema(schema: Schema): Schema {
   if (known) return known;
   const file = read<Record<string, Schema>>(fileOfType(schema.$ref));
   for (const [name, type] of Object.entries(file)) types.set(name, type);
-  return file[schema.$ref];
+  const type = file[schema.$ref];
+  if (!type) throw new Error(`templates/schemas has no type ${schema.$ref}.`);
+  return type;
 }

@@ -1,5 +1,5 @@
 import { isMap, listAt, stringAt, valueAt } from '../objects/data.js';
-import type { KubeObject } from '../objects/object.js';
+import { groupOf, type KubeObject } from '../objects/object.js';
 import { definedKind } from '../objects/scope.js';
 import type { Schema } from './schema.js';
 
@@ -35,8 +35,7 @@ export class CustomKinds {
   }
 
   find(apiVersion: string, kind: string): CustomKind | undefined {
-    const [group] = apiVersion.split('/');
-    return this.versionsOf(group, kind).find((version) => version.apiVersion === apiVersion);
+    return this.versionsOf(groupOf(apiVersion), kind).find((version) => version.apiVersion === apiVersion);
   }
 }
 
