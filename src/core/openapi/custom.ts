@@ -1,6 +1,7 @@
 import { isMap, listAt, stringAt, valueAt } from '../objects/data.js';
 import { groupOf, type KubeObject } from '../objects/object.js';
 import { definedKind } from '../objects/scope.js';
+import { readSchema } from './read-schema.js';
 import type { Schema } from './schema.js';
 
 /** One version of a kind that a CustomResourceDefinition defines. */
@@ -40,11 +41,16 @@ export class CustomKinds {
 }
 
 function versionOf(group: string, kind: string, version: unknown): CustomKind {
-  const schema = valueAt(version, ['schema', 'openAPIV3Schema']);
+  let schema: Schema | undefined;
+  const written = valueAt(version, ['schema', 'openAPIV3Schema']);
   return {
     apiVersion: `${group}/${stringAt(version, ['name'])}`,
     kind,
-    schema: isMap(schema) ? schema : undefined,
+    // A cluster has many large definitions, and few of them are needed.
+    get schema() {
+      schema ??= isMap(written) ? readSchema(written) : undefined;
+      return schema;
+    },
     isServed: valueAt(version, ['served']) === true,
     isDeprecated: valueAt(version, ['deprecated']) === true,
     hasStatusSubresource: isMap(valueAt(version, ['subresources', 'status'])),
