@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { parseQuantity } from '../../../src/core/objects/quantity.js';
 import { validateAll } from '../../../src/core/devfile/validate.js';
+import { parseQuantity } from '../../../src/core/objects/quantity.js';
 import { tempFolder } from '../../support/files.js';
 import { apply, asLines, composite, container, devfileText, exec } from './support.js';
 

@@ -64,7 +64,10 @@ export const RETIRED_APIS: ReadonlyMap<string, RetiredApi> = new Map<string, Ret
   ),
   ['extensions/v1beta1/PodSecurityPolicy', { deprecated: 11, removed: 16, replacement: POD_SECURITY }],
   ['policy/v1beta1/PodSecurityPolicy', { deprecated: 21, removed: 25, replacement: POD_SECURITY }],
-  ['v1/Endpoints', { deprecated: 33, replacement: { advice: 'Use an EndpointSlice of discovery.k8s.io/v1.' } }],
+  [
+    'v1/Endpoints',
+    { deprecated: 33, replacement: { advice: 'Use an EndpointSlice of discovery.k8s.io/v1.' } },
+  ],
 ]);
 
 /** The first version that has an API, by `apiVersion/kind`, for those that are older than the schemas. */

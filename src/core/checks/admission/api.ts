@@ -111,7 +111,9 @@ function judgeUnknown(type: Type, minor: number): Verdict | undefined {
     type.kind,
     candidates.map(({ kind }) => kind),
   );
-  const next = meant ? `Did you mean "${meant}"?` : 'If it is a custom resource, give its group in apiVersion.';
+  const next = meant
+    ? `Did you mean "${meant}"?`
+    : 'If it is a custom resource, give its group in apiVersion.';
   return { ...verdict, field: 'kind', next };
 }
 

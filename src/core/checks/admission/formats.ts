@@ -33,7 +33,11 @@ export const SERVICE_NAME = pattern(
   'at most 63 lower-case letters, digits and "-", starting with a letter and not ending with "-"',
 );
 
-export const PATH_SEGMENT = pattern(/^(?!\.\.?$)[^/%]*$/, Infinity, 'free of "/" and "%", and not "." or ".."');
+export const PATH_SEGMENT = pattern(
+  /^(?!\.\.?$)[^/%]*$/,
+  Infinity,
+  'free of "/" and "%", and not "." or ".."',
+);
 
 export const LABEL_VALUE = pattern(
   /^(?:[A-Za-z0-9](?:[-\w.]*[A-Za-z0-9])?)?$/,

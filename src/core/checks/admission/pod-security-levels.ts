@@ -59,7 +59,11 @@ const RESTRICTED_VOLUMES = [
 /** `pod` is a Pod or a pod template. */
 export function violationsOf(pod: Field, level: 'baseline' | 'restricted'): Violation[] {
   const spec = pod.get('spec');
-  const violations = [...hostAccess(spec), ...privileges(pod), ...(level === 'restricted' ? hardening(spec) : [])];
+  const violations = [
+    ...hostAccess(spec),
+    ...privileges(pod),
+    ...(level === 'restricted' ? hardening(spec) : []),
+  ];
   // Both levels have a say on some fields, and the stricter comes last.
   return [...new Map(violations.map((violation) => [violation.field.path.join('.'), violation])).values()];
 }
@@ -101,7 +105,10 @@ function hostAccess(spec: Field): Violation[] {
     ...['livenessProbe', 'readinessProbe', 'startupProbe'].map((name) => container.get(name)),
     ...container.get('lifecycle').entries,
   ]);
-  const hosts = handlers.flatMap((handler) => [handler.at('httpGet', 'host'), handler.at('tcpSocket', 'host')]);
+  const hosts = handlers.flatMap((handler) => [
+    handler.at('httpGet', 'host'),
+    handler.at('tcpSocket', 'host'),
+  ]);
   return [
     ...notTrue(['hostNetwork', 'hostPID', 'hostIPC'].map((name) => spec.get(name))),
     ...notTrue(ofAll(spec, 'windowsOptions', 'hostProcess')),
@@ -122,16 +129,26 @@ function privileges(pod: Field): Violation[] {
     ...among(ofContainers(spec, 'procMount'), ['Default']),
     ...among(ofAll(spec, 'seccompProfile', 'type'), PROFILE_TYPES),
     ...among(ofAll(spec, 'appArmorProfile', 'type'), PROFILE_TYPES),
-    ...those(appArmor, ({ text }) => !/^(runtime\/default$|localhost\/|$)/.test(text), 'must be runtime/default'),
+    ...those(
+      appArmor,
+      ({ text }) => !/^(runtime\/default$|localhost\/|$)/.test(text),
+      'must be runtime/default',
+    ),
     ...among(ofAll(spec, 'seLinuxOptions', 'type'), SELINUX_TYPES),
     ...notSet([...ofAll(spec, 'seLinuxOptions', 'user'), ...ofAll(spec, 'seLinuxOptions', 'role')]),
-    ...those(sysctls, ({ text }) => (SAFE_SYSCTLS.get(text) ?? Infinity) > spec.subject.minor, 'must be a safe sysctl'),
+    ...those(
+      sysctls,
+      ({ text }) => (SAFE_SYSCTLS.get(text) ?? Infinity) > spec.subject.minor,
+      'must be a safe sysctl',
+    ),
   ];
 }
 
 function hardening(spec: Field): Violation[] {
   const { minor } = spec.subject;
-  const sources = spec.get('volumes').items.flatMap(({ entries }) => entries.filter(({ name }) => name !== 'name'));
+  const sources = spec
+    .get('volumes')
+    .items.flatMap(({ entries }) => entries.filter(({ name }) => name !== 'name'));
   const isLinux = spec.at('os', 'name').text !== 'windows' || minor < 25;
   return [
     ...notSet(sources.filter(({ name }) => !RESTRICTED_VOLUMES.includes(name))),
@@ -149,7 +166,11 @@ function linuxHardening(spec: Field): Violation[] {
     ...those(ofContainers(spec, 'capabilities', 'drop'), keepsSome, 'must include ALL'),
     ...among(addedCapabilities(spec), ['NET_BIND_SERVICE']),
   ];
-  const seccomp = setForEveryContainer(spec, ['seccompProfile', 'type'], 'must be RuntimeDefault or Localhost');
+  const seccomp = setForEveryContainer(
+    spec,
+    ['seccompProfile', 'type'],
+    'must be RuntimeDefault or Localhost',
+  );
   return [
     ...those(ofContainers(spec, 'allowPrivilegeEscalation'), ({ value }) => value !== false, 'must be false'),
     ...(minor >= 19 ? seccomp : []),

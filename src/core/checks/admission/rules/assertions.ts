@@ -39,7 +39,8 @@ export function hasFormat(field: Field, format: Format): void {
 }
 
 export function keyHasFormat(field: Field, format: Format): void {
-  if (!format.test(field.name)) field.report('values/invalid', `has a key that must be ${format.description}`);
+  if (!format.test(field.name))
+    field.report('values/invalid', `has a key that must be ${format.description}`);
 }
 
 export function oneOf(field: Field, allowed: readonly string[]): void {
@@ -67,7 +68,11 @@ export function portNumber(field: Field): void {
 export function portNumberOrName(field: Field): void {
   portNumber(field);
   if (/^\d+$/.test(field.text)) {
-    field.report('values/invalid', 'is a number in quotes, which is read as the name of a port', 'Remove the quotes.');
+    field.report(
+      'values/invalid',
+      'is a number in quotes, which is read as the name of a port',
+      'Remove the quotes.',
+    );
   } else {
     hasFormat(field, PORT_NAME);
   }

@@ -50,10 +50,12 @@ export const AUTOSCALING_RULES: Rules = {
   'autoscaling.v2.ResourceMetricSource': checkResourceMetric,
   'autoscaling.v2.ContainerResourceMetricSource': checkResourceMetric,
   'autoscaling.v2.PodsMetricSource': (source) => required(source.at('target', 'averageValue')),
-  'autoscaling.v2.ExternalMetricSource': (source) => exactlyOne(source.get('target'), ['value', 'averageValue']),
+  'autoscaling.v2.ExternalMetricSource': (source) =>
+    exactlyOne(source.get('target'), ['value', 'averageValue']),
 
   'autoscaling.v2.ObjectMetricSource'(source) {
-    if (!source.at('target', 'averageValue').isSet) required(source.at('target', 'value'), 'without averageValue');
+    if (!source.at('target', 'averageValue').isSet)
+      required(source.at('target', 'value'), 'without averageValue');
   },
 
   'autoscaling.v2.MetricIdentifier': (metric) => hasFormat(metric.get('name'), PATH_SEGMENT),

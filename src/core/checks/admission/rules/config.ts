@@ -23,7 +23,8 @@ function encodingOf({ parent, subject }: Field): BufferEncoding {
 function checkEntries(object: Field, entries: readonly Field[]): void {
   for (const entry of entries) keyHasFormat(entry, DATA_KEY);
   const bytes = entries.reduce((sum, entry) => sum + Buffer.from(entry.text, encodingOf(entry)).length, 0);
-  if (bytes > MOST_BYTES) object.report('values/too-large', 'has more than 1 MiB of data', 'Split it, or use a volume.');
+  if (bytes > MOST_BYTES)
+    object.report('values/too-large', 'has more than 1 MiB of data', 'Split it, or use a volume.');
 }
 
 function holdsJsonObject(entry: Field): boolean {
@@ -55,7 +56,8 @@ export const CONFIG_RULES: Rules = {
     for (const key of getOwn(SECRET_KEYS, type) ?? []) {
       const entry = entries.get(key);
       if (!entry || key === 'ssh-privatekey') required(entry ?? secret.at('data', key), when);
-      else if (key.startsWith('.docker') && !holdsJsonObject(entry)) entry.report('values/invalid', 'must hold a JSON object');
+      else if (key.startsWith('.docker') && !holdsJsonObject(entry))
+        entry.report('values/invalid', 'must hold a JSON object');
     }
     if (type === 'kubernetes.io/basic-auth' && !entries.has('username') && !entries.has('password')) {
       required(secret.at('data', 'password'), `${when}, unless it has a username`);
@@ -68,10 +70,16 @@ export const CONFIG_RULES: Rules = {
   'core.v1.Namespace'(namespace) {
     for (const label of namespace.at('metadata', 'labels').entries) {
       if (!label.name.startsWith(POD_SECURITY_PREFIX)) continue;
-      const [, mode, isVersion] = /^(enforce|audit|warn)(-version)?$/.exec(label.name.slice(POD_SECURITY_PREFIX.length)) ?? [];
-      if (!mode) label.report('values/invalid', 'is not a label of Pod Security', 'Use enforce, audit or warn.');
+      const [, mode, isVersion] =
+        /^(enforce|audit|warn)(-version)?$/.exec(label.name.slice(POD_SECURITY_PREFIX.length)) ?? [];
+      if (!mode)
+        label.report('values/invalid', 'is not a label of Pod Security', 'Use enforce, audit or warn.');
       else if (!isVersion) oneOf(label, ['privileged', 'baseline', 'restricted']);
-      else hasFormat(label, { description: '"latest" or a version such as v1.34', test: (text) => /^(latest|v1\.\d+)$/.test(text) });
+      else
+        hasFormat(label, {
+          description: '"latest" or a version such as v1.34',
+          test: (text) => /^(latest|v1\.\d+)$/.test(text),
+        });
     }
   },
 };

@@ -1,5 +1,13 @@
 import type { Field } from '../field.js';
-import { DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, type Format, PORT_NAME, QUALIFIED_NAME, RELATIVE_PATH } from '../formats.js';
+import {
+  DATA_KEY,
+  DNS_LABEL,
+  DNS_SUBDOMAIN,
+  type Format,
+  PORT_NAME,
+  QUALIFIED_NAME,
+  RELATIVE_PATH,
+} from '../formats.js';
 import {
   atMostOne,
   exactlyOne,
@@ -19,15 +27,24 @@ import {
 export const LARGEST_ID = 2 ** 31 - 1;
 const PROBES = ['livenessProbe', 'readinessProbe', 'startupProbe'];
 
-const ENV_NAME: Format = { description: 'printable ASCII without "="', test: (text) => /^[ -<>-~]+$/.test(text) };
+const ENV_NAME: Format = {
+  description: 'printable ASCII without "="',
+  test: (text) => /^[ -<>-~]+$/.test(text),
+};
 const ENV_NAME_BEFORE_1_32: Format = {
   description: 'letters, digits, "_", "-" and ".", not starting with a digit',
   test: (text) => /^[-._a-zA-Z][-.\w]*$/.test(text),
 };
-const HEADER_NAME: Format = { description: 'letters, digits and "-"', test: (text) => /^[-A-Za-z0-9]+$/.test(text) };
+const HEADER_NAME: Format = {
+  description: 'letters, digits and "-"',
+  test: (text) => /^[-A-Za-z0-9]+$/.test(text),
+};
 
 /** The server checks the name as it would a prefix, which may end with a dash. */
-const SOURCE_NAME: Format = { ...DNS_SUBDOMAIN, test: (text) => DNS_SUBDOMAIN.test(text.replace(/.-$/, 'a')) };
+const SOURCE_NAME: Format = {
+  ...DNS_SUBDOMAIN,
+  test: (text) => DNS_SUBDOMAIN.test(text.replace(/.-$/, 'a')),
+};
 
 export const METADATA_FIELDS = ['metadata.name', 'metadata.namespace', 'metadata.uid'];
 const ENV_FIELDS = [
@@ -63,7 +80,11 @@ function checkKeySelector(selector: Field): void {
 }
 
 function checkProfile(profile: Field): void {
-  requiredOnlyIf(profile.get('localhostProfile'), profile.get('type').text === 'Localhost', 'type is Localhost');
+  requiredOnlyIf(
+    profile.get('localhostProfile'),
+    profile.get('type').text === 'Localhost',
+    'type is Localhost',
+  );
 }
 
 function checkRestartPolicy(container: Field): void {
@@ -139,12 +160,20 @@ export const CONTAINER_RULES: Rules = {
 
   'core.v1.Probe'(probe) {
     exactlyOne(probe, ['httpGet', 'tcpSocket', 'exec', 'grpc']);
-    notNegative(probe, 'initialDelaySeconds', 'timeoutSeconds', 'periodSeconds', 'successThreshold', 'failureThreshold');
+    notNegative(
+      probe,
+      'initialDelaySeconds',
+      'timeoutSeconds',
+      'periodSeconds',
+      'successThreshold',
+      'failureThreshold',
+    );
     const gracePeriod = probe.get('terminationGracePeriodSeconds');
     const successes = probe.get('successThreshold');
     inRange(gracePeriod, 1);
     if (probe.key === 'readinessProbe') forbidden(gracePeriod, 'on a readiness probe');
-    else if ((successes.number ?? 1) > 1) successes.report('values/range', 'must be 1, except in a readiness probe');
+    else if ((successes.number ?? 1) > 1)
+      successes.report('values/range', 'must be 1, except in a readiness probe');
   },
 
   'core.v1.LifecycleHandler': (handler) => exactlyOne(handler, ['exec', 'httpGet', 'tcpSocket', 'sleep']),
@@ -165,7 +194,10 @@ export const CONTAINER_RULES: Rules = {
     const escalation = context.get('allowPrivilegeEscalation');
     const isAdmin = context.at('capabilities', 'add').items.some(({ text }) => text === 'CAP_SYS_ADMIN');
     if (escalation.value === false && (isAdmin || context.get('privileged').value === true)) {
-      escalation.report('values/conflict', 'cannot be false in a container that is privileged or has CAP_SYS_ADMIN');
+      escalation.report(
+        'values/conflict',
+        'cannot be false in a container that is privileged or has CAP_SYS_ADMIN',
+      );
     }
   },
 

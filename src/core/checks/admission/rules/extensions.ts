@@ -1,7 +1,17 @@
 /** CustomResourceDefinitions and admission webhooks. */
 import type { Field } from '../field.js';
 import { DNS_SUBDOMAIN, type Format, SERVICE_NAME } from '../formats.js';
-import { exactlyOne, forbidden, hasFormat, inRange, oneOf, portNumber, type Rules, required, unique } from './assertions.js';
+import {
+  exactlyOne,
+  forbidden,
+  hasFormat,
+  inRange,
+  oneOf,
+  portNumber,
+  type Rules,
+  required,
+  unique,
+} from './assertions.js';
 
 const SCHEMA_TYPES = ['object', 'array', 'string', 'integer', 'number', 'boolean'];
 const UNSUPPORTED_KEYWORDS = ['$ref', 'definitions', 'dependencies', 'id', 'patternProperties'];
@@ -29,7 +39,8 @@ function checkStructural(schema: Field): void {
   if (type.text === 'array') required(schema.get('items'), 'when type is array');
   for (const name of UNSUPPORTED_KEYWORDS) {
     const keyword = schema.get(name);
-    if (keyword.text !== '' || keyword.entries.length > 0) forbidden(keyword, 'in a CustomResourceDefinition');
+    if (keyword.text !== '' || keyword.entries.length > 0)
+      forbidden(keyword, 'in a CustomResourceDefinition');
   }
   if (schema.get('uniqueItems').value === true) {
     schema.get('uniqueItems').report('values/invalid', 'cannot be true', 'Use x-kubernetes-list-type: set.');
@@ -62,10 +73,16 @@ function checkWebhooks(configuration: Field): void {
 
 export const EXTENSION_RULES: Rules = {
   'apiextensions.v1.CustomResourceDefinition'(definition) {
-    const [plural, group] = [definition.at('spec', 'names', 'plural').text, definition.at('spec', 'group').text];
+    const [plural, group] = [
+      definition.at('spec', 'names', 'plural').text,
+      definition.at('spec', 'group').text,
+    ];
     if (plural && group) oneOf(definition.at('metadata', 'name'), [`${plural}.${group}`]);
     if (/(^|\.)(k8s|kubernetes)\.io$/.test(group)) {
-      required(definition.at('metadata', 'annotations', 'api-approved.kubernetes.io'), `for the group ${group}`);
+      required(
+        definition.at('metadata', 'annotations', 'api-approved.kubernetes.io'),
+        `for the group ${group}`,
+      );
     }
   },
 
@@ -94,7 +111,10 @@ export const EXTENSION_RULES: Rules = {
 
   'apiextensions.v1.CustomResourceColumnDefinition'(column) {
     oneOf(column.get('type'), ['string', 'integer', 'number', 'boolean', 'date']);
-    hasFormat(column.get('jsonPath'), { description: 'a path that starts with "."', test: (text) => text.startsWith('.') });
+    hasFormat(column.get('jsonPath'), {
+      description: 'a path that starts with "."',
+      test: (text) => text.startsWith('.'),
+    });
   },
 
   'admissionregistration.v1.MutatingWebhookConfiguration': checkWebhooks,
@@ -107,7 +127,10 @@ export const EXTENSION_RULES: Rules = {
       test: (text) => /^https:\/\/[^/@?#]+(?:\/[^?#]*)?\??#?$/i.test(text),
     });
     portNumber(client.at('service', 'port'));
-    hasFormat(client.at('service', 'path'), { description: 'a path that starts with "/"', test: (text) => text.startsWith('/') });
+    hasFormat(client.at('service', 'path'), {
+      description: 'a path that starts with "/"',
+      test: (text) => text.startsWith('/'),
+    });
   },
 
   'admissionregistration.v1.RuleWithOperations'(rule) {

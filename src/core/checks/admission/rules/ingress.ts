@@ -1,5 +1,15 @@
 import { DNS_SUBDOMAIN, HOST, IP_ADDRESS, SERVICE_NAME } from '../formats.js';
-import { exactlyOne, forbidden, hasFormat, oneOf, portNumber, portNumberOrName, type Rules, required, requiredOnlyIf } from './assertions.js';
+import {
+  exactlyOne,
+  forbidden,
+  hasFormat,
+  oneOf,
+  portNumber,
+  portNumberOrName,
+  type Rules,
+  required,
+  requiredOnlyIf,
+} from './assertions.js';
 
 const NOT_CANONICAL = /\/\/|\/\.\.?(?:\/|$)|%2f/i;
 
@@ -33,7 +43,8 @@ export const INGRESS_RULES: Rules = {
     hasFormat(path, { description: 'a path that starts with "/"', test: (text) => text.startsWith('/') });
     if (!['Exact', 'Prefix'].includes(route.get('pathType').text)) return;
     required(path, 'when pathType is Exact or Prefix');
-    if (NOT_CANONICAL.test(path.text)) path.report('values/invalid', 'cannot contain "//", "/./", "/../" or "%2f"');
+    if (NOT_CANONICAL.test(path.text))
+      path.report('values/invalid', 'cannot contain "//", "/./", "/../" or "%2f"');
   },
 
   'networking.v1.IngressBackend': (backend) => exactlyOne(backend, ['service', 'resource']),

@@ -1,7 +1,16 @@
 import { memoised } from '../../../objects/collections.js';
 import type { Field } from '../field.js';
 import { PREFIXED_NAME, QUALIFIED_NAME } from '../formats.js';
-import { exactlyOne, forbidden, hasFormat, inRange, notNegative, oneOf, type Rules, required } from './assertions.js';
+import {
+  exactlyOne,
+  forbidden,
+  hasFormat,
+  inRange,
+  notNegative,
+  oneOf,
+  type Rules,
+  required,
+} from './assertions.js';
 import { problemOfSchedule } from './cron.js';
 import { containersIn } from './pods.js';
 import { checkSelectsTemplate } from './workloads.js';
@@ -60,7 +69,9 @@ export const JOB_RULES: Rules = {
     }
     checkNameLength(job, 63, 'because it becomes a label of the pods');
     // A Job that was exported from a cluster has the selector that was generated for it.
-    const own = spec.at('selector', 'matchLabels').entries.filter(({ name }) => !/(controller-uid|job-name)$/.test(name));
+    const own = spec
+      .at('selector', 'matchLabels')
+      .entries.filter(({ name }) => !/(controller-uid|job-name)$/.test(name));
     if (own.length > 0) forbidden(spec.get('selector'), 'unless manualSelector is true');
   },
 

@@ -1,7 +1,17 @@
 import { didYouMean } from '../../../objects/suggest.js';
 import type { Field } from '../field.js';
 import { DNS_LABEL, DNS_SUBDOMAIN, type Format, IP_ADDRESS, QUALIFIED_NAME } from '../formats.js';
-import { exactlyOne, forbidden, hasFormat, inRange, oneOf, quote, type Rules, required, unique } from './assertions.js';
+import {
+  exactlyOne,
+  forbidden,
+  hasFormat,
+  inRange,
+  oneOf,
+  quote,
+  type Rules,
+  required,
+  unique,
+} from './assertions.js';
 import { LARGEST_ID } from './containers.js';
 import { checkLabels, checkLabelsAndAnnotations } from './metadata.js';
 
@@ -26,16 +36,26 @@ function checkMounts(spec: Field, containers: readonly Field[]): void {
   const claims = spec.parent?.parent?.get('volumeClaimTemplates').each('metadata') ?? [];
   const volumes = new Set([...spec.get('volumes').items, ...claims].map((volume) => volume.get('name').text));
   for (const container of containers) {
-    for (const name of [...container.get('volumeMounts').each('name'), ...container.get('volumeDevices').each('name')]) {
+    for (const name of [
+      ...container.get('volumeMounts').each('name'),
+      ...container.get('volumeDevices').each('name'),
+    ]) {
       if (name.text === '' || volumes.has(name.text)) continue;
       const next = didYouMean(name.text, volumes) ?? 'Add it under volumes, or remove the mount.';
-      name.report('values/missing-volume', `names the volume ${quote(name.text)}, which the pod does not have`, next);
+      name.report(
+        'values/missing-volume',
+        `names the volume ${quote(name.text)}, which the pod does not have`,
+        next,
+      );
     }
   }
 }
 
 function checkHostPorts(spec: Field): void {
-  const ports = spec.get('containers').each('ports').flatMap(({ items }) => items);
+  const ports = spec
+    .get('containers')
+    .each('ports')
+    .flatMap(({ items }) => items);
   const isHostNetwork = spec.get('hostNetwork').value === true;
   // On the host's network, the server gives each port of a Pod, but not of a template, a host port.
   const takesDefault = isHostNetwork && spec.subject.node.kind === 'Pod';
@@ -90,7 +110,8 @@ export const POD_RULES: Rules = {
   'core.v1.Pod'(pod) {
     for (const container of containersIn(pod.get('spec'))) {
       const image = container.get('image');
-      if (image.text !== image.text.trim()) image.report('values/invalid', 'cannot start or end with a space');
+      if (image.text !== image.text.trim())
+        image.report('values/invalid', 'cannot start or end with a space');
     }
   },
 
@@ -108,11 +129,13 @@ export const POD_RULES: Rules = {
     checkLabels(spec.get('nodeSelector'));
     const account = spec.get('serviceAccountName');
     hasFormat(account.isSet ? account : spec.get('serviceAccount'), DNS_SUBDOMAIN);
-    for (const name of ['nodeName', 'priorityClassName', 'runtimeClassName']) hasFormat(spec.get(name), DNS_SUBDOMAIN);
+    for (const name of ['nodeName', 'priorityClassName', 'runtimeClassName'])
+      hasFormat(spec.get(name), DNS_SUBDOMAIN);
     for (const name of ['hostname', 'subdomain']) hasFormat(spec.get(name), DNS_LABEL);
     inRange(spec.get('activeDeadlineSeconds'), 1, LARGEST_ID);
     forbidden(spec.get('ephemeralContainers'), 'in a manifest');
-    if (spec.get('dnsPolicy').text === 'None') required(spec.at('dnsConfig', 'nameservers'), 'when dnsPolicy is None');
+    if (spec.get('dnsPolicy').text === 'None')
+      required(spec.at('dnsConfig', 'nameservers'), 'when dnsPolicy is None');
     unique(spec.get('schedulingGates').each('name'));
     unique(spec.get('topologySpreadConstraints').items, (constraint) => {
       return `${constraint.get('topologyKey').text} with ${constraint.get('whenUnsatisfiable').text}`;

@@ -38,6 +38,7 @@ export const RBAC_RULES: Rules = {
     }
     hasFormat(subject.get('name'), DNS_SUBDOMAIN);
     forbidden(subject.get('apiGroup'), 'for a ServiceAccount');
-    if (isClusterWide(subject)) required(subject.get('namespace'), 'for a ServiceAccount in a ClusterRoleBinding');
+    if (isClusterWide(subject))
+      required(subject.get('namespace'), 'for a ServiceAccount in a ClusterRoleBinding');
   },
 };

@@ -19,7 +19,12 @@ const COUNTED_RESOURCES = [
   'services.loadbalancers',
   'services.nodeports',
 ];
-const QUOTA_RESOURCES = [...CONTAINER_RESOURCES, ...REQUESTS_AND_LIMITS, ...COUNTED_RESOURCES, 'requests.storage'];
+const QUOTA_RESOURCES = [
+  ...CONTAINER_RESOURCES,
+  ...REQUESTS_AND_LIMITS,
+  ...COUNTED_RESOURCES,
+  'requests.storage',
+];
 
 function isExtended(name: string): boolean {
   return name.includes('/') && !name.includes('kubernetes.io/') && !name.startsWith('requests.');

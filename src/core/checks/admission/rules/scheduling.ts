@@ -8,7 +8,11 @@ const SYSTEM_PRIORITY_CLASSES = ['system-cluster-critical', 'system-node-critica
 
 export const SCHEDULING_RULES: Rules = {
   'core.v1.Toleration'(toleration) {
-    const [key, operator, value] = [toleration.get('key'), toleration.get('operator'), toleration.get('value')];
+    const [key, operator, value] = [
+      toleration.get('key'),
+      toleration.get('operator'),
+      toleration.get('value'),
+    ];
     hasFormat(key, QUALIFIED_NAME);
     hasFormat(value, LABEL_VALUE);
     if (operator.text === 'Exists') forbidden(value, 'when the operator is Exists');
@@ -26,7 +30,8 @@ export const SCHEDULING_RULES: Rules = {
       if (['Gt', 'Lt'].includes(requirement.get('operator').text) && values.items.length !== 1) {
         values.report('values/invalid', 'must have one item when the operator is Gt or Lt');
       }
-      if (!isPreferred && term.subject.minor >= 33) for (const value of values.items) hasFormat(value, LABEL_VALUE);
+      if (!isPreferred && term.subject.minor >= 33)
+        for (const value of values.items) hasFormat(value, LABEL_VALUE);
     }
     for (const requirement of term.get('matchFields').items) {
       oneOf(requirement.get('key'), ['metadata.name']);

@@ -1,6 +1,16 @@
 import type { Field } from '../field.js';
 import { CIDR, DNS_LABEL, DNS_SUBDOMAIN, IP_ADDRESS, QUALIFIED_NAME } from '../formats.js';
-import { forbidden, hasFormat, inRange, oneOf, portNumber, portNumberOrName, type Rules, required, unique } from './assertions.js';
+import {
+  forbidden,
+  hasFormat,
+  inRange,
+  oneOf,
+  portNumber,
+  portNumberOrName,
+  type Rules,
+  required,
+  unique,
+} from './assertions.js';
 import { checkLabels } from './metadata.js';
 
 function typeOf(spec: Field): string {
@@ -25,7 +35,9 @@ function checkPorts(spec: Field): void {
   if (!isHeadless(spec) && typeOf(spec) !== 'ExternalName') required(ports, 'unless the Service is headless');
   checkPortNames(ports);
   for (const name of ['port', 'nodePort']) {
-    unique(ports.each(name), ({ number, parent }) => (number ? `${number}/${parent?.get('protocol').text || 'TCP'}` : ''));
+    unique(ports.each(name), ({ number, parent }) =>
+      number ? `${number}/${parent?.get('protocol').text || 'TCP'}` : '',
+    );
   }
   for (const nodePort of ports.each('nodePort')) {
     inRange(nodePort, 0, 65_535);

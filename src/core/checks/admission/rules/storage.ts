@@ -36,7 +36,8 @@ export const STORAGE_RULES: Rules = {
     hasFormat(spec.get('storageClassName'), DNS_SUBDOMAIN);
     const maps = spec.entries.filter(({ value }) => typeof value === 'object').map(({ name }) => name);
     const sources = maps.filter((name) => !NOT_VOLUME_SOURCES.includes(name));
-    if (!atMostOne(spec, sources)) spec.report('values/required', 'needs a source, such as csi, nfs or local');
+    if (!atMostOne(spec, sources))
+      spec.report('values/required', 'needs a source, such as csi, nfs or local');
     if (spec.get('local').isSet) required(spec.get('nodeAffinity'), 'for a local volume');
   },
 

@@ -49,7 +49,8 @@ export const VOLUME_RULES: Rules = {
   'core.v1.ProjectedVolumeSource'(volume) {
     checkDefaultMode(volume);
     const sources = volume.get('sources').items;
-    for (const source of sources) atMostOne(source, ['configMap', 'secret', 'downwardAPI', 'serviceAccountToken']);
+    for (const source of sources)
+      atMostOne(source, ['configMap', 'secret', 'downwardAPI', 'serviceAccountToken']);
     unique(sources.flatMap(({ entries }) => entries.flatMap((source) => source.get('items').each('path'))));
   },
 

@@ -1,7 +1,16 @@
 /** Deployments, StatefulSets, DaemonSets, ReplicaSets and their disruption budgets. */
 import type { Field } from '../field.js';
 import { DNS_LABEL } from '../formats.js';
-import { atMostOne, countOrPercent, forbidden, hasFormat, notNegative, oneOf, quote, type Rules } from './assertions.js';
+import {
+  atMostOne,
+  countOrPercent,
+  forbidden,
+  hasFormat,
+  notNegative,
+  oneOf,
+  quote,
+  type Rules,
+} from './assertions.js';
 
 const DEFAULT_PROGRESS_DEADLINE = 600;
 
@@ -34,7 +43,8 @@ export function checkSelectsTemplate(spec: Field): void {
     wanted.report('values/selector', `is ${quote(wanted.text)}, but the pod template has ${found}`, next);
   }
   for (const requirement of spec.at('selector', 'matchExpressions').items) {
-    if (!isMet(requirement, labels)) requirement.report('values/selector', 'does not match the pod template', next);
+    if (!isMet(requirement, labels))
+      requirement.report('values/selector', 'does not match the pod template', next);
   }
 }
 
@@ -97,7 +107,8 @@ export const WORKLOAD_RULES: Rules = {
     checkWorkload(spec);
     hasFormat(spec.get('serviceName'), DNS_LABEL);
     notNegative(spec.get('ordinals'), 'start');
-    for (const policy of spec.get('persistentVolumeClaimRetentionPolicy').entries) oneOf(policy, ['Retain', 'Delete']);
+    for (const policy of spec.get('persistentVolumeClaimRetentionPolicy').entries)
+      oneOf(policy, ['Retain', 'Delete']);
   },
 
   'apps.v1.StatefulSetUpdateStrategy'(strategy) {

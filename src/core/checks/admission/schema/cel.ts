@@ -62,7 +62,8 @@ function checkRule(field: Field, schema: Schema, validation: ValidationRule, not
     return;
   }
   const blamed = field.at(...parseKubePath(fieldPath.replaceAll("'", '"')).map(String));
-  const reason = result === 'missing-field' ? `it reads a field that is not set: ${oneLine}` : message || oneLine;
+  const reason =
+    result === 'missing-field' ? `it reads a field that is not set: ${oneLine}` : message || oneLine;
   blamed.report('schema/rule', `breaks a rule of its definition: ${reason.trim().replace(/\.$/, '')}`);
 }
 

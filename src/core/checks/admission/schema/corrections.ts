@@ -2,8 +2,9 @@
  * Where the API server does not do what its OpenAPI says. Fields are named `group.version.Type.field`. The
  * differential test against a real server is what finds these.
  */
-import { getOwn } from '../../../objects/data.js';
+
 import { memoised } from '../../../objects/collections.js';
+import { getOwn } from '../../../objects/data.js';
 import { resolveSchema } from '../../../openapi/built-in.js';
 
 type FieldsByType = Readonly<Record<string, readonly string[]>>;

@@ -24,8 +24,14 @@ const FORMATS: Readonly<Record<string, Format>> = {
   'date-time': DATE_TIME,
   datetime: DATE_TIME,
   // The server takes any text in which it finds a number and a unit, such as "3 days".
-  duration: { description: 'a duration such as 90s', test: (text) => /^[+-]?0$|\d\.?\s*[nuµμmshdw]/i.test(text) },
-  ipv4: { description: 'an IPv4 address', test: (text) => isIPv4(withoutLeadingZeros(text).replace(/.*:/, '')) },
+  duration: {
+    description: 'a duration such as 90s',
+    test: (text) => /^[+-]?0$|\d\.?\s*[nuµμmshdw]/i.test(text),
+  },
+  ipv4: {
+    description: 'an IPv4 address',
+    test: (text) => isIPv4(withoutLeadingZeros(text).replace(/.*:/, '')),
+  },
   ipv6: { description: 'an IPv6 address', test: isIPv6 },
   uri: { description: 'a URI', test: (text) => /^(?:[a-z][a-z\d+.-]*:|\/|\*$)/i.test(text) },
   uuid: { description: 'a UUID', test: (text) => /^[\da-f]{32}$/i.test(text.replaceAll('-', '')) },
@@ -49,20 +55,22 @@ export function checkCustomResource(
 
 function checkUnknownFields(field: Field, schema: Schema, root: Schema, keepsUnknown = false): void {
   const keeps = keepsUnknown || schema['x-kubernetes-preserve-unknown-fields'];
-  const isResource = schema === root || schema['x-kubernetes-embedded-resource'];
-  // A map where none belongs is one mistake, and not one for each of its fields.
-  if (isMap(field.value) && (schema.type ?? 'object') !== 'object') return;
-  if (schema['x-kubernetes-int-or-string']) return;
-
   if (schema.items) for (const item of field.items) checkUnknownFields(item, schema.items, root, keeps);
+  // A map where none belongs is one mistake, and not one for each of its fields.
+  if (schema.type !== 'object') return;
+
+  const isResource = schema === root || schema['x-kubernetes-embedded-resource'];
+  if (isResource) checkBuiltIn(field.get('metadata'), OBJECT_META, { properties: { metadata: OBJECT_META } });
   for (const entry of field.entries) {
+    if (isResource && RESOURCE_FIELDS.includes(entry.name)) continue;
     const known = fieldSchema(schema, entry.name);
-    if (isResource && RESOURCE_FIELDS.includes(entry.name)) {
-      if (entry.name === 'metadata') checkBuiltIn(entry, OBJECT_META, { properties: { metadata: OBJECT_META } });
-    } else if (known) {
-      checkUnknownFields(entry, known, root);
-    } else if (!keeps) {
-      entry.report('schema/unknown-field', 'is not a known field', adviceOnField(entry, root) ?? 'Remove it.');
+    if (known) checkUnknownFields(entry, known, root);
+    else if (!keeps) {
+      entry.report(
+        'schema/unknown-field',
+        'is not a known field',
+        adviceOnField(entry, root) ?? 'Remove it.',
+      );
     }
   }
 }
@@ -125,7 +133,9 @@ function checkList(list: Field, schema: Schema, notChecked: NotChecked): void {
   const seen = new Set<string>();
   for (const item of items) {
     const identity = stringifyJson(keys ? keys.map((key) => item.get(key).value) : item.value);
-    const problem = keys ? `has the same ${keys.join(' and ')} as an earlier item` : 'repeats an earlier item';
+    const problem = keys
+      ? `has the same ${keys.join(' and ')} as an earlier item`
+      : 'repeats an earlier item';
     if (seen.has(identity)) item.report('schema/duplicate', problem, 'Remove or change one of them.');
     seen.add(identity);
   }
@@ -144,7 +154,11 @@ function checkMap(map: Field, schema: Schema, notChecked: NotChecked): void {
   }
 }
 
-function checkAlternatives(field: Field, { allOf = [], anyOf, oneOf, not }: Schema, notChecked: NotChecked): void {
+function checkAlternatives(
+  field: Field,
+  { allOf = [], anyOf, oneOf, not }: Schema,
+  notChecked: NotChecked,
+): void {
   function fits(alternative: Schema): boolean {
     const trial = new Field({ ...field.subject, reports: [] }, field.value);
     checkValue(trial, alternative, notChecked);

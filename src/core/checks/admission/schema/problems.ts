@@ -63,7 +63,9 @@ function adviceOnType({ value, text }: Field, type: string | undefined): string 
 }
 
 export function reportEnum(field: Field, allowed: readonly unknown[], severity?: Severity): void {
-  const names = allowed.map((each) => (typeof each === 'string' ? each : stringifyJson(each))).filter(Boolean);
+  const names = allowed
+    .map((each) => (typeof each === 'string' ? each : stringifyJson(each)))
+    .filter(Boolean);
   const next = field.text === '' ? undefined : didYouMean(field.text, names);
   field.report('schema/enum', `must be one of ${shortList(names, 12)}`, next, severity);
 }
