@@ -5,7 +5,7 @@ import { type RenderOptions, render } from '../core/devfile/render/render.js';
 import { validateAll } from '../core/devfile/validate.js';
 import type { Problem } from '../core/objects/errors.js';
 import type { KubeObject } from '../core/objects/object.js';
-import { templateReader } from '../core/sources/devfile-templates.js';
+import { templateReader } from '../core/sources/devfile/templates.js';
 
 export type { PluginOverrides } from '../core/devfile/model/components.js';
 export type { Devfile, ParentOverrides } from '../core/devfile/model/devfile.js';

@@ -1,8 +1,8 @@
 import { type DefinitionDetails, describeDefinition } from '../core/oam/definitions/describe.js';
 import { type Problem, UserError } from '../core/objects/errors.js';
 import type { KubeObject } from '../core/objects/object.js';
-import { loadCatalog } from '../core/sources/definitions.js';
-import { loadSources } from '../core/sources/load.js';
+import { loadCatalog } from '../core/sources/oam/definitions.js';
+import { render } from '../core/sources/render.js';
 import type { SourceOptions } from '../core/sources/types.js';
 
 export type { DefinitionDetails } from '../core/oam/definitions/describe.js';
@@ -49,13 +49,14 @@ async function load(
   { cwd = process.cwd(), namespace, definitions }: OamOptions,
   stage: Pick<SourceOptions, 'stage' | 'oamVersion'>,
 ): Promise<OamResult> {
-  const { oam, objects, warnings } = await loadSources({
+  const { oamApps, objects, warnings } = await render({
     files: [file],
     cwd,
     namespace,
     definitions,
     ...stage,
   });
-  if (!oam) throw new UserError('This is no Appfile or Application.', { code: 'oam/no-app', at: { file } });
+  if (oamApps.length === 0)
+    throw new UserError('This is no Appfile or Application.', { code: 'oam/no-app', at: { file } });
   return { objects: objects.map(({ object }) => object), warnings };
 }

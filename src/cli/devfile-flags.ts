@@ -1,7 +1,7 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import type { Surroundings } from '../core/devfile/flatten/documents.js';
 import type { FlattenOptions } from '../core/devfile/flatten/flatten.js';
-import { templateReader } from '../core/sources/devfile-templates.js';
+import { templateReader } from '../core/sources/devfile/templates.js';
 import { clusterFlags, devfileFlags, parseAssignments } from './flags.js';
 
 export const flattenFlags = {

@@ -4,7 +4,7 @@ import { repeatable } from '../cli/flags.js';
 import { graphFlags, graphFromFlags } from '../cli/graph-flags.js';
 import { CHECK_NAMES, type CheckResult } from '../core/checks/types.js';
 import { checkOpenGraph } from '../core/inspect/findings.js';
-import { loadSources } from '../core/sources/load.js';
+import { render } from '../core/sources/render.js';
 
 export default class Check extends CheckCommand {
   static override summary = 'Find what the API server would refuse and what would not work, with no cluster.';
@@ -30,7 +30,7 @@ export default class Check extends CheckCommand {
   async run(): Promise<CheckResult> {
     const { flags } = await this.parse(Check);
     return this.printFindings(flags, async () => {
-      const crds = flags.crds && (await loadSources({ files: flags.crds, cwd: process.cwd() }));
+      const crds = flags.crds && (await render({ files: flags.crds, cwd: process.cwd() }));
       return checkOpenGraph(await graphFromFlags(flags), {
         only: flags.only,
         kubernetesVersion: flags['kubernetes-version'],

@@ -4,7 +4,7 @@ import { cdk8sScriptFlags } from '../cli/cdk8s-flags.js';
 import { KeelsonCommand } from '../cli/command.js';
 import { clusterFlags, outputFlag, sourceFlags, sourceOptions } from '../cli/flags.js';
 import { tuneForOnePass } from '../cli/one-pass.js';
-import type { Round } from '../core/sources/repeat-on-change.js';
+import type { Round } from '../core/sources/reload.js';
 import { synthesize } from '../core/sources/synthesize.js';
 import { asStream, type Output, type Written, writeOutput } from '../core/synth/output/write.js';
 import { printNote } from '../ui/output.js';
@@ -116,17 +116,23 @@ export default class Synth extends KeelsonCommand {
     return { output, written };
   }
 
-  private async watch(flags: SynthFlags): Promise<never> {
-    const { repeatOnChange } = await import('../core/sources/repeat-on-change.js');
+  private async watch(flags: SynthFlags): Promise<SynthResult> {
+    const { reloadOnChange, rootsOf } = await import('../core/sources/reload.js');
     const round = async (): Promise<Round> => {
       const { output, written } = await this.synthesize(flags);
       const touched = written ? [...written.written, ...written.removed] : [];
       return { inputs: output.inputs, outputs: touched.map((file) => resolve(file)) };
     };
-    return repeatOnChange(sourceOptions(flags), round, {
-      onProblems: (problems) => this.report(problems),
-      onWatching: () => printNote('Watching for changes. Press Ctrl-C to stop.'),
+    await reloadOnChange(round, {
+      cwd: process.cwd(),
+      roots: rootsOf(sourceOptions(flags)),
+      onFault: (problem) => this.report([problem]),
+      onWatching: (problems) => {
+        this.report(problems);
+        printNote('Watching for changes. Press Ctrl-C to stop.');
+      },
     });
+    return { objects: [] };
   }
 }
 

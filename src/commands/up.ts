@@ -6,7 +6,7 @@ import { sourceOptions } from '../cli/flags.js';
 import type { KubeObject } from '../core/objects/object.js';
 import { writeYamlStream } from '../core/objects/yaml/write.js';
 import type { UpResult } from '../core/release/up.js';
-import { loadSources } from '../core/sources/load.js';
+import { render } from '../core/sources/render.js';
 
 interface DryRunResult {
   application?: KubeObject;
@@ -71,10 +71,15 @@ somebody else. Nothing is deleted unless all else has succeeded.`;
   private async dryRun(flags: Interfaces.InferredFlags<typeof Up.flags>): Promise<DryRunResult> {
     const oamVersion = flags['oam-version'];
     const stage = flags.controller ? ({ stage: 'application', oamVersion } as const) : {};
-    const sources = await loadSources({ ...sourceOptions(flags), ...stage });
-    const manifests = (sources.oam?.oamApps ?? []).flatMap((oamApp) => oamApp.manifests(oamVersion));
+    const sources = await render({
+      ...sourceOptions(flags),
+      ...stage,
+      purpose: 'apply',
+      allowEmpty: flags['allow-empty'],
+    });
+    const manifests = sources.oamApps.flatMap((oamApp) => oamApp.manifests(oamVersion));
     if (flags.controller) requireApplication(manifests);
-    const objects = sources.objects.map(({ object }) => object);
+    const objects = sources.resources.map(({ source }) => source.object);
     this.report(sources.warnings);
     this.print(() => writeYamlStream(flags.controller ? objects : [...manifests, ...objects]));
     return { application: manifests[0], objects };

@@ -122,9 +122,10 @@ test('check takes external objects from keelson.yaml', async () => {
   expect(await keelson(['graph', 'check'], { cwd })).toMatchObject({ code: 0 });
 });
 
-test('check warns of an empty input, which a failed pipe gives', async () => {
-  const { stderr } = await keelson(['graph', 'check', '-f', '-'], { stdin: '' });
-  expect(stderr).toContain('The sources hold no object.');
+test('check refuses an empty input, which a failed pipe gives', async () => {
+  const { code, stderr } = await keelson(['graph', 'check', '-f', '-'], { stdin: '' });
+  expect(code).toBe(2);
+  expect(stderr).toContain('The sources hold no Kubernetes object.');
 });
 
 test('the analyses answer', async () => {

@@ -6,11 +6,12 @@ const GUARDS = 'GUARD';
 
 /** What tells which app is meant, and where. */
 export const appFlags = {
-  name: Flags.string({
-    summary: "The app's name. Default: that in keelson.yaml, the Appfile, the Application or the devfile.",
-    helpValue: 'NAME',
-  }),
   ...sourceFlags,
+  name: {
+    ...sourceFlags.name,
+    summary:
+      "The app's name. Default: that in keelson.yaml, or that of the chart, Appfile, Application or devfile.",
+  },
   namespace: {
     ...sourceFlags.namespace,
     summary: "The app's namespace, which also takes the objects that name none.",

@@ -4,12 +4,13 @@ import { Clusters, type Session } from '../../core/ledger/session.js';
 import { type Problem, UserError } from '../../core/objects/errors.js';
 import { loadRules } from '../../core/packs/rules.js';
 import type { PlanOptions } from '../../core/plan/plan.js';
+import { findProjectFile } from '../../core/project/conventions.js';
+import { NO_PROJECT } from '../../core/project/file.js';
+import { requireOneEnvironment, resolveProject } from '../../core/project/resolve.js';
+import type { Project } from '../../core/project/types.js';
 import { oamOptionsOf } from '../../core/release/installed.js';
-import { findProjectFile } from '../../core/sources/files.js';
-import { type LoadedSources, loadSources } from '../../core/sources/load.js';
-import { NO_PROJECT, type Project } from '../../core/sources/project.js';
-import { resolveTargets } from '../../core/sources/targets.js';
-import type { SourceOptions } from '../../core/sources/types.js';
+import { render } from '../../core/sources/render.js';
+import type { Bundle, SourceOptions } from '../../core/sources/types.js';
 import { printProblems } from '../../ui/problems.js';
 import { sourceOptions } from '../flags.js';
 import { trustOf } from '../rules-flags.js';
@@ -26,17 +27,26 @@ export interface OpenedApp {
 /** For commands that ship the sources. */
 export async function openSources(
   flags: AppFlags,
-  stage: Pick<SourceOptions, 'stage' | 'oamVersion'> = {},
-): Promise<OpenedApp & { sources: LoadedSources }> {
-  const clusters = await Clusters.open(flags);
+  stage: Pick<SourceOptions, 'stage' | 'oamVersion' | 'purpose'> = {},
+): Promise<OpenedApp & { sources: Bundle }> {
+  const resolved = await resolveProject(sourceOptions(flags));
+  requireOneEnvironment(resolved);
+  const clusters = await Clusters.open(resolved.cluster);
   const warnings: Problem[] = [];
-  const sources = await loadSources({
-    ...oamOptionsOf(clusters.home, warnings),
-    ...sourceOptions(flags),
-    ...stage,
-    fallbackNamespace: clusters.home.namespace,
-    // Also when loading fails: a type may be unknown because its definition could not be read.
-  }).finally(() => printProblems(warnings));
+  const sources = await render(
+    {
+      ...oamOptionsOf(clusters.home, warnings),
+      ...sourceOptions(flags),
+      purpose: 'apply',
+      // The plan decides on that, since it knows what would be pruned.
+      allowEmpty: true,
+      target: clusters.home,
+      ...stage,
+      fallbackNamespace: clusters.home.namespace,
+      // Also when loading fails: a type may be unknown because its definition could not be read.
+    },
+    resolved,
+  ).finally(() => printProblems(warnings));
   printProblems(sources.warnings);
   const { project, apps, namespace } = sources;
   const app = resolveApp({ name: flags.name, projectName: project.name, apps, namespace });
@@ -46,19 +56,21 @@ export async function openSources(
 /** For commands that work from the ledger. Broken sources must not stand in the way of a rollback. */
 export async function openApp(flags: AppFlags): Promise<OpenedApp> {
   const isNamedOnly = flags.name !== undefined && !flags.file;
-  const hasProject = !isNamedOnly || findProjectFile('.', process.cwd());
+  const hasProject = !isNamedOnly || flags.env !== undefined || findProjectFile('.', process.cwd());
   const project = hasProject ? await projectOf(flags) : NO_PROJECT;
+  if (!isNamedOnly) requireOneEnvironment(project);
   const name = flags.name ?? project.name;
   const namespace = flags.namespace ?? project.namespace;
-  if (!isNamedOnly && !(name && namespace)) return openSources(flags, { stage: 'application' });
-  const clusters = await Clusters.open(flags);
+  if (!isNamedOnly && !(name && namespace))
+    return openSources(flags, { stage: 'application', purpose: 'inspect' });
+  const clusters = await Clusters.open({ ...flags, ...project.cluster });
   const app = resolveApp({ name, apps: [], namespace: namespace ?? clusters.home.namespace });
   return { app, clusters, project };
 }
 
 async function projectOf(flags: AppFlags): Promise<Project> {
   try {
-    return (await resolveTargets(sourceOptions(flags))).project;
+    return await resolveProject(sourceOptions(flags));
   } catch (error) {
     if (!(error instanceof UserError && error.code === 'source/none')) throw error;
     throw new UserError('No app was named, and this folder has no source that names one.', {

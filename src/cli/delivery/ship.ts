@@ -1,9 +1,10 @@
-import type { ImageBuild, OamVersion } from '../../core/oam/application/model.js';
+import { type ImageBuild, OAM_GROUP, type OamVersion } from '../../core/oam/application/model.js';
+import { groupOf } from '../../core/objects/object.js';
 import { writeDeployFile } from '../../core/release/deploy-file.js';
 import { plainRelease, releaseOf } from '../../core/release/from-sources.js';
 import { buildImages } from '../../core/release/images.js';
 import { type UpResult, up } from '../../core/release/up.js';
-import type { LoadedSources } from '../../core/sources/load.js';
+import type { Bundle } from '../../core/sources/types.js';
 import { requireApplication } from './controller.js';
 import type { RunFlags } from './flags.js';
 import { openSources } from './open.js';
@@ -25,8 +26,10 @@ export async function shipObjects(flags: UpFlags): Promise<UpResult> {
 /** `up --controller`: ships the Application itself, for a KubeVela controller to render. */
 export async function shipApplication(flags: UpFlags, oamVersion?: OamVersion): Promise<UpResult> {
   const opened = await openSources(flags, { stage: 'application', oamVersion });
-  const { objects, oam } = opened.sources;
-  const manifests = (oam?.objects ?? []).map(({ object }) => object);
+  const objects = opened.sources.resources.map(({ source }) => source);
+  const manifests = objects
+    .map(({ object }) => object)
+    .filter(({ apiVersion }) => groupOf(apiVersion) === OAM_GROUP);
   requireApplication(manifests);
   return runWithTerminal(opened, flags, ({ session, options }) => {
     async function prepare(): Promise<void> {
@@ -37,7 +40,7 @@ export async function shipApplication(flags: UpFlags, oamVersion?: OamVersion): 
   });
 }
 
-function buildsOf({ oam }: LoadedSources, flags: UpFlags): ImageBuild[] {
-  if (flags['skip-build'] || flags.resume || !oam) return [];
-  return oam.oamApps.flatMap(({ builds }) => builds);
+function buildsOf({ oamApps }: Bundle, flags: UpFlags): ImageBuild[] {
+  if (flags['skip-build'] || flags.resume) return [];
+  return oamApps.flatMap(({ builds }) => builds);
 }

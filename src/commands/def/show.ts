@@ -3,7 +3,7 @@ import { KeelsonCommand } from '../../cli/command.js';
 import { definitionsFlag } from '../../cli/flags.js';
 import { DEFINITION_KINDS } from '../../core/oam/definitions/definition.js';
 import { type DefinitionDetails, describeDefinition } from '../../core/oam/definitions/describe.js';
-import { loadCatalog } from '../../core/sources/definitions.js';
+import { loadCatalog } from '../../core/sources/oam/definitions.js';
 import { formatDefinition } from '../../ui/definitions.js';
 
 export default class DefShow extends KeelsonCommand {

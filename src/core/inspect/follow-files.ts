@@ -1,8 +1,7 @@
-import { resolve } from 'node:path';
 import { qualifiedId } from '../graph/ids.js';
-import { KeelsonError, type Problem } from '../objects/errors.js';
-import { STDIN } from '../sources/files.js';
-import { FileWatch } from '../sources/watch-files.js';
+import type { Problem } from '../objects/errors.js';
+import { STDIN } from '../project/conventions.js';
+import { type Round, reloadOnChange } from '../sources/reload.js';
 import type { LiveLayer } from './follow-live.js';
 import { type Inputs, layOverEach, loadInputs, type OpenGraph, type OpenOptions } from './open.js';
 
@@ -38,45 +37,36 @@ export class FileFollower {
   }
 
   follow(signal: AbortSignal, notify: () => void): { ready: Promise<void>; done: Promise<void> } {
-    const watch = new FileWatch((problem) => {
-      this.#watchFault = problem;
-      notify();
+    const { cwd, files } = this.#options.sources;
+    // What was piped in cannot be read a second time.
+    const inputs = files?.includes(STDIN) ? [] : this.#opened.inputs.paths;
+    let markReady: (() => void) | undefined;
+    const ready = new Promise<void>((resolve) => {
+      markReady = resolve;
     });
-    // The first load is as old as this process at most.
-    const ready = watch.cover(this.#paths(), performance.timeOrigin);
-    const done = this.#reloadOnChange(watch, signal, notify).finally(() => watch.close());
+    const done = reloadOnChange(() => this.#reload(), {
+      cwd,
+      signal,
+      loaded: { inputs },
+      onFault: (problem) => {
+        this.#watchFault = problem;
+        notify();
+      },
+      onWatching: (problems) => {
+        this.problems = problems;
+        if (markReady) markReady();
+        else notify();
+        markReady = undefined;
+      },
+    });
     return { ready, done };
   }
 
-  async #reloadOnChange(watch: FileWatch, signal: AbortSignal, notify: () => void): Promise<void> {
-    while (await watch.nextChange(signal)) {
-      const started = Date.now();
-      await this.#reload();
-      await watch.cover(this.#paths(), started);
-      notify();
-    }
-  }
-
-  /** The file at fault may be one that the last good load never read, such as a new import. */
-  #paths(): string[] {
-    const { cwd, files } = this.#options.sources;
-    // What was piped in cannot be read a second time.
-    if (files?.includes(STDIN)) return [];
-    const atFault = this.problems.flatMap(({ at }) => (at?.file ? resolve(cwd, at.file) : []));
-    return [...this.#opened.inputs.paths, ...atFault];
-  }
-
-  async #reload(): Promise<void> {
+  async #reload(): Promise<Round> {
     const { clusters, inputs } = this.#opened;
-    try {
-      this.#opened.inputs = await loadInputs(this.#options, clusters[0]?.reader.namespace, inputs);
-    } catch (error) {
-      if (!(error instanceof KeelsonError)) throw error;
-      this.problems = error.problems;
-      return;
-    }
-    this.problems = [];
+    this.#opened.inputs = await loadInputs(this.#options, clusters[0]?.reader, inputs);
     this.#replaceObjects();
+    return { inputs: this.#opened.inputs.paths };
   }
 
   #replaceObjects(): void {

@@ -1,3 +1,4 @@
+import type { ClusterReader } from '../cluster/types.js';
 import { parseExternal } from '../graph/address.js';
 import { Graph } from '../graph/store/graph.js';
 import { layOver } from '../graph/store/overlay.js';
@@ -9,8 +10,9 @@ import { Scopes } from '../objects/scope.js';
 import type { PackEdges } from '../packs/pack-edges.js';
 import { addPackEdges, loadRules } from '../packs/rules.js';
 import type { Pack, Trust } from '../packs/types.js';
-import { type LoadedSources, loadSources } from '../sources/load.js';
-import type { SourceOptions } from '../sources/types.js';
+import { findEnvironments } from '../sources/environments.js';
+import { onlyEnvironment, renderEnvironment } from '../sources/render.js';
+import type { Bundle, Environment, SourceOptions } from '../sources/types.js';
 import { connectAll, type LiveOptions, type OpenCluster, readClusters } from './clusters.js';
 
 export interface OpenOptions {
@@ -27,7 +29,7 @@ export interface OpenOptions {
 /** All that comes from the user's files. */
 export interface Inputs {
   /** Absent when only a cluster is looked at. */
-  sources?: LoadedSources;
+  sources?: Bundle;
   table: ReferenceTable;
   packs: Pack[];
   external: Address[];
@@ -44,36 +46,83 @@ export interface OpenGraph {
   warnings: Problem[];
 }
 
-const NO_OBJECTS: Problem = {
-  severity: 'warning',
-  code: 'graph/empty',
-  message: 'The sources hold no object.',
-  next: 'If another program feeds them in, check that it succeeded.',
-};
+/** An environment whose graph has not been built yet. */
+export interface UnopenedEnvironment {
+  /** Absent when only a cluster is looked at. */
+  name?: string;
+  open(): Promise<OpenGraph>;
+}
 
-/** Loads sources, rules and clusters into one graph. */
+/** Loads the sources of one environment, the rules and the clusters into one graph. */
 export async function openGraph(options: OpenOptions): Promise<OpenGraph> {
-  const readers = options.live ? await connectAll(options.live) : [];
-  const inputs = await loadInputs(options, readers[0]?.namespace);
+  return openEnvironment(await findOne(options), options);
+}
+
+/** For commands that take every environment. One that fails to open does not stand in the way of the others. */
+export async function openEnvironments(options: OpenOptions): Promise<UnopenedEnvironment[]> {
+  const environments = await findAll(options);
+  // A cluster holds one environment, so laying each of them over it would report nonsense.
+  const hasOwnCluster = ({ context }: Environment): boolean =>
+    context.project.environment !== undefined &&
+    context.cluster?.context !== options.sources.cluster?.context;
+  if (options.live && environments.length > 1 && !environments.every(hasOwnCluster))
+    onlyEnvironment(environments);
+  if (environments.length === 0) return [{ open: () => openEnvironment(undefined, options) }];
+  return environments.map((each) => ({ name: each.name, open: () => openEnvironment(each, options) }));
+}
+
+/** Reads the user's files again. */
+export async function loadInputs(
+  options: OpenOptions,
+  cluster: ClusterReader | undefined,
+  earlier: Inputs,
+): Promise<Inputs> {
+  return inputsOf(await findOne(options), options, cluster, earlier);
+}
+
+async function findOne(options: OpenOptions): Promise<Environment | undefined> {
+  const environments = await findAll(options);
+  return environments.length === 0 ? undefined : onlyEnvironment(environments);
+}
+
+/** Gives none when only a cluster is looked at. */
+async function findAll({ sources, live }: OpenOptions): Promise<Environment[]> {
+  try {
+    return await findEnvironments({ ...sources, isSourceOptional: live !== undefined });
+  } catch (error) {
+    if (live && error instanceof UserError && error.code === 'source/none') return [];
+    throw error;
+  }
+}
+
+async function openEnvironment(
+  environment: Environment | undefined,
+  options: OpenOptions,
+): Promise<OpenGraph> {
+  const context = environment?.context.cluster?.context;
+  const contexts =
+    options.live?.contexts?.length || context === undefined ? options.live?.contexts : [context];
+  const readers = options.live ? await connectAll({ ...options.live, contexts }) : [];
+  const inputs = await inputsOf(environment, options, readers[0]);
   const clusters = await readClusters(readers, namespacesToRead(options, inputs), options.live);
   const graph = buildGraph(inputs, clusters);
   const packEdges = await addPackEdges(graph, inputs.packs);
   const parts = [inputs.sources, ...inputs.packs, packEdges, ...clusters.map(({ live }) => live)];
   const warnings = parts.flatMap((part) => part?.warnings ?? []);
-  if (inputs.sources?.objects.length === 0) warnings.push(NO_OBJECTS);
   return { graph, inputs, clusters, packEdges, warnings };
 }
 
-export async function loadInputs(
+async function inputsOf(
+  environment: Environment | undefined,
   options: OpenOptions,
-  fallbackNamespace?: string,
+  cluster?: ClusterReader,
   earlier?: Inputs,
 ): Promise<Inputs> {
   const { cwd } = options.sources;
-  const sources = await loadSources({ fallbackNamespace, ...options.sources }).catch((error: unknown) => {
-    if (options.live && error instanceof UserError && error.code === 'source/none') return undefined;
-    throw error;
-  });
+  const onCluster = cluster && { target: cluster, fallbackNamespace: cluster.namespace };
+  const sources =
+    environment &&
+    (await renderEnvironment({ ...environment, context: { ...environment.context, ...onCluster } }));
   const rules = [...(sources?.project.rules ?? []), ...(options.rules ?? [])];
   const { table, packs, paths } = await loadRules(rules, {
     cwd,

@@ -40,6 +40,12 @@ export interface SourcedObject {
    * wait for it, so a chart that depends on a chart costs one list rather than all pairs.
    */
   readonly after?: readonly (readonly SourcedObject[])[];
+  /** Fields that a chart fills anew at each render, such as a generated password. */
+  readonly randomFields?: readonly FieldPath[];
+  /** Fields whose values are encrypted in the source, and hold a placeholder here. */
+  readonly unknownFields?: readonly FieldPath[];
+  /** What a controller would install for this object has been rendered, or is listed as unseen. */
+  readonly isFollowed?: true;
 }
 
 /** The most exact place known for a field of an object. */

@@ -13,6 +13,8 @@ export interface Origin {
   property?: string;
   /** The kubeconfig context that a live object was read from. */
   cluster?: string;
+  /** The link before this one: the base under a patch, or the template that a value went into. */
+  from?: Origin;
 }
 
 /** The keys and list indexes that lead to a value. */

@@ -1,6 +1,6 @@
 import { UserError } from '../../../src/core/objects/errors.js';
 import { writeYaml } from '../../../src/core/objects/yaml/write.js';
-import { loadSources } from '../../../src/core/sources/load.js';
+import { render } from '../../../src/core/sources/render.js';
 import type { SourceOptions } from '../../../src/core/sources/types.js';
 import { tempFolder } from '../../support/files.js';
 
@@ -28,9 +28,9 @@ export function definition(type: string, name: string, template: string, attribu
 export async function load(text: string | Buffer, { extraFiles = {}, ...options }: Options = {}) {
   const cwd = tempFolder({ 'app.yaml': text, ...extraFiles });
   const definitions = Object.keys(extraFiles).some((name) => name.startsWith('defs/')) ? ['defs'] : [];
-  const sources = await loadSources({ cwd, files: ['app.yaml'], definitions, ...options });
+  const sources = await render({ cwd, files: ['app.yaml'], definitions, ...options });
   const plain = JSON.parse(JSON.stringify(sources.objects.map(({ object }) => object)));
-  return { ...sources, cwd, plain, app: sources.oam?.oamApps[0] };
+  return { ...sources, cwd, plain, app: sources.oamApps[0] };
 }
 
 /** The problems of a load that must fail. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadSources } from '../../../src/core/sources/load.js';
+import { render } from '../../../src/core/sources/render.js';
 import { tempFolder } from '../../support/files.js';
 import { configMap, container, devfileText, exec } from '../devfile/support.js';
 
@@ -15,7 +15,7 @@ test('in a scanned folder, a parent and an inlined manifest are no sources of th
     'k8s/inlined.yaml': configMap('{{name}}'),
     'k8s/other.yaml': configMap('other'),
   });
-  const { objects, apps } = await loadSources({ cwd, files: ['.'] });
+  const { objects, apps } = await render({ cwd, files: ['.'] });
   expect(objects.map(({ object }) => object.metadata.name).sort()).toEqual(['inlined', 'other', 'web']);
   expect(apps).toEqual([{ name: 'web' }]);
 });
@@ -25,5 +25,5 @@ test("devfiles that are each other's parents are reported, not passed over", asy
     'a.yaml': devfileText({ parent: { uri: 'b.yaml' } }),
     'b.yaml': devfileText({ parent: { uri: 'a.yaml' } }),
   });
-  await expect(loadSources({ cwd, files: ['.'] })).rejects.toThrow('The imports form a cycle');
+  await expect(render({ cwd, files: ['.'] })).rejects.toThrow('The imports form a cycle');
 });

@@ -1,13 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadSources } from '../../../src/core/sources/load.js';
+import { render } from '../../../src/core/sources/render.js';
 import { keelson, run } from '../../support/cli.js';
 import { tempFolder } from '../../support/files.js';
 import { filesUnder, linkPackages, script } from './project.js';
 
-const load = (files, entry = Object.keys(files)[0]) =>
-  loadSources({ cwd: tempFolder(files), files: [entry] });
+const load = (files, entry = Object.keys(files)[0]) => render({ cwd: tempFolder(files), files: [entry] });
 const failure = (files) =>
   load(files).then(
     () => expect.unreachable(),
@@ -43,7 +42,7 @@ describe('as a source', () => {
 
   test('nothing is written, even by an app with an outdir of its own', async () => {
     const cwd = tempFolder({ 'main.js': script("add(chart, 'a');", "{ outdir: 'own' }") });
-    expect((await loadSources({ cwd, files: ['main.js'] })).objects).toHaveLength(1);
+    expect((await render({ cwd, files: ['main.js'] })).objects).toHaveLength(1);
     expect(Object.keys(filesUnder(cwd))).toEqual(['main.js']);
   });
 
@@ -58,7 +57,7 @@ describe('as a source', () => {
 
   test('an object whose toJson gives nothing is left out, with the bytes of cdk8s', async () => {
     const cwd = tempFolder({ 'main.js': script("add(chart, 'a').toJson = () => {}; add(chart, 'b');") });
-    const { objects } = await loadSources({ cwd, files: ['main.js'] });
+    const { objects } = await render({ cwd, files: ['main.js'] });
     expect(objects).toMatchObject([{ object: { metadata: { name: 'b' } } }]);
     expect((await keelson(['synth', '-f', 'main.js', '-p'], { cwd })).stdout).toMatch(/^\n---\napiVersion/);
   });
@@ -169,7 +168,7 @@ test('a patch that cdk8s-plus drops is reported at the line of its construct', a
       ApiObject.of(web).addJsonPatch(JsonPatch.replace('/spec/strategy/rollingUpdate/maxSurge', 1));`),
   });
   linkPackages(cwd, 'cdk8s-plus-33');
-  const { warnings } = await loadSources({ cwd, files: ['main.js'] });
+  const { warnings } = await render({ cwd, files: ['main.js'] });
   expect(warnings).toMatchObject([
     { code: 'synth/patch-lost', at: { file: 'main.js', line: 4, construct: 'web/web/Resource' } },
   ]);

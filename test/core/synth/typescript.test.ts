@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loadSources } from '../../../src/core/sources/load.js';
+import { render } from '../../../src/core/sources/render.js';
 import { startFor } from '../../../src/core/synth/run/start.js';
 import { tempFolder } from '../../support/files.js';
 import { script } from './project.js';
@@ -13,7 +13,7 @@ const tsconfig = (compilerOptions, more = {}) => ({
 function load(source: string, files = {}) {
   const main = `${source}\n${script("add(chart, 'a', { data });")}`;
   const cwd = tempFolder({ 'cdk8s.yaml': `app: ${COMMAND}`, ...tsconfig({}), ...files, 'main.ts': main });
-  return loadSources({ cwd, files: ['cdk8s.yaml'] });
+  return render({ cwd, files: ['cdk8s.yaml'] });
 }
 
 describe('the fast path gives what ts-node 10 gives', () => {

@@ -3,7 +3,7 @@ import { diff } from '../../../src/core/release/diff.js';
 import { releaseOf } from '../../../src/core/release/from-sources.js';
 import { oamOptionsOf } from '../../../src/core/release/installed.js';
 import { up } from '../../../src/core/release/up.js';
-import { loadSources } from '../../../src/core/sources/load.js';
+import { render } from '../../../src/core/sources/render.js';
 import { tempFolder } from '../../support/files.js';
 import { configMap, TestApp } from '../release/support.js';
 
@@ -58,7 +58,7 @@ export class TestApplication {
       'app.yaml': writeYamlStream([...this.definitions, application(spec, app.name)]),
     });
     const cluster = oamOptionsOf(clusters.home, []);
-    const sources = await loadSources({
+    const sources = await render({
       files: ['app.yaml'],
       cwd,
       namespace: app.namespace,

@@ -1,40 +1,36 @@
 import { dirname, resolve } from 'node:path';
-import { OamApp } from '../oam/app.js';
-import { readAppfile } from '../oam/application/appfile.js';
-import { checkApplication } from '../oam/application/check.js';
-import { configsLeftBehind } from '../oam/application/local-config.js';
-import { readApplication } from '../oam/application/read.js';
-import { beyondV1alpha2 } from '../oam/application/v1alpha2.js';
-import { Catalog } from '../oam/definitions/catalog.js';
-import type { DefinitionEntry } from '../oam/definitions/definition.js';
-import { readDefinitionFiles } from '../oam/definitions/files.js';
-import { entriesOfObjects } from '../oam/definitions/object.js';
-import { toConfiguration } from '../oam/render/configuration.js';
-import { append, stringAt } from '../objects/data.js';
-import { collectProblems, type Problem, throwIfErrors } from '../objects/errors.js';
-import { objectsIn } from '../objects/manifests.js';
-import type { KubeObject, SourcedObject } from '../objects/object.js';
-import { DEFAULT_NAMESPACE } from '../objects/scope.js';
-import type { YamlDocument } from '../objects/yaml/read.js';
-import type { Contribution, SourceFile, SourceOptions } from './types.js';
+import { OamApp } from '../../oam/app.js';
+import { readAppfile } from '../../oam/application/appfile.js';
+import { checkApplication } from '../../oam/application/check.js';
+import { configsLeftBehind } from '../../oam/application/local-config.js';
+import { readApplication } from '../../oam/application/read.js';
+import { beyondV1alpha2 } from '../../oam/application/v1alpha2.js';
+import { Catalog } from '../../oam/definitions/catalog.js';
+import type { DefinitionEntry } from '../../oam/definitions/definition.js';
+import { readDefinitionFiles } from '../../oam/definitions/files.js';
+import { entriesOfObjects } from '../../oam/definitions/object.js';
+import { toConfiguration } from '../../oam/render/configuration.js';
+import { append, stringAt } from '../../objects/data.js';
+import { collectProblems, type Problem, throwIfErrors } from '../../objects/errors.js';
+import { objectsIn } from '../../objects/manifests.js';
+import type { KubeObject, SourcedObject } from '../../objects/object.js';
+import { DEFAULT_NAMESPACE } from '../../objects/scope.js';
+import type { YamlDocument } from '../../objects/yaml/read.js';
+import type { Rendered, Source, SourceOptions } from '../types.js';
 
 /** Where KubeVela keeps the definitions that every namespace may use. */
 const SYSTEM_NAMESPACE = 'vela-system';
 
 export interface OamDocument {
-  file: SourceFile;
+  file: Source;
   document: YamlDocument;
   kind: 'appfile' | 'application' | 'oam-support';
 }
 
-export interface OamContribution extends Contribution {
-  oamApps: OamApp[];
-}
-
-export async function loadOam(
+export async function renderOam(
   documents: readonly OamDocument[],
   options: SourceOptions,
-): Promise<OamContribution> {
+): Promise<Rendered> {
   const { cwd, definitions = [] } = options;
   const problems: Problem[] = [];
   const companions = documents.filter(({ kind }) => kind === 'oam-support').map(({ document }) => document);

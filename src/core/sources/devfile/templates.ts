@@ -1,12 +1,12 @@
-import type { TemplateReader } from '../devfile/flatten/reader.js';
-import { WORKSPACE_API_VERSION } from '../devfile/model/workspace.js';
-import { UserError } from '../objects/errors.js';
-import type { SourceOptions } from './types.js';
+import type { TemplateReader } from '../../devfile/flatten/reader.js';
+import { WORKSPACE_API_VERSION } from '../../devfile/model/workspace.js';
+import { UserError } from '../../objects/errors.js';
+import type { SourceOptions } from '../types.js';
 
 /** Reads `kubernetes` references. The cluster client loads only when a devfile has one. */
 export function templateReader(options: Pick<SourceOptions, 'cluster' | 'namespace'>): TemplateReader {
   return async (name, named) => {
-    const { connectReader } = await import('../cluster/connect.js');
+    const { connectReader } = await import('../../cluster/connect.js');
     const cluster = await connectReader(options.cluster);
     const namespace = named ?? options.namespace ?? cluster.namespace;
     const type = { apiVersion: WORKSPACE_API_VERSION, kind: 'DevWorkspaceTemplate' };

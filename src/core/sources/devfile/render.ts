@@ -1,15 +1,15 @@
-import { parseDocument } from '../devfile/flatten/documents.js';
-import { flatten } from '../devfile/flatten/flatten.js';
-import type { Location } from '../devfile/places.js';
-import { baseName } from '../devfile/render/names.js';
-import { render } from '../devfile/render/render.js';
-import { templateReader } from './devfile-templates.js';
-import type { Contribution, SourceFile, SourceOptions } from './types.js';
+import { parseDocument } from '../../devfile/flatten/documents.js';
+import { flatten } from '../../devfile/flatten/flatten.js';
+import type { Location } from '../../devfile/places.js';
+import { baseName } from '../../devfile/render/names.js';
+import { render } from '../../devfile/render/render.js';
+import type { Rendered, Source, SourceOptions } from '../types.js';
+import { templateReader } from './templates.js';
 
-export async function loadDevfile(
-  { name, path, text }: SourceFile,
+export async function renderDevfile(
+  { name, path, text = '' }: Source,
   options: SourceOptions,
-): Promise<Contribution> {
+): Promise<Rendered> {
   const location: Location = path ? { kind: 'file', name, path } : { kind: 'stdin' };
   const { devfile, warnings, inputs } = await flatten(parseDocument({ text, name, location }), {
     variables: options.devfile?.variables,

@@ -1,8 +1,8 @@
-import { Catalog } from '../oam/definitions/catalog.js';
-import { readDefinitionFiles } from '../oam/definitions/files.js';
-import { type Problem, throwIfErrors } from '../objects/errors.js';
-import { findProjectFile } from './files.js';
-import { NO_PROJECT, readProject } from './project.js';
+import { Catalog } from '../../oam/definitions/catalog.js';
+import { readDefinitionFiles } from '../../oam/definitions/files.js';
+import { type Problem, throwIfErrors } from '../../objects/errors.js';
+import { findProjectFile } from '../../project/conventions.js';
+import { NO_PROJECT, readProject } from '../../project/file.js';
 
 /** The types that an app in `cwd` could use: the built-in ones, the project's, then those of `definitions`. */
 export async function loadCatalog(

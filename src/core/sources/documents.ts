@@ -1,0 +1,64 @@
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { DEVFILE_NAMES } from '../devfile/conventions.js';
+import { groupBy } from '../objects/collections.js';
+import { listAt, stringAt } from '../objects/data.js';
+import { collectProblems, type Problem } from '../objects/errors.js';
+import { readTextFile } from '../objects/text.js';
+import { readDocuments, type YamlDocument } from '../objects/yaml/read.js';
+import { APPFILE_NAMES } from '../project/conventions.js';
+import { manifests } from './kinds/manifests.js';
+import { kindOfDocument } from './registry.js';
+import type { Entry, Source } from './types.js';
+
+const SOURCE_FILE_NAMES = [...DEVFILE_NAMES, ...APPFILE_NAMES];
+/** Every kind of document has one of these words, so a file without them need not be parsed. */
+const SOURCE_WORD = /apiVersion|kind|schemaVersion|services/;
+const SOURCE_KEY = /^(apiVersion|kind|schemaVersion) *:|"apiVersion" *:/m;
+
+/** Splits a file into one source for each kind of document in it. */
+export function sourcesInText(text: string, file: { name: string; path?: string }): Source[] {
+  const warnings: Problem[] = [];
+  const documents = readDocuments(text, file.name, 'kubectl', warnings).flatMap(unpackApps);
+  // The manifest reader says what is wrong with a document that no kind knows.
+  const byKind = groupBy(documents, ({ value }) => kindOfDocument(value, file.name) ?? manifests);
+  return Array.from(byKind, ([kind, ofKind], index) => {
+    return { ...file, kind, text, documents: ofKind, problems: index === 0 ? warnings : [] };
+  });
+}
+
+/** Gives nothing for another tool's file. A source that does not parse is kept with its problems. */
+export async function sourcesInScannedFile(file: Entry): Promise<Source[]> {
+  const problems: Problem[] = [];
+  const isNamedAsSource = SOURCE_FILE_NAMES.includes(basename(file.path));
+  const text = await collectProblems(problems, () => readTextFile(file.path, file.name));
+  if (text !== undefined && !isNamedAsSource && !SOURCE_WORD.test(text)) return [];
+  const sources =
+    text === undefined ? undefined : await collectProblems(problems, () => sourcesInText(text, file));
+  if (sources) return sources.some(isRecognised) ? sources.map((each) => ({ ...each, isScanned: true })) : [];
+
+  const isUndecodable = problems.some(({ code }) => code === 'file/encoding');
+  const content = isUndecodable ? readFileSync(file.path, 'latin1') : text;
+  if (content !== undefined && !isNamedAsSource && !SOURCE_KEY.test(content)) return [];
+  return [{ ...file, kind: manifests, text, documents: [], isScanned: true, problems }];
+}
+
+function isRecognised({ name, documents }: Source): boolean {
+  return documents.some(({ value }) => kindOfDocument(value, name) !== undefined);
+}
+
+/** Makes a document of each item of a `List` that holds more than manifests, such as an Application. */
+function unpackApps(document: YamlDocument): YamlDocument[] {
+  if (stringAt(document.value, ['kind']) !== 'List') return [document];
+  const items = listAt(document.value, ['items']).flatMap((value, index) =>
+    unpackApps({
+      value,
+      get origin() {
+        return document.locate(['items', index]);
+      },
+      locate: (path, part) => document.locate(['items', index, ...path], part),
+    }),
+  );
+  const isPlain = items.every(({ value }) => (kindOfDocument(value, '') ?? manifests) === manifests);
+  return isPlain ? [document] : items;
+}

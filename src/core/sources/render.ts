@@ -1,0 +1,70 @@
+import { resolve } from 'node:path';
+import { throwIfErrors, UserError } from '../objects/errors.js';
+import { DEFAULT_NAMESPACE } from '../objects/scope.js';
+import { STDIN } from '../project/conventions.js';
+import { severalEnvironments } from '../project/resolve.js';
+import type { Project } from '../project/types.js';
+import { findEnvironments } from './environments.js';
+import { type Merged, renderEach } from './merge.js';
+import { SOURCE_KINDS } from './registry.js';
+import type { Bundle, Environment, RenderContext, Source, SourceOptions } from './types.js';
+
+/** Renders the one environment that `options` stands for. Give `project` if it is resolved already. */
+export async function render(options: SourceOptions, project?: Project): Promise<Bundle> {
+  return renderEnvironment(onlyEnvironment(await findEnvironments(options, project)));
+}
+
+/** Throws with their names if there are several. Argo CD's other destinations count only when they are asked for. */
+export function onlyEnvironment(environments: readonly Environment[]): Environment {
+  const own = environments.length > 1 ? environments.filter(({ destination }) => !destination) : environments;
+  const [only, second] = own;
+  if (!only || second) throw severalEnvironments(environments.map(({ name }) => name));
+  return only;
+}
+
+/** Throws the problems of all its sources at once. Any number of environments may be rendered at a time. */
+export async function renderEnvironment(environment: Environment): Promise<Bundle> {
+  const { sources, context } = environment;
+  const { project } = context;
+  const rendered = await renderSources(sources, context);
+  if (!context.allowEmpty && isEmpty(rendered, context)) throw noObjects(environment);
+  const appNamespace = rendered.apps.length === 1 ? rendered.apps[0]?.namespace : rendered.namespace;
+  const named = project.sources.flatMap((entry) =>
+    typeof entry === 'string' && entry !== STDIN ? resolve(context.cwd, entry) : [],
+  );
+  const read = sources.flatMap(({ path, text }) => (path && text !== undefined ? [path] : []));
+  return {
+    ...rendered,
+    project,
+    environment,
+    namespace: project.namespace ?? appNamespace ?? context.fallbackNamespace ?? DEFAULT_NAMESPACE,
+    warnings: [...environment.warnings, ...rendered.warnings],
+    inputs: [...new Set([...project.files, ...named, ...read, ...rendered.inputs])],
+  };
+}
+
+async function renderSources(sources: readonly Source[], context: RenderContext): Promise<Merged> {
+  const problems = sources.flatMap((source) => source.problems ?? []);
+  throwIfErrors(problems);
+  // Manifests come first in the result, although they are the last kind to be recognised.
+  const groups = SOURCE_KINDS.toReversed()
+    .map((kind) => ({ kind, ofKind: sources.filter((source) => source.kind === kind) }))
+    .filter(({ ofKind }) => ofKind.length > 0);
+  const rendered = await renderEach(groups, ({ kind, ofKind }) => kind.render(ofKind, context));
+  return { ...rendered, warnings: [...problems, ...rendered.warnings] };
+}
+
+/** An Application may make its objects only while its workflow runs. */
+function isEmpty({ objects, oamApps, constructRuns }: Merged, { constructFiles }: RenderContext): boolean {
+  return objects.length === 0 && oamApps.length === 0 && !(constructFiles && constructRuns.length > 0);
+}
+
+function noObjects({ warnings }: Environment): UserError {
+  const problem = {
+    severity: 'error',
+    code: 'source/empty',
+    message: 'The sources hold no Kubernetes object.',
+    next: 'Check the path. If another program feeds them in, check that it succeeded.',
+  } as const;
+  return new UserError(problem.message, { ...problem, problems: [problem, ...warnings] });
+}
