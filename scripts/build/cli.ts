@@ -1,9 +1,8 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Plugin, settings } from '@oclif/core';
-import { build, type Metafile } from 'esbuild';
+import { build, type Metafile, type OutputFile } from 'esbuild';
 import { groupedChunks } from './groups.js';
-import { quickOclifStart } from './oclif.js';
 import { compiledReferences } from './references.js';
 
 const MANIFEST = 'oclif.manifest.json';
@@ -37,27 +36,45 @@ export async function buildCli(): Promise<Metafile> {
     mainFields: ['module', 'main'],
     minifyWhitespace: true,
     minifySyntax: true,
+    sourcemap: 'linked',
+    sourcesContent: false,
     write: false,
     define: {
       'process.env.NODE_ENV': '"production"',
       'process.env.DEV': '"false"',
       'process.env.OCLIF_DISABLE_ENGINE_WARNING': '"true"',
     },
-    plugins: [quickOclifStart, compiledReferences, groupedChunks],
+    alias: { 'wsl-utils': './scripts/build/no-wsl.ts' },
+    plugins: [compiledReferences, groupedChunks],
     external: ['constructs', 'esbuild', 'tsx', 'typescript', 'pg-native', 'react-devtools-core'],
     legalComments: 'none',
     metafile: true,
     logLevel: 'warning',
   });
-  for (const { path, text } of outputFiles) {
-    mkdirSync(dirname(path), { recursive: true });
-    // A run loads dozens of chunks, so a shim in each would slow its start.
-    writeFileSync(path, USES_COMMONJS.test(text) ? `${COMMONJS_SHIM}\n${text}` : text);
-  }
+  writeChunks(outputFiles);
   return metafile;
 }
 
-/** With a manifest oclif imports the one command that runs; without it, all of them. */
+/** A run loads dozens of chunks, and a shim in each would slow its start, so only those that need it get one. */
+function writeChunks(files: readonly OutputFile[]): void {
+  const needsShim = ({ path, text }: OutputFile): boolean => path.endsWith('.js') && USES_COMMONJS.test(text);
+  const shimmed = new Set(files.filter(needsShim).map(({ path }) => path));
+  for (const { path, text } of files) {
+    mkdirSync(dirname(path), { recursive: true });
+    if (shimmed.has(path)) writeFileSync(path, `${COMMONJS_SHIM}\n${text}`);
+    else if (shimmed.has(path.replace(/\.map$/, ''))) writeFileSync(path, shiftedBelowShim(text));
+    else writeFileSync(path, text);
+  }
+}
+
+/** In a source map's `mappings`, each semicolon stands for one line of generated code. */
+function shiftedBelowShim(sourceMap: string): string {
+  const map = JSON.parse(sourceMap);
+  const shimLines = COMMONJS_SHIM.split('\n').length;
+  return JSON.stringify({ ...map, mappings: ';'.repeat(shimLines) + map.mappings });
+}
+
+/** With a manifest, oclif imports only the command that runs. Without one, it imports every command. */
 export async function writeCommandManifest(): Promise<void> {
   rmSync(MANIFEST, { force: true });
   settings.enableAutoTranspile = false;

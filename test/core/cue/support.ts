@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { parseJson } from '../../../src/core/objects/json.js';
 import { compileCue } from '../../../src/core/cue/compile.js';
 import { UserError } from '../../../src/core/objects/errors.js';
 import { program } from '../../support/programs.js';
@@ -30,7 +31,7 @@ export function theirs(text: string): unknown {
   });
   if (result.stderr.includes('changed after evaluation')) return NO_VERDICT;
   // CUE's decimals have a negative zero, which ours lack.
-  return result.status === 0 ? JSON.parse(result.stdout.replace(/-(0(?:\.0+)?)(?![\d.])/g, '$1')) : FAILS;
+  return result.status === 0 ? parseJson(result.stdout.replace(/-(0(?:\.0+)?)(?![\d.])/g, '$1')) : FAILS;
 }
 
 /** A small seeded generator (Park and Miller's), so that a failure can be repeated from its seed. */
