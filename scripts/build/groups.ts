@@ -7,7 +7,7 @@ function filesUnder(folder: string): string[] {
   return names.filter((name) => name.endsWith('.ts')).map((name) => join(folder, name));
 }
 
-/** Modules that a run mostly needs together. */
+/** Each group lists modules that most runs load together. */
 const GROUPS = [
   filesUnder('src/core/objects'),
   [

@@ -5,10 +5,6 @@ import { writeNotices } from './notices.js';
 import { buildWebPage } from './web.js';
 
 rmSync('lib', { recursive: true, force: true });
-const [cli, page] = await Promise.all([
-  buildCli(),
-  buildWebPage(),
-  buildLibrary(),
-]);
+const [cli, page] = await Promise.all([buildCli(), buildWebPage(), buildLibrary()]);
 writeNotices(Object.keys({ ...cli.inputs, ...page.inputs }));
 await writeCommandManifest();

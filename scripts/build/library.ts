@@ -6,7 +6,7 @@ import { writeCoreKinds } from './core-kinds.js';
 
 const LIBRARY = 'src/core/synth/library';
 
-/** CommonJS, which `import` and `require` both load as one instance. */
+/** The library is bundled as CommonJS, so that `import` and `require` load the same instance. */
 async function bundle(): Promise<void> {
   await build({
     entryPoints: {

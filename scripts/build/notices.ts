@@ -7,7 +7,7 @@ export function writeNotices(bundledFiles: readonly string[]): void {
   writeFileSync('lib/THIRD-PARTY-NOTICES.txt', noticesOf(bundledFiles));
 }
 
-/** The licences of the packages whose code is in a bundle, which those licences ask us to pass on. */
+/** Collects the licences of the bundled packages, which require us to distribute them. */
 export function noticesOf(bundledFiles: readonly string[]): string {
   const folders = new Set(bundledFiles.flatMap((file) => PACKAGE_FOLDER.exec(file) ?? []));
   const notices = [...folders].filter((folder) => !folder.includes(':')).map(noticeOf);

@@ -28,7 +28,7 @@ export async function buildWebPage(): Promise<Metafile> {
     .replace('<!-- policy -->', `<meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">`)
     .replace('<!-- style -->', () => `<style>${style}</style>`)
     .replace('<!-- script -->', () => `<script>${script}</script>`)
-    // A saved page travels without the package's notices.
+    // A saved page is shared without the package, so it carries its own licence notices.
     .replace('<!-- licences -->', () => `<!--\n${noticesOf(Object.keys(metafile.inputs))}-->`);
   mkdirSync('lib/web', { recursive: true });
   writeFileSync('lib/web/index.html', page);

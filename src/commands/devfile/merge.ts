@@ -58,8 +58,8 @@ export default class DevfileMerge extends DocumentCommand {
 
   async run(): Promise<MergeResult> {
     const { args, flags } = await this.parse(DevfileMerge);
-    const surroundings = surroundingsFor([args.file, flags.parent, ...(flags.plugin ?? [])]);
-    const open = (name: string): Promise<Document> => openDevfile(name, surroundings);
+    const context = surroundingsFor([args.file, flags.parent, ...(flags.plugin ?? [])]);
+    const open = (name: string): Promise<Document> => openDevfile(name, context);
     const main = await open(args.file);
     const parent = flags.parent === undefined ? undefined : await open(flags.parent);
     const plugins = await Promise.all((flags.plugin ?? []).map(open));

@@ -29,9 +29,9 @@ export default class DevfileOverride extends DocumentCommand {
 
   async run(): Promise<{ devfile: Partial<Devfile> }> {
     const { args, flags } = await this.parse(DevfileOverride);
-    const surroundings = surroundingsFor([args.base, args.patch]);
-    const base = await openDevfile(args.base, surroundings);
-    const patch = await openDevfile(args.patch, surroundings);
+    const context = surroundingsFor([args.base, args.patch]);
+    const base = await openDevfile(args.base, context);
+    const patch = await openDevfile(args.patch, context);
     const { devfile, warnings } = overrideRaw(base, patch, flags.as);
     this.report(warnings);
     await this.emit(flags.output, () => writeYaml(devfile));

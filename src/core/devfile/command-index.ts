@@ -17,8 +17,8 @@ export class CommandIndex {
   }
 
   /**
-   * The commands that running `ids` comes to, depth first, composites included.
-   * With `seen`, each comes once; without, repeats come again and the devfile must have no cycle.
+   * Lists the commands that run for `ids`, depth first, including the composite commands.
+   * With `seen`, each command is listed once. Without it, repeats are listed and the devfile must have no cycle.
    */
   *expand(ids: readonly string[], seen?: Set<Command>): Generator<Command> {
     const pending = ids.toReversed();
@@ -31,7 +31,7 @@ export class CommandIndex {
     }
   }
 
-  /** The commands of each kind, such as `build`. */
+  /** The commands, grouped by kind, such as `build`. */
   groups(): Map<string, Command[]> {
     const groups = new Map<string, Command[]>();
     for (const command of this.all) {

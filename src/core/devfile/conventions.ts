@@ -1,4 +1,4 @@
-/** What a folder is searched for, in order. */
+/** The file names that Keelson looks for in a folder, in order. */
 export const DEVFILE_NAMES = ['devfile.yaml', '.devfile.yaml', 'devfile.yml', '.devfile.yml'];
 
 /** `{{name}}`. The captured name may have spaces around it. */

@@ -1,13 +1,13 @@
-/** Input past these is refused. docs/devfile.md states them; keep the two in step. */
+/** Keelson refuses input that exceeds these limits. docs/devfile.md lists them and must match. */
 export const DEVFILE_LIMITS = {
-  /** A devfile, or a file of manifests that one names. */
+  /** The size of a devfile, or of a manifest file that it refers to. */
   fileBytes: 8 * 1024 * 1024,
-  /** All the files that one devfile draws in, and again all the text that its variables add. */
+  /** The total size of the files that one devfile refers to. Text added by variables has the same limit. */
   totalBytes: 64 * 1024 * 1024,
   requestSeconds: 30,
-  /** Parents and plugins, at all levels together. */
+  /** The number of parents and plugins, counted over all levels. */
   imports: 100,
   compositeNesting: 200,
-  /** Commands that `preStart` runs, counting repeats and the composites on the way. */
+  /** The number of commands that `preStart` runs, including repeats and composite commands. */
   preStartCommands: 1000,
 } as const;

@@ -8,7 +8,7 @@ export interface LocalFile {
   name: string;
 }
 
-/** Where a text came from, which decides what the relative uris in it mean. */
+/** Where a text came from. Its relative URIs are resolved against this. */
 export type Location =
   ({ kind: 'file' } & LocalFile) | { kind: 'url'; url: string } | { kind: 'stdin' | 'registry' | 'cluster' };
 
@@ -32,7 +32,7 @@ const NOWHERE: Source = { location: { kind: 'stdin' }, locate: () => ({}) };
 const ownPlaces = new WeakMap<object, Place>();
 const entryPlaces = new WeakMap<object, Map<Key, Place>>();
 
-/** Has every map and list in freshly parsed data remember where it was written. */
+/** Records where each map and list of freshly parsed data was written. */
 export function recordPlaces(value: object, source: Source, path: FieldPath = []): void {
   ownPlaces.set(value, { source, path });
   const isList = Array.isArray(value);
@@ -61,21 +61,21 @@ export function setPlace(holder: object, key: Key, place: Place | undefined): vo
   if (place) entryPlaces.set(holder, (entryPlaces.get(holder) ?? new Map<Key, Place>()).set(key, place));
 }
 
-/** Gives something that was made from an author's text the place of that text. */
-export function madeFrom<T extends object>(place: Place | undefined, made: T): T {
+/** Records that a generated value comes from a place in the author's text. */
+export function withPlace<T extends object>(place: Place | undefined, made: T): T {
   if (place) ownPlaces.set(made, place);
   return made;
 }
 
 /** Copies one entry between maps, with its place. */
-export function adopt(target: DataMap, from: DataMap, key: string): void {
+export function copyEntry(target: DataMap, from: DataMap, key: string): void {
   setOwn(target, key, getOwn(from, key));
   setPlace(target, key, placeOf(from, key));
 }
 
 /** Sets an entry that no author wrote. */
-export function supply(target: DataMap, key: string, value: unknown, setBy: string): void {
+export function setGenerated(target: DataMap, key: string, value: unknown, setBy: string): void {
   const supplied = { source: NOWHERE, path: [], ...placeOf(target), setBy };
-  setOwn(target, key, typeof value === 'object' && value !== null ? madeFrom(supplied, value) : value);
+  setOwn(target, key, typeof value === 'object' && value !== null ? withPlace(supplied, value) : value);
   setPlace(target, key, supplied);
 }

@@ -3,7 +3,7 @@ import { describeOrigin, type Origin } from '../objects/origin.js';
 import { didYouMean } from '../objects/suggest.js';
 
 const LONGEST_QUOTE = 100;
-/** Each suggestion reads every candidate, so a file with thousands of faults gets them only for the first. */
+/** A suggestion compares every candidate, which is slow, so only the first errors of a file get one. */
 const PROBLEMS_WITH_SUGGESTIONS = 200;
 
 export type Finding = Pick<Problem, 'message' | 'at' | 'next'>;
@@ -32,7 +32,7 @@ export class Report {
     return this.problems.some((problem) => problem.severity === 'error');
   }
 
-  /** File by file, from top to bottom. */
+  /** The problems, sorted by file and line. */
   inReadingOrder(): Problem[] {
     const files = [...new Set(this.problems.map(({ at }) => at?.file))];
     const rank = new Map(files.map((file, index) => [file, index]));
@@ -44,7 +44,7 @@ export class Report {
     );
   }
 
-  /** Runs work that reads something else. A failure with no line of its own is put at the reference. */
+  /** Runs work that reads another file. An error that has no line is reported at the reference to that file. */
   async following<T>(reference: () => Origin | undefined, work: () => Promise<T>): Promise<T | undefined> {
     try {
       return await work();
@@ -67,7 +67,7 @@ export function quote(text: string): string {
 }
 
 /** `a, b or c`. */
-export function series(words: readonly string[], conjunction: 'and' | 'or'): string {
+export function joinWords(words: readonly string[], conjunction: 'and' | 'or'): string {
   if (words.length < 2) return words.join('');
   return `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
 }

@@ -12,22 +12,22 @@ const FILES_AT_ONCE = 16;
 
 export interface Validation {
   problems: Problem[];
-  /** False if a fault in a schema or an import kept a devfile's rules from being checked. */
+  /** False if a schema error or an unreadable import stopped the rules from being checked. */
   isComplete: boolean;
 }
 
 /**
- * The problems of several devfiles and of what they import. One in a shared parent comes once.
- * A name that cannot be read is unusable input: it is thrown, together with all that was found.
+ * Validates several devfiles and their imports. A problem in a shared parent is reported once.
+ * If a named file cannot be read, this throws that error together with all the other problems.
  */
 export async function validateAll(
   names: readonly string[],
-  surroundings: Surroundings,
+  context: Surroundings,
   options: FlattenOptions = {},
 ): Promise<Validation> {
   const unreadable: Problem[] = [];
   const texts = await pLimit(FILES_AT_ONCE).map(names, (name) =>
-    collectProblems(unreadable, () => readNamed(name, surroundings)),
+    collectProblems(unreadable, () => readNamed(name, context)),
   );
   const results = await pLimit(FILES_AT_ONCE).map(
     texts.filter((text) => text !== undefined),
@@ -48,7 +48,7 @@ async function validate(text: Text, options: FlattenOptions): Promise<Validation
   return { problems: report.inReadingOrder(), isComplete: devfile !== undefined };
 }
 
-/** The specification allows these, so they are warnings here, though rendering refuses most. */
+/** The specification allows these problems, so validation only warns. Rendering refuses most of them. */
 function obstaclesToRunning(devfile: Devfile): Problem[] {
   const report = new Report();
   checkPods(devfile, report);

@@ -3,7 +3,7 @@ import { failIfErrors, KeelsonError } from './errors.js';
 
 const REQUESTS_AT_ONCE = 16;
 
-/** Like a concurrent `map`. After a failure it starts nothing new, but lets what has started end first. */
+/** Maps items concurrently. After a failure it starts no new work, but waits for the work that is running. */
 export async function concurrently<T, R>(items: Iterable<T>, work: (item: T) => Promise<R>): Promise<R[]> {
   const failures: unknown[] = [];
   const results: R[] = [];
@@ -18,7 +18,7 @@ export async function concurrently<T, R>(items: Iterable<T>, work: (item: T) => 
   return results;
 }
 
-/** Like `Promise.all`, but lets all end first, and then throws the problems of all that failed. */
+/** Like `Promise.all`, but it waits for every promise, and then throws the problems of all that failed. */
 export async function allEnded<T>(work: readonly Promise<T>[]): Promise<T[]> {
   const outcomes = await Promise.allSettled(work);
   const rejected = outcomes.filter((outcome) => outcome.status === 'rejected');

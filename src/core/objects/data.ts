@@ -7,12 +7,12 @@ export function isMap(value: unknown): value is DataMap {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Reads a key that a user chose: `constructor` is absent unless the map itself has it. */
+/** Reads a key from user input, ignoring inherited properties such as `constructor`. */
 export function getOwn<T>(map: Readonly<Record<string, T>>, key: string): T | undefined {
   return Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
-/** Writes a key that a user chose: `__proto__` becomes a key like any other. */
+/** Writes a key from user input, treating `__proto__` as an ordinary key. */
 export function setOwn<T>(map: Record<string, T>, key: string, value: T): void {
   if (key === '__proto__') {
     Object.defineProperty(map, key, { value, writable: true, enumerable: true, configurable: true });
@@ -21,7 +21,7 @@ export function setOwn<T>(map: Record<string, T>, key: string, value: T): void {
   }
 }
 
-/** The value at a path, or undefined where the path leaves the data. */
+/** The value at a path, or undefined if the data has no such path. */
 export function valueAt(root: unknown, path: FieldPath): unknown {
   let value = root;
   for (const step of path) {
@@ -42,7 +42,7 @@ export function listAt(root: unknown, path: FieldPath): readonly unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** A scalar as text. Null is empty, as the API server reads it, and so is a map or list, on which `String` may throw. */
+/** Converts a scalar to text. Null gives "", as in the API server. So does a map or list, where `String` may throw. */
 export function textOf(value: unknown): string {
   return typeof value === 'object' ? '' : String(value);
 }
@@ -52,7 +52,7 @@ export function append<T>(list: T[], items: Iterable<T>): void {
   for (const item of items) list.push(item);
 }
 
-/** What a value is, for "expected X, but found Y" messages. */
+/** Names a value's type, for "expected X, but found Y" messages. */
 export function describeType(value: unknown): string {
   if (value === null || value === undefined) return 'nothing';
   if (Array.isArray(value)) return 'a list';

@@ -1,6 +1,6 @@
 import type { BinaryToTextEncoding } from 'node:crypto';
 
-/** Loads `node:crypto` on first use, which most runs are spared. */
+/** Loads `node:crypto` on first use, because most runs do not need it. */
 export function hashOf(algorithm: string, data: string | Uint8Array): Buffer {
   return process.getBuiltinModule('node:crypto').createHash(algorithm).update(data).digest();
 }

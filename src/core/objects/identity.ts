@@ -1,7 +1,7 @@
 import { groupOf, type KubeObject, nameOf } from './object.js';
 import type { Scopes } from './scope.js';
 
-/** What tells one object from another in a cluster. The API version does not. */
+/** The fields that identify an object in a cluster. The API version is not one of them. */
 export interface Identity {
   readonly group: string;
   readonly kind: string;
@@ -24,7 +24,7 @@ export function idOf({ namespace, kind, name }: Omit<Identity, 'group'>): string
   return `${namespace}/${kind}/${name}`;
 }
 
-/** A map key that, unlike the id, keeps two groups' kinds of one name apart. */
+/** A key for maps. Unlike the id, it distinguishes kinds of the same name in different API groups. */
 export function keyOf({ group, namespace, kind, name }: Identity): string {
   return `${namespace}/${kind}.${group}/${name}`;
 }

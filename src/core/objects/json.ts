@@ -55,7 +55,7 @@ export function unicodeEscape(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
-/** A JSON object, or undefined to leave the text to the YAML parser, which can say where a fault is. */
+/** Parses JSON quickly. Returns undefined when the YAML reader must take over, for example to locate an error. */
 export function readJson(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text);
@@ -67,7 +67,7 @@ export function readJson(text: string): unknown {
   }
 }
 
-/** The number of keys, or NaN for what YAML reads differently: data nested to its limit, or a number that was rounded. */
+/** Counts the keys. Returns NaN for data that is nested too deeply or holds a number that may have been rounded. */
 function keysIn(value: unknown, depth: number): number {
   if (depth >= LIMITS.nesting || (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER))
     return Number.NaN;

@@ -10,12 +10,12 @@ interface Fault {
   next: string;
 }
 
-/** The objects of a manifest file's text. `warnings` takes one for each repeated key. */
+/** Reads the objects of a manifest file. A warning for each repeated key is added to `warnings`. */
 export function readManifests(text: string, file: string, warnings?: Problem[]): SourcedObject[] {
   return objectsIn(readDocuments(text, file, 'kubectl', warnings));
 }
 
-/** The objects that documents hold, with lists unpacked. Throws for all that are no objects, at once. */
+/** Extracts the objects from documents, unpacking lists. Throws one error for all documents that are not objects. */
 export function objectsIn(documents: readonly YamlDocument[]): SourcedObject[] {
   const objects: SourcedObject[] = [];
   const problems: Problem[] = [];
@@ -44,7 +44,7 @@ function sourced(object: KubeObject, document: YamlDocument, path: FieldPath): S
   if (path.length === 0) return { object, origin: document.origin, locate: document.locate };
   return {
     object,
-    // A getter, since finding an item's line parses the whole list again.
+    // This is a getter because finding an item's line parses the whole list again.
     get origin() {
       return document.locate(path);
     },

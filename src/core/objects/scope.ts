@@ -50,7 +50,7 @@ const BUILT_IN = new Set(
   Object.entries(CLUSTER_SCOPED_KINDS).flatMap(([group, kinds]) => kinds.map((kind) => `${group}/${kind}`)),
 );
 
-/** The kind that a CustomResourceDefinition defines. A part that it lacks is empty. */
+/** The kind that a CustomResourceDefinition defines. A missing part is the empty string. */
 export function definedKind(definition: unknown): { group: string; kind: string } {
   return {
     group: stringAt(definition, ['spec', 'group']) ?? '',
@@ -58,7 +58,7 @@ export function definedKind(definition: unknown): { group: string; kind: string 
   };
 }
 
-/** Tells which kinds have no namespace. A kind that nothing describes is taken to have one. */
+/** Tells which kinds are cluster-scoped. An unknown kind is assumed to be namespaced. */
 export class Scopes {
   readonly #declared = new Map<string, boolean>();
 

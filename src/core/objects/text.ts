@@ -63,7 +63,7 @@ export async function readTextFile(
   maxBytes: number = LIMITS.fileBytes,
 ): Promise<string> {
   try {
-    // A stream costs more than parsing a small file, so it is kept for pipes and for refusing what is too large.
+    // A stream is slow for a small file, so it is used only for pipes and for files above the limit.
     const stats = statSync(path);
     if (stats.isFile() && stats.size <= maxBytes) return decodeText(readFileSync(path), shownAs);
     return await readTextStream(createReadStream(path), shownAs, maxBytes);

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { parseJson } from '../../../src/core/objects/json.js';
 import { compileCue } from '../../../src/core/cue/compile.js';
 import { UserError } from '../../../src/core/objects/errors.js';
+import { parseJson } from '../../../src/core/objects/json.js';
 import { program } from '../../support/programs.js';
 
 export const FAILS = 'fails';

@@ -3,10 +3,10 @@ import { nearest } from '../../objects/suggest.js';
 import { type Edition, isNewer, SCHEMA_VERSIONS, type SchemaVersion } from '../model/editions.js';
 import { fieldsIn } from '../model/inspect.js';
 import type { Shape, StructShape } from '../model/shapes.js';
-import { series } from '../report.js';
-import type { Spot } from './spots.js';
+import { joinWords } from '../report.js';
+import type { Position } from './position.js';
 
-// The next step for each kind of schema fault.
+// These functions write the advice that follows each kind of schema error.
 
 const SHORTEST_WORD = 4;
 
@@ -31,7 +31,7 @@ export function adviceOnType(value: unknown, shape: Shape): string {
   }
 }
 
-/** The least that a value must have, such as `{name: …, value: …}`. */
+/** An outline of a value's required fields, such as `{name: …, value: …}`. */
 function sketch(shape: Shape): string {
   if (shape.kind !== 'struct') return '…';
   const [firstMember] = shape.union?.members ?? [];
@@ -45,7 +45,7 @@ export function adviceOnMissing(name: string, { doc }: Shape): string {
   return `Add ${name}: ${doc.charAt(0).toLowerCase()}${doc.slice(1)}`;
 }
 
-/** For a field or value that only other versions have. */
+/** Advice for a field or value that exists only in other schema versions. */
 export function adviceOnVersion(edition: Edition, hasIt: (version: SchemaVersion) => boolean): string {
   const first = SCHEMA_VERSIONS.find(hasIt);
   if (!first) return 'Remove it: only a DevWorkspace can have it.';
@@ -53,10 +53,10 @@ export function adviceOnVersion(edition: Edition, hasIt: (version: SchemaVersion
   return `Remove it: the last version that has it is ${SCHEMA_VERSIONS.findLast(hasIt)}.`;
 }
 
-/** `meant` is the field that `name` is probably a slip for. `spot` is that of the struct. */
+/** `meant` is the field that the author probably intended. `position` is that of the enclosing struct. */
 export function adviceOnUnknown(
   name: string,
-  struct: { value: DataMap; shape: StructShape; spot: Spot | undefined },
+  struct: { value: DataMap; shape: StructShape; position: Position | undefined },
   edition: Edition,
 ): { next: string; meant?: string } {
   if (name.startsWith('$')) return { next: 'Remove it: overrides have no patch directives.' };
@@ -66,16 +66,16 @@ export function adviceOnUnknown(
   if (inner) return { next: `Indent it under ${inner}.` };
   const meant = nearest(name, known) ?? absent.find((field) => isOtherWordFor(field, name));
   if (meant) return { next: `Did you mean "${meant}"?`, meant };
-  if (hasField(struct.spot?.within, name))
-    return { next: `Indent it less, to stand beside ${struct.spot?.key}.` };
-  return { next: `Remove it, or check its indentation. The fields here are ${series(known, 'and')}.` };
+  if (hasField(struct.position?.within, name))
+    return { next: `Indent it less, to stand beside ${struct.position?.key}.` };
+  return { next: `Remove it, or check its indentation. The fields here are ${joinWords(known, 'and')}.` };
 }
 
 function hasField(shape: Shape | undefined, name: string): boolean {
   return shape?.kind === 'struct' && getOwn(shape.fields, name) !== undefined;
 }
 
-/** Such as `port` for `targetPort`, `mountPath` for `path`, or `name` for a command's `id`. */
+/** Finds the field behind a common mix-up, such as `port` for `targetPort` or `mountPath` for `path`. */
 function isOtherWordFor(field: string, written: string): boolean {
   if (field === 'id') return written === 'name';
   const [ours, theirs] = [field.toLowerCase(), written.toLowerCase()];

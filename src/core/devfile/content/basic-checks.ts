@@ -1,11 +1,11 @@
 import { type DataMap, describeType, isMap } from '../../objects/data.js';
 import { type MapShape, type Shape, text } from '../model/shapes.js';
 import { at } from '../places.js';
-import { type Report, series } from '../report.js';
+import { joinWords, type Report } from '../report.js';
 import { adviceOnType } from './advice.js';
-import { type Spot, subject } from './spots.js';
+import { type Position, subject } from './position.js';
 
-// What content must get right to be merged at all, with or without a schema check.
+// Content must pass these checks before it can be merged, even when the schema is not checked.
 
 const TYPES: Record<Shape['kind'], { name: string; holds: (value: unknown) => boolean }> = {
   text: { name: 'a string', holds: (value) => typeof value === 'string' },
@@ -18,14 +18,14 @@ const TYPES: Record<Shape['kind'], { name: string; holds: (value: unknown) => bo
 
 const ENTRY = text('A value.');
 
-export function checkType(value: unknown, shape: Shape, spot: Spot, report: Report): boolean {
+export function checkType(value: unknown, shape: Shape, position: Position, report: Report): boolean {
   const { name, holds } = TYPES[shape.kind];
   if (holds(value)) return true;
-  const isEmptyItem = value === null && spot.within.kind === 'list';
+  const isEmptyItem = value === null && position.within.kind === 'list';
   report.error('wrong-type', {
-    message: `${subject(spot)} must be ${name}, but ${whatItIs(value, shape)}.`,
+    message: `${subject(position)} must be ${name}, but ${whatItIs(value, shape)}.`,
     // An empty item has no text to point at.
-    at: isEmptyItem ? at(spot.holder) : at(spot.holder, spot.key),
+    at: isEmptyItem ? at(position.holder) : at(position.holder, position.key),
     next: isEmptyItem ? 'Fill it in, or remove its "-".' : adviceOnType(value, shape),
   });
   return false;
@@ -38,7 +38,7 @@ function whatItIs(value: unknown, shape: Shape): string {
   return `YAML reads it as ${describeType(value)}`;
 }
 
-export function checkEntries(entries: DataMap, shape: MapShape, above: Spot, report: Report): void {
+export function checkEntries(entries: DataMap, shape: MapShape, above: Position, report: Report): void {
   if (shape.holds !== 'text') return;
   for (const key of Object.keys(entries)) {
     checkType(entries[key], ENTRY, { holder: entries, key, within: shape, above }, report);
@@ -48,11 +48,11 @@ export function checkEntries(entries: DataMap, shape: MapShape, above: Spot, rep
 export function reportSeveralMembers(
   value: DataMap,
   members: readonly string[],
-  spot: Spot | undefined,
+  position: Position | undefined,
   report: Report,
 ): void {
   report.error('ambiguous-union', {
-    message: `${subject(spot)} sets ${series(members, 'and')}, but may have only one of them.`,
+    message: `${subject(position)} sets ${joinWords(members, 'and')}, but may have only one of them.`,
     at: at(value, members[1], 'key'),
     next: 'Keep one, or check the indentation.',
   });

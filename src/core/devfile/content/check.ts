@@ -4,10 +4,10 @@ import type { Edition } from '../model/editions.js';
 import { fieldsIn, isIn, rulesIn } from '../model/inspect.js';
 import type { ListShape, Shape, StructShape, TextShape } from '../model/shapes.js';
 import { at } from '../places.js';
-import { quote, Report, series } from '../report.js';
+import { joinWords, quote, Report } from '../report.js';
 import { adviceOnMissing, adviceOnUnknown, adviceOnVersion } from './advice.js';
 import { checkEntries, checkType, reportSeveralMembers } from './basic-checks.js';
-import { type Spot, subject } from './spots.js';
+import { type Position, subject } from './position.js';
 
 /**
  * Checks a value against the model, with the verdict of the generated JSON schema.
@@ -21,7 +21,7 @@ export function checkSchema(value: DataMap, shape: StructShape, edition: Edition
 
 interface Refusal {
   reason?: string;
-  /** Another schema version would take the value. */
+  /** True if another schema version would accept the value. */
   isInOtherVersion?: boolean;
   next: string;
 }
@@ -31,46 +31,48 @@ class SchemaCheck {
 
   constructor(private readonly edition: Edition) {}
 
-  struct(value: DataMap, shape: StructShape, spot: Spot | undefined): void {
-    // Fields that a reported fault accounts for, and that are not also called missing.
+  struct(value: DataMap, shape: StructShape, position: Position | undefined): void {
+    // These fields already have an error, so they are not reported as missing too.
     const explained: string[] = [];
     for (const name of Object.keys(value)) {
       const field = getOwn(shape.fields, name);
-      const inner = { holder: value, key: name, within: shape, above: spot };
+      const inner = { holder: value, key: name, within: shape, above: position };
       if (field && isIn(this.edition, field)) {
         this.#value(value[name], field, inner);
       } else if (!shape.open) {
-        const meant = field ? this.#fromOtherEdition(field, inner) : this.#unknown(name, value, shape, spot);
+        const meant = field
+          ? this.#fromOtherEdition(field, inner)
+          : this.#unknown(name, value, shape, position);
         if (meant) explained.push(meant);
       }
     }
     for (const { name, field } of fieldsIn(this.edition, shape).required) {
       if (name in value || explained.includes(name)) continue;
-      const message = `${subject(spot)} has no ${name}.`;
+      const message = `${subject(position)} has no ${name}.`;
       this.report.error('missing-field', { message, at: at(value), next: adviceOnMissing(name, field) });
     }
     if (shape.union && !explained.some((name) => shape.union?.members.includes(name))) {
-      this.#union(value, shape, spot);
+      this.#union(value, shape, position);
     }
   }
 
-  #value(value: unknown, shape: Shape, spot: Spot): void {
-    if (!checkType(value, shape, spot, this.report)) return;
-    if (shape.kind === 'text') this.#text(value as string, shape, spot);
-    else if (shape.kind === 'list') this.#list(value as unknown[], shape, spot);
-    else if (shape.kind === 'map') checkEntries(value as DataMap, shape, spot, this.report);
-    else if (shape.kind === 'struct') this.struct(value as DataMap, shape, spot);
+  #value(value: unknown, shape: Shape, position: Position): void {
+    if (!checkType(value, shape, position, this.report)) return;
+    if (shape.kind === 'text') this.#text(value as string, shape, position);
+    else if (shape.kind === 'list') this.#list(value as unknown[], shape, position);
+    else if (shape.kind === 'map') checkEntries(value as DataMap, shape, position, this.report);
+    else if (shape.kind === 'struct') this.struct(value as DataMap, shape, position);
   }
 
-  #text(value: string, shape: TextShape, spot: Spot): void {
+  #text(value: string, shape: TextShape, position: Position): void {
     const { values, pattern, maxLength } = rulesIn(this.edition, shape);
     if (values && !values.includes(value)) {
-      this.#refuse(value, spot, this.#notListed(value, values, shape));
+      this.#refuse(value, position, this.#notListed(value, values, shape));
     } else if (pattern && !pattern.regex.test(value)) {
-      this.#refuse(value, spot, { next: `Use ${pattern.meaning}.` });
+      this.#refuse(value, position, { next: `Use ${pattern.meaning}.` });
     }
     if (maxLength !== undefined && value.length > maxLength) {
-      this.#refuse(value, spot, {
+      this.#refuse(value, position, {
         reason: `: it is longer than ${maxLength} characters`,
         isInOtherVersion: value.length <= (shape.maxLength ?? 0),
         next: 'Shorten it.',
@@ -80,7 +82,7 @@ class SchemaCheck {
 
   #notListed(value: string, values: readonly string[], shape: TextShape): Refusal {
     if (!shape.values?.includes(value)) {
-      return { next: didYouMean(value, values) ?? `Use ${series(values, 'or')}.` };
+      return { next: didYouMean(value, values) ?? `Use ${joinWords(values, 'or')}.` };
     }
     return {
       reason: ` in schema version ${this.edition}`,
@@ -92,49 +94,54 @@ class SchemaCheck {
     };
   }
 
-  #refuse(value: string, spot: Spot, { reason = '', isInOtherVersion, next }: Refusal): void {
+  #refuse(value: string, position: Position, { reason = '', isInOtherVersion, next }: Refusal): void {
     this.report.error(isInOtherVersion ? 'not-in-version' : 'invalid-value', {
-      message: `${subject(spot)} cannot be ${quote(value)}${reason}.`,
-      at: at(spot.holder, spot.key),
+      message: `${subject(position)} cannot be ${quote(value)}${reason}.`,
+      at: at(position.holder, position.key),
       next,
     });
   }
 
-  #list(items: unknown[], shape: ListShape, spot: Spot): void {
+  #list(items: unknown[], shape: ListShape, position: Position): void {
     const seen = shape.unique ? new Set<unknown>() : undefined;
     for (let index = 0; index < items.length; index++) {
       const item = items[index];
-      this.#value(item, shape.item, { holder: items, key: index, within: shape, above: spot });
+      this.#value(item, shape.item, { holder: items, key: index, within: shape, above: position });
       if (seen?.has(item) && typeof item === 'string') {
-        const message = `${subject(spot)} lists ${quote(item)} twice.`;
+        const message = `${subject(position)} lists ${quote(item)} twice.`;
         this.report.error('duplicate', { message, at: at(items, index), next: 'Remove one.' });
       }
       seen?.add(item);
     }
   }
 
-  #union(value: DataMap, shape: StructShape, spot: Spot | undefined): void {
+  #union(value: DataMap, shape: StructShape, position: Position | undefined): void {
     const { members } = fieldsIn(this.edition, shape);
     const set = Object.keys(value).filter((name) => members.includes(name));
     if (set.length > 1) {
-      reportSeveralMembers(value, set, spot, this.report);
+      reportSeveralMembers(value, set, position, this.report);
     } else if (set.length === 0 && !shape.union?.optional) {
       this.report.error('missing-field', {
-        message: `${subject(spot)} has no ${series(members, 'or')}.`,
+        message: `${subject(position)} has no ${joinWords(members, 'or')}.`,
         at: at(value),
         next: members.length > 1 ? 'Add one of them.' : 'Add it.',
       });
     }
   }
 
-  #unknown(name: string, value: DataMap, shape: StructShape, spot: Spot | undefined): string | undefined {
-    const { next, meant } = adviceOnUnknown(name, { value, shape, spot }, this.edition);
-    const message = `${subject(spot)} has an unknown field ${quote(name)}.`;
+  #unknown(
+    name: string,
+    value: DataMap,
+    shape: StructShape,
+    position: Position | undefined,
+  ): string | undefined {
+    const { next, meant } = adviceOnUnknown(name, { value, shape, position }, this.edition);
+    const message = `${subject(position)} has an unknown field ${quote(name)}.`;
     this.report.error('unknown-field', { message, at: at(value, name, 'key'), next });
     return meant;
   }
 
-  #fromOtherEdition(field: Shape, { holder, key, above }: Spot): string {
+  #fromOtherEdition(field: Shape, { holder, key, above }: Position): string {
     this.report.error('not-in-version', {
       message: `${subject(above)} cannot have ${quote(String(key))} in schema version ${this.edition}.`,
       at: at(holder, key, 'key'),

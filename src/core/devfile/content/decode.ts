@@ -1,47 +1,47 @@
 import { type DataMap, getOwn, isMap } from '../../objects/data.js';
 import { discriminatorValue, isEmpty, membersOf } from '../model/inspect.js';
 import type { ListShape, Shape, StructShape } from '../model/shapes.js';
-import { at, supply } from '../places.js';
-import { quote, type Report, series } from '../report.js';
+import { at, setGenerated } from '../places.js';
+import { joinWords, quote, type Report } from '../report.js';
 import { adviceOnUnknown } from './advice.js';
 import { checkEntries, checkType, reportSeveralMembers } from './basic-checks.js';
-import { type Spot, subject } from './spots.js';
+import { type Position, subject } from './position.js';
 
 /**
- * Makes content that gets no schema check fit to merge, in place: types must be right and list items
- * need their keys, unknown fields go with a warning, and each union is left with at most one member.
+ * Prepares content for merging, in place, when its schema is not checked. Types must be right, list items
+ * need their keys, unknown fields are removed with a warning, and each union keeps at most one member.
  */
-export function decode(value: DataMap, shape: StructShape, report: Report, spot?: Spot): void {
-  settleUnion(value, shape, spot, report);
+export function decode(value: DataMap, shape: StructShape, report: Report, position?: Position): void {
+  settleUnion(value, shape, position, report);
   for (const [name, entry] of Object.entries(value)) {
     const field = getOwn(shape.fields, name);
     if (field && entry !== null) {
-      decodeValue(entry, field, { holder: value, key: name, within: shape, above: spot }, report);
+      decodeValue(entry, field, { holder: value, key: name, within: shape, above: position }, report);
     } else if (!field && !shape.open) {
       report.warn('unknown-field', {
-        message: `${subject(spot)} has an unknown field ${quote(name)}, which is left out.`,
+        message: `${subject(position)} has an unknown field ${quote(name)}, which is left out.`,
         at: at(value, name, 'key'),
-        next: adviceOnUnknown(name, { value, shape, spot }, 'workspace').next,
+        next: adviceOnUnknown(name, { value, shape, position }, 'workspace').next,
       });
       delete value[name];
     }
   }
 }
 
-function decodeValue(value: unknown, shape: Shape, spot: Spot, report: Report): void {
-  if (!checkType(value, shape, spot, report)) return;
-  if (shape.kind === 'struct') decode(value as DataMap, shape, report, spot);
-  else if (shape.kind === 'list') decodeItems(value as unknown[], shape, spot, report);
-  else if (shape.kind === 'map') checkEntries(value as DataMap, shape, spot, report);
+function decodeValue(value: unknown, shape: Shape, position: Position, report: Report): void {
+  if (!checkType(value, shape, position, report)) return;
+  if (shape.kind === 'struct') decode(value as DataMap, shape, report, position);
+  else if (shape.kind === 'list') decodeItems(value as unknown[], shape, position, report);
+  else if (shape.kind === 'map') checkEntries(value as DataMap, shape, position, report);
 }
 
-function decodeItems(items: unknown[], shape: ListShape, above: Spot, report: Report): void {
+function decodeItems(items: unknown[], shape: ListShape, above: Position, report: Report): void {
   for (const [index, item] of items.entries()) {
-    const spot = { holder: items, key: index, within: shape, above };
-    decodeValue(item, shape.item, spot, report);
+    const position = { holder: items, key: index, within: shape, above };
+    decodeValue(item, shape.item, position, report);
     if (shape.key && isMap(item) && isEmpty(item[shape.key])) {
       report.error('missing-field', {
-        message: `${subject(spot)} has no ${shape.key}.`,
+        message: `${subject(position)} has no ${shape.key}.`,
         at: at(item),
         next: `Add ${shape.key}: items are matched by it.`,
       });
@@ -49,8 +49,13 @@ function decodeItems(items: unknown[], shape: ListShape, above: Spot, report: Re
   }
 }
 
-/** A discriminator picks its member and is erased. Without one, two members are ambiguous. */
-function settleUnion(value: DataMap, shape: StructShape, spot: Spot | undefined, report: Report): void {
+/** A discriminator field selects one member and is then removed. Without one, two members are an error. */
+function settleUnion(
+  value: DataMap,
+  shape: StructShape,
+  position: Position | undefined,
+  report: Report,
+): void {
   if (!shape.union) return;
   const { discriminator, members } = shape.union;
   const named = value[discriminator];
@@ -59,16 +64,16 @@ function settleUnion(value: DataMap, shape: StructShape, spot: Spot | undefined,
   if (chosen) {
     for (const member of members) if (member !== chosen) delete value[member];
     if (isEmpty(value[chosen]) && shape.fields[chosen]?.kind === 'struct') {
-      supply(value, chosen, {}, discriminator);
+      setGenerated(value, chosen, {}, discriminator);
     }
   } else if (!isEmpty(named)) {
     report.error('invalid-value', {
-      message: `${subject(spot)} has an unknown ${discriminator}.`,
+      message: `${subject(position)} has an unknown ${discriminator}.`,
       at: at(value, discriminator),
-      next: `Use ${series(members.map(discriminatorValue), 'or')}.`,
+      next: `Use ${joinWords(members.map(discriminatorValue), 'or')}.`,
     });
   } else if (set.length > 1) {
-    reportSeveralMembers(value, set, spot, report);
+    reportSeveralMembers(value, set, position, report);
   }
   delete value[discriminator];
 }

@@ -12,7 +12,7 @@ export function mergeKeyed(
   key: string,
   mergeItem: (item: DataMap | undefined, change: DataMap) => DataMap,
 ): DataMap[] {
-  // Of two items with one key the later is in force, as with environment variables.
+  // When two items have the same key, the later one wins, as with environment variables.
   const positions = new Map(base.map((item, position) => [item[key], position]));
   const patched = new Map<unknown, DataMap>();
   for (const change of patch) {

@@ -3,7 +3,7 @@ import type { Origin } from '../../objects/origin.js';
 import type { Events } from '../model/commands.js';
 import { pluginOverrides } from '../model/components.js';
 import { type Content, content, type Devfile } from '../model/devfile.js';
-import { adopt, at, madeFrom, placeOf, setPlace } from '../places.js';
+import { at, copyEntry, placeOf, setPlace, withPlace } from '../places.js';
 import { aside, quote, type Report } from '../report.js';
 import type { ImportKind } from './override.js';
 import { entriesIn, itemsIn, LIST_SECTIONS, MAP_SECTIONS, type Section } from './sections.js';
@@ -16,7 +16,7 @@ export interface Inherited {
 
 type Layer = Inherited | { kind: 'main'; content: Content };
 
-/** Joins a devfile with its parent and plugins, which come first. A key that two of them share is reported. */
+/** Merges a devfile with its parent and plugins, which come first. Reports any key that two of them define. */
 export function mergeContent<T extends Partial<Devfile>>(
   main: T,
   inherited: readonly Inherited[],
@@ -30,7 +30,7 @@ export function mergeContent<T extends Partial<Devfile>>(
     for (const layer of layers) {
       const own = entriesIn(layer.content, section);
       for (const name of Object.keys(own)) {
-        if (claims.claim(name, layer, () => at(own, name, 'key'))) adopt(entries, own, name);
+        if (claims.claim(name, layer, () => at(own, name, 'key'))) copyEntry(entries, own, name);
       }
     }
     if (Object.keys(entries).length > 0) joined[section.name] = entries;
@@ -49,7 +49,7 @@ export function mergeContent<T extends Partial<Devfile>>(
   return inAuthorsOrder(main, joined) as T;
 }
 
-/** Which layer defined each key of a section. */
+/** Records which file defined each key of a section. */
 class Claims {
   readonly #owners = new Map<string, { layer: Layer; where: () => Origin | undefined }>();
 
@@ -58,7 +58,7 @@ class Claims {
     private readonly report: Report,
   ) {}
 
-  /** False if another layer has the key. A repeat within one layer is left to validation. */
+  /** Returns false if another layer defines the key. Validation reports a repeat within one layer. */
   claim(name: string, layer: Layer, where: () => Origin | undefined): boolean {
     const owner = this.#owners.get(name);
     if (!owner) this.#owners.set(name, { layer, where });
@@ -96,13 +96,13 @@ function joinEvents(all: readonly Events[]): Events {
   return joined;
 }
 
-/** Sections that only the imports have take the position of `parent`, or else go last. */
+/** A section that only the imports have goes where `parent` was written, or at the end if there is none. */
 function inAuthorsOrder(main: DataMap, joined: DataMap): DataMap {
   const added = Object.keys(joined).filter((name) => !(name in main));
   const order = Object.keys(main).flatMap((name) => (name === 'parent' ? added : [name]));
-  const result: DataMap = madeFrom(placeOf(main), {});
+  const result: DataMap = withPlace(placeOf(main), {});
   for (const name of new Set([...order, ...added])) {
-    if (!(name in content.fields)) adopt(result, main, name);
+    if (!(name in content.fields)) copyEntry(result, main, name);
     else if (name in joined) result[name] = joined[name];
   }
   return result;

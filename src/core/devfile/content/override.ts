@@ -3,14 +3,14 @@ import type { Origin } from '../../objects/origin.js';
 import { type Content, content } from '../model/devfile.js';
 import { isEmpty, membersOf } from '../model/inspect.js';
 import type { Shape, StructShape } from '../model/shapes.js';
-import { adopt, at, madeFrom, placeOf } from '../places.js';
+import { at, copyEntry, placeOf, withPlace } from '../places.js';
 import { quote, type Report } from '../report.js';
 import { mergeKeyed } from './keyed-list.js';
 import { entriesIn, itemsIn, LIST_SECTIONS, MAP_SECTIONS, type Section } from './sections.js';
 
 export type ImportKind = 'parent' | 'plugin';
 
-/** Lays a parent's or plugin's overrides over `base`, in place. Entries that the base lacks are reported. */
+/** Applies a parent's or plugin's overrides to `base`, in place. Reports entries that the base does not have. */
 export function applyOverrides(base: Content, overrides: DataMap, kind: ImportKind, report: Report): void {
   mergeStruct(base, onlyExisting(base, overrides, kind, report), content, report);
 }
@@ -37,7 +37,7 @@ function onlyExisting(base: DataMap, overrides: DataMap, kind: ImportKind, repor
     const entries = entriesIn(overrides, section);
     const kept: DataMap = {};
     for (const name of Object.keys(entries)) {
-      if (exists(section, name, known, () => at(entries, name, 'key'))) adopt(kept, entries, name);
+      if (exists(section, name, known, () => at(entries, name, 'key'))) copyEntry(kept, entries, name);
     }
     if (Object.keys(kept).length > 0) patch[section.name] = kept;
   }
@@ -51,7 +51,7 @@ function onlyExisting(base: DataMap, overrides: DataMap, kind: ImportKind, repor
   return patch;
 }
 
-/** `key` is the field that the two were matched by, which keeps the place where it was defined. */
+/** `key` is the field that matched the two items. It keeps the place where the base defined it. */
 function mergeStruct(
   base: DataMap,
   patch: DataMap,
@@ -65,9 +65,9 @@ function mergeStruct(
     const field = getOwn(shape.fields, name);
     if (!field || name === key) continue;
     if (field.kind === 'map' && isMap(change) && isEmpty(base[name])) {
-      base[name] = mergeMap(madeFrom(placeOf(change), {}), change);
+      base[name] = mergeMap(withPlace(placeOf(change), {}), change);
     } else if (isEmpty(base[name])) {
-      adopt(base, patch, name);
+      copyEntry(base, patch, name);
     } else if (isEmpty(change)) {
       report.warn('empty-override', {
         message: `An override cannot clear ${name}, so the inherited value stays.`,
@@ -93,15 +93,15 @@ function mergeField(base: DataMap, patch: DataMap, name: string, shape: Shape, r
       item ? mergeStruct(item, itemChange, itemShape, report, shape.key) : itemChange,
     );
   } else {
-    adopt(base, patch, name);
+    copyEntry(base, patch, name);
   }
 }
 
-/** One level deep: a key's value is replaced whole, and null removes the key. */
+/** Merges only the top level: a key's value is replaced whole, and null removes the key. */
 function mergeMap(base: DataMap, patch: DataMap): DataMap {
   for (const [key, change] of Object.entries(patch)) {
     if (change === null) delete base[key];
-    else adopt(base, patch, key);
+    else copyEntry(base, patch, key);
   }
   return base;
 }

@@ -10,7 +10,7 @@ import { type Inherited, mergeContent } from './merge.js';
 import { applyOverrides, type ImportKind } from './override.js';
 import { dropEmptyFields } from './tidy.js';
 
-/** Content that was combined with no schema check, imports, defaults or variables. */
+/** The result of a raw merge, which skips the schema check, imports, defaults and variables. */
 export interface RawResult {
   devfile: Partial<Devfile>;
   warnings: Problem[];

@@ -1,10 +1,10 @@
 import { type DataMap, isMap } from '../../objects/data.js';
 import { type Content, content } from '../model/devfile.js';
 import type { Shape } from '../model/shapes.js';
-import { supply } from '../places.js';
+import { setGenerated } from '../places.js';
 import { quote } from '../report.js';
 
-/** A top-level list or map. Its keys are what an override must find, and what two files may not share. */
+/** A top-level list or map. An override must name one of its keys, and two files may not define the same key. */
 export interface Section {
   name: string;
   /** `starter project` for `starterProjects`. */
@@ -19,13 +19,13 @@ export interface ListSection extends Section {
 export interface Element {
   value: DataMap;
   section: ListSection;
-  /** Such as `component "runtime"`. */
+  /** How messages name the element, such as `component "runtime"`. */
   title: string;
 }
 
 const fields = Object.entries<Shape>(content.fields);
 
-/** What an entry of the field `name` is called. */
+/** The noun for one entry of the field `name`. */
 export function nounOf(name: string): string {
   if (name === 'env') return 'environment variable';
   return name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/s$/, '');
@@ -59,6 +59,6 @@ export function elementsOf(holder: Content): Element[] {
 
 /** Records a fact about flattening in an element's attributes. */
 export function annotate(element: DataMap, key: string, value: string): void {
-  if (!isMap(element.attributes)) supply(element, 'attributes', {}, 'flattening');
-  supply(element.attributes as DataMap, key, value, 'flattening');
+  if (!isMap(element.attributes)) setGenerated(element, 'attributes', {}, 'flattening');
+  setGenerated(element.attributes as DataMap, key, value, 'flattening');
 }

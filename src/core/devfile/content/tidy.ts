@@ -3,9 +3,9 @@ import { devfile } from '../model/devfile.js';
 import type { SchemaVersion } from '../model/editions.js';
 import { eachStruct, fieldsIn, isEmpty } from '../model/inspect.js';
 import type { Shape } from '../model/shapes.js';
-import { supply } from '../places.js';
+import { setGenerated } from '../places.js';
 
-/** Removes optional fields that say nothing. `volume: {}` stays, since it selects a member. True if any went. */
+/** Removes empty optional fields, and returns whether it removed any. `volume: {}` stays: it selects a member. */
 export function dropEmptyFields(value: DataMap): boolean {
   let dropped = false;
   eachStruct(value, devfile, (struct, shape) => {
@@ -25,13 +25,13 @@ function saysNothing(value: unknown, field: Shape): boolean {
   return isEmpty(value) || (field.kind === 'map' && isMap(value) && Object.keys(value).length === 0);
 }
 
-/** Only for a flattened devfile: a default written earlier would overwrite an inherited value. */
+/** Call this only after flattening. A default that is filled in earlier would overwrite an inherited value. */
 export function fillDefaults(value: DataMap, version: SchemaVersion): void {
   eachStruct(value, devfile, (struct, shape) => {
     for (const { name, field } of fieldsIn(version, shape).defaulted) {
       if (name in struct) continue;
       const fallback = typeof field.default === 'function' ? field.default(struct) : field.default;
-      supply(struct, name, fallback, 'default');
+      setGenerated(struct, name, fallback, 'default');
     }
   });
 }

@@ -5,8 +5,8 @@ import { decode } from '../content/decode.js';
 import { content, devfile } from '../model/devfile.js';
 import { LATEST_VERSION, SCHEMA_VERSIONS, schemaVersionOf } from '../model/editions.js';
 import { templateSpec } from '../model/workspace.js';
-import { at, madeFrom, placeOf } from '../places.js';
-import { quote, Report, series } from '../report.js';
+import { at, placeOf, withPlace } from '../places.js';
+import { joinWords, quote, Report } from '../report.js';
 import type { Document } from './documents.js';
 
 /** Checks one file against the schema that it names. A template in a cluster names none, and is only decoded. */
@@ -20,15 +20,15 @@ export function checkDocument({ value, location }: Document): Report {
   if (version) return checkSchema(value, devfile, version);
   reportVersion(value, report);
   if (!isOtherFormat(value)) {
-    // What no version allows is wrong whichever the author picks.
-    const assumed = madeFrom(placeOf(value), { ...value, schemaVersion: LATEST_VERSION });
+    // A field that no schema version allows can be reported even though the version is unknown.
+    const assumed = withPlace(placeOf(value), { ...value, schemaVersion: LATEST_VERSION });
     const { problems } = checkSchema(assumed, devfile, LATEST_VERSION);
     report.addAll(problems.filter(({ code }) => code !== 'devfile/not-in-version'));
   }
   return report;
 }
 
-/** Such as a manifest or a devfile of version 1, in which every field would be a fault. */
+/** The file is probably a manifest or a version 1 devfile, and reporting each of its fields would not help. */
 function isOtherFormat(value: DataMap): boolean {
   const isOurs = (name: string): boolean => name === 'parent' || Object.hasOwn(content.fields, name);
   return 'apiVersion' in value || !Object.keys(value).some(isOurs);
@@ -49,6 +49,6 @@ function reportVersion(value: DataMap, report: Report): void {
   report.error('schema-version', {
     message: `There is no schemaVersion ${quote(written)}.`,
     at: at(value, 'schemaVersion'),
-    next: `Use ${series(SCHEMA_VERSIONS, 'or')}.`,
+    next: `Use ${joinWords(SCHEMA_VERSIONS, 'or')}.`,
   });
 }

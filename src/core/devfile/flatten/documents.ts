@@ -8,17 +8,17 @@ import { readOneDocument } from '../../objects/yaml/read.js';
 import { DEVFILE_NAMES } from '../conventions.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import { type LocalFile, type Location, recordPlaces, type Source } from '../places.js';
-import { series } from '../report.js';
+import { joinWords } from '../report.js';
 import { downloadText } from './download.js';
 
 export interface Text {
   text: string;
-  /** What messages call it: a path as the user would type it, or a URL. */
+  /** The name that messages show: a path as the user would type it, or a URL. */
   name: string;
   location: Location;
 }
 
-/** A devfile as it was written, not yet checked. Flattening changes `value`, so a document serves once. */
+/** A devfile as it was written, not yet checked. Flattening changes `value`, so a document can be used only once. */
 export interface Document {
   value: DataMap;
   location: Location;
@@ -29,8 +29,8 @@ export interface Surroundings {
   stdin?: AsyncIterable<Uint8Array>;
 }
 
-export async function openDevfile(name: string, surroundings: Surroundings): Promise<Document> {
-  return parseDocument(await readNamed(name, surroundings));
+export async function openDevfile(name: string, context: Surroundings): Promise<Document> {
+  return parseDocument(await readNamed(name, context));
 }
 
 /** Reads what a user named: a file, a folder that holds a devfile, a URL, or `-`. */
@@ -57,7 +57,7 @@ export function findDevfile({ path, name }: LocalFile): LocalFile {
   if (!existsSync(path) || !statSync(path).isDirectory()) return { path, name };
   const found = DEVFILE_NAMES.find((file) => existsSync(join(path, file)));
   if (found) return { path: join(path, found), name: join(name, found) };
-  throw new UserError(`The folder ${name} has no ${series(DEVFILE_NAMES, 'or')}.`, {
+  throw new UserError(`The folder ${name} has no ${joinWords(DEVFILE_NAMES, 'or')}.`, {
     code: 'devfile/not-found',
     next: 'Name the file, or start one with `keelson init devfile`.',
   });

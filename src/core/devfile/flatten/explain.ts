@@ -19,7 +19,7 @@ export function explain(flattened: Partial<Devfile>): FieldSource[] {
   );
 }
 
-/** What the model does not describe, such as the value of an attribute, is set whole and so listed whole. */
+/** A value that the model does not describe, such as an attribute, is listed as one field. */
 function sourcesIn(value: unknown, shape: Shape | undefined, field: string, place?: Place): FieldSource[] {
   if (shape?.kind === 'list' && Array.isArray(value)) {
     return value.flatMap((item, index) => {

@@ -4,21 +4,21 @@ import { dropEmptyFields, fillDefaults } from '../content/tidy.js';
 import { type Devfile, devfile as devfileShape } from '../model/devfile.js';
 import { LATEST_VERSION, type SchemaVersion, schemaVersionOf } from '../model/editions.js';
 import { isIn } from '../model/inspect.js';
-import { at, supply } from '../places.js';
+import { at, setGenerated } from '../places.js';
 import { Report } from '../report.js';
 import { checkRules } from '../rules/index.js';
 import type { Document } from './documents.js';
 import { ImportResolver } from './imports.js';
 import { inlineManifests } from './inline.js';
 import { Reader, type ReaderOptions } from './reader.js';
-import type { Supplied } from './references.js';
+import type { SuppliedFiles } from './references.js';
 import { rebaseDockerfiles } from './uris.js';
 import { Substitution } from './variables.js';
 
-export interface FlattenOptions extends ReaderOptions, Supplied {
-  /** These win over the devfile's own variables, and may add names. */
+export interface FlattenOptions extends ReaderOptions, SuppliedFiles {
+  /** These override the devfile's own variables, and may add new ones. */
   variables?: Readonly<Record<string, string>>;
-  /** The result will be written out, so all that it inherits must fit its own schemaVersion. */
+  /** True if the result will be saved. Everything that it inherits must then be valid in its own schemaVersion. */
   standalone?: boolean;
 }
 
@@ -29,7 +29,7 @@ export interface Flattened {
   inputs: string[];
 }
 
-/** A devfile with its parents, plugins, defaults, manifests and variables in place. Throws all its errors. */
+/** Resolves a devfile's parents, plugins, defaults, manifests and variables. Throws all its errors together. */
 export async function flatten(main: Document, options: FlattenOptions = {}): Promise<Flattened> {
   const report = new Report();
   const reader = new Reader(options);
@@ -40,7 +40,7 @@ export async function flatten(main: Document, options: FlattenOptions = {}): Pro
   return { devfile, warnings: problems, inputs: reader.inputs };
 }
 
-/** Reports faults instead of throwing them. Undefined if one of them kept the rules from being checked. */
+/** Reports errors instead of throwing them. Returns undefined if an error stopped the rules from being checked. */
 export async function assemble(
   main: Document,
   options: FlattenOptions,
@@ -64,7 +64,7 @@ export async function assemble(
   return devfile;
 }
 
-/** Sound files can add up to an unsound one, as when an override switches to a member and leaves it incomplete. */
+/** Valid files can merge into an invalid one, as when an override selects another member and leaves it incomplete. */
 function checkResult(
   devfile: Devfile,
   version: SchemaVersion,
@@ -75,7 +75,7 @@ function checkResult(
   const isFromOtherVersion = ({ code }: Problem): boolean => code === 'devfile/not-in-version';
   const severity = options.standalone ? 'error' : 'warning';
   const next = `It is inherited, and is not valid in ${version}. Change it here, or change the child's schemaVersion.`;
-  // The one error about a newer parent stands for all the newer fields that it brings.
+  // A parent with a newer version is reported once, not once for each newer field.
   const hasNewerImport = report.problems.some(({ code }) => code === 'devfile/newer-import');
   for (const problem of problems) {
     if (!isFromOtherVersion(problem)) report.problems.push(problem);
@@ -100,7 +100,7 @@ function substitutionFor(
   }
   for (const [name, value] of assignments) {
     devfile.variables ??= {};
-    supply(devfile.variables, name, value, '--var');
+    setGenerated(devfile.variables, name, value, '--var');
   }
   return new Substitution(devfile.variables ?? {});
 }

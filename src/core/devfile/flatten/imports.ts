@@ -11,17 +11,23 @@ import type { Report } from '../report.js';
 import { checkDocument } from './check-document.js';
 import type { Document } from './documents.js';
 import type { Imported, Reader } from './reader.js';
-import { IMPORT_MEMBERS, importsOf, importsOfFaulty, type Supplied, type Wanted } from './references.js';
+import {
+  IMPORT_MEMBERS,
+  type ImportRequest,
+  importsOf,
+  importsOfFaulty,
+  type SuppliedFiles,
+} from './references.js';
 import { identityOf } from './uris.js';
 
-/** One file on the way from the main devfile to the one that is being read. */
+/** One file in the chain of imports from the main devfile to the file being read. */
 interface Link extends Pick<Imported, 'label' | 'identity'> {
   version?: SchemaVersion;
 }
 
-/** Follows parents and plugins. Each step gives undefined once a fault leaves nothing sound to go on with. */
+/** Follows parents and plugins. A method returns undefined when an error makes it impossible to continue. */
 export class ImportResolver {
-  /** Whether any parent or plugin was taken in. */
+  /** Whether any parent or plugin was imported. */
   hasInherited = false;
 
   constructor(
@@ -29,7 +35,7 @@ export class ImportResolver {
     private readonly report: Report,
   ) {}
 
-  async resolveMain(main: Document, supplied: Supplied): Promise<Devfile | undefined> {
+  async resolveMain(main: Document, supplied: SuppliedFiles): Promise<Devfile | undefined> {
     const imported = { ...main, label: 'main devfile', identity: identityOf(main.location) };
     return (await this.#resolve(imported, [], supplied)) as Devfile | undefined;
   }
@@ -37,7 +43,7 @@ export class ImportResolver {
   async #resolve(
     file: Imported,
     above: readonly Link[],
-    supplied: Supplied = {},
+    supplied: SuppliedFiles = {},
   ): Promise<Content | undefined> {
     const version = schemaVersionOf(file.value.schemaVersion);
     const chain = [...above, { label: file.label, identity: file.identity, version }];
@@ -48,17 +54,17 @@ export class ImportResolver {
       for (const one of reachable) await this.#inherit(one, chain);
       return undefined;
     }
-    const wanted = importsOf(file.value, supplied);
+    const request = importsOf(file.value, supplied);
     const inherited: Inherited[] = [];
-    for (const one of wanted) {
+    for (const one of request) {
       const content = await this.#inherit(one, chain);
       if (content) inherited.push({ kind: one.kind, content });
     }
-    return inherited.length === wanted.length ? mergeContent(file.value, inherited, this.report) : undefined;
+    return inherited.length === request.length ? mergeContent(file.value, inherited, this.report) : undefined;
   }
 
   async #inherit(
-    { kind, reference = {}, supplied }: Wanted,
+    { kind, reference = {}, supplied }: ImportRequest,
     chain: readonly Link[],
   ): Promise<Content | undefined> {
     const member = IMPORT_MEMBERS.find((name) => name in reference);

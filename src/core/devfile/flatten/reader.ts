@@ -23,12 +23,12 @@ export interface ReaderOptions {
 }
 
 export interface Imported extends Document {
-  /** The reference as source attributes give it, such as `uri: ../base.yaml`. */
+  /** The reference as it is written in source attributes, such as `uri: ../base.yaml`. */
   label: string;
   identity: string;
 }
 
-/** Reads all that one devfile refers to, within one budget. */
+/** Reads the files that one devfile refers to, and applies the limits to their total. */
 export class Reader {
   /** Absolute paths of the local files that were asked for. */
   readonly inputs: string[] = [];
@@ -111,7 +111,7 @@ function stackUrl(registry: string, id: string, version?: string): string {
 }
 
 function overLimit(limit: string): UserError {
-  return new UserError(`This devfile draws in more than the limit of ${limit}.`, {
+  return new UserError(`This devfile refers to more than the limit of ${limit}.`, {
     code: 'devfile/limit',
     next: 'Refer to fewer files.',
   });

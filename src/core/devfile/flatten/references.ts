@@ -6,55 +6,63 @@ import { plugin } from '../model/components.js';
 import { type Devfile, type Import, parent } from '../model/devfile.js';
 import type { SchemaVersion } from '../model/editions.js';
 import { isIn } from '../model/inspect.js';
-import { adopt, madeFrom, placeOf } from '../places.js';
+import { copyEntry, placeOf, withPlace } from '../places.js';
 import type { Document } from './documents.js';
 
 export const IMPORT_MEMBERS = Object.keys(importParts.members);
 const LOCATING_FIELDS = [...IMPORT_MEMBERS, ...Object.keys(importParts.fields)];
 
-/** Files that stand in for the main devfile's references. Plugins pair with its plugin components in order. */
-export interface Supplied {
+/** Files that replace the main devfile's references. Plugins are matched to its plugin components in order. */
+export interface SuppliedFiles {
   parent?: Document;
   plugins?: readonly Document[];
 }
 
-/** A parent or plugin to take in. */
-export interface Wanted {
+/** A parent or plugin to import. */
+export interface ImportRequest {
   kind: ImportKind;
-  /** Where it is, and the overrides for it. */
+  /** Its location, and the overrides to apply to it. */
   reference?: Import;
   supplied?: Document;
 }
 
-export function importsOf(file: Partial<Devfile>, supplied: Supplied): Wanted[] {
+export function importsOf(file: Partial<Devfile>, supplied: SuppliedFiles): ImportRequest[] {
   const plugins = (file.components ?? []).flatMap((component) => component.plugin ?? []);
   return pairUp(file.parent ?? undefined, plugins, supplied);
 }
 
-/** Those that a file with schema faults still leads to. Their own faults belong in the same report. */
-export function importsOfFaulty(file: DataMap, version: SchemaVersion, supplied: Supplied): Wanted[] {
+/** The imports that can still be followed from a file with schema errors, so that their errors are reported too. */
+export function importsOfFaulty(
+  file: DataMap,
+  version: SchemaVersion,
+  supplied: SuppliedFiles,
+): ImportRequest[] {
   const components = isIn(version, plugin) ? listAt(file, ['components']) : [];
   const plugins = components.map((component) => valueAt(component, ['plugin'])).filter(isMap);
   return pairUp(isMap(file.parent) ? file.parent : undefined, plugins, supplied)
-    .map((wanted) => ({ ...wanted, reference: soundPartOf(wanted, version) }))
-    .filter((wanted) => wanted.reference ?? wanted.supplied);
+    .map((request) => ({ ...request, reference: soundPartOf(request, version) }))
+    .filter((request) => request.reference ?? request.supplied);
 }
 
-function pairUp(ofParent: Import | undefined, ofPlugins: readonly Import[], supplied: Supplied): Wanted[] {
-  const wanted: Wanted[] = [];
+function pairUp(
+  ofParent: Import | undefined,
+  ofPlugins: readonly Import[],
+  supplied: SuppliedFiles,
+): ImportRequest[] {
+  const request: ImportRequest[] = [];
   if (ofParent ?? supplied.parent)
-    wanted.push({ kind: 'parent', reference: ofParent, supplied: supplied.parent });
+    request.push({ kind: 'parent', reference: ofParent, supplied: supplied.parent });
   const { plugins = [] } = supplied;
   for (let index = 0; index < Math.max(ofPlugins.length, plugins.length); index++) {
-    wanted.push({ kind: 'plugin', reference: ofPlugins[index], supplied: plugins[index] });
+    request.push({ kind: 'plugin', reference: ofPlugins[index], supplied: plugins[index] });
   }
-  return wanted;
+  return request;
 }
 
-/** The whole reference, or else the reference without its overrides, or else nothing. */
-function soundPartOf({ kind, reference = {} }: Wanted, version: SchemaVersion): Import | undefined {
-  const bare = madeFrom(placeOf(reference), {});
-  for (const name of LOCATING_FIELDS) if (name in reference) adopt(bare, reference, name);
+/** Uses the reference if it is valid. Otherwise it tries the reference without its overrides. */
+function soundPartOf({ kind, reference = {} }: ImportRequest, version: SchemaVersion): Import | undefined {
+  const bare = withPlace(placeOf(reference), {});
+  for (const name of LOCATING_FIELDS) if (name in reference) copyEntry(bare, reference, name);
   const shape = kind === 'parent' ? parent : plugin;
   return [reference, bare].find((part) => !checkSchema(part, shape, version).hasErrors);
 }

@@ -8,7 +8,7 @@ import { quote } from '../report.js';
 
 const SCHEME = /^[a-z][a-z\d+.-]+:\/\//i;
 
-/** The places that have no folder for a relative uri to start from. */
+/** These locations have no folder, so a relative URI cannot be resolved in them. */
 const FOLDERLESS = {
   stdin: { name: 'standard input', next: 'Name the devfile by its path.' },
   registry: {
@@ -18,7 +18,7 @@ const FOLDERLESS = {
   cluster: { name: 'a cluster', next: 'Use a URL, or override the uri under parent.components.' },
 };
 
-/** Equal for two references to one thing, however they are spelled. */
+/** A key that is the same for all references to one file, however they are written. */
 export function identityOf(location: Location): string {
   if (location.kind === 'url') return location.url;
   if (location.kind !== 'file') return location.kind;
@@ -26,7 +26,7 @@ export function identityOf(location: Location): string {
   return existsSync(location.path) ? realpathSync.native(location.path) : location.path;
 }
 
-/** The URL or file that a `uri` field means in the text that wrote it. Only local text can name a local file. */
+/** Resolves a `uri` against the file that contains it. Only a local file may refer to another local file. */
 export function resolveUri(holder: { uri?: string }): LocalFile | string {
   const { uri = '' } = holder;
   const from = placeOf(holder, 'uri')?.source.location;
@@ -53,7 +53,7 @@ export function badUri(message: string, next = 'Use an http:// or https:// URL.'
   return new UserError(message, { code: 'devfile/invalid-uri', next });
 }
 
-/** Rewrites the relative uri of an inherited Dockerfile, so that it still leads there from the main devfile. */
+/** Rewrites the URI of an inherited Dockerfile so that it is relative to the main devfile. */
 export function rebaseDockerfiles(devfile: Devfile, main: Location): void {
   for (const component of devfile.components ?? []) {
     const dockerfile = component.image?.dockerfile;

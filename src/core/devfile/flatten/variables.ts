@@ -7,14 +7,14 @@ import { VARIABLE_REFERENCE } from '../conventions.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import type { Devfile } from '../model/devfile.js';
 import { eachStruct } from '../model/inspect.js';
-import { at, type Key, madeFrom, placeOf, setPlace } from '../places.js';
-import { quote, type Report, series } from '../report.js';
+import { at, type Key, placeOf, setPlace, withPlace } from '../places.js';
+import { joinWords, quote, type Report } from '../report.js';
 
-/** Replaces `{{name}}` in one pass: what a value holds is never expanded again. */
+/** Replaces `{{name}}` in one pass. A reference inside a variable's value is not expanded. */
 export class Substitution {
-  /** By the title of the element that uses them. */
+  /** The undefined variables, keyed by the title of the element that uses them. */
   readonly #undefined = new Map<string, { names: Set<string>; at?: Origin }>();
-  /** Variables whose `{{name}}` a value brought into the text, each with the first such place. */
+  /** The variables that another variable's value refers to, each with the first place where that happened. */
   readonly #unexpanded = new Map<string, Origin | undefined>();
   #added = 0;
 
@@ -38,7 +38,7 @@ export class Substitution {
     } else if (Array.isArray(value)) {
       for (const [index, item] of value.entries()) value[index] = this.#expand(item, value, index, title);
     } else if (isMap(value)) {
-      const expanded = madeFrom<DataMap>(placeOf(value), {});
+      const expanded = withPlace<DataMap>(placeOf(value), {});
       for (const [key, item] of Object.entries(value)) {
         const newKey = this.#expand(key, value, key, title);
         setOwn<unknown>(expanded, newKey, this.#expand(String(item), value, key, title));
@@ -48,12 +48,12 @@ export class Substitution {
     }
   }
 
-  /** Warns of the references that are left, and undefines their variables so that no later flattening expands them. */
+  /** Warns of the remaining references, and removes their variables so that flattening again does not expand them. */
   finish(report: Report): void {
     for (const [title, { names, at }] of this.#undefined) {
       const [first = ''] = names;
       report.warn('undefined-variable', {
-        message: `The ${title} uses ${series([...names].map(quote), 'and')}, which no variable defines.`,
+        message: `The ${title} uses ${joinWords([...names].map(quote), 'and')}, which no variable defines.`,
         at,
         next:
           report.suggest(first, () => Object.keys(this.values)) ??
@@ -62,7 +62,7 @@ export class Substitution {
     }
     for (const [name, at] of this.#unexpanded) {
       report.warn('nested-variable', {
-        message: `A variable's value puts {{${name}}} here, which is not expanded again. To keep it so, the result leaves out the variable ${quote(name)}.`,
+        message: `A variable's value puts {{${name}}} here, which is not expanded again. The result leaves out the variable ${quote(name)}, so that a later merge does not expand it either.`,
         at,
         next: `Write {{${name}}} in this field itself.`,
       });

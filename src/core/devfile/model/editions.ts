@@ -3,7 +3,7 @@ export const LATEST_VERSION = '2.3.0';
 
 export type SchemaVersion = (typeof SCHEMA_VERSIONS)[number];
 
-/** One reading of the model: a version of the devfile schema, or the DevWorkspace API. */
+/** A variant of the model: one version of the devfile schema, or the DevWorkspace API. */
 export type Edition = SchemaVersion | 'workspace';
 
 export function versionsFrom(first: SchemaVersion): SchemaVersion[] {

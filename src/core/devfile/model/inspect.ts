@@ -15,7 +15,7 @@ interface Field<S = Shape> {
 interface Fields {
   all: readonly Field[];
   required: readonly Field[];
-  /** Those whose default is written into a flattened devfile. */
+  /** The fields whose default is written into a flattened devfile. */
   defaulted: readonly Field<FlagShape>[];
   /** The names of its union's members. */
   members: readonly string[];
@@ -53,7 +53,7 @@ export function discriminatorValue(member: string): string {
   return member.charAt(0).toUpperCase() + member.slice(1);
 }
 
-/** What a typed field counts as absent with. `false` and `{}` are values. */
+/** Whether a value counts as an absent field. `false` and `{}` do not. */
 export function isEmpty(value: unknown): boolean {
   return (
     value === undefined || value === null || value === '' || (Array.isArray(value) && value.length === 0)

@@ -2,7 +2,7 @@ import type { PatchOf, Shape, StructShape, Typed } from './shapes.js';
 
 type OverrideFields<Patch> = { [K in keyof Patch]-?: Shape & Typed<NonNullable<Patch[K]>> };
 
-/** The shape of an override: all is optional but the keys that list items are matched by, with no defaults. */
+/** The shape of an override. It has no defaults, and only the keys that match list items are required. */
 export function overridesOf<S extends StructShape & Typed<unknown>>(
   shape: S,
 ): StructShape & { fields: OverrideFields<PatchOf<S>> } & Typed<PatchOf<S>> {

@@ -1,13 +1,13 @@
 import type { DataMap } from '../../objects/data.js';
 import { type Edition, type SchemaVersion, versionsFrom } from './editions.js';
 
-/** The vocabulary that the model is written in. A shape is data at run time, and a type at compile time. */
+/** The building blocks of the model. A shape is data at run time, and a type at compile time. */
 export type Shape = TextShape | FlagShape | IntegerShape | ListShape | MapShape | StructShape;
 
 interface Common {
   doc: string;
   required?: boolean;
-  /** The editions that have this field. Absent: all of them. */
+  /** The editions that have this field. By default, all of them have it. */
   editions?: readonly Edition[];
   /** `{{name}}` is substituted here. */
   variables?: boolean;
@@ -67,7 +67,7 @@ export interface StructShape extends Common {
   open?: boolean;
 }
 
-/** Never set. It carries the type of a value, and that of an override of it. */
+/** This is never set. It exists only to carry the types of a value and of its override. */
 export interface Typed<Value, Patch = Value> {
   types?: { value: Value; patch: Patch };
 }

@@ -10,7 +10,7 @@ import type { Plan } from './plan.js';
 const DOMAIN = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?(\.[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$/;
 const HIGHEST_PORT = 65_535;
 
-/** What a valid devfile can hold, but no pod can. */
+/** Reports what is valid in a devfile but impossible in a Pod. */
 export function checkPods(devfile: Devfile, report: Report): void {
   checkOverrides(devfile, 'pod', report);
   for (const component of devfile.components ?? []) {

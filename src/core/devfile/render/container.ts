@@ -2,14 +2,14 @@ import { posix } from 'node:path';
 import type { DataMap } from '../../objects/data.js';
 import { type Container, DEFAULT_SOURCE_MAPPING } from '../model/components.js';
 import type { Devfile } from '../model/devfile.js';
-import { madeFrom, placeOf } from '../places.js';
+import { placeOf, withPlace } from '../places.js';
 import { containerPorts } from './ports.js';
 
-/** Holds the sources. A volume component of this name makes them last; otherwise it is an emptyDir. */
+/** The volume for the project's sources. It is an emptyDir unless a volume component has this name. */
 const SOURCES_VOLUME = 'projects';
 
 export function renderContainer(name: string, container: Container, devfile: Devfile): DataMap {
-  return madeFrom(
+  return withPlace(
     placeOf(container),
     withoutBlanks({
       name,
@@ -49,7 +49,7 @@ function sourceRootOf(container: Container): string {
   return container.sourceMapping ?? DEFAULT_SOURCE_MAPPING;
 }
 
-/** The source variables come first, so that the author's can refer to them. */
+/** The variables for the sources come first, so that the author's own variables can refer to them. */
 function envOf(container: Container, { projects: [project] = [] }: Devfile): DataMap[] {
   const env = new Map<string, string>();
   if (container.mountSources) {

@@ -11,7 +11,7 @@ import type { Report } from '../report.js';
 export function objectsOfComponent(component: Component, report: Report): SourcedObject[] {
   const manifests = component.kubernetes ?? component.openshift ?? {};
   const start = { ...at(manifests, 'inlined'), component: component.name };
-  // Only a file or a block scalar starts a line of its own, and so keeps its line breaks where they were written.
+  // Line numbers carry over only from a file or a block scalar, and only those start in column 1.
   const keepsLines = start.column === 1;
   const inFile = (inner: Origin = {}): Origin => {
     if (!keepsLines || start.line === undefined) return start;

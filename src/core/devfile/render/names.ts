@@ -11,7 +11,7 @@ export function baseName({ metadata }: Pick<Devfile, 'metadata'>): string {
   return joinName(/^\d/.test(name) ? `app-${name}` : name);
 }
 
-/** A DNS label. One that is too long is cut, and ends in a hash that keeps it apart from its like. */
+/** Builds a DNS label. A name that is too long is shortened, and ends in a hash to stay unique. */
 export function joinName(...parts: string[]): string {
   const name = parts.join('-');
   if (name.length <= LONGEST_LABEL) return name;

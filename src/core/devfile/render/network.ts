@@ -11,7 +11,7 @@ import { annotationsOf, metadataOf, podLabels } from './workload.js';
 /** The endpoint attribute that names the Secret with its certificate. */
 const TLS_SECRET = 'tls-secret';
 
-/** Undefined for a pod with no port to offer, since a Service needs one. */
+/** Returns undefined if the Pod exposes no port, because a Service needs at least one. */
 export function renderService(pod: PodPlan, devfile: Devfile): KubeObject | undefined {
   const ports = servicePorts(pod.containers.flatMap(({ container }) => container.endpoints ?? []));
   if (ports.length === 0) return undefined;
@@ -56,7 +56,7 @@ export function renderIngress(
   };
 }
 
-/** An endpoint's path is for a browser, so it may lack the slash or carry a query. A route's may not. */
+/** An endpoint's path may lack the leading slash or have a query, but the path of an Ingress rule may not. */
 function pathOf({ path = '' }: Endpoint): string {
   const [route = ''] = path.split(/[?#]/);
   return route.startsWith('/') ? route : `/${route}`;

@@ -22,7 +22,7 @@ export function overrideContainer(container: DataMap, { attributes = {} }: HasAt
   return isMap(overrides) ? strategicMerge(container, overrides) : container;
 }
 
-/** Reports what the two attributes may not hold, and warns where they have no effect. */
+/** Reports forbidden fields in `pod-overrides` and `container-overrides`, and warns where these have no effect. */
 export function checkOverrides(
   holder: HasAttributes,
   reach: 'container' | 'pod' | 'none',

@@ -3,10 +3,10 @@ import type { Command } from '../model/commands.js';
 import type { Component } from '../model/components.js';
 import type { Devfile } from '../model/devfile.js';
 import { at } from '../places.js';
-import { quote, type Report, series } from '../report.js';
+import { joinWords, quote, type Report } from '../report.js';
 import { type Plan, warnOfImages } from './plan.js';
 
-/** What the default deploy command applies. */
+/** Plans the components that the default deploy command applies. */
 export function planDeploy(devfile: Devfile, report: Report): Plan {
   const commands = new CommandIndex(devfile.commands);
   const deploy = deployCommand(devfile, commands, report);
@@ -39,7 +39,7 @@ function deployCommand(devfile: Devfile, commands: CommandIndex, report: Report)
     at: at(devfile, 'commands'),
     next:
       group.length > 0
-        ? `Set \`isDefault: true\` on ${series(ids, 'or')}.`
+        ? `Set \`isDefault: true\` on ${joinWords(ids, 'or')}.`
         : 'Give an apply command `group: {kind: deploy}`, or leave out --deploy.',
   });
   return undefined;

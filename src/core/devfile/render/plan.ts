@@ -16,7 +16,7 @@ export interface PodPlan {
   name: string;
   containers: ContainerComponent[];
   initContainers: { name: string; component: ContainerComponent }[];
-  /** The components behind both lists, in the devfile's order. */
+  /** The components of the containers and init containers, in the devfile's order. */
   members: ContainerComponent[];
   /** The volumes that have a claim. */
   claimed: ReadonlySet<string>;
@@ -29,7 +29,7 @@ export interface Plan {
   manifests: Component[];
 }
 
-/** What runs while one develops: the pods, their claims, and the manifests that are due at the start. */
+/** Plans what runs during development: the Pods, their claims, and the manifests that are applied at the start. */
 export function planDevelopment(devfile: Devfile, report: Report): Plan {
   const components = devfile.components ?? [];
   const commands = new CommandIndex(devfile.commands);

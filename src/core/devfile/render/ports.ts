@@ -2,7 +2,7 @@ import { uniqueBy } from '../../objects/collections.js';
 import type { DataMap } from '../../objects/data.js';
 import type { Endpoint } from '../model/components.js';
 
-/** What Kubernetes takes as the name of a container's port. */
+/** Matches the names that Kubernetes accepts for a container's port. */
 const PORT_NAME = /^(?=.*[a-z])(?!.*--).{1,15}$/;
 
 export function containerPorts(endpoints: readonly Endpoint[]): DataMap[] {
@@ -32,7 +32,7 @@ function portKey(endpoint: Endpoint): string {
   return `${endpoint.targetPort}/${transportOf(endpoint)}`;
 }
 
-/** The first endpoint of each number and transport: server-side apply refuses a port that is listed twice. */
+/** Keeps the first endpoint of each port and protocol, because server-side apply refuses a repeated port. */
 function onePerPort(endpoints: readonly Endpoint[]): Endpoint[] {
   return uniqueBy(endpoints, portKey);
 }

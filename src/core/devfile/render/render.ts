@@ -66,7 +66,7 @@ function sourced(object: KubeObject, component: Component, written: object = com
   return { object, origin, locate: (path) => nearestOrigin(object, path) ?? origin };
 }
 
-/** Containers and overrides carry their places into the object, so a field leads to the closest of them. */
+/** Containers and overrides remember where they were written, so a field points to the nearest of them. */
 function nearestOrigin(object: KubeObject, path: FieldPath): Origin | undefined {
   for (let depth = path.length - 1; depth >= 0; depth--) {
     const holder = valueAt(object, path.slice(0, depth));

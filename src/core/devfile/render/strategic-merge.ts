@@ -1,8 +1,8 @@
 import { type DataMap, getOwn, isMap, setOwn } from '../../objects/data.js';
 import { mergeKeyed } from '../content/keyed-list.js';
-import { adopt, madeFrom, placeOf } from '../places.js';
+import { copyEntry, placeOf, withPlace } from '../places.js';
 
-/** The lists that an override may set and that Kubernetes merges by key. It replaces all others. */
+/** The lists that Kubernetes merges by key, among those that an override may set. Other lists are replaced. */
 const MERGE_KEYS: Readonly<Record<string, string>> = {
   imagePullSecrets: 'name',
   hostAliases: 'ip',
@@ -12,10 +12,10 @@ const MERGE_KEYS: Readonly<Record<string, string>> = {
   volumeDevices: 'devicePath',
 };
 
-/** A Kubernetes strategic merge patch. Changes neither argument, since one patch can serve several pods. */
+/** Applies a Kubernetes strategic merge patch. It changes neither argument, since several Pods can share a patch. */
 export function strategicMerge(base: DataMap, patch: DataMap): DataMap {
-  const merged = madeFrom<DataMap>(placeOf(base) ?? placeOf(patch), {});
-  if (patch.$patch !== 'replace') for (const key of Object.keys(base)) adopt(merged, base, key);
+  const merged = withPlace<DataMap>(placeOf(base) ?? placeOf(patch), {});
+  if (patch.$patch !== 'replace') for (const key of Object.keys(base)) copyEntry(merged, base, key);
   for (const [key, change] of Object.entries(patch)) {
     if (key === '$patch') continue;
     const current = getOwn(merged, key);
@@ -27,7 +27,7 @@ export function strategicMerge(base: DataMap, patch: DataMap): DataMap {
     } else if (mergeKey && isListOfMaps(change)) {
       merged[key] = mergeItems(current, change, mergeKey);
     } else {
-      adopt(merged, patch, key);
+      copyEntry(merged, patch, key);
     }
   }
   return merged;

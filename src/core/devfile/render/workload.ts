@@ -9,7 +9,7 @@ import type { ContainerComponent, PodPlan } from './plan.js';
 
 const DEFAULT_VOLUME_SIZE = '1Gi';
 
-/** What each Pod Security level demands beyond the pod as it is rendered anyway. */
+/** The extra settings that each Pod Security level requires. */
 const SECURITY_CONTEXTS = {
   restricted: {
     pod: { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } },
@@ -27,7 +27,7 @@ export function renderDeployment(pod: PodPlan, devfile: Devfile, podSecurity?: P
     metadata: metadataOf(pod.name, labels, annotationsOf(pod, 'deployment')),
     spec: {
       replicas: 1,
-      // A claim that one node holds could not be mounted by a second pod during a rolling update.
+      // During a rolling update, a new Pod on another node could not mount a claim that the old Pod still uses.
       strategy: { type: 'Recreate' },
       selector: { matchLabels: { ...labels } },
       template: { metadata: { labels: { ...labels } }, spec: podSpec(pod, devfile, podSecurity) },

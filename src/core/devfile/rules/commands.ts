@@ -3,7 +3,7 @@ import { DEVFILE_LIMITS } from '../limits.js';
 import type { Command } from '../model/commands.js';
 import type { Component } from '../model/components.js';
 import { at } from '../places.js';
-import { quote, type Report, series } from '../report.js';
+import { joinWords, quote, type Report } from '../report.js';
 
 const TARGETS = {
   exec: ['container'],
@@ -20,11 +20,11 @@ export function checkCommands(
   checkGroups(commands, report);
 }
 
-/** Judges each command once, however many composites reach it. */
+/** Checks each command once, even if several composite commands refer to it. */
 class CommandCheck {
   readonly #verdicts = new Map<Command, boolean>();
   readonly #components: ReadonlyMap<string, Component>;
-  /** The composites that lead to the command in hand. */
+  /** The composite commands that lead to the command being checked. */
   readonly #trail: Command[] = [];
 
   constructor(
@@ -49,7 +49,7 @@ class CommandCheck {
     const suits = (component?: Component): boolean => TARGETS[type].some((kind) => component?.[kind]);
     const target = this.#components.get(body.component);
     if (suits(target)) return true;
-    const kinds = series(TARGETS[type], 'or');
+    const kinds = joinWords(TARGETS[type], 'or');
     const suitable = (): string[] => [...this.#components.values()].filter(suits).map(({ name }) => name);
     const verb = type === 'exec' ? 'runs in' : 'applies';
     const fault = target ? `is not a ${kinds} component` : 'does not exist';
@@ -131,5 +131,5 @@ function checkGroups(commands: CommandIndex, report: Report): void {
 
 function names(commands: readonly Command[]): string {
   const ids = commands.map(({ id }) => quote(id));
-  return series(ids, 'and');
+  return joinWords(ids, 'and');
 }

@@ -2,7 +2,7 @@ import { didYouMean } from '../../objects/suggest.js';
 import type { Devfile } from '../model/devfile.js';
 import type { GitSource } from '../model/projects.js';
 import { at } from '../places.js';
-import { quote, type Report, series } from '../report.js';
+import { joinWords, quote, type Report } from '../report.js';
 
 export function checkGitSources(devfile: Devfile, report: Report): void {
   for (const { name, git, github } of [...(devfile.projects ?? []), ...(devfile.dependentProjects ?? [])]) {
@@ -32,7 +32,7 @@ function checkRemotes(
     refuse('has no remote', 'Add one, such as `origin: <URL>`.');
     return;
   }
-  const choices = series(remotes.map(quote), 'or');
+  const choices = joinWords(remotes.map(quote), 'or');
   if (remotes.length > 1 && allowed === 'one') {
     refuse(`has ${remotes.length} remotes, but may have only one`, `Keep ${choices}.`);
   } else if (remotes.length > 1 && chosen === undefined) {

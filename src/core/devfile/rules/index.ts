@@ -8,7 +8,7 @@ import { checkComponents } from './components.js';
 import { checkEvents } from './events.js';
 import { checkGitSources } from './git.js';
 
-/** The rules that no schema can state. They hold for a flattened devfile, not for each of its files. */
+/** Checks the rules that a schema cannot express. They apply to the flattened devfile, not to each file. */
 export function checkRules(devfile: Devfile, report: Report): void {
   const { components = [], events = {} } = devfile;
   const commands = new CommandIndex(devfile.commands);

@@ -19,7 +19,7 @@ export type SchemaName = keyof typeof ROOTS;
 export const SCHEMA_NAMES = Object.keys(ROOTS) as SchemaName[];
 
 export interface SchemaOptions {
-  /** Default: the newest. Only the `devfile` schema has versions. */
+  /** The schema version, by default the newest. Only the `devfile` schema has versions. */
   version?: SchemaVersion;
   /** Adds hover text, and leaves out the defaults that an editor would type in. */
   ide?: boolean;

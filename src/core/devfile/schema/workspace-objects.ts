@@ -31,7 +31,7 @@ export function workspaceCrds(): KubeObject[] {
   ];
 }
 
-/** A flattened devfile as an object of one of the two CRDs. */
+/** Wraps a flattened devfile in a DevWorkspace or a DevWorkspaceTemplate. */
 export function asWorkspaceObject(devfile: Partial<Devfile>, kind: 'workspace' | 'template'): KubeObject {
   const { schemaVersion: _version, metadata: _metadata, ...template } = devfile;
   return {

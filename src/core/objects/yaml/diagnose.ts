@@ -7,7 +7,7 @@ export interface Diagnosis {
   readonly offset: number;
 }
 
-/** The pattern's match ends where the mistake starts. */
+/** A sign of a known mistake. The pattern's match ends where the mistake starts. */
 type Symptom = Omit<Diagnosis, 'offset'> & { readonly pattern: RegExp };
 
 /** Web pages and word processors put these where a space was typed. */
@@ -27,7 +27,7 @@ const TEMPLATE = {
   next: 'Quote the value, or render it first, as in `helm template . | keelson graph check -f -`.',
 };
 
-/** No value can hold these, since the text of a block is indented. */
+/** These are mistakes wherever they appear, because text inside a block is always indented. */
 const SYMPTOMS_ANYWHERE: readonly Symptom[] = [
   {
     pattern: /(?=\0)/,

@@ -22,7 +22,7 @@ export const TOO_DEEP: Advice = {
   next: 'Flatten the data, or put it in a string.',
 };
 export const UNKNOWN_ALIAS_OR_TAG: Advice = {
-  message: 'This value starts with * or !, and is no known alias or tag.',
+  message: 'This value starts with * or !, but is not a known alias or tag.',
   next: 'If it is text, put it in quotes. An alias needs its &anchor earlier in the same document.',
 };
 export const WRONG_TAG: Advice = {

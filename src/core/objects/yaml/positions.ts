@@ -27,7 +27,7 @@ export class Offsets {
     return this.#entries.get(collection)?.get(String(step));
   }
 
-  /** A path that leaves the document gives the key of the last step that is in it. */
+  /** If the document does not have the whole path, this gives the key of the last step that it has. */
   find(document: Parsed, path: FieldPath, part: Part): number {
     let { value } = document;
     let found: EntryOffsets = { key: document.start, value: document.start };

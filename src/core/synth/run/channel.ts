@@ -1,4 +1,4 @@
-/** How a running app tells the CLI what it did: JSON lines in a folder that the CLI names. */
+/** A running app reports to the CLI by writing JSON lines into a folder that the CLI names. */
 
 import { appendFileSync } from 'node:fs';
 import { isAbsolute, join, resolve, sep } from 'node:path';
@@ -35,7 +35,7 @@ export interface Synthesis {
   type: 'synthesis';
   app: string;
   stagedIn: string;
-  /** Where the app meant to write. */
+  /** The output folder that the app asked for. */
   outdir: string;
   files: ReportedFile[];
   /** The construct paths of each set of objects that something depends on. */
@@ -75,7 +75,7 @@ export function recordInput(location: string): void {
   if (path) recordEvent({ type: 'input', path });
 }
 
-/** Where to write in place of `outdir`, so that a run which fails, or only looks, changes nothing. */
+/** The staging folder that replaces `outdir`, so that a failed or read-only run changes no files. */
 export function stagingFor(outdir: string): string {
   if (!runFolder || resolve(outdir).startsWith(runFolder + sep)) return outdir;
   return join(runFolder, sha256(resolve(outdir)));

@@ -15,7 +15,7 @@ interface FinishedRun {
   app: ConstructApp;
   defaultOutdir: string;
   syntheses: Synthesis[];
-  /** An origin as messages show it. */
+  /** Converts an origin to the form that messages show. */
   shown(origin?: Origin): Origin;
   /** Takes the warnings from reading files that the app wrote without this library. */
   warnings: Problem[];
@@ -41,7 +41,7 @@ export function collectFiles(run: FinishedRun): AppFile[] {
       const path = join(folder, name);
       const content = readFileSync(path);
       const known = reported.get(path);
-      // A file that the app changed after synthesis, or wrote some other way, is known only by its text.
+      // If the app changed the file after synthesis or wrote it by other means, its text must be parsed.
       const isKnown = known?.digest === sha256(content);
       const documents = isKnown ? known.documents : parse(content, name, run);
       if (!isKnown) parsed.push(documents);
@@ -60,7 +60,7 @@ export function collectFiles(run: FinishedRun): AppFile[] {
   return [...reportedFirst].flatMap((path) => files.get(path) ?? []);
 }
 
-/** By staged path. Of an App that was synthesized twice, the second time counts. */
+/** The reported files, keyed by staged path. If an App was synthesized twice, the last synthesis is used. */
 function reportedFiles({ syntheses, shown }: FinishedRun): Map<string, Reported> {
   const reported = new Map<string, Reported>();
   const lastByApp = new Map(syntheses.map((synthesis) => [synthesis.app, synthesis]));
@@ -102,7 +102,7 @@ function filesIn(folder: string): string[] {
   return names.filter((name) => statSync(join(folder, name)).isFile()).sort();
 }
 
-/** The metadata file has one path for each name, so objects that share a name get none rather than a wrong one. */
+/** The metadata file has one construct path for each name, so objects that share a name get no path. */
 function addConstructPaths(documents: readonly AppDocument[], folder: string): void {
   const file = join(folder, CONSTRUCT_METADATA_FILE);
   if (documents.length === 0 || !existsSync(file)) return;

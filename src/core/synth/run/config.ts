@@ -55,14 +55,14 @@ export class Cdk8sConfig {
     return value.flatMap((_item, index) => this.text(field, index) ?? []);
   }
 
-  /** cdk8s ignores these, and so a misspelt `validations` would never run. */
+  /** Warns of unknown settings. cdk8s ignores them, so a misspelt `validations` would silently never run. */
   unknownSettings(): Problem[] {
     const settings = this.document?.value;
     const unknown = Object.keys(isMap(settings) ? settings : {}).filter((key) => !SETTINGS.includes(key));
     return unknown.map((key) => ({
       severity: 'warning',
       code: 'synth/config',
-      message: `"${key}" is no setting, and has no effect.`,
+      message: `"${key}" is not a known setting, and has no effect.`,
       at: this.document?.locate([key], 'key'),
       next: didYouMean(key, SETTINGS),
     }));
@@ -79,7 +79,7 @@ export class Cdk8sConfig {
   }
 }
 
-/** The app behind an entry file or a `cdk8s.yaml`. `command` replaces the latter's `app`. */
+/** Reads the app that an entry file or a `cdk8s.yaml` describes. `command` replaces the `app` setting. */
 export async function readApp(
   { name, path }: { name: string; path: string },
   command?: string,
@@ -97,7 +97,7 @@ export async function readApp(
     throw config.error(
       ['app'],
       `There is no file ${start.script}.`,
-      `Check the path. It starts at ${CONFIG_FILE}.`,
+      `Check the path. It is relative to ${CONFIG_FILE}.`,
     );
   }
   return { name, folder, start, config };

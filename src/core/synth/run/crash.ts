@@ -32,7 +32,7 @@ function asCompilerError(error: Error): Explanation | undefined {
   return { message, at, next: message.includes('"cjs" output format') ? MAKE_ES_MODULE : undefined };
 }
 
-/** The library's errors know a better place than their stack does, such as the line that made a construct. */
+/** An error from the library carries a more useful place than its stack, such as the line that made a construct. */
 function asLibraryError({ message, at, next }: Explanation): Explanation | undefined {
   return at?.line ? { message, at, next } : undefined;
 }

@@ -24,7 +24,7 @@ const STDERR = 2;
 /** What the processes of one run share. */
 export interface RunContext {
   runFolder: string;
-  /** An origin as messages show it. With none, the app's own. */
+  /** Converts an origin to the form that messages show. Without an argument, it gives the app's own origin. */
   shown(origin?: Origin): Origin;
 }
 
@@ -44,7 +44,7 @@ export async function execute(
   throw new UserError(failure.message, failure);
 }
 
-/** Each problem once, though an app that renders twice warns twice. */
+/** Returns the problems of one type without repeats, which occur when an app renders twice. */
 export function problemsIn(
   events: readonly RunEvent[],
   type: RunEvent['type'],
@@ -83,7 +83,7 @@ function start({ start: how, folder }: ConstructApp, variables: NodeJS.ProcessEn
 function takeEvents(runFolder: string): RunEvent[] {
   const file = join(runFolder, EVENTS_FILE);
   if (!existsSync(file)) return [];
-  // What follows the last line break is empty, or was cut short by the app's death.
+  // The text after the last line break is empty, or is incomplete because the app was killed.
   const lines = readFileSync(file, 'utf8').split('\n').slice(0, -1);
   rmSync(file);
   return lines.map((line) => parseJson(line) as RunEvent);

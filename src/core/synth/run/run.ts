@@ -20,7 +20,7 @@ export interface AppRun {
 export interface RunOptions {
   /** Paths in origins are relative to this. */
   cwd: string;
-  /** Has the app write `construct-metadata.json`: the only way to learn construct paths from another language. */
+  /** Makes the app write `construct-metadata.json`, the only source of construct paths for other languages. */
   recordMetadata?: boolean;
   /** Whether to run the `validations` of `cdk8s.yaml`. Default: unless $CDK8S_VALIDATE is "false". */
   validate?: boolean;

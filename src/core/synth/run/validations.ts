@@ -17,7 +17,7 @@ import { execute, problemsIn, type RunContext } from './process.js';
 const FIELD = 'validations';
 const HOW_TO_SKIP = 'To go on without validation, set CDK8S_VALIDATE=false.';
 
-/** The plugins that `cdk8s.yaml` lists. One that is not installed is refused: Keelson installs nothing. */
+/** Finds the plugins that `cdk8s.yaml` lists. A missing plugin is an error, because Keelson installs nothing. */
 export function findValidations({ config, folder }: ConstructApp): ValidationPlugin[] {
   if (!config) return [];
   const problems: Problem[] = [];
@@ -43,7 +43,11 @@ function entriesOf(config: Cdk8sConfig, folder: string): unknown[] {
   const entries =
     typeof given === 'string' ? readOneDocument(readLocation(given, folder), given, 'core')?.value : given;
   if (Array.isArray(entries)) return entries;
-  throw config.error([FIELD], 'This is no list of validations.', 'Give a list, or the path or URL of one.');
+  throw config.error(
+    [FIELD],
+    'This is not a list of validations.',
+    'Give a list, or the path or URL of one.',
+  );
 }
 
 /** Where cdk8s-cli installs plugins. */
@@ -59,7 +63,7 @@ function findPackage(name: string, paths: string[]): string | undefined {
   }
 }
 
-/** Runs the plugins on copies of the manifests. Throws the violations of those that fail; returns the others'. */
+/** Runs the plugins on copies of the manifests. Throws if a plugin fails, and otherwise returns the warnings. */
 export async function runValidations(
   plugins: ValidationPlugin[],
   files: readonly AppFile[],
