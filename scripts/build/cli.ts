@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { Plugin, settings } from '@oclif/core';
 import { build, type Metafile, type OutputFile } from 'esbuild';
 import { groupedChunks } from './groups.js';
+import { lazyOclifExtras } from './oclif.js';
 import { compiledReferences } from './references.js';
 
 const MANIFEST = 'oclif.manifest.json';
@@ -45,7 +46,7 @@ export async function buildCli(): Promise<Metafile> {
       'process.env.OCLIF_DISABLE_ENGINE_WARNING': '"true"',
     },
     alias: { 'wsl-utils': './scripts/build/no-wsl.ts' },
-    plugins: [compiledReferences, groupedChunks],
+    plugins: [lazyOclifExtras, compiledReferences, groupedChunks],
     external: ['constructs', 'esbuild', 'tsx', 'typescript', 'pg-native', 'react-devtools-core'],
     legalComments: 'none',
     metafile: true,
