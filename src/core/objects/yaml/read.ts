@@ -96,8 +96,14 @@ function locator(section: Section, dialect: Dialect): YamlDocument['locate'] {
     offsets ??= new Offsets();
     parsed ??= readQuickly(section.text, dialect, offsets);
     parsed ??= readGenerally(section, { dialect, offsets, warnings: [] });
-    const origin = section.originAt(offsets.find(parsed, path, part));
+    const origin = section.originAt(pastBlockHeader(section.text, offsets.find(parsed, path, part)));
     const template = HELM_SOURCE.exec(section.text)?.[1];
     return template === undefined ? origin : { ...origin, template };
   };
+}
+
+/** The text of a `|` or `>` block starts on the line below its header. */
+function pastBlockHeader(text: string, offset: number): number {
+  const isBlock = text[offset] === '|' || text[offset] === '>';
+  return isBlock ? Math.min(text.indexOf('\n', offset) + 1, text.length - 1) : offset;
 }
