@@ -2,7 +2,12 @@ import { extname } from 'node:path';
 import { getOwn } from '../core/objects/data.js';
 import { UserError } from '../core/objects/errors.js';
 
-const FORMAT_OF_EXTENSION: Readonly<Record<string, string>> = { gv: 'dot', mmd: 'mermaid', htm: 'html' };
+const FORMAT_OF_EXTENSION: Readonly<Record<string, string>> = {
+  gv: 'dot',
+  mmd: 'mermaid',
+  htm: 'html',
+  md: 'markdown',
+};
 const BINARY_FORMATS = ['png', 'jpg', 'jpeg', 'gif', 'webp', 'pdf'];
 
 /** The one of `formats` that the name of an `--output` file asks for, if any. */

@@ -17,9 +17,21 @@ const VALUE_LENGTH = 200;
 const CONTEXT_LENGTH = 30;
 /** A map or list that needs more than this on one line is written as YAML. */
 const INLINE_LENGTH = 80;
-const MAX_VALUE_LINES = 60;
+const MAX_VALUE_LINES = 150;
 /** A text diff takes time quadratic in the number of edits. Past this many lines, only their size is shown. */
 const MAX_EDITED_LINES = 1000;
+
+export const ACTION_MARKS = {
+  create: { sign: '+', meaning: 'success' },
+  update: { sign: '~', meaning: 'changed' },
+  replace: { sign: '!', meaning: 'error' },
+  delete: { sign: '-', meaning: 'error' },
+} as const;
+
+export function formatAction(action: keyof typeof ACTION_MARKS, theme: Theme): string {
+  const { sign, meaning } = ACTION_MARKS[action];
+  return theme[meaning](`${sign} ${action.padEnd(7)}`);
+}
 
 export function formatFields(fields: readonly FieldChange[], theme: Theme): string[] {
   const colours = { '+': theme.success, '-': theme.error, '~': String, ' ': theme.faint };

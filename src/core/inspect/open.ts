@@ -95,7 +95,7 @@ async function findAll({ sources, live }: OpenOptions): Promise<Environment[]> {
   }
 }
 
-async function openEnvironment(
+export async function openEnvironment(
   environment: Environment | undefined,
   options: OpenOptions,
 ): Promise<OpenGraph> {

@@ -14,3 +14,8 @@ export function parseKubePath(text: string): FieldPath {
     return index === undefined ? (key ?? field) : Number(index);
   });
 }
+
+/** Whether `path` is `parent` itself, or leads to something inside it. */
+export function isWithin(path: FieldPath, parent: FieldPath): boolean {
+  return parent.every((step, index) => step === path[index]);
+}

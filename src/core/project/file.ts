@@ -14,6 +14,7 @@ const PROJECT_FIELDS = [
   'definitions',
   'rules',
   'exclude',
+  'fold',
   'checks',
   'environments',
 ];
@@ -27,6 +28,7 @@ export const NO_PROJECT: Readonly<Project> = {
   external: [],
   values: [],
   exclude: [],
+  fold: [],
   cluster: {},
   environments: [],
   files: [],
@@ -48,6 +50,7 @@ export async function readProject(file: string, cwd: string): Promise<Project> {
     definitions: settings.get('definitions').paths(),
     rules: settings.get('rules').paths(),
     exclude: [{ folder: dirname(path), patterns: settings.get('exclude').texts() }],
+    fold: settings.get('fold').texts(),
     checks:
       checks.value === undefined ? undefined : { value: checks.value, locate: (at) => checks.locate(at) },
     files: [path],

@@ -100,6 +100,7 @@ function combine(parts: readonly Project[], options: ProjectOptions): Project {
     rules: all((part) => part.rules),
     external: all((part) => part.external),
     values: [...all((part) => part.values), ...(options.values ?? [])],
+    fold: all((part) => part.fold),
     exclude: all((part) => part.exclude),
     checks: configured.find(({ checks }) => checks)?.checks,
     cluster: { ...options.cluster, context: declared[0]?.cluster.context ?? options.cluster?.context },

@@ -37,6 +37,8 @@ export interface Project {
   /** Helm values for every chart. Later ones win. */
   values: Values[];
   exclude: Exclusion[];
+  /** Patterns of the fields that `diff --base` counts without showing them. */
+  fold: string[];
   /** The `checks` setting as it was written. The checks read and validate it. */
   checks?: { value: unknown; locate(path: FieldPath): Origin };
   cluster: ClusterChoice;

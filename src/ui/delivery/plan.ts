@@ -2,16 +2,9 @@ import { type App, describeApp } from '../../core/ledger/app.js';
 import { groupBy } from '../../core/objects/collections.js';
 import { describeOrigin } from '../../core/objects/origin.js';
 import type { Change, Placed, PlanSummary } from '../../core/plan/summary.js';
-import { formatFields } from '../fields.js';
+import { ACTION_MARKS, formatAction, formatFields } from '../fields.js';
 import { printable } from '../text.js';
 import type { Theme } from '../theme.js';
-
-const MARKS = {
-  create: { sign: '+', meaning: 'success' },
-  update: { sign: '~', meaning: 'changed' },
-  replace: { sign: '!', meaning: 'error' },
-  delete: { sign: '-', meaning: 'error' },
-} as const;
 
 export function formatPlan(plan: PlanSummary, place: { app: App; context: string }, theme: Theme): string {
   const title = `Plan for ${theme.strong(describeApp(place.app))} on cluster "${printable(place.context)}":`;
@@ -26,7 +19,7 @@ export function describePlaced({ id, cluster }: Placed): string {
 
 function tally({ changes, partial }: PlanSummary): string {
   const byAction = groupBy(changes, ({ action }): string => action);
-  const parts = Object.keys(MARKS).flatMap((action) => {
+  const parts = Object.keys(ACTION_MARKS).flatMap((action) => {
     const ofAction = byAction.get(action);
     return ofAction ? [`${ofAction.length} to ${action}`] : [];
   });
@@ -42,9 +35,8 @@ export function noteOf({ note }: { note?: string }): string {
 
 function changeLines(change: Change, theme: Theme): string[] {
   if (change.action === 'unchanged') return [];
-  const { sign, meaning } = MARKS[change.action];
   const origin = theme.faint(printable(describeOrigin(change.at ?? {})));
-  const headline = `${theme[meaning](`${sign} ${change.action.padEnd(7)}`)} ${describePlaced(change)}${noteOf(change)}`;
+  const headline = `${formatAction(change.action, theme)} ${describePlaced(change)}${noteOf(change)}`;
   const fields = formatFields(change.fields ?? [], theme);
   return [`${headline}  ${origin}`.trimEnd(), ...fields.map((line) => `    ${line}`)];
 }

@@ -17,8 +17,8 @@ test("status and the server's bookkeeping are no change", () => {
 
 test('an inserted item does not shift the items after it', () => {
   expect(diffFields(pod(['A', '1'], ['B', '2']), pod(['N', '0'], ['A', '1'], ['B', '3']))).toEqual([
-    { path: 'spec.env[0]', after: { name: 'N', value: '0' } },
-    { path: 'spec.env[2].value', before: '2', after: '3' },
+    { path: 'spec.env[0]', keyedPath: 'spec.env[name=N]', after: { name: 'N', value: '0' } },
+    { path: 'spec.env[2].value', keyedPath: 'spec.env[name=B].value', before: '2', after: '3' },
   ]);
 });
 
@@ -51,5 +51,40 @@ test('defaults of the live object are not shown as removed from an object as wri
   const live = object('Service', { spec: { clusterIP: '10.0.0.1', sessionAffinity: 'None' } });
   expect(diffWrittenFields(live, object('Service', { spec: { clusterIP: 'None' } }))).toEqual([
     { path: 'spec.clusterIP', before: '10.0.0.1', after: 'None' },
+  ]);
+});
+
+test("items are matched by their kind's merge keys", () => {
+  const service = (...ports) => object('Service', { spec: { ports } });
+  const before = service({ port: 53, protocol: 'UDP' }, { port: 53, targetPort: 1 });
+  const after = service({ port: 80 }, { port: 53, protocol: 'UDP' }, { port: 53, targetPort: 2 });
+  expect(diffFields(before, after).map(({ keyedPath }) => keyedPath)).toEqual([
+    'spec.ports[port=80]',
+    'spec.ports[port=53].targetPort',
+  ]);
+});
+
+test('items without keys are aligned by their content', () => {
+  const role = (...verbs) => object('Role', { rules: verbs.map((verb) => ({ verb })) });
+  expect(diffFields(role('get', 'list', 'watch'), role('patch', 'get', 'list', 'delete'))).toEqual([
+    { path: 'rules[0]', after: { verb: 'patch' } },
+    { path: 'rules[3].verb', before: 'watch', after: 'delete' },
+  ]);
+});
+
+test('null is absence, and a value may move from data to stringData', () => {
+  const before = object('Secret', { data: { a: 'eA==' }, type: null }, { labels: null });
+  expect(diffFields(before, object('Secret', { stringData: { a: 'x' } }))).toEqual([]);
+});
+
+test('a change in a mistyped or embedded Secret is listed without its values', () => {
+  const mistyped = (password) => object('Secret', { stringdata: { password } });
+  expect(diffFields(mistyped('one'), mistyped('two'))).toEqual([
+    { path: 'stringdata.password', before: '***', after: '***' },
+  ]);
+  const bundle = (...manifests) => object('Widget', { manifests });
+  expect(diffFields(bundle(mistyped('one')), bundle(mistyped('two'), mistyped('three')))).toEqual([
+    { path: 'manifests[0].stringdata.password', before: '***', after: '***' },
+    { path: 'manifests[1]', after: mistyped('***') },
   ]);
 });

@@ -33,7 +33,12 @@ describe.skipIf(noCluster())('the plan', () => {
       'ConfigMap/old': 'delete',
     });
     expect(plan.changes[0].fields).toEqual([
-      { path: 'spec.template.spec.containers[0].image', before: 'nginx', after: 'nginx:2' },
+      {
+        path: 'spec.template.spec.containers[0].image',
+        keyedPath: expect.any(String),
+        before: 'nginx',
+        after: 'nginx:2',
+      },
     ]);
     expect(await app.configMapNames()).toEqual(['old']);
   });

@@ -1,0 +1,86 @@
+import { compareFindings } from '../checks/compare.js';
+import type { CheckResult, Finding } from '../checks/types.js';
+import { diffObjects, type ObjectChange, type ObjectSet } from '../diff/objects.js';
+import { parseId } from '../graph/ids.js';
+import type { Graph } from '../graph/store/graph.js';
+import { withNames } from '../graph/store/overlay.js';
+import type { Problem } from '../objects/errors.js';
+import { parseKubePath } from '../objects/field-path.js';
+import { originOf, type SourcedObject } from '../objects/object.js';
+import { couldExplain, type Unseen } from '../objects/unseen.js';
+import { atCauses } from './causes.js';
+import { findDangers } from './dangers/index.js';
+import { Folding } from './folding.js';
+import { findRestarts } from './restarts.js';
+import type { Answers, Change } from './types.js';
+
+/** One environment, rendered and checked, at the base or in the working tree. */
+export interface Side {
+  readonly graph: Graph;
+  readonly objects: readonly SourcedObject[];
+  readonly unseen: readonly Unseen[];
+  readonly checked: Pick<CheckResult, 'findings' | 'notChecked'>;
+  readonly warnings: readonly Problem[];
+}
+
+/** Says what breaks, what is dangerous, what restarts and what changes between two sides. */
+export function compareSides(before: Side, after: Side, fold: readonly string[]): Answers {
+  const allChanges = diffObjects(objectsOf(before), objectsOf(after));
+  const changes = allChanges.filter((change) => !mayBeUnseen(change, before, after));
+  const comparison = { before: before.graph, after: after.graph, changes };
+  const { introduced, unchanged, fixed } = compareFindings(
+    underNewIds(before.checked.findings, changes),
+    after.checked.findings,
+  );
+  const restarts = findRestarts(comparison);
+  const folding = new Folding(fold, changes);
+  return {
+    findings: atCauses(introduced, comparison),
+    // A problem that only goes with its object has not been fixed.
+    fixed: fixed.filter(({ holder }) => after.graph.node(holder)),
+    oldFindings: unchanged.length,
+    dangers: findDangers(comparison, restarts),
+    restarts,
+    changes: changes.map((change) => changeOf(change, folding)),
+    notChecked: after.checked.notChecked,
+  };
+}
+
+function objectsOf({ graph, objects }: Side): ObjectSet {
+  return new Map(withNames(objects).map((sourced) => [graph.nodeOf(sourced.object)?.id ?? '', sourced]));
+}
+
+/** A chart that renders on only one side would otherwise look as if all its objects came or went. */
+function mayBeUnseen({ id, action, ...change }: ObjectChange, before: Side, after: Side): boolean {
+  if (action === 'update') return false;
+  const [having, lacking] = action === 'create' ? [after, before] : [before, after];
+  const isFromChart = (change.after ?? change.before)?.origin.template !== undefined;
+  const hidden = lacking.unseen.filter((unseen) => !having.unseen.some((other) => isSamePart(unseen, other)));
+  return hidden.some((unseen) => (isFromChart || !unseen.names) && couldExplain(unseen, parseId(id) ?? {}));
+}
+
+function isSamePart(a: Unseen, b: Unseen): boolean {
+  return a.at.file === b.at.file && a.namespace === b.namespace && String(a.names) === String(b.names);
+}
+
+/** An old problem of an object whose hash changed is still old. */
+function underNewIds(findings: readonly Finding[], changes: readonly ObjectChange[]): Finding[] {
+  const newIds = new Map(changes.map(({ id, formerId }) => [formerId, id]));
+  const renamed = (id: string): string => newIds.get(id) ?? id;
+  return findings.map((finding) => ({
+    ...finding,
+    holder: renamed(finding.holder),
+    target: renamed(finding.target),
+  }));
+}
+
+function changeOf(
+  { id, formerId, action, before, after, fields: all }: ObjectChange,
+  folding: Folding,
+): Change {
+  const sourced = after ?? before;
+  const fields = all.filter((field) => !folding.isFolded(sourced?.object.kind ?? '', field));
+  const firstField = action === 'update' ? parseKubePath(fields[0]?.path ?? '') : [];
+  const at = sourced ? originOf(sourced, firstField) : {};
+  return { id, formerId, action, at, fields, folded: all.length - fields.length };
+}

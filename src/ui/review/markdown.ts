@@ -1,0 +1,200 @@
+import { toMermaid } from '../../core/graph/formats/mermaid.js';
+import { groupBy } from '../../core/objects/collections.js';
+import { describeOrigin, type Origin } from '../../core/objects/origin.js';
+import { shortList } from '../../core/objects/wording.js';
+import { impactPicture } from '../../core/review/picture.js';
+import { type Report, reportOf } from '../../core/review/report.js';
+import type { Change, EnvironmentReview, Review } from '../../core/review/types.js';
+import { fieldLines } from '../fields.js';
+import { count } from '../text.js';
+import { code, codeBlock, htmlCode, prose } from './escape.js';
+import { type Block, fitSections, type Section } from './fit.js';
+import { type Group, type Groups, groupsOf, idsOf } from './groups.js';
+import {
+  describeBase,
+  describeCause,
+  describeRestart,
+  footnotes,
+  hasErrors,
+  inEnvironments,
+  isWhollyFolded,
+  STATUS_NOTES,
+  tally,
+} from './wording.js';
+
+/** GitHub takes 65,536 characters in a comment. The rest is left for a marker or a line that CI adds. */
+const MAX_LENGTH = 65_000;
+
+/** Up to this many lines of changes in all, the reader need not unfold them. */
+const UNFOLDED_LINES = 30;
+
+/** The review as a comment for a pull request. */
+export function toMarkdown(review: Review): string {
+  const report = reportOf(review);
+  const groups = groupsOf(report);
+  const opening = `## ${signOf(report)} Keelson: ${tally(report, groups)}\n\n${prose([`Compared with ${describeBase(report.base)}.`, ...footnotes(report)].join(' '))}`;
+  const sections: Section[] = [
+    { noun: 'table row', rank: 3, ...summaryTable(review.environments) },
+    { noun: 'note', rank: 3, blocks: baseFailures(report) },
+    { heading: '### What breaks', noun: 'finding', rank: 1, blocks: findingItems(groups) },
+    {
+      heading: '### What is fixed',
+      noun: 'fixed finding',
+      rank: 5,
+      blocks: groups.fixed.map((group) => item('✅', group.first.message, group)),
+    },
+    {
+      heading: '### What is dangerous',
+      noun: 'dangerous change',
+      rank: 2,
+      blocks: groups.dangers.map((group) => item('⚠️', group.first.message, group, group.first)),
+    },
+    {
+      heading: '### What restarts',
+      noun: 'restart',
+      rank: 4,
+      blocks: groups.restarts.map((group) => item('🔄', describeRestart(group), group)),
+    },
+    { heading: '### What changes', noun: 'change', rank: 6, blocks: changeBlocks(groups) },
+    { noun: 'picture', rank: 7, blocks: pictureBlocks(review.environments) },
+    { noun: 'note', rank: 3, blocks: notCheckedBlocks(groups) },
+  ];
+  return fitSections(opening, sections, MAX_LENGTH);
+}
+
+function signOf(report: Report): string {
+  if (hasErrors(report)) return '❌';
+  const isIncomplete = report.environments.some(({ status }) => status === 'broken-at-base');
+  return isIncomplete || report.findings.length + report.dangers.length > 0 ? '⚠️' : '✅';
+}
+
+/** Environments with the same figures share a row. */
+function summaryTable(
+  environments: readonly EnvironmentReview[],
+): Pick<Section, 'heading' | 'isTable' | 'blocks'> {
+  const shown = environments.filter(
+    ({ status, changes, findings }) => STATUS_NOTES[status] || changes.length + findings.length > 0,
+  );
+  const rows = groupBy(
+    shown,
+    (environment) => `${STATUS_NOTES[environment.status] ?? ''} | ${figuresOf(environment).join(' | ')}`,
+  );
+  return {
+    heading:
+      '| Environment | New findings | Dangers | Restarts | Created | Updated | Deleted |\n|---|--:|--:|--:|--:|--:|--:|',
+    isTable: true,
+    blocks: [...rows].map(([rest, alike]) => {
+      const names = shortList(
+        alike.map(({ name }) => htmlCode(name)),
+        5,
+      );
+      return { text: `| ${names} ${rest.trimStart()} |` };
+    }),
+  };
+}
+
+function figuresOf({ findings, dangers, restarts, changes }: EnvironmentReview): (number | string)[] {
+  const byAction = ['create', 'update', 'delete'].map((action) =>
+    changes.filter((change) => change.action === action),
+  );
+  return [findings, dangers, restarts, ...byAction].map(({ length }) => length || '–');
+}
+
+function baseFailures({ environments }: Report): Block[] {
+  const failed = environments.filter(({ baseProblems }) => baseProblems);
+  return [...groupBy(failed, ({ baseProblems }) => baseProblems?.[0]?.message)].map(([message, alike]) => {
+    const names = shortList(
+      alike.map(({ name }) => code(name)),
+      3,
+    );
+    return { text: `- At the base, ${names} failed: ${prose(message ?? '')}` };
+  });
+}
+
+function findingItems({ findings }: Groups): Block[] {
+  return findings.map((group) => {
+    const { severity, message } = group.first;
+    return item(
+      severity === 'error' ? '❌' : '⚠️',
+      `${message} ${describeCause(group.first)}`,
+      group,
+      group.first,
+    );
+  });
+}
+
+function item(
+  sign: string,
+  message: string,
+  group: Group<unknown>,
+  details: { at?: Origin; next?: string } = {},
+): Block {
+  const origin = describeOrigin({ ...details.at, column: undefined });
+  const place = [origin && `at ${code(origin)}`, prose(inEnvironments(group))].filter(Boolean).join(' ');
+  const lines = [
+    `- ${sign} ${prose(message)}`,
+    place && `<sub>${place}</sub>`,
+    details.next && `Next: ${prose(details.next)}`,
+  ];
+  return { text: lines.filter(Boolean).join('<br>') };
+}
+
+function changeBlocks({ changes }: Groups): Block[] {
+  const order = ['delete', 'update', 'create'];
+  const shown = changes
+    .filter((group) => !isWhollyFolded(group))
+    .sort((a, b) => order.indexOf(a.first.action) - order.indexOf(b.first.action))
+    .map((group) => ({ group, lines: group.first.fields.flatMap(fieldLines) }));
+  const isShort = shown.reduce((sum, { lines }) => sum + lines.length, 0) <= UNFOLDED_LINES;
+  return shown.map(({ group, lines }) => {
+    const headline = headlineOf(group);
+    const text = `<p>${headline}</p>\n`;
+    if (lines.length === 0) return { text };
+    // GitHub colours a line that starts with "!" as changed, and has no colour for "~".
+    const diff = lines.map(({ sign, text }) => `${sign === '~' ? '!' : sign} ${text}`).join('\n');
+    return { text, detailed: details(headline, codeBlock('diff', diff), isShort) };
+  });
+}
+
+function headlineOf(group: Group<Change>): string {
+  const { action, at } = group.first;
+  const environments = shortList(group.environments.map(htmlCode), 3);
+  const place = [at.file && `from ${htmlCode(at.file)}`, environments && `in ${environments}`]
+    .filter(Boolean)
+    .join(' ');
+  const headline = `<b>${action}</b> ${shortList(idsOf(group).map(htmlCode), 5)}`;
+  return place ? `${headline} <sub>${place}</sub>` : headline;
+}
+
+/** Draws only the environment that fares worst, since the others mostly look the same. */
+function pictureBlocks(environments: readonly EnvironmentReview[]): Block[] {
+  const [worst] = environments.toSorted(
+    (a, b) =>
+      b.findings.length - a.findings.length ||
+      b.dangers.length - a.dangers.length ||
+      b.restarts.length - a.restarts.length,
+  );
+  const picture = worst && impactPicture(worst);
+  if (!picture || picture.edges.length === 0) return [];
+  const title = environments.length > 1 ? `The impact in ${htmlCode(worst.name)}` : 'The impact';
+  return [{ text: details(title, codeBlock('mermaid', toMermaid(picture)), worst.findings.length > 0) }];
+}
+
+function notCheckedBlocks({ notChecked }: Groups): Block[] {
+  if (notChecked.length === 0) return [];
+  const items = notChecked.slice(0, 20).map((group) => item('❔', group.first.message, group).text);
+  if (notChecked.length > items.length) items.push(`- and ${notChecked.length - items.length} more`);
+  return [
+    {
+      text: details(
+        `${count(notChecked.length, 'thing was', 'things were')} not checked`,
+        items.join('\n'),
+        false,
+      ),
+    },
+  ];
+}
+
+function details(summary: string, body: string, isOpen: boolean): string {
+  return `<details${isOpen ? ' open' : ''}><summary>${summary}</summary>\n\n${body}\n\n</details>\n`;
+}

@@ -1,0 +1,68 @@
+import type { Problem } from '../../core/objects/errors.js';
+import { describeOrigin } from '../../core/objects/origin.js';
+import { shortList } from '../../core/objects/wording.js';
+import type { Report } from '../../core/review/report.js';
+import type { Change } from '../../core/review/types.js';
+import { formatAction, formatFields } from '../fields.js';
+import { formatProblem } from '../problems.js';
+import { printable, printableLines } from '../text.js';
+import type { Theme } from '../theme.js';
+import { type Group, groupsOf, idsOf } from './groups.js';
+import {
+  describeBase,
+  describeCause,
+  describeRestart,
+  footnotes,
+  hasErrors,
+  inEnvironments,
+  isWhollyFolded,
+  STATUS_NOTES,
+  tally,
+} from './wording.js';
+
+export function formatReview(report: Report, theme: Theme): string {
+  const groups = groupsOf(report);
+  const where = (group: Group<unknown>): string => theme.faint(printable(inEnvironments(group)));
+  const line = (text: string, group: Group<unknown>): string =>
+    `${printableLines(text, '  ')} ${where(group)}`.trimEnd();
+  const problem = (shown: Omit<Problem, 'code'>, group: Group<unknown>, cause = ''): string => {
+    const message = [shown.message, cause, group.environments.length > 0 && `(${inEnvironments(group)})`];
+    return formatProblem({ ...shown, message: message.filter(Boolean).join(' ') }, theme);
+  };
+  const sections: Record<string, string[]> = {
+    Environments: environmentLines(report, theme),
+    'What breaks': groups.findings.map((group) => problem(group.first, group, describeCause(group.first))),
+    'What is fixed': groups.fixed.map((group) => line(group.first.message, group)),
+    'What is dangerous': groups.dangers.map((group) =>
+      problem({ ...group.first, severity: 'warning' }, group),
+    ),
+    'What restarts': groups.restarts.map((group) => line(describeRestart(group), group)),
+    'What changes': groups.changes
+      .filter((group) => !isWhollyFolded(group))
+      .flatMap((group) => changeLines(group, theme)),
+    'What was not checked': groups.notChecked.map((group) => line(group.first.message, group)),
+  };
+  const blocks = Object.entries(sections)
+    .filter(([, lines]) => lines.length > 0)
+    .map(([title, lines]) => [theme.strong(title), ...lines].join('\n').replaceAll('\n', '\n  '));
+  const summary = `${tally(report, groups)}, compared with ${printable(describeBase(report.base))}.`;
+  const verdict = hasErrors(report) ? theme.error(`✗ ${summary}`) : theme.success(`✓ ${summary}`);
+  return [...blocks, [verdict, ...footnotes(report).map((note) => theme.faint(note))].join('\n')].join(
+    '\n\n',
+  );
+}
+
+function environmentLines({ environments }: Report, theme: Theme): string[] {
+  return environments.flatMap(({ name, status, baseProblems = [] }) => {
+    const note = STATUS_NOTES[status];
+    const reasons = baseProblems.map(({ message }) => theme.faint(`  ${printableLines(message, '  ')}`));
+    return note ? [`${theme.name(printable(name))} ${note}.`, ...reasons] : [];
+  });
+}
+
+function changeLines(group: Group<Change>, theme: Theme): string[] {
+  const { action, at, fields } = group.first;
+  const place = [describeOrigin(at), inEnvironments(group)].filter(Boolean).join(' ');
+  const headline = `${formatAction(action, theme)} ${printable(shortList(idsOf(group), 5))}  ${theme.faint(printable(place))}`;
+  return [headline.trimEnd(), ...formatFields(fields, theme).map((line) => `    ${line}`)];
+}

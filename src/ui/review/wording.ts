@@ -1,0 +1,84 @@
+import { describeOrigin } from '../../core/objects/origin.js';
+import { shortList } from '../../core/objects/wording.js';
+import type { Report } from '../../core/review/report.js';
+import type { BaseName, Change, EnvironmentStatus, NewFinding, Restart } from '../../core/review/types.js';
+import { count } from '../text.js';
+import { type Group, type Groups, idsOf } from './groups.js';
+
+// The sentences that the terminal and Markdown share. They hold users' text, which the caller must escape.
+
+export const STATUS_NOTES: Readonly<Record<EnvironmentStatus, string | undefined>> = {
+  compared: undefined,
+  skipped: undefined,
+  new: 'is new',
+  removed: 'is removed',
+  broken: 'does not render',
+  'broken-at-base': 'did not render at the base, so its changes are not known',
+};
+
+export function describeBase({ name, commit }: BaseName): string {
+  return commit && !commit.startsWith(name) ? `${name} (${commit.slice(0, 7)})` : name;
+}
+
+export function hasErrors({ findings }: Report): boolean {
+  return findings.some(({ severity }) => severity === 'error');
+}
+
+/** `1 new error, 2 dangerous changes, 5 changed objects`. What several environments share counts once. */
+export function tally(report: Report, { findings, dangers }: Groups): string {
+  const errors = findings.filter(({ first }) => first.severity === 'error').length;
+  const amounts: [number, string][] = [
+    [errors, 'new error'],
+    [findings.length - errors, 'new warning'],
+    [dangers.length, 'dangerous change'],
+    [new Set(report.restarts.map(({ id }) => id)).size, 'restart'],
+    [new Set(report.changes.map(({ id }) => id)).size, 'changed object'],
+  ];
+  const parts = amounts.filter(([amount]) => amount > 0).map(([amount, noun]) => count(amount, noun));
+  const isIncomplete = report.environments.some(({ status }) => status === 'broken-at-base');
+  return parts.join(', ') || (isIncomplete ? 'No changes in what could be compared' : 'No changes');
+}
+
+export function inEnvironments({ environments }: Group<unknown>): string {
+  return environments.length > 0 ? `in ${shortList(environments, 3)}` : '';
+}
+
+export function describeCause({ cause, referrerAt }: NewFinding): string {
+  if (!cause) return '';
+  if (cause.action === 'delete') return `This change deletes ${cause.id}.`;
+  return `The change to ${cause.id} breaks the reference at ${describeOrigin(referrerAt ?? {})}.`;
+}
+
+export function describeRestart(group: Group<Restart>): string {
+  const { reasons, downtime, dependents } = group.first;
+  return [
+    `${shortList(idsOf(group), 3)} restarts for a change of ${shortList(reasons, 4)}.`,
+    downtime ? 'Its old Pods stop before the new ones start.' : '',
+    dependents.length > 0 ? `It is needed by ${shortList(dependents, 4)}.` : '',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** An update of which a reviewer need not read any field. */
+export function isWhollyFolded({ first }: Group<Change>): boolean {
+  return first.action === 'update' && first.fields.length === 0;
+}
+
+/** What is counted rather than shown. */
+export function footnotes({ changes, oldFindings, environments }: Report): string[] {
+  const updates = changes.filter(({ action }) => action === 'update');
+  const folded = updates.reduce((sum, change) => sum + change.folded, 0);
+  const onlyFolded = new Set(updates.filter(({ fields }) => fields.length === 0).map(({ id }) => id)).size;
+  const skipped = environments.filter(({ status }) => status === 'skipped').length;
+  return [
+    folded > 0
+      ? `${count(folded, 'changed field is', 'changed fields are')} folded, such as version labels, checksums and hashes in names.`
+      : '',
+    onlyFolded > 0 ? `${count(onlyFolded, 'object has', 'objects have')} no other change.` : '',
+    oldFindings > 0
+      ? `${count(oldFindings, 'finding was', 'findings were')} there before; \`keelson check\` lists them.`
+      : '',
+    skipped > 0 ? `No file of ${count(skipped, 'environment')} changed.` : '',
+  ].filter(Boolean);
+}
