@@ -12,7 +12,7 @@ import { showGraph } from '../../src/core/graph/views/show.js';
 import { checkOpenGraph } from '../../src/core/inspect/findings.js';
 import { openGraph } from '../../src/core/inspect/open.js';
 import { pageDataOf } from '../../src/core/inspect/page-data.js';
-import { UserError } from '../../src/core/objects/errors.js';
+import { KeelsonError } from '../../src/core/objects/errors.js';
 import { formatFindings } from '../../src/ui/findings.js';
 import { formatAccess } from '../../src/ui/graph/access.js';
 import { formatCycles, formatImpact, formatOrphans, formatUnused } from '../../src/ui/graph/analyses.js';
@@ -28,7 +28,7 @@ export async function outputOf(work) {
   try {
     return [await work()].flat();
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
+    if (!(error instanceof KeelsonError)) throw error;
     return [problemsAsText(error.problems)];
   }
 }

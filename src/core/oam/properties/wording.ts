@@ -1,6 +1,7 @@
 import type { CueFault } from '../../cue/types.js';
 import { describeType } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
+import { stringifyJson } from '../../objects/json.js';
 import { describePath, type FieldPath } from '../../objects/origin.js';
 import { SecretValues } from '../../objects/secret-values.js';
 import type { Usage } from '../application/model.js';
@@ -13,7 +14,7 @@ export function showValue(value: unknown, path: FieldPath): string {
   if (maybeSecret(path)) return describeType(value);
   if (Array.isArray(value)) return `a list of ${value.length}`;
   if (typeof value === 'object' || value === undefined) return describeType(value);
-  const text = JSON.stringify(value);
+  const text = stringifyJson(value);
   return text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
 }
 
