@@ -1,15 +1,16 @@
 import { statSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, WorkError } from '../core/objects/errors.js';
+import { makeFolder } from '../core/objects/folders.js';
 import { printNote } from '../ui/output.js';
 import { printable } from '../ui/text.js';
 
 /** Saves a result where `--output` says. A failed write leaves the earlier file whole. */
 export async function writeOutput(path: string, text: string): Promise<void> {
   try {
-    await mkdir(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
     const isStream = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
     const write = isStream ? writeFile : writeFileAtomic;

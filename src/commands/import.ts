@@ -6,7 +6,7 @@ import { type ImportedModule, importTypes } from '../core/synth/import/import.js
 import { count, printable } from '../ui/text.js';
 
 export default class Import extends KeelsonCommand {
-  static override summary = 'Generate typed constructs from CRDs or from a cluster.';
+  static override summary = 'Generate typed constructs from CRDs, a cluster or a Helm chart.';
   static override description =
     'Writes a TypeScript module for each API group, with the class names that cdk8s gives. ' +
     'With no SPEC it imports what cdk8s.yaml lists. The core kinds are also in keelson/k8s, with no import.';
@@ -17,7 +17,8 @@ export default class Import extends KeelsonCommand {
   ];
   static override args = {
     spec: Args.string({
-      description: 'A CRD file or URL; `cluster`; `k8s` for its core kinds alone; or `k8s@1.33.0`.',
+      description:
+        'A CRD file or URL; `cluster`; `k8s` for its core kinds alone; `k8s@1.33.0`; `github:OWNER/REPO`; or `helm:URL/CHART@VERSION`.',
       multiple: true,
       ignoreStdin: true,
     }),

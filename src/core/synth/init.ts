@@ -1,7 +1,8 @@
-import { lstatSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { type Problem, throwIfErrors, UserError } from '../objects/errors.js';
 import { packagePath } from '../objects/package.js';
+import { makeOutputFolder } from './output/folder.js';
 
 export const STARTERS = ['constructs', 'appfile', 'devfile'] as const;
 
@@ -36,7 +37,7 @@ export function initProject({ starter, cwd, folder, name: given }: InitOptions):
   throwIfErrors(
     files.filter((file) => lstatSync(resolve(cwd, file), { throwIfNoEntry: false })).map(alreadyThere),
   );
-  mkdirSync(resolve(cwd, folder), { recursive: true });
+  makeOutputFolder(resolve(cwd, folder));
   for (const file of files) {
     const text = readFileSync(join(templates, basename(file)), 'utf8').replaceAll(PLACEHOLDER, name);
     writeFileSync(resolve(cwd, file), text, { flag: 'wx' });

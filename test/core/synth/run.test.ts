@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { render } from '../../../src/core/sources/render.js';
@@ -158,6 +158,38 @@ describe('an unmodified cdk8s-plus app', () => {
       stderr: 'Wrote 5 objects to 1 file.\n',
     });
     expect(filesUnder(cwd, 'dist')).toMatchObject(filesUnder(cwd, 'theirs'));
+  });
+
+  // Releases 22 and 24 give pod metadata no `apiObject`, so they run only on the cdk8s of their time.
+  test.each([
+    ['cdk8s-plus-22', 'cdk8s-2.7'],
+    ['cdk8s-plus-24', 'cdk8s-2.7'],
+    ['cdk8s-plus-27', 'cdk8s'],
+  ])('on %s gives the bytes of %s', async (plus, cdk8s) => {
+    const labelled =
+      "web.podMetadata.addLabel('tier', require('cdk8s').Lazy.any({ produce: () => 'front' }));";
+    const main = CJS.replace('cdk8s-plus-33', plus).replace('app.synth', `${labelled} app.synth`);
+    const cwd = tempFolder({ 'main.cjs': main, 'cdk8s.yaml': 'app: node main.cjs\n' });
+    linkPackages(cwd, cdk8s, plus, 'constructs');
+    renameSync(join(cwd, 'node_modules', cdk8s), join(cwd, 'node_modules/cdk8s'));
+    await run(process.execPath, ['--preserve-symlinks', 'main.cjs'], {
+      cwd,
+      env: { CDK8S_OUTDIR: 'theirs' },
+    });
+    expect(await keelson(['synth'], { cwd })).toMatchObject({
+      code: 0,
+      stderr: 'Wrote 5 objects to 1 file.\n',
+    });
+    expect(filesUnder(cwd, 'dist')).toMatchObject(filesUnder(cwd, 'theirs'));
+  });
+});
+
+test.skipIf(process.platform !== 'linux')('an output folder that cannot be made is an error', async () => {
+  const cwd = tempFolder({ 'main.js': script("add(chart, 'a');") });
+  const { json } = await keelson(['synth', '-f', 'main.js', '-o', '/proc/missing/out', '--json'], { cwd });
+  expect(json.error).toMatchObject({
+    code: 'synth/output-blocked',
+    message: expect.stringContaining('/proc/missing'),
   });
 });
 

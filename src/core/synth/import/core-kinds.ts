@@ -14,7 +14,12 @@ const UNIONS = new Set(['IntOrString', 'Quantity']);
 export function planCoreModule(all: DataMap, classPrefix = 'Kube'): ModulePlan {
   const names = uniqueNames(Object.keys(all).filter((key) => BUILT_IN.test(key)));
   const simplifier = new SchemaSimplifier({ references: names });
-  const plan: ModulePlan = { name: 'k8s', kinds: [], definitions: {} };
+  const plan: ModulePlan = {
+    name: 'k8s',
+    kinds: [],
+    definitions: simplifier.definitions,
+    exactKeys: simplifier.exactKeys,
+  };
   for (const [key, name] of names) {
     const type = typeOf(all[key]);
     if (type) {

@@ -35,7 +35,7 @@ function planModule(group: string, versions: readonly CrdVersion[], classPrefix:
     kind,
     schema: simplifier.simplifyKind(schema, className, { $ref: `#/definitions/${METADATA_TYPE}` }),
   }));
-  return { name: group, kinds, definitions: {} };
+  return { name: group, kinds, definitions: simplifier.definitions, exactKeys: simplifier.exactKeys };
 }
 
 /** The kind's name if that is free, as it is for its first version, and otherwise one with the version. */

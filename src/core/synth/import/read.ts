@@ -4,7 +4,7 @@ import { objectsIn } from '../../objects/manifests.js';
 import type { KubeObject, SourcedObject } from '../../objects/object.js';
 import { readDocuments } from '../../objects/yaml/read.js';
 import { readLocation } from '../location.js';
-import type { ImportSource } from './spec.js';
+import type { SchemaSource } from './spec.js';
 
 const CRD = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' };
 const KINDS_WITH_CRDS = [CRD.kind, `${CRD.kind}List`, 'List'];
@@ -27,7 +27,7 @@ interface Schemas {
   crds: SourcedObject[];
 }
 
-export async function readSchemas(source: ImportSource, { cwd, connect }: ReadOptions): Promise<Schemas> {
+export async function readSchemas(source: SchemaSource, { cwd, connect }: ReadOptions): Promise<Schemas> {
   if (source.kind === 'cluster') {
     const cluster = await connect();
     const crds = source.withCrds ? (await cluster.list(CRD)).items : [];

@@ -1,6 +1,16 @@
 import { UserError } from '../../objects/errors.js';
 
-export type ImportSource =
+/** The site that collects the CRDs of GitHub repositories, which cdk8s also asks. */
+const CRDS_SITE = 'https://doc.crds.dev';
+
+/** A chart as the `Helm` construct takes it. One with no version is a folder. */
+export interface ChartAddress {
+  chart: string;
+  repo?: string;
+  version?: string;
+}
+
+export type SchemaSource =
   /** The core kinds of the cluster, and its CRDs too if `withCrds`. */
   | { kind: 'cluster'; withCrds: boolean }
   /** The core kinds of a Kubernetes release. */
@@ -11,13 +21,8 @@ export type ImportSource =
 interface ImportSpec {
   /** Goes before the names of the generated files. */
   name?: string;
-  source: ImportSource;
+  source: SchemaSource | { kind: 'chart'; address: ChartAddress };
 }
-
-const UNSUPPORTED: Readonly<Record<string, string>> = {
-  github: "Give the URL of the project's CRD file instead.",
-  helm: 'Use the Helm construct, which takes the chart and its values without an import.',
-};
 
 /** Reads `[NAME:=]SOURCE`, as cdk8s-cli writes it. */
 export function readImportSpec(text: string): ImportSpec {
@@ -25,17 +30,35 @@ export function readImportSpec(text: string): ImportSpec {
   if (source === 'k8s' || source === 'cluster') {
     return { name, source: { kind: 'cluster', withCrds: source === 'cluster' } };
   }
+  if (source.startsWith('helm:')) return { name, source: { kind: 'chart', address: chartAddress(source) } };
   const release = /^k8s@v?(\d+\.\d+\.\d+)$/.exec(source)?.[1];
   if (release) {
     const location = `https://raw.githubusercontent.com/kubernetes/kubernetes/v${release}/api/openapi-spec/swagger.json`;
     return { name, source: { kind: 'release', location } };
   }
-  const scheme = /^(github|helm):/.exec(source)?.[1];
-  if (scheme) {
-    throw new UserError(`Cannot import ${source}: ${scheme}: imports are not supported.`, {
-      code: 'import/unsupported',
-      next: UNSUPPORTED[scheme],
-    });
-  }
-  return { name, source: { kind: 'crds', location: source } };
+  const location = source.startsWith('github:') ? repositoryUrl(source) : source;
+  return { name, source: { kind: 'crds', location } };
+}
+
+function repositoryUrl(source: string): string {
+  const [, repository, minor, patch = '.0'] =
+    /^github:([\w.-]+\/[\w.-]+)(?:@v?(\d+\.\d+)(\.\d+)?)?$/.exec(source) ?? [];
+  if (!repository) throw invalidSpec(source, 'github:OWNER/REPOSITORY, or add a version such as @1.2.0');
+  const site = process.env.KEELSON_CRDS_SITE || CRDS_SITE;
+  return `${site}/raw/github.com/${repository}${minor ? `@v${minor}${patch}` : ''}`;
+}
+
+function chartAddress(source: string): ChartAddress {
+  const address = source.slice('helm:'.length);
+  if (address && !address.includes('://')) return { chart: address };
+  const [, repo, chart, version] = /^((?:https?|oci):\/\/.+)\/([\w.-]+)@([\w.+-]+)$/.exec(address) ?? [];
+  if (!repo || !chart) throw invalidSpec(source, 'helm:REPOSITORY_URL/CHART@VERSION, or helm:FOLDER');
+  return repo.startsWith('oci:') ? { chart: `${repo}/${chart}`, version } : { chart, repo, version };
+}
+
+function invalidSpec(source: string, form: string): UserError {
+  return new UserError(`Cannot import ${source}: it is not a complete spec.`, {
+    code: 'import/invalid-spec',
+    next: `Write it as ${form}.`,
+  });
 }

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Construct, type IConstruct } from 'constructs';
+import { makeFolder } from '../../objects/folders.js';
 import { CONSTRUCT_METADATA_FILE, recordEvent, runFolder, stagingFor } from '../run/channel.js';
 import type { Chart } from './chart.js';
 import { chartStems, layOut } from './internal/layout.js';
@@ -94,7 +95,7 @@ export class App extends Construct {
 
     const chartFolders = inFolders ? chartStems(charts, numbered) : [];
     for (const folder of new Set([...files.map(({ name }) => dirname(name)), ...chartFolders, '.'])) {
-      mkdirSync(join(this.outdir, folder), { recursive: true });
+      makeFolder(join(this.outdir, folder));
     }
     for (const { name, text } of files) writeFileSync(join(this.outdir, name), text);
     if (runFolder) {

@@ -27,22 +27,22 @@ export interface ApiObjectMetadata {
 }
 
 export interface ApiObjectMetadataDefinitionOptions extends ApiObjectMetadata {
-  /** The object that this metadata belongs to. */
-  readonly apiObject: ApiObject;
+  /** The object that this metadata belongs to. Older releases of cdk8s-plus give none. */
+  readonly apiObject?: ApiObject;
 }
 
 /** An object's metadata, which can be added to until the app is synthesized. */
 export class ApiObjectMetadataDefinition {
   readonly name?: string;
   readonly namespace?: string;
-  private readonly apiObject: ApiObject;
+  private readonly apiObject?: ApiObject;
   private readonly labels: Record<string, string>;
   private readonly annotations: Record<string, string>;
   private readonly finalizers: string[];
   private readonly ownerReferences: OwnerReference[];
   private readonly otherFields: DataMap;
 
-  constructor({ apiObject, ...fields }: ApiObjectMetadataDefinitionOptions) {
+  constructor({ apiObject, ...fields }: ApiObjectMetadataDefinitionOptions = {}) {
     this.name = fields.name;
     this.namespace = fields.namespace;
     this.apiObject = apiObject;

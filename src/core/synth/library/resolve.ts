@@ -7,7 +7,7 @@ import type { Untyped } from './untyped.js';
 
 const MAX_REPLACEMENTS = 1000;
 
-/** One value on offer to a resolver. */
+/** One value that a resolver may replace. */
 export class ResolutionContext {
   replaced = false;
   replacedValue: Untyped;
@@ -20,7 +20,7 @@ export class ResolutionContext {
     readonly value: Untyped,
   ) {}
 
-  /** Puts another value in its place, which is then offered to the resolvers in turn. */
+  /** Puts another value in its place, which the resolvers then see in turn. */
   replaceValue(newValue: Untyped): void {
     this.replacedValue = newValue;
     this.replaced = true;
@@ -61,20 +61,20 @@ export const BUILT_IN_RESOLVERS: readonly IResolver[] = [
   new NumberStringUnionResolver(),
 ];
 
-/** A copy of `value` in which the app's resolvers have replaced what they know. */
-export function resolve(key: string[], value: Untyped, apiObject: ApiObject): Untyped {
+/** A copy of `value` in which the app's resolvers have replaced what they know. With no object, only the built-in ones apply. */
+export function resolve(key: string[], value: Untyped, apiObject?: ApiObject): Untyped {
   return new Resolution(apiObject).walk(key, value);
 }
 
 class Resolution {
   readonly #resolvers: readonly IResolver[];
-  /** The built-in resolvers replace only objects, so most values need not be offered at all. */
-  readonly #offersScalars: boolean;
+  /** The built-in resolvers replace only objects, so scalars are skipped unless the app has resolvers of its own. */
+  readonly #resolvesScalars: boolean;
 
-  constructor(private readonly apiObject: ApiObject) {
-    const root = apiObject.node.root as { resolvers?: readonly IResolver[] };
-    this.#resolvers = root.resolvers ?? BUILT_IN_RESOLVERS;
-    this.#offersScalars = this.#resolvers.some((resolver) => !BUILT_IN_RESOLVERS.includes(resolver));
+  constructor(private readonly apiObject?: ApiObject) {
+    const root = apiObject?.node.root as { resolvers?: readonly IResolver[] } | undefined;
+    this.#resolvers = root?.resolvers ?? BUILT_IN_RESOLVERS;
+    this.#resolvesScalars = this.#resolvers.some((resolver) => !BUILT_IN_RESOLVERS.includes(resolver));
   }
 
   walk(key: string[], value: unknown): unknown {
@@ -92,14 +92,15 @@ class Resolution {
 
   #child(key: string[], step: string, value: unknown): unknown {
     const isScalar = typeof value !== 'object' && typeof value !== 'function';
-    return isScalar && !this.#offersScalars ? value : this.walk([...key, step], value);
+    return isScalar && !this.#resolvesScalars ? value : this.walk([...key, step], value);
   }
 
   #replaced(key: string[], original: unknown): unknown {
     let current = original;
     for (let round = 0; round < MAX_REPLACEMENTS; round++) {
       if (current === null || current === undefined) return current;
-      const context = new ResolutionContext(this.apiObject, key, current);
+      // Without an object only the built-in resolvers run, and they never read it.
+      const context = new ResolutionContext(this.apiObject as ApiObject, key, current);
       for (const resolver of this.#resolvers) {
         resolver.resolve(context);
         if (context.replaced) break;

@@ -1,7 +1,6 @@
 import {
   existsSync,
   lstatSync,
-  mkdirSync,
   readdirSync,
   readFileSync,
   realpathSync,
@@ -11,7 +10,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { systemCodeOf, UserError } from '../../objects/errors.js';
+import { messageOf, systemCodeOf, UserError } from '../../objects/errors.js';
+import { makeFolder } from '../../objects/folders.js';
 import { RECORD_FILE, readRecord, writeRecord } from './record.js';
 
 type Files = ReadonlyMap<string, string | Buffer>;
@@ -61,19 +61,28 @@ export function writeTogether(folder: string, files: Files): void {
 }
 
 function prepare(path: string): void {
-  const blocked = (what: string, cause?: unknown): UserError =>
-    new UserError(`Cannot write ${basename(path)}: ${what}.`, {
+  makeOutputFolder(dirname(path));
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
+  throw new UserError(`Cannot write ${basename(path)}: ${path} is a folder.`, {
+    code: 'synth/output-blocked',
+    next: 'Move it away, or choose another folder with -o.',
+  });
+}
+
+export function makeOutputFolder(folder: string): void {
+  try {
+    makeFolder(folder);
+  } catch (cause) {
+    const isFileInTheWay = ['EEXIST', 'ENOTDIR'].includes(systemCodeOf(cause) ?? '');
+    const reason = isFileInTheWay ? 'a file is in the way' : messageOf(cause);
+    throw new UserError(`Cannot make the folder ${folder}: ${reason}.`, {
       code: 'synth/output-blocked',
-      next: 'Move it away, or choose another folder with -o.',
+      next: isFileInTheWay
+        ? 'Move the file away, or choose another folder.'
+        : 'Choose a folder that you may write to.',
       cause,
     });
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-  } catch (error) {
-    if (!['EEXIST', 'ENOTDIR'].includes(systemCodeOf(error) ?? '')) throw error;
-    throw blocked(`a file is in the way of the folder ${dirname(path)}`, error);
   }
-  if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) throw blocked(`${path} is a folder`);
 }
 
 /** The record is a file that anyone can edit, so no name or link in it may lead out of the folder. */

@@ -60,7 +60,7 @@ function refuseHandWrittenChart(file: string): void {
 function importedCrds(apps: readonly ConstructApp[]): Map<string, string> {
   const files = new Map<string, string>();
   for (const { config, folder } of apps) {
-    const specs = config?.texts('imports').filter((text) => !/^(.*:=)?helm:/.test(text)) ?? [];
+    const specs = config?.texts('imports') ?? [];
     for (const { source } of specs.map(readImportSpec)) {
       if (source.kind !== 'crds') continue;
       const stem = basename(source.location, extname(source.location)).replace(/[^\w.-]/g, '-');
