@@ -10,6 +10,8 @@ export interface ApiResource extends ObjectType {
   readonly plural: string;
   readonly namespaced: boolean;
   readonly verbs: readonly string[];
+  /** Whether it has the `status` subresource, to which controllers write. */
+  readonly hasStatus?: boolean;
 }
 
 /** What a cluster serves. */

@@ -13,6 +13,8 @@ interface InformerOptions {
   signal: AbortSignal;
   onUpsert(object: KubeObject): void;
   onDelete?(identity: KubeObject): void;
+  /** Called once all the objects of a list have been reported. */
+  onListed?(): void;
   /** Called with the cause when changes may be going unseen, and with nothing once they are seen again. */
   onStale?(cause?: KeelsonError): void;
 }
@@ -55,19 +57,19 @@ class Informer {
     const { signal } = this.#options;
     for (let failures = 0; !signal.aborted; ) {
       const started = performance.now();
-      let maxPauseMs = MAX_PAUSE_MS.transient;
+      let failure: KeelsonError | undefined;
       try {
         await this.#watch(this.#resourceVersion ?? (await this.#list()));
         if (performance.now() - started > MIN_WATCH_MS) failures = 0;
       } catch (error) {
         if (signal.aborted) break;
         if (!(error instanceof KeelsonError)) throw error;
-        // A server restored from a backup never reaches the old version, so no failure is resumed from.
+        // A server restored from a backup never reaches the old version, so every failure leads to a new list.
         this.#resourceVersion = undefined;
         if (!hasReason(error, 'Expired', 'Gone')) this.#setStale(error);
-        if (!(error instanceof ClusterError && error.transient)) maxPauseMs = MAX_PAUSE_MS.lasting;
+        failure = error;
       }
-      await pause(backoffMs(failures++, maxPauseMs), signal);
+      await pause(pauseMs(failures++, failure), signal);
     }
     return [...this.#known.values()];
   }
@@ -85,6 +87,7 @@ class Informer {
       if (!seen || seen.metadata.resourceVersion !== object.metadata.resourceVersion) onUpsert(object);
     }
     this.#resourceVersion = list.resourceVersion;
+    this.#options.onListed?.();
     return list.resourceVersion;
   }
 
@@ -108,6 +111,12 @@ class Informer {
     if (cause || this.#isStale) this.#options.onStale?.(cause);
     this.#isStale = cause !== undefined;
   }
+}
+
+function pauseMs(failures: number, error: KeelsonError | undefined): number {
+  if (!error) return backoffMs(failures, MAX_PAUSE_MS.transient);
+  if (!(error instanceof ClusterError && error.transient)) return backoffMs(failures, MAX_PAUSE_MS.lasting);
+  return Math.max(error.retryAfterMs ?? 0, backoffMs(failures, MAX_PAUSE_MS.transient));
 }
 
 function keyIn({ metadata }: KubeObject): string {

@@ -20,6 +20,7 @@ interface AggregatedVersion {
     responseKind?: { kind: string };
     scope: 'Namespaced' | 'Cluster';
     verbs?: string[];
+    subresources?: { subresource: string }[];
   }[];
 }
 
@@ -71,10 +72,11 @@ function fromAggregated(
   if (freshness === 'Stale') return { apiVersion };
   return {
     apiVersion,
-    resources: resources.flatMap(({ resource, responseKind, scope, verbs = [] }) => {
+    resources: resources.flatMap(({ resource, responseKind, scope, verbs = [], subresources = [] }) => {
       if (!responseKind?.kind) return [];
       const namespaced = scope === 'Namespaced';
-      return { group, apiVersion, kind: responseKind.kind, plural: resource, namespaced, verbs };
+      const hasStatus = subresources.some(({ subresource }) => subresource === 'status');
+      return { group, apiVersion, kind: responseKind.kind, plural: resource, namespaced, verbs, hasStatus };
     }),
   };
 }
@@ -94,7 +96,8 @@ async function readVersion(
       resources: resources
         .filter(({ name }) => !name.includes('/'))
         .map(({ name, kind, namespaced, verbs = [] }) => {
-          return { group, apiVersion, kind, plural: name, namespaced, verbs };
+          const hasStatus = resources.some((other) => other.name === `${name}/status`);
+          return { group, apiVersion, kind, plural: name, namespaced, verbs, hasStatus };
         }),
     };
   } catch (error) {

@@ -1,5 +1,5 @@
 import { valueAt } from '../objects/data.js';
-import type { KubeObject } from '../objects/object.js';
+import { type KubeObject, nameOf } from '../objects/object.js';
 import type { ApiResource, Discovery } from './discovery.js';
 import { hasReason, refusal } from './errors.js';
 import { collectionPath, objectPath } from './paths.js';
@@ -9,6 +9,8 @@ import type {
   CallOptions,
   ClusterReader,
   ListOptions,
+  LogLine,
+  LogOptions,
   ObjectList,
   ObjectRef,
   ObjectType,
@@ -80,11 +82,22 @@ export class Reader implements ClusterReader {
     const query = { watch: true, resourceVersion, allowWatchBookmarks: true, timeoutSeconds: WATCH_SECONDS };
     const request = { path: collectionPath(resource, namespace), query, signal, retryMs };
     type Line = WatchEvent | { type: 'ERROR'; object: unknown };
-    for await (const line of this.#transport.stream<Line>(request, options.onOpen)) {
+    for await (const line of this.#transport.jsonLines<Line>(request, options.onOpen)) {
       if (line.type === 'ERROR') {
         throw refusal(this.context, Number(valueAt(line.object, ['code'])), line.object);
       }
       yield { type: line.type, object: withType(line.object, resource) };
+    }
+  }
+
+  async *log(pod: KubeObject, { signal, retryMs, ...options }: LogOptions): AsyncGenerator<LogLine> {
+    const resource = await this.#resourceOf(pod, { signal, retryMs });
+    const path = `${objectPath(resource, pod.metadata.namespace || this.namespace, nameOf(pod))}/log`;
+    const request = { path, query: { ...options, timestamps: true }, accept: '*/*', signal, retryMs };
+    for await (const line of this.#transport.lines(request)) {
+      // A line without a time is the kubelet's own remark that the log is gone.
+      const [prefix = '', time = ''] = /^(\d{4}-\d\d-\d\dT\S+) /.exec(line) ?? [];
+      yield { time, text: line.slice(prefix.length) };
     }
   }
 

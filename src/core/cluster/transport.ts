@@ -46,8 +46,8 @@ export class Transport {
     });
   }
 
-  /** The JSON values of a reply that has one to a line and stays open. Only opening it is retried. */
-  async *stream<T>(request: ApiRequest, onOpen?: () => void): AsyncGenerator<T> {
+  /** The lines of a reply that may stay open. Only opening it is retried. */
+  async *lines(request: ApiRequest, onOpen?: () => void): AsyncGenerator<string> {
     const response = await this.#retrying(request, (attempt) => this.#open(request, attempt, 'identity'));
     onOpen?.();
     let unfinished = '';
@@ -56,10 +56,20 @@ export class Transport {
         const lines: string[] = chunk.split('\n');
         lines[0] = unfinished + lines[0];
         unfinished = lines.pop() ?? '';
-        for (const line of lines) yield parseJson(line) as T;
+        yield* lines;
       }
     } catch (error) {
       throw this.#explain(error, request);
+    }
+    if (unfinished) yield unfinished;
+  }
+
+  /** The values of a reply that has one JSON document on each line. */
+  async *jsonLines<T>(request: ApiRequest, onOpen?: () => void): AsyncGenerator<T> {
+    try {
+      for await (const line of this.lines(request, onOpen)) yield parseJson(line) as T;
+    } catch (error) {
+      throw error instanceof SyntaxError ? this.#explain(error, request) : error;
     }
   }
 

@@ -57,6 +57,23 @@ export interface WatchEvent {
   object: KubeObject;
 }
 
+export interface LogOptions extends CallOptions {
+  container: string;
+  /** Keeps the log open until the container ends. */
+  follow?: boolean;
+  /** Reads the log of the container's run before its latest restart. */
+  previous?: boolean;
+  tailLines?: number;
+  /** An RFC 3339 time, which the server rounds down to a second. */
+  sinceTime?: string;
+}
+
+export interface LogLine {
+  /** When the node received the line, in RFC 3339 with nanoseconds. */
+  time: string;
+  text: string;
+}
+
 /** Has no write verb, so code that is given one cannot change a cluster. Secrets come with their values. */
 export interface ClusterReader {
   readonly context: string;
@@ -71,6 +88,8 @@ export interface ClusterReader {
   list(type: ObjectType | ApiResource, options?: ListOptions): Promise<ObjectList>;
   /** One watch request, which the server ends after about a minute. `runInformer` keeps one going. */
   watch(type: ObjectType | ApiResource, options: WatchOptions): AsyncIterable<WatchEvent>;
+  /** A container's log as it was written. To show one, use `lastLogLines` or `LogStreams`, which redact it. */
+  log(pod: KubeObject, options: LogOptions): AsyncIterable<LogLine>;
   /** Any JSON document of the server, such as `/version`, `/openapi/v2` or `/openapi/v3/apis/apps/v1`. */
   document(path: string, options?: CallOptions): Promise<unknown>;
 }

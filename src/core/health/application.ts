@@ -1,27 +1,19 @@
-import { OAM_GROUP } from '../oam/application/model.js';
 import { listAt, stringAt, valueAt } from '../objects/data.js';
-import type { Identity } from '../objects/identity.js';
 import type { KubeObject } from '../objects/object.js';
-import { type Health, healthOf } from './index.js';
-import { AWAITING_CONTROLLER, failed, healthy, progressing } from './status.js';
+import { failed, groupKindOf, type Health, healthy, progressing } from './status.js';
+
+export const APPLICATION = 'core.oam.dev/Application';
 
 const FAILED_PHASES = ['workflowFailed', 'workflowTerminated'];
 
-export function isApplication({ group, kind }: Identity): boolean {
-  return group === OAM_GROUP && kind === 'Application';
+/** Whether this is an OAM Application on which no KubeVela controller has reported. */
+export function isUnattendedApplication(object: KubeObject): boolean {
+  return groupKindOf(object) === APPLICATION && phaseOf(object) === undefined;
 }
 
-/** No KubeVela controller has reported on it. */
-export function isUnattended(application: KubeObject): boolean {
-  return phaseOf(application) === undefined;
-}
-
-/** Judges an Application by what its KubeVela controller reports. */
+/** The health of an Application is what its KubeVela controller reports. */
 export function applicationHealth(application: KubeObject): Health {
   const phase = phaseOf(application);
-  // These rules know of a deletion, and of a status that is older than the last change.
-  const general = healthOf(application);
-  if (general.state === 'terminating' || general === AWAITING_CONTROLLER) return general;
   if (phase === undefined) return progressing('no KubeVela controller has taken it up');
   if (phase === 'running') return healthy(phase);
   const message = [phase, ...failuresIn(application)].join('; ');

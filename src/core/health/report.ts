@@ -1,4 +1,4 @@
-import type { HealthCheck as DefinitionCheck } from '../oam/health.js';
+import type { HealthCheck as DefinitionCheck } from './definition-check.js';
 import type { Health } from './status.js';
 
 /** A definition's health policy and custom status, for one component or trait in one cluster. */

@@ -7,10 +7,9 @@ import type { Graph } from '../graph/store/graph.js';
 import type { GraphNode } from '../graph/types.js';
 import type { Filter } from '../graph/views/filter.js';
 import { listGraph } from '../graph/views/listing.js';
-import type { Health } from '../health/index.js';
+import { type Health, reportedHealth } from '../health/rules.js';
 import { describeOrigin } from '../objects/origin.js';
 import { definedKind } from '../objects/scope.js';
-import { reportedHealth } from './health.js';
 
 /** All that the web page knows. The format may change freely: it only goes to the page of the same build. */
 export interface PageData {

@@ -1,4 +1,4 @@
-import { judge } from '../apply/wait/judge.js';
+import { HealthReader } from '../apply/wait/health-reader.js';
 import type { HealthReport } from '../health/report.js';
 import type { App } from '../ledger/app.js';
 import type { Entry, Revision } from '../ledger/format.js';
@@ -49,10 +49,9 @@ async function statusOf(
   session: Session,
 ): Promise<ObjectStatus[]> {
   try {
-    const addresses = entries.map(({ address }) => address);
-    const verdicts = await judge(session.clusters, addresses, ledger.checks);
-    return verdicts.map(({ address, report }, index) => {
-      return { ...report, ...placed(address), retired: entries[index]?.retired };
+    const results = await new HealthReader(session.clusters, ledger.checks).read(entries);
+    return results.map(({ subject, report }) => {
+      return { ...report, ...placed(subject.address), retired: subject.retired };
     });
   } catch (error) {
     if (!(error instanceof KeelsonError)) throw error;

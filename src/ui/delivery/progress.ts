@@ -4,6 +4,7 @@ import { isInteractive, printNote } from '../output.js';
 import { formatProblem } from '../problems.js';
 import { printable } from '../text.js';
 import { stderrTheme } from '../theme.js';
+import { formatLogLine } from './logs.js';
 
 export interface ProgressDisplay {
   report: (progress: Progress) => void;
@@ -15,29 +16,33 @@ export interface ProgressDisplay {
 export async function openProgress(): Promise<ProgressDisplay> {
   if (isInteractive()) return (await import('./live-progress.js')).liveProgress();
   const lastLines = new Map<string, string>();
-  function isNews(report: HealthReport): boolean {
+  function hasChanged(report: HealthReport): boolean {
     const line = healthLine(report);
     // What is healthy at first sight, as a ConfigMap is, was never waited for.
-    const hasChanged = lastLines.has(report.id)
-      ? lastLines.get(report.id) !== line
-      : report.state !== 'healthy';
-    if (hasChanged) lastLines.set(report.id, line);
-    return hasChanged;
+    const isNew = lastLines.has(report.id) ? lastLines.get(report.id) !== line : report.state !== 'healthy';
+    if (isNew) lastLines.set(report.id, line);
+    return isNew;
   }
   return {
     clear: () => {},
     report(progress) {
       const lines =
-        progress.type === 'health' ? progress.reports.filter(isNews).map(healthLine) : linesOf(progress);
+        progress.type === 'health' ? progress.reports.filter(hasChanged).map(healthLine) : linesOf(progress);
       if (lines.length > 0) printNote(lines.join('\n'));
     },
   };
 }
 
-/** What stays in the log. */
+/** The lines that stay on the screen once the live display has moved on. */
 export function linesOf(progress: Progress): string[] {
   if (progress.type === 'done') return [`${progress.outcome.padEnd(8)} ${printable(progress.id)}`];
   if (progress.type === 'note') return [printable(progress.message)];
+  if (progress.type === 'event') {
+    return [
+      printable(`event    ${progress.id}: ${progress.reason}: ${progress.message.replace(/\s+/g, ' ')}`),
+    ];
+  }
+  if (progress.type === 'log') return [`log      ${formatLogLine(progress, stderrTheme)}`];
   if (progress.type === 'warnings') {
     return progress.problems.map((problem) => formatProblem(problem, stderrTheme));
   }

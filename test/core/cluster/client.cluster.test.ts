@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { describe, expect, test } from 'vitest';
 import { connectReader } from '../../../src/core/cluster/connect.js';
 import { refOf } from '../../../src/core/cluster/writer.js';
-import { healthOf } from '../../../src/core/health/index.js';
+import { healthOf } from '../../../src/core/health/rules.js';
 import { eventually, noCluster, TestCluster } from '../../support/cluster.js';
 import { configMap, deployment, secret, widgets } from './fixtures.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { healthOf } from '../../../src/core/health/index.js';
+import { healthOf } from '../../../src/core/health/rules.js';
 
 function object(type: string, status: unknown, spec: unknown = {}, metadata = {}) {
   const [apiVersion, kind] = type.split(' ');
@@ -54,7 +54,31 @@ test.for([
   [object('v1 Service', {}, { type: 'LoadBalancer' }), 'healthy: no external address yet'],
   [object('apiextensions.k8s.io/v1 CustomResourceDefinition', {}), 'progressing: not established yet'],
   [object('example.com/v1 Deployment', undefined), 'healthy: '],
-  [object('example.com/v1 Widget', conditions('Ready', 'False', 'Issuing')), 'progressing: Issuing'],
+  [
+    object('example.com/v1 Widget', conditions('Ready', 'False', 'Issuing')),
+    'progressing: Ready is False: Issuing',
+  ],
+  [object('example.com/v1 Widget', conditions('Available', 'False')), 'progressing: Available is False'],
+  [
+    object('example.com/v1 Widget', conditions('Programmed', 'Unknown')),
+    'progressing: Programmed is Unknown',
+  ],
+  [object('example.com/v1 Widget', conditions('Degraded', 'True')), 'progressing: Degraded is True'],
+  [
+    object('example.com/v1 Widget', {
+      conditions: [{ type: 'Ready', status: 'True', observedGeneration: 1 }],
+    }),
+    'progressing: waiting for its controller',
+  ],
+  [object('core.oam.dev/v1beta1 Application', { status: 'workflowFailed' }), 'failed: workflowFailed'],
+  [
+    app('Deployment', { ...rolledOut, ...conditions('Progressing', 'False', 'TooSlow') }),
+    'healthy: 3 of 3 replicas ready',
+  ],
+  [
+    app('Deployment', { replicas: 3, ...conditions('Available', 'False') }, { paused: true }),
+    'progressing: paused, with too few replicas available',
+  ],
   [object('example.com/v1 Widget', conditions('Stalled', 'True', 'BadSpec')), 'failed: BadSpec'],
   [object('v1 ConfigMap', undefined, {}, { deletionTimestamp: 'now' }), 'terminating: being deleted'],
 ] as const)('$0.kind is $1', ([live, expected]) => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { evaluateHealth } from '../../../src/core/health/definition-check.js';
 import { fillComponentInputs } from '../../../src/core/oam/application/inputs.js';
 import { evaluateCondition, evaluateExpression } from '../../../src/core/oam/expressions.js';
-import { evaluateHealth } from '../../../src/core/oam/health.js';
 import { application, definition, load, refusal, web } from './support.js';
 
 const policy = (name: string, type: string, properties: object) => ({ name, type, properties });

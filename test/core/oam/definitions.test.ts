@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { evaluateHealth } from '../../../src/core/health/definition-check.js';
 import { Catalog } from '../../../src/core/oam/definitions/catalog.js';
 import { describeDefinition } from '../../../src/core/oam/definitions/describe.js';
-import { evaluateHealth } from '../../../src/core/oam/health.js';
 import { writeYaml } from '../../../src/core/objects/yaml/write.js';
 import { application, definition, load, refusal, web } from './support.js';
 

@@ -1,7 +1,7 @@
+import type { HealthCheck } from '../../health/definition-check.js';
 import type { Problem } from '../../objects/errors.js';
 import type { SourcedObject } from '../../objects/object.js';
 import type { Placement } from '../application/model.js';
-import type { HealthCheck } from '../health.js';
 
 export const STAGES = ['PreDispatch', 'DefaultDispatch', 'PostDispatch'] as const;
 

@@ -1,4 +1,4 @@
-import { applicationHealth } from '../../health/application.js';
+import { healthOf } from '../../health/rules.js';
 import { type App, describeApp, isOwnedBy } from '../../ledger/app.js';
 import { Ledger } from '../../ledger/ledger.js';
 import type { Session } from '../../ledger/session.js';
@@ -31,7 +31,7 @@ export function dependsOnApp(properties: Field): Action {
 
 async function isRunning(other: Session): Promise<boolean> {
   const application = await other.clusters.home.get({ ...APPLICATION, ...other.app });
-  if (application) return applicationHealth(application).state === 'healthy';
+  if (application) return healthOf(application).state === 'healthy';
   return (await Ledger.open(other)).exists && (await status(other)).healthy;
 }
 

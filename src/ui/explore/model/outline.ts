@@ -1,7 +1,7 @@
 import type { Finding } from '../../../core/checks/types.js';
 import { compareText, plainId } from '../../../core/graph/ids.js';
 import type { Address, GraphNode } from '../../../core/graph/types.js';
-import { healthOf } from '../../../core/health/index.js';
+import { healthOf } from '../../../core/health/rules.js';
 import type { Parents } from './parents.js';
 import { inSlices } from './slices.js';
 

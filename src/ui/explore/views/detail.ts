@@ -2,7 +2,7 @@ import type { Finding } from '../../../core/checks/types.js';
 import { type PictureNode, pictureNode } from '../../../core/graph/formats/picture.js';
 import { compareText } from '../../../core/graph/ids.js';
 import type { Edge, GraphNode } from '../../../core/graph/types.js';
-import { reportedHealth } from '../../../core/inspect/health.js';
+import { reportedHealth } from '../../../core/health/rules.js';
 import { describeOrigin, describePath } from '../../../core/objects/origin.js';
 import { count } from '../../text.js';
 import { faint, GAP, type Line, paragraph, type Span, widthOf } from '../line.js';

@@ -1,7 +1,6 @@
 import { type PictureNode, pictureNode, STATE_NOTES } from '../../../core/graph/formats/picture.js';
 import { isClusterScope, parseId, placeName } from '../../../core/graph/ids.js';
-import type { Health } from '../../../core/health/index.js';
-import { reportedHealth } from '../../../core/inspect/health.js';
+import { type Health, reportedHealth } from '../../../core/health/rules.js';
 import type { Problem } from '../../../core/objects/errors.js';
 import { faint, type Line, type Span } from '../line.js';
 import { type Catalog, isError } from '../model/catalog.js';

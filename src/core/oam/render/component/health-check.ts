@@ -1,8 +1,8 @@
+import type { HealthCheck, ObjectRef, StatusTemplates } from '../../../health/definition-check.js';
 import { isMap, valueAt } from '../../../objects/data.js';
 import type { Problem } from '../../../objects/errors.js';
 import { nameOf } from '../../../objects/object.js';
 import type { Definition } from '../../definitions/definition.js';
-import type { HealthCheck, ObjectRef, StatusTemplates } from '../../health.js';
 import type { Context } from '../context.js';
 import type { RenderedObject } from '../types.js';
 import type { Instance, Part } from './parts.js';

@@ -20,7 +20,7 @@ export interface ObjectRef {
   name: string;
 }
 
-/** How to judge one component or trait. It is plain JSON, so it can be stored and needs no source. */
+/** How to tell the health of one component or trait. It is plain JSON, so it can be stored and needs no source. */
 export interface HealthCheck extends StatusTemplates {
   /** Absent for the component's own check. */
   trait?: string;
@@ -31,17 +31,20 @@ export interface HealthCheck extends StatusTemplates {
   outputs: Record<string, ObjectRef>;
 }
 
-export interface Health {
+export interface CheckResult {
   healthy: boolean;
   message?: string;
   details?: Record<string, string>;
 }
 
-/** Health is polled, and many components share a few texts. */
+/** A wait evaluates a check many times, and many components share a few texts. */
 const compiled = memoised((text: string) => compileCue(text));
 
 /** Never throws for a faulty template: that is unhealthy, with the fault as its message. */
-export function evaluateHealth(check: HealthCheck, live: (ref: ObjectRef) => KubeObject | undefined): Health {
+export function evaluateHealth(
+  check: HealthCheck,
+  live: (ref: ObjectRef) => KubeObject | undefined,
+): CheckResult {
   const refs = [...(check.output ? [check.output] : []), ...Object.values(check.outputs)];
   const absent = refs.find((ref) => !live(ref));
   if (absent) return { healthy: false, message: `${absent.kind} ${absent.name} does not exist.` };
@@ -49,17 +52,17 @@ export function evaluateHealth(check: HealthCheck, live: (ref: ObjectRef) => Kub
   const outputs = Object.fromEntries(Object.entries(check.outputs).map(([key, ref]) => [key, live(ref)]));
   const { parameter } = check;
   const context = { ...check.context, parameter, output: check.output && live(check.output), outputs };
-  const verdict = judge(check.healthPolicy, { context, parameter });
-  const inputs = { context: { ...context, status: { healthy: verdict.healthy } }, parameter };
+  const result = evaluatePolicy(check.healthPolicy, { context, parameter });
+  const inputs = { context: { ...context, status: { healthy: result.healthy } }, parameter };
   const message = optionally(check.customStatus, inputs, (status) => scalarOf(status.get('message')));
   return {
-    ...verdict,
-    message: message ?? verdict.message,
+    ...result,
+    message: message ?? result.message,
     details: optionally(check.details, inputs, scalarsOf),
   };
 }
 
-function judge(policy: string | undefined, inputs: CueInputs): Health {
+function evaluatePolicy(policy: string | undefined, inputs: CueInputs): CheckResult {
   if (!policy) return { healthy: true };
   try {
     const result = compiled(policy).evaluate(inputs).get('isHealth')?.export();
@@ -72,7 +75,7 @@ function judge(policy: string | undefined, inputs: CueInputs): Health {
   }
 }
 
-/** A message only describes the status, so one that fails does not change it. */
+/** A message only describes the health, so a fault in its template leaves the health as it is. */
 function optionally<T>(
   text: string | undefined,
   inputs: CueInputs,
