@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { toGithubAnnotations, toSarif } from '../core/checks/annotations.js';
+import { uniqueBy } from '../core/objects/collections.js';
 import { writeJson } from '../core/objects/json.js';
 import { annotationsOf, type Report, reportOf } from '../core/review/report.js';
 import { reviewChange } from '../core/review/review.js';
@@ -30,7 +31,8 @@ export async function runReview(base: string, flags: Flags, version: string): Pr
     github: () => toGithubAnnotations(annotationsOf(review)),
     sarif: () => writeJson(toSarif(annotationsOf(review), version), 2),
   };
-  printProblems(review.warnings);
+  const warnings = review.environments.flatMap((environment) => environment.warnings);
+  printProblems(uniqueBy(warnings, ({ message }) => message));
   if (flags.output) await writeOutput(flags.output, stripVTControlCharacters(renderers[format]()));
   else if (!flags.json) printResult(renderers[format]());
 

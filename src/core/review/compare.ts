@@ -1,27 +1,17 @@
 import { compareFindings } from '../checks/compare.js';
-import type { CheckResult, Finding } from '../checks/types.js';
+import type { Finding } from '../checks/types.js';
 import { diffObjects, type ObjectChange, type ObjectSet } from '../diff/objects.js';
 import { parseId } from '../graph/ids.js';
-import type { Graph } from '../graph/store/graph.js';
 import { withNames } from '../graph/store/overlay.js';
-import type { Problem } from '../objects/errors.js';
 import { parseKubePath } from '../objects/field-path.js';
-import { originOf, type SourcedObject } from '../objects/object.js';
+import { originOf } from '../objects/object.js';
 import { couldExplain, type Unseen } from '../objects/unseen.js';
 import { atCauses } from './causes.js';
 import { findDangers } from './dangers/index.js';
 import { Folding } from './folding.js';
 import { findRestarts } from './restarts.js';
+import type { Side } from './sides.js';
 import type { Answers, Change } from './types.js';
-
-/** One environment, rendered and checked, at the base or in the working tree. */
-export interface Side {
-  readonly graph: Graph;
-  readonly objects: readonly SourcedObject[];
-  readonly unseen: readonly Unseen[];
-  readonly checked: Pick<CheckResult, 'findings' | 'notChecked'>;
-  readonly warnings: readonly Problem[];
-}
 
 /** Says what breaks, what is dangerous, what restarts and what changes between two sides. */
 export function compareSides(before: Side, after: Side, fold: readonly string[]): Answers {

@@ -82,7 +82,7 @@ function hasSameInputs(
   files: FileComparer,
 ): boolean {
   if (!before.inputs || !after.inputs || after.sources.length === 0) return false;
-  const [old, current] = [new Set(before.inputs), new Set(after.inputs)];
+  const [old, current] = [pathsOf(before), pathsOf(after)];
   return (
     old.size === current.size &&
     [...current].every((path) => {
@@ -90,4 +90,9 @@ function hasSameInputs(
       return old.has(former) && files.isSame(former, path);
     })
   );
+}
+
+/** A change of the project's rules can change the findings, though not the objects. */
+function pathsOf({ inputs = [], context }: Environment): Set<string> {
+  return new Set([...inputs, ...context.project.rules.map((rule) => resolve(context.cwd, rule))]);
 }

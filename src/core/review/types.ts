@@ -18,7 +18,6 @@ export interface Review {
   /** The working folder within the repository, such as `deploy/`. Origins are relative to it. */
   prefix: string;
   environments: EnvironmentReview[];
-  warnings: Problem[];
 }
 
 /**
@@ -33,6 +32,8 @@ export interface EnvironmentReview extends Answers {
   status: EnvironmentStatus;
   /** Why the base does not render. */
   baseProblems: Problem[];
+  /** What reading the working tree brought up. */
+  warnings: Problem[];
   /** A side that is absent, skipped or broken has no graph. */
   graphs: { before?: Graph; after?: Graph };
 }

@@ -7,9 +7,9 @@ export interface Block {
 }
 
 export interface Section {
-  heading?: string;
-  /** The blocks are rows, which must follow the heading at once. */
-  isTable?: boolean;
+  title?: string;
+  /** The head of a table whose rows the blocks are. */
+  table?: string;
   blocks: Block[];
   /** What one block is called when it is left out. */
   noun: string;
@@ -22,7 +22,7 @@ const NOTE_LENGTH = 500;
 
 /** Joins the sections in their order, within `limit` characters. Details go first, and then the highest ranks. */
 export function fitSections(opening: string, sections: readonly Section[], limit: number): string {
-  const headings = sections.reduce((sum, { heading = '' }) => sum + heading.length + 4, 0);
+  const headings = sections.reduce((sum, section) => sum + `${headOf(section)}\n\n`.length, 0);
   let room = limit - opening.length - headings - NOTE_LENGTH;
   const shown = new Map<Block, string>();
   const omissions: string[] = [];
@@ -52,12 +52,13 @@ export function fitSections(opening: string, sections: readonly Section[], limit
   if (undetailed > 0) omissions.push(`the fields of ${count(undetailed, 'change')}`);
 
   const note = `> To fit in a comment, this leaves out ${omissions.join(', ')}. Run \`keelson diff --base\` to see all.`;
-  const parts = sections.map(({ heading, isTable, blocks }) => {
-    const body = blocks
-      .flatMap((block) => shown.get(block) ?? [])
-      .join('\n')
-      .trimEnd();
-    return body && heading ? `${heading}${isTable ? '\n' : '\n\n'}${body}` : body;
+  const parts = sections.map((section) => {
+    const texts = section.blocks.flatMap((block) => shown.get(block) ?? []);
+    return texts.length > 0 ? `${headOf(section)}${texts.join('\n').trimEnd()}` : '';
   });
   return [opening, omissions.length > 0 ? note : '', ...parts].filter(Boolean).join('\n\n');
+}
+
+function headOf({ title, table }: Section): string {
+  return [title && `### ${title}\n\n`, table && `${table}\n`].filter(Boolean).join('');
 }

@@ -1,10 +1,18 @@
+import type { Finding } from '../../core/checks/types.js';
 import { toMermaid } from '../../core/graph/formats/mermaid.js';
 import { groupBy } from '../../core/objects/collections.js';
 import { describeOrigin, type Origin } from '../../core/objects/origin.js';
 import { shortList } from '../../core/objects/wording.js';
 import { impactPicture } from '../../core/review/picture.js';
 import { type Report, reportOf } from '../../core/review/report.js';
-import type { Change, EnvironmentReview, Review } from '../../core/review/types.js';
+import type {
+  Change,
+  Danger,
+  EnvironmentReview,
+  NewFinding,
+  Restart,
+  Review,
+} from '../../core/review/types.js';
 import { fieldLines } from '../fields.js';
 import { count } from '../text.js';
 import { code, codeBlock, htmlCode, prose } from './escape.js';
@@ -13,7 +21,6 @@ import { type Group, type Groups, groupsOf, idsOf } from './groups.js';
 import {
   describeBase,
   describeCause,
-  describeRestart,
   footnotes,
   hasErrors,
   inEnvironments,
@@ -27,6 +34,11 @@ const MAX_LENGTH = 65_000;
 
 /** Up to this many lines of changes in all, the reader need not unfold them. */
 const UNFOLDED_LINES = 30;
+const IDS_IN_HEADLINE = 3;
+
+const SUMMARY_TABLE = `| Environment | New findings | Dangers | Restarts | Created | Updated | Deleted |
+|---|--:|--:|--:|--:|--:|--:|`;
+const RESTART_TABLE = '| Workload | For a change of | Needed by |\n|---|---|---|';
 
 /** The review as a comment for a pull request. */
 export function toMarkdown(review: Review): string {
@@ -34,30 +46,21 @@ export function toMarkdown(review: Review): string {
   const groups = groupsOf(report);
   const opening = `## ${signOf(report)} Keelson: ${tally(report, groups)}\n\n${prose([`Compared with ${describeBase(report.base)}.`, ...footnotes(report)].join(' '))}`;
   const sections: Section[] = [
-    { noun: 'table row', rank: 3, ...summaryTable(review.environments) },
-    { noun: 'note', rank: 3, blocks: baseFailures(report) },
-    { heading: '### What breaks', noun: 'finding', rank: 1, blocks: findingItems(groups) },
+    { rank: 3, noun: 'table row', table: SUMMARY_TABLE, blocks: summaryRows(review.environments) },
+    { rank: 3, noun: 'note', blocks: baseFailures(report) },
+    { rank: 1, noun: 'finding', title: 'What breaks', blocks: groups.findings.map(findingItem) },
+    { rank: 5, noun: 'fixed finding', title: 'What is fixed', blocks: groups.fixed.map(fixedItem) },
+    { rank: 2, noun: 'danger', title: 'What is dangerous', blocks: groups.dangers.map(dangerItem) },
     {
-      heading: '### What is fixed',
-      noun: 'fixed finding',
-      rank: 5,
-      blocks: groups.fixed.map((group) => item('✅', group.first.message, group)),
-    },
-    {
-      heading: '### What is dangerous',
-      noun: 'dangerous change',
-      rank: 2,
-      blocks: groups.dangers.map((group) => item('⚠️', group.first.message, group, group.first)),
-    },
-    {
-      heading: '### What restarts',
-      noun: 'restart',
       rank: 4,
-      blocks: groups.restarts.map((group) => item('🔄', describeRestart(group), group)),
+      noun: 'restart',
+      title: 'What restarts',
+      table: RESTART_TABLE,
+      blocks: groups.restarts.map(restartRow),
     },
-    { heading: '### What changes', noun: 'change', rank: 6, blocks: changeBlocks(groups) },
-    { noun: 'picture', rank: 7, blocks: pictureBlocks(review.environments) },
-    { noun: 'note', rank: 3, blocks: notCheckedBlocks(groups) },
+    { rank: 6, noun: 'change', title: 'What changes', blocks: changeBlocks(groups) },
+    { rank: 7, noun: 'picture', blocks: pictureBlocks(review.environments) },
+    { rank: 3, noun: 'note', blocks: notCheckedBlocks(groups) },
   ];
   return fitSections(opening, sections, MAX_LENGTH);
 }
@@ -69,28 +72,21 @@ function signOf(report: Report): string {
 }
 
 /** Environments with the same figures share a row. */
-function summaryTable(
-  environments: readonly EnvironmentReview[],
-): Pick<Section, 'heading' | 'isTable' | 'blocks'> {
+function summaryRows(environments: readonly EnvironmentReview[]): Block[] {
   const shown = environments.filter(
     ({ status, changes, findings }) => STATUS_NOTES[status] || changes.length + findings.length > 0,
   );
   const rows = groupBy(
     shown,
-    (environment) => `${STATUS_NOTES[environment.status] ?? ''} | ${figuresOf(environment).join(' | ')}`,
+    (each) => `${STATUS_NOTES[each.status] ?? ''} | ${figuresOf(each).join(' | ')}`,
   );
-  return {
-    heading:
-      '| Environment | New findings | Dangers | Restarts | Created | Updated | Deleted |\n|---|--:|--:|--:|--:|--:|--:|',
-    isTable: true,
-    blocks: [...rows].map(([rest, alike]) => {
-      const names = shortList(
-        alike.map(({ name }) => htmlCode(name)),
-        5,
-      );
-      return { text: `| ${names} ${rest.trimStart()} |` };
-    }),
-  };
+  return [...rows].map(([rest, alike]) => {
+    const names = codeList(
+      alike.map(({ name }) => name),
+      5,
+    );
+    return { text: `| ${names} ${rest.trimStart()} |` };
+  });
 }
 
 function figuresOf({ findings, dangers, restarts, changes }: EnvironmentReview): (number | string)[] {
@@ -111,16 +107,34 @@ function baseFailures({ environments }: Report): Block[] {
   });
 }
 
-function findingItems({ findings }: Groups): Block[] {
-  return findings.map((group) => {
-    const { severity, message } = group.first;
-    return item(
-      severity === 'error' ? '❌' : '⚠️',
-      `${message} ${describeCause(group.first)}`,
-      group,
-      group.first,
-    );
-  });
+function findingItem(group: Group<NewFinding>): Block {
+  const { first } = group;
+  return item(
+    first.severity === 'error' ? '❌' : '⚠️',
+    `${first.message} ${describeCause(first)}`,
+    group,
+    first,
+  );
+}
+
+function fixedItem(group: Group<Finding>): Block {
+  return item('✅', group.first.message, group);
+}
+
+function dangerItem(group: Group<Danger>): Block {
+  return item('⚠️', group.first.message, group, group.first);
+}
+
+function restartRow(group: Group<Restart>): Block {
+  const { reasons, downtime, dependents } = group.first;
+  const environments = codeList(group.environments, 3);
+  const workload = [
+    codeList(idsOf(group), 3),
+    downtime && '⚠️ Its old Pods stop before the new ones start.',
+    environments && `<sub>in ${environments}</sub>`,
+  ];
+  const cells = [workload.filter(Boolean).join('<br>'), codeList(reasons, 4), codeList(dependents, 4) || '–'];
+  return { text: `| ${cells.join(' | ')} |` };
 }
 
 function item(
@@ -152,18 +166,22 @@ function changeBlocks({ changes }: Groups): Block[] {
     if (lines.length === 0) return { text };
     // GitHub colours a line that starts with "!" as changed, and has no colour for "~".
     const diff = lines.map(({ sign, text }) => `${sign === '~' ? '!' : sign} ${text}`).join('\n');
-    return { text, detailed: details(headline, codeBlock('diff', diff), isShort) };
+    const others = idsOf(group).slice(IDS_IN_HEADLINE).map(code).join(', ');
+    const body = [codeBlock('diff', diff), others && `The other objects are ${others}.`];
+    return { text, detailed: details(headline, body.filter(Boolean).join('\n\n'), isShort) };
   });
 }
 
 function headlineOf(group: Group<Change>): string {
-  const { action, at } = group.first;
-  const environments = shortList(group.environments.map(htmlCode), 3);
-  const place = [at.file && `from ${htmlCode(at.file)}`, environments && `in ${environments}`]
-    .filter(Boolean)
-    .join(' ');
-  const headline = `<b>${action}</b> ${shortList(idsOf(group).map(htmlCode), 5)}`;
+  const files = codeList([...new Set(group.all.flatMap(({ at }) => at.file ?? []))], 2);
+  const environments = codeList(group.environments, 3);
+  const place = [files && `from ${files}`, environments && `in ${environments}`].filter(Boolean).join(' ');
+  const headline = `<b>${group.first.action}</b> ${codeList(idsOf(group), IDS_IN_HEADLINE)}`;
   return place ? `${headline} <sub>${place}</sub>` : headline;
+}
+
+function codeList(texts: readonly string[], most: number): string {
+  return shortList(texts.map(htmlCode), most);
 }
 
 /** Draws only the environment that fares worst, since the others mostly look the same. */

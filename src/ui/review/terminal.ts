@@ -2,7 +2,7 @@ import type { Problem } from '../../core/objects/errors.js';
 import { describeOrigin } from '../../core/objects/origin.js';
 import { shortList } from '../../core/objects/wording.js';
 import type { Report } from '../../core/review/report.js';
-import type { Change } from '../../core/review/types.js';
+import type { Change, Restart } from '../../core/review/types.js';
 import { formatAction, formatFields } from '../fields.js';
 import { formatProblem } from '../problems.js';
 import { printable, printableLines } from '../text.js';
@@ -11,7 +11,6 @@ import { type Group, groupsOf, idsOf } from './groups.js';
 import {
   describeBase,
   describeCause,
-  describeRestart,
   footnotes,
   hasErrors,
   inEnvironments,
@@ -60,9 +59,21 @@ function environmentLines({ environments }: Report, theme: Theme): string[] {
   });
 }
 
+function describeRestart(group: Group<Restart>): string {
+  const { reasons, downtime, dependents } = group.first;
+  return [
+    `${shortList(idsOf(group), 3)} restarts for a change of ${shortList(reasons, 4)}.`,
+    downtime ? 'Its old Pods stop before the new ones start.' : '',
+    dependents.length > 0 ? `It is needed by ${shortList(dependents, 4)}.` : '',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
 function changeLines(group: Group<Change>, theme: Theme): string[] {
   const { action, at, fields } = group.first;
-  const place = [describeOrigin(at), inEnvironments(group)].filter(Boolean).join(' ');
-  const headline = `${formatAction(action, theme)} ${printable(shortList(idsOf(group), 5))}  ${theme.faint(printable(place))}`;
+  const isOneFile = group.all.every((change) => change.at.file === at.file);
+  const place = [isOneFile && describeOrigin(at), inEnvironments(group)].filter(Boolean).join(' ');
+  const headline = `${formatAction(action, theme)} ${printable(idsOf(group).join(', '))}  ${theme.faint(printable(place))}`;
   return [headline.trimEnd(), ...formatFields(fields, theme).map((line) => `    ${line}`)];
 }

@@ -1,9 +1,9 @@
 import { describeOrigin } from '../../core/objects/origin.js';
 import { shortList } from '../../core/objects/wording.js';
 import type { Report } from '../../core/review/report.js';
-import type { BaseName, Change, EnvironmentStatus, NewFinding, Restart } from '../../core/review/types.js';
+import type { BaseName, Change, EnvironmentStatus, NewFinding } from '../../core/review/types.js';
 import { count } from '../text.js';
-import { type Group, type Groups, idsOf } from './groups.js';
+import type { Group, Groups } from './groups.js';
 
 // The sentences that the terminal and Markdown share. They hold users' text, which the caller must escape.
 
@@ -47,17 +47,6 @@ export function describeCause({ cause, referrerAt }: NewFinding): string {
   if (!cause) return '';
   if (cause.action === 'delete') return `This change deletes ${cause.id}.`;
   return `The change to ${cause.id} breaks the reference at ${describeOrigin(referrerAt ?? {})}.`;
-}
-
-export function describeRestart(group: Group<Restart>): string {
-  const { reasons, downtime, dependents } = group.first;
-  return [
-    `${shortList(idsOf(group), 3)} restarts for a change of ${shortList(reasons, 4)}.`,
-    downtime ? 'Its old Pods stop before the new ones start.' : '',
-    dependents.length > 0 ? `It is needed by ${shortList(dependents, 4)}.` : '',
-  ]
-    .filter(Boolean)
-    .join(' ');
 }
 
 /** An update of which a reviewer need not read any field. */

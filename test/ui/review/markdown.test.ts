@@ -21,6 +21,7 @@ test('the answers come in their order, with a picture of the impact', async () =
     '### What restarts',
     '### What changes',
   ]);
+  expect(markdown).toContain('Deployment/web</code> | <code>image</code> | <code>default/Service/web');
   expect(markdown).toContain('containers[name=main].image: "a" -> "b"');
   expect(markdown).toMatch(/```mermaid\nflowchart LR\n.*Deployment\/web \(broken\)/);
   expect(marked.parse(markdown)).toContain('<table>');
