@@ -1,4 +1,4 @@
-import { openDevfile, type Surroundings } from '../core/devfile/flatten/documents.js';
+import { openDevfile, type ReadContext } from '../core/devfile/flatten/documents.js';
 import { type FlattenOptions, flatten } from '../core/devfile/flatten/flatten.js';
 import type { Devfile } from '../core/devfile/model/devfile.js';
 import { type RenderOptions, render } from '../core/devfile/render/render.js';
@@ -51,7 +51,7 @@ export async function renderDevfile(
   return { objects: objects.map(({ object }) => object), warnings: [...flattened.warnings, ...warnings] };
 }
 
-function surroundingsOf({ cwd = process.cwd() }: DevfileOptions): Surroundings {
+function surroundingsOf({ cwd = process.cwd() }: DevfileOptions): ReadContext {
   return { cwd };
 }
 

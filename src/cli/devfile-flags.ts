@@ -1,5 +1,5 @@
 import { Flags, type Interfaces } from '@oclif/core';
-import type { Surroundings } from '../core/devfile/flatten/documents.js';
+import type { ReadContext } from '../core/devfile/flatten/documents.js';
 import type { FlattenOptions } from '../core/devfile/flatten/flatten.js';
 import { templateReader } from '../core/sources/devfile/templates.js';
 import { clusterFlags, devfileFlags, parseAssignments } from './flags.js';
@@ -27,7 +27,7 @@ export function flattenOptions(
 }
 
 /** Standard input is touched only when one of `names` asks for it. */
-export function surroundingsFor(names: readonly (string | undefined)[]): Surroundings {
+export function surroundingsFor(names: readonly (string | undefined)[]): ReadContext {
   return {
     cwd: process.cwd(),
     stdin: names.includes('-') && !process.stdin.isTTY ? process.stdin : undefined,

@@ -44,21 +44,22 @@ export function recordPlaces(value: object, source: Source, path: FieldPath = []
 }
 
 /** The place of a map or list, or of its entry `key`. */
-export function placeOf(holder: object, key?: Key): Place | undefined {
-  const own = ownPlaces.get(holder);
+export function placeOf(collection: object, key?: Key): Place | undefined {
+  const own = ownPlaces.get(collection);
   if (key === undefined) return own;
-  const entry = getOwn(holder as DataMap, String(key));
+  const entry = getOwn(collection as DataMap, String(key));
   const ofEntry = typeof entry === 'object' && entry !== null ? ownPlaces.get(entry) : undefined;
-  return ofEntry ?? entryPlaces.get(holder)?.get(key) ?? (own && { ...own, path: [...own.path, key] });
+  return ofEntry ?? entryPlaces.get(collection)?.get(key) ?? (own && { ...own, path: [...own.path, key] });
 }
 
-export function at(holder: object, key?: Key, part?: 'key' | 'value'): Origin | undefined {
-  const place = placeOf(holder, key);
+export function at(collection: object, key?: Key, part?: 'key' | 'value'): Origin | undefined {
+  const place = placeOf(collection, key);
   return place?.source.locate(place.path, part);
 }
 
-export function setPlace(holder: object, key: Key, place: Place | undefined): void {
-  if (place) entryPlaces.set(holder, (entryPlaces.get(holder) ?? new Map<Key, Place>()).set(key, place));
+export function setPlace(collection: object, key: Key, place: Place | undefined): void {
+  if (place)
+    entryPlaces.set(collection, (entryPlaces.get(collection) ?? new Map<Key, Place>()).set(key, place));
 }
 
 /** Records that a generated value comes from a place in the author's text. */

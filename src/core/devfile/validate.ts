@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { uniqueBy } from '../objects/collections.js';
 import { collectProblems, type Problem, UserError } from '../objects/errors.js';
-import { parseDocument, readNamed, type Surroundings, type Text } from './flatten/documents.js';
+import { parseDocument, type ReadContext, readNamed, type Text } from './flatten/documents.js';
 import { assemble, type FlattenOptions } from './flatten/flatten.js';
 import { Reader } from './flatten/reader.js';
 import type { Devfile } from './model/devfile.js';
@@ -22,7 +22,7 @@ export interface Validation {
  */
 export async function validateAll(
   names: readonly string[],
-  context: Surroundings,
+  context: ReadContext,
   options: FlattenOptions = {},
 ): Promise<Validation> {
   const unreadable: Problem[] = [];

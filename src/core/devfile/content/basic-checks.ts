@@ -25,7 +25,7 @@ export function checkType(value: unknown, shape: Shape, position: Position, repo
   report.error('wrong-type', {
     message: `${subject(position)} must be ${name}, but ${whatItIs(value, shape)}.`,
     // An empty item has no text to point at.
-    at: isEmptyItem ? at(position.holder) : at(position.holder, position.key),
+    at: isEmptyItem ? at(position.collection) : at(position.collection, position.key),
     next: isEmptyItem ? 'Fill it in, or remove its "-".' : adviceOnType(value, shape),
   });
   return false;
@@ -41,7 +41,7 @@ function whatItIs(value: unknown, shape: Shape): string {
 export function checkEntries(entries: DataMap, shape: MapShape, above: Position, report: Report): void {
   if (shape.holds !== 'text') return;
   for (const key of Object.keys(entries)) {
-    checkType(entries[key], ENTRY, { holder: entries, key, within: shape, above }, report);
+    checkType(entries[key], ENTRY, { collection: entries, key, within: shape, above }, report);
   }
 }
 

@@ -36,7 +36,7 @@ class SchemaCheck {
     const explained: string[] = [];
     for (const name of Object.keys(value)) {
       const field = getOwn(shape.fields, name);
-      const inner = { holder: value, key: name, within: shape, above: position };
+      const inner = { collection: value, key: name, within: shape, above: position };
       if (field && isIn(this.edition, field)) {
         this.#value(value[name], field, inner);
       } else if (!shape.open) {
@@ -97,7 +97,7 @@ class SchemaCheck {
   #refuse(value: string, position: Position, { reason = '', isInOtherVersion, next }: Refusal): void {
     this.report.error(isInOtherVersion ? 'not-in-version' : 'invalid-value', {
       message: `${subject(position)} cannot be ${quote(value)}${reason}.`,
-      at: at(position.holder, position.key),
+      at: at(position.collection, position.key),
       next,
     });
   }
@@ -106,7 +106,7 @@ class SchemaCheck {
     const seen = shape.unique ? new Set<unknown>() : undefined;
     for (let index = 0; index < items.length; index++) {
       const item = items[index];
-      this.#value(item, shape.item, { holder: items, key: index, within: shape, above: position });
+      this.#value(item, shape.item, { collection: items, key: index, within: shape, above: position });
       if (seen?.has(item) && typeof item === 'string') {
         const message = `${subject(position)} lists ${quote(item)} twice.`;
         this.report.error('duplicate', { message, at: at(items, index), next: 'Remove one.' });
@@ -141,10 +141,10 @@ class SchemaCheck {
     return meant;
   }
 
-  #fromOtherEdition(field: Shape, { holder, key, above }: Position): string {
+  #fromOtherEdition(field: Shape, { collection, key, above }: Position): string {
     this.report.error('not-in-version', {
       message: `${subject(above)} cannot have ${quote(String(key))} in schema version ${this.edition}.`,
-      at: at(holder, key, 'key'),
+      at: at(collection, key, 'key'),
       next: adviceOnVersion(this.edition, (version) => isIn(version, field)),
     });
     return String(key);

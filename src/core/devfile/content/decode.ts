@@ -16,7 +16,7 @@ export function decode(value: DataMap, shape: StructShape, report: Report, posit
   for (const [name, entry] of Object.entries(value)) {
     const field = getOwn(shape.fields, name);
     if (field && entry !== null) {
-      decodeValue(entry, field, { holder: value, key: name, within: shape, above: position }, report);
+      decodeValue(entry, field, { collection: value, key: name, within: shape, above: position }, report);
     } else if (!field && !shape.open) {
       report.warn('unknown-field', {
         message: `${subject(position)} has an unknown field ${quote(name)}, which is left out.`,
@@ -37,7 +37,7 @@ function decodeValue(value: unknown, shape: Shape, position: Position, report: R
 
 function decodeItems(items: unknown[], shape: ListShape, above: Position, report: Report): void {
   for (const [index, item] of items.entries()) {
-    const position = { holder: items, key: index, within: shape, above };
+    const position = { collection: items, key: index, within: shape, above };
     decodeValue(item, shape.item, position, report);
     if (shape.key && isMap(item) && isEmpty(item[shape.key])) {
       report.error('missing-field', {

@@ -7,11 +7,11 @@ import { nounOf } from './sections.js';
 
 /** An entry of a map or list, linked to the entries above it. Undefined stands for the whole devfile. */
 export interface Position {
-  holder: object;
+  collection: object;
   key: Key;
-  /** The shape of `holder`. */
+  /** The shape of `collection`. */
   within: Shape;
-  /** The position of `holder` itself. */
+  /** The position of `collection` itself. */
   above: Position | undefined;
 }
 
@@ -44,7 +44,7 @@ function nameOf(position: Position | undefined): Name {
 
 /** Uses an item's name if it has one, because the name stays the same across files and the index does not. */
 function nameOfItem(item: Position, { key }: ListShape): Name {
-  const name = key && stringAt(item.holder, [item.key, key]);
+  const name = key && stringAt(item.collection, [item.key, key]);
   if (name) return { words: `the ${nounOfItem(item)} ${quote(name)}` };
   const list = nameOf(item.above);
   return { ...list, words: `item ${Number(item.key) + 1} of ${list.words}` };

@@ -39,19 +39,19 @@ export const LIST_SECTIONS: readonly ListSection[] = fields.flatMap(([name, shap
   shape.kind === 'list' && shape.key ? [{ name, noun: nounOf(name), key: shape.key, item: shape.item }] : [],
 );
 
-export function itemsIn(holder: DataMap, section: Section): DataMap[] {
-  const items = holder[section.name];
+export function itemsIn(collection: DataMap, section: Section): DataMap[] {
+  const items = collection[section.name];
   return Array.isArray(items) ? items.filter(isMap) : [];
 }
 
-export function entriesIn(holder: DataMap, section: Section): DataMap {
-  const entries = holder[section.name];
+export function entriesIn(collection: DataMap, section: Section): DataMap {
+  const entries = collection[section.name];
   return isMap(entries) ? entries : {};
 }
 
-export function elementsOf(holder: Content): Element[] {
+export function elementsOf(collection: Content): Element[] {
   return LIST_SECTIONS.flatMap((section) =>
-    itemsIn(holder, section).map((value) => {
+    itemsIn(collection, section).map((value) => {
       return { value, section, title: `${section.noun} ${quote(String(value[section.key]))}` };
     }),
   );

@@ -24,17 +24,17 @@ export interface Document {
   location: Location;
 }
 
-export interface Surroundings {
+export interface ReadContext {
   cwd: string;
   stdin?: AsyncIterable<Uint8Array>;
 }
 
-export async function openDevfile(name: string, context: Surroundings): Promise<Document> {
+export async function openDevfile(name: string, context: ReadContext): Promise<Document> {
   return parseDocument(await readNamed(name, context));
 }
 
 /** Reads what a user named: a file, a folder that holds a devfile, a URL, or `-`. */
-export async function readNamed(name: string, { cwd, stdin }: Surroundings): Promise<Text> {
+export async function readNamed(name: string, { cwd, stdin }: ReadContext): Promise<Text> {
   if (isHttp(name)) return downloadText(name);
   if (name !== '-') return readFile(findDevfile({ name, path: resolve(cwd, name) }));
   if (!stdin) {

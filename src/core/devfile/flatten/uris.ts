@@ -27,9 +27,9 @@ export function identityOf(location: Location): string {
 }
 
 /** Resolves a `uri` against the file that contains it. Only a local file may refer to another local file. */
-export function resolveUri(holder: { uri?: string }): LocalFile | string {
-  const { uri = '' } = holder;
-  const from = placeOf(holder, 'uri')?.source.location;
+export function resolveUri(collection: { uri?: string }): LocalFile | string {
+  const { uri = '' } = collection;
+  const from = placeOf(collection, 'uri')?.source.location;
   if (!from) throw new Error(`The uri ${uri} has lost its place.`);
   if (isHttp(uri)) return uri;
   if (from.kind === 'url') {

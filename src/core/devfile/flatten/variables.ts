@@ -31,10 +31,10 @@ export class Substitution {
     }
   }
 
-  applyToField(holder: DataMap, name: string, title: string): void {
-    const value = holder[name];
+  applyToField(collection: DataMap, name: string, title: string): void {
+    const value = collection[name];
     if (typeof value === 'string') {
-      holder[name] = this.#expand(value, holder, name, title);
+      collection[name] = this.#expand(value, collection, name, title);
     } else if (Array.isArray(value)) {
       for (const [index, item] of value.entries()) value[index] = this.#expand(item, value, index, title);
     } else if (isMap(value)) {
@@ -44,7 +44,7 @@ export class Substitution {
         setOwn<unknown>(expanded, newKey, this.#expand(String(item), value, key, title));
         setPlace(expanded, newKey, placeOf(value, key));
       }
-      holder[name] = expanded;
+      collection[name] = expanded;
     }
   }
 
@@ -70,9 +70,9 @@ export class Substitution {
     }
   }
 
-  #expand(text: string, holder: object, key: Key, title: string): string {
+  #expand(text: string, collection: object, key: Key, title: string): string {
     if (!text.includes('{{')) return text;
-    const where = (): Origin | undefined => at(holder, key);
+    const where = (): Origin | undefined => at(collection, key);
     const expanded = text.replace(VARIABLE_REFERENCE, (written, inner: string) => {
       return this.#valueOf(inner.trim(), title, where) ?? written;
     });

@@ -65,7 +65,7 @@ const container = struct('A container to develop in.', {
   dedicatedPod: flag('Whether it runs in a pod of its own.', false),
   mountSources: flag(
     'Whether it mounts the sources. Default: yes, unless it has a dedicated pod.',
-    (holder) => holder.dedicatedPod !== true,
+    (collection) => collection.dedicatedPod !== true,
   ),
 });
 

@@ -31,7 +31,7 @@ export interface TextShape extends Common, TextRules {
 export interface FlagShape extends Common {
   kind: 'flag';
   /** Written into a flattened devfile. A function gets the struct that holds the flag. */
-  default?: boolean | ((holder: DataMap) => boolean);
+  default?: boolean | ((collection: DataMap) => boolean);
 }
 
 export interface IntegerShape extends Common {

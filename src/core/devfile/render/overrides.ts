@@ -24,11 +24,11 @@ export function overrideContainer(container: DataMap, { attributes = {} }: HasAt
 
 /** Reports forbidden fields in `pod-overrides` and `container-overrides`, and warns where these have no effect. */
 export function checkOverrides(
-  holder: HasAttributes,
+  collection: HasAttributes,
   reach: 'container' | 'pod' | 'none',
   report: Report,
 ): void {
-  const { attributes = {} } = holder;
+  const { attributes = {} } = collection;
   const pod = overridesIn(attributes, POD_OVERRIDES, reach !== 'none', report);
   for (const key of Object.keys(pod)) {
     if (key === 'spec') continue;
@@ -44,17 +44,21 @@ export function checkOverrides(
   refuseFixed(container, FIXED_IN_CONTAINER, CONTAINER_OVERRIDES, report);
 }
 
-function overridesIn(holder: DataMap, key: string, applies: boolean, report: Report): DataMap {
-  const value = holder[key] ?? undefined;
+function overridesIn(collection: DataMap, key: string, applies: boolean, report: Report): DataMap {
+  const value = collection[key] ?? undefined;
   if (value === undefined) return {};
   if (!applies) {
     const next = 'Move it to the attributes of a container component.';
-    report.warn('not-rendered', { message: `${key} has no effect here.`, at: at(holder, key), next });
+    report.warn('not-rendered', { message: `${key} has no effect here.`, at: at(collection, key), next });
   } else if (isMap(value)) {
     return value;
   } else {
     const message = `${key} must be a map, but is ${describeType(value)}.`;
-    report.error('wrong-type', { message, at: at(holder, key), next: 'Write each field as `key: value`.' });
+    report.error('wrong-type', {
+      message,
+      at: at(collection, key),
+      next: 'Write each field as `key: value`.',
+    });
   }
   return {};
 }

@@ -69,8 +69,9 @@ function sourced(object: KubeObject, component: Component, written: object = com
 /** Containers and overrides remember where they were written, so a field points to the nearest of them. */
 function nearestOrigin(object: KubeObject, path: FieldPath): Origin | undefined {
   for (let depth = path.length - 1; depth >= 0; depth--) {
-    const holder = valueAt(object, path.slice(0, depth));
-    const origin = typeof holder === 'object' && holder !== null ? at(holder, path[depth]) : undefined;
+    const collection = valueAt(object, path.slice(0, depth));
+    const origin =
+      typeof collection === 'object' && collection !== null ? at(collection, path[depth]) : undefined;
     if (origin) return origin;
   }
   return undefined;

@@ -65,12 +65,12 @@ function checkResources(name: string, container: Container, report: Report): voi
 }
 
 function quantityIn<Field extends string>(
-  holder: Partial<Record<NoInfer<Field>, string>>,
+  collection: Partial<Record<NoInfer<Field>, string>>,
   field: Field,
   component: string,
   report: Report,
 ): bigint | undefined {
-  const written = holder[field];
+  const written = collection[field];
   if (written === undefined) return undefined;
   const quantity = parseQuantity(written);
   if (quantity !== undefined) return quantity;
@@ -78,7 +78,7 @@ function quantityIn<Field extends string>(
   const isBytes = prefix !== undefined && !field.startsWith('cpu');
   report.error('invalid-quantity', {
     message: `The ${field} of the component ${quote(component)} is ${quote(written)}, which is not a quantity.`,
-    at: at(holder, field),
+    at: at(collection, field),
     next: isBytes
       ? `Did you mean "${number}${prefix.toUpperCase()}i"?`
       : 'Write it like 512Mi, 2G, 500m or 1.5.',
