@@ -145,6 +145,7 @@ describe('faults', () => {
     ['template', '{{/*\nLicence: MIT\n*/}}\n\na: 1\n', 1, 1],
     ['template', 'a: |\n  say {{ x }}\nb: {{ .Values.b }}\nc: 1\n', 3, 4],
     ['template', 'a:\n  {{- include "labels" . }}\n', 2, 3],
+    ['template', '{{- if .Values.a }}\n{{- $b := 1 }}\na: 1\n{{- end }}\n', 1, 1],
     ['shell', 'cat <<EOF | kubectl apply -f -\na: 1\nEOF\n', 1, 1],
     ['web page', '<!DOCTYPE html>\n<style>a { color: red }</style>\n', 1, 1],
     ['colour', '\u001B[36ma\u001B[0m: 1\n', 1, 1],

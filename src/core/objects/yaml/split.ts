@@ -75,7 +75,8 @@ function splitAtMarkers(text: string): string[] {
 
 /** kubectl reads JSON objects that follow one another with no separator, as `jq` prints them. */
 function splitJsonObjects(text: string): string[] {
-  if (!/^(?:---)?\s*\{/.test(text) || !/\}\s*\{/.test(text)) return [text];
+  // Two opening braces start a template, which must stay whole to be reported once.
+  if (!/^(?:---)?\s*\{(?!\{)/.test(text) || !/\}\s*\{/.test(text)) return [text];
   const pieces: string[] = [];
   const token = /["'{]|\}\s*/g;
   let start = 0;
