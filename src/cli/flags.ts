@@ -57,7 +57,7 @@ export const sourceFlags = {
     summary: 'Environment to work on, as `keelson env list` names it.',
     helpValue: 'NAME',
   }),
-  offline: Flags.boolean({ summary: 'Fetch no remote chart, base or repository.' }),
+  offline: Flags.boolean({ summary: 'Fetch no remote chart, base or repository.', env: 'KEELSON_OFFLINE' }),
   definitions: definitionsFlag,
   name: Flags.string({ summary: "Release name of a chart. Default: the chart's name.", helpValue: 'NAME' }),
   values: Flags.string({

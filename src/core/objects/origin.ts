@@ -27,7 +27,8 @@ export function describeOrigin(origin: Origin): string {
     .filter((part) => origin[part] !== undefined)
     .map((part) => `${part} ${origin[part]}`)
     .join(', ');
-  return position && owners ? `${position} (${owners})` : position || owners;
+  const notes = [owners, origin.from && `via ${describeOrigin(origin.from)}`].filter(Boolean).join(', ');
+  return position && notes ? `${position} (${notes})` : position || notes;
 }
 
 /** `spec.containers[0].name`, or `metadata.labels["app.kubernetes.io/name"]` for a key that needs quotes. */

@@ -4,6 +4,7 @@ import { DEVFILE_NAMES } from '../devfile/conventions.js';
 import { groupBy } from '../objects/collections.js';
 import { listAt, stringAt } from '../objects/data.js';
 import { collectProblems, type Problem } from '../objects/errors.js';
+import { objectsIn } from '../objects/manifests.js';
 import { readTextFile } from '../objects/text.js';
 import { readDocuments, type YamlDocument } from '../objects/yaml/read.js';
 import { APPFILE_NAMES } from '../project/conventions.js';
@@ -14,6 +15,8 @@ import type { Entry, Source } from './types.js';
 const SOURCE_FILE_NAMES = [...DEVFILE_NAMES, ...APPFILE_NAMES];
 /** Every kind of document has one of these words, so a file without them need not be parsed. */
 const SOURCE_WORD = /apiVersion|kind|schemaVersion|services/;
+/** A Go or Jinja tag that starts a line or lies in a bare value. */
+const TEMPLATE_TAG = /^ *(- )?([\w./-]+: +[\w./:-]*)?\{[{%#]/m;
 const SOURCE_KEY = /^(apiVersion|kind|schemaVersion) *:|"apiVersion" *:/m;
 
 /** Splits a file into one source for each kind of document in it. */
@@ -30,17 +33,28 @@ export function sourcesInText(text: string, file: { name: string; path?: string 
 /** Gives nothing for another tool's file. A source that does not parse is kept with its problems. */
 export async function sourcesInScannedFile(file: Entry): Promise<Source[]> {
   const problems: Problem[] = [];
+  const broken: Source = { ...file, kind: manifests, documents: [], isScanned: true, problems };
   const isNamedAsSource = SOURCE_FILE_NAMES.includes(basename(file.path));
   const text = await collectProblems(problems, () => readTextFile(file.path, file.name));
-  if (text !== undefined && !isNamedAsSource && !SOURCE_WORD.test(text)) return [];
-  const sources =
-    text === undefined ? undefined : await collectProblems(problems, () => sourcesInText(text, file));
-  if (sources) return sources.some(isRecognised) ? sources.map((each) => ({ ...each, isScanned: true })) : [];
+  if (text === undefined) {
+    const isUndecodable = problems.some(({ code }) => code === 'file/encoding');
+    return isUndecodable && !isNamedAsSource && !SOURCE_KEY.test(readFileSync(file.path, 'latin1'))
+      ? []
+      : [broken];
+  }
+  if (!isNamedAsSource && !SOURCE_WORD.test(text)) return [];
 
-  const isUndecodable = problems.some(({ code }) => code === 'file/encoding');
-  const content = isUndecodable ? readFileSync(file.path, 'latin1') : text;
-  if (content !== undefined && !isNamedAsSource && !SOURCE_KEY.test(content)) return [];
-  return [{ ...file, kind: manifests, text, documents: [], isScanned: true, problems }];
+  const sources = await collectProblems(problems, () => sourcesInText(text, file));
+  if (sources ? !sources.some(isRecognised) : !isNamedAsSource && !SOURCE_KEY.test(text)) return [];
+  if (!isNamedAsSource && TEMPLATE_TAG.test(text) && !(sources && (await areObjects(sources)))) {
+    return [{ ...broken, text, problems: [], isTemplate: true }];
+  }
+  return sources?.map((source) => ({ ...source, isScanned: true })) ?? [{ ...broken, text }];
+}
+
+async function areObjects(sources: readonly Source[]): Promise<boolean> {
+  const documents = sources.filter(({ kind }) => kind === manifests).flatMap((source) => source.documents);
+  return (await collectProblems([], () => objectsIn(documents))) !== undefined;
 }
 
 function isRecognised({ name, documents }: Source): boolean {

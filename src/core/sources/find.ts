@@ -7,6 +7,7 @@ import { STDIN } from '../project/conventions.js';
 import type { SourceEntry } from '../project/types.js';
 import { CONFIG_FILE } from '../synth/conventions.js';
 import { sourcesInScannedFile, sourcesInText } from './documents.js';
+import { helm } from './kinds/helm.js';
 import type { PassedOver } from './passed-over.js';
 import { isExistingFolder } from './paths.js';
 import { kindOfPath } from './registry.js';
@@ -14,6 +15,7 @@ import { scanFolder } from './scan.js';
 import type { Claims, Entry, RenderContext, Source } from './types.js';
 
 const STDIN_NAME = '<stdin>';
+const OCI = 'oci://';
 const OTHER_LANGUAGE = /\.(py|go|java|cs)$/;
 
 /** What one `-f` argument stands for. */
@@ -31,8 +33,12 @@ export async function findSources(entry: SourceEntry, context: RenderContext): P
   const named = (target: Found['target'], loose: Source[]): Found => {
     return { target, loose, roots: [], passedOver: [] };
   };
-  if (typeof entry !== 'string')
-    throw new UserError('Charts are not rendered.', { code: 'source/unsupported' });
+  if (typeof entry !== 'string' || entry.startsWith(OCI)) {
+    const chart = typeof entry === 'string' ? { chart: entry, values: [], at: { file: entry } } : entry;
+    const isRemote = chart.repo !== undefined || chart.chart.includes('://');
+    const target = { name: chart.chart, path: isRemote ? undefined : resolve(context.cwd, chart.chart) };
+    return named(target, [{ ...target, kind: helm, chart, documents: [] }]);
+  }
   if (entry === STDIN) return named({ name: STDIN_NAME }, await readStdin(context));
 
   refuseUnsupported(entry);

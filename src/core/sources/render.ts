@@ -7,7 +7,9 @@ import type { Project } from '../project/types.js';
 import { findEnvironments } from './environments.js';
 import { type Merged, renderEach } from './merge.js';
 import { SOURCE_KINDS } from './registry.js';
+import { ciphertextIn } from './sops.js';
 import type { Bundle, Environment, RenderContext, Source, SourceOptions } from './types.js';
+import { unseenProblem } from './unseen.js';
 
 /** Renders the one environment that `options` stands for. Give `project` if it is resolved already. */
 export async function render(options: SourceOptions, project?: Project): Promise<Bundle> {
@@ -27,7 +29,7 @@ export async function renderEnvironment(environment: Environment): Promise<Bundl
   const { sources, context } = environment;
   const { project } = context;
   const rendered = await renderSources(sources, context);
-  if (!context.allowEmpty && isEmpty(rendered, context)) throw noObjects(environment);
+  if (!context.allowEmpty && isEmpty(rendered, context)) throw noObjects(environment, rendered);
   const appNamespace = rendered.apps.length === 1 ? rendered.apps[0]?.namespace : rendered.namespace;
   const named = project.sources.flatMap((entry) =>
     typeof entry === 'string' && entry !== STDIN ? resolve(context.cwd, entry) : [],
@@ -51,7 +53,14 @@ async function renderSources(sources: readonly Source[], context: RenderContext)
     .map((kind) => ({ kind, ofKind: sources.filter((source) => source.kind === kind) }))
     .filter(({ ofKind }) => ofKind.length > 0);
   const rendered = await renderEach(groups, ({ kind, ofKind }) => kind.render(ofKind, context));
+  if ((context.purpose ?? 'inspect') !== 'inspect') refuseIncomplete(rendered);
   return { ...rendered, warnings: [...problems, ...rendered.warnings] };
+}
+
+/** Applying only a part of an app would prune the rest. */
+function refuseIncomplete({ unseen, resources }: Merged): void {
+  const missing = unseen.map((each) => unseenProblem(each, 'error'));
+  throwIfErrors([...missing, ...resources.flatMap(({ source }) => ciphertextIn(source))]);
 }
 
 /** An Application may make its objects only while its workflow runs. */
@@ -59,7 +68,8 @@ function isEmpty({ objects, oamApps, constructRuns }: Merged, { constructFiles }
   return objects.length === 0 && oamApps.length === 0 && !(constructFiles && constructRuns.length > 0);
 }
 
-function noObjects({ warnings }: Environment): UserError {
+function noObjects({ warnings }: Environment, { unseen }: Merged): UserError {
+  throwIfErrors(unseen.map((each) => unseenProblem(each, 'error')));
   const problem = {
     severity: 'error',
     code: 'source/empty',

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { unreadable } from '../objects/text.js';
 import { PROJECT_FILE_NAMES } from '../project/conventions.js';
@@ -7,7 +7,7 @@ import type { Exclusion } from '../project/types.js';
 import { CONFIG_FILE, ENTRY_FILE } from '../synth/conventions.js';
 import { RECORD_FILE, readRecord } from '../synth/output/record.js';
 import type { PassedOver } from './passed-over.js';
-import { isInside, repositoryRoot } from './paths.js';
+import { isInside, isFolder as leadsToFolder, repositoryRoot } from './paths.js';
 import { kindOfPath } from './registry.js';
 import type { Entry, Source } from './types.js';
 
@@ -106,11 +106,6 @@ function appAmong(names: readonly string[], isRoot: boolean): string | undefined
   if (names.includes(CONFIG_FILE)) return CONFIG_FILE;
   const isProject = isRoot || PROJECT_FILE_NAMES.some((name) => names.includes(name));
   return isProject ? ENTRY_FILE : undefined;
-}
-
-/** A link that leads nowhere, or round in a loop, is no folder. */
-function leadsToFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 function isHidden(name: string): boolean {

@@ -5,6 +5,7 @@ import { withNamespaces } from '../synth/output/namespaces.js';
 import type { Output } from '../synth/output/write.js';
 import { render } from './render.js';
 import type { SourceOptions } from './types.js';
+import { unseenProblem } from './unseen.js';
 
 /** Other objects need these to exist. */
 const FIRST_KINDS = new Set(['Namespace', 'CustomResourceDefinition']);
@@ -40,7 +41,11 @@ export async function synthesize(options: SynthOptions): Promise<Output> {
     files: withNamespaces(files, { namespace: project.namespace, stripClusterNamespaces }),
     apps: constructRuns.map(({ app }) => app),
     startedAt,
-    warnings: [...bundle.warnings, ...(isEmpty ? [NO_OBJECTS] : [])],
+    warnings: [
+      ...bundle.warnings,
+      ...bundle.unseen.map((each) => unseenProblem(each, 'warning')),
+      ...(isEmpty ? [NO_OBJECTS] : []),
+    ],
     inputs: bundle.inputs,
   };
 }

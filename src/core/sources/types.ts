@@ -105,6 +105,8 @@ export interface Source {
   readonly chart?: ChartEntry;
   /** A scan found it, and the user did not name it. */
   readonly isScanned?: boolean;
+  /** It would be a manifest once some other tool had filled in its `{{ }}`. */
+  readonly isTemplate?: boolean;
   /** What reading it brought up. With an error among them, it is not rendered. */
   readonly problems?: readonly Problem[];
 }

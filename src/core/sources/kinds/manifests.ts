@@ -1,7 +1,10 @@
 import { type DataMap, stringAt } from '../../objects/data.js';
-import { objectsIn } from '../../objects/manifests.js';
+import { objectsIn, readManifests } from '../../objects/manifests.js';
 import { groupOf } from '../../objects/object.js';
-import type { SourceKind } from '../types.js';
+import { renderEach } from '../merge.js';
+import { isEncrypted, openEncrypted, withUnknownFields } from '../sops.js';
+import type { RenderContext, Rendered, Source, SourceKind } from '../types.js';
+import { unseenOf } from '../unseen.js';
 
 /** Groups of tool configuration that looks like an object but is never sent to a cluster. */
 const TOOL_GROUPS = new Set([
@@ -32,8 +35,21 @@ export const manifests: SourceKind = {
     return ('kind' in value || 'apiVersion' in value) && stringAt(value, ['metadata', 'name']) !== undefined;
   },
   claims: async () => ({ paths: [], isComplete: true }),
-  render: async (sources) => ({ objects: objectsIn(sources.flatMap(({ documents }) => documents)) }),
+  render: (sources, context) => renderEach(sources, (source) => renderFile(source, context)),
 };
+
+async function renderFile(source: Source, context: RenderContext): Promise<Rendered> {
+  const { name, text = '', documents } = source;
+  if (source.isTemplate) {
+    const cause = {
+      message: 'It is a template that some other tool fills in.',
+      next: 'Pipe the output of that tool to `-f -`, or list the file under `exclude` in keelson.yaml.',
+    };
+    return { objects: [], unseen: [unseenOf({ what: 'This file', at: { file: name } }, cause)] };
+  }
+  if (!isEncrypted(text)) return { objects: objectsIn(documents) };
+  return withUnknownFields(readManifests(await openEncrypted(text, name, context), name, []));
+}
 
 function isForTool(apiVersion: string, value: DataMap): boolean {
   const group = groupOf(apiVersion);
