@@ -1,3 +1,7 @@
+import { apiVersions } from './admission/api.js';
+import { podSecurity, workloadPodSecurity } from './admission/pod-security.js';
+import { schemas } from './admission/schema.js';
+import { values } from './admission/values.js';
 import { brokenReferences } from './references/broken.js';
 import { duplicates } from './references/duplicates.js';
 import { misnamedKinds } from './references/kinds.js';
@@ -8,6 +12,11 @@ import type { Check } from './types.js';
 
 /** Every check. When two that predict the API server report the same field, the earlier one is kept. */
 export const CHECKS: readonly Check[] = [
+  apiVersions,
+  schemas,
+  values,
+  podSecurity,
+  workloadPodSecurity,
   misnamedKinds,
   malformedFields,
   brokenReferences,

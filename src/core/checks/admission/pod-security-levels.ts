@@ -82,7 +82,11 @@ function notSet(fields: readonly Field[]): Violation[] {
 
 function among(fields: readonly Field[], allowed: readonly string[]): Violation[] {
   const demand = `must be ${allowed.length > 1 ? 'one of ' : ''}${allowed.join(', ')}`;
-  return those(fields, ({ text }) => text !== '' && !allowed.includes(text), demand);
+  return those(
+    fields,
+    ({ key, text }) => (text !== '' || typeof key === 'number') && !allowed.includes(text),
+    demand,
+  );
 }
 
 /** A field of each container's security context. */

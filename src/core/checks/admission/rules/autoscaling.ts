@@ -21,6 +21,12 @@ function checkReplicas(spec: Field): void {
 function checkReference(reference: Field): void {
   hasFormat(reference.get('kind'), PATH_SEGMENT);
   hasFormat(reference.get('name'), PATH_SEGMENT);
+  const isTarget =
+    reference.key === 'scaleTargetRef' && reference.get('kind').text !== 'ReplicationController';
+  const apiVersion = reference.get('apiVersion');
+  if (isTarget && reference.subject.minor >= 34 && !/^[^/]+\/[^/]*$/.test(apiVersion.text)) {
+    apiVersion.report('values/invalid', 'must name a group and a version, such as apps/v1');
+  }
 }
 
 function checkResourceMetric(source: Field): void {

@@ -1,11 +1,15 @@
 /** ConfigMaps, Secrets and Namespaces. Nothing here may quote a value under data or stringData. */
 import { getOwn, isMap } from '../../../objects/data.js';
 import type { Field } from '../field.js';
-import { DATA_KEY } from '../formats.js';
+import { DATA_KEY, type Format } from '../formats.js';
 import { hasFormat, keyHasFormat, oneOf, type Rules, required } from './assertions.js';
 
 const MOST_BYTES = 1024 * 1024;
-const POD_SECURITY_PREFIX = 'pod-security.kubernetes.io/';
+
+const POD_SECURITY_VERSION: Format = {
+  description: '"latest" or a version such as v1.34',
+  test: (text) => /^(latest|v1\.\d+)$/.test(text),
+};
 
 /** The keys that a type of Secret must have. */
 const SECRET_KEYS: Readonly<Record<string, readonly string[]>> = {
@@ -68,18 +72,10 @@ export const CONFIG_RULES: Rules = {
   },
 
   'core.v1.Namespace'(namespace) {
-    for (const label of namespace.at('metadata', 'labels').entries) {
-      if (!label.name.startsWith(POD_SECURITY_PREFIX)) continue;
-      const [, mode, isVersion] =
-        /^(enforce|audit|warn)(-version)?$/.exec(label.name.slice(POD_SECURITY_PREFIX.length)) ?? [];
-      if (!mode)
-        label.report('values/invalid', 'is not a label of Pod Security', 'Use enforce, audit or warn.');
-      else if (!isVersion) oneOf(label, ['privileged', 'baseline', 'restricted']);
-      else
-        hasFormat(label, {
-          description: '"latest" or a version such as v1.34',
-          test: (text) => /^(latest|v1\.\d+)$/.test(text),
-        });
+    for (const mode of ['enforce', 'audit', 'warn']) {
+      const labels = namespace.at('metadata', 'labels');
+      oneOf(labels.get(`pod-security.kubernetes.io/${mode}`), ['privileged', 'baseline', 'restricted']);
+      hasFormat(labels.get(`pod-security.kubernetes.io/${mode}-version`), POD_SECURITY_VERSION);
     }
   },
 };

@@ -89,10 +89,12 @@ function checkProfile(profile: Field): void {
 
 function checkRestartPolicy(container: Field): void {
   const policy = container.get('restartPolicy');
+  const { minor } = container.subject;
+  // 1.34 began to give every container a policy of its own, behind a feature gate.
   if (container.parent?.key !== 'initContainers') {
-    forbidden(policy, 'on a container that is not an init container');
+    if (minor < 34) forbidden(policy, 'on a container that is not an init container');
   } else if (policy.isSet) {
-    oneOf(policy, ['Always']);
+    if (minor <= 34) oneOf(policy, ['Always']);
   } else {
     for (const name of [...PROBES, 'lifecycle']) {
       forbidden(container.get(name), 'on an init container without restartPolicy: Always');

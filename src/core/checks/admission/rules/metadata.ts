@@ -6,6 +6,7 @@ import {
   type Format,
   LABEL_VALUE,
   PATH_SEGMENT,
+  PREFIXED_NAME,
   QUALIFIED_NAME,
   SERVICE_NAME,
 } from '../formats.js';
@@ -30,6 +31,8 @@ const NAME_FORMATS: Readonly<Record<string, Format>> = {
   'storage.k8s.io/CSIDriver': PATH_SEGMENT,
 };
 
+const GROUPS_WITH_STRICT_FINALIZERS = ['', 'apps', 'autoscaling', 'batch', 'rbac.authorization.k8s.io'];
+const STANDARD_FINALIZERS = ['kubernetes', 'orphan', 'foregroundDeletion'];
 const ANNOTATION_BYTES = 256 * 1024;
 const LONGEST_GENERATED_PREFIX = 58;
 
@@ -47,7 +50,11 @@ export function checkMetadata(object: Field, isKnownKind: boolean): void {
   });
   if (namespace !== '' && isKnownKind) hasFormat(metadata.get('namespace'), DNS_LABEL);
   checkLabelsAndAnnotations(metadata);
-  for (const finalizer of metadata.get('finalizers').items) hasFormat(finalizer, QUALIFIED_NAME);
+  for (const finalizer of metadata.get('finalizers').items) {
+    const needsDomain =
+      GROUPS_WITH_STRICT_FINALIZERS.includes(group) && !STANDARD_FINALIZERS.includes(finalizer.text);
+    hasFormat(finalizer, needsDomain ? PREFIXED_NAME : QUALIFIED_NAME);
+  }
   const controllers = metadata.get('ownerReferences').each('controller');
   for (const extra of controllers.filter(({ value }) => value === true).slice(1)) {
     extra.report('values/conflict', 'can be true for only one owner');

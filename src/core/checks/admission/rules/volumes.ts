@@ -1,6 +1,6 @@
 /** The volumes of a pod. */
 import type { Field } from '../field.js';
-import { DNS_LABEL, type Format, quantityOf, RELATIVE_PATH } from '../formats.js';
+import { DNS_LABEL, DNS_SUBDOMAIN, type Format, quantityOf, RELATIVE_PATH } from '../formats.js';
 import { atMostOne, exactlyOne, hasFormat, inRange, type Rules, required, unique } from './assertions.js';
 import { checkFieldRef, METADATA_FIELDS } from './containers.js';
 import { checkLabelsAndAnnotations } from './metadata.js';
@@ -30,7 +30,11 @@ export const VOLUME_RULES: Rules = {
   'core.v1.Volume'(volume) {
     hasFormat(volume.get('name'), DNS_LABEL);
     const sources = volume.entries.filter(({ value }) => typeof value === 'object').map(({ name }) => name);
-    atMostOne(volume, sources);
+    // The server drops an image source unless a feature gate is on.
+    atMostOne(
+      volume,
+      sources.filter((name) => name !== 'image'),
+    );
   },
 
   'core.v1.ConfigMapVolumeSource': checkDefaultMode,
@@ -67,6 +71,15 @@ export const VOLUME_RULES: Rules = {
   'core.v1.HostPathVolumeSource'(source) {
     const path = source.get('path');
     if (path.text.split('/').includes('..')) path.report('values/invalid', 'cannot contain ".."');
+  },
+
+  'core.v1.CSIVolumeSource'(source) {
+    hasFormat(source.get('driver'), {
+      ...DNS_SUBDOMAIN,
+      test: (text) => DNS_SUBDOMAIN.test(text.toLowerCase()),
+    });
+    const secret = source.get('nodePublishSecretRef');
+    if (secret.isSet) required(secret.get('name'));
   },
 
   'core.v1.NFSVolumeSource'(source) {

@@ -145,6 +145,9 @@ function checkMap(map: Field, schema: Schema, notChecked: NotChecked): void {
   const { entries } = map;
   checkSize(map, entries.length, 'field', schema.minProperties, schema.maxProperties);
   const implied = schema['x-kubernetes-embedded-resource'] ? ['apiVersion', 'kind'] : [];
+  for (const field of implied.map((name) => map.get(name))) {
+    if (field.value !== undefined) checkType(field, { type: 'string' });
+  }
   const required = new Set([...(schema.required ?? []), ...implied]);
   const missing = [...required].filter((name) => map.get(name).value === undefined);
   if (missing.length > 0) reportMissing(map, schema, missing);
