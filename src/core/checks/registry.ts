@@ -1,6 +1,7 @@
 import { apiVersions } from './admission/api.js';
 import { podSecurity, workloadPodSecurity } from './admission/pod-security.js';
 import { schemas } from './admission/schema.js';
+import { unquotedMetadata } from './admission/unquoted.js';
 import { values } from './admission/values.js';
 import { brokenReferences } from './references/broken.js';
 import { duplicates } from './references/duplicates.js';
@@ -14,6 +15,8 @@ import type { Check } from './types.js';
 export const CHECKS: readonly Check[] = [
   apiVersions,
   schemas,
+  unquotedMetadata('schema'),
+  unquotedMetadata('references'),
   values,
   podSecurity,
   workloadPodSecurity,

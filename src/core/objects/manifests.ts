@@ -1,13 +1,20 @@
-import { append, type DataMap, describeType, isMap } from './data.js';
+import { append, type DataMap, describeType, isMap, setOwn, valueAt } from './data.js';
 import { type Problem, throwIfErrors } from './errors.js';
 import type { KubeObject, SourcedObject } from './object.js';
 import { describePath, type FieldPath } from './origin.js';
 import { readDocuments, type YamlDocument } from './yaml/read.js';
 
+const UNQUOTED_TYPES = ['number', 'bigint', 'boolean'];
+
 interface Fault {
   path: FieldPath;
   message: string;
   next: string;
+}
+
+interface ManifestOptions {
+  /** Read a label or annotation that is a number or a boolean as text, and leave it to the checks to report. */
+  repairsUnquoted?: boolean;
 }
 
 /** Reads the objects of a manifest file. A warning for each repeated key is added to `warnings`. */
@@ -16,7 +23,10 @@ export function readManifests(text: string, file: string, warnings?: Problem[]):
 }
 
 /** Extracts the objects from documents, unpacking lists. Throws one error for all documents that are not objects. */
-export function objectsIn(documents: readonly YamlDocument[]): SourcedObject[] {
+export function objectsIn(
+  documents: readonly YamlDocument[],
+  options: ManifestOptions = {},
+): SourcedObject[] {
   const objects: SourcedObject[] = [];
   const problems: Problem[] = [];
 
@@ -27,8 +37,13 @@ export function objectsIn(documents: readonly YamlDocument[]): SourcedObject[] {
       }
       return;
     }
-    const faults = faultsOf(value);
-    if (faults.length === 0) objects.push(sourced(value as KubeObject, document, path));
+    const unquotedFields = options.repairsUnquoted ? unquotedFieldsOf(value) : [];
+    const object = unquotedFields.length > 0 ? withQuotes(value, unquotedFields) : value;
+    const faults = faultsOf(object);
+    if (faults.length === 0) {
+      const source = sourced(object as KubeObject, document, path);
+      objects.push(unquotedFields.length > 0 ? { ...source, unquotedFields } : source);
+    }
     for (const { path: inner, message, next } of faults) {
       const at = document.locate([...path, ...inner]);
       problems.push({ severity: 'error', code: 'manifest/invalid', message, at, next });
@@ -63,6 +78,23 @@ function isList(value: unknown): value is List {
 function withListType(item: unknown, list: List): unknown {
   if (!isMap(item) || item.kind || item.apiVersion || list.kind === 'List') return item;
   return { apiVersion: list.apiVersion, kind: list.kind.slice(0, -'List'.length), ...item };
+}
+
+function unquotedFieldsOf(object: unknown): FieldPath[] {
+  return ['labels', 'annotations'].flatMap((name) => {
+    const map = valueAt(object, ['metadata', name]);
+    const keys = isMap(map) ? Object.keys(map).filter((key) => UNQUOTED_TYPES.includes(typeof map[key])) : [];
+    return keys.map((key) => ['metadata', name, key]);
+  });
+}
+
+function withQuotes(object: unknown, fields: readonly FieldPath[]): unknown {
+  const copy = structuredClone(object);
+  for (const field of fields) {
+    const map = valueAt(copy, field.slice(0, -1));
+    if (isMap(map)) setOwn(map, String(field.at(-1)), String(valueAt(object, field)));
+  }
+  return copy;
 }
 
 function faultsOf(value: unknown): Fault[] {

@@ -44,6 +44,8 @@ export interface SourcedObject {
   readonly randomFields?: readonly FieldPath[];
   /** Fields whose values are encrypted in the source, and hold a placeholder here. */
   readonly unknownFields?: readonly FieldPath[];
+  /** Labels and annotations that lack their quotes in the source, and hold text here. */
+  readonly unquotedFields?: readonly FieldPath[];
   /** What a controller would install for this object has been rendered, or is listed as unseen. */
   readonly isFollowed?: true;
 }

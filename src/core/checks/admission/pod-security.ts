@@ -51,7 +51,9 @@ function checkPods(context: CheckContext, code: string, podPaths: typeof TEMPLAT
     const subject: Subject = { node, minor: Math.min(minor, Number(pinned ?? minor)), reports: [] };
     const reason = `because the Namespace "${node.namespace}" enforces the ${level} Pod Security level`;
     for (const { field, demand } of violationsOf(new Field(subject, written).at(...path), level)) {
-      field.report(code, `${demand}, ${reason}`);
+      // A mutating webhook may give a workload's pods a setting that their template lacks.
+      const severity = field.isSet || node.kind === 'Pod' ? 'error' : 'warning';
+      field.report(code, `${demand}, ${reason}`, undefined, severity);
     }
     return subject.reports;
   };

@@ -47,7 +47,8 @@ async function renderFile(source: Source, context: RenderContext): Promise<Rende
     };
     return { objects: [], unseen: [unseenOf({ what: 'This file', at: { file: name } }, cause)] };
   }
-  if (!isEncrypted(text)) return { objects: objectsIn(documents) };
+  const repairsUnquoted = (context.purpose ?? 'inspect') === 'inspect';
+  if (!isEncrypted(text)) return { objects: objectsIn(documents, { repairsUnquoted }) };
   return withUnknownFields(readManifests(await openEncrypted(text, name, context), name, []));
 }
 
