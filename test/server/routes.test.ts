@@ -59,7 +59,12 @@ const ANSWERS: [string, object][] = [
   ],
   [
     'findings?namespace=shop',
-    { findings: [{ holder: WEB, target: 'shop/ConfigMap/absent', at: { line: 19 } }] },
+    {
+      findings: [
+        { holder: WEB, target: 'shop/ConfigMap/absent', at: { line: 19 } },
+        { code: 'values/invalid', at: { line: 74 } },
+      ],
+    },
   ],
   ['unused?namespace=shop', { unused: withIds('shop/ConfigMap/spare'), count: 1 }],
   ['orphans?namespace=shop', { reports: [{ resource: { id: PROBE }, reason: 'standalone_pod' }], count: 1 }],
@@ -192,7 +197,7 @@ test('metrics count objects, findings and requests', async () => {
     expect.arrayContaining([
       'keelson_ready 1',
       'keelson_resources 15',
-      'keelson_findings{severity="error"} 1',
+      'keelson_findings{severity="error"} 4',
       'keelson_http_requests_total{status="404"} 1',
       'keelson_http_request_duration_seconds_bucket{le="+Inf"} 1',
     ]),

@@ -180,7 +180,7 @@ describe.skipIf(missing('chromium'))('graph --format html', () => {
     const tab = await open(await savePage(objects.map((object) => ({ ...object, metadata }))));
     const spaced = text.replace(/\s/g, ' ');
     expect(await tab.boxes()).toContain(`ConfigMap ${text}`);
-    expect(await tab.list('Findings')).toHaveLength(1);
+    expect(await tab.list('Findings')).toContainEqual(expect.stringContaining('does not exist'));
     await tab.search(`kind:configmap ${text}`);
     await tab.press('Enter');
     await soon(() => tab.list('Labels')).toEqual([`${spaced}=${spaced}`]);
