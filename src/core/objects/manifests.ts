@@ -92,7 +92,7 @@ function withQuotes(object: unknown, fields: readonly FieldPath[]): unknown {
   const copy = structuredClone(object);
   for (const field of fields) {
     const map = valueAt(copy, field.slice(0, -1));
-    if (isMap(map)) setOwn(map, String(field.at(-1)), String(valueAt(object, field)));
+    if (isMap(map)) setOwn<unknown>(map, String(field.at(-1)), String(valueAt(object, field)));
   }
   return copy;
 }

@@ -1,5 +1,3 @@
-import { isMap, valueAt } from '../../objects/data.js';
-import type { KubeObject } from '../../objects/object.js';
 import { builtInKind, schemaIndex } from '../../openapi/built-in.js';
 import { isInRange } from '../../openapi/schema.js';
 import type { Check } from '../types.js';
@@ -35,9 +33,7 @@ export const schemas: Check = {
       const notChecked = (code: string, message: string): void => context.notChecked(node, code, message);
       const builtIn = builtInKind(apiVersion, kind);
       const customKind = customKinds.find(apiVersion, kind);
-      if (isEncrypted(written)) {
-        notChecked('schema/encrypted', 'An object that SOPS encrypted was not checked against its schema.');
-      } else if (builtIn && isInRange(builtIn, minor)) {
+      if (builtIn && isInRange(builtIn, minor)) {
         checkBuiltIn(new Field(subject, written), builtIn);
         if (minor < oldest || minor > newest) {
           const used = `the schemas of 1.${minor < oldest ? oldest : newest}`;
@@ -53,8 +49,3 @@ export const schemas: Check = {
     };
   },
 };
-
-/** What reaches the server is the decrypted object, which cannot be seen here. */
-export function isEncrypted(object: KubeObject): boolean {
-  return isMap(object.sops) && valueAt(object.sops, ['mac']) !== undefined;
-}

@@ -21,7 +21,6 @@ import { STORAGE_RULES } from './rules/storage.js';
 import { VOLUME_RULES } from './rules/volumes.js';
 import { WORKLOAD_RULES } from './rules/workloads.js';
 import { isValidated } from './schema/corrections.js';
-import { isEncrypted } from './schema.js';
 import { customKindsOf, minorVersionOf } from './target.js';
 
 const RULES: Rules = {
@@ -61,7 +60,6 @@ export const values: Check = {
     const minor = minorVersionOf(context);
     const customKinds = customKindsOf(context);
     return (node, written) => {
-      if (isEncrypted(written)) return [];
       const { apiVersion, kind } = written;
       const subject: Subject = { node, minor, reports: [] };
       const object = new Field(subject, written);
