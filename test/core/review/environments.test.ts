@@ -1,0 +1,106 @@
+import { describe, expect, test } from 'vitest';
+import { toMarkdown } from '../../../src/ui/review/markdown.js';
+import { missing } from '../../support/programs.js';
+import {
+  configMap,
+  kustomization,
+  overlays,
+  reading,
+  reportIn,
+  repository,
+  reviewIn,
+  service,
+  workload,
+  yaml,
+} from './support.js';
+
+const reader = workload('web', { container: reading('mode') });
+const statuses = ({ environments }) =>
+  Object.fromEntries(environments.map(({ name, status }) => [name, status]));
+
+describe.skipIf(missing('kustomize'))('environments', () => {
+  test('only those whose files changed are rendered, and each has its status', async () => {
+    const overlay = (fields) => kustomization({ resources: ['../../base'], ...fields });
+    const broken = overlay({ resources: ['absent.yaml', '../../base'] });
+    const cwd = repository(
+      { ...overlays('same', 'edited', 'removed', 'breaks'), 'overlays/mended/kustomization.yaml': broken },
+      {
+        'overlays/edited/kustomization.yaml': overlay({
+          namespace: 'edited',
+          replicas: [{ name: 'web', count: 2 }],
+        }),
+        'overlays/removed': null,
+        'overlays/added/kustomization.yaml': overlay({}),
+        'overlays/breaks/kustomization.yaml': broken,
+        'overlays/mended/kustomization.yaml': overlay({}),
+      },
+    );
+    const report = await reportIn(cwd);
+    expect(statuses(report)).toEqual({
+      'overlays/same': 'skipped',
+      'overlays/edited': 'compared',
+      'overlays/removed': 'removed',
+      'overlays/added': 'new',
+      'overlays/breaks': 'broken',
+      'overlays/mended': 'broken-at-base',
+    });
+    expect(report.findings).toMatchObject([{ severity: 'error', environment: 'overlays/breaks' }]);
+    expect(report.changes.filter(({ action }) => action === 'update')).toMatchObject([
+      { environment: 'overlays/edited', fields: [{ path: 'spec.replicas', after: 2 }] },
+    ]);
+    expect(JSON.stringify(report)).not.toContain('keelson-base-');
+  });
+
+  test('a generated ConfigMap with a new hash is one change, which restarts its reader', async () => {
+    const generator = (mode) =>
+      kustomization({
+        resources: ['web.yaml'],
+        configMapGenerator: [{ name: 'settings', literals: [`mode=${mode}`] }],
+      });
+    const cwd = repository(
+      { 'web.yaml': yaml(reader), 'kustomization.yaml': generator('fast') },
+      { 'kustomization.yaml': generator('careful') },
+    );
+    const { changes, restarts, dangers } = await reportIn(cwd);
+    const [shown, ...others] = changes.filter(({ fields }) => fields.length > 0);
+    expect(shown).toMatchObject({
+      action: 'update',
+      fields: [{ path: 'data.mode', before: 'fast', after: 'careful' }],
+    });
+    expect([...others, ...dangers]).toEqual([]);
+    expect(restarts).toMatchObject([{ id: 'default/Deployment/web', reasons: [shown.id] }]);
+  });
+
+  test('a file that git ignores and a generator reads serves both sides', async () => {
+    const generator = { secretGenerator: [{ name: 'login', envs: ['.env'] }] };
+    const cwd = repository(
+      { '.gitignore': '.env', '.env': 'A=b', 'kustomization.yaml': kustomization(generator) },
+      { 'kustomization.yaml': kustomization({ ...generator, commonAnnotations: { a: 'b' } }) },
+    );
+    expect((await reportIn(cwd)).changes).toMatchObject([
+      { action: 'update', fields: [{ path: 'metadata.annotations.a' }] },
+    ]);
+  });
+});
+
+test.skipIf(missing('helm'))('what a chart makes at random is no change', async () => {
+  const chart = {
+    'Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+    'values.yaml': 'mode: a',
+    'templates/a.yaml': yaml(configMap('a', { mode: '{{ .Values.mode }}', token: 'x{{ randAlphaNum 16 }}' })),
+  };
+  const { changes } = await reportIn(repository(chart, { 'values.yaml': 'mode: b' }));
+  expect(changes).toMatchObject([{ fields: [{ path: 'data.mode' }] }]);
+});
+
+test.skipIf(missing('kustomize'))('a change that environments share is shown once', async () => {
+  const edits = {
+    'base/web.yaml': yaml(workload('web', { container: { image: 'example.com/web:2' } }), service('web')),
+  };
+  const markdown = toMarkdown(await reviewIn(repository(overlays('a', 'b', 'c'), edits)));
+  expect(markdown.match(/example.com\/web:2/g)).toHaveLength(1);
+  expect(markdown.match(/<code>image/g)).toHaveLength(1);
+  expect(markdown.match(/^\| <code>overlays.*/gm)).toEqual([
+    expect.stringMatching(/overlays\/a.*overlays\/b.*overlays\/c/),
+  ]);
+});
