@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import { afterAll, beforeAll, vi } from 'vitest';
+import { selfSigned } from './certificate.js';
 import { freePorts } from './cluster-plane.js';
 import { missing, program } from './programs.js';
 
@@ -35,13 +36,20 @@ export class TestPostgres {
   #folder = '';
   #port = 0;
   #server?: ChildProcess;
+  /** The file of its certificate, if it serves TLS. */
+  certFile?: string;
 
-  async create() {
+  async create({ tls = false } = {}) {
     this.#folder = mkdtempSync(join(tmpdir(), 'keelson-postgres-'));
     if (ACCOUNT) chownSync(this.#folder, ACCOUNT.uid, ACCOUNT.gid);
     writeFileSync(join(this.#folder, 'password'), this.password);
     const flags = ['--username=keelson', '--pwfile=password', '--auth=scram-sha-256', '--encoding=UTF8'];
     execFileSync(program('initdb'), [...flags, '--no-locale', '--no-sync', 'data'], this.#spawnOptions());
+    if (tls) {
+      const { certFile, keyFile } = selfSigned(join(this.#folder, 'data'));
+      if (ACCOUNT) chownSync(keyFile, ACCOUNT.uid, ACCOUNT.gid);
+      this.certFile = certFile;
+    }
     [this.#port] = await freePorts(1);
     process.on('exit', this.#killOnExit);
     await this.start();
@@ -54,6 +62,7 @@ export class TestPostgres {
       'listen_addresses=127.0.0.1',
       'unix_socket_directories=',
       'fsync=off',
+      `ssl=${this.certFile ? 'on' : 'off'}`,
     ];
     const args = ['-D', 'data', ...settings.flatMap((setting) => ['-c', setting])];
     this.#server = spawn(program('postgres'), args, { ...this.#spawnOptions(), stdio: 'ignore' });
@@ -90,9 +99,9 @@ export class TestPostgres {
 }
 
 /** A server for the tests of the calling suite. */
-export function postgresForSuite() {
+export function postgresForSuite(options?: { tls: boolean }) {
   const postgres = new TestPostgres();
-  beforeAll(() => postgres.create());
+  beforeAll(() => postgres.create(options));
   afterAll(() => postgres.destroy());
   return postgres;
 }

@@ -1,27 +1,31 @@
 import type { OutgoingHttpHeaders } from 'node:http';
-import type { Agent, RequestOptions } from 'node:https';
-import { checkServerIdentity } from 'node:tls';
-import { urlToHttpOptions } from 'node:url';
-import type { User } from '@kubernetes/client-node';
+import type { KubeConfig, User } from '@kubernetes/client-node';
 import { isMap, listAt, stringAt, textOf } from '../objects/data.js';
 import { messageOf, UserError } from '../objects/errors.js';
 import { readTextFile } from '../objects/text.js';
 import { percentEncoded } from '../objects/url.js';
+import { type Connection, clientConfig, connectionOf } from './client-config.js';
 import { runExecPlugin } from './exec-plugin.js';
 import { type Entry, pathIn, type SelectedContext } from './kubeconfig.js';
+import { oidcToken } from './oidc.js';
 
-/** What every request to one cluster carries. The agent holds the TLS settings and the proxy. */
-export interface Authentication {
-  agent: Agent;
-  headers: OutgoingHttpHeaders;
-  auth?: string | null;
+/** A Pod's token is replaced on disk well before it expires, so kubectl reads the file again this often. */
+const TOKEN_FILE_MS = 60_000;
+
+export interface Authentication extends Connection {
+  config: KubeConfig;
+  /** In milliseconds since 1970. Absent if the credentials do not say. */
+  expiresAt?: number;
 }
 
-/** Authenticates once, and again after the server has rejected the result. */
+type Login = Omit<User, 'name'> & Pick<Authentication, 'expiresAt'>;
+
+/** Authenticates once, and again when the result has expired or the server has rejected it. */
 export class Credentials {
   readonly #select: () => Promise<SelectedContext>;
   readonly #signal?: AbortSignal;
-  #current?: Promise<Authentication>;
+  #current?: Authentication;
+  #renewing?: Promise<Authentication>;
 
   /** `select` reads the kubeconfig anew, so that a login in another terminal reaches a long run. */
   constructor(select: () => Promise<SelectedContext>, signal?: AbortSignal) {
@@ -29,89 +33,81 @@ export class Credentials {
     this.#signal = signal;
   }
 
-  current(): Promise<Authentication> {
-    this.#current ??= this.#select()
-      .then((selected) => authenticate(selected, this.#signal))
-      .catch((error: unknown) => {
-        this.#current = undefined;
-        throw error;
-      });
-    return this.#current;
+  async current(): Promise<Authentication> {
+    const { expiresAt = Number.POSITIVE_INFINITY } = this.#current ?? {};
+    if (this.#current && Date.now() < expiresAt) return this.#current;
+    this.#renewing ??= this.#renew().finally(() => {
+      this.#renewing = undefined;
+    });
+    return this.#renewing;
   }
 
   /** Many requests are rejected at once, and only the first of them should run the plugin again. */
-  discard(rejected: Promise<Authentication>): void {
+  discard(rejected: Authentication): void {
     if (this.#current === rejected) this.#current = undefined;
+  }
+
+  async #renew(): Promise<Authentication> {
+    this.#current = await authenticate(await this.#select(), this.#signal);
+    return this.#current;
   }
 }
 
 async function authenticate(selected: SelectedContext, signal?: AbortSignal): Promise<Authentication> {
   const { context, server, proxyUrl, cluster } = selected;
-  const [{ KubeConfig }, user] = await Promise.all([
-    import('@kubernetes/client-node/dist/config.js'),
-    userOf(selected, signal),
-  ]);
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser(
-    {
-      name: context,
-      server,
-      // As with kubectl, the proxy looks up the host name, which may be known only behind it.
-      proxyUrl: proxyUrl?.replace(/^socks5:/, 'socks5h:'),
-      caData: stringAt(cluster.fields, ['certificate-authority-data']),
-      caFile: pathIn(cluster, 'certificate-authority'),
-      tlsServerName: stringAt(cluster.fields, ['tls-server-name']),
-      // The library takes this as consent to plain HTTP, which `kubectl proxy` serves.
-      skipTLSVerify: cluster.fields['insecure-skip-tls-verify'] === true || server.startsWith('http:'),
-    },
-    user,
-  );
-  const options: RequestOptions = {};
+  // Anybody on the network could read credentials that are sent without TLS, so kubectl sends none.
+  const { expiresAt, ...user }: Login = server.startsWith('https:') ? await logIn(selected, signal) : {};
+  const settings = {
+    server,
+    proxyUrl,
+    caData: stringAt(cluster.fields, ['certificate-authority-data']),
+    caFile: pathIn(cluster, 'certificate-authority'),
+    tlsServerName: stringAt(cluster.fields, ['tls-server-name']),
+    skipTLSVerify: cluster.fields['insecure-skip-tls-verify'] === true,
+  };
   try {
-    await config.applyToHTTPSOptions(options);
+    const config = await clientConfig(settings, { name: context, ...user }, impersonationBy(selected.user));
+    const connection = await connectionOf(config);
+    // A TLS handshake costs more than most requests.
+    Object.assign(connection.agent, { keepAlive: true });
+    return { ...connection, config, expiresAt };
   } catch (cause) {
     throw new UserError(`Cannot load the credentials of context "${context}": ${messageOf(cause)}.`, {
       code: 'cluster/credentials',
       at: selected.user.origin,
-      next: 'Log in again, or mend the kubeconfig.',
+      next: 'Log in again, or correct the kubeconfig.',
       cause,
     });
   }
-  const serverName = options.servername ?? urlToHttpOptions(new URL(server)).hostname ?? '';
-  return {
-    agent: configureAgent(options.agent as Agent, serverName),
-    headers: { ...(options.headers as OutgoingHttpHeaders), ...impersonationBy(selected.user) },
-    auth: options.auth,
-  };
 }
 
-/** The library has no options for these. */
-function configureAgent(agent: Agent, serverName: string): Agent {
-  // Through SOCKS, the certificate of a server with an IP address would be checked against "localhost".
-  agent.options.checkServerIdentity = (_host, certificate) => checkServerIdentity(serverName, certificate);
-  // kubectl trusts an intermediate authority on its own; OpenSSL would ask for the root above it.
-  agent.options.allowPartialTrustChain = true;
-  // A TLS handshake costs more than most requests.
-  return Object.assign(agent, { keepAlive: true });
-}
-
-async function userOf(selected: SelectedContext, signal?: AbortSignal): Promise<User> {
+async function logIn(selected: SelectedContext, signal?: AbortSignal): Promise<Login> {
   const { user } = selected;
   const field = (name: string): string | undefined => stringAt(user.fields, [name]);
-  const tokenFile = pathIn(user, 'tokenFile');
-  const token = tokenFile ? (await readTextFile(tokenFile)).trim() : field('token');
-  const plugin = user.fields.exec && !token ? await runExecPlugin(selected, signal) : {};
-  return {
-    name: selected.context,
-    token: token || plugin.token,
-    certData: plugin.certificate ? btoa(plugin.certificate) : field('client-certificate-data'),
-    certFile: pathIn(user, 'client-certificate'),
-    keyData: plugin.key ? btoa(plugin.key) : field('client-key-data'),
-    keyFile: pathIn(user, 'client-key'),
+  const written = {
+    token: field('token'),
     username: field('username'),
     password: field('password'),
-    authProvider: user.fields['auth-provider'],
+    certData: field('client-certificate-data'),
+    certFile: pathIn(user, 'client-certificate'),
+    keyData: field('client-key-data'),
+    keyFile: pathIn(user, 'client-key'),
   };
+  const tokenFile = pathIn(user, 'tokenFile');
+  if (tokenFile) {
+    const token = (await readTextFile(tokenFile)).trim();
+    return { ...written, token, expiresAt: Date.now() + TOKEN_FILE_MS };
+  }
+  if (written.token) return written;
+  if (stringAt(user.fields, ['auth-provider', 'name']) === 'oidc') {
+    return { ...written, ...(await oidcToken(user, signal)) };
+  }
+  // As with kubectl, credentials in the file take the place of a plugin.
+  if (user.fields.exec && !written.username && !written.certData && !written.certFile) {
+    const { token, certificate, key, expiresAt } = await runExecPlugin(selected, signal);
+    return { token, certData: certificate && btoa(certificate), keyData: key && btoa(key), expiresAt };
+  }
+  return { ...written, authProvider: user.fields['auth-provider'] };
 }
 
 function impersonationBy({ fields }: Entry): OutgoingHttpHeaders {

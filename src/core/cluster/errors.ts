@@ -49,7 +49,7 @@ const REASON_OF_STATUS: Readonly<Record<number, string>> = {
   410: 'Gone',
 };
 
-/** The server answers 500 when an applied object does not fit its schema, which no retry will mend. */
+/** The server answers 500 when an applied object does not fit its schema, and a retry would not help. */
 export const SCHEMA_MISMATCH = /failed to (create typed (patch|live)|convert new) object/;
 
 /** That message quotes the offending value, which may be a Secret's. */
@@ -101,6 +101,18 @@ export interface Endpoint {
   readonly server: string;
   /** The proxy's host and port, without its credentials. */
   readonly proxy?: string;
+}
+
+export function needsTls({ context, server }: Endpoint): ClusterError {
+  return new ClusterError(
+    `Cluster "${context}" wants credentials, but none are sent to ${server}, which has no TLS.`,
+    {
+      code: 'cluster/unauthorized',
+      reason: 'Unauthorized',
+      status: 401,
+      next: 'Give the cluster an https:// server in your kubeconfig.',
+    },
+  );
 }
 
 export function unreachable({ context, server, proxy }: Endpoint, cause: unknown): ClusterError {

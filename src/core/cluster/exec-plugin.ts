@@ -1,7 +1,8 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { basename, resolve } from 'node:path';
+import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import spawn from 'cross-spawn';
 import { type DataMap, listAt, stringAt, textOf, valueAt } from '../objects/data.js';
 import { messageOf, systemCodeOf, WorkError } from '../objects/errors.js';
 import { readTextFile } from '../objects/text.js';
@@ -12,11 +13,13 @@ interface PluginCredential {
   /** In PEM, as is `key`. */
   certificate?: string;
   key?: string;
+  expiresAt?: number;
 }
 
 /**
  * Runs a user's credential plugin. Unlike the client library's runner, it sets KUBERNETES_EXEC_INFO and
- * leaves the plugin its stderr, where a login that needs a browser prints its link.
+ * leaves the plugin its stderr, where a login that needs a browser prints its link. On Windows,
+ * cross-spawn finds and runs a `.cmd` file, as which `gke-gcloud-auth-plugin` and others are installed.
  */
 export async function runExecPlugin(
   selected: SelectedContext,
@@ -31,7 +34,9 @@ export async function runExecPlugin(
       next,
     });
 
-  const interactive = stringAt(fields.exec, ['interactiveMode']) !== 'Never' && process.stdin.isTTY === true;
+  const mode = stringAt(fields.exec, ['interactiveMode']);
+  const interactive = mode !== 'Never' && process.stdin.isTTY === true;
+  if (mode === 'Always' && !interactive) throw failure('needs a terminal', 'Run this command in a terminal.');
   const env = await environmentFor(selected, interactive);
   let output: string;
   let exitCode: unknown;
@@ -42,7 +47,7 @@ export async function runExecPlugin(
       stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'inherit'],
       signal,
     });
-    [output, [exitCode]] = await Promise.all([text(child.stdout), once(child, 'close')]);
+    [output, [exitCode]] = await Promise.all([text(child.stdout as Readable), once(child, 'close')]);
   } catch (error) {
     signal?.throwIfAborted();
     if (systemCodeOf(error) !== 'ENOENT') throw failure(`could not be run: ${messageOf(error)}`);
@@ -97,6 +102,7 @@ function credentialIn(output: string): PluginCredential {
       token: stringAt(status, ['token']),
       certificate: stringAt(status, ['clientCertificateData']),
       key: stringAt(status, ['clientKeyData']),
+      expiresAt: Date.parse(stringAt(status, ['expirationTimestamp']) ?? '') || undefined,
     };
   } catch {
     // The parser's message would quote the output, which may be a token.

@@ -17,6 +17,9 @@ export interface Entry {
   /** What its relative paths start from. */
   readonly folder: string;
   readonly origin?: Origin;
+  /** The file that it comes from, and its place in that file's list. */
+  readonly file?: string;
+  readonly index?: number;
 }
 
 export interface SelectedContext {
@@ -26,6 +29,13 @@ export interface SelectedContext {
   readonly proxyUrl?: string;
   readonly cluster: Entry;
   readonly user: Entry;
+}
+
+interface OwnPod {
+  /** Holds the service account's token, authority and namespace. */
+  readonly folder: string;
+  readonly server: string;
+  readonly namespace?: string;
 }
 
 const SECTIONS = ['cluster', 'user', 'context'] as const;
@@ -38,21 +48,22 @@ const ANONYMOUS: Entry = { fields: {}, folder: '.' };
 
 /** Finds a context as kubectl does. The client library's own loader merges files by other rules. */
 export async function selectContext(options: ConnectOptions): Promise<SelectedContext> {
-  return select(await load(options), options.context);
+  const pod = await ownPod(options.serviceAccount);
+  return select(await load(options.kubeconfig, pod), options.context, pod?.namespace);
 }
 
 export async function readContexts(kubeconfig?: string): Promise<ReadonlyMap<string, Entry>> {
-  return (await load({ kubeconfig })).context;
+  return (await load(kubeconfig, await ownPod())).context;
 }
 
-async function load({ kubeconfig, serviceAccount = SERVICE_ACCOUNT }: ConnectOptions): Promise<Kubeconfig> {
+async function load(kubeconfig: string | undefined, pod: OwnPod | undefined): Promise<Kubeconfig> {
   const candidates = process.env.KUBECONFIG?.split(delimiter).filter(Boolean) ?? [];
   if (candidates.length === 0) candidates.push(join(homedir(), '.kube', 'config'));
   const files = kubeconfig ? [kubeconfig] : candidates.filter((file) => existsSync(file));
-  if (files.length > 0) return merge(files);
-  if (process.env.KUBERNETES_SERVICE_HOST && existsSync(join(serviceAccount, 'token'))) {
-    return ownServiceAccount(serviceAccount);
-  }
+  const config = await merge(files);
+  // Images often come with an empty kubeconfig, which must not hide the Pod's service account.
+  if (pod && !config.current) addServiceAccount(config, pod);
+  if (pod || files.length > 0) return config;
   throw new UserError(`There is no kubeconfig at ${candidates.join(' or ')}.`, {
     code: 'cluster/no-kubeconfig',
     next: 'Name one with --kubeconfig or KUBECONFIG.',
@@ -74,6 +85,8 @@ async function merge(files: readonly string[]): Promise<Kubeconfig> {
         merged[section].set(name, {
           fields: isMap(fields) ? fields : {},
           folder: dirname(resolve(file)),
+          file,
+          index,
           get origin(): Origin {
             return document.locate([`${section}s`, index, 'name']);
           },
@@ -84,20 +97,31 @@ async function merge(files: readonly string[]): Promise<Kubeconfig> {
   return merged;
 }
 
-async function ownServiceAccount(folder: string): Promise<Kubeconfig> {
-  const { KUBERNETES_SERVICE_HOST: host = '', KUBERNETES_SERVICE_PORT: port = '443' } = process.env;
+/** Undefined unless Keelson runs in a Pod that has a service account's token. */
+async function ownPod(folder = SERVICE_ACCOUNT): Promise<OwnPod | undefined> {
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port, POD_NAMESPACE } = process.env;
+  if (!host || !port || !existsSync(join(folder, 'token'))) return undefined;
+  const namespaceFile = join(folder, 'namespace');
+  const mounted = existsSync(namespaceFile) ? (await readTextFile(namespaceFile)).trim() : undefined;
   const server = `https://${host.includes(':') ? `[${host}]` : host}:${port}`;
-  const namespace = (await readTextFile(join(folder, 'namespace'))).trim();
-  const only = (fields: DataMap): Map<string, Entry> => new Map([[IN_CLUSTER, { fields, folder }]]);
-  return {
-    current: IN_CLUSTER,
-    cluster: only({ server, 'certificate-authority': 'ca.crt' }),
-    user: only({ tokenFile: 'token' }),
-    context: only({ cluster: IN_CLUSTER, user: IN_CLUSTER, namespace }),
-  };
+  return { folder, server, namespace: POD_NAMESPACE || mounted };
 }
 
-function select(config: Kubeconfig, requested?: string): SelectedContext {
+function addServiceAccount(config: Kubeconfig, { folder, server }: OwnPod): void {
+  const authority = existsSync(join(folder, 'ca.crt')) ? 'ca.crt' : undefined;
+  const fields = {
+    cluster: { server, 'certificate-authority': authority },
+    user: { tokenFile: 'token' },
+    context: { cluster: IN_CLUSTER, user: IN_CLUSTER },
+  };
+  for (const section of SECTIONS) {
+    if (!config[section].has(IN_CLUSTER))
+      config[section].set(IN_CLUSTER, { fields: fields[section], folder });
+  }
+  config.current = IN_CLUSTER;
+}
+
+function select(config: Kubeconfig, requested?: string, podNamespace?: string): SelectedContext {
   const context = requested || config.current;
   if (!context) {
     throw new UserError('The kubeconfig has no current context.', {
@@ -111,7 +135,7 @@ function select(config: Kubeconfig, requested?: string): SelectedContext {
   const server = urlIn(cluster, 'server');
   return {
     context,
-    namespace: stringAt(chosen.fields, ['namespace']) || DEFAULT_NAMESPACE,
+    namespace: stringAt(chosen.fields, ['namespace']) || podNamespace || DEFAULT_NAMESPACE,
     server,
     proxyUrl: cluster.fields['proxy-url']
       ? urlIn(cluster, 'proxy-url')

@@ -101,7 +101,9 @@ async function readVersion(
         }),
     };
   } catch (error) {
-    if (error instanceof ClusterError && error.status !== undefined) return { apiVersion };
+    // A server that stays too busy is an error, since its kinds would otherwise seem not to exist.
+    const isDown = error instanceof ClusterError && error.status !== undefined && error.status !== 429;
+    if (isDown) return { apiVersion };
     throw error;
   }
 }

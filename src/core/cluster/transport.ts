@@ -2,10 +2,12 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
+import type { KubeConfig } from '@kubernetes/client-node';
+import pLimit from 'p-limit';
 import { parseJson, writeJson } from '../objects/json.js';
 import { backoffMs, pause } from './backoff.js';
 import type { Authentication, Credentials } from './credentials.js';
-import { ClusterError, type Endpoint, hasReason, refusal, unreachable } from './errors.js';
+import { ClusterError, type Endpoint, hasReason, needsTls, refusal, unreachable } from './errors.js';
 import type { CallOptions } from './types.js';
 
 export interface ApiRequest extends CallOptions {
@@ -22,6 +24,8 @@ export interface ApiRequest extends CallOptions {
 type Attempt = Authentication & { signal: AbortSignal };
 
 const RETRY_MS = 30_000;
+/** Callers bound their own requests, but several may work side by side. Watches and logs do not count. */
+const REQUESTS_AT_ONCE = 32;
 /** A cluster that has never answered is more likely misconfigured than restarting, so fail soon. */
 const FIRST_CONTACT = { retryMs: 300, silenceMs: 15_000 };
 /** The server gives up on a request after 60 s and ends a watch after 75 s, so past this it is gone. */
@@ -32,6 +36,7 @@ export class Transport {
   readonly #endpoint: Endpoint;
   readonly #credentials: Credentials;
   readonly #signal?: AbortSignal;
+  readonly #limit = pLimit(REQUESTS_AT_ONCE);
   #hasAnswered = false;
 
   constructor(endpoint: Endpoint, credentials: Credentials, signal?: AbortSignal) {
@@ -40,9 +45,14 @@ export class Transport {
     this.#signal = signal;
   }
 
+  async kubeConfig(): Promise<KubeConfig> {
+    return (await this.#credentials.current()).config;
+  }
+
   json<T>(request: ApiRequest): Promise<T> {
     return this.#retrying(request, async (attempt) => {
-      return parseJson(await textOf(await this.#open(request, attempt, 'gzip'))) as T;
+      const text = await this.#limit(async () => textOf(await this.#open(request, attempt, 'gzip')));
+      return parseJson(text) as T;
     });
   }
 
@@ -80,23 +90,28 @@ export class Transport {
     for (let failures = 0; ; failures++) {
       signal.throwIfAborted();
       await request.beforeAttempt?.();
-      const credentials = this.#credentials.current();
-      const authentication = await credentials;
+      const authentication = await this.#credentials.current();
       try {
         return await run({ ...authentication, signal });
       } catch (thrown) {
         const error = this.#explain(thrown, request);
         if (hasReason(error, 'Unauthorized') && !hasRenewed) {
-          this.#credentials.discard(credentials);
+          this.#credentials.discard(authentication);
           hasRenewed = true;
           continue;
         }
-        const limitMs = this.#hasAnswered ? (request.retryMs ?? RETRY_MS) : FIRST_CONTACT.retryMs;
+        const limitMs = this.#retryLimitMs(request, error);
         const waitMs = error.retryAfterMs ?? backoffMs(failures);
         if (!error.transient || performance.now() - started + waitMs > limitMs) throw error;
         await pause(waitMs, signal);
       }
     }
+  }
+
+  #retryLimitMs({ retryMs = RETRY_MS }: ApiRequest, error: ClusterError): number {
+    if (!this.#hasAnswered) return FIRST_CONTACT.retryMs;
+    // A short limit is for an API that is down. One that is only busy will answer, and must not be left out.
+    return error.status === 429 && retryMs > 0 ? Math.max(retryMs, RETRY_MS) : retryMs;
   }
 
   /** An aborted request fails with the reason that it was aborted for, and never as a network fault. */
@@ -118,8 +133,8 @@ export class Transport {
       return response;
     }
     const body = statusIn(await textOf(response));
-    const retryAfterMs = Number(response.headers['retry-after']) * 1000 || undefined;
-    throw refusal(this.#endpoint.context, status, body, retryAfterMs);
+    if (status === 401 && this.#endpoint.server.startsWith('http:')) throw needsTls(this.#endpoint);
+    throw refusal(this.#endpoint.context, status, body, retryAfterMs(response));
   }
 
   #send(request: ApiRequest, attempt: Attempt, encoding: string): Promise<IncomingMessage> {
@@ -150,6 +165,13 @@ export class Transport {
       outgoing.end(body);
     });
   }
+}
+
+/** The API server gives a number of seconds, and a proxy in front of it may give a date. */
+function retryAfterMs({ headers }: IncomingMessage): number | undefined {
+  const value = headers['retry-after'] ?? '';
+  const waitMs = /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return waitMs > 0 ? waitMs : undefined;
 }
 
 /** The header reads `299 - "text"`, in UTF-8 that Node has taken for Latin-1. */

@@ -1,3 +1,4 @@
+import type { KubeConfig } from '@kubernetes/client-node';
 import type { KubeObject } from '../objects/object.js';
 import type { ApiResource, Discovery } from './discovery.js';
 
@@ -133,6 +134,8 @@ interface ClusterWriter {
   patch(ref: ObjectRef, patch: unknown, options?: PatchOptions): Promise<KubeObject>;
   /** False when it was gone already. */
   delete(ref: ObjectRef, options?: DeleteOptions): Promise<boolean>;
+  /** For `Exec` and `PortForward` of @kubernetes/client-node. Ask again for each use, since credentials expire. */
+  kubeConfig(): Promise<KubeConfig>;
 }
 
 export type Cluster = ClusterReader & ClusterWriter;

@@ -1,3 +1,4 @@
+import type { KubeConfig } from '@kubernetes/client-node';
 import { groupOf, type KubeObject } from '../objects/object.js';
 import { backoffMs, pause } from './backoff.js';
 import type { ApiResource } from './discovery.js';
@@ -71,6 +72,10 @@ export class Writer extends Reader implements Cluster {
       if (hasReason(error, 'NotFound', 'UnknownKind')) return false;
       throw error;
     }
+  }
+
+  kubeConfig(): Promise<KubeConfig> {
+    return this.#transport.kubeConfig();
   }
 
   #write(request: ApiRequest, options: WriteOptions): Promise<KubeObject> {

@@ -1,5 +1,5 @@
-import { delimiter, join } from 'node:path';
-import { afterEach, expect, test, vi } from 'vitest';
+import { delimiter, dirname, join } from 'node:path';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { connectReader } from '../../../src/core/cluster/connect.js';
 import { kubeconfigFile } from '../../support/cluster.js';
 import { kubeconfigText } from '../../support/cluster-plane.js';
@@ -80,16 +80,60 @@ test.for([
     plugin('', { command: './no-such-plugin' }),
     /^The credential plugin \.\/no-such-plugin is not installed\.$/,
   ],
+  [plugin('', { interactiveMode: 'Always' }), /needs a terminal\.$/],
   [{ 'client-certificate': 'absent.pem' }, /^Cannot load the credentials of context "stub": .*absent\.pem/],
 ] as const)('explains credentials that cannot be had: %#', async ([user, message]) => {
   await expect(headersFor(user)).rejects.toThrow(message);
 });
 
-test('sends the token of an OIDC auth provider', async () => {
-  const claims = Buffer.from(JSON.stringify({ exp: Date.now() / 1000 + 3600 })).toString('base64url');
-  const token = `e30.${claims}.c2ln`;
-  const headers = await headersFor({ 'auth-provider': { name: 'oidc', config: { 'id-token': token } } });
-  expect(headers.authorization).toBe(`Bearer ${token}`);
+test('runs a credential plugin again once its token has expired, without waiting to be refused', async () => {
+  const script = `const expirationTimestamp = new Date(Date.now() + 3600_000);
+    console.log(JSON.stringify({ status: { token: String(process.pid), expirationTimestamp } }))`;
+  const stub = await stubServer((_, response) => reply(response, 200, {}), plugin(script));
+  const reader = await connectReader(stub);
+  await reader.document('/');
+  await reader.document('/');
+  onTestFinished(() => void vi.useRealTimers());
+  vi.setSystemTime(Date.now() + 2 * 3600_000);
+  await reader.document('/');
+  const [first, second, third] = stub.requests.map(({ headers }) => headers.authorization);
+  expect(second).toBe(first);
+  expect(third).not.toBe(first);
+});
+
+test.for([{ token: 'private' }, { username: 'me', password: 'private' }, plugin('process.exit(3)')])(
+  'sends no credentials without TLS: %#',
+  async (user) => {
+    const stub = await stubServer((_, response) => reply(response, 401, {}));
+    const kubeconfig = kubeconfigFile({ context: 'plain', cluster: { server: stub.url }, user });
+    await expect((await connectReader({ kubeconfig })).document('/')).rejects.toThrow('which has no TLS');
+    expect(stub.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+  },
+);
+
+test.for(['SSL_CERT_FILE', 'SSL_CERT_DIR'])(
+  'trusts what %s names if the kubeconfig names no authority',
+  async (name) => {
+    const stub = await stubServer((_, response) => reply(response, 200, 'trusted'), {});
+    const kubeconfig = kubeconfigFile({ context: 'public', cluster: { server: stub.url }, user: {} });
+    const ask = async () => (await connectReader({ kubeconfig })).document('/');
+    await expect(ask()).rejects.toMatchObject({ code: 'cluster/unreachable' });
+    vi.stubEnv(name, name === 'SSL_CERT_DIR' ? dirname(stub.authority) : stub.authority);
+    expect(await ask()).toBe('trusted');
+  },
+);
+
+test("in a Pod, an empty kubeconfig does not hide its account, and a context without a namespace gets the Pod's", async () => {
+  const serviceAccount = tempFolder({ token: 'pod', namespace: 'shop', empty: 'kind: Config' });
+  vi.stubEnv('KUBERNETES_SERVICE_HOST', '127.0.0.1').stubEnv('KUBERNETES_SERVICE_PORT', '1');
+  const empty = { serviceAccount, kubeconfig: join(serviceAccount, 'empty') };
+  expect(await connectReader(empty)).toMatchObject({ context: 'in-cluster', namespace: 'shop' });
+  vi.stubEnv('POD_NAMESPACE', 'other');
+  const kubeconfig = kubeconfigFile({ ...context('own', 'https://127.0.0.1:1'), namespace: '' });
+  expect(await connectReader({ serviceAccount, kubeconfig })).toMatchObject({
+    context: 'own',
+    namespace: 'other',
+  });
 });
 
 test('impersonates the user and the groups', async () => {

@@ -139,3 +139,17 @@ test('discovers a cluster from before aggregated discovery, with one dead API', 
   ]);
   expect(discovery.unavailable).toEqual(['metrics.k8s.io/v1']);
 });
+
+test('a busy server of that age is waited for, with a bounded number of requests', async () => {
+  const groups = Array.from({ length: 100 }, (_, n) => ({ name: `g${n}.io`, versions: [{ version: 'v1' }] }));
+  let refusals = 2;
+  const stub = await stubServer((_, response, { pathname }) => {
+    if (pathname === '/apis/g0.io/v1' && refusals-- > 0)
+      return reply(response, 429, {}, { 'retry-after': '1' });
+    const resources = [{ name: 'things', kind: 'Thing', namespaced: true }];
+    reply(response, 200, { '/api': {}, '/apis': { groups } }[pathname] ?? { resources });
+  });
+  const discovery = await (await connectReader(stub)).discover();
+  expect(discovery.resources).toHaveLength(100);
+  expect(new Set(stub.requests.map(({ socket }) => socket)).size).toBeLessThan(50);
+});

@@ -1,7 +1,9 @@
+import type { ConnectionOptions } from 'node:tls';
 import pLimit from 'p-limit';
 import pg from 'pg';
 import { KeelsonError, messageOf, systemCodeOf, UserError, WorkError } from '../../objects/errors.js';
 import { parseJson } from '../../objects/json.js';
+import { planTls, type TlsPlan } from './tls.js';
 
 const OLDEST_MAJOR = 14;
 /** The letters of "keel". */
@@ -17,10 +19,11 @@ export class Session {
   readonly #client: pg.Client;
   readonly #oneAtATime = pLimit(1);
 
-  private constructor(url: string) {
+  private constructor(url: string, ssl: ConnectionOptions | false) {
     try {
       this.#client = new pg.Client({
         connectionString: url,
+        ssl,
         fallback_application_name: 'keelson',
         connectionTimeoutMillis: CONNECT_MS,
         query_timeout: QUERY_MS,
@@ -37,18 +40,36 @@ export class Session {
     this.#client.on('error', () => {});
   }
 
-  static async open(url: string): Promise<Session> {
-    const session = new Session(url);
+  static async open(storeUrl: string): Promise<Session> {
+    const { url, attempts } = await planTls(storeUrl);
+    const session = await Session.#connect(url, attempts);
     try {
-      await session.run(async (client) => {
-        await client.connect();
-        await takeWriterLock(client);
-      });
+      await session.run(takeWriterLock);
     } catch (error) {
       await session.close();
       throw error;
     }
     return session;
+  }
+
+  /** Tries each way to connect in turn, as `sslmode=prefer` and `allow` ask. */
+  static async #connect(url: string, attempts: TlsPlan['attempts']): Promise<Session> {
+    const failures: WorkError[] = [];
+    // libpq never uses TLS on a Unix socket.
+    const isSocket = new Session(url, false).#client.host.startsWith('/');
+    for (const ssl of isSocket ? [false as const] : attempts) {
+      const session = new Session(url, ssl);
+      try {
+        await session.run((client) => client.connect());
+        return session;
+      } catch (error) {
+        await session.close();
+        if (!(error instanceof WorkError)) throw error;
+        failures.push(error);
+      }
+    }
+    // The server's own refusal, as of a wrong password, says more than a failed handshake does.
+    throw failures.find(({ cause }) => cause instanceof pg.DatabaseError) ?? failures.at(-1);
   }
 
   /** Whatever goes wrong is put in terms of the database, never of its URL, which may hold a password. */
