@@ -60,11 +60,11 @@ function changedFields(before: SourcedObject, after: SourcedObject, customKinds:
   return [...identity, ...diffFields(old, current, customKinds)].filter((field) => !isRandom(field));
 }
 
-/** Maps the new id of each object whose name has a new hash to its old id. */
+/** Maps the new id of each object whose name has a new hash or random suffix to its old id. */
 function renamedObjects(before: ObjectSet, after: ObjectSet): Map<string, string> {
   const onlyIn = (set: ObjectSet, other: ObjectSet): Map<string, string[]> => {
-    const ids = [...set.keys()].filter((id) => !other.has(id) && HASH_SUFFIX.test(id));
-    return groupBy(ids, (id) => id.replace(HASH_SUFFIX, ''));
+    const ids = [...set.keys()].filter((id) => !other.has(id));
+    return groupBy(ids, (id) => stemOf(id, set.get(id)));
   };
   const gone = onlyIn(before, after);
   const formerIds = new Map<string, string>();
@@ -73,6 +73,12 @@ function renamedObjects(before: ObjectSet, after: ObjectSet): Map<string, string
     if (id && formerId && rivals.length + formerRivals.length === 0) formerIds.set(id, formerId);
   }
   return formerIds;
+}
+
+/** What stays of an id from one render to the next. */
+function stemOf(id: string, sourced: SourcedObject | undefined): string {
+  const isRandom = sourced?.randomFields?.some((path) => isWithin(path, ['metadata', 'name']));
+  return id.replace(isRandom ? /[^-/]*$/ : HASH_SUFFIX, '*');
 }
 
 function emptyOf({ apiVersion, kind }: KubeObject): KubeObject {

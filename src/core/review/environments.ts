@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
-import { collectProblems, type Problem } from '../objects/errors.js';
+import { collectProblems, type Problem, UserError } from '../objects/errors.js';
 import { findEnvironments } from '../sources/environments.js';
 import type { Environment, SourceOptions } from '../sources/types.js';
 import { type Checkout, pathAtBase } from './base/checkout.js';
@@ -18,9 +18,6 @@ export interface EnvironmentPair {
   readonly isUntouched: boolean;
 }
 
-/** These say that the base has nothing to render, which is no fault. */
-const NOTHING_THERE = new Set(['source/none', 'environment/unknown']);
-
 /** Finds the environments of the working tree and of the base, and matches them by name. */
 export async function pairEnvironments(
   options: SourceOptions,
@@ -31,10 +28,9 @@ export async function pairEnvironments(
     const named = new Set(current.flatMap(({ inputs }) => inputs ?? []));
     await lendIgnoredFiles(checkout.workingRoot, checkout.root, named);
   }
-  const problems: Problem[] = [];
+  const baseProblems: Problem[] = [];
   const atBase = optionsAtBase(options, checkout);
-  const former = (atBase && (await collectProblems(problems, () => findEnvironments(atBase)))) ?? [];
-  const baseProblems = problems.filter(({ code }) => !NOTHING_THERE.has(code));
+  const former = (atBase && (await collectProblems(baseProblems, () => findAtBase(atBase)))) ?? [];
 
   const files = new FileComparer();
   const isOnlyOne = current.length === 1 && former.length === 1;
@@ -50,6 +46,19 @@ export async function pairEnvironments(
     ...pairs,
     ...removed.map((before) => ({ name: before.name, before, baseProblems, isUntouched: false })),
   ];
+}
+
+async function findAtBase(options: SourceOptions): Promise<Environment[]> {
+  try {
+    return await findEnvironments(options);
+  } catch (error) {
+    const code = error instanceof UserError && error.code;
+    // The environment that --env names is new.
+    if (code === 'environment/unknown') return [];
+    // The base has nothing that marks it as a project, perhaps because the change adds keelson.yaml.
+    if (code === 'source/none' && !options.files?.length) return findAtBase({ ...options, files: ['.'] });
+    throw error;
+  }
 }
 
 /** Leaves out the files that the change adds. Gives undefined if the base has none of the sources. */

@@ -55,7 +55,7 @@ function environmentLines({ environments }: Report, theme: Theme): string[] {
   return environments.flatMap(({ name, status, baseProblems = [] }) => {
     const note = STATUS_NOTES[status];
     const reasons = baseProblems.map(({ message }) => theme.faint(`  ${printableLines(message, '  ')}`));
-    return note ? [`${theme.name(printable(name))} ${note}.`, ...reasons] : [];
+    return note ? [`${theme.name(printable(name))} ${note}`, ...reasons] : [];
   });
 }
 

@@ -10,10 +10,10 @@ import type { Group, Groups } from './groups.js';
 export const STATUS_NOTES: Readonly<Record<EnvironmentStatus, string | undefined>> = {
   compared: undefined,
   skipped: undefined,
-  new: 'is new',
-  removed: 'is removed',
-  broken: 'does not render',
-  'broken-at-base': 'did not render at the base, so its changes are not known',
+  new: '(new)',
+  removed: '(removed)',
+  broken: '(does not render)',
+  'broken-at-base': '(did not render at the base, so the changes are not known)',
 };
 
 export function describeBase({ name, commit }: BaseName): string {

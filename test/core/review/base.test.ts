@@ -69,6 +69,20 @@ test('another checkout is matched from a subfolder', async () => {
   expect(await fieldsIn(cwd, { base: join(other, 'deploy') })).toEqual(A_TO_B);
 });
 
+test('with no source named, both sides are the whole repository', async () => {
+  const cwd = repository({ 'deploy/app.yaml': settings('a') }, { 'deploy/app.yaml': settings('b') });
+  expect(await fieldsIn(cwd, { files: [] })).toEqual(A_TO_B);
+  const base = tempFolder({ 'deploy/app.yaml': settings('a') });
+  expect(await fieldsIn(cwd, { files: [], base })).toEqual(A_TO_B);
+});
+
+test('what a sparse checkout leaves out is not deleted', async () => {
+  const cwd = repository({ 'a/app.yaml': settings('a'), 'b/app.yaml': yaml(configMap('other', {})) });
+  git(cwd, 'sparse-checkout', 'set', 'a');
+  writeFiles(cwd, { 'a/app.yaml': settings('b') });
+  expect((await reportIn(cwd)).changes).toMatchObject([{ fields: A_TO_B }]);
+});
+
 test('each fault comes with the command to run', async () => {
   const origin = diverged();
   const clone = (...flags) => {

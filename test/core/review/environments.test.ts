@@ -87,6 +87,7 @@ test.skipIf(missing('helm'))('what a chart makes at random is no change', async 
   const chart = {
     'Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
     'values.yaml': 'mode: a',
+    'templates/b.yaml': yaml(configMap('b-{{ randNumeric 7 }}', {})),
     'templates/a.yaml': yaml(configMap('a', { mode: '{{ .Values.mode }}', token: 'x{{ randAlphaNum 16 }}' })),
   };
   const { changes } = await reportIn(repository(chart, { 'values.yaml': 'mode: b' }));

@@ -8,21 +8,15 @@ const SUBMODULE_ENTRY = /^160000 commit (\w+)\t(.+)$/s;
 
 /**
  * Writes the files of a commit, and of its submodules, into `target`. Git works on an index of our own, so
- * the repository stays as it is, while line endings and filters are treated as in the working tree.
+ * the repository stays as it is, while line endings, filters and a sparse checkout apply as in the working tree.
  */
 export async function exportCommit(root: string, commit: string, target: string): Promise<void> {
   await mkdir(target, { recursive: true });
   const env = { GIT_INDEX_FILE: `${target}.keelson-index`, GIT_LFS_SKIP_SMUDGE: '1' };
-  const settings = [
-    '-c',
-    'core.splitIndex=false',
-    '-c',
-    'core.sparseCheckout=false',
-    '-c',
-    'core.fsmonitor=',
-  ];
-  await git(root, [...settings, 'read-tree', commit], env);
-  await git(root, [...settings, `--work-tree=${target}`, 'checkout-index', '--all'], env);
+  const settings = ['-c', 'core.splitIndex=false', '-c', 'core.fsmonitor=', `--work-tree=${target}`];
+  await git(root, [...settings, 'read-tree', '--reset', '-u', '--no-recurse-submodules', commit], env);
+  // Sources tell the root of a repository by this folder.
+  await mkdir(join(target, '.git'));
   await rm(env.GIT_INDEX_FILE);
   if (!existsSync(join(target, '.gitmodules'))) return;
 

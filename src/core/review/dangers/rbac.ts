@@ -77,7 +77,11 @@ function describePermissions(permissions: readonly Permission[]): string {
   const isSensitive = ({ resource }: Permission): number => Number(/^(\*|secrets|pods\/exec)/.test(resource));
   const sorted = permissions.toSorted((a, b) => isSensitive(b) - isSensitive(a));
   const resources = [...groupBy(sorted, ({ resource }) => resource)].map(([resource, granted]) => {
-    return { resource, verbs: [...new Set(granted.map(({ verb }) => verb))].join(', ') };
+    const verbs = new Set(granted.map(({ verb }) => verb));
+    return {
+      resource: resource === '*.*' ? 'every resource' : resource,
+      verbs: verbs.has('*') ? 'every verb' : [...verbs].join(', '),
+    };
   });
   const parts = [...groupBy(resources, ({ verbs }) => verbs)].map(([verbs, alike]) => {
     return `${verbs} on ${shortList(
