@@ -3,6 +3,7 @@ import { type App, resolveApp } from '../../core/ledger/app.js';
 import { Clusters, type Session } from '../../core/ledger/session.js';
 import { type Problem, UserError } from '../../core/objects/errors.js';
 import { loadRules } from '../../core/packs/rules.js';
+import { checkNamespaceFlag } from '../../core/plan/namespace-flag.js';
 import type { PlanOptions } from '../../core/plan/plan.js';
 import { findProjectFile } from '../../core/project/conventions.js';
 import { NO_PROJECT } from '../../core/project/file.js';
@@ -50,6 +51,8 @@ export async function openSources(
   printProblems(sources.warnings);
   const { project, apps, namespace } = sources;
   const app = resolveApp({ name: flags.name, projectName: project.name, apps, namespace });
+  if (flags.namespace && stage.purpose !== 'inspect')
+    await checkNamespaceFlag(sources, flags.namespace, clusters.home);
   return { app, clusters, project, sources };
 }
 

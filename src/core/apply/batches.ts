@@ -12,6 +12,7 @@ import type { Operation, Plan, Removal } from '../plan/types.js';
 import { mayKeep } from '../workflow/late-resources.js';
 import { applyWave } from './apply.js';
 import type { WriteContext } from './context.js';
+import { takeOverFromHelm } from './helm-takeover.js';
 import { recordIntent } from './record.js';
 import { removeAll } from './remove.js';
 import type { Shipped } from './shipped.js';
@@ -60,6 +61,7 @@ export class Batches {
     if (count === 0) return;
     await lease.confirm();
     await ledger.save();
+    await takeOverFromHelm(operations, this.#context);
     session.report({ type: 'queued', count });
     for (const wave of waves) await applyWave(wave, ledger.entries, this.#context);
   }
@@ -82,7 +84,12 @@ export class Batches {
     const addresses = [...spared, ...this.#shipped.addresses];
     const staying = addresses.map((address) => entries.get(addressKey(address)) ?? { address });
     const unwanted = ledger.entriesExcept(new Set(addresses.map(addressKey)));
-    const removals = await planRemovals(unwanted, { session, consent: this.#options.consent, staying });
+    const removals = await planRemovals(unwanted, {
+      session,
+      consent: this.#options.consent,
+      staying,
+      afterRollout: true,
+    });
     if (!this.#wereAssessed(removals)) {
       this.#reportProblems(await assessImpact(session, { operations: [], removals }, this.#options));
     }

@@ -21,6 +21,7 @@ export async function leasedAccess({ session, lease }: WriteContext, name: strin
   return {
     get: (ref) => cluster.get(ref),
     apply: (object, options) => cluster.apply(object, { ...options, beforeAttempt }),
+    create: (object, options) => cluster.create(object, { ...options, beforeAttempt }),
     update: (object, options) => cluster.update(object, { ...options, beforeAttempt }),
     patch: (ref, patch, options) => cluster.patch(ref, patch, { ...options, beforeAttempt }),
     delete: (ref, options) => cluster.delete(ref, { ...options, beforeAttempt }),

@@ -1,14 +1,16 @@
 import type { Entry } from '../ledger/format.js';
+import { valueAt } from '../objects/data.js';
 import type { KubeObject } from '../objects/object.js';
 import type { ResourcePolicy } from '../objects/resource-policy.js';
 import { appliedState } from '../plan/applied.js';
+import { restartCountOf } from '../plan/restarts.js';
 import type { Operation } from '../plan/types.js';
 
 type Entries = Map<string, Entry>;
 
 /** Lists an object before it is written, claiming nothing that a kill could make untrue. */
 export function recordIntent(entries: Entries, operation: Operation, wave: number): void {
-  const { key, address, policy } = operation.desired;
+  const { key, address, object, policy } = operation.desired;
   if (policy.readOnly) {
     entries.delete(key);
     return;
@@ -22,7 +24,16 @@ export function recordIntent(entries: Entries, operation: Operation, wave: numbe
     uid: isKept ? operation.live?.metadata.uid : undefined,
     source: before?.source,
     applied: operation.action === 'unchanged' ? before?.applied : undefined,
+    removedWhenFinished:
+      valueAt(object, ['spec', 'ttlSecondsAfterFinished']) === undefined ? undefined : true,
+    pendingRestart: isKept ? (operation.restartCount ?? before?.pendingRestart) : undefined,
+    clusterIdentity: operation.clusterIdentity,
   });
+  // Once the configuration is written, nothing else would tell the next run that its readers have yet to restart.
+  for (const reader of operation.restartedReaders ?? []) {
+    const entry = entries.get(reader.key);
+    if (entry) entry.pendingRestart = reader.count;
+  }
   // The dry run has just shown that the object is as it should be, which spares the next plan from asking.
   if (operation.action === 'unchanged' && operation.result) {
     recordResult(entries, operation, operation.result);
@@ -40,4 +51,5 @@ export function recordResult(entries: Entries, { desired, keptLive }: Operation,
   entry.uid = live.metadata.uid;
   entry.source = desired.digest;
   entry.applied = appliedState(desired, keptLive, live);
+  if (restartCountOf(live) >= (entry.pendingRestart ?? 0)) entry.pendingRestart = undefined;
 }

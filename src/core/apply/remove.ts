@@ -1,26 +1,31 @@
 import { pollUntil } from '../cluster/poll.js';
-import { type Address, addressKey, describeAddress } from '../ledger/address.js';
+import { type Address, addressKey, describeAddress, holdsData } from '../ledger/address.js';
 import { isOwnedBy } from '../ledger/app.js';
 import type { Entry } from '../ledger/format.js';
 import type { Session } from '../ledger/session.js';
 import { groupBy } from '../objects/collections.js';
 import { concurrently } from '../objects/concurrency.js';
+import { listAt, valueAt } from '../objects/data.js';
 import { failIfErrors, type Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import { retryOnConflict } from '../plan/conditional-write.js';
+import { isBuiltIn } from '../plan/normalize.js';
 import { readObjects } from '../plan/read-live.js';
 import { endsTheRun, problemWith } from '../plan/request-errors.js';
 import { leave, otherSharers } from '../plan/sharing.js';
 import type { Removal } from '../plan/types.js';
 import { leasedAccess, type WriteContext } from './context.js';
 
-/** Removes objects in the reverse of the order they came in. An entry goes only once its object has. */
+/**
+ * Removes objects in the reverse of the order they came in, except that whatever an operator may have to finalize
+ * goes before the workloads. An entry goes only once its object has.
+ */
 export async function removeAll(
   removals: readonly Removal[],
   entries: Map<string, Entry>,
   context: WriteContext,
 ): Promise<void> {
-  const { session, wait, timeoutMs } = context;
+  const { session } = context;
   const forget = ({ entry }: Removal): boolean => entries.delete(addressKey(entry.address));
   for (const removal of removals) {
     if (removal.action === 'forget') forget(removal);
@@ -28,7 +33,20 @@ export async function removeAll(
   }
   const active = removals.filter(({ action }) => action === 'delete' || action === 'release');
   session.report({ type: 'queued', count: active.length });
-  const waves = [...groupBy(active, ({ entry }) => entry.wave)].sort(([a], [b]) => b - a);
+  const first = new Set(active.some(runsPods) ? active.filter(mayNeedOperator) : []);
+  const rest = active.filter((removal) => !first.has(removal));
+  // Even with --no-wait: once its operator is gone, an object's finalizer would hold it for good.
+  failIfErrors(await removeInWaves([...first], forget, { ...context, wait: true }));
+  failIfErrors(await removeInWaves(rest, forget, context));
+}
+
+async function removeInWaves(
+  removals: readonly Removal[],
+  forget: (removal: Removal) => void,
+  context: WriteContext,
+): Promise<Problem[]> {
+  const { session, wait, timeoutMs } = context;
+  const waves = [...groupBy(removals, ({ entry }) => entry.wave)].sort(([a], [b]) => b - a);
   const problems: Problem[] = [];
   for (const [, wave] of waves) {
     const outcomes = await concurrently(wave, (removal) => remove(removal, context));
@@ -42,7 +60,21 @@ export async function removeAll(
     problems.push(...[...lingering].map(({ entry }) => stillThere(entry.address, timeoutMs)));
     break;
   }
-  failIfErrors(problems);
+  return problems;
+}
+
+function runsPods({ entry: { address }, live }: Removal): boolean {
+  return (
+    isBuiltIn(address.group) && (address.kind === 'Pod' || valueAt(live, ['spec', 'template']) !== undefined)
+  );
+}
+
+/** Kubernetes clears its own finalizers, and a claim cannot go before the Pods that use it. */
+function mayNeedOperator(removal: Removal): boolean {
+  const { address } = removal.entry;
+  const finalizers = listAt(removal.live, ['metadata', 'finalizers']);
+  const hasForeignFinalizer = finalizers.some((name) => !/(^|\.)kubernetes\.io\//.test(String(name)));
+  return !isBuiltIn(address.group) || (hasForeignFinalizer && !holdsData(address) && !runsPods(removal));
 }
 
 type Outcome = 'deleted' | 'released';

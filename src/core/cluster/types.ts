@@ -100,6 +100,8 @@ export interface WriteOptions extends CallOptions {
   dryRun?: boolean;
   /** Awaited before the request is sent, and before each retry. It stops the write by throwing. */
   beforeAttempt?: () => Promise<void>;
+  /** A field that the kind does not have is an error, as it always is for `apply`. */
+  strict?: boolean;
   /** Default: `keelson`. */
   fieldManager?: string;
   /** Given what the server warns of, such as a deprecated API or a Pod that its security level forbids. */

@@ -80,7 +80,8 @@ export class Writer extends Reader implements Cluster {
 
   #write(request: ApiRequest, options: WriteOptions): Promise<KubeObject> {
     const { dryRun, fieldManager = FIELD_MANAGER, signal, retryMs, onWarning, beforeAttempt } = options;
-    const query = { ...request.query, fieldManager, dryRun: dryRun ? 'All' : undefined };
+    const fieldValidation = options.strict ? 'Strict' : undefined;
+    const query = { ...request.query, fieldManager, fieldValidation, dryRun: dryRun ? 'All' : undefined };
     return this.#transport.json<KubeObject>({ ...request, query, signal, retryMs, onWarning, beforeAttempt });
   }
 

@@ -31,13 +31,6 @@ export function holdsData(identity: Identity): boolean {
   return isVolume || isNamespace(identity) || isCrd(identity);
 }
 
-/** What a cluster puts into namespaces by itself, without naming an owner. */
-export function isClusterDefault({ kind, name }: Pick<Identity, 'kind' | 'name'>): boolean {
-  if (kind === 'ServiceAccount') return name === 'default';
-  if (kind === 'ConfigMap') return name === 'kube-root-ca.crt';
-  return kind === 'Endpoints' || kind === 'Lease';
-}
-
 export function namespaceAddress(name: string, cluster: string = HOME_CLUSTER): Address {
   return { cluster, apiVersion: 'v1', group: '', kind: 'Namespace', namespace: '', name };
 }

@@ -27,6 +27,8 @@ export interface BlobRef {
   generation: number;
   digest: string;
   parts: number;
+  /** Of a snapshot. Absent for one of format 1, which may hold the values of other namespaces' Secrets. */
+  format?: number;
 }
 
 /** `applied` means that every object was written, but nobody waited for it to become healthy. */
@@ -62,8 +64,15 @@ export interface Inventory {
   entries: Entry[];
   checks: HealthCheck[];
   suspension?: Suspension;
-  /** Which cluster each context led to when objects were shipped there. The home cluster is not among them. */
-  clusters?: Record<string, ClusterIdentity>;
+  /** Each is listed before it is created, and deleted once none of its revisions is kept. */
+  copies?: (CopyRef & { revisions: number[] })[];
+}
+
+/** A Secret that holds earlier values of a Secret in the same namespace, which is not the ledger's. */
+export interface CopyRef {
+  cluster: string;
+  namespace: string;
+  name: string;
 }
 
 /** An object that the app has, or may have: it is listed before it is created. */
@@ -80,6 +89,12 @@ export interface Entry {
   /** The part of its policy that is needed when no source is at hand. */
   policy?: Pick<ResourcePolicy, 'lifetime' | 'orphan' | 'orphanOnDown' | 'waitFor' | 'noWait'>;
   hook?: true;
+  /** A Job with `ttlSecondsAfterFinished`, which is not missing when it is gone. */
+  removedWhenFinished?: true;
+  /** The restart count that a workload must reach, since configuration that it reads may have been changed. */
+  pendingRestart?: number;
+  /** Which cluster the address's context led to. Absent for the home cluster. */
+  clusterIdentity?: ClusterIdentity;
   /** No longer in the sources, but not deleted yet. */
   retired?: boolean;
 }
@@ -100,6 +115,14 @@ export interface Suspension {
 
 /** A revision as it was shipped: enough to ship it again with no source at hand. */
 export interface Snapshot {
-  waves: { cluster: string; object: KubeObject; policy: ResourcePolicy }[][];
+  waves: SnapshotItem[][];
   checks: HealthCheck[];
+}
+
+export interface SnapshotItem {
+  cluster: string;
+  object: KubeObject;
+  policy: ResourcePolicy;
+  /** Where the object's `data` is kept, if not in the snapshot. */
+  copy?: CopyRef;
 }

@@ -48,7 +48,7 @@ export class Lease {
   }
 
   /** For display only, since it trusts the holder's clock. */
-  static async seemsHeld({ clusters, app }: Session): Promise<boolean> {
+  static async seemsHeld({ clusters, app }: Pick<Session, 'clusters' | 'app'>): Promise<boolean> {
     const renewed = stringAt(await clusters.home.get(refOf(app)), ['spec', 'renewTime']);
     return renewed !== undefined && Date.now() - Date.parse(renewed) < DURATION_MS;
   }

@@ -1,18 +1,22 @@
 import pLimit from 'p-limit';
 import type { HealthCheck } from '../health/report.js';
-import { WorkError } from '../objects/errors.js';
+import { concurrently } from '../objects/concurrency.js';
+import { KeelsonError, WorkError } from '../objects/errors.js';
 import { addressKey } from './address.js';
 import { describeApp } from './app.js';
 import {
   type BlobRef,
+  type CopyRef,
   type Entry,
   type Inventory,
   LEDGER_FORMAT,
   type Revision,
   type Snapshot,
+  type SnapshotItem,
   type Suspension,
 } from './format.js';
 import { migrateInventory, migrateSnapshot } from './migrate.js';
+import { SecretCopies } from './secret-copies.js';
 import { LedgerSecrets, type StoredHead } from './secrets.js';
 import type { Session } from './session.js';
 
@@ -29,12 +33,16 @@ export class Ledger {
   checks: HealthCheck[];
   suspension?: Suspension;
   readonly #secrets: LedgerSecrets;
+  readonly #secretCopies: SecretCopies;
+  #copies: NonNullable<Inventory['copies']>;
   readonly #oneAtATime = pLimit(1);
   #nextSave?: Promise<void>;
   #version?: string;
   #generation: number;
 
-  private constructor(secrets: LedgerSecrets, inventory: Inventory, stored?: StoredHead) {
+  private constructor(session: Session, secrets: LedgerSecrets, inventory: Inventory, stored?: StoredHead) {
+    this.#secretCopies = new SecretCopies(session);
+    this.#copies = inventory.copies ?? [];
     this.#secrets = secrets;
     this.#version = stored?.version;
     this.#generation = stored?.head.generation ?? 0;
@@ -49,10 +57,10 @@ export class Ledger {
   static async open(session: Session): Promise<Ledger> {
     const secrets = new LedgerSecrets(session.clusters.home, session.app);
     const stored = await secrets.readHead();
-    if (!stored) return new Ledger(secrets, EMPTY);
+    if (!stored) return new Ledger(session, secrets, EMPTY);
     try {
       const inventory = await secrets.readBlob<Inventory>(stored.head.inventory);
-      return new Ledger(secrets, migrateInventory(inventory), stored);
+      return new Ledger(session, secrets, migrateInventory(inventory), stored);
     } catch (error) {
       // Reading takes no lease, so a run may have replaced the inventory since the head was read.
       if ((await secrets.readHead())?.version !== stored.version) return Ledger.open(session);
@@ -66,7 +74,7 @@ export class Ledger {
     const { app, clusters } = session;
     throw new WorkError(`Cluster "${clusters.home.context}" has no app ${describeApp(app)}.`, {
       code: 'app/not-found',
-      next: `Check --name, --namespace and --context. \`kubectl get secrets -A -l keelson.dev/ledger\` shows the apps' ledgers.`,
+      next: 'Check --name, --namespace and --context. `keelson list -A` shows all apps.',
     });
   }
 
@@ -102,12 +110,16 @@ export class Ledger {
   }
 
   async readSnapshot(blob: BlobRef): Promise<Snapshot> {
-    return migrateSnapshot(await this.#secrets.readBlob<Snapshot>(blob));
+    const snapshot = migrateSnapshot(await this.#secrets.readBlob<Snapshot>(blob));
+    const restore = (wave: SnapshotItem[]): Promise<SnapshotItem[]> =>
+      concurrently(wave, (item) => this.#secretCopies.restore(item));
+    return { ...snapshot, waves: await concurrently(snapshot.waves, restore) };
   }
 
-  /** The snapshot lasts if a revision or the suspension names it at the next `save`. */
-  writeSnapshot(snapshot: Snapshot): Promise<BlobRef> {
-    return this.#secrets.writeBlob(snapshot, this.#generation + 1);
+  /** Stores a snapshot of the latest revision. It lasts if that revision or the suspension names it at the next `save`. */
+  async writeSnapshot(snapshot: Snapshot): Promise<BlobRef> {
+    await this.#upgradeSnapshots();
+    return this.#store(snapshot, this.latest?.number ?? 0);
   }
 
   /** Calls that come while a save is under way share the next one. */
@@ -123,11 +135,63 @@ export class Ledger {
     return this.#secrets.deleteAll(this.#version);
   }
 
+  /** Moves the values of other namespaces' Secrets out of the snapshots that format 1 wrote. */
+  async #upgradeSnapshots(): Promise<void> {
+    for (const revision of this.revisions) {
+      if (!revision.snapshot || revision.snapshot.format) continue;
+      const snapshot = await this.readSnapshot(revision.snapshot);
+      // A cluster that is out of reach must not fail the run. The next revision tries again.
+      revision.snapshot = await this.#store(snapshot, revision.number).catch((error: unknown) => {
+        if (error instanceof KeelsonError) return revision.snapshot;
+        throw error;
+      });
+    }
+  }
+
+  async #store(snapshot: Snapshot, revision: number): Promise<BlobRef> {
+    const toCopy: [CopyRef, SnapshotItem][] = [];
+    const waves = snapshot.waves.map((wave) =>
+      wave.map((item) => {
+        const copy = this.#secretCopies.placeFor(item);
+        if (!copy) return item;
+        toCopy.push([copy, item]);
+        return { ...item, object: { ...item.object, data: undefined }, copy };
+      }),
+    );
+    for (const [copy] of toCopy) this.#listCopy(copy, revision);
+    if (toCopy.length > 0) await this.save();
+    await concurrently(toCopy, ([copy, { object }]) => this.#secretCopies.write(copy, object));
+    const blob = await this.#secrets.writeBlob({ ...snapshot, waves }, this.#generation + 1);
+    return { ...blob, format: LEDGER_FORMAT };
+  }
+
+  #listCopy(copy: CopyRef, revision: number): void {
+    const listed = this.#copies.find(({ cluster, name }) => cluster === copy.cluster && name === copy.name);
+    if (!listed) this.#copies = [...this.#copies, { ...copy, revisions: [revision] }];
+    else
+      listed.revisions = [
+        ...this.#keptAmong(listed.revisions).filter((number) => number !== revision),
+        revision,
+      ];
+  }
+
+  #keptAmong(numbers: readonly number[]): number[] {
+    return numbers.filter((number) => this.revisions.some((revision) => revision.number === number));
+  }
+
+  async #sweepCopies(): Promise<void> {
+    const unused = this.#copies.filter(({ revisions }) => this.#keptAmong(revisions).length === 0);
+    await concurrently(unused, async (copy) => {
+      if (await this.#secretCopies.delete(copy))
+        this.#copies = this.#copies.filter((other) => other !== copy);
+    });
+  }
+
   async #write(): Promise<void> {
     const { revisions, revisionsKept, checks, suspension } = this;
     const entries = [...this.entries.values()];
     const generation = this.#generation + 1;
-    const contents: Inventory = { entries, checks, suspension };
+    const contents: Inventory = { entries, checks, suspension, copies: this.#copies };
     const inventory = await this.#secrets.writeBlob(contents, generation);
     const head = { format: LEDGER_FORMAT, generation, revisions, revisionsKept, inventory };
     this.#version = await this.#secrets.writeHead(head, this.#version);
@@ -135,5 +199,6 @@ export class Ledger {
     const blobs = [inventory, suspension?.shipped, ...revisions.map(({ snapshot }) => snapshot)];
     const inUse = blobs.filter((blob) => blob !== undefined);
     await this.#secrets.sweep(generation, inUse);
+    await this.#sweepCopies();
   }
 }

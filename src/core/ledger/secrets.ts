@@ -12,6 +12,7 @@ import { digestOfBytes } from './digest.js';
 import { type BlobRef, type Head, LEDGER_FORMAT, LEDGER_LABEL, LEDGER_SECRET_TYPE } from './format.js';
 
 const SECRET = { apiVersion: 'v1', kind: 'Secret' } as const;
+const HEAD_PREFIX = 'keelson.ledger.';
 /** A Secret holds at most 1 MiB. */
 const PART_BYTES = 900 * 1024;
 
@@ -19,6 +20,21 @@ export interface StoredHead {
   head: Head;
   /** Changes with every write. */
   version: string;
+}
+
+/** The apps that have a ledger in a namespace, or in any, in the order of their namespaces and names. */
+export async function findLedgers(cluster: Cluster, namespace: string | undefined): Promise<App[]> {
+  const { items } = await cluster.list(SECRET, {
+    namespace,
+    labelSelector: LEDGER_LABEL,
+    metadataOnly: true,
+  });
+  return items
+    .filter((secret) => nameOf(secret).startsWith(HEAD_PREFIX))
+    .map((head) => ({
+      name: nameOf(head).slice(HEAD_PREFIX.length),
+      namespace: head.metadata.namespace ?? '',
+    }));
 }
 
 /** Keeps one app's ledger in Secrets, so that a write either happens whole or not at all. */
@@ -30,7 +46,7 @@ export class LedgerSecrets {
   constructor(cluster: Cluster, app: App) {
     this.#cluster = cluster;
     this.#app = app;
-    this.#headName = `keelson.ledger.${app.name}`;
+    this.#headName = `${HEAD_PREFIX}${app.name}`;
   }
 
   async readHead(): Promise<StoredHead | undefined> {

@@ -1,10 +1,9 @@
-import { FIELD_MANAGER } from '../cluster/writer.js';
 import { digestOf } from '../ledger/digest.js';
 import type { Applied } from '../ledger/format.js';
-import { listAt, stringAt, valueAt } from '../objects/data.js';
 import type { KubeObject } from '../objects/object.js';
 import type { FieldPath } from '../objects/origin.js';
 import type { DesiredResource } from './desired.js';
+import { isAppliedByKeelson, managedFieldsOf } from './managed-fields.js';
 
 /**
  * Whoever changes or removes a field takes it out of Keelson's entry in `managedFields`. So while
@@ -15,11 +14,9 @@ export function appliedState(
   keptLive: readonly FieldPath[],
   live: KubeObject,
 ): Applied {
-  const ours = listAt(live, ['metadata', 'managedFields']).find(
-    (entry) => stringAt(entry, ['manager']) === FIELD_MANAGER && stringAt(entry, ['operation']) === 'Apply',
-  );
+  const ours = managedFieldsOf(live).find(isAppliedByKeelson);
   return {
     sent: keptLive.length === 0 ? desired.digest : digestOf([desired.digest, keptLive]),
-    fields: digestOf([live.metadata.uid, valueAt(ours, ['fieldsV1'])]),
+    fields: digestOf([live.metadata.uid, ours?.fieldsV1]),
   };
 }

@@ -1,12 +1,14 @@
 import { hasReason } from '../cluster/errors.js';
 import type { Cluster, ObjectRef, WriteOptions } from '../cluster/types.js';
 import type { KubeObject } from '../objects/object.js';
+import { UPDATE_MANAGER } from './managed-fields.js';
+import { hasRepeatedKeys } from './normalize.js';
 import { SHARED_BY } from './sharing.js';
 
 const CONFLICT_ATTEMPTS = 10;
 
 /** What it takes to change single objects. */
-export type ObjectAccess = Pick<Cluster, 'get' | 'apply' | 'update' | 'patch' | 'delete'>;
+export type ObjectAccess = Pick<Cluster, 'get' | 'apply' | 'create' | 'update' | 'patch' | 'delete'>;
 
 /**
  * Gives `write` the object as it was last seen, undefined if absent. If the write meets a conflict, because
@@ -22,7 +24,7 @@ export async function retryOnConflict<T>(
     try {
       return await write(attempt === 1 ? seen : await cluster.get(ref));
     } catch (error) {
-      if (!hasReason(error, 'Conflict') || attempt === CONFLICT_ATTEMPTS) throw error;
+      if (!hasReason(error, 'Conflict', 'AlreadyExists') || attempt === CONFLICT_ATTEMPTS) throw error;
     }
   }
 }
@@ -45,8 +47,18 @@ export function basedOn(object: KubeObject, seen: KubeObject | undefined): KubeO
   return { ...object, metadata: { ...object.metadata, resourceVersion } };
 }
 
-/** Not `keelson`, so that the fields that it manages can be told from those that were applied. */
-const OVERWRITER = 'keelson-overwrite';
+/** The options of a write that takes the place of server-side apply. */
+export const AS_UPDATE = { fieldManager: UPDATE_MANAGER, strict: true } as const;
+
+/** Fails with `Conflict` or `AlreadyExists` if the object is there. */
+export function createObject(
+  cluster: ObjectAccess,
+  object: KubeObject,
+  options: WriteOptions = {},
+): Promise<KubeObject> {
+  if (hasRepeatedKeys(object)) return cluster.create(object, { ...options, ...AS_UPDATE });
+  return cluster.apply(basedOn(object, undefined), { ...options, force: true });
+}
 
 /** Puts an object in place of the live one. Of what others have added, only what guards its deletion stays. */
 export function overwrite(
@@ -63,5 +75,5 @@ export function overwrite(
     annotations: { ...object.metadata.annotations, ...(sharers ? { [SHARED_BY]: sharers } : {}) },
     resourceVersion,
   };
-  return cluster.update({ ...object, metadata }, { ...options, fieldManager: OVERWRITER });
+  return cluster.update({ ...object, metadata }, { ...options, fieldManager: UPDATE_MANAGER });
 }

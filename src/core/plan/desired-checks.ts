@@ -17,7 +17,6 @@ export function checkDesired(resources: readonly DesiredResource[]): void {
     const first = seen.get(desired.key);
     if (first) problems.push(duplicate(first, desired));
     else seen.set(desired.key, desired);
-    if (!desired.object.metadata.name) problems.push(unnamed(desired));
     if (desired.object.metadata.labels?.[LEDGER_LABEL]) problems.push(partOfLedger(desired));
     problems.push(...misnamed(desired), ...policyAnnotationProblems(desired.source));
     if (isSecret(desired.object)) append(problems, secretValueProblems(desired));
@@ -32,16 +31,6 @@ function duplicate(first: DesiredResource, second: DesiredResource): Problem {
     message: `${describeAddress(second.address)} is also defined at ${describeOrigin(first.source.origin)}.`,
     at: second.source.origin,
     next: 'Rename or remove one of them.',
-  };
-}
-
-function unnamed({ address, source }: DesiredResource): Problem {
-  return {
-    severity: 'error',
-    code: 'up/generated-name',
-    message: `This ${address.kind} has only a generateName, so it could not be found again to update or prune.`,
-    at: originOf(source, ['metadata', 'generateName']),
-    next: 'Give it a metadata.name.',
   };
 }
 

@@ -1,8 +1,7 @@
-import { type Address, addressKey } from '../ledger/address.js';
+import { type Address, addressKey, holdsData } from '../ledger/address.js';
 import { type App, ownerLabels } from '../ledger/app.js';
 import { digestOf } from '../ledger/digest.js';
 import type { Session } from '../ledger/session.js';
-import { type DataMap, isMap } from '../objects/data.js';
 import { identityOf } from '../objects/identity.js';
 import type { KubeObject, SourcedObject } from '../objects/object.js';
 import { withAnnotatedPolicy } from '../objects/policy-annotations.js';
@@ -12,8 +11,9 @@ import type { ResourcePolicy } from '../objects/resource-policy.js';
 import { Scopes } from '../objects/scope.js';
 import { isSecret } from '../objects/secrets.js';
 import { checkDesired } from './desired-checks.js';
+import { normalize } from './normalize.js';
 
-/** A wanted object, ready to send. */
+/** An object of the sources, ready to send. */
 export interface DesiredResource {
   readonly key: string;
   readonly address: Address;
@@ -24,61 +24,65 @@ export interface DesiredResource {
   readonly policy: ResourcePolicy;
 }
 
-/** The server sets these. They are in files that were saved from a cluster, where they would act as preconditions. */
-const SERVER_METADATA = new Set([
-  'creationTimestamp',
-  'deletionGracePeriodSeconds',
-  'deletionTimestamp',
-  'generation',
-  'managedFields',
-  'resourceVersion',
-  'selfLink',
-  'uid',
-]);
+/** As the server does, this cuts a prefix so that the name fits into a label. */
+const MAX_PREFIX_LENGTH = 58;
+const SUFFIX_LENGTH = 5;
 
 /** Objects that name no namespace go into the app's. Each cluster says which kinds have none. */
 export async function toDesiredResources(
   { app, clusters }: Session,
-  wanted: readonly Resource[],
+  resources: readonly Resource[],
 ): Promise<DesiredResource[]> {
   const scopesByCluster = new Map<string, Scopes>();
-  const resources: DesiredResource[] = [];
-  for (const one of wanted) {
-    const cluster = one.cluster ?? HOME_CLUSTER;
+  const generatedKeys = new Set<string>();
+  const desired: DesiredResource[] = [];
+  for (const resource of resources) {
+    const cluster = resource.cluster ?? HOME_CLUSTER;
     let scopes = scopesByCluster.get(cluster);
     if (!scopes) {
       const discovery = await (await clusters.get(cluster)).discover();
-      scopes = discovery.scopes(new Scopes(wanted.map(({ source }) => source.object)));
+      scopes = discovery.scopes(new Scopes(resources.map(({ source }) => source.object)));
       scopesByCluster.set(cluster, scopes);
     }
-    resources.push(toDesired(one, app, scopes));
+    desired.push(toDesired(resource, app, scopes, generatedKeys));
   }
-  checkDesired(resources);
-  return resources;
+  checkDesired(desired);
+  return desired;
 }
 
-function toDesired(wanted: Resource, app: App, scopes: Scopes): DesiredResource {
-  const { source, cluster = HOME_CLUSTER } = wanted;
-  const policy = withAnnotatedPolicy(wanted.policy ?? {}, source.object);
-  const { apiVersion } = source.object;
-  const address = { cluster, apiVersion, ...identityOf(source.object, scopes, app.namespace) };
-  const { status: _status, ...content } = source.object;
-  const written = Object.entries(content.metadata).filter(([field]) => !SERVER_METADATA.has(field));
+function toDesired(
+  resource: Resource,
+  app: App,
+  scopes: Scopes,
+  generatedKeys: Set<string>,
+): DesiredResource {
+  const { source, cluster = HOME_CLUSTER } = resource;
+  const policy = withAnnotatedPolicy(resource.policy ?? {}, source.object);
+  const content = normalize(source.object);
+  const address = { cluster, apiVersion: content.apiVersion, ...identityOf(content, scopes, app.namespace) };
+  if (!content.metadata.name) address.name = generatedName(content, address, app, generatedKeys);
   const metadata = {
-    ...Object.fromEntries(written),
+    ...content.metadata,
+    name: address.name,
     namespace: address.namespace || undefined,
     labels: { ...content.metadata.labels, ...ownerLabels(app) },
   };
-  const object = withEncodedSecretData({ ...content, metadata });
+  const object = { ...content, metadata };
   return { key: addressKey(address), address, object, digest: digestOf(object), source, policy };
 }
 
-/** Server-side apply does not track `stringData`: a key that left it would stay, and drift would not show. */
-function withEncodedSecretData(object: KubeObject): KubeObject {
-  if (!isSecret(object) || !isMap(object.stringData)) return object;
-  const { stringData, ...rest } = object;
-  const encoded = Object.entries(stringData as DataMap).map(([key, text]) => {
-    return [key, Buffer.from(String(text ?? '')).toString('base64')];
-  });
-  return { ...rest, data: { ...(isMap(rest.data) ? rest.data : {}), ...Object.fromEntries(encoded) } };
+/**
+ * A name for an object with `generateName`. The ledger lists an object before it exists, so the server cannot be left
+ * to pick one. The name changes with the content, unless that would lose data or give away a hash of a Secret.
+ */
+function generatedName(object: KubeObject, address: Address, app: App, taken: Set<string>): string {
+  const content = isSecret(object) || holdsData(address) ? undefined : object;
+  for (let attempt = 0; ; attempt++) {
+    const suffix = digestOf([app, content, attempt]).slice(0, SUFFIX_LENGTH);
+    const name = `${address.name.slice(0, MAX_PREFIX_LENGTH)}${suffix}`;
+    const key = addressKey({ ...address, name });
+    if (taken.has(key)) continue;
+    taken.add(key);
+    return name;
+  }
 }

@@ -1,5 +1,5 @@
 import { ClusterError, hasReason, SCHEMA_MISMATCH } from '../cluster/errors.js';
-import type { Cluster } from '../cluster/types.js';
+import type { Cluster, WriteOptions } from '../cluster/types.js';
 import { addressKey, describeAddress, isCrd, namespaceAddress } from '../ledger/address.js';
 import type { Clusters } from '../ledger/session.js';
 import { messageOf, type Problem } from '../objects/errors.js';
@@ -7,16 +7,18 @@ import { parseKubePath } from '../objects/field-path.js';
 import { type KubeObject, originOf } from '../objects/object.js';
 import { HOME_CLUSTER } from '../objects/resource.js';
 import { definedKind } from '../objects/scope.js';
-import { basedOn, overwrite, withLatest } from './conditional-write.js';
+import { AS_UPDATE, createObject, overwrite, withLatest } from './conditional-write.js';
 import type { DesiredResource } from './desired.js';
+import { patchFor } from './merge.js';
 import { endsTheRun, problemWith } from './request-errors.js';
 
-type DryRunResult =
+export type DryRunResult =
   | { outcome: 'accepted'; result: KubeObject }
   /** The server cannot tell until something else in the same plan has been applied. */
   | { outcome: 'unjudged' }
   | { outcome: 'immutable'; fields: string[] }
-  | { outcome: 'refused'; problem: Problem };
+  /** `fields` are those that the server finds invalid. */
+  | { outcome: 'refused'; problem: Problem; fields: string[] };
 
 /** How the API server words its refusals to change a field, from Services to StatefulSets. */
 const IMMUTABLE = /immutable|may not change|cannot change|may not be changed|updates to .* are forbidden/i;
@@ -54,28 +56,36 @@ export class DryRun {
     }
   }
 
-  async of(desired: DesiredResource, object: KubeObject): Promise<DryRunResult> {
-    const { address, policy } = desired;
-    const cluster = await this.#clusters.get(address.cluster);
+  async ofCreation(desired: DesiredResource): Promise<DryRunResult> {
+    const { address, object } = desired;
     const namespace = namespaceAddress(address.namespace, address.cluster);
-    if (this.#newKeys.has(addressKey(namespace))) return this.#inStandIn(cluster, desired);
-    const options = { dryRun: true, onWarning: (text: string): void => this.#noteWarning(desired, text) };
-    try {
-      const overwritten = policy.overwrite
-        ? await withLatest(cluster, address, (latest) => overwrite(cluster, object, latest, options))
+    if (this.#newKeys.has(addressKey(namespace))) return this.#inStandIn(desired);
+    return this.#try(desired, (cluster, options) => createObject(cluster, object, options));
+  }
+
+  ofApply(desired: DesiredResource, object: KubeObject): Promise<DryRunResult> {
+    return this.#try(desired, async (cluster, options) => {
+      const overwritten = desired.policy.overwrite
+        ? await withLatest(cluster, desired.address, (latest) => overwrite(cluster, object, latest, options))
         : undefined;
-      const result = overwritten ?? (await cluster.apply(object, { ...options, force: true }));
-      return { outcome: 'accepted', result };
-    } catch (error) {
-      return this.#explain(desired, error);
-    }
+      return overwritten ?? cluster.apply(object, { ...options, force: true });
+    });
+  }
+
+  ofMerge(desired: DesiredResource, merged: KubeObject, live: KubeObject): Promise<DryRunResult> {
+    return this.#try(desired, (cluster, options) =>
+      cluster.patch(desired.address, patchFor(merged, live), { ...options, ...AS_UPDATE }),
+    );
   }
 
   /** Tries the creation that follows a deletion, which would lose the object if it were refused. */
   async ofReplacement(desired: DesiredResource): Promise<DryRunResult> {
     const cluster = await this.#clusters.get(desired.address.cluster);
     try {
-      return { outcome: 'accepted', result: await cluster.create(desired.object, { dryRun: true }) };
+      return {
+        outcome: 'accepted',
+        result: await cluster.create(desired.object, { dryRun: true, strict: true }),
+      };
     } catch (error) {
       return BLOCKED_BY_OLD_OBJECT.test(messageOf(error))
         ? { outcome: 'unjudged' }
@@ -84,15 +94,29 @@ export class DryRun {
   }
 
   /** Nothing can be tried in a namespace that is not there. What is wrong in any namespace shows in another. */
-  async #inStandIn(cluster: Cluster, desired: DesiredResource): Promise<DryRunResult> {
+  async #inStandIn(desired: DesiredResource): Promise<DryRunResult> {
+    const cluster = await this.#clusters.get(desired.address.cluster);
     const { object } = desired;
     const moved = { ...object, metadata: { ...object.metadata, namespace: STAND_IN } };
     try {
-      await cluster.apply(basedOn(moved, undefined), { dryRun: true });
+      await createObject(cluster, moved, { dryRun: true });
     } catch (error) {
       if (endsTheRun(error) || isWrongAnywhere(desired, error)) return this.#explain(desired, error);
     }
     return { outcome: 'unjudged' };
+  }
+
+  async #try(
+    desired: DesiredResource,
+    write: (cluster: Cluster, options: WriteOptions) => Promise<KubeObject>,
+  ): Promise<DryRunResult> {
+    const cluster = await this.#clusters.get(desired.address.cluster);
+    const options = { dryRun: true, onWarning: (text: string): void => this.#noteWarning(desired, text) };
+    try {
+      return { outcome: 'accepted', result: await write(cluster, options) };
+    } catch (error) {
+      return this.#explain(desired, error);
+    }
   }
 
   #noteWarning({ address, source }: DesiredResource, text: string): void {
@@ -104,9 +128,11 @@ export class DryRun {
     const { address, source } = desired;
     if (endsTheRun(error)) throw error;
     if (hasReason(error, 'NotFound') && error.message.startsWith('namespaces ')) {
-      return { outcome: 'refused', problem: noNamespace(desired) };
+      return { outcome: 'refused', problem: noNamespace(desired), fields: [] };
     }
     if (this.#redefinedKinds.has(`${address.group}/${address.kind}`)) return { outcome: 'unjudged' };
+    // The object has appeared since it was read. Whose it is, is judged when it is written.
+    if (hasReason(error, 'Conflict', 'AlreadyExists')) return { outcome: 'unjudged' };
     if (this.#missesNewObject(error)) return { outcome: 'unjudged' };
     const causes = error instanceof ClusterError ? error.causes : [];
     if (causes.length > 0 && causes.every(({ message = '' }) => IMMUTABLE.test(message))) {
@@ -114,7 +140,8 @@ export class DryRun {
     }
     const field = causes[0]?.field ?? MISMATCHED_FIELD.exec(messageOf(error))?.[1] ?? '';
     const at = originOf(source, parseKubePath(field));
-    return { outcome: 'refused', problem: problemWith(address, 'apply', error, at) };
+    const fields = hasReason(error, 'Invalid') ? causes.flatMap((cause) => cause.field ?? []) : [];
+    return { outcome: 'refused', problem: problemWith(address, 'apply', error, at), fields };
   }
 
   /** Admission looks some references up: a Pod's ServiceAccount and PriorityClass, a binding's Role. */

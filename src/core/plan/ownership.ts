@@ -3,6 +3,7 @@ import { type App, describeApp, isOwnedBy, ownerOf } from '../ledger/app.js';
 import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import type { DesiredResource } from './desired.js';
+import { helmReleaseOf } from './helm-releases.js';
 import { isSharedBy } from './sharing.js';
 import type { Consent } from './types.js';
 
@@ -20,7 +21,9 @@ export function claimOn(live: KubeObject, { policy }: DesiredResource, app: App,
 export function notOurs(live: KubeObject, { address, source }: DesiredResource): Problem {
   const owner = ownerOf(live);
   const manager = live.metadata.labels?.['app.kubernetes.io/managed-by'];
-  const withoutApp = manager ? `is managed by ${manager}` : 'belongs to no app';
+  const release = helmReleaseOf(live, address.cluster);
+  const tool = release ? `the Helm release ${release.namespace}/${release.name}` : manager;
+  const withoutApp = tool ? `is managed by ${tool}` : 'belongs to no app';
   const whose = owner ? `belongs to app ${describeApp(owner)}` : withoutApp;
   return {
     severity: 'error',

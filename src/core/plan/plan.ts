@@ -48,6 +48,7 @@ export async function planRelease(
     consent,
     entries: ledger.entries,
     newNamespace,
+    isRollback: release.restores !== undefined,
   });
   const staying = operations.map(({ desired, live }) => ({
     address: desired.address,

@@ -9,14 +9,16 @@ import {
 import { type App, isOwnedBy } from '../ledger/app.js';
 import type { Entry } from '../ledger/format.js';
 import type { Session } from '../ledger/session.js';
-import { groupBy } from '../objects/collections.js';
+import { groupBy, uniqueBy } from '../objects/collections.js';
 import { concurrently } from '../objects/concurrency.js';
-import { KeelsonError, type Problem } from '../objects/errors.js';
+import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import { withAnnotatedPolicy } from '../objects/policy-annotations.js';
 import { definedKind } from '../objects/scope.js';
 import type { LateResources } from '../workflow/late-resources.js';
 import { mayKeep } from '../workflow/late-resources.js';
+import { Dependents } from './dependents.js';
+import { identifyOthers, reusedContext } from './other-clusters.js';
 import { readObjects } from './read-live.js';
 import { problemWith } from './request-errors.js';
 import { isSharedBy, otherSharers } from './sharing.js';
@@ -28,19 +30,26 @@ interface RemovalOptions {
   /** The app's objects that remain. Absent when the whole app goes. */
   staying?: readonly Pick<Entry, 'address' | 'uid'>[];
   lateResources?: readonly LateResources[];
+  /** The workloads have been rolled out, so a Pod that still runs from an earlier template is there to stay. */
+  afterRollout?: boolean;
 }
 
-/** Decides what becomes of the entries that are no longer wanted. */
+/** The kinds without which a Pod cannot start, or start again. */
+const NEEDED_BY_PODS = new Set(['ConfigMap', 'PersistentVolumeClaim', 'Secret', 'ServiceAccount']);
+
+/** Decides what becomes of the entries that are no longer desired. */
 export async function planRemovals(entries: readonly Entry[], options: RemovalOptions): Promise<Removal[]> {
   const { session, staying } = options;
   const byKind = groupBy(entries, ({ address }) => `${address.cluster} ${address.group} ${address.kind}`);
   const planned = await concurrently(byKind.values(), (ofKind) => planKind(ofKind, options));
   // Two contexts may lead to one cluster, and two API groups to one kind.
   const stayingUids = new Set(staying?.map(({ uid }) => uid));
-  const removals = planned.flat().map((removal): Removal => {
+  const distinct = planned.flat().map((removal): Removal => {
     const isAlias = removal.live !== undefined && stayingUids.has(removal.live.metadata.uid);
     return isAlias ? { entry: removal.entry, action: 'forget' } : removal;
   });
+
+  const removals = await spareWhatIsNeeded(distinct, options);
 
   const spared = removals.filter(({ action }) => action === 'keep' || action === 'release');
   const remaining = [...(staying ?? []), ...spared.map(({ entry }) => entry)].map(({ address }) => address);
@@ -58,14 +67,49 @@ export async function planRemovals(entries: readonly Entry[], options: RemovalOp
 
 /** What cannot be read stays listed, so that a cluster which has gone away does not block the app for good. */
 async function planKind(entries: readonly Entry[], options: RemovalOptions): Promise<Removal[]> {
+  const { clusters } = options.session;
   try {
     const addresses = entries.map(({ address }) => address);
-    const live = await readObjects(options.session.clusters, addresses);
-    return entries.map((entry) => planRemoval(entry, live.get(addressKey(entry.address)), options));
+    const live = await readObjects(clusters, addresses);
+    const identities = await identifyOthers(clusters, addresses);
+    return entries.map((entry) => {
+      const problem = reusedContext(entry, identities.get(entry.address.cluster));
+      if (!problem) return planRemoval(entry, live.get(addressKey(entry.address)), options);
+      return options.consent.force ? { entry, action: 'forget' } : unreadable(entry, problem);
+    });
   } catch (error) {
-    if (!(error instanceof KeelsonError)) throw error;
-    return entries.map((entry) => ({ entry, action: 'keep', note: 'it cannot be read', unreadable: error }));
+    return entries.map((entry) => unreadable(entry, problemWith(entry.address, 'delete', error)));
   }
+}
+
+function unreadable(entry: Entry, problem: Problem): Removal {
+  return { entry, action: 'keep', note: 'it cannot be read', unreadable: problem };
+}
+
+/** Keeps an object whose deletion would take claims with it, or break a Pod that a controller has made. */
+async function spareWhatIsNeeded(removals: readonly Removal[], options: RemovalOptions): Promise<Removal[]> {
+  const { session, consent, staying, afterRollout = false } = options;
+  const dependents = new Dependents(session.clusters);
+  const guarded = await concurrently(removals, async (removal): Promise<Removal> => {
+    const { entry, live, action } = removal;
+    const claims = live && action === 'delete' ? await dependents.claimsOf(entry.address, live) : [];
+    if (claims.length === 0) return removal;
+    const withClaims = `with the claims ${claims.join(', ')}`;
+    if (consent.deleteData) return { ...removal, note: withClaims };
+    return { ...removal, action: 'keep', note: `only --delete-data deletes it, ${withClaims}` };
+  });
+  if (consent.force) return guarded;
+
+  const kept = guarded.filter(({ action }) => action === 'keep').map(({ live }) => live?.metadata.uid);
+  const remaining = new Set([...(staying ?? []).map(({ uid }) => uid), ...kept]);
+  const scope = { remaining, includePods: afterRollout || !staying };
+  return concurrently(guarded, async (removal): Promise<Removal> => {
+    const { entry, live, action } = removal;
+    const mayBeNeeded =
+      action === 'delete' && entry.address.group === '' && NEEDED_BY_PODS.has(entry.address.kind);
+    const user = live && mayBeNeeded && (await dependents.userOf(entry.address, live, scope));
+    return user ? { ...removal, action: 'keep', note: `${user} still needs it` } : removal;
+  });
 }
 
 function planRemoval(entry: Entry, live: KubeObject | undefined, options: RemovalOptions): Removal {
@@ -104,7 +148,8 @@ function holds({ entry: { address }, live }: Removal, other: Address): boolean {
 }
 
 export function unreadableProblems(removals: readonly Removal[], severity: Problem['severity']): Problem[] {
-  return removals.flatMap(({ entry, unreadable }) => {
-    return unreadable ? [{ ...problemWith(entry.address, 'delete', unreadable), severity }] : [];
-  });
+  const problems = removals.flatMap((removal) =>
+    removal.unreadable ? [{ ...removal.unreadable, severity }] : [],
+  );
+  return uniqueBy(problems, ({ message }) => message);
 }

@@ -23,30 +23,46 @@ export function whyReplaced(fields: readonly string[]): string {
   return `${fields.join(', ')} cannot change in place`;
 }
 
-/** Refuses a replacement that neither the flags nor a policy allow. */
-export function missingConsent(
-  desired: DesiredResource,
+/** The flags that a replacement needs and lacks. `claims` are those that would be deleted with the object. */
+export function missingFlags(
+  { address, policy }: DesiredResource,
   fields: readonly string[],
+  claims: readonly string[],
   consent: Consent,
-): Problem[] {
-  const { address, policy, source } = desired;
-  const paths = fields.map(parseKubePath);
-  const policyAsks =
-    policy.recreate || paths.every((path) => policy.recreateOn?.some((named) => overlap(named, path)));
-  const missing = [
-    ...(consent.replace || policyAsks ? [] : ['--replace']),
-    ...(consent.deleteData || !holdsData(address) ? [] : ['--delete-data']),
-  ];
-  if (missing.length === 0) return [];
+): string[] {
+  const isInPolicy = (field: string): boolean =>
+    policy.recreateOn?.some((named) => overlap(named, parseKubePath(field))) ?? false;
+  const mayReplace = consent.replace || policy.recreate || fields.every(isInPolicy);
+  const losesData = holdsData(address) || claims.length > 0;
   return [
-    {
-      severity: 'error',
-      code: 'up/immutable',
-      message: `${describeAddress(address)} would have to be deleted and created again: ${whyReplaced(fields)}.`,
-      at: originOf(source, paths[0] ?? []),
-      next: `Undo the change, give the object a new name, or allow it with ${missing.join(' ')}.`,
-    },
+    ...(mayReplace ? [] : ['--replace']),
+    ...(losesData && !consent.deleteData ? ['--delete-data'] : []),
   ];
+}
+
+export function refusedReplacement(
+  { address, source }: DesiredResource,
+  fields: readonly string[],
+  why: string,
+  flags: readonly string[],
+): Problem {
+  return {
+    severity: 'error',
+    code: 'up/immutable',
+    message: `${describeAddress(address)} would have to be deleted and created again: ${why}.`,
+    at: originOf(source, parseKubePath(fields[0] ?? '')),
+    next: `Undo the change, give the object a new name, or allow it with ${flags.join(' ')}.`,
+  };
+}
+
+export function refusedScaling({ address, source }: DesiredResource, claims: readonly string[]): Problem {
+  return {
+    severity: 'error',
+    code: 'up/deletes-claims',
+    message: `Scaling ${describeAddress(address)} down would delete the claims ${claims.join(', ')}.`,
+    at: originOf(source, ['spec', 'replicas']),
+    next: 'Set persistentVolumeClaimRetentionPolicy.whenScaled to Retain, or allow it with --delete-data.',
+  };
 }
 
 /** Whether one path lies within the other. */

@@ -1,11 +1,14 @@
 import type { FieldChange } from '../diff/fields.js';
 import type { Address } from '../ledger/address.js';
+import type { ClusterIdentity } from '../ledger/cluster-identity.js';
 import type { Entry } from '../ledger/format.js';
-import type { KeelsonError, Problem } from '../objects/errors.js';
+import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import type { FieldPath } from '../objects/origin.js';
 import type { LateResources } from '../workflow/late-resources.js';
 import type { DesiredResource } from './desired.js';
+import type { HelmRelease } from './helm-releases.js';
+import type { Merge } from './merge.js';
 
 export type Action = 'create' | 'update' | 'replace' | 'delete' | 'unchanged';
 
@@ -19,7 +22,7 @@ export interface Consent {
   createNamespace?: boolean;
 }
 
-/** What is to be done about one wanted object. */
+/** What is to be done about one desired resource. */
 export interface Operation {
   readonly desired: DesiredResource;
   readonly action: Exclude<Action, 'delete'>;
@@ -30,7 +33,19 @@ export interface Operation {
   readonly keptLive: readonly FieldPath[];
   readonly fields: readonly FieldChange[];
   readonly note?: string;
+  /** Present where server-side apply alone cannot make the update. */
+  readonly merge?: Merge;
+  /** Of a workload that restarts: the count that its Pod template gets. */
+  readonly restartCount?: number;
+  /** Of a ConfigMap or Secret: the workloads that restart because it changes. */
+  readonly restartedReaders?: readonly { key: string; count: number }[];
+  /** Of a StatefulSet: the Pods that hold up its rollout, and are deleted after the update. */
+  readonly stuckPods?: readonly string[];
+  /** Absent for the home cluster. */
+  readonly clusterIdentity?: ClusterIdentity;
   readonly isAdopted?: boolean;
+  /** The release that an adopted object is taken from. */
+  readonly helmRelease?: HelmRelease;
   /** Another app owns and writes it. This one only adds itself to its sharers. */
   readonly isGuest?: boolean;
 }
@@ -47,7 +62,7 @@ export interface Removal {
   readonly action: 'delete' | 'release' | 'keep' | 'forget';
   readonly note?: string;
   /** Why nothing is known of the object. */
-  readonly unreadable?: KeelsonError;
+  readonly unreadable?: Problem;
 }
 
 /** A plan is a value: making one writes nothing. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { noCluster } from '../../support/cluster.js';
-import { configMap, deployment, envFromKey, TestApp } from './support.js';
+import { configMap, deployment, envFromKey, handled, TestApp } from './support.js';
 
 const reader = (name, more) => deployment(name, { ...envFromKey('settings', 'key'), ...more });
 
@@ -43,7 +43,7 @@ describe.skipIf(noCluster())('impact', () => {
       deployment('web', { replicas: 1, ...envFromKey(name, 'key') }),
     ];
     await app.up(version('settings-1'), { wait: true });
-    expect((await app.up(version('settings-2'))).findings).toEqual([]);
+    expect((await app.up(version('settings-2'), { wait: true })).findings).toEqual([]);
     expect(await app.configMapNames()).toEqual(['settings-2']);
   });
 
@@ -54,6 +54,7 @@ describe.skipIf(noCluster())('impact', () => {
       deployment(name, { volumes, volumeMounts: [{ name: 'settings', mountPath: '/etc/app', subPath }] });
     const others = [
       reader('by-env'),
+      handled(reader('opted-out'), { restart: 'never' }),
       mounting('by-mount'),
       mounting('by-subpath', 'key'),
       deployment('other-key', envFromKey('settings', 'same')),
@@ -67,9 +68,8 @@ describe.skipIf(noCluster())('impact', () => {
     ];
     const { findings } = await app.diff(next);
     expect(findings.map(({ code, message }) => `${code} ${/Deployment\/(\S+)/.exec(message)[1]}`)).toEqual([
-      'up/stale-reader by-env',
-      'up/stale-reader by-subpath',
       'up/stale-reader neighbour',
+      'up/stale-reader opted-out',
     ]);
   });
 

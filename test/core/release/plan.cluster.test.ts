@@ -226,16 +226,11 @@ describe.skipIf(noCluster())('the plan', () => {
     ]);
   });
 
-  test('two objects with one id, a generated name and an impossible one are refused together', async () => {
+  test('two objects with one id and an impossible name are refused together', async () => {
     const app = await TestApp.create();
-    const generated = { ...configMap(), metadata: { generateName: 'job-' } };
-    const objects = [configMap('a'), within(app.namespace, configMap('a')), generated, configMap('a/b')];
+    const objects = [configMap('a'), within(app.namespace, configMap('a')), configMap('a/b')];
     const { problems } = await app.up(objects).catch((error) => error);
-    expect(problems.map(({ code }) => code)).toEqual([
-      'up/duplicate',
-      'up/generated-name',
-      'cluster/invalid-name',
-    ]);
+    expect(problems.map(({ code }) => code)).toEqual(['up/duplicate', 'cluster/invalid-name']);
   });
 
   test('a ledger among the sources is refused', async () => {

@@ -101,7 +101,7 @@ describe.skipIf(noCluster())('pruning', () => {
     await app.up([
       configMap('held', {}, { finalizers: ['example.com/hold'] }),
       configMap('stays'),
-      deployment('web'),
+      { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'web' } },
     ]);
     const rules = [
       { apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list'] },
@@ -109,7 +109,7 @@ describe.skipIf(noCluster())('pruning', () => {
     ];
     const cluster = await app.cluster.account({ namespace: app.namespace, rules });
     const limited = await TestApp.create({ namespace: app.namespace, cluster });
-    await expect(limited.up([configMap('stays')])).rejects.toThrow(/Cannot delete .*Deployment\/web/);
+    await expect(limited.up([configMap('stays')])).rejects.toThrow(/Cannot delete .*ServiceAccount\/web/);
     expect(await app.listed()).toEqual(['held', 'stays', 'web']);
     await app.edit(configMap('held'), { metadata: { finalizers: null } });
     await app.up([configMap('stays')]);

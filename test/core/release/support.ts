@@ -43,6 +43,19 @@ export const envFromKey = (name, key) => ({
 
 export const within = (namespace, object) => ({ ...object, metadata: { ...object.metadata, namespace } });
 
+export const withSpec = (object, spec) => ({ ...object, spec: { ...object.spec, ...spec } });
+
+export const annotated = (object, annotations) => ({
+  ...object,
+  metadata: { ...object.metadata, annotations },
+});
+
+export const containerOf = (workload) => workload.spec.template.spec.containers[0];
+
+/** Runs kubectl in the app's namespace, with an object as its input. */
+export const kubectl = (app, args, object?) =>
+  app.cluster.kubectl(['-n', app.namespace, ...args.split(' ')], object && JSON.stringify(object));
+
 /** An object with a resource policy. */
 export const handled = (object, policy) => ({ source: { object, origin: {} }, policy });
 

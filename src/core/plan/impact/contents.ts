@@ -2,7 +2,7 @@ import { describeGaps } from '../../cluster/coverage.js';
 import type { Discovery } from '../../cluster/discovery.js';
 import { kindsToList, type ListKindsOptions, listKinds } from '../../cluster/list-kinds.js';
 import type { ClusterReader } from '../../cluster/types.js';
-import { describeAddress, isClusterDefault, isCrd, isNamespace } from '../../ledger/address.js';
+import { describeAddress, isCrd, isNamespace } from '../../ledger/address.js';
 import { type App, isOwnedBy } from '../../ledger/app.js';
 import { LEDGER_LABEL } from '../../ledger/format.js';
 import type { Problem } from '../../objects/errors.js';
@@ -10,6 +10,7 @@ import { idOf } from '../../objects/identity.js';
 import { type KubeObject, nameOf } from '../../objects/object.js';
 import { definedKind } from '../../objects/scope.js';
 import { shortList } from '../../objects/wording.js';
+import { isClusterDefault } from '../cluster-defaults.js';
 import type { Removal } from '../types.js';
 
 const OBJECTS_NAMED = 5;
@@ -27,7 +28,7 @@ export async function foreignContents(
     if (!scope) continue;
     const listed = await listKinds(cluster, resourcesIn(discovery, scope), scope);
     const objects = listed.flatMap(({ lists }) => lists.flatMap(({ items }) => items));
-    const foreign = objects.filter((object) => isForeign(object, app));
+    const foreign = objects.filter((object) => isForeign(object, app) && !isClusterDefault(object, objects));
     problems.push(...describeGaps(cluster.context, { discovery, listed }, scope));
     if (foreign.length > 0) problems.push(wouldDestroy(removal, foreign));
   }
@@ -47,8 +48,7 @@ function isForeign(object: KubeObject, app: App): boolean {
   const { labels, namespace, ownerReferences = [], deletionTimestamp } = object.metadata;
   const isOurLedger = labels?.[LEDGER_LABEL] === app.name && namespace === app.namespace;
   const isOurs = isOwnedBy(object, app) || isOurLedger;
-  const isDerived =
-    ownerReferences.length > 0 || isClusterDefault({ kind: object.kind, name: nameOf(object) });
+  const isDerived = ownerReferences.length > 0;
   return !isOurs && !isDerived && !deletionTimestamp;
 }
 

@@ -1,12 +1,12 @@
-import { isDeepStrictEqual } from 'node:util';
 import { usersOf } from '../../graph/analyses/users.js';
 import type { Graph } from '../../graph/store/graph.js';
 import type { GraphNode } from '../../graph/types.js';
 import { uniqueBy } from '../../objects/collections.js';
-import { type DataMap, getOwn, valueAt } from '../../objects/data.js';
+import { stringAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { idOf } from '../../objects/identity.js';
-import type { KubeObject } from '../../objects/object.js';
+import { changedKeys, isMountedBySubPath } from '../restarts.js';
+import { changesPodTemplate } from '../stalled-rollouts.js';
 import type { Operation } from '../types.js';
 
 /** Each of their runs starts new Pods, which read the new values. */
@@ -17,16 +17,17 @@ export function staleReaders(graph: Graph, written: readonly Operation[]): Probl
   const restarting = new Set(
     written.filter(startsNewPods).map(({ desired }) => graph.nodeOf(desired.object)),
   );
-  return written.flatMap(({ desired, live, result }) => {
-    const isConfiguration =
-      desired.address.group === '' && ['ConfigMap', 'Secret'].includes(desired.address.kind);
-    const keys = live && isConfiguration ? changedKeys(live, result ?? desired.object) : [];
+  return written.flatMap((operation) => {
+    const { desired, live } = operation;
+    const keys = live ? changedKeys(operation) : [];
     if (keys.length === 0) return [];
-    const usages = usersOf(graph, graph.addressOf(desired.object), keys).filter(({ referrer, use }) => {
-      return (
-        (use === 'env' || use === 'subPath') && !restarting.has(referrer) && !SHORT_LIVED.has(referrer.kind)
-      );
-    });
+    const usages = usersOf(graph, graph.addressOf(desired.object), keys).filter(
+      ({ referrer, use, field }) => {
+        const isReadOnce =
+          use === 'env' || (use === 'subPath' && isMountedBySubPath(referrer.object, field, keys));
+        return isReadOnce && !restarting.has(referrer) && !SHORT_LIVED.has(referrer.kind);
+      },
+    );
     return uniqueBy(usages, ({ referrer }) => referrer).map(({ referrer, use, field }): Problem => {
       const how = use === 'env' ? 'into its environment' : 'through a subPath';
       return {
@@ -40,22 +41,13 @@ export function staleReaders(graph: Graph, written: readonly Operation[]): Probl
   });
 }
 
-function startsNewPods({ action, live, result }: Operation): boolean {
-  if (action !== 'update') return true;
-  const template = ['spec', 'template'];
-  return result !== undefined && !isDeepStrictEqual(valueAt(live, template), valueAt(result, template));
+function startsNewPods(operation: Operation): boolean {
+  return operation.action !== 'update' || changesPodTemplate(operation);
 }
 
-function changedKeys(before: KubeObject, after: KubeObject): string[] {
-  const entriesOf = (object: KubeObject): DataMap => ({
-    ...(object.data as DataMap),
-    ...(object.binaryData as DataMap),
-  });
-  const [old, current] = [entriesOf(before), entriesOf(after)];
-  return Object.keys({ ...old, ...current }).filter((key) => getOwn(old, key) !== getOwn(current, key));
-}
-
-function restartAdvice({ kind, name, namespace }: GraphNode): string {
-  if (!['Deployment', 'StatefulSet', 'DaemonSet'].includes(kind)) return 'Restart its Pods afterwards.';
+function restartAdvice({ kind, name, namespace, object }: GraphNode): string {
+  const isOnDelete = stringAt(object, ['spec', 'updateStrategy', 'type']) === 'OnDelete';
+  if (isOnDelete || !['Deployment', 'StatefulSet', 'DaemonSet'].includes(kind))
+    return 'Restart its Pods afterwards.';
   return `Afterwards, run \`kubectl -n ${namespace} rollout restart ${kind.toLowerCase()}/${name}\`.`;
 }
