@@ -1,4 +1,5 @@
 import { KeelsonError, messageOf, systemCodeOf, WorkError } from '../core/objects/errors.js';
+import { ReleaseError } from '../core/release/outcome.js';
 import { printJson, printNote } from '../ui/output.js';
 import { printProblems } from '../ui/problems.js';
 import { EXIT } from './exit-codes.js';
@@ -20,7 +21,8 @@ export function reportFailure(thrown: unknown, json: boolean): number {
   if (!error) return reportBug(thrown, json);
   if (json) {
     const { code, message, at, next, problems } = error;
-    printJson({ error: { code, message, at, next, problems } });
+    const outcome = error instanceof ReleaseError ? error.outcome : undefined;
+    printJson({ outcome, error: { code, message, at, next, problems } });
   } else {
     printProblems(error.problems);
   }

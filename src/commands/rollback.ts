@@ -5,7 +5,7 @@ import { openApp } from '../cli/delivery/open.js';
 import { runWithTerminal } from '../cli/delivery/terminal.js';
 import { UserError } from '../core/objects/errors.js';
 import { rollback } from '../core/release/rollback.js';
-import type { UpResult } from '../core/release/up.js';
+import type { ShipResult } from '../core/release/ship.js';
 import { formatUp } from '../ui/delivery/results.js';
 
 /** oclif's own integer argument throws a plain error, which would count as a bug. */
@@ -36,7 +36,7 @@ and applied as by up, and become a new revision.`;
   };
   static override flags = { ...appFlags, ...runFlags, ...changeFlags };
 
-  async run(): Promise<UpResult> {
+  async run(): Promise<ShipResult> {
     const { args, flags } = await this.parse(Rollback);
     // A registry that is down must not stand in the way of a rollback.
     const opened = { ...(await openApp(flags)), optionalPacks: true };

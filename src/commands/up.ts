@@ -5,7 +5,7 @@ import { appFlags, releaseFlags, runFlags } from '../cli/delivery/flags.js';
 import { sourceOptions } from '../cli/flags.js';
 import type { KubeObject } from '../core/objects/object.js';
 import { writeYamlStream } from '../core/objects/yaml/write.js';
-import type { UpResult } from '../core/release/up.js';
+import type { ShipResult } from '../core/release/ship.js';
 import { render } from '../core/sources/render.js';
 
 interface DryRunResult {
@@ -56,7 +56,7 @@ somebody else. Nothing is deleted unless all else has succeeded.`;
     }),
   };
 
-  async run(): Promise<UpResult | DryRunResult> {
+  async run(): Promise<ShipResult | DryRunResult> {
     const { flags } = await this.parse(Up);
     if (flags['dry-run']) return this.dryRun(flags);
     const { shipApplication, shipObjects } = await import('../cli/delivery/ship.js');

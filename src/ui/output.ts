@@ -13,9 +13,9 @@ export function printNote(text: string): void {
   process.stderr.write(asLines(text));
 }
 
-/** Whether a person is there to answer a prompt and watch progress. */
-export function isInteractive(): boolean {
-  return Boolean(process.stdin.isTTY && process.stderr.isTTY) && process.env.TERM !== 'dumb';
+/** Whether a person is there to answer a prompt and watch progress. Piped sources do not mean that nobody is. */
+export function isInteractive({ readsStdin = false } = {}): boolean {
+  return Boolean((process.stdin.isTTY || readsStdin) && process.stderr.isTTY) && process.env.TERM !== 'dumb';
 }
 
 function asLines(text: string): string {

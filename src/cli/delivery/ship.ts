@@ -3,7 +3,8 @@ import { groupOf } from '../../core/objects/object.js';
 import { writeDeployFile } from '../../core/release/deploy-file.js';
 import { plainRelease, releaseOf } from '../../core/release/from-sources.js';
 import { buildImages } from '../../core/release/images.js';
-import { type UpResult, up } from '../../core/release/up.js';
+import type { ShipResult } from '../../core/release/ship.js';
+import { up } from '../../core/release/up.js';
 import type { Bundle } from '../../core/sources/types.js';
 import { requireApplication } from './controller.js';
 import type { RunFlags } from './flags.js';
@@ -13,18 +14,18 @@ import { runWithTerminal } from './terminal.js';
 type UpFlags = RunFlags & { resume?: boolean; 'skip-build'?: boolean };
 
 /** `up`: renders the sources and ships their objects. */
-export async function shipObjects(flags: UpFlags): Promise<UpResult> {
+export async function shipObjects(flags: UpFlags): Promise<ShipResult> {
   const opened = await openSources(flags);
   const builds = buildsOf(opened.sources, flags);
-  return runWithTerminal(opened, flags, async ({ session, options, ask }) => {
-    const release = await releaseOf(opened.sources, session.clusters, ask);
+  return runWithTerminal(opened, flags, async ({ session, options }) => {
+    const release = await releaseOf(opened.sources, session.clusters);
     const prepare = builds.length > 0 ? (): Promise<void> => buildImages(builds, session) : undefined;
     return up(session, release, { ...options, prepare, resume: flags.resume });
   });
 }
 
 /** `up --controller`: ships the Application itself, for a KubeVela controller to render. */
-export async function shipApplication(flags: UpFlags, oamVersion?: OamVersion): Promise<UpResult> {
+export async function shipApplication(flags: UpFlags, oamVersion?: OamVersion): Promise<ShipResult> {
   const opened = await openSources(flags, { stage: 'application', oamVersion });
   const objects = opened.sources.resources.map(({ source }) => source);
   const manifests = objects

@@ -1,7 +1,7 @@
 import type { RunOptions } from '../../core/apply/approval.js';
+import type { Ask } from '../../core/apply/executor.js';
 import type { Session } from '../../core/ledger/session.js';
 import { UserError, WorkError } from '../../core/objects/errors.js';
-import type { Ask } from '../../core/workflow/script.js';
 import { formatPlan } from '../../ui/delivery/plan.js';
 import { openProgress } from '../../ui/delivery/progress.js';
 import { askYesOrNo } from '../../ui/delivery/prompt.js';
@@ -17,9 +17,8 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 interface TerminalRun {
   session: Session;
-  options: RunOptions;
-  /** Absent when nobody is there to answer, and with `--yes`. */
-  ask?: Ask;
+  /** `ask` is absent when nobody is there to answer, and with `--yes`. */
+  options: RunOptions & { ask?: Ask };
 }
 
 /** Runs work that changes a cluster: shows its plan, asks, shows its progress, and lets Ctrl-C stop it in order. */
@@ -33,6 +32,8 @@ export async function runWithTerminal<T>(
   const interruption = new AbortController();
   const place = { app, context: clusters.home.context };
 
+  const canAsk = isInteractive({ readsStdin: flags.file?.includes('-') });
+
   function ask(question: string, withdrawal?: AbortSignal): Promise<boolean> {
     progress.clear();
     const signals = withdrawal ? [interruption.signal, withdrawal] : [interruption.signal];
@@ -40,21 +41,22 @@ export async function runWithTerminal<T>(
   }
 
   async function confirm(): Promise<void> {
-    if (!isInteractive()) throw unconfirmed();
+    if (!canAsk) throw unconfirmed();
     if (!(await ask('Go ahead?'))) throw new WorkError('Nothing was changed.', { code: 'up/declined' });
   }
 
-  const options: RunOptions = {
+  const options: TerminalRun['options'] = {
     ...(await planOptions(flags, opened)),
     wait: flags.wait,
     timeoutMs: flags.timeout,
     show(plan) {
       progress.clear();
       if (!flags.json) printResult(formatPlan(plan, place, theme));
-      else if (isInteractive() && !flags.yes) printNote(formatPlan(plan, place, stderrTheme));
+      else if (canAsk && !flags.yes) printNote(formatPlan(plan, place, stderrTheme));
       printProblems(plan.findings.filter(({ severity }) => severity === 'warning'));
     },
     confirm: flags.yes ? undefined : confirm,
+    ask: canAsk && !flags.yes ? ask : undefined,
   };
 
   function interrupt(): void {
@@ -68,7 +70,7 @@ export async function runWithTerminal<T>(
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   try {
     const session = { app, clusters, signal: interruption.signal, report: progress.report };
-    return await work({ session, options, ask: isInteractive() && !flags.yes ? ask : undefined });
+    return await work({ session, options });
   } finally {
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
     progress.clear();

@@ -30,7 +30,7 @@ export class Approval<P extends Plan & { ledger: Ledger }> {
 
   /** Throws if the plan is refused. */
   show(plan: P): void {
-    this.#options.show(summarise(plan));
+    this.#options.show(summarise(plan, this.#options));
     failIfErrors(plan.findings);
   }
 
@@ -64,6 +64,6 @@ export class Approval<P extends Plan & { ledger: Ledger }> {
 }
 
 function comparablePartOf(plan: Plan): unknown {
-  const { changes, kept, findings } = summarise(plan);
-  return [changes, kept, new Set(findings.map(({ message }) => message))];
+  const { changes, kept, steps, findings } = summarise(plan);
+  return [changes, kept, steps, new Set(findings.map(({ message }) => message))];
 }

@@ -1,24 +1,30 @@
 import type { HealthCheck } from '../health/report.js';
-import { type Address, addressKey } from '../ledger/address.js';
+import { type Address, addressKey, describeAddress } from '../ledger/address.js';
 import type { Entry } from '../ledger/format.js';
-import { failIfErrors, type Problem } from '../objects/errors.js';
+import { failIfErrors, type Problem, WorkError } from '../objects/errors.js';
+import type { KubeObject } from '../objects/object.js';
 import type { Resource } from '../objects/resource.js';
 import { type DesiredResource, toDesiredResources } from '../plan/desired.js';
+import { isHook } from '../plan/hooks.js';
+import { withImages } from '../plan/images.js';
 import { assessImpact } from '../plan/impact/assess.js';
 import { planOperations } from '../plan/operations.js';
 import type { PlanOptions, ReleasePlan } from '../plan/plan.js';
+import { workflowsToRun } from '../plan/release.js';
 import { planRemovals } from '../plan/removals.js';
 import type { Operation, Plan, Removal } from '../plan/types.js';
 import { mayKeep } from '../workflow/late-resources.js';
+import type { Batch } from '../workflow/run.js';
 import { applyWave } from './apply.js';
 import type { WriteContext } from './context.js';
 import { takeOverFromHelm } from './helm-takeover.js';
 import { recordIntent } from './record.js';
 import { removeAll } from './remove.js';
 import type { Shipped } from './shipped.js';
+import { awaitHealth } from './wait/wait.js';
 import { orderInWaves } from './waves.js';
 
-/** Applies the batches of one run, and in the end prunes the rest. What the plan did not foresee is planned first. */
+/** Applies the batches of one run, and in the end prunes the rest. What the plan did not have is planned first. */
 export class Batches {
   readonly #context: WriteContext;
   readonly #plan: ReleasePlan;
@@ -27,6 +33,8 @@ export class Batches {
   /** The plan's operations that no batch has used yet. */
   readonly #unused: Map<string, Operation>;
   readonly #applied = new Map<string, Operation>();
+  readonly #notAwaited = new Map<string, DesiredResource>();
+  readonly #desiredOf = new Map<Resource, DesiredResource>();
   #hasReplanned = false;
   #removals: readonly Removal[] = [];
 
@@ -40,17 +48,62 @@ export class Batches {
 
   /** What has been done so far. */
   get done(): Plan {
-    const { findings, bareNamespace } = this.#plan;
-    return { operations: [...this.#applied.values()], removals: this.#removals, findings, bareNamespace };
+    return {
+      ...this.#plan,
+      operations: [...this.#applied.values()],
+      removals: this.#removals,
+      lateResources: undefined,
+    };
   }
 
-  async apply(objects: readonly Resource[], checks: readonly HealthCheck[] = []): Promise<DesiredResource[]> {
-    const resources = await toDesiredResources(this.#context.session, objects);
-    await this.applyOperations(await this.#operationsFor(resources), checks);
-    return resources;
+  /** Applies resources of the plan. */
+  async applyPlanned(resources: readonly DesiredResource[]): Promise<void> {
+    const { release } = this.#plan;
+    // A workflow brings the health checks of its components with each batch.
+    const healthChecks = workflowsToRun(release).length > 0 ? [] : release.healthChecks;
+    await this.#applyOperations(await this.#operationsFor(resources), healthChecks);
   }
 
-  async applyOperations(operations: readonly Operation[], checks: readonly HealthCheck[]): Promise<void> {
+  /** Applies a batch of a workflow. Its hooks are left to the hook steps. */
+  async apply({ resources, healthChecks }: Batch): Promise<void> {
+    const { release, hooks } = this.#plan;
+    const hookKeys = new Set(hooks.map(({ key }) => key));
+    const all = await toDesiredResources(this.#context.session, resources);
+    const batch: DesiredResource[] = [];
+    for (const [index, asWritten] of all.entries()) {
+      if (isHook(asWritten) && hookKeys.has(asWritten.key)) continue;
+      if (isHook(asWritten)) throw lateHook(asWritten);
+      const desired = withImages(asWritten, release.images);
+      this.#desiredOf.set(resources[index] as Resource, desired);
+      batch.push(desired);
+    }
+    await this.#applyOperations(await this.#operationsFor(batch), healthChecks);
+  }
+
+  /** Waits for resources that `apply` was given, and returns their live objects in the same order. */
+  async awaitHealth(resources: readonly Resource[], timeoutMs: number): Promise<(KubeObject | undefined)[]> {
+    const desired = resources.map((resource) => this.#desiredOf.get(resource));
+    const live = await this.#await(
+      desired.filter((each) => each !== undefined),
+      timeoutMs,
+    );
+    return desired.map((each) => each && live.get(each.key));
+  }
+
+  /** Waits for all that has been applied and not yet waited for. */
+  async awaitTheRest(): Promise<void> {
+    await this.#await([...this.#notAwaited.values()], this.#context.timeoutMs);
+  }
+
+  #await(
+    resources: readonly DesiredResource[],
+    timeoutMs: number,
+  ): Promise<Map<string, KubeObject | undefined>> {
+    for (const { key } of resources) this.#notAwaited.delete(key);
+    return awaitHealth(this.#context.session, resources, this.#shipped.checks, timeoutMs);
+  }
+
+  async #applyOperations(operations: readonly Operation[], checks: readonly HealthCheck[]): Promise<void> {
     const { session, lease } = this.#context;
     const { ledger } = this.#plan;
     const waves = orderInWaves(operations, this.#options.references, session.app.namespace);
@@ -79,12 +132,12 @@ export class Batches {
   /** Looks at each object again, since the wait for health may have been long. */
   async prune(spared: readonly Address[] = []): Promise<void> {
     const { session } = this.#context;
-    const { ledger } = this.#plan;
+    const { ledger, hooks } = this.#plan;
     const { entries } = ledger;
-    const addresses = [...spared, ...this.#shipped.addresses];
+    const addresses = [...spared, ...this.#shipped.addresses, ...hooks.map(({ address }) => address)];
     const staying = addresses.map((address) => entries.get(addressKey(address)) ?? { address });
-    const unwanted = ledger.entriesExcept(new Set(addresses.map(addressKey)));
-    const removals = await planRemovals(unwanted, {
+    const leftOver = ledger.entriesExcept(new Set(addresses.map(addressKey)));
+    const removals = await planRemovals(leftOver, {
       session,
       consent: this.#options.consent,
       staying,
@@ -101,29 +154,29 @@ export class Batches {
   #wereAssessed(removals: readonly Removal[]): boolean {
     const deletedBy = (some: readonly Removal[]): Entry[] =>
       some.filter(({ action }) => action === 'delete').map(({ entry }) => entry);
-    const foreseen = new Set(this.#hasReplanned ? [] : deletedBy(this.#plan.removals));
-    return deletedBy(removals).every((entry) => foreseen.has(entry));
+    const planned = new Set(this.#hasReplanned ? [] : deletedBy(this.#plan.removals));
+    return deletedBy(removals).every((entry) => planned.has(entry));
   }
 
   async #operationsFor(resources: readonly DesiredResource[]): Promise<Operation[]> {
     const { session } = this.#context;
     const { ledger, lateResources } = this.#plan;
-    const foreseen: Operation[] = [];
+    const planned: Operation[] = [];
     const late: DesiredResource[] = [];
     for (const desired of resources) {
       const operation = this.#unused.get(desired.key);
       this.#unused.delete(desired.key);
-      if (operation?.desired.digest === desired.digest) foreseen.push({ ...operation, desired });
+      if (operation?.desired.digest === desired.digest) planned.push({ ...operation, desired });
       else late.push(desired);
     }
-    if (late.length === 0) return foreseen;
+    if (late.length === 0) return planned;
     this.#hasReplanned = true;
     const options = { session, consent: this.#options.consent, entries: ledger.entries };
     const { operations, problems } = await planOperations(late, options);
-    const coming = [...foreseen, ...this.#unused.values()].map(({ desired }) => desired);
+    const coming = [...planned, ...this.#unused.values()].map(({ desired }) => desired);
     const proposal = { operations, removals: [], coming, lateResources };
     this.#reportProblems([...problems, ...(await assessImpact(session, proposal, this.#options))]);
-    return [...foreseen, ...operations];
+    return [...planned, ...operations];
   }
 
   #record(operations: readonly Operation[]): void {
@@ -131,6 +184,7 @@ export class Batches {
     for (const operation of operations) {
       const { desired, action } = operation;
       recordIntent(this.#plan.ledger.entries, operation, wave);
+      this.#notAwaited.set(desired.key, desired);
       if (action !== 'unchanged' || !this.#applied.has(desired.key))
         this.#applied.set(desired.key, operation);
     }
@@ -141,4 +195,12 @@ export class Batches {
     this.#context.session.report({ type: 'warnings', problems: warnings });
     failIfErrors(problems);
   }
+}
+
+function lateHook({ address, source }: DesiredResource): WorkError {
+  return new WorkError(`${describeAddress(address)} is a hook, but it is known only during the run.`, {
+    code: 'hook/late',
+    at: source.origin,
+    next: 'Move it to a component that takes no inputs, or make it a step of the workflow.',
+  });
 }

@@ -1,7 +1,7 @@
-import { hasReason } from '../cluster/errors.js';
 import type { Lease } from '../ledger/lease.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { Session } from '../ledger/session.js';
+import { KeelsonError } from '../objects/errors.js';
 import type { ObjectAccess } from '../plan/conditional-write.js';
 
 /** What the executor needs in order to change a cluster. */
@@ -38,7 +38,8 @@ export async function savingLedger(ledger: Ledger, lease: Lease, work: () => Pro
     await work();
   } catch (error) {
     // What was saved before the writes already lists every object, so the first error is the one to report.
-    if (!hasReason(error, 'Unreachable')) await save().catch(() => {});
+    const isUnreachable = error instanceof KeelsonError && error.code === 'cluster/unreachable';
+    if (!isUnreachable) await save().catch(() => {});
     throw error;
   }
   await save();

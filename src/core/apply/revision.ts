@@ -1,80 +1,129 @@
+import { isOwnedBy } from '../ledger/app.js';
 import type { Revision } from '../ledger/format.js';
-import { failIfErrors, KeelsonError, messageOf } from '../objects/errors.js';
+import { messageOf } from '../objects/errors.js';
 import type { PlanOptions, ReleasePlan } from '../plan/plan.js';
-import type { Release, Run, Suspended } from '../plan/release.js';
+import { workflowsToRun } from '../plan/release.js';
+import type { PlanStep } from '../plan/steps.js';
 import type { Plan } from '../plan/types.js';
+import type { Run } from '../workflow/run.js';
+import { type SavedWorkflow, WorkflowRun } from '../workflow/workflow-run.js';
 import { Batches } from './batches.js';
 import { savingLedger, type WriteContext } from './context.js';
+import { type Ask, execute } from './executor.js';
+import { Hooks } from './hooks.js';
 import { Shipped } from './shipped.js';
-import { awaitHealth } from './wait/wait.js';
 
 /** Enough of an error for `history` to show. */
 const NOTE_LENGTH = 300;
 
-/** Carries out a confirmed plan as one revision: apply, wait, and only then prune. */
+export interface RevisionOptions extends PlanOptions {
+  /** Go on with the suspended run. */
+  resume?: boolean;
+  /** Why this revision is shipped, for the history. */
+  message?: string;
+  ask?: Ask;
+}
+
+/** The ledger stores this while a run is suspended. */
+interface SavedRun {
+  workflows: SavedWorkflow[];
+}
+
+/** Carries out the steps of a confirmed plan as one revision, and records how that ended. */
 export async function executeRevision(
-  release: Release,
   plan: ReleasePlan,
   context: WriteContext,
-  options: PlanOptions & { resume?: boolean },
+  options: RevisionOptions & Pick<Run, 'healthOfApp'>,
 ): Promise<{ revision: Revision; done: Plan }> {
-  const { ledger } = plan;
-  const { session, wait, timeoutMs } = context;
+  const { ledger, release } = plan;
+  const { session, wait } = context;
   const suspension = options.resume ? ledger.suspension : undefined;
   const shipped = suspension
     ? await Shipped.from(await ledger.readSnapshot(suspension.shipped), session)
     : new Shipped();
+  const revision = beginRevision(plan, options.message);
   const batches = new Batches(context, plan, options, shipped);
-  const note = release.restores && `rolled back to revision ${release.restores.number}`;
-  if (!release.restores) ledger.revisionsKept = release.revisionsKept;
-  const revision = ledger.beginRevision(plan.digest, plan.operations.length, note);
-  ledger.suspension = undefined;
-  const run: Run = {
-    session,
-    revision: revision.number,
-    isRepeat: revision.snapshot !== undefined,
-    resumedState: suspension?.state,
-    wait,
-    timeoutMs,
-    apply: (objects, checks) => batches.apply(objects, checks),
-    awaitHealth: (resources, limitMs = timeoutMs) => awaitHealth(session, resources, shipped.checks, limitMs),
-  };
+  const hooks = new Hooks(context, ledger, revision, options);
+  const run = runForWorkflows(context, revision, batches, options);
+  const saved = suspension?.state as SavedRun | undefined;
+  const workflows = workflowsToRun(release).map(
+    (workflow, index) => new WorkflowRun(workflow, run, saved?.workflows[index]),
+  );
 
-  async function ship(): Promise<Suspended | undefined> {
-    if (release.script) return release.script.run(run);
-    await batches.applyOperations(plan.operations, release.checks);
-    if (wait) await run.awaitHealth(plan.operations.map(({ desired }) => desired));
-    return undefined;
+  async function perform(step: PlanStep, hasFailed: boolean): Promise<void> {
+    if (step.type === 'apply') await batches.applyPlanned(step.resources);
+    if (step.type === 'hooks') await hooks.run(step.name, step.resources);
+    if (step.type === 'wait' && (wait || step.isRequired)) await batches.awaitTheRest();
+    if (step.type === 'prune') await (hasFailed ? batches.pruneAfterFailure() : recordAndPrune());
   }
 
-  async function fail(error: unknown): Promise<never> {
-    const isInterrupted = session.signal.aborted;
-    revision.status = isInterrupted ? 'interrupted' : 'failed';
-    if (isInterrupted) throw error;
-    revision.note = messageOf(error).split('\n')[0]?.slice(0, NOTE_LENGTH);
-    if (release.script?.pruneOnFailure && error instanceof KeelsonError) {
-      await batches.pruneAfterFailure().catch((pruneError: unknown) => {
-        if (!(pruneError instanceof KeelsonError)) throw pruneError;
-        failIfErrors([...error.problems, ...pruneError.problems]);
-      });
-    }
-    throw error;
+  /** The snapshot comes first: a revision whose prune fails is running all the same, and can be restored. */
+  async function recordAndPrune(): Promise<void> {
+    const wasVerified = revision.snapshot !== undefined && !revision.unverified;
+    revision.snapshot = await ledger.writeSnapshot(shipped.snapshot(plan.hooks));
+    revision.unverified = wait || wasVerified ? undefined : true;
+    revision.objects = shipped.addresses.length;
+    await batches.prune();
   }
 
   await savingLedger(ledger, context.lease, async () => {
-    const suspended = await ship().catch(fail);
-    const { snapshot } = shipped;
-    const blob = await ledger.writeSnapshot(snapshot);
-    if (suspended) {
-      revision.status = 'suspended';
-      revision.note = suspended.reason.slice(0, NOTE_LENGTH);
-      ledger.suspension = { state: suspended.state, shipped: blob };
-      return;
-    }
-    revision.status = 'succeeded';
-    revision.snapshot = blob;
-    revision.objects = snapshot.waves.flat().length;
-    await batches.prune();
+    const { signal } = session;
+    const pending = await execute(plan.steps, { perform, workflows, ask: options.ask, signal }).catch(
+      (error) => {
+        recordFailure(revision, error, signal);
+        throw error;
+      },
+    );
+    revision.status = revision.unverified ? 'applied' : 'succeeded';
+    if (pending.length === 0) return;
+    revision.status = 'suspended';
+    revision.note = pending
+      .map(({ description }) => description)
+      .join('; ')
+      .slice(0, NOTE_LENGTH);
+    const state: SavedRun = { workflows: workflows.map((workflow) => workflow.saved) };
+    ledger.suspension = { state, shipped: await ledger.writeSnapshot(shipped.snapshot([])) };
   });
   return { revision, done: batches.done };
+}
+
+export function recordFailure(revision: Revision, error: unknown, signal: AbortSignal): void {
+  revision.status = signal.aborted ? 'interrupted' : 'failed';
+  if (!signal.aborted) revision.note = messageOf(error).split('\n')[0]?.slice(0, NOTE_LENGTH);
+}
+
+function beginRevision({ ledger, release, digest, operations }: ReleasePlan, message?: string): Revision {
+  const { restores, workflows = [], commit, images } = release;
+  if (!restores) {
+    const limits = workflows.flatMap(({ context }) => context.policies.revisionsKept ?? []);
+    ledger.revisionsKept = limits.length > 0 ? Math.max(...limits) : undefined;
+  }
+  ledger.suspension = undefined;
+  const note = restores && `rolled back to revision ${restores.number}`;
+  const revision = ledger.beginRevision(digest, operations.length, note);
+  // A repair of drift keeps the record of how the revision first came about.
+  if (!revision.snapshot) Object.assign(revision, { commit, images: restores?.images ?? images });
+  revision.message = message ?? revision.message;
+  return revision;
+}
+
+function runForWorkflows(
+  { session, wait, timeoutMs }: WriteContext,
+  revision: Revision,
+  batches: Batches,
+  { healthOfApp }: Pick<Run, 'healthOfApp'>,
+): Run {
+  return {
+    revision: revision.number,
+    isRepeat: revision.snapshot !== undefined,
+    wait,
+    timeoutMs,
+    signal: session.signal,
+    note: (message) => session.report({ type: 'note', message }),
+    cluster: (name) => session.clusters.get(name),
+    apply: (batch) => batches.apply(batch),
+    awaitHealth: (resources, limitMs) => batches.awaitHealth(resources, limitMs),
+    owns: (live) => isOwnedBy(live, session.app),
+    healthOfApp,
+  };
 }

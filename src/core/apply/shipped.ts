@@ -34,13 +34,14 @@ export class Shipped {
     return [...this.#checks.values()];
   }
 
-  get snapshot(): Snapshot {
-    const waves: Snapshot['waves'] = Array.from({ length: this.#waves }, () => []);
-    for (const { desired, wave } of this.#objects.values()) {
-      const { address, object, policy } = desired;
-      waves[wave]?.push({ cluster: address.cluster, object, policy });
-    }
-    return { waves, checks: this.checks };
+  /** The hooks are stored as a last wave, since `rollback` and `down` run them with no source at hand. */
+  snapshot(hooks: readonly DesiredResource[]): Snapshot {
+    const waves: DesiredResource[][] = Array.from({ length: this.#waves }, () => []);
+    for (const { desired, wave } of this.#objects.values()) waves[wave]?.push(desired);
+    const stored = [...waves, hooks].map((wave) =>
+      wave.map(({ address, object, policy }) => ({ cluster: address.cluster, object, policy })),
+    );
+    return { waves: stored, checks: this.checks };
   }
 
   /** Gives the wave's number. */

@@ -103,7 +103,8 @@ export class Ledger {
     if (latest?.status === 'running' || latest?.status === 'suspended') latest.status = 'interrupted';
     const revision = { number: (latest?.number ?? 0) + 1, ...attempt };
     // However many attempts fail, the last revision that worked stays, to roll back to.
-    const lastGood = this.revisions.findLast(({ snapshot, unverified }) => snapshot && !unverified);
+    const restorable = this.revisions.filter(({ snapshot }) => snapshot);
+    const lastGood = restorable.findLast(({ unverified }) => !unverified) ?? restorable.at(-1);
     const oldest = revision.number + 1 - (this.revisionsKept ?? REVISIONS_KEPT);
     this.revisions = [...this.revisions.filter((old) => old === lastGood || old.number >= oldest), revision];
     return revision;

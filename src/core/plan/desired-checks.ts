@@ -3,6 +3,7 @@ import { describeAddress } from '../ledger/address.js';
 import { LEDGER_LABEL } from '../ledger/format.js';
 import { append, describeType, isMap } from '../objects/data.js';
 import { type Problem, throwIfErrors } from '../objects/errors.js';
+import { hookOf } from '../objects/hooks.js';
 import { originOf } from '../objects/object.js';
 import { describeOrigin } from '../objects/origin.js';
 import { policyAnnotationProblems } from '../objects/policy-annotations.js';
@@ -14,14 +15,20 @@ export function checkDesired(resources: readonly DesiredResource[]): void {
   const problems: Problem[] = [];
   const seen = new Map<string, DesiredResource>();
   for (const desired of resources) {
-    const first = seen.get(desired.key);
+    const first = seen.get(declarationKey(desired));
     if (first) problems.push(duplicate(first, desired));
-    else seen.set(desired.key, desired);
+    else seen.set(declarationKey(desired), desired);
     if (desired.object.metadata.labels?.[LEDGER_LABEL]) problems.push(partOfLedger(desired));
     problems.push(...misnamed(desired), ...policyAnnotationProblems(desired.source));
     if (isSecret(desired.object)) append(problems, secretValueProblems(desired));
   }
   throwIfErrors(problems);
+}
+
+/** One object may be declared several times if each declaration is a hook for other events. */
+export function declarationKey({ key, object }: DesiredResource): string {
+  const hook = hookOf(object);
+  return hook ? `${key} ${hook.events}` : key;
 }
 
 function duplicate(first: DesiredResource, second: DesiredResource): Problem {

@@ -34,7 +34,7 @@ import { finishRollout } from './stalled-rollouts.js';
 import type { Consent, Operation } from './types.js';
 import { fieldsLeftBehind, hasCopyOfValues, type TriedUpdate, tryUpdate } from './update.js';
 
-interface OperationOptions {
+export interface OperationOptions {
   session: Session;
   entries: ReadonlyMap<string, Entry>;
   consent: Consent;

@@ -4,22 +4,32 @@ import { describeApp } from '../ledger/app.js';
 import { digestOf } from '../ledger/digest.js';
 import { Ledger } from '../ledger/ledger.js';
 import type { Session } from '../ledger/session.js';
+import { uniqueBy } from '../objects/collections.js';
 import { type Problem, UserError } from '../objects/errors.js';
+import type { HookEvent } from '../objects/hooks.js';
+import type { LateResources } from '../workflow/late-resources.js';
 import { type DesiredResource, toDesiredResources } from './desired.js';
+import { declarationKey } from './desired-checks.js';
+import { hooksByEvent, isHook, planHooks } from './hooks.js';
+import { checkImageNames, withImages } from './images.js';
 import { assessImpact } from './impact/assess.js';
 import type { References } from './impact/references.js';
 import { planOperations } from './operations.js';
-import type { Release } from './release.js';
+import { type Release, workflowsToRun } from './release.js';
 import { planRemovals, unreadableProblems } from './removals.js';
-import type { Consent, Plan } from './types.js';
+import { eventsOf, type ReleaseKind, releaseSteps } from './steps.js';
+import type { Consent, Operation, Plan } from './types.js';
 
 export interface PlanOptions {
   consent: Consent;
   references: References;
+  /** Show the content of the objects that are to be created. */
+  showCreated?: boolean;
 }
 
 /** A plan, with what it was made from. */
 export interface ReleasePlan extends Plan {
+  readonly release: Release;
   readonly ledger: Ledger;
   /** Equal for two releases that are the same revision. */
   readonly digest: string;
@@ -34,67 +44,100 @@ export async function planRelease(
   options: PlanOptions,
 ): Promise<ReleasePlan> {
   const { consent } = options;
-  const resources = await toDesiredResources(session, release.objects);
-  if (isEmpty(release) && !consent.allowEmpty) throw emptySource(session);
+  const lateResources = lateResourcesOf(release);
+  const asWritten = await toDesiredResources(session, release.resources);
+  if (asWritten.length === 0 && !lateResources && !consent.allowEmpty) throw emptySource(session);
+  if (!lateResources) checkImageNames(asWritten, release.images);
+  const all = asWritten.map((desired) => withImages(desired, release.images));
+  const resources = all.filter((desired) => !isHook(desired));
+  const hooks = all.filter(isHook);
+  const digest = digestOfRelease(release, all);
+
   const ledger = await Ledger.open(session);
   const home = namespaceAddress(session.app.namespace);
   const needsNamespace = !ledger.exists && (await isMissing(session, home));
-  const wanted = new Set(resources.map(({ key }) => key));
-  const lateResources = release.script?.lateResources;
-
   const newNamespace = needsNamespace ? home : undefined;
+  const planning = { session, consent, entries: ledger.entries, newNamespace };
   const { operations, problems } = await planOperations(resources, {
-    session,
-    consent,
-    entries: ledger.entries,
-    newNamespace,
+    ...planning,
     isRollback: release.restores !== undefined,
   });
-  const staying = operations.map(({ desired, live }) => ({
-    address: desired.address,
-    uid: live?.metadata.uid,
-  }));
-  const removals = await planRemovals(ledger.entriesExcept(wanted), {
+
+  const kind = kindOf(release, ledger, operations);
+  const dueHooks = hooksByEvent(hooks, dueEvents(kind, ledger, digest));
+  const ofHooks = await planHooks(dueHooks, operations, planning);
+  const keys = new Set(all.map(({ key }) => key));
+  const staying = [
+    ...operations.map(({ desired, live }) => ({ address: desired.address, uid: live?.metadata.uid })),
+    ...hooks.map(({ address }) => ({ address })),
+  ];
+  const removals = await planRemovals(ledger.entriesExcept(keys), {
     session,
     consent,
     staying,
     lateResources,
   });
-  const isBare = needsNamespace && !wanted.has(addressKey(home));
+  const isBare = needsNamespace && !keys.has(addressKey(home));
   if (isBare && !consent.createNamespace) problems.push(noNamespace(home));
-  const impact = await assessImpact(session, { operations, removals, newNamespace, lateResources }, options);
-  const digest = digestOfRelease(release, resources);
+  const proposal = {
+    operations: [...operations, ...ofHooks.operations],
+    removals,
+    newNamespace,
+    lateResources,
+  };
+  const impact = await assessImpact(session, proposal, options);
+  const created = new Set(
+    operations.filter(({ action }) => action === 'create').map(({ desired }) => desired.key),
+  );
   return {
     operations,
     removals,
+    steps: releaseSteps({ kind, resources, created, hooks: dueHooks, workflows: workflowsToRun(release) }),
+    hooks,
     findings: [
-      ...(release.findings ?? []),
-      ...problems,
+      ...uniqueBy([...problems, ...ofHooks.problems], ({ message }) => message),
       ...unreadableProblems(removals, 'warning'),
       ...impact,
     ],
     bareNamespace: isBare && consent.createNamespace ? home : undefined,
     lateResources,
+    release,
     ledger,
     digest,
     needsNamespace,
   };
 }
 
-export function isLatestSuccess({ ledger: { latest }, digest }: ReleasePlan): boolean {
-  return latest?.status === 'succeeded' && latest.digest === digest;
+/** Whether the latest revision is this very release, and was shipped to its end. */
+export function isShipped({ ledger: { latest }, digest }: ReleasePlan): boolean {
+  return latest?.digest === digest && (latest.status === 'succeeded' || latest.status === 'applied');
 }
 
-function isEmpty({ objects, script }: Release): boolean {
-  return objects.length === 0 && !script?.lateResources;
+function lateResourcesOf({ workflows = [] }: Release): LateResources[] | undefined {
+  const late = workflows.flatMap(({ lateResources }) => lateResources);
+  return late.length > 0 ? late : undefined;
 }
 
-function digestOfRelease(
-  { restores, checks, script }: Release,
-  resources: readonly DesiredResource[],
-): string {
-  const objects = Object.fromEntries(resources.map(({ key, digest, policy }) => [key, [digest, policy]]));
-  return restores?.digest ?? digestOf([objects, checks, script?.definition]);
+function kindOf({ restores }: Release, { revisions }: Ledger, operations: readonly Operation[]): ReleaseKind {
+  if (restores) return 'rollback';
+  // The install hooks of an app that is taken over from Helm have run already.
+  const isFromHelm = operations.some(({ helmRelease }) => helmRelease);
+  return isFromHelm || revisions.some(({ snapshot }) => snapshot) ? 'upgrade' : 'install';
+}
+
+/** A repair of drift runs no hook, and another attempt at a revision leaves out the events that have finished. */
+function dueEvents(kind: ReleaseKind, { latest }: Ledger, digest: string): HookEvent[] {
+  if (latest?.digest !== digest) return eventsOf(kind);
+  return latest.snapshot ? [] : eventsOf(kind).filter((event) => !latest.hooksDone?.includes(event));
+}
+
+function digestOfRelease(release: Release, resources: readonly DesiredResource[]): string {
+  if (release.restores) return release.restores.digest;
+  const objects = Object.fromEntries(
+    resources.map((desired) => [declarationKey(desired), [desired.digest, desired.policy]]),
+  );
+  const applications = workflowsToRun(release).map(({ context }) => context.oamApp.application);
+  return digestOf([objects, release.healthChecks, applications.length > 0 ? applications : undefined]);
 }
 
 /** A user who is confined to a namespace may not read it, and has no need to. */

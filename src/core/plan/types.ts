@@ -9,6 +9,7 @@ import type { LateResources } from '../workflow/late-resources.js';
 import type { DesiredResource } from './desired.js';
 import type { HelmRelease } from './helm-releases.js';
 import type { Merge } from './merge.js';
+import type { PlanStep } from './steps.js';
 
 export type Action = 'create' | 'update' | 'replace' | 'delete' | 'unchanged';
 
@@ -69,6 +70,9 @@ export interface Removal {
 export interface Plan {
   readonly operations: readonly Operation[];
   readonly removals: readonly Removal[];
+  readonly steps: readonly PlanStep[];
+  /** All the hooks of the sources, whether or not a step of this plan runs them. */
+  readonly hooks: readonly DesiredResource[];
   /** With an error among them, the plan is refused. */
   readonly findings: readonly Problem[];
   /** The app's namespace, if it is missing and no operation creates it. */

@@ -1,64 +1,151 @@
 import { Approval, type RunOptions } from '../apply/approval.js';
 import { savingLedger, type WriteContext } from '../apply/context.js';
+import { execute } from '../apply/executor.js';
+import { Hooks } from '../apply/hooks.js';
 import { awaitGone, removeAll, stillThere } from '../apply/remove.js';
+import { recordFailure } from '../apply/revision.js';
 import { addressKey, describeAddress, namespaceAddress } from '../ledger/address.js';
 import type { App } from '../ledger/app.js';
 import { Ledger } from '../ledger/ledger.js';
 import type { Session } from '../ledger/session.js';
-import { failIfErrors } from '../objects/errors.js';
+import { failIfErrors, WorkError } from '../objects/errors.js';
+import { hookOf } from '../objects/hooks.js';
+import { type DesiredResource, toDesiredResources } from '../plan/desired.js';
+import { hooksByEvent } from '../plan/hooks.js';
 import { assessImpact } from '../plan/impact/assess.js';
+import type { PlanOptions } from '../plan/plan.js';
 import { planRemovals, unreadableProblems } from '../plan/removals.js';
+import { type PlanStep, removalSteps } from '../plan/steps.js';
 import { type PlanSummary, summarise } from '../plan/summary.js';
 import type { Plan, Removal } from '../plan/types.js';
+import { failingAs } from './outcome.js';
+import { resourcesOf } from './rollback.js';
+
+export interface DownOptions extends RunOptions {
+  /** The keys of the ledger entries to leave as they are. The app is then not deleted, so no delete hook runs. */
+  spared?: ReadonlySet<string>;
+  /** Is given the ledger each time that it is read, and refuses by throwing. */
+  check?: (ledger: Ledger) => void;
+}
 
 export interface DownResult extends PlanSummary {
   app: App;
 }
 
-/** The digest of a revision that wants nothing. */
+interface DownPlan extends Plan {
+  readonly ledger: Ledger;
+}
+
+/** The digest of a revision that has no objects. */
 const EMPTY_DIGEST = '';
 
 /** Removes all that the ledger lists. The ledger itself stays for as long as it lists anything. */
-export async function down(session: Session, options: RunOptions): Promise<DownResult> {
-  const { wait, timeoutMs, consent } = options;
-  async function makePlan(): Promise<Plan & { ledger: Ledger }> {
-    const ledger = await Ledger.openExisting(session);
-    const removals = await planRemovals([...ledger.entries.values()], { session, consent });
-    const findings = await assessImpact(session, { operations: [], removals }, options);
-    return { operations: [], removals, findings, ledger };
+export function down(session: Session, options: DownOptions): Promise<DownResult> {
+  async function makePlan(): Promise<DownPlan> {
+    const plan = await planRemovalOfApp(session, options, options.spared);
+    options.check?.(plan.ledger);
+    return plan;
   }
 
-  const approval = new Approval(makePlan, options);
-  const first = await makePlan();
-  approval.show(first);
-  const confirmed = await approval.confirm(first);
-  const plan = await approval.carryOut(session, confirmed, async (current, context) => {
-    await removeApp(current.ledger, current.removals, context);
-    return current;
+  return failingAs('refused', async () => {
+    const approval = new Approval(makePlan, options);
+    const first = await makePlan();
+    approval.show(first);
+    const plan = await approval.carryOut(session, await approval.confirm(first), async (current, context) => {
+      await failingAs('failed', () => removeApp(current, context, options));
+      return current;
+    });
+    await failingAs('failed', () => confirmGone(session, plan, options));
+    return { app: session.app, ...summarise(plan) };
   });
-  failIfErrors(unreadableProblems(plan.removals, 'error'));
-  const namespace = appNamespaceAmong(plan.removals, session.app);
-  if (namespace && wait) {
-    const lingering = await awaitGone(session, [namespace], timeoutMs);
-    failIfErrors([...lingering].map(({ entry }) => stillThere(entry.address, timeoutMs)));
-  }
-  return { app: session.app, ...summarise(plan) };
 }
 
-async function removeApp(ledger: Ledger, removals: readonly Removal[], context: WriteContext): Promise<void> {
+/** Says what `down` would do, and writes nothing. */
+export async function planDown(session: Session, options: PlanOptions): Promise<PlanSummary> {
+  return summarise(await planRemovalOfApp(session, options));
+}
+
+async function planRemovalOfApp(
+  session: Session,
+  options: PlanOptions,
+  spared?: ReadonlySet<string>,
+): Promise<DownPlan> {
+  const ledger = await Ledger.openExisting(session);
+  const staying = spared?.size ? [...spared].flatMap((key) => ledger.entries.get(key) ?? []) : undefined;
+  const entries = ledger.entriesExcept(spared ?? new Set());
+  const removals = await planRemovals(entries, { session, consent: options.consent, staying });
+  const findings = await assessImpact(session, { operations: [], removals }, options);
+  const hooks = spared ? [] : await storedHooks(session, ledger);
+  const steps = removalSteps(hooksByEvent(hooks, ['pre-delete', 'post-delete']));
+  return { operations: [], removals, steps, hooks: [], findings, ledger };
+}
+
+/** The hooks of the last revision that was shipped to its end. */
+async function storedHooks(session: Session, ledger: Ledger): Promise<DesiredResource[]> {
+  const blob = ledger.revisions.findLast(({ snapshot }) => snapshot)?.snapshot;
+  if (!blob) return [];
+  const resources = resourcesOf(await ledger.readSnapshot(blob));
+  return toDesiredResources(
+    session,
+    resources.filter(({ source }) => hookOf(source.object)),
+  );
+}
+
+async function confirmGone(
+  session: Session,
+  { removals }: Plan,
+  { wait, timeoutMs }: RunOptions,
+): Promise<void> {
+  failIfErrors(unreadableProblems(removals, 'error'));
+  const namespace = appNamespaceAmong(removals, session.app);
+  if (!namespace || !wait) return;
+  const lingering = await awaitGone(session, [namespace], timeoutMs);
+  failIfErrors([...lingering].map(({ entry }) => stillThere(entry.address, timeoutMs)));
+}
+
+async function removeApp(plan: DownPlan, context: WriteContext, options: PlanOptions): Promise<void> {
+  const { ledger, removals, steps } = plan;
   const { session, lease } = context;
   const namespace = appNamespaceAmong(removals, session.app);
   const revision = ledger.beginRevision(EMPTY_DIGEST, 0);
+  const hooks = new Hooks(context, ledger, revision, options);
   ledger.checks = [];
   ledger.suspension = undefined;
   await ledger.save();
+
+  async function perform(step: PlanStep): Promise<void> {
+    if (step.type === 'hooks') return hooks.run(step.name, step.resources).catch(unlessForced);
+    // A delete hook that has run has a new entry, which the last step removes.
+    const isCurrent = ({ entry }: Removal): boolean =>
+      ledger.entries.get(addressKey(entry.address)) === entry;
+    const due =
+      step.type === 'prune' ? removals.filter(isCurrent) : await planHookRemovals(session, ledger, options);
+    await removeAll(
+      due.filter((removal) => removal !== namespace),
+      ledger.entries,
+      context,
+    );
+  }
+
+  /** A broken delete hook must not make an app impossible to remove. */
+  function unlessForced(error: unknown): void {
+    if (!(error instanceof WorkError) || session.signal.aborted) throw error;
+    const next = 'Run `keelson down` again, or add --force to go on without this hook.';
+    if (!options.consent.force) failIfErrors(error.problems.map((problem) => ({ ...problem, next })));
+    const problems = error.problems.map(({ next: _next, ...problem }) => ({
+      ...problem,
+      severity: 'warning' as const,
+    }));
+    session.report({ type: 'warnings', problems });
+  }
+
   await savingLedger(ledger, lease, async () => {
-    // Saved if the removal throws.
-    revision.status = 'failed';
-    const others = removals.filter((removal) => removal !== namespace);
-    await removeAll(others, ledger.entries, context);
+    await execute(steps, { perform, signal: session.signal }).catch((error) => {
+      recordFailure(revision, error, session.signal);
+      throw error;
+    });
     // Snapshots hold the app's Secrets, which must not outlive it.
-    ledger.revisions = [{ ...revision, status: 'removed' }];
+    ledger.revisions = [{ ...revision, status: 'removed', hooksDone: undefined }];
   });
   if (namespace) {
     // This takes the ledger and the lease with it, so it comes last.
@@ -68,6 +155,11 @@ async function removeApp(ledger: Ledger, removals: readonly Removal[], context: 
     session.report({ type: 'done', id: describeAddress(namespace.entry.address), outcome: 'deleted' });
   }
   if (namespace || ledger.entries.size === 0) await ledger.destroy();
+}
+
+function planHookRemovals(session: Session, ledger: Ledger, { consent }: PlanOptions): Promise<Removal[]> {
+  const hooks = [...ledger.entries.values()].filter(({ hook }) => hook);
+  return planRemovals(hooks, { session, consent });
 }
 
 function appNamespaceAmong(removals: readonly Removal[], app: App): Removal | undefined {

@@ -1,22 +1,32 @@
 import type { Clusters } from '../ledger/session.js';
+import { type Problem, throwIfErrors } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
 import type { Release } from '../plan/release.js';
 import type { Bundle } from '../sources/types.js';
-import type { Ask } from '../workflow/script.js';
+import { readClusters } from '../workflow/clusters.js';
+import { compileWorkflow } from '../workflow/compile.js';
 
-/** Without `ask`, a workflow that needs approval ends the run as suspended. */
-export async function releaseOf(
-  { resources, oamApps }: Bundle,
-  clusters: Clusters,
-  ask?: Ask,
-): Promise<Release> {
+export async function releaseOf({ resources, oamApps }: Bundle, clusters: Clusters): Promise<Release> {
   const objects = resources.map(({ source }) => source);
   if (oamApps.length === 0) return plainRelease(objects);
-  const { workflowRelease } = await import('../workflow/release.js');
-  return workflowRelease({ objects, oamApps }, clusters, ask);
+  const known = await readClusters({ kubeconfig: clusters.kubeconfig, context: clusters.home.context });
+  const problems: Problem[] = [];
+  const workflows = oamApps.map((oamApp) => compileWorkflow(oamApp, known, problems));
+  throwIfErrors(problems);
+  const rendered = new Set(oamApps.flatMap((oamApp) => oamApp.render().objects));
+  const others = plainRelease(objects.filter((source) => !rendered.has(source))).resources;
+  return {
+    resources: [
+      ...others,
+      ...workflows.flatMap((each) => each.policyResources),
+      ...workflows.flatMap((each) => each.resources),
+    ],
+    healthChecks: workflows.flatMap(({ healthChecks }) => healthChecks),
+    workflows,
+  };
 }
 
 /** The objects as they are, with no workflow or policy. */
 export function plainRelease(objects: readonly SourcedObject[]): Release {
-  return { objects: objects.map((source) => ({ source })), checks: [] };
+  return { resources: objects.map((source) => ({ source })), healthChecks: [] };
 }

@@ -1,4 +1,3 @@
-import type { RunOptions } from '../apply/approval.js';
 import { describeApp } from '../ledger/app.js';
 import type { Revision, Snapshot } from '../ledger/format.js';
 import { Ledger } from '../ledger/ledger.js';
@@ -7,38 +6,70 @@ import { append } from '../objects/data.js';
 import { UserError } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
 import type { Resource } from '../objects/resource.js';
-import { type UpResult, up } from './up.js';
+import { type PlanOptions, planRelease } from '../plan/plan.js';
+import type { Release } from '../plan/release.js';
+import { type PlanSummary, summarise } from '../plan/summary.js';
+import { type ShipOptions, type ShipResult, ship } from './ship.js';
 
-/** Ships an earlier revision again, as a new one. By default, the last one that worked before the latest. */
+/** Ships an earlier revision again, as a new one. */
 export async function rollback(
   session: Session,
   number: number | undefined,
-  options: RunOptions,
-): Promise<UpResult> {
+  options: ShipOptions,
+): Promise<ShipResult> {
+  return ship(session, await releaseOfRevision(session, number), withEmptyAllowed(options));
+}
+
+/** Says what `rollback` would do, and writes nothing. */
+export async function planRollback(
+  session: Session,
+  number: number | undefined,
+  options: PlanOptions,
+): Promise<PlanSummary> {
+  return summarise(
+    await planRelease(session, await releaseOfRevision(session, number), withEmptyAllowed(options)),
+  );
+}
+
+/** The last revision before the latest that was seen healthy. If none ever was, the last one that was applied. */
+export function lastGoodRevision({ revisions, latest }: Ledger): Revision | undefined {
+  const earlier = revisions.filter((revision) => revision.snapshot && revision !== latest);
+  return earlier.findLast(({ unverified }) => !unverified) ?? earlier.at(-1);
+}
+
+async function releaseOfRevision(session: Session, number: number | undefined): Promise<Release> {
   const ledger = await Ledger.openExisting(session);
   const usable = ledger.revisions.filter(({ snapshot }) => snapshot);
-  const revision = usable.findLast((candidate) =>
-    number === undefined ? candidate !== ledger.latest : candidate.number === number,
-  );
+  const revision =
+    number === undefined ? lastGoodRevision(ledger) : usable.find((each) => each.number === number);
   if (!revision?.snapshot) throw noSuchRevision(session, number, usable);
   const snapshot = await ledger.readSnapshot(revision.snapshot);
-  const release = { objects: objectsOf(snapshot), checks: snapshot.checks, restores: revision };
-  return up(session, release, { ...options, consent: { ...options.consent, allowEmpty: true } });
+  return {
+    resources: resourcesOf(snapshot),
+    healthChecks: snapshot.checks,
+    commit: revision.commit,
+    restores: revision,
+  };
+}
+
+/** A revision that had no objects can be restored like any other. */
+function withEmptyAllowed<T extends PlanOptions>(options: T): T {
+  return { ...options, consent: { ...options.consent, allowEmpty: true } };
 }
 
 /** Each wave waits for the one before, which keeps the order that the sources had asked for. */
-function objectsOf({ waves }: Snapshot): Resource[] {
+export function resourcesOf({ waves }: Snapshot): Resource[] {
   const objects: Resource[] = [];
   let previous: SourcedObject[] = [];
   for (const wave of waves.filter(({ length }) => length > 0)) {
     const after = [previous];
-    const wanted = wave.map(({ object, cluster, policy }) => ({
+    const resources = wave.map(({ object, cluster, policy }) => ({
       source: { object, origin: {}, after },
       cluster,
       policy,
     }));
-    append(objects, wanted);
-    previous = wanted.map(({ source }) => source);
+    append(objects, resources);
+    previous = resources.map(({ source }) => source);
   }
   return objects;
 }

@@ -10,7 +10,8 @@ import { concurrently } from '../objects/concurrency.js';
 import { KeelsonError } from '../objects/errors.js';
 import { type Placed, placed } from '../plan/summary.js';
 
-export interface RevisionSummary extends Pick<Revision, 'status' | 'time' | 'objects' | 'note'> {
+export interface RevisionSummary
+  extends Pick<Revision, 'status' | 'time' | 'objects' | 'note' | 'message' | 'commit' | 'images'> {
   revision: number;
   /** Whether `rollback` can go back to it. */
   restorable: boolean;
@@ -34,12 +35,15 @@ export async function history(session: Session): Promise<{ app: App; revisions: 
 
 export async function status(session: Session): Promise<AppStatus> {
   const ledger = await Ledger.openExisting(session);
-  const byCluster = groupBy(ledger.entries.values(), ({ address }) => address.cluster);
-  const statuses = await concurrently(byCluster.values(), (entries) => statusOf(entries, ledger, session));
+  // A hook has done its work, and may have been deleted since.
+  const entries = [...ledger.entries.values()].filter(({ hook }) => !hook);
+  const byCluster = groupBy(entries, ({ address }) => address.cluster);
+  const statuses = await concurrently(byCluster.values(), (some) => statusOf(some, ledger, session));
   const objects = statuses.flat();
   const latest = (await revisionsOf(ledger, session)).at(-1);
   const allHealthy = objects.every(({ state, retired }) => retired || state === 'healthy');
-  return { app: session.app, latest, healthy: allHealthy && latest?.status === 'succeeded', objects };
+  const isShipped = latest?.status === 'succeeded' || latest?.status === 'applied';
+  return { app: session.app, latest, healthy: allHealthy && isShipped, objects };
 }
 
 /** A cluster that is out of reach must not hide how the others are. */
@@ -68,12 +72,17 @@ async function statusOf(
 /** A killed run could not say that it had stopped, but its lease has run out. */
 async function revisionsOf(ledger: Ledger, session: Session): Promise<RevisionSummary[]> {
   const wasKilled = ledger.latest?.status === 'running' && !(await Lease.seemsHeld(session));
-  return ledger.revisions.map(({ number, status, time, objects, note, snapshot }) => ({
-    revision: number,
-    status: status === 'running' && wasKilled ? 'interrupted' : status,
-    time,
-    objects,
-    note,
-    restorable: snapshot !== undefined,
-  }));
+  return ledger.revisions.map(
+    ({ number, status, time, objects, note, message, commit, images, snapshot }) => ({
+      revision: number,
+      status: status === 'running' && wasKilled ? 'interrupted' : status,
+      time,
+      objects,
+      note,
+      message,
+      commit,
+      images,
+      restorable: snapshot !== undefined,
+    }),
+  );
 }

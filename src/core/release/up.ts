@@ -1,90 +1,78 @@
-import { Approval, type RunOptions } from '../apply/approval.js';
-import { executeRevision } from '../apply/revision.js';
-import { awaitHealth } from '../apply/wait/wait.js';
-import { hasReason } from '../cluster/errors.js';
-import { addressKey, bareObject, namespaceAddress } from '../ledger/address.js';
-import { type App, describeApp } from '../ledger/app.js';
-import type { Revision, RevisionStatus } from '../ledger/format.js';
+import type { Ledger } from '../ledger/ledger.js';
 import type { Session } from '../ledger/session.js';
-import { UserError } from '../objects/errors.js';
-import { basedOn } from '../plan/conditional-write.js';
-import { isLatestSuccess, planRelease, type ReleasePlan } from '../plan/plan.js';
+import { KeelsonError, type Problem, WorkError } from '../objects/errors.js';
+import type { ReleasePlan } from '../plan/plan.js';
 import type { Release } from '../plan/release.js';
-import { hasWrites, type PlanSummary, summarise } from '../plan/summary.js';
-import type { Operation, Plan } from '../plan/types.js';
+import { down } from './down.js';
+import { ReleaseError } from './outcome.js';
+import { lastGoodRevision, rollback } from './rollback.js';
+import { type ShipOptions, type ShipResult, ship } from './ship.js';
 
-interface UpOptions extends RunOptions {
-  resume?: boolean;
-  /** Runs once the plan is confirmed, before anything is written to a cluster. */
-  prepare?: () => Promise<void>;
+export interface UpOptions extends Omit<ShipOptions, 'onStart'> {
+  rollbackOnFailure?: boolean;
 }
 
-export interface UpResult extends PlanSummary {
-  app: App;
-  revision: number;
-  status: RevisionStatus;
-  note?: string;
+/** Ships a release. With `rollbackOnFailure`, a run that fails is undone, and still throws. */
+export async function up(session: Session, release: Release, options: UpOptions): Promise<ShipResult> {
+  let started: { plan: ReleasePlan; existing: Set<string> } | undefined;
+  const onStart = (plan: ReleasePlan): void => {
+    const adopted = plan.operations.filter(({ live }) => live).map(({ desired }) => desired.key);
+    started = { plan, existing: new Set([...plan.ledger.entries.keys(), ...adopted]) };
+  };
+  try {
+    return await ship(session, release, { ...options, onStart });
+  } catch (error) {
+    if (!options.rollbackOnFailure || !started || !(error instanceof ReleaseError)) throw error;
+    const { ledger } = started.plan;
+    // A revision that has been healthy is the good one itself. It failed at a prune, or at a repair of drift.
+    const hasBeenHealthy = ledger.latest?.snapshot && !ledger.latest.unverified;
+    if (session.signal.aborted || hasBeenHealthy) throw error;
+    throw await undo(error, session, ledger, started.existing, options);
+  }
 }
 
-/** Plans a release, has the plan confirmed, and ships it. */
-export async function up(session: Session, release: Release, options: UpOptions): Promise<UpResult> {
-  const { app } = session;
-  async function makePlan(): Promise<ReleasePlan> {
-    const plan = await planRelease(session, release, options);
-    if (options.resume) checkResumable(app, plan);
-    return plan;
+/** Returns to the last good revision. A first install has none, so what it created is removed instead. */
+async function undo(
+  failure: ReleaseError,
+  session: Session,
+  ledger: Ledger,
+  existing: ReadonlySet<string>,
+  { consent, references, timeoutMs }: UpOptions,
+): Promise<ReleaseError> {
+  const good = lastGoodRevision(ledger);
+  const action = good
+    ? `Rolling back to revision ${good.number}`
+    : 'Removing what it created, except for data';
+  session.report({ type: 'note', message: `The run has failed. ${action}.` });
+  // The user has not seen this plan, so it deletes no data.
+  const options = {
+    consent: { ...consent, deleteData: false },
+    references,
+    timeoutMs,
+    wait: true,
+    show: () => {},
+  };
+  const check = (current: Ledger): void => checkStillLatest(current, ledger);
+  try {
+    if (good) await rollback(session, good.number, { ...options, check: (plan) => check(plan.ledger) });
+    else await down(session, { ...options, check, spared: existing });
+  } catch (error) {
+    if (!(error instanceof KeelsonError)) throw error;
+    return new ReleaseError(failure, 'failed', error.problems.map(duringRollback));
   }
+  const result = good ? `Revision ${good.number} is back, and healthy.` : 'What the run created is removed.';
+  session.report({ type: 'note', message: result });
+  return new ReleaseError(failure, 'rolled-back');
+}
 
-  const approval = new Approval(makePlan, options);
-  let plan = await makePlan();
-  approval.show(plan);
-  if (options.prepare || !settledRevision(release, plan)) plan = await approval.confirm(plan);
-  if (options.prepare) {
-    await options.prepare();
-    plan = await approval.renew(plan);
-  }
-  const settled = settledRevision(release, plan);
-  if (settled) {
-    const resources = plan.operations.map(({ desired }) => desired);
-    if (options.wait) await awaitHealth(session, resources, release.checks, options.timeoutMs);
-    return { app, revision: settled.number, status: settled.status, ...summarise(plan) };
-  }
-  if (plan.needsNamespace) await createNamespace(session, plan);
-
-  return approval.carryOut(session, plan, async (current, context) => {
-    const { revision, done } = await executeRevision(release, current, context, options);
-    const { number, status, note } = revision;
-    return { app, revision: number, status, note, ...summarise(done) };
+function checkStillLatest(current: Ledger, failed: Ledger): void {
+  if (current.latest?.number === failed.latest?.number) return;
+  throw new WorkError('Another run has shipped the app since, so its revision was left as it is.', {
+    code: 'rollback/overtaken',
+    next: 'See `keelson history`.',
   });
 }
 
-/** The latest revision, if it is this very release and not even the ledger needs a write. */
-function settledRevision({ script }: Release, plan: ReleasePlan): Revision | undefined {
-  const { operations, removals, ledger } = plan;
-  const mustRunScript = script !== undefined && !script.isForeseen;
-  if (mustRunScript || hasWrites(plan) || !isLatestSuccess(plan)) return undefined;
-  // An object that was made again, as by a restore from backup, would not be pruned under its old UID.
-  const isListed = ({ desired, live }: Operation): boolean =>
-    desired.policy.readOnly || ledger.entries.get(desired.key)?.uid === live?.metadata.uid;
-  const isLedgerCurrent = operations.every(isListed) && removals.every(({ action }) => action === 'keep');
-  return isLedgerCurrent ? ledger.latest : undefined;
-}
-
-/** The one write that precedes the ledger. If the app has this namespace, its labels say so from the start. */
-async function createNamespace({ app, clusters }: Session, { operations }: Plan): Promise<void> {
-  const address = namespaceAddress(app.namespace);
-  const own = operations.find(({ desired }) => desired.key === addressKey(address));
-  const namespace = own?.desired.object ?? bareObject(address);
-  await clusters.home.apply(basedOn(namespace, undefined)).catch((error: unknown) => {
-    // Another run was quicker. Whose namespace it is, is judged when its operation comes.
-    if (!hasReason(error, 'Conflict')) throw error;
-  });
-}
-
-function checkResumable(app: App, { ledger, digest }: ReleasePlan): void {
-  if (ledger.suspension && ledger.latest?.digest === digest) return;
-  const message = ledger.suspension
-    ? `The sources of ${describeApp(app)} have changed since its run was suspended.`
-    : `${describeApp(app)} has no suspended run.`;
-  throw new UserError(message, { code: 'up/nothing-to-resume', next: 'Run `keelson up` without --resume.' });
+function duringRollback(problem: Problem): Problem {
+  return { ...problem, message: `The rollback failed too. ${problem.message}` };
 }

@@ -1,5 +1,3 @@
-import type { HealthCheck } from '../health/report.js';
-import type { Session } from '../ledger/session.js';
 import type { OamApp } from '../oam/app.js';
 import type { Field } from '../oam/application/field.js';
 import type { Component, Placement, WorkflowStep } from '../oam/application/model.js';
@@ -8,10 +6,10 @@ import type { DataMap } from '../objects/data.js';
 import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import type { Resource } from '../objects/resource.js';
-import type { DesiredResource } from '../plan/desired.js';
+import type { KnownClusters } from './clusters.js';
 import type { LateResources } from './late-resources.js';
 import type { Policies } from './policies/policies.js';
-import type { Fleet } from './policies/topology.js';
+import type { Batch, Run } from './run.js';
 
 /** Reads one step. It asks no cluster, so a workflow is checked whole before anything is written. */
 export type StepType = (properties: Field, context: StepContext) => Action;
@@ -20,8 +18,8 @@ export type StepType = (properties: Field, context: StepContext) => Action;
 export interface WorkflowContext {
   readonly oamApp: OamApp;
   readonly policies: Policies;
-  readonly fleet: Fleet;
-  /** What loading the sources has rendered already. */
+  readonly clusters: KnownClusters;
+  /** The components that the Application has rendered already. */
   readonly rendered: ReadonlyMap<Component, readonly RenderedComponent[]>;
 }
 
@@ -30,48 +28,33 @@ export interface StepContext extends WorkflowContext {
   readonly problems: Problem[];
 }
 
-/** Objects that are applied together, and the checks that judge their health. */
-export interface Batch {
-  readonly objects: readonly Resource[];
-  readonly checks: readonly HealthCheck[];
-}
-
-export function mergeBatches(batches: readonly Batch[]): Batch {
-  return {
-    objects: batches.flatMap(({ objects }) => objects),
-    checks: batches.flatMap(({ checks }) => checks),
-  };
-}
-
 /** What a step will do. */
 export interface Action {
   /** What it applies, as far as that is known before the run. */
-  readonly foreseen?: readonly Batch[];
+  readonly batches?: readonly Batch[];
   /** What else it may apply. */
-  readonly guesses?: readonly LateResources[];
+  readonly lateResources?: readonly LateResources[];
   /** What it does depends on what it finds during the run. */
   readonly isOpenEnded?: boolean;
   /** The components that it applies. */
   readonly placements?: readonly Placement[];
   /** Present if somebody must let the step go ahead. It is what they are told, and may be empty. */
   readonly approval?: string;
-  /** Gives the names that the step's `outputs` can read. */
+  /** What it does outside the cluster, for the plan to show. */
+  readonly effect?: string;
+  /** Gives the values that the step's `outputs` can read. */
   perform(run: StepRun): Promise<DataMap | undefined>;
 }
 
 /** A run in progress, as one step sees it. */
-export interface StepRun {
-  readonly session: Session;
-  /** This very revision has succeeded before. */
-  readonly isRepeat: boolean;
+export interface StepRun extends Omit<Run, 'timeoutMs' | 'awaitHealth'> {
   /** False when `--no-wait` is given and nothing depends on the step. */
-  readonly mustWait: boolean;
+  readonly wait: boolean;
   /** The values of the Application's outputs so far. */
   readonly outputs: Map<string, unknown>;
   /** When the `timeout` of the step or its group ends, in milliseconds since the epoch. */
   readonly deadline?: number;
   /** How long the next wait may take. */
   waitLimitMs(): number;
-  apply(batch: Batch): Promise<DesiredResource[]>;
-  awaitHealth(resources: readonly DesiredResource[]): Promise<Map<string, KubeObject | undefined>>;
+  awaitHealth(resources: readonly Resource[]): Promise<(KubeObject | undefined)[]>;
 }

@@ -3,22 +3,23 @@ import type { Input, Placement } from '../oam/application/model.js';
 import { type RenderedComponent, type RenderedObject, STAGES } from '../oam/render/types.js';
 import { UserError } from '../objects/errors.js';
 import { HOME_CLUSTER } from '../objects/resource.js';
-import type { Batch, WorkflowContext } from './action.js';
+import type { WorkflowContext } from './action.js';
 import { type LateResources, lateResourcesLike } from './late-resources.js';
+import type { Batch } from './run.js';
 
 /** One component on its way to one place. */
 export interface PlacedComponent {
   readonly placement: Placement;
   /** Its batches, unless it cannot be rendered until its inputs have values. */
-  readonly foreseen?: readonly StageBatch[];
-  /** Present if `foreseen` is not. */
-  readonly guess?: LateResources;
+  readonly knownBatches?: readonly StageBatch[];
+  /** Present if `knownBatches` is not. */
+  readonly lateResources?: LateResources;
   /** One batch for each trait stage that has objects, in order. */
   batches(outputs: OutputValues): readonly StageBatch[];
 }
 
 export interface StageBatch extends Batch {
-  /** What each of `objects` was made from. */
+  /** What each of `resources` was made from. */
   readonly rendered: readonly RenderedObject[];
 }
 
@@ -32,7 +33,7 @@ export function placeComponent(
   if (inputs.some(({ parameterKey }) => parameterKey)) {
     return {
       placement,
-      guess: guessAt(placement, context),
+      lateResources: lateResourcesOf(placement, context),
       batches(outputs) {
         const component = fillComponentInputs(placement.component, outputs, inputs);
         return byStage(oamApp.renderComponent({ ...placement, component }), context);
@@ -42,11 +43,11 @@ export function placeComponent(
   const loaded = context.rendered
     .get(placement.component)
     ?.find((rendered) => isSame(rendered.placement, placement));
-  const foreseen = byStage(loaded ?? oamApp.renderComponent(placement), context);
-  return { placement, foreseen, batches: () => foreseen };
+  const knownBatches = byStage(loaded ?? oamApp.renderComponent(placement), context);
+  return { placement, knownBatches, batches: () => knownBatches };
 }
 
-function guessAt(placement: Placement, { oamApp }: WorkflowContext): LateResources {
+function lateResourcesOf(placement: Placement, { oamApp }: WorkflowContext): LateResources {
   try {
     return lateResourcesLike(oamApp.renderComponent(placement).objects.map(({ object }) => object));
   } catch (error) {
@@ -61,16 +62,16 @@ function isSame(a: Placement, b: Placement): boolean {
 
 function byStage({ placement, objects, health }: RenderedComponent, context: WorkflowContext): StageBatch[] {
   const clusterOf = (object?: RenderedObject): string =>
-    object?.controlPlaneOnly ? HOME_CLUSTER : context.fleet.resolve(placement.cluster);
+    object?.controlPlaneOnly ? HOME_CLUSTER : context.clusters.resolve(placement.cluster);
   const stages = STAGES.map((stage) => objects.filter((object) => object.stage === stage));
   return stages
     .filter((rendered) => rendered.length > 0)
     .map((rendered) => ({
       rendered,
-      objects: rendered.map((source) => {
+      resources: rendered.map((source) => {
         return { source, cluster: clusterOf(source), policy: context.policies.policyOf(source.object) };
       }),
-      checks: health.flatMap((check) => {
+      healthChecks: health.flatMap((check) => {
         const subject = rendered.find(({ trait }) => trait === check.trait);
         return subject ? [{ ...check, cluster: clusterOf(subject) }] : [];
       }),

@@ -3,9 +3,9 @@ import { evaluateExpression } from '../oam/expressions.js';
 import { groupBy, memoised } from '../objects/collections.js';
 import { allEnded } from '../objects/concurrency.js';
 import type { DataMap } from '../objects/data.js';
-import type { DesiredResource } from '../plan/desired.js';
-import { mergeBatches, type StepRun } from './action.js';
+import type { StepRun } from './action.js';
 import type { PlacedComponent, StageBatch } from './placed-component.js';
+import { mergeBatches } from './run.js';
 
 /**
  * Applies components at one place, each once those that it waits for are healthy. Gives the live `output`
@@ -26,23 +26,22 @@ export async function rollOut(
   const starters = components.filter((placed) => predecessorsOf(placed).length === 0);
   const batchesOf = memoised((placed: PlacedComponent) => placed.batches(run.outputs));
   const firstStages = starters.flatMap((starter) => batchesOf(starter).slice(0, 1));
-  const applied = await applyTogether(firstStages, run);
-  const unwatched: DesiredResource[] = [];
+  await run.apply(mergeBatches(firstStages));
+  const notAwaited: StageBatch[] = [];
 
   const deliver: (placed: PlacedComponent) => Promise<DataMap | undefined> = memoised(async (placed) => {
     await Promise.all(predecessorsOf(placed).map(deliver));
     const batches = batchesOf(placed);
-    const resources: DesiredResource[] = [];
-    for (const batch of batches) {
-      if (resources.length > 0) await run.awaitHealth(resources);
-      resources.push(...(applied.get(batch) ?? (await run.apply(batch))));
+    for (const [index, batch] of batches.entries()) {
+      if (index > 0) await awaitLive(batches.slice(0, index), run);
+      if (!firstStages.includes(batch)) await run.apply(batch);
     }
     const { name, outputs } = placed.placement.component;
     if (!readAll && !awaitedNames.has(name) && outputs.length === 0) {
-      unwatched.push(...resources);
+      notAwaited.push(...batches);
       return undefined;
     }
-    const live = await awaitLive(batches, resources, run);
+    const live = await awaitLive(batches, run);
     for (const output of outputs) {
       run.outputs.set(output.name, evaluateExpression(output.valueFrom, live, output.locate(['valueFrom'])));
     }
@@ -50,27 +49,15 @@ export async function rollOut(
   });
 
   const results = await allEnded(components.map(deliver));
-  if (run.mustWait) await run.awaitHealth(unwatched);
+  if (run.wait) await run.awaitHealth(mergeBatches(notAwaited).resources);
   return results;
 }
 
-async function applyTogether(
-  batches: readonly StageBatch[],
-  run: StepRun,
-): Promise<Map<StageBatch, DesiredResource[]>> {
-  const remaining = [...(await run.apply(mergeBatches(batches)))];
-  return new Map(batches.map((batch) => [batch, remaining.splice(0, batch.objects.length)]));
-}
-
-/** `resources` are those of the batches' objects, in the same order. */
-async function awaitLive(
-  batches: readonly StageBatch[],
-  resources: readonly DesiredResource[],
-  run: StepRun,
-): Promise<DataMap> {
-  const live = await run.awaitHealth(resources);
-  const keys = batches.flatMap(({ rendered }) => rendered.map(({ outputKey }) => outputKey));
-  const objects = resources.map((desired, index) => [keys[index], live.get(desired.key) ?? {}] as const);
+/** Waits until the batches are healthy, and gives their live objects as a component's expressions read them. */
+async function awaitLive(batches: readonly StageBatch[], run: StepRun): Promise<DataMap> {
+  const live = await run.awaitHealth(mergeBatches(batches).resources);
+  const rendered = batches.flatMap((batch) => batch.rendered);
+  const objects = rendered.map(({ outputKey }, index) => [outputKey, live[index] ?? {}] as const);
   return {
     output: objects.find(([key]) => key === undefined)?.[1] ?? {},
     outputs: Object.fromEntries(objects.filter(([key]) => key !== undefined)),

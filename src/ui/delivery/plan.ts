@@ -1,16 +1,42 @@
 import { type App, describeApp } from '../../core/ledger/app.js';
 import { groupBy } from '../../core/objects/collections.js';
 import { describeOrigin } from '../../core/objects/origin.js';
+import { writeYamlStream } from '../../core/objects/yaml/write.js';
 import type { Change, Placed, PlanSummary } from '../../core/plan/summary.js';
 import { ACTION_MARKS, formatAction, formatFields } from '../fields.js';
+import { formatTable } from '../table.js';
 import { printable } from '../text.js';
 import type { Theme } from '../theme.js';
+import { stepLines } from './steps.js';
+
+/** A plan that is longer than a screen opens with a summary. */
+const LARGE_PLAN_LINES = 40;
 
 export function formatPlan(plan: PlanSummary, place: { app: App; context: string }, theme: Theme): string {
   const title = `Plan for ${theme.strong(describeApp(place.app))} on cluster "${printable(place.context)}":`;
   const kept = plan.kept.map((object) => theme.faint(`= keep    ${describePlaced(object)}${noteOf(object)}`));
   const changes = plan.changes.flatMap((change) => changeLines(change, theme));
-  return [title, ...[...changes, ...kept].map((line) => `  ${line}`), tally(plan)].join('\n');
+  const skipped = (plan.skipped ?? []).map((hook) =>
+    theme.faint(`= skip    ${describePlaced(hook)} (a test or skipped hook)`),
+  );
+  const lines = [...changes, ...kept, ...skipped].map((line) => `  ${line}`);
+  const overview = lines.length > LARGE_PLAN_LINES ? [tally(plan), formatKinds(plan.changes, theme), ''] : [];
+  return [title, ...overview, ...lines, ...stepLines(plan.steps, theme), tally(plan)].join('\n');
+}
+
+/** A table of how many objects of each kind change in each way. */
+function formatKinds(changes: readonly Change[], theme: Theme): string {
+  const actions = Object.keys(ACTION_MARKS);
+  const changing = changes.filter(({ action }) => action !== 'unchanged');
+  const rows = Array.from(
+    groupBy(changing, ({ id }) => id.split('/')[1] ?? ''),
+    ([kind, ofKind]) => {
+      const counts = actions.map((action) => ofKind.filter((change) => change.action === action).length);
+      return [`  ${printable(kind)}`, ...counts.map((number) => String(number || ''))];
+    },
+  );
+  const header = ['  kind', ...actions].map((title) => theme.faint(title.toUpperCase()));
+  return formatTable([header, ...rows]);
 }
 
 export function describePlaced({ id, cluster }: Placed): string {
@@ -38,5 +64,6 @@ function changeLines(change: Change, theme: Theme): string[] {
   const origin = theme.faint(printable(describeOrigin(change.at ?? {})));
   const headline = `${formatAction(change.action, theme)} ${describePlaced(change)}${noteOf(change)}`;
   const fields = formatFields(change.fields ?? [], theme);
-  return [`${headline}  ${origin}`.trimEnd(), ...fields.map((line) => `    ${line}`)];
+  const content = change.object ? writeYamlStream([change.object]).trimEnd().split('\n').map(printable) : [];
+  return [`${headline}  ${origin}`.trimEnd(), ...[...fields, ...content].map((line) => `    ${line}`)];
 }

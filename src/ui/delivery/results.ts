@@ -1,7 +1,7 @@
 import { describeApp } from '../../core/ledger/app.js';
 import type { DownResult } from '../../core/release/down.js';
+import type { ShipResult } from '../../core/release/ship.js';
 import type { AppStatus, ObjectStatus, RevisionSummary } from '../../core/release/status.js';
-import type { UpResult } from '../../core/release/up.js';
 import { formatTable } from '../table.js';
 import { count, printable } from '../text.js';
 import { theme } from '../theme.js';
@@ -26,10 +26,12 @@ function coloured(state: keyof typeof MEANINGS): string {
   return theme[MEANINGS[state]](state);
 }
 
-export function formatUp({ app, revision, status, note }: UpResult): string {
+export function formatUp({ app, revision, outcome, note }: ShipResult): string {
   const name = theme.strong(describeApp(app));
   const remark = noteOf({ note });
-  if (status !== 'suspended') return `${name} is at revision ${revision}${remark}.`;
+  if (outcome === 'succeeded') return `${name} is at revision ${revision}${remark}.`;
+  if (outcome === 'applied')
+    return `${name} is at revision ${revision}${remark}. Its health was not checked.`;
   return `${name} is suspended in revision ${revision}${remark}. Go on with \`keelson up --resume\`.`;
 }
 
@@ -57,15 +59,21 @@ function remarksOn({ message, details = {}, retired }: ObjectStatus): string {
 }
 
 export function formatHistory(revisions: readonly RevisionSummary[]): string {
-  const header = ['REVISION', 'TIME', 'STATUS', 'OBJECTS', 'NOTE'].map((title) => theme.faint(title));
-  const rows = revisions.map(({ revision, time, status, objects, note = '' }) => {
-    return [
-      String(revision),
-      printable(time.replace(/\.\d+Z$/, 'Z')),
-      coloured(status),
-      String(objects),
-      printable(note),
-    ];
-  });
+  const header = ['REVISION', 'TIME', 'STATUS', 'OBJECTS', 'COMMIT', 'NOTE'].map((title) =>
+    theme.faint(title),
+  );
+  const rows = revisions.map(
+    ({ revision, time, status, objects, note, message, commit = '', images = {} }) => {
+      const overrides = Object.entries(images).map(([name, image]) => `${name}=${image}`);
+      return [
+        String(revision),
+        printable(time.replace(/\.\d+Z$/, 'Z')),
+        coloured(status),
+        String(objects),
+        printable(commit.replace(/^(\w{7})\w+/, '$1')),
+        printable([message, ...overrides, note].filter(Boolean).join('; ')),
+      ];
+    },
+  );
   return formatTable([header, ...rows]);
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { noCluster } from '../../support/cluster.js';
-import { actionsOf, configMap, handled, TestApp, wanted } from './support.js';
+import { actionsOf, configMap, handled, TestApp } from './support.js';
 
 describe.skipIf(noCluster())('policy', () => {
   test('a read-only object must exist, and is never written or deleted', async () => {
@@ -54,34 +54,5 @@ describe.skipIf(noCluster())('policy', () => {
     await app.up(version({ key: '1' }));
     expect(actionsOf(await app.up(version({ key: '1', more: 'x' })))).toEqual({ 'ConfigMap/a': 'update' });
     expect(actionsOf(await app.up(version({ key: '2' })))).toEqual({ 'ConfigMap/a': 'replace' });
-  });
-
-  test('a script ships batches, some known only mid-run, and prunes only once it has resumed and ended', async () => {
-    const app = await TestApp.create();
-    await app.up([configMap('old')]);
-    const script = {
-      definition: 'two batches',
-      async run(run) {
-        if (run.resumedState) return void (await run.apply(wanted([configMap('late', run.resumedState)])));
-        const [live] = (await run.awaitHealth(await run.apply(wanted([configMap('early')])))).values();
-        return { reason: 'for approval', state: { uid: live.metadata.uid } };
-      },
-    };
-    expect(await app.up([configMap('early')], { script })).toMatchObject({
-      status: 'suspended',
-      revision: 2,
-    });
-    expect(await app.configMapNames()).toEqual(['early', 'old']);
-    await expect(app.up([configMap('changed')], { script, resume: true })).rejects.toThrow('have changed');
-    expect(await app.up([configMap('early')], { script, resume: true })).toMatchObject({
-      status: 'succeeded',
-      revision: 2,
-    });
-    const [early, late, ...rest] = await app.configMaps();
-    expect([late.data.uid, rest]).toEqual([early.metadata.uid, []]);
-
-    await app.up([configMap('next')]);
-    await app.rollback();
-    expect(await app.configMapNames()).toEqual(['early', 'late']);
   });
 });

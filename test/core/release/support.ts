@@ -86,16 +86,30 @@ export class TestApp {
     return app;
   }
 
-  options({ wait = false, timeoutMs = 60_000, resume, confirm, ...consent } = {}) {
-    return { wait, timeoutMs, resume, consent, references: {}, show: () => {}, confirm };
+  options({ wait = false, timeoutMs = 60_000, resume, confirm, ask, rollbackOnFailure, ...consent } = {}) {
+    return {
+      wait,
+      timeoutMs,
+      resume,
+      consent,
+      references: {},
+      show: () => {},
+      confirm,
+      ask,
+      rollbackOnFailure,
+    };
   }
 
-  up(objects, { script, checks = [], ...options } = {}) {
-    return up(this.session, { objects: wanted(objects), checks, script }, this.options(options));
+  up(objects, { checks = [], images, ...options } = {}) {
+    return up(
+      this.session,
+      { resources: wanted(objects), healthChecks: checks, images },
+      this.options(options),
+    );
   }
 
   async diff(objects, options) {
-    const release = { objects: wanted(objects), checks: [] };
+    const release = { resources: wanted(objects), healthChecks: [] };
     return (await diff(this.session, release, this.options(options))).summary;
   }
 

@@ -326,7 +326,7 @@ describe.skipIf(noCluster())('suspend', () => {
     expect(await oam.up(spec)).toMatchObject({ status: 'suspended', note: 'step "one": Check it' });
     expect(await oam.up(spec, { resume: true })).toMatchObject({ status: 'suspended', note: 'step "two"' });
     expect(await oam.names()).toEqual(['first', 'old', 'second']);
-    expect(await oam.up(spec, { resume: true })).toMatchObject({ status: 'succeeded', revision: 2 });
+    expect(await oam.up(spec, { resume: true })).toMatchObject({ status: 'applied', revision: 2 });
     const { uid } = (await oam.app.live(configMap('first'))).metadata;
     expect(await oam.data()).toEqual({ first: { key: 'value' }, second: { uid } });
   });
@@ -335,7 +335,7 @@ describe.skipIf(noCluster())('suspend', () => {
     const oam = await TestApplication.create();
     expect((await oam.up(canary, { ask: async () => false })).status).toBe('suspended');
     expect(await oam.data()).toEqual({ web: { share: 'some' } });
-    expect((await oam.up(canary, { ask: async () => true })).status).toBe('succeeded');
+    expect((await oam.up(canary, { ask: async () => true })).status).toBe('applied');
     expect(await oam.data()).toEqual({ web: { share: 'all' } });
   });
 
@@ -344,7 +344,7 @@ describe.skipIf(noCluster())('suspend', () => {
     await oam.up(canary, { ask: async () => true });
     await oam.app.edit(configMap('web'), { data: { share: 'none' } });
     oam.app.progress.length = 0;
-    expect(await oam.up(canary)).toMatchObject({ status: 'succeeded', revision: 1 });
+    expect(await oam.up(canary)).toMatchObject({ status: 'applied', revision: 1 });
     expect([oam.writes, await oam.data()]).toEqual([['web'], { web: { share: 'all' } }]);
   });
 

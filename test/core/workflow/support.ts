@@ -52,7 +52,7 @@ export class TestApplication {
     return Object.assign(new TestApplication(), { app: await TestApp.create(options) });
   }
 
-  async release(spec, ask) {
+  async release(spec) {
     const { app, clusters } = this.app.session;
     const cwd = tempFolder({
       'app.yaml': writeYamlStream([...this.definitions, application(spec, app.name)]),
@@ -64,11 +64,11 @@ export class TestApplication {
       namespace: app.namespace,
       ...cluster,
     });
-    return releaseOf(sources, clusters, ask);
+    return releaseOf(sources, clusters);
   }
 
-  async up(spec, { ask, ...options } = {}) {
-    return up(this.app.session, await this.release(spec, ask), this.app.options(options));
+  async up(spec, options) {
+    return up(this.app.session, await this.release(spec), this.app.options(options));
   }
 
   async diff(spec) {

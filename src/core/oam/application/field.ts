@@ -16,6 +16,7 @@ export class Field {
     readonly locate: Locate,
     private readonly problems: Problem[],
     private readonly path: FieldPath = [],
+    private readonly lateProperties: Usage['lateProperties'] = [],
   ) {}
 
   get isPresent(): boolean {
@@ -29,7 +30,7 @@ export class Field {
   /** The same field, with its component or trait named in every origin below it. */
   ownedBy(owner: Origin): Field {
     const locate: Locate = (path, part) => ({ ...this.locate(path, part), ...owner });
-    return new Field(this.value, locate, this.problems, this.path);
+    return new Field(this.value, locate, this.problems, this.path, this.lateProperties);
   }
 
   /** The same, for an entry that names its own component or trait under `nameKey`. */
@@ -127,6 +128,7 @@ export class Field {
 
   /** `complaint` continues a sentence that begins with the field's path. */
   reject(complaint: string, next?: string): void {
+    if (this.lateProperties?.some((key) => key === this.path[1])) return;
     const message = `${describePath(this.path)} ${complaint}.`;
     this.problems.push({ severity: 'error', code: 'oam/invalid', message, at: this.locate(), next });
   }
@@ -138,7 +140,7 @@ export class Field {
 
   #child(step: string | number, value: unknown): Field {
     const locate: Locate = (path = [], part) => this.locate([step, ...path], part);
-    return new Field(value, locate, this.problems, [...this.path, step]);
+    return new Field(value, locate, this.problems, [...this.path, step], this.lateProperties);
   }
 }
 
@@ -148,5 +150,5 @@ export function rootField(document: YamlDocument, problems: Problem[]): Field {
 
 /** The properties of a policy or a step. */
 export function propertiesField(usage: Usage, problems: Problem[]): Field {
-  return new Field(usage.properties, usage.locateProperty, problems, ['properties']);
+  return new Field(usage.properties, usage.locateProperty, problems, ['properties'], usage.lateProperties);
 }

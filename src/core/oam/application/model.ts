@@ -15,6 +15,8 @@ export interface Usage {
   readonly properties: DataMap;
   readonly locate: Locate;
   readonly locateProperty: Locate;
+  /** The properties that inputs will fill in during the run. Until then, nothing in them is a mistake. */
+  readonly lateProperties?: readonly (string | number)[];
 }
 
 export type Trait = Usage;

@@ -12,7 +12,7 @@ import { readCluster } from './fields.js';
 const DEFAULT_PARALLELISM = 5;
 
 export function applyComponent(properties: Field, context: StepContext): Action {
-  readCluster(properties.withKeys(['component', 'cluster', 'namespace']).get('cluster'), context.fleet);
+  readCluster(properties.withKeys(['component', 'cluster', 'namespace']).get('cluster'), context.clusters);
   const components = placeComponents(context, context.step.inputs);
   return {
     ...outline(components),
@@ -53,20 +53,20 @@ export function deploy(properties: Field, context: StepContext): Action {
   };
 }
 
-function checkTopologies(names: readonly string[], { oamApp, fleet, problems }: StepContext): void {
+function checkTopologies(names: readonly string[], { oamApp, clusters, problems }: StepContext): void {
   for (const policy of oamApp.application.policies) {
     if (policy.type !== 'topology' || !names.includes(policy.name)) continue;
-    const clusters = propertiesField(policy, problems).get('clusters').items();
-    for (const cluster of clusters) readCluster(cluster, fleet);
+    const listed = propertiesField(policy, problems).get('clusters').items();
+    for (const cluster of listed) readCluster(cluster, clusters);
   }
 }
 
 function placeComponents(context: StepContext, stepInputs: readonly Input[] = []): PlacedComponent[] {
-  const { step, oamApp, fleet, problems } = context;
-  const placements = placementsOf(step, oamApp.application, fleet.select, problems);
+  const { step, oamApp, clusters, problems } = context;
+  const placements = placementsOf(step, oamApp.application, clusters.select, problems);
   // `local` and the name of its context are one place.
   const keyOf = ({ cluster, namespace, component, replicaKey }: Placement): string =>
-    JSON.stringify([fleet.resolve(cluster), namespace, component.name, replicaKey]);
+    JSON.stringify([clusters.resolve(cluster), namespace, component.name, replicaKey]);
   const distinct = new Map(placements.map((placement) => [keyOf(placement), placement]));
   return Array.from(distinct.values(), (placement) => placeComponent(placement, stepInputs, context));
 }
@@ -74,8 +74,8 @@ function placeComponents(context: StepContext, stepInputs: readonly Input[] = []
 function outline(components: readonly PlacedComponent[]): Omit<Action, 'perform'> {
   return {
     placements: components.map(({ placement }) => placement),
-    foreseen: components.flatMap(({ foreseen }) => foreseen ?? []),
-    guesses: components.flatMap(({ guess }) => guess ?? []),
-    isOpenEnded: components.some(({ foreseen }) => !foreseen),
+    batches: components.flatMap(({ knownBatches }) => knownBatches ?? []),
+    lateResources: components.flatMap(({ lateResources }) => lateResources ?? []),
+    isOpenEnded: components.some(({ knownBatches }) => !knownBatches),
   };
 }

@@ -1,15 +1,17 @@
 import { healthOf } from '../../health/rules.js';
-import { type App, describeApp, isOwnedBy } from '../../ledger/app.js';
-import { Ledger } from '../../ledger/ledger.js';
-import type { Session } from '../../ledger/session.js';
 import type { Field } from '../../oam/application/field.js';
 import { stringAt } from '../../objects/data.js';
 import { WorkError } from '../../objects/errors.js';
 import { objectsIn } from '../../objects/manifests.js';
+import { HOME_CLUSTER } from '../../objects/resource.js';
 import { readOneDocument } from '../../objects/yaml/read.js';
-import { status } from '../../release/status.js';
 import type { Action, StepRun } from '../action.js';
 import { APPLICATION, waitFor } from './waits.js';
+
+interface App {
+  name: string;
+  namespace: string;
+}
 
 /** The other app may be one that Keelson ships, or one that a KubeVela controller runs. */
 export function dependsOnApp(properties: Field): Action {
@@ -20,47 +22,45 @@ export function dependsOnApp(properties: Field): Action {
   };
   return {
     isOpenEnded: true,
-    guesses: [{ names: [`${APPLICATION.kind}/${app.name}`] }],
+    lateResources: [{ names: [`${APPLICATION.kind}/${app.name}`] }],
     async perform(run) {
       await installIfAbsent(app, run);
-      await waitFor(`app ${describeApp(app)} to be running`, run, () => isRunning({ ...run.session, app }));
+      await waitFor(`app ${app.namespace}/${app.name} to be running`, run, () => isRunning(app, run));
       return undefined;
     },
   };
 }
 
-async function isRunning(other: Session): Promise<boolean> {
-  const application = await other.clusters.home.get({ ...APPLICATION, ...other.app });
+async function isRunning(app: App, run: StepRun): Promise<boolean> {
+  const home = await run.cluster(HOME_CLUSTER);
+  const application = await home.get({ ...APPLICATION, ...app });
   if (application) return healthOf(application).state === 'healthy';
-  return (await Ledger.open(other)).exists && (await status(other)).healthy;
+  return (await run.healthOfApp(app)) === 'healthy';
 }
 
 /** A ConfigMap of the app's name may hold its Application. Once applied, that has to be on every run, or it is pruned. */
 async function installIfAbsent(app: App, run: StepRun): Promise<void> {
-  const { session } = run;
-  const { home } = session.clusters;
+  const home = await run.cluster(HOME_CLUSTER);
   const live = await home.get({ ...APPLICATION, ...app });
-  const isInstalledByOthers = live
-    ? !isOwnedBy(live, session.app)
-    : (await Ledger.open({ ...session, app })).exists;
+  const isInstalledByOthers = live ? !run.owns(live) : (await run.healthOfApp(app)) !== 'absent';
   if (isInstalledByOthers) return;
-  const holder = `${app.namespace}/ConfigMap/${app.name}`;
+  const configMapId = `${app.namespace}/ConfigMap/${app.name}`;
   const configMap = await home.get({ apiVersion: 'v1', kind: 'ConfigMap', ...app });
   const text = stringAt(configMap, ['data', 'application']);
-  const document = text ? readOneDocument(text, holder) : undefined;
+  const document = text ? readOneDocument(text, configMapId) : undefined;
   if (!document) return;
   if (!(await home.discover()).find(APPLICATION)) {
     throw new WorkError(
-      `The Application in ${holder} needs a KubeVela controller, and the cluster has none.`,
+      `The Application in ${configMapId} needs a KubeVela controller, and the cluster has none.`,
       {
         code: 'workflow/no-controller',
         next: 'Save it to a file, and ship it first with `keelson up -f FILE`.',
       },
     );
   }
-  const objects = objectsIn([document]).map(({ object, origin }) => {
+  const resources = objectsIn([document]).map(({ object, origin }) => {
     const metadata = { namespace: app.namespace, ...object.metadata };
     return { source: { object: { ...object, metadata }, origin } };
   });
-  await run.apply({ objects, checks: [] });
+  await run.apply({ resources, healthChecks: [] });
 }

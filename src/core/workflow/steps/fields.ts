@@ -2,7 +2,7 @@ import type { Field } from '../../oam/application/field.js';
 import { parseDuration } from '../../objects/duration.js';
 import { HOME_CLUSTER } from '../../objects/resource.js';
 import { didYouMean } from '../../objects/suggest.js';
-import type { Fleet } from '../policies/topology.js';
+import type { KnownClusters } from '../clusters.js';
 
 /** A timer cannot run for much more than 24 days. */
 const MAX_HOURS = 500;
@@ -19,11 +19,11 @@ export function readDuration(field: Field): number | undefined {
   return undefined;
 }
 
-export function readCluster(field: Field, fleet: Fleet): string {
+export function readCluster(field: Field, { names, resolve }: KnownClusters): string {
   const name = field.text() || HOME_CLUSTER;
-  if (!fleet.names.includes(name)) {
-    const next = didYouMean(name, fleet.names) ?? `The clusters are ${fleet.names.join(', ')}.`;
+  if (names && !names.includes(name)) {
+    const next = didYouMean(name, names) ?? `The clusters are ${names.join(', ')}.`;
     field.reject(`is "${name}", which is no context of the kubeconfig`, next);
   }
-  return fleet.resolve(name);
+  return resolve(name);
 }

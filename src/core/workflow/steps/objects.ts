@@ -11,7 +11,7 @@ export function applyObject(properties: Field, context: StepContext): Action {
   const value = properties.withKeys(['value', 'cluster']).get('value');
   if (!value.isPresent) {
     value.reject('is missing', 'Write the object there.');
-    return { guesses: [{}], perform: async () => undefined };
+    return { lateResources: [{}], perform: async () => undefined };
   }
   const metadata = value.get('metadata');
   const object = {
@@ -74,21 +74,21 @@ function dockerConfig(registry: Field): string {
 function applying(
   written: KubeObject,
   properties: Field,
-  { oamApp, policies, fleet, step }: StepContext,
+  { oamApp, policies, clusters, step }: StepContext,
   locate: (path: FieldPath) => Origin,
 ): Action {
   const { name, namespace } = oamApp.application;
   const labels = { ...written.metadata.labels, 'app.oam.dev/name': name, 'app.oam.dev/namespace': namespace };
   const metadata = { ...written.metadata, namespace: written.metadata.namespace || namespace, labels };
   const object = { ...written, metadata };
-  const wanted = {
+  const resource = {
     source: { object, origin: step.locate(), locate },
-    cluster: readCluster(properties.get('cluster'), fleet),
+    cluster: readCluster(properties.get('cluster'), clusters),
     policy: policies.policyOf(object),
   };
-  const batch = { objects: [wanted], checks: [] };
+  const batch = { resources: [resource], healthChecks: [] };
   return {
-    foreseen: [batch],
+    batches: [batch],
     async perform(run) {
       await run.apply(batch);
       return undefined;

@@ -14,21 +14,21 @@ export function suspend(properties: Field): Action {
   const durationMs = readDuration(properties.get('duration'));
   if (durationMs === undefined) return { approval: message, perform: async () => undefined };
   return {
-    async perform({ session, isRepeat, deadline = Number.POSITIVE_INFINITY }) {
+    async perform({ note, signal, isRepeat, deadline = Number.POSITIVE_INFINITY }) {
       if (isRepeat) return undefined;
       const allowedMs = deadline - Date.now();
-      session.report({ type: 'note', message: `Pausing for ${durationMs / 1000} s. ${message}`.trim() });
-      await pause(Math.max(0, Math.min(durationMs, allowedMs)), session.signal);
-      session.signal.throwIfAborted();
+      note(`Pausing for ${durationMs / 1000} s. ${message}`.trim());
+      await pause(Math.max(0, Math.min(durationMs, allowedMs)), signal);
+      signal.throwIfAborted();
       if (allowedMs >= durationMs) return undefined;
       throw new WorkError('Its timeout ended before its duration.', { code: 'up/timeout' });
     },
   };
 }
 
-export function readObject(properties: Field, { fleet }: StepContext): Action {
+export function readObject(properties: Field, { clusters }: StepContext): Action {
   properties.withKeys(['apiVersion', 'kind', 'name', 'namespace', 'cluster']);
-  const clusterName = readCluster(properties.get('cluster'), fleet);
+  const clusterName = readCluster(properties.get('cluster'), clusters);
   const ref = {
     apiVersion: properties.get('apiVersion').text() || APPLICATION.apiVersion,
     kind: properties.get('kind').text() || APPLICATION.kind,
@@ -38,7 +38,7 @@ export function readObject(properties: Field, { fleet }: StepContext): Action {
   return {
     isOpenEnded: true,
     async perform(run) {
-      const cluster = await run.session.clusters.get(clusterName);
+      const cluster = await run.cluster(clusterName);
       let value: KubeObject | undefined;
       await waitFor(`${ref.namespace}/${ref.kind}/${ref.name} to exist`, run, async () => {
         value = await cluster.get(ref);
@@ -53,9 +53,9 @@ export function readObject(properties: Field, { fleet }: StepContext): Action {
 /** `what` continues "Waiting for". */
 export async function waitFor(what: string, run: StepRun, isDone: () => Promise<boolean>): Promise<void> {
   if (await isDone()) return;
-  run.session.report({ type: 'note', message: `Waiting for ${what}.` });
+  run.note(`Waiting for ${what}.`);
   const waitLimitMs = run.waitLimitMs();
-  if (await pollUntil(isDone, waitLimitMs, run.session.signal)) return;
+  if (await pollUntil(isDone, waitLimitMs, run.signal)) return;
   throw new WorkError(`Waited ${waitLimitMs / 1000} s for ${what}.`, {
     code: 'up/timeout',
     next: "Check the step's name and namespace properties, or allow it a longer timeout.",

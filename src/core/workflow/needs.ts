@@ -1,46 +1,15 @@
 import { findCycle } from '../oam/application/dependencies.js';
-import type { Component, Input, Workflow, WorkflowMode, WorkflowStep } from '../oam/application/model.js';
-import { allSteps } from '../oam/application/workflow.js';
+import type { Component, Input, WorkflowStep } from '../oam/application/model.js';
 import { groupBy } from '../objects/collections.js';
 import type { Problem } from '../objects/errors.js';
 import { didYouMean } from '../objects/suggest.js';
-
-/** Where one step stands among the others. */
-export interface Position {
-  readonly group?: WorkflowStep;
-  /** In a list that runs step by step, the one before it. */
-  readonly previous?: WorkflowStep;
-  /** The steps that must succeed first: by `dependsOn` and `inputs`, its own and its components'. */
-  readonly needs: readonly WorkflowStep[];
-}
-
-export type Order = ReadonlyMap<WorkflowStep, Position>;
+import { awaitedBy, positionsOf, type Step } from './step.js';
 
 /** The components that a step applies. */
 type ComponentsOf = (step: WorkflowStep) => readonly Component[];
 
-/** Says what each step waits for. The result can be run only if no error was added to `problems`. */
-export function orderSteps(workflow: Workflow, componentsOf: ComponentsOf, problems: Problem[]): Order {
-  const needsOf = needsFinder(allSteps(workflow), componentsOf, problems);
-  const order = new Map<WorkflowStep, Position>();
-  function place(steps: readonly WorkflowStep[], mode: WorkflowMode, group?: WorkflowStep): void {
-    for (const [index, step] of steps.entries()) {
-      const previous = mode === 'StepByStep' ? steps[index - 1] : undefined;
-      order.set(step, { group, previous, needs: needsOf(step) });
-      place(step.subSteps, step.mode ?? workflow.subStepMode, step);
-    }
-  }
-  place(workflow.steps, workflow.mode);
-  problems.push(...deadlock(order));
-  return order;
-}
-
-/** The steps that must have ended, in any way, before this one starts. */
-export function awaitedBy({ previous, needs }: Position): WorkflowStep[] {
-  return previous ? [previous, ...needs] : [...needs];
-}
-
-function needsFinder(
+/** Finds the steps that must succeed before a step: by `dependsOn` and `inputs`, its own and its components'. */
+export function needsFinder(
   steps: readonly WorkflowStep[],
   componentsOf: ComponentsOf,
   problems: Problem[],
@@ -89,21 +58,23 @@ function indexBy(
   return new Map(Array.from(groups, ([name, group]) => [name, group.map(({ step }) => step)]));
 }
 
-/** A sub-step also waits for what its group does, and a group ends only after its sub-steps. */
-function deadlock(order: Order): Problem[] {
-  const edges = Array.from(order, ([step, position]) => {
-    const outer = position.group && order.get(position.group);
-    const awaited = [...awaitedBy(position), ...(outer ? awaitedBy(outer) : []), ...step.subSteps];
-    return [step.name, awaited.map(({ name }) => name)] as const;
+/** Reports steps that wait for each other. A sub-step waits for what its group does, and a group for its sub-steps. */
+export function findDeadlock(root: Step, writtenAs: (id: string) => WorkflowStep | undefined): Problem[] {
+  const positions = positionsOf([root]);
+  const edges = Array.from(positions, ([step, position]) => {
+    const outer = position.group && positions.get(position.group);
+    const awaited = [...awaitedBy(position), ...(outer ? awaitedBy(outer) : []), ...(step.subSteps ?? [])];
+    return [step.id, awaited.map(({ id }) => id)] as const;
   });
-  const cycle = findCycle(new Map(edges));
-  const first = [...order.keys()].find(({ name }) => name === cycle[0]);
+  const cycle = findCycle(new Map(edges)).flatMap((id) => writtenAs(id) ?? []);
+  const [first] = cycle;
   if (!first) return [];
+  const names = [...cycle, first].map(({ name }) => name);
   return [
     {
       severity: 'error',
       code: 'workflow/cycle',
-      message: `These steps wait for each other: ${[...cycle, first.name].join(' → ')}.`,
+      message: `These steps wait for each other: ${names.join(' → ')}.`,
       at: first.locate(),
       next: 'Remove a dependsOn entry or an input. Unless the mode is DAG, each step also waits for the one before it.',
     },
