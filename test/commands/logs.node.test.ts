@@ -44,4 +44,16 @@ describe.skipIf(noNode())('keelson logs', { timeout: 180_000 }, () => {
     await eventually(() => expect(texts()).toEqual(['run 1', 'run 2', 'is ***']));
     expect(output.stderr).toBe('');
   });
+
+  test('follows a Pod that is replaced under its name, and takes the tail only of what was there', async () => {
+    const app = await TestApp.create({ cluster: realNode() });
+    await app.up([busybox('StatefulSet', 'db', 'echo one; echo two; sleep inf')], { wait: true });
+    const args = ['logs', '--follow', '--tail', '1', '--name', 'app', '-n', app.namespace];
+    const { child, output } = startKeelson(args, { env: app.cluster.env });
+    onTestFinished(() => void child.kill());
+    await eventually(() => expect(output.stdout).toBe('db-0/main two\n'));
+    await app.cluster.kubectl(['delete', 'pod', 'db-0', '-n', app.namespace]);
+    await eventually(() => expect(output.stdout).toBe('db-0/main two\ndb-0/main one\ndb-0/main two\n'));
+    expect(output.stderr).toBe('');
+  });
 });

@@ -26,6 +26,7 @@ export interface LogsOptions {
   workload?: string;
   /** Goes on with new lines, restarts and new Pods until the session's signal aborts. */
   follow?: boolean;
+  /** Applies to the containers that are there at the start. */
   tailLines?: number;
   sinceMs?: number;
   onLine(line: ContainerLine): void;
@@ -48,6 +49,8 @@ export async function logs(session: Session, options: LogsOptions): Promise<void
     const signal = AbortSignal.any([session.signal, ended.signal]);
     const appLogs = new AppLogs({ ...session, signal }, ledger, options);
     await (options.follow ? appLogs.follow() : appLogs.read());
+  } catch (error) {
+    if (!session.signal.aborted) throw error;
   } finally {
     ended.abort();
   }
@@ -63,7 +66,7 @@ class AppLogs {
   #ledger: Ledger;
 
   constructor(session: Session, ledger: Ledger, options: LogsOptions) {
-    const { follow, tailLines, sinceMs, onLine, onProblem } = options;
+    const { follow, sinceMs, onLine, onProblem } = options;
     this.#session = session;
     this.#ledger = ledger;
     this.#options = options;
@@ -71,7 +74,6 @@ class AppLogs {
     this.#redactor = new Redactor(() => readAppSecrets(session));
     this.#streams = new LogStreams({
       follow,
-      tailLines,
       sinceTime: sinceMs === undefined ? undefined : new Date(Date.now() - sinceMs).toISOString(),
       concurrency: follow ? undefined : OPEN_LOGS,
       redactor: this.#redactor,
@@ -85,20 +87,19 @@ class AppLogs {
   }
 
   async read(): Promise<void> {
-    await this.#streamPods();
+    await this.#streamPods(this.#options.tailLines);
     await this.#streams.ended();
   }
 
   async follow(): Promise<void> {
     const { signal } = this.#session;
-    await this.#streamPods();
+    await this.#streamPods(this.#options.tailLines);
     while (!signal.aborted) {
       await this.#cache.changed(RECHECK_MS);
       try {
         await this.#readLatestRevision();
         await this.#streamPods();
       } catch (error) {
-        if (signal.aborted) break;
         if (!(error instanceof KeelsonError)) throw error;
         // A follower outlives an outage of the API server.
         this.#options.onProblem({ severity: 'warning', code: error.code, message: error.message });
@@ -115,12 +116,13 @@ class AppLogs {
     this.#ledger = ledger;
   }
 
-  async #streamPods(): Promise<void> {
+  async #streamPods(tailLines?: number): Promise<void> {
     const { workload } = this.#options;
     for (const namespace of await this.#appNamespaces()) {
       await concurrently(await this.#podsIn(namespace), async (pod) => {
         const entry = await namespace.owners.entryOf(pod, this.#ledger.entries);
-        if (entry && isNamed(entry.address, workload)) this.#streams.update(namespace.cluster, pod);
+        if (entry && isNamed(entry.address, workload))
+          this.#streams.update(namespace.cluster, pod, tailLines);
       });
     }
   }

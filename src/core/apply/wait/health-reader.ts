@@ -64,7 +64,10 @@ export class HealthReader {
     const unwatched: Address[] = [];
     await concurrently(addresses, async (address) => {
       const cluster = await this.#clusters.get(address.cluster);
-      const collection = await cache.collection(cluster, address, address.namespace);
+      // A list of a cluster-scoped kind can be huge, as that of all CustomResourceDefinitions is.
+      const collection = address.namespace
+        ? await cache.collection(cluster, address, address.namespace)
+        : undefined;
       const object = collection?.objects.get(address.name);
       if (object) objects.set(addressKey(address), object);
       if (!collection) unwatched.push(address);

@@ -11,8 +11,6 @@ import type { KubeObject } from '../../objects/object.js';
 const ROUTINE_EVENTS = new Set(['Scheduled', 'Pulled', 'Created', 'Started', 'AddedInterface']);
 /** Each open log takes a connection. */
 const OPEN_LOGS = 8;
-/** How long the end of a wait is held up for the last lines of its logs. */
-const LAST_LINES_MS = 5000;
 
 /** Reports the Events and the log lines of what is being waited for, each only once. */
 export class Narrator {
@@ -61,11 +59,11 @@ export class Narrator {
     }
   }
 
-  /** Lets the logs reach their end, unless that takes too long. */
-  async finish(): Promise<void> {
+  /** Lets the logs reach their end, unless that takes longer than `maxMs`. */
+  async finish(maxMs: number): Promise<void> {
     const timer = new AbortController();
     const ended = this.#logs.ended().finally(() => timer.abort());
-    await Promise.race([ended, pause(LAST_LINES_MS, timer.signal)]);
+    await Promise.race([ended, pause(maxMs, timer.signal)]);
     if (!timer.signal.aborted) this.#note('Some logs have not ended. `keelson logs` shows the rest.');
   }
 

@@ -23,6 +23,8 @@ const MAX_DIAGNOSED = 10;
 const CONTROLLER_MS = 5000;
 /** Time alone can decide a wait, and what cannot be watched has to be polled. */
 const RECHECK_MS = 1000;
+/** How long the end of a wait is held up for its logs. A failure is urgent, and shows the last lines anyway. */
+const LAST_LINES_MS = { success: 5000, failure: 1000 };
 
 /**
  * Waits until all resources are healthy, and gives their live objects by key. It fails as soon as one of them
@@ -72,7 +74,7 @@ class Wait {
     this.#reportHealth(awaited.filter(({ isHealthy }) => isHealthy));
 
     const unhealthyOnes = await this.#follow(awaited.filter(({ isHealthy }) => !isHealthy));
-    await this.#narrator.finish();
+    await this.#narrator.finish(unhealthyOnes.length > 0 ? LAST_LINES_MS.failure : LAST_LINES_MS.success);
     this.#warn(awaited.filter(({ isResultUnknown }) => isResultUnknown).map(unknownResult));
     failIfErrors(await concurrently(unhealthyOnes.entries(), (entry) => this.#explain(...entry)));
     return new Map(all.map(({ desired, live }) => [desired.key, live]));
@@ -96,7 +98,8 @@ class Wait {
         return [];
       }
       if (elapsedMs >= this.#timeoutMs) break;
-      await this.#cache.changed(Math.min(RECHECK_MS, this.#timeoutMs - elapsedMs));
+      // The interval grows with the wait, so that a short one ends promptly even if it is polled.
+      await this.#cache.changed(Math.min(RECHECK_MS, elapsedMs, this.#timeoutMs - elapsedMs));
       this.#session.signal.throwIfAborted();
     }
     return pending;

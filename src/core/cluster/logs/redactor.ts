@@ -15,8 +15,7 @@ export type Redact = (text: string) => string;
 export class Redactor {
   readonly #values = new SecretValues();
   readonly #readSecrets: () => Promise<readonly KubeObject[]>;
-  readonly #learntFromPods = new Map<string | undefined, Promise<void>>();
-  #learnt?: Promise<void>;
+  readonly #reads = new Map<string, Promise<void>>();
 
   /** `readSecrets` gives the Secrets to mask besides those that a Pod names. It is called when first needed. */
   constructor(readSecrets: () => Promise<readonly KubeObject[]> = async () => []) {
@@ -24,17 +23,29 @@ export class Redactor {
   }
 
   /** Reads those Secrets again. Their earlier values stay masked. */
-  refresh(): Promise<void> {
-    this.#learnt = this.#readSecrets().then((secrets) => this.#values.learnFrom(secrets));
-    return this.#learnt;
+  async refresh(): Promise<void> {
+    this.#values.learnFrom(await this.#readSecrets());
   }
 
   async forPod(cluster: ClusterReader, pod: KubeObject): Promise<Redact> {
-    const { uid } = pod.metadata;
-    if (!this.#learntFromPods.has(uid)) this.#learntFromPods.set(uid, this.#learnFromPod(cluster, pod));
-    await Promise.all([this.#learnt ?? this.refresh(), this.#learntFromPods.get(uid)]);
+    await Promise.all([
+      this.#once('given', () => this.refresh()),
+      this.#once(`pod ${pod.metadata.uid}`, () => this.#learnFromPod(cluster, pod)),
+    ]);
     // Stripping comes first, so that a colour in the middle of a value cannot keep it from being masked.
     return (text) => this.#values.mask(stripVTControlCharacters(text).replace(CONTROL_CHARACTERS, ''));
+  }
+
+  /** A read that fails is tried again by the next caller. */
+  #once(key: string, read: () => Promise<void>): Promise<void> {
+    const result =
+      this.#reads.get(key) ??
+      read().catch((error: unknown) => {
+        this.#reads.delete(key);
+        throw error;
+      });
+    this.#reads.set(key, result);
+    return result;
   }
 
   async #learnFromPod(cluster: ClusterReader, pod: KubeObject): Promise<void> {

@@ -16,7 +16,7 @@ export interface ContainerName {
 
 export type ContainerLine = ContainerName & LogLine;
 
-interface StreamOptions extends Pick<LogOptions, 'follow' | 'tailLines' | 'sinceTime'> {
+interface StreamOptions extends Pick<LogOptions, 'follow' | 'sinceTime'> {
   redactor: Redactor;
   signal: AbortSignal;
   /** How many logs may be open at a time. The others wait their turn. Default: no limit. */
@@ -37,13 +37,17 @@ export class LogStreams {
     this.#limit = pLimit(options.concurrency ?? Number.POSITIVE_INFINITY);
   }
 
-  /** Call it whenever a Pod may have changed. It starts reading each container that has started since. */
-  update(cluster: ClusterReader, pod: KubeObject): void {
+  /**
+   * Call it whenever a Pod may have changed. It starts reading each container that has started since, from
+   * its beginning or from its last `tailLines` lines.
+   */
+  update(cluster: ClusterReader, pod: KubeObject, tailLines?: number): void {
     for (const status of containerStatuses(pod).filter(({ containerID }) => containerID)) {
-      const key = `${pod.metadata.uid}/${status.name}`;
+      // Logs are requested by name, so a StatefulSet's new Pod continues the log of the one that it replaces.
+      const key = [cluster.context, pod.metadata.namespace, nameOf(pod), status.name].join('/');
       const log = this.#logs.get(key) ?? new ContainerLog(cluster, pod, this.#options, this.#limit);
       this.#logs.set(key, log);
-      log.update(status);
+      log.update(pod, status, tailLines);
     }
   }
 
@@ -56,43 +60,52 @@ export class LogStreams {
 class ContainerLog {
   ended: Promise<void> = Promise.resolve();
   readonly #cluster: ClusterReader;
-  readonly #pod: KubeObject;
   readonly #options: StreamOptions;
   readonly #limit: LimitFunction;
+  #pod: KubeObject;
   #status?: ContainerStatus;
   /** The time of the latest line, from which the next request goes on. */
   #readUntil = '';
+  /** Where a request starts until a line has been read. */
+  #sinceTime?: string;
 
   constructor(cluster: ClusterReader, pod: KubeObject, options: StreamOptions, limit: LimitFunction) {
     this.#cluster = cluster;
     this.#pod = pod;
     this.#options = options;
     this.#limit = limit;
+    this.#sinceTime = options.sinceTime;
   }
 
-  update(status: ContainerStatus): void {
+  update(pod: KubeObject, status: ContainerStatus, tailLines?: number): void {
     const before = this.#status;
+    this.#pod = pod;
     this.#status = status;
     if (status.containerID === before?.containerID) return;
     // A short run can start and end between two updates of the Pod.
-    const missedRun = before && (status.restartCount ?? 0) > (before.restartCount ?? 0) + 1;
-    this.ended = this.ended.then(() => this.#limit(() => this.#readRun(status, Boolean(missedRun))));
+    const previous = before !== undefined && (status.restartCount ?? 0) > (before.restartCount ?? 0) + 1;
+    this.ended = this.ended.then(() => this.#limit(() => this.#readRun(status, { previous, tailLines })));
   }
 
-  async #readRun({ name: container, containerID }: ContainerStatus, missedRun: boolean): Promise<void> {
+  async #readRun(
+    { name: container, containerID }: ContainerStatus,
+    { previous, tailLines }: Pick<LogOptions, 'previous' | 'tailLines'>,
+  ): Promise<void> {
     const { follow, signal, onError } = this.#options;
     const isRunning = (): boolean =>
       this.#status?.containerID === containerID && this.#status?.state?.running !== undefined;
     try {
-      if (missedRun) await this.#read({ container, previous: true });
+      if (previous) await this.#read({ container, previous });
+      let isComplete = await this.#read({ container, follow, tailLines });
       // The server also ends the log of a running container, as when the file is rotated or stays silent.
-      for (let mayHaveMore = true; mayHaveMore; ) {
-        const isComplete = await this.#read({ container, follow });
-        if (follow && isRunning()) await pause(RECONNECT_MS, signal);
-        mayHaveMore = Boolean(follow) && (!isComplete || isRunning());
+      while (follow && (!isComplete || isRunning())) {
+        await pause(RECONNECT_MS, signal);
+        isComplete = await this.#read({ container, follow });
       }
     } catch (error) {
-      if (signal.aborted || hasReason(error, 'NotFound')) return;
+      // The server answers BadRequest while the container's next run is waiting to start.
+      const hasGone = hasReason(error, 'NotFound') || (follow && hasReason(error, 'BadRequest'));
+      if (signal.aborted || hasGone) return;
       if (!(error instanceof KeelsonError)) throw error;
       onError({ pod: nameOf(this.#pod), container }, error);
     }
@@ -100,12 +113,13 @@ class ContainerLog {
 
   /** False if a followed log broke off, and is worth asking for again. */
   async #read(request: LogOptions): Promise<boolean> {
-    const { redactor, tailLines, sinceTime, signal, onLine } = this.#options;
+    const { redactor, signal, onLine } = this.#options;
     const redact = await redactor.forPod(this.#cluster, this.#pod);
     const known = this.#readUntil;
-    const start = known ? { sinceTime: known } : { tailLines, sinceTime };
+    const sinceTime = known || this.#sinceTime;
+    if (request.tailLines === 0) this.#sinceTime = new Date().toISOString();
     try {
-      for await (const { time, text } of this.#cluster.log(this.#pod, { ...request, ...start, signal })) {
+      for await (const { time, text } of this.#cluster.log(this.#pod, { ...request, sinceTime, signal })) {
         if (time <= known) continue;
         if (time > this.#readUntil) this.#readUntil = time;
         onLine({ pod: nameOf(this.#pod), container: request.container, time, text: redact(text) });
