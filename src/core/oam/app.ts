@@ -9,7 +9,7 @@ import { type RenderEnvironment, renderComponent } from './render/component/rend
 import { appContext } from './render/context.js';
 import type { ClusterVersion, RenderedApplication, RenderedComponent } from './render/types.js';
 
-/** What a command that has a cluster can add. Each is called only when there is an app to render. */
+/** Lookups that a command with a cluster connection can provide. Each is called only when there is an app to render. */
 export interface OamClusterOptions {
   /** The Component-, Trait- and PolicyDefinitions in one namespace. */
   installedDefinitions?: (namespace: string) => Promise<KubeObject[]>;
@@ -44,7 +44,7 @@ export class OamApp {
     return this.#rendered;
   }
 
-  /** What else is wrong with an app that cannot be rendered because of `readingProblems`. */
+  /** Finds the other mistakes of an app that cannot be rendered because of `readingProblems`. */
   furtherProblems(readingProblems: readonly Problem[]): Problem[] {
     return furtherProblems(this.#environment, readingProblems);
   }

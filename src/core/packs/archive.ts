@@ -5,7 +5,7 @@ import { describeBytes } from '../objects/limits.js';
 import { MAX_PACK_BYTES } from './layout.js';
 
 export interface ArchiveEntry {
-  /** As the archive has it, and so not to be trusted. */
+  /** The path comes straight from the archive, so it must not be trusted. */
   path: string;
   content: Buffer;
   /** False for a link or a device. */

@@ -10,7 +10,7 @@ export function matches({ match }: Rule, { group, kind }: GroupKind): boolean {
   return match.kind === kind && match.group === group;
 }
 
-/** Rules count on a name and a namespace, which a file may leave out. A cluster-scoped object has ''. */
+/** Rules expect a name and a namespace, which a file may leave out. A cluster-scoped object has ''. */
 export function inputFor({ object, name, namespace }: GraphNode): string {
   return stringifyJson({
     ...object,
@@ -36,7 +36,7 @@ function edgeIn(entry: unknown, referrer: GraphNode): ExtraEdge {
   const type = textIn(entry.type, 'type');
   const from = endIn(entry.from, 'from');
   const to = endIn(entry.to, 'to');
-  // An end names no API group, which is known only where it is the object itself.
+  // The end of an edge names no API group. We know the group only when that end is the object itself.
   const { group, kind, namespace, name } = referrer;
   const itself = { group, kind, namespace, name };
   if (isReferrer(from, referrer)) return { type, from: itself, to };
@@ -60,7 +60,7 @@ function endIn(end: unknown, side: string): Address {
   };
 }
 
-/** The patterns keep out the characters that part an id. */
+/** The patterns exclude the characters that separate the parts of an id. */
 function textIn(value: unknown, field: string, pattern: RegExp = /./s): string {
   if (typeof value === 'string' && pattern.test(value)) return value;
   const found = typeof value === 'string' ? stringifyJson(value) : describeType(value);

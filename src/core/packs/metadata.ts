@@ -81,7 +81,10 @@ export function readMetadata(source: string, file: string): Metadata {
   return { name: fields.name, modules, warnings: problems };
 }
 
-/** Other fields, such as `maintainers`, are for people. Ours are all required, so a typo still shows. */
+/**
+ * Unknown fields such as `maintainers` are allowed. Every field that we read is required, so a typo is still
+ * caught.
+ */
 function withoutDescriptions(value: unknown): unknown {
   if (!isMap(value)) return value;
   return Object.fromEntries(Object.entries(value).filter(([key]) => Object.hasOwn(FIELDS, key)));

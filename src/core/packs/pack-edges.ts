@@ -9,7 +9,7 @@ import { edgesIn, inputFor, matches } from './contract.js';
 import { Sandbox } from './sandbox.js';
 import type { Rule } from './types.js';
 
-/** What the rules made of one object. */
+/** The edges and failures that the rules produced for one object. */
 interface Derived {
   node: GraphNode;
   edges: ExtraEdge[];
@@ -50,7 +50,7 @@ export class PackEdges {
     const events = new EventEmitter();
     const changed = new Set<GraphNode>();
     const unsubscribe = this.#graph.subscribe(({ type, node }) => {
-      // Setting a node's edges announces that same node.
+      // Setting a node's edges fires an update for that node, which must not trigger the rules again.
       const isOwnChange = type === 'update' && this.#derived.get(qualifiedId(node))?.node === node;
       if (isOwnChange || !this.#rules.some((rule) => matches(rule, node))) return;
       if (type === 'delete') this.#derived.delete(qualifiedId(node));

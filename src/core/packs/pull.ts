@@ -18,7 +18,7 @@ interface Layer {
   isArchive: boolean;
 }
 
-/** Pulls a pack into memory. Until its signature holds, nothing but its manifest is fetched. */
+/** Pulls a pack into memory. Only its manifest is fetched before the signature is verified. */
 export async function pullPack(address: string, cwd: string, trust: Trust): Promise<PackFiles> {
   const artifact = new Artifact(address);
   if (trust.key === undefined && !trust.allowUnsigned) {

@@ -32,7 +32,7 @@ export class Artifact {
     this.#digest = digest;
   }
 
-  /** All else is asked for by this digest, so a tag that moves meanwhile changes nothing. */
+  /** Everything else is fetched by this digest, so a tag that moves meanwhile changes nothing. */
   async manifest(): Promise<{ bytes: Buffer; digest: string }> {
     const bytes = await this.#fetch('manifest', this.#digest);
     return { bytes, digest: digestOf(bytes) };
@@ -42,7 +42,7 @@ export class Artifact {
     return this.#fetch('blob', digest);
   }
 
-  /** Throws unless the holder of the key signed this digest. The key alone decides: no public log is asked. */
+  /** Throws unless this digest was signed with the key. No transparency log is consulted. */
   async verify(digest: string, key: string, cwd: string): Promise<void> {
     const keyFile = resolve(cwd, key);
     await access(keyFile).catch((error: unknown) => Promise.reject(unreadable(key, error)));

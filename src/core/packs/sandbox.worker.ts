@@ -9,7 +9,7 @@ import type { Outcome } from './types.js';
 const EVALUATION_MS = 100;
 const SHARED_MS = 5;
 const START_MS = 2000;
-/** A rule that runs away on every object would otherwise hold the command up for each. */
+/** Without this limit, a rule that times out on every object would delay the command once per object. */
 const MAX_TIMEOUTS = 3;
 /** In pages of 64 KiB: 256 MiB. */
 const MEMORY = { initial: 5, maximum: 4096 };
@@ -47,7 +47,7 @@ class Runner {
     return inputs.map((_, index) => outcomes[index] ?? { failure: 'it had run out of time on others' });
   }
 
-  /** Setting a limit costs more than most evaluations, so those that start in the same moment share one. */
+  /** Setting a limit costs more than most evaluations, so evaluations that start close together share one limit. */
   #runSome(inputs: readonly string[], outcomes: Outcome[]): void {
     const lastStart = performance.now() + SHARED_MS;
     while (outcomes.length < inputs.length && performance.now() < lastStart) {
@@ -55,7 +55,10 @@ class Runner {
     }
   }
 
-  /** An evaluation that is cut short leaves its memory in no known state, so only one that ends is kept. */
+  /**
+   * An interrupted evaluation leaves its memory in an unknown state, so an instance is reused only after a clean
+   * run.
+   */
   #run(json: string): Outcome {
     const policy = this.#policy ?? this.#start();
     this.#policy = undefined;

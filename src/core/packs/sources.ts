@@ -20,7 +20,7 @@ function isPack(source: string, cwd: string): boolean {
   return isRemote(source) || existsSync(resolve(cwd, source, METADATA_FILE));
 }
 
-/** A pack's metadata stands for the pack, and a folder with packs in it for all the rules that it holds. */
+/** A pack's metadata file means that pack. A folder that contains packs means all the packs and rule files in it. */
 function expandSource(source: string, cwd: string): string[] {
   if (isPack(source, cwd)) return [source];
   if (basename(source) === METADATA_FILE && isPack(dirname(source), cwd)) return [dirname(source)];
@@ -36,7 +36,7 @@ function expandSource(source: string, cwd: string): string[] {
   return inside.filter((path) => isPack(path, cwd) || isRulesFile(path));
 }
 
-/** What is no readable folder is left to the loader of YAML rules, which says why. */
+/** A path that is not a readable folder goes to the loader of YAML rules, which reports the reason. */
 function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder).sort();

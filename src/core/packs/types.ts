@@ -10,7 +10,7 @@ export interface Trust {
 
 /** The files of one pack, in a folder or pulled into memory. */
 export interface PackFiles {
-  /** What messages call one of its files. */
+  /** The name under which messages show one of its files. */
   nameOf(file: string): string;
   /** Undefined if the pack has no such file. */
   read(file: string): Promise<Buffer | undefined>;
@@ -20,14 +20,14 @@ export interface PackFiles {
 export interface Rule {
   /** `pack/module`. */
   name: string;
-  /** Its source, as messages call it. */
+  /** The name under which messages show its source file. */
   file: string;
   /** An empty kind is every kind of the group; with an empty group as well, every object. */
   match: GroupKind;
   /** As OPA's compiler writes it: `kubeatlas/rules/shop/queue/derive`. */
   entrypoint: string;
   wasm: Uint8Array;
-  /** Of the code and the entrypoint, which together decide the rule's results. */
+  /** The digest of the code and the entrypoint, which together decide the rule's results. */
   digest: string;
 }
 
@@ -40,5 +40,5 @@ export interface Pack {
   paths: string[];
 }
 
-/** What one rule made of one object. */
+/** The result of running one rule on one object. */
 export type Outcome = { value: unknown } | { failure: string };

@@ -6,7 +6,7 @@ import { makeOutputFolder } from './output/folder.js';
 
 export const STARTERS = ['constructs', 'appfile', 'devfile'] as const;
 
-/** Stands for the app's name in the templates, which so stay valid files. */
+/** The templates use this in place of the app's name, so that they are valid files themselves. */
 const PLACEHOLDER = 'my-app';
 /** Short enough for the suffixes that generated objects add. */
 const APP_NAME = /^[a-z]([a-z\d-]{0,38}[a-z\d])?$/;

@@ -14,7 +14,7 @@ import type { Task } from './schedule/tasks.js';
 import type { Mark } from './unify/closedness.js';
 import type { Alternative, Choice, Fork } from './unify/disjunctions.js';
 
-/** What an expression gives. */
+/** The result of evaluating an expression. */
 export type Value = Atom | Vertex | Check | Fault;
 
 /** What an operator takes: an atom, or the vertex of a struct or list. */
@@ -33,7 +33,7 @@ export interface StructParts {
   /** The marks of each pair of braces in the struct, and of each `...`. */
   braces: (readonly Mark[])[];
   ellipses: (readonly Mark[])[];
-  /** Fields that were looked for in vain. Adding one afterwards would make that answer wrong. */
+  /** Fields that a lookup did not find. Adding one afterwards would make that answer wrong. */
   missed?: Set<Key>;
 }
 
@@ -61,7 +61,7 @@ export class Vertex {
   list: ListParts | undefined;
   /** It has braces with a comprehension, which may give a scalar. It is a struct if nothing else turns up. */
   mayBeStruct = false;
-  /** It holds data from outside, which a message calls "found" whichever side came first. */
+  /** It holds input data. A message reports that data as "found", whichever conjunct came first. */
   hasData = false;
   conflict: Fault | undefined;
   incomplete: Fault | undefined;
@@ -94,13 +94,13 @@ export class Vertex {
 
   /** A loop or a function has gone over its fields or items, so that it is too late for more. */
   isIterated = false;
-  /** What `findFault` knows of the values below. */
+  /** Whether `findFault` is checking the values below, or has found them free of faults. */
   inspection: 'none' | 'running' | 'sound' = 'none';
 
   /** How many values of expressions it lies in, itself included. */
   readonly expressionDepth: number;
 
-  /** A vertex without a label is the value of an expression. Its parent only lends it a path. */
+  /** A vertex without a label is the value of an expression. Its parent only supplies its path for messages. */
   constructor(
     readonly run: Run,
     readonly parent?: Vertex,

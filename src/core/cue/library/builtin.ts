@@ -36,7 +36,7 @@ export class Arguments {
   constructor(
     readonly name: string,
     readonly values: readonly Value[],
-    /** The vertex of the call, which lends new values its run and its path. */
+    /** The vertex of the call, which new values take their run and their path from. */
     readonly near: Vertex,
   ) {}
 
@@ -109,7 +109,7 @@ export class Arguments {
     throw new BuiltinFailure(invalid(`${this.name}: ${reason}`));
   }
 
-  wrongKind(wanted: string, found: Concrete): never {
-    throw new BuiltinFailure(mismatch(`${wanted} for ${this.name}`, describeConcrete(found)));
+  wrongKind(expected: string, found: Concrete): never {
+    throw new BuiltinFailure(mismatch(`${expected} for ${this.name}`, describeConcrete(found)));
   }
 }

@@ -61,8 +61,8 @@ export class Cursor {
     }
   }
 
-  unexpected(wanted: string): UserError {
-    return syntaxError(`Expected ${wanted}, but found ${describeToken(this.peek())}.`, this.peek());
+  unexpected(expected: string): UserError {
+    return syntaxError(`Expected ${expected}, but found ${describeToken(this.peek())}.`, this.peek());
   }
 }
 

@@ -1,4 +1,4 @@
-// What to do about a YAML value of the wrong kind.
+// Advice for the user about a YAML value of the wrong type.
 
 export const AS_MAP = 'Write it as {key: value}, or as indented `key: value` lines.';
 export const AS_LIST = 'Write it as [first, second], or begin each item\'s first line with "- ".';

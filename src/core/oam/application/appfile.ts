@@ -29,7 +29,7 @@ export function readAppfile(
 ): { application: Application; builds: ImageBuild[] } {
   const root = rootField(document, problems).withKeys(['name', 'services'], UNUSED_KEYS);
   const services = root.get('services');
-  // Taking this slip for an app with no objects would have `up` delete them all.
+  // If this mistake counted as an app with no objects, `up` would delete all of them.
   if (!services.isPresent) services.reject('is missing or empty', 'Indent the services under `services:`.');
   const components: Component[] = [];
   const builds: ImageBuild[] = [];

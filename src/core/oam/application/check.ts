@@ -7,7 +7,7 @@ import { allSteps } from './workflow.js';
 
 const LABEL_VALUE = /^[a-z\d]([\w.-]{0,61}[a-z\d])?$/i;
 
-/** What is wrong between the parts of an Application. An empty name was reported when it was read. */
+/** Checks how the parts of an Application refer to each other. The reader has already reported empty names. */
 export function checkApplication(application: Application): Problem[] {
   const { components, policies, workflow } = application;
   const steps = workflow.isImplied ? [] : allSteps(workflow);

@@ -54,11 +54,11 @@ function pathOf(input: Input): FieldPath {
 }
 
 function fill(properties: DataMap, path: FieldPath, value: unknown, input: Input): DataMap {
-  /** A copy of `holder` with the value at the rest of the path. */
-  function withValue(holder: unknown, depth: number): unknown {
+  /** A copy of `parent` with the value at the rest of the path. */
+  function withValue(parent: unknown, depth: number): unknown {
     const step = path[depth];
     if (step === undefined) return value;
-    const container = holder ?? (typeof step === 'number' ? [] : {});
+    const container = parent ?? (typeof step === 'number' ? [] : {});
     if (typeof step === 'string' && isMap(container)) {
       return { ...container, [step]: withValue(getOwn(container, step), depth + 1) };
     }

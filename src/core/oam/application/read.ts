@@ -20,7 +20,7 @@ const V1BETA1_KEYS = { properties: 'properties', traitType: 'type' };
 const V1ALPHA2_KEYS = { properties: 'settings', traitType: 'name' };
 
 const METADATA_KEYS = ['name', 'namespace', 'labels', 'annotations', 'finalizers'];
-/** What an Application has besides when it was read back from a cluster. */
+/** The extra fields that an Application has when it was read back from a cluster. */
 const SERVER_KEYS = [
   'creationTimestamp',
   'generation',

@@ -35,7 +35,10 @@ export function defaultHealthScope({ name, namespace, components }: Application)
   return [{ apiVersion: V1ALPHA2, kind: 'HealthScope', metadata, spec: { workloadRefs: [] } }];
 }
 
-/** Errors for what would change the app's objects by being left out, and warnings for what only orders them. */
+/**
+ * v1alpha2 lacks some fields. Dropping one is an error if it changes the objects, and a warning if it only orders
+ * them.
+ */
 export function beyondV1alpha2({ components, policies, workflow, locate }: Application): Problem[] {
   function unsupported(severity: Problem['severity'], message: string, at: Origin): Problem {
     return { severity, code: 'oam/not-in-v1alpha2', message, at, next: 'Use v1beta1.' };

@@ -53,7 +53,7 @@ export class Catalog {
     return this.#builtIn.some((entry) => entry.kind === kind && entry.name === name);
   }
 
-  /** Without a kind, those of every kind. */
+  /** Lists the definitions of one kind, or of every kind if none is given. */
   names(kind?: DefinitionKind): string[] {
     return this.entries.filter((entry) => !kind || entry.kind === kind).map(({ name }) => name);
   }

@@ -17,7 +17,7 @@ interface Heading {
 }
 
 /**
- * What a `.cue` file defines, or undefined if it is no definition. Most files are told without parsing,
+ * What a `.cue` file defines, or undefined if it is no definition. Most files are recognised without parsing,
  * so a folder of hundreds costs little until one is used.
  */
 export function headingOf(text: string, options: CompileOptions): Heading | undefined {

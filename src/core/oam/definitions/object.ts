@@ -18,7 +18,7 @@ const KINDS: Readonly<Record<string, DefinitionKind>> = {
   PolicyDefinition: 'policy',
 };
 
-/** Where the template has stood, newest first. */
+/** The fields in which KubeVela's versions have kept the template, newest first. */
 const TEMPLATE_PATHS = [
   ['spec', 'schematic', 'cue', 'template'],
   ['spec', 'extension', 'template'],

@@ -11,14 +11,17 @@ export function revisionName(type: string): string {
   return type.replace('@', '-');
 }
 
-/** The entry of exactly this version or, with `autoUpdate`, the highest under it. Of equals, the last wins. */
+/**
+ * Finds this exact version or, with `autoUpdate`, the highest one that starts with it. The last of equal versions
+ * wins.
+ */
 export function chooseVersion(
   entries: readonly DefinitionEntry[],
-  wanted: string,
+  requested: string,
   autoUpdate: boolean,
 ): DefinitionEntry | undefined {
   return entries
-    .filter(({ version }) => version === wanted || (autoUpdate && version?.startsWith(`${wanted}.`)))
+    .filter(({ version }) => version === requested || (autoUpdate && version?.startsWith(`${requested}.`)))
     .sort((a, b) => (a.version ?? '').localeCompare(b.version ?? '', 'en', { numeric: true }))
     .at(-1);
 }

@@ -47,13 +47,13 @@ export function applyPatch(
 function conflictProblem({ path, existing, patched }: Conflict, trait: Trait): Problem {
   const show = (draft: Draft): string =>
     draft.kind === 'gap' ? draft.source.describe() : showValue(dataOf(draft), path);
-  const wanted = dataOf(patched);
-  const isScalar = !isMap(wanted) && !Array.isArray(wanted);
+  const desired = dataOf(patched);
+  const isScalar = !isMap(desired) && !Array.isArray(desired);
   return {
     severity: 'error',
     code: 'oam/patch-conflict',
     message: `Trait "${trait.type}" sets ${describePath(path)} to ${show(patched)}, but it is already ${show(existing)}.`,
-    at: (isScalar ? locateValue(trait, path, wanted) : undefined) ?? trait.locate(),
+    at: (isScalar ? locateValue(trait, path, desired) : undefined) ?? trait.locate(),
     next: path.some((step) => typeof step === 'number')
       ? 'Set it in one place only. Items of one name are merged, so rename this one if it is meant to be new.'
       : 'Set it in one place only.',

@@ -106,7 +106,7 @@ export function dataOf(draft: Draft): unknown {
   }
 }
 
-/** Why the draft is not yet whole. */
+/** Reports the values of the draft that are still not concrete. */
 export function gapProblems(draft: Draft): Problem[] {
   switch (draft.kind) {
     case 'concrete':

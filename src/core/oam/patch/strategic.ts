@@ -80,7 +80,7 @@ function mergeLists(base: ListDraft, patch: ListDraft, position: Position): Draf
   const isKeyed = patch.items.some((item) => keyOf(item, position.key) !== undefined);
   if (isKeyed) return { kind: 'list', items: mergeByKey(base, patch, position), openLists: base.openLists };
   const addsNothing = position.key !== undefined && patch.items.length === 0;
-  // A default list gives way as a whole.
+  // A patch replaces a default list as a whole.
   if (!addsNothing && (base.source?.hasDefault || patch.source?.hasDefault))
     return unify(base, patch, position);
 
@@ -97,7 +97,7 @@ function mergeLists(base: ListDraft, patch: ListDraft, position: Position): Draf
   return { kind: 'list', items, openLists: [...base.openLists, ...patch.openLists] };
 }
 
-/** Items pair off in order, so a key that repeats, as for a volume mounted twice, loses no item. */
+/** Items are paired in order, so a key that repeats, as for a volume mounted twice, loses no item. */
 function mergeByKey(base: ListDraft, patch: ListDraft, position: Position): Draft[] {
   const replacesItems = tagOf(patch.source, 'patchStrategy') === 'retainKeys';
   const unpaired = groupBy(base.items.entries(), ([, item]) => keyOf(item, position.key));

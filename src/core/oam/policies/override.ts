@@ -49,7 +49,7 @@ function applyEntry(components: readonly Component[], entry: Field): readonly Co
   });
 }
 
-/** `*` stands for any text. Unlike in KubeVela the whole name must match, so `api` spares `api-gateway`. */
+/** `*` stands for any text. Unlike in KubeVela the whole name must match, so `api` does not match `api-gateway`. */
 function matchesPattern(name: string, pattern: string): boolean {
   const [prefix = '', ...middle] = pattern.split('*');
   const suffix = middle.pop();
@@ -87,7 +87,7 @@ function applyTraitEntry(traits: readonly Trait[], entry: Field): readonly Trait
   return traits.map((trait) => (trait.type === given.type ? withProperties(trait, properties) : trait));
 }
 
-/** A property that the override sets is located in the override. */
+/** Errors about a property that the override sets point at the override. */
 function withProperties<T extends Usage>(usage: T, override: Field): T {
   const locateProperty: Locate = (path = [], part) => {
     const isOverridden = path.length > 0 && valueAt(override.value, path) !== undefined;

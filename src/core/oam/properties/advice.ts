@@ -5,7 +5,7 @@ import { alternativesOf, literalsOf } from './schema.js';
 
 const NUMBER_OR_FLAG = /^(-?(0|[1-9]\d*)(\.\d+)?|true|false)$/;
 
-/** How to mend a value that a schema refuses, where a usual slip explains it. */
+/** Says how to fix a value that a schema refuses, if a common mistake explains it. */
 export function adviceFor(value: unknown, schema: CueValue): string | undefined {
   const fits = (data: unknown): boolean => schema.unify(data).kind !== 'conflict';
   if (value === null) return 'Give it a value, or remove it.';

@@ -49,7 +49,7 @@ export function invalidProperties(schema: CueValue, usage: Usage): Problem[] {
       (fault) => fault.reason === 'not-allowed' && fault.path.length === depth + 1,
     );
     const refusedNames = new Set(refused.map((fault) => fault.path[depth]));
-    // A field that the schema declares under a condition shows only once the others are in.
+    // A field that the schema declares under a condition appears only after the other properties are filled in.
     const sound = Object.fromEntries(Object.entries(data).filter(([name]) => !faulty.has(name)));
     const conditional = fieldsOf(struct.unify(sound));
     return Object.entries(data).flatMap(([name, value]) => {
@@ -79,7 +79,7 @@ function wrongValue(usage: Usage, path: FieldPath, schema: CueValue): Problem {
 }
 
 function notAllowed(usage: Usage, path: FieldPath, declared: readonly string[]): Problem {
-  // `env: {A: b}` is an easy slip for `env: {env: {A: b}}`.
+  // `env: {A: b}` is an easy mistake for `env: {env: {A: b}}`.
   const remedy =
     path.length === 1 && declared.includes(usage.type) ? `Move it under ${usage.type}` : 'Remove it';
   return {
@@ -104,8 +104,8 @@ export function invalidProperty(usage: Usage, path: FieldPath, fault: CueFault):
 
 /** `schema` is what the property would have to be, where that is known. */
 export function missingProperty(usage: Usage, path: FieldPath, schema?: CueValue): Problem {
-  const holder = valueAt(usage.properties, path.slice(0, -1));
-  const misspelt = isMap(holder) && didYouMean(String(path.at(-1)), Object.keys(holder));
+  const parent = valueAt(usage.properties, path.slice(0, -1));
+  const misspelt = isMap(parent) && didYouMean(String(path.at(-1)), Object.keys(parent));
   const as = schema ? `, as ${describeExpected(schema)}` : '';
   const what = typeof path.at(-1) === 'number' ? 'an item' : path.at(-1);
   return {

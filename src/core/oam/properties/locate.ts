@@ -11,15 +11,15 @@ export function locateProperty(usage: Usage, path: FieldPath, part?: 'key' | 'va
 /**
  * The property that a scalar of a rendered object most likely came from. Templates copy and rename freely,
  * so this goes by the value. Among equal values it prefers the path that ends most alike, then the property
- * whose neighbours match those in `holder`, the map that has the rendered value.
+ * whose neighbours match those in `parent`, the map that has the rendered value.
  */
 export function locateValue(
   usage: Usage,
   path: FieldPath,
   value: unknown,
-  holder?: unknown,
+  parent?: unknown,
 ): Origin | undefined {
-  const neighbours = isMap(holder) ? Object.values(holder).filter((item) => typeof item === 'string') : [];
+  const neighbours = isMap(parent) ? Object.values(parent).filter((item) => typeof item === 'string') : [];
   const isNeighbour = (item: unknown): boolean =>
     typeof item === 'string' && neighbours.some((text) => text.endsWith(item));
   let best: { path: FieldPath; score: number } | undefined;

@@ -25,8 +25,8 @@ export function parametersOf({ template }: Definition): Parameter[] {
   const schema = template?.evaluate({ parameter: {}, context: CONTEXT }).get('parameter');
   const parameters = new Map<string, Parameter>();
 
-  function addMembers(holder: CueValue, prefix: string, ancestors: readonly string[]): void {
-    for (const alternative of alternativesOf(holder)) {
+  function addMembers(parent: CueValue, prefix: string, ancestors: readonly string[]): void {
+    for (const alternative of alternativesOf(parent)) {
       const item = alternative.kind === 'list' ? alternative.constraintFor() : undefined;
       if (item && !prefix.endsWith('[][]')) addMembers(item, `${prefix}[]`, ancestors);
       for (const member of membersOf(alternative)) {
@@ -96,7 +96,7 @@ function describeMember(name: string, member: Member): Parameter {
 const TYPE_DEPTH = 3;
 
 function typeOf(schema: CueValue, depth = 0): string {
-  // On its own, a field that refers back to its holder is a cycle.
+  // On its own, a field that refers back to its parent is a cycle.
   if (depth > TYPE_DEPTH || schema.kind === 'conflict') return '…';
   const names = alternativesOf(schema).map((alternative) => {
     if (alternative.kind === 'list') {

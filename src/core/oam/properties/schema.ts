@@ -64,7 +64,10 @@ export function closestAlternative(schema: CueValue, data: unknown): CueValue | 
   return structs.toSorted((first, second) => likeness(second, data) - likeness(first, data))[0];
 }
 
-/** A point for each field that both have, but one off where a fixed value, as in `type: "pvc"`, differs. */
+/**
+ * Scores one point for each field that both have, and takes one away where a fixed value, as in `type: "pvc"`,
+ * differs.
+ */
 function likeness(struct: CueValue, data: DataMap): number {
   let score = 0;
   for (const { name, value } of struct.declaredFields()) {

@@ -8,8 +8,8 @@ import { locateProperty } from './locate.js';
 import { seeParameters, subject } from './wording.js';
 
 /**
- * Warnings for the properties that the template does not declare, which KubeVela ignores without a word.
- * `parameter` already holds the properties. `traitTypes` are what a map at its top may be a slip for.
+ * Warnings for the properties that the template does not declare, which KubeVela silently ignores.
+ * `parameter` already holds the properties. A top-level map may be a misspelling of one of `traitTypes`.
  */
 export function undeclaredProperties(
   parameter: CueValue,

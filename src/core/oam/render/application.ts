@@ -60,12 +60,12 @@ function renderScheduled(
   return components;
 }
 
-/** One mistake shows once for each use of the property, and for each place that its component goes to. */
+/** Removes repeats: one mistake is found once for each use of the property and each placement of its component. */
 export function withoutRepeats(problems: readonly Problem[]): Problem[] {
   return uniqueBy(problems, ({ message, at }) => JSON.stringify([message, at]));
 }
 
-/** Says what it waits for, and reports those mistakes that no input can cure. */
+/** Says which inputs the component waits for, and reports the mistakes that no input can fix. */
 function checkWaiting(entry: Scheduled, environment: RenderEnvironment): Problem[] {
   const { component } = entry.placement;
   const inputs = awaitedInputs(entry);
@@ -117,7 +117,7 @@ function byCluster(
   );
 }
 
-/** A list of objects has no clusters, so an id that goes to several is listed for the first. */
+/** A flat list cannot tell clusters apart, so an object that goes to several is listed once, for the first. */
 function listOnce(clusters: Map<string, SourcedObject[]>, problems: Problem[]): SourcedObject[] {
   const scopes = new Scopes([...clusters.values()].flat().map(({ object }) => object));
   const listed = new Map<string, { sourced: SourcedObject; cluster: string }>();

@@ -20,7 +20,7 @@ export interface Context extends DataMap {
   namespace: string;
 }
 
-/** What is the same for all components. `name` is the app's until a component or policy gives its own. */
+/** The part of the context that all components share. `name` is the app's until a component or policy gives its own. */
 export function appContext(application: Application, clusterVersion = ASSUMED_VERSION): Context {
   const { name, namespace, labels, annotations, components } = application;
   return {

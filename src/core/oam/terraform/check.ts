@@ -7,7 +7,7 @@ import { undeclaredProperty } from '../properties/undeclared.js';
 import { SPEC_FIELDS } from './configuration.js';
 import { terraformParameters } from './variables.js';
 
-/** Only warnings, since the Terraform controller has the last word on the module. */
+/** Gives only warnings, because the Terraform controller decides whether the module accepts the properties. */
 export function checkVariables(terraform: DataMap, usage: Usage): Problem[] {
   const parameters = terraformParameters(terraform);
   const known = [...parameters.map(({ name }) => name), ...SPEC_FIELDS];

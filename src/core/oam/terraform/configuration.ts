@@ -1,9 +1,9 @@
 import { type DataMap, isMap, valueAt } from '../../objects/data.js';
 import type { Definition } from '../definitions/definition.js';
 
-/** References that the definition may give, for properties that do not. */
+/** The definition may supply these references when the properties leave them out. */
 const REFERENCES = ['providerRef', 'writeConnectionSecretToRef', 'gitCredentialsSecretReference'];
-/** Properties that steer the Terraform controller, and are no variables of the module. */
+/** These properties configure the Terraform controller. They are not variables of the module. */
 const CONTROLLER_FIELDS = [...REFERENCES, 'customRegion', 'forceDelete'];
 export const SPEC_FIELDS = [...CONTROLLER_FIELDS, 'backend', 'deleteResource', 'inlineCredentials'];
 

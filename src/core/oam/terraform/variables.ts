@@ -4,7 +4,7 @@ import type { Parameter } from '../properties/parameters.js';
 const HEREDOC = /<<-?(?<mark>\w+)\r?\n[\s\S]*?(?:^[ \t]*\k<mark>\b|$(?![\s\S]))/.source;
 const STRING = /"(?:[^"\\\n]|\\.)*"?/.source;
 const COMMENT = /(?:#|\/\/).*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))/.source;
-/** Enough of HCL to tell where blocks and attributes end. The first group is what counts as text. */
+/** Matches enough of HCL to tell where blocks and attributes end. The first group captures the text to keep. */
 const TOKEN = new RegExp(`${COMMENT}|(${HEREDOC}|${STRING}|[\\w-]+|[\\s\\S])`, 'gm');
 
 const CONTROLLER_PARAMETERS: Parameter[] = [

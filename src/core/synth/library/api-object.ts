@@ -90,7 +90,7 @@ export class ApiObject extends Construct {
     this.#patches.push(...ops);
   }
 
-  /** Patches the manifest as it is written, after a generated class has had its say. Not in cdk8s. */
+  /** Patches the manifest as it is written, after a generated class has rebuilt it. cdk8s has no such method. */
   addFinalJsonPatch(...ops: JsonPatch[]): void {
     this.#finalPatches.push(...ops);
   }

@@ -84,7 +84,7 @@ export class App extends Construct {
   synth(): void {
     const inFolders = this.yamlOutputType === YamlOutputType.FOLDER_PER_CHART_FILE_PER_RESOURCE;
     const { charts, numbered } = withCheckedTree(this, ({ linksCharts }) => ({
-      // In this mode cdk8s passes over a chart's own toJson.
+      // In this mode cdk8s ignores a chart's own toJson.
       charts: this.#render((chart) => (inFolders ? renderObjects(chart) : chart.toJson())),
       numbered: linksCharts,
     }));

@@ -17,7 +17,7 @@ export interface NameOptions {
 }
 
 interface Alphabet {
-  /** A lone part that matches is the whole name. */
+  /** A single part that matches this pattern is used as the whole name. */
   ready: RegExp;
   clean(part: string): string;
 }
@@ -62,7 +62,7 @@ function nameFor(scope: Construct, alphabet: Alphabet, options: NameOptions): st
   const parts = given.map((part) => alphabet.clean(part).slice(0, maxLen));
   if (includeHash) parts.push(hashOf(scope));
   const distinct = parts.filter((part, index) => part !== parts[index - 1]);
-  // The length is spent from the last part backward, so that the most specific parts survive.
+  // Parts are kept from the last one backward, so that the most specific parts survive truncation.
   const fitting = distinct.reverse().join('/').slice(0, maxLen).split('/').reverse();
   const words = fitting
     .filter((part) => part !== '')

@@ -7,7 +7,7 @@ import { readLocation } from '../location.js';
 import type { ConstructApp } from '../run/config.js';
 import { readRecord } from './record.js';
 
-/** cdk8s starts a chart's description alike. */
+/** cdk8s starts a chart's description with the same words. */
 const GENERATED = 'Generated chart for';
 const README = '`keelson synth --format helm` writes this chart, and will overwrite changes made here.\n';
 

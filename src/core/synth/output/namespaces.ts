@@ -14,7 +14,7 @@ function isObject(value: unknown): value is KubeObject {
   return isMap(value) && isMap(value.metadata) && stringAt(value, ['apiVersion']) !== undefined;
 }
 
-/** A file that the rules leave as it is keeps its bytes. */
+/** A file in which no namespace changes keeps its exact bytes. */
 export function withNamespaces(files: readonly AppFile[], rules: NamespaceRules): AppFile[] {
   const scopes = new Scopes(
     files.flatMap(({ documents }) => documents.map(({ value }) => value)).filter(isObject),

@@ -4,7 +4,7 @@ import { listAt, valueAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { readOneDocument } from '../../objects/yaml/read.js';
 
-/** Lists the files that the last synthesis wrote. It has no extension, so that kubectl passes over it. */
+/** Lists the files that the last synthesis wrote. It has no extension, so that kubectl ignores it. */
 export const RECORD_FILE = '.keelson-synth';
 const RECORD_VERSION = 1;
 

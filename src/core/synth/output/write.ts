@@ -15,7 +15,7 @@ const DEFAULT_FOLDER = 'dist';
 export interface Output {
   /** The project's or the app's name, if it has one. */
   name?: string;
-  /** The one file for all that is no construct app, if there is any such thing. */
+  /** The single file for the objects that do not come from a construct app, if there are any. */
   plain?: AppFile;
   /** All the files, `plain` included, in the order in which to apply them. */
   files: AppFile[];

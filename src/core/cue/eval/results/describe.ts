@@ -46,7 +46,7 @@ export function describeConcrete(value: Concrete): string {
   return isAtom(value) ? describeAtom(value) : describeKinds(value.kinds);
 }
 
-/** What a disjunction offers, as its author wrote it. */
+/** The alternatives of a disjunction, as its author wrote them. */
 export function describeTerms({ terms }: Disjunction): string {
   return [...new Set(terms.map(({ value }) => describeText(value)))].join(' | ');
 }

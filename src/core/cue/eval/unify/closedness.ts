@@ -53,7 +53,7 @@ export function areClosedAlike(left: readonly Mark[], right: readonly Mark[]): b
   return [...left.slice(split), ...right.slice(split)].every((mark) => mark.closes === 'nothing');
 }
 
-/** The marks in front of this one no longer close anything. */
+/** A reference adds this mark when it copies a conjunct. The marks before it no longer close anything. */
 const DETACHED: Mark = { closes: 'nothing' };
 
 /**

@@ -107,7 +107,7 @@ function explore(vertex: Vertex, trial: Vertex, outcome: Outcome): void {
   vertex.run.leave();
 }
 
-/** Saves the trial for most alternatives of an enumeration. */
+/** Rules out most alternatives of an enumeration without the cost of a trial. */
 function isRuledOut(term: Expression, { atom, kinds }: Vertex): boolean {
   if (term.kind !== 'literal') return false;
   return !(kinds & kindOfAtom(term.value)) || (atom !== undefined && !equalAtoms(atom, term.value));
@@ -155,7 +155,7 @@ function sameFork(left: Fork, right: Fork): boolean {
   return left.within.index === right.within.index && sameFork(left.within.fork, right.within.fork);
 }
 
-/** The value of a disjunction of which nothing is left. */
+/** Picks the value that best explains why every alternative of a disjunction failed. */
 function explainFailure(vertex: Vertex, { failures }: Outcome): Vertex {
   const incomplete = failures.filter(({ trial }) => !findFault(trial, 'conflicts'));
   const [firstIncomplete] = incomplete;

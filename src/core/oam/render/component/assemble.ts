@@ -134,7 +134,7 @@ function applyPatches(
   }
 }
 
-/** With no valid workload to patch, anything else that a trait reports would only follow from that. */
+/** Without a valid workload, a trait's other errors would only be consequences of the workload's error. */
 function checkPropertiesOnly(instance: Instance, { catalog, context, problems }: AssemblyOptions): void {
   const found: Problem[] = [];
   const evaluated = evaluateTemplate({ ...instance, context, catalog }, found);

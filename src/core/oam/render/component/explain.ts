@@ -27,7 +27,7 @@ function explainFault(fault: CueFault, instance: Instance, parameter: CueValue |
   const isInCopy = String(root).startsWith('_') && cause.length > 0 && !isAbsent(cause);
   if (fault.kind === 'conflict' && isInCopy) return [invalidProperty(usage, cause, fault)];
   if (fault.kind === 'incomplete' && parameter) {
-    // Where the value went through a copy, the trail is lost. Any absent required property is the likely cause.
+    // A value that was copied cannot be traced to its property. A missing required property is the likely cause.
     const shape = likeliestShape(parameter);
     const absent = root === 'parameter' && isAbsent(cause) ? [cause] : gapsIn(shape).filter(isAbsent);
     if (absent.length > 0) return absent.map((path) => missingProperty(usage, path, shape.get(...path)));
@@ -50,7 +50,7 @@ function undecidedShape(usage: Usage): Problem {
   };
 }
 
-/** Too few properties leave a choice of shapes open. Authors put the usual one first. */
+/** With too few properties, several alternatives of the schema remain. Authors put the usual one first. */
 function likeliestShape(parameter: CueValue): CueValue {
   return parameter.kind === 'incomplete' ? (parameter.disjuncts()[0]?.value ?? parameter) : parameter;
 }

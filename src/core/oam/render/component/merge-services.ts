@@ -22,7 +22,7 @@ export function mergeServices(objects: Map<Part, RenderedObject>, problems: Prob
     stringifyJson([object.metadata.namespace, nameOf(object), valueAt(object, ['spec', 'selector'])]),
   );
   for (const group of groups.values()) {
-    // The Service of the last stage has the say, because KubeVela writes it last.
+    // The Service of the last stage wins, because KubeVela writes it last.
     const ranked = group.map(([, service]) => service).sort((a, b) => stageOf(b) - stageOf(a));
     const merged = ranked.reduce((main, other) => merge(main, other, problems));
     for (const [part] of group) objects.set(part, merged);
@@ -56,7 +56,7 @@ function merge(main: RenderedObject, other: RenderedObject, problems: Problem[])
       next: 'Give both the same value, or keep only one of them.',
     });
   }
-  // The merged Service is due as soon as either part is, since an Ingress may be waiting for it.
+  // The merged Service is applied in the earlier of the two stages, since an Ingress may be waiting for it.
   return { ...main, stage: other.stage, object: applyMergePatch(object, { spec: { ports } }) as KubeObject };
 }
 

@@ -28,7 +28,7 @@ export interface Destination {
   scopes: Scopes;
 }
 
-/** What keeps a part from being a Kubernetes object. */
+/** Reports why a part is not a valid Kubernetes object. */
 export function objectProblems(part: Part): Problem[] {
   const { usage, definition } = part.instance;
   const what = part.outputKey === undefined ? 'The output' : `The output "${part.outputKey}"`;

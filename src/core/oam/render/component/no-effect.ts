@@ -4,7 +4,7 @@ import type { Evaluated } from './template.js';
 
 const TRAIT_RESULTS = ['patch', 'patchOutputs', 'outputs'];
 
-/** Warnings for what KubeVela passes over without a word, such as objects under an undecided condition. */
+/** Warns about what KubeVela silently ignores, such as objects under an undecided condition. */
 export function noEffectWarnings({ value, explain }: Evaluated, { definition, usage }: Instance): Problem[] {
   const hasNoEffect = definition.kind === 'trait' && !TRAIT_RESULTS.some((name) => value.get(name));
   if (hasNoEffect && value.get('output')) {
@@ -12,8 +12,8 @@ export function noEffectWarnings({ value, explain }: Evaluated, { definition, us
     const next = 'In its definition, write `outputs: NAME:` instead.';
     return [{ severity: 'warning', code: 'oam/template', message, at: usage.locate(), next }];
   }
-  const undecided = [value, value.get('outputs')].flatMap((holder) => holder?.undecided() ?? []);
-  // Definitions loop over optional properties with no guard, and count on nothing coming of it.
+  const undecided = [value, value.get('outputs')].flatMap((struct) => struct?.undecided() ?? []);
+  // Definitions loop over optional properties with no guard, and expect the loop to produce nothing.
   const unintended = undecided.filter(({ reason }) => hasNoEffect || reason === 'not-concrete');
   const lead = hasNoEffect ? 'This trait has no effect.' : 'A part of the template is left out.';
   return explain(unintended).map((problem) => {

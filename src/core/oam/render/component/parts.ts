@@ -48,7 +48,7 @@ export function workloadPart(
   const output = value.get('output');
   if (output) return new Part(draftOf(output, explain), instance);
   const exported = value.export();
-  // A condition around `output` may have failed for want of a property.
+  // A condition around `output` may have failed because a property is missing.
   const reasons = exported.ok
     ? []
     : explain(exported.faults).filter(({ code }) => code === 'oam/missing-property');
@@ -61,7 +61,7 @@ export function workloadPart(
   return undefined;
 }
 
-/** Reading field by field passes over a loop on an absent optional parameter, as KubeVela does. */
+/** Reading field by field skips a loop on an absent optional parameter, as KubeVela does. */
 export function outputParts({ value, explain }: Evaluated, instance: Instance): Part[] {
   const fields = value.get('outputs')?.fields() ?? [];
   return fields.map((field) => new Part(draftOf(field.value, explain), instance, field.name));

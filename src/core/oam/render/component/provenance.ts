@@ -14,6 +14,6 @@ export function locateField(
   const lastDifferent = values.findLastIndex((earlier) => !isDeepStrictEqual(earlier, value));
   const { usage } = versions[lastDifferent + 1] ?? instance;
   if (typeof value === 'object' || value === undefined) return usage.locate();
-  const holder = valueAt(versions.at(-1)?.data, path.slice(0, -1));
-  return locateValue(usage, path, value, holder) ?? usage.locate();
+  const parent = valueAt(versions.at(-1)?.data, path.slice(0, -1));
+  return locateValue(usage, path, value, parent) ?? usage.locate();
 }

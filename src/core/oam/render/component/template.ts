@@ -17,7 +17,7 @@ interface TemplateRun extends Instance {
   catalog: Catalog;
 }
 
-/** A template with its properties and context in, and free of conflicts. */
+/** A template that has been unified with its properties and context, and has no conflicts. */
 export interface Evaluated {
   value: CueValue;
   explain: Explain;
@@ -39,7 +39,7 @@ export function evaluateTemplate(run: TemplateRun, problems: Problem[]): Evaluat
     const invalid = schema ? invalidProperties(schema, usage) : [];
     problems.push(...(invalid.length > 0 ? invalid : explain(parameterFaults)));
     problems.push(...missingBeside(parameterFaults, run));
-    // If all of several shapes fail, there is no telling which properties are undeclared.
+    // When every alternative of the schema fails, we cannot tell which properties are undeclared.
     if (schema?.disjuncts().length !== 1) return undefined;
     const refused = new Set(invalid.map(({ at }) => at?.property));
     problems.push(...undeclared.filter(({ at }) => !refused.has(at?.property)));
@@ -62,7 +62,7 @@ export function missingProperties({ value, explain }: Evaluated): Problem[] {
   return explain(faults).filter(({ code }) => code === 'oam/missing-property');
 }
 
-/** A conflict spoils the whole of `parameter`, so what is absent shows only without the faulty properties. */
+/** A conflict makes all of `parameter` fail, so missing properties are found only after the faulty ones are removed. */
 function missingBeside(faults: readonly CueFault[], run: TemplateRun): Problem[] {
   const faulty = new Set(faults.map(({ path }) => path[1]));
   if (faulty.has(undefined)) return [];

@@ -53,7 +53,7 @@ export function warn(construct: IConstruct, warning: Omit<Problem, 'severity' | 
   warnAt(originOfConstruct(construct), warning);
 }
 
-/** Tells the CLI if that runs the app, and Node's own warning channel otherwise. */
+/** Sends the warning to the CLI if the CLI runs the app, and to Node's own warning channel otherwise. */
 export function warnAt(at: Origin, warning: Omit<Problem, 'severity' | 'at'>): void {
   const { code, message, next } = warning;
   if (runFolder) recordEvent({ type: 'warning', problem: { ...warning, severity: 'warning', at } });

@@ -12,7 +12,7 @@ interface Rebuilt {
   final: unknown;
 }
 
-/** A generated class rebuilds its object from the fields that it knows, and drops the rest without a word. */
+/** A generated class rebuilds its object from the fields that it knows, and silently drops the rest. */
 export function warnOfDroppedFields(
   object: ApiObject,
   operations: readonly Operation[],
@@ -26,7 +26,7 @@ export function warnOfDroppedFields(
       next: 'Use addFinalJsonPatch, which patches the manifest as it is written.',
     });
   }
-  // The CLI does not check types, so it must catch the slips that ts-node would have.
+  // The CLI does not check types, so it must catch the mistakes that ts-node would have caught.
   if (lostPatches.length > 0 || !('GVK' in object.constructor) || !isCreatedByApp(object)) return;
   const path = firstMissing(rebuilt.given, rebuilt.final);
   if (!path) return;
@@ -59,13 +59,13 @@ function childOf(parent: unknown, key: string): unknown {
   return getOwn(parent, key) ?? Object.entries(parent).find(([name]) => letters(name) === letters(key))?.[1];
 }
 
-/** The path of the first part of `wanted` that `actual` lacks. */
-function firstMissing(wanted: unknown, actual: unknown): FieldPath | undefined {
-  if (wanted === null || wanted === undefined || wanted === actual) return undefined;
-  if (typeof wanted !== 'object' || actual === undefined) return [];
-  for (const [key, item] of Object.entries(wanted)) {
+/** The path of the first part of `expected` that `actual` lacks. */
+function firstMissing(expected: unknown, actual: unknown): FieldPath | undefined {
+  if (expected === null || expected === undefined || expected === actual) return undefined;
+  if (typeof expected !== 'object' || actual === undefined) return [];
+  for (const [key, item] of Object.entries(expected)) {
     const rest = firstMissing(item, childOf(actual, key));
-    if (rest) return [Array.isArray(wanted) ? Number(key) : key, ...rest];
+    if (rest) return [Array.isArray(expected) ? Number(key) : key, ...rest];
   }
   return undefined;
 }

@@ -4,7 +4,7 @@ import type { ApiObject } from '../api-object.js';
 import { postOrder } from './topology.js';
 import { chartOf, inWalkOrder, isChart, objectsUnder } from './tree.js';
 
-/** A list stands between all that wait for its objects and those objects, in place of an edge per pair. */
+/** A list of objects is a vertex of its own, which saves one edge for each pair of dependent and dependency. */
 type Vertex = IConstruct | ApiObject[];
 
 /** What each construct depends on, in the order that decides the output. */
@@ -73,9 +73,9 @@ function withObjectEdges(constructs: readonly IConstruct[], edges: Edges<IConstr
   return all;
 }
 
-/** The objects of `holder`, without `object` if it is one of them. */
-export function othersIn(objects: ApiObject[], holder: IConstruct, object: ApiObject): ApiObject[] {
-  const isInside = object.node.scopes.includes(holder) && chartOf(holder) === object.chart;
+/** The objects of `ancestor`, without `object` if it is one of them. */
+export function othersIn(objects: ApiObject[], ancestor: IConstruct, object: ApiObject): ApiObject[] {
+  const isInside = object.node.scopes.includes(ancestor) && chartOf(ancestor) === object.chart;
   return isInside ? objects.filter((other) => other !== object) : objects;
 }
 

@@ -59,7 +59,10 @@ class AwaitedGroups {
   }
 }
 
-/** To wait for a chart is to wait for the charts in it; to wait for something empty, for what it waits for. */
+/**
+ * Depending on a chart includes its nested charts. Depending on an empty construct means depending on its
+ * dependencies.
+ */
 function impliedTargets(target: IConstruct, objects: readonly ApiObject[]): IConstruct[] {
   const nested = isChart(target) ? target.node.children.filter(isChart) : [];
   return objects.length === 0 ? [...nested, ...target.node.dependencies] : nested;

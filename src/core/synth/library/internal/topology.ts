@@ -9,7 +9,10 @@ interface Visit<T> {
   targets: Iterator<T>;
 }
 
-/** Each vertex after all that it leads to, depth first from each start. Long chains cost no stack. */
+/**
+ * Orders each vertex after all that it leads to, depth first from each start. It does not recurse, so long chains
+ * are safe.
+ */
 export function postOrder<T>(starts: Iterable<T>, graph: Digraph<T>): T[] {
   const done = new Set<T>();
   const open = new Set<T>();

@@ -8,7 +8,7 @@ const OPTIONS = { version: '1.1', lineWidth: 0, keepUndefined: true } as const;
 
 const SIMPLE_KEY = /^[A-Za-z][\w./-]{0,500}$/;
 const SIMPLE_VALUE = /^[A-Za-z/]([\w./@=: -]*[\w./@=-])?$/;
-/** What starts with a letter and is still no string in YAML 1.1, or would start a map. */
+/** Matches text that starts with a letter but that YAML 1.1 would read as another type or as the start of a map. */
 const NOT_PLAIN = /^(y|n|yes|no|on|off|true|false|null|e-?\d+)$|: /i;
 
 export function writeStream(documents: readonly unknown[]): string {
@@ -30,7 +30,7 @@ class BlockWriter implements Spelling {
     return isUsual ? `${layOut(document, this)}\n` : stringify(document, OPTIONS);
   }
 
-  /** Unusual are class instances, odd keys, and a value used twice, which gets an anchor. */
+  /** A document is unusual if it has a class instance, an odd key, or a value used twice, which gets an anchor. */
   #isUsual(value: unknown): boolean {
     if (typeof value !== 'object' || value === null) return true;
     if (this.#seen.has(value)) return false;
