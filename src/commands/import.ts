@@ -3,6 +3,7 @@ import { cdk8sScriptFlags } from '../cli/cdk8s-flags.js';
 import { KeelsonCommand } from '../cli/command.js';
 import { clusterFlags, outputFlag } from '../cli/flags.js';
 import { type ImportedModule, importTypes } from '../core/synth/import/import.js';
+import { printProblems } from '../ui/problems.js';
 import { count, printable } from '../ui/text.js';
 
 export default class Import extends KeelsonCommand {
@@ -35,13 +36,14 @@ export default class Import extends KeelsonCommand {
 
   async run(): Promise<{ modules: ImportedModule[] }> {
     const { args, flags } = await this.parse(Import);
-    const modules = await importTypes({
+    const { modules, warnings } = await importTypes({
       cwd: process.cwd(),
       specs: args.spec ?? [],
       folder: flags.output,
       classPrefix: flags['class-prefix'],
       connect: async () => (await import('../core/cluster/connect.js')).connectReader(flags),
     });
+    printProblems(warnings);
     const describe = ({ file, classes }: ImportedModule): string =>
       `${printable(file)} (${count(classes.length, 'class', 'classes')})`;
     this.print(() => modules.map(describe).join('\n'));

@@ -123,6 +123,12 @@ test('keys and type names that clash in camel case keep their types', async () =
   expect(errors).toHaveLength(wrong.length);
 });
 
+test('a repeated key in a CRD is a warning, as in any manifest', async () => {
+  const cwd = tempFolder({ 'crd.yaml': GADGETS.replace('{', '{ kind: Mistake, ') });
+  const result = await keelson(['import', 'crd.yaml'], { cwd });
+  expect(result).toMatchObject({ code: 0, stderr: expect.stringMatching(/^crd\.yaml:1.*warning/) });
+});
+
 test('a github: spec reads the CRDs that the CRD site has for that version', async () => {
   const url = await serve({ '/raw/github.com/acme/gadgets@v1.2.0': GADGETS });
   const options = { cwd: tempFolder({}), env: { KEELSON_CRDS_SITE: url } };

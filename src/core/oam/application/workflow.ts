@@ -12,10 +12,10 @@ export function readWorkflow(
   findWorkflow: (name: string) => Field | undefined,
 ): Workflow | undefined {
   field.withKeys(['steps', 'ref', 'mode']);
-  const holder = referredTo(field, findWorkflow) ?? field;
-  const entries = holder.get('steps').maps([...STEP_KEYS, 'subSteps', 'mode']);
+  const source = referredTo(field, findWorkflow) ?? field;
+  const entries = source.get('steps').maps([...STEP_KEYS, 'subSteps', 'mode']);
   // A mode beside `ref` wins over that of the Workflow object.
-  const mode = field.get('mode').isPresent ? field.get('mode') : holder.get('mode');
+  const mode = field.get('mode').isPresent ? field.get('mode') : source.get('mode');
   mode.withKeys(['steps', 'subSteps']);
   if (entries.length === 0) return undefined;
   return {

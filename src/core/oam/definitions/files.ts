@@ -2,9 +2,8 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { groupBy } from '../../objects/collections.js';
 import { collectProblems, type Problem } from '../../objects/errors.js';
-import { objectsIn } from '../../objects/manifests.js';
+import { readManifests } from '../../objects/manifests.js';
 import { readTextFile, unreadable } from '../../objects/text.js';
-import { readDocuments } from '../../objects/yaml/read.js';
 import { headingOf, parseCueDefinition, versionOf } from './cue-file.js';
 import type { DefinitionEntry } from './definition.js';
 import { entriesOfObjects } from './object.js';
@@ -34,12 +33,12 @@ export async function readDefinitionFiles(
 
 async function entriesOfTarget(target: string, cwd: string, problems: Problem[]): Promise<DefinitionEntry[]> {
   const files = await filesBelow(target, cwd);
-  if (!files) return entriesOfFile(target, cwd);
+  if (!files) return entriesOfFile(target, cwd, problems);
   const entries: DefinitionEntry[] = [];
   const faults: Problem[] = [];
   for (const file of files) {
     const fileFaults: Problem[] = [];
-    const found = await collectProblems(fileFaults, () => entriesOfFile(file, cwd));
+    const found = await collectProblems(fileFaults, () => entriesOfFile(file, cwd, problems));
     // In a catalog the last entry wins, so those of the preferred files go last.
     if (found) entries.unshift(...found);
     if (fileFaults[0]) faults.push(fileFaults[0]);
@@ -60,8 +59,8 @@ function passedOver(faults: readonly Problem[]): Problem[] {
 }
 
 /**
- * The preferred files first: `internal` before `registry` and `addons` before `experimental`, as the alphabet
- * has it, but `deprecated` last. Undefined if the target is itself a file.
+ * Lists a folder's files with the preferred ones first. Alphabetical order already puts `internal` before `registry`
+ * and `addons` before `experimental`, so only `deprecated` is moved, to the end. Gives undefined for a file.
  */
 async function filesBelow(target: string, cwd: string): Promise<string[] | undefined> {
   const isPrivate = (part: string): boolean => part.startsWith('.') || part === 'node_modules';
@@ -77,10 +76,10 @@ async function filesBelow(target: string, cwd: string): Promise<string[] | undef
   }
 }
 
-async function entriesOfFile(file: string, cwd: string): Promise<DefinitionEntry[]> {
+async function entriesOfFile(file: string, cwd: string, warnings: Problem[]): Promise<DefinitionEntry[]> {
   const text = await readTextFile(resolve(cwd, file), file);
   if (!file.endsWith('.cue')) {
-    return DEFINITION_KIND.test(text) ? entriesOfObjects(objectsIn(readDocuments(text, file)), 'user') : [];
+    return DEFINITION_KIND.test(text) ? entriesOfObjects(readManifests(text, file, warnings), 'user') : [];
   }
   const options = { file, packages: sharedPackage };
   const { name, kind } = headingOf(text, options) ?? {};

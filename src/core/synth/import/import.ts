@@ -29,14 +29,16 @@ export interface ImportedModule {
 }
 
 /** Writes a TypeScript module for each API group and chart that the specs name. Writes none unless all can be made. */
-export async function importTypes(options: ImportOptions): Promise<ImportedModule[]> {
+export async function importTypes(
+  options: ImportOptions,
+): Promise<{ modules: ImportedModule[]; warnings: Problem[] }> {
   const { cwd } = options;
   const configPath = join(cwd, CONFIG_FILE);
   const config = existsSync(configPath) ? await Cdk8sConfig.read(configPath, CONFIG_FILE) : undefined;
   checkUsage(options, config);
   const specs = options.specs.length > 0 ? options.specs : (config?.texts('imports') ?? []);
   // In a cdk8s project the types must be those that the rest of the app uses.
-  const modules = await generateModules(specs, config ? 'cdk8s' : 'keelson', options);
+  const { modules, warnings } = await generateModules(specs, config ? 'cdk8s' : 'keelson', options);
   const folder = resolve(cwd, options.folder ?? config?.text('importDirectory') ?? 'imports');
   const imported = modules.map(({ name, classes }) => ({
     file: relative(cwd, join(folder, `${name}.ts`)),
@@ -44,7 +46,7 @@ export async function importTypes(options: ImportOptions): Promise<ImportedModul
   }));
   for (const { file } of imported) refuseHandWritten(file, cwd);
   writeTogether(folder, new Map(modules.map(({ name, code }) => [`${name}.ts`, code])));
-  return imported;
+  return { modules: imported, warnings };
 }
 
 function checkUsage({ classPrefix }: ImportOptions, config?: Cdk8sConfig): void {
@@ -68,7 +70,7 @@ async function generateModules(
   specs: readonly string[],
   library: string,
   options: ImportOptions,
-): Promise<GeneratedModule[]> {
+): Promise<{ modules: GeneratedModule[]; warnings: Problem[] }> {
   if (specs.length === 0) {
     throw new UserError('Nothing to import was named.', {
       code: 'import/no-spec',
@@ -92,7 +94,7 @@ async function generateModules(
         add(spec, prefix, chartModule(readChart(source.address, cwd), source.address, library, classPrefix));
         return;
       }
-      const found = await readSchemas(source, options);
+      const found = await readSchemas(source, options, problems);
       for (const crd of found.crds) crds.push({ prefix, crd });
       if (found.definitions)
         add(spec, prefix, renderModule(planCoreModule(found.definitions, classPrefix), library));
@@ -105,7 +107,7 @@ async function generateModules(
     for (const plan of planCrdModules(own, classPrefix))
       add(`The group ${plan.name}`, prefix, renderModule(plan, library));
   }
-  return modules;
+  return { modules, warnings: problems };
 }
 
 function importedTwice(spec: string, module: string): UserError {

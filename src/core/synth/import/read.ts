@@ -1,5 +1,5 @@
 import { type DataMap, isMap, stringAt } from '../../objects/data.js';
-import { UserError } from '../../objects/errors.js';
+import { type Problem, UserError } from '../../objects/errors.js';
 import { objectsIn } from '../../objects/manifests.js';
 import type { KubeObject, SourcedObject } from '../../objects/object.js';
 import { readDocuments } from '../../objects/yaml/read.js';
@@ -27,7 +27,11 @@ interface Schemas {
   crds: SourcedObject[];
 }
 
-export async function readSchemas(source: SchemaSource, { cwd, connect }: ReadOptions): Promise<Schemas> {
+export async function readSchemas(
+  source: SchemaSource,
+  { cwd, connect }: ReadOptions,
+  warnings: Problem[],
+): Promise<Schemas> {
   if (source.kind === 'cluster') {
     const cluster = await connect();
     const crds = source.withCrds ? (await cluster.list(CRD)).items : [];
@@ -36,7 +40,7 @@ export async function readSchemas(source: SchemaSource, { cwd, connect }: ReadOp
       crds: crds.map((object) => ({ object, origin: { cluster: cluster.context } })),
     };
   }
-  const documents = readDocuments(readLocation(source.location, cwd), source.location);
+  const documents = readDocuments(readLocation(source.location, cwd), source.location, 'kubectl', warnings);
   const definitions = definitionsOf(documents[0]?.value);
   if (definitions) return { definitions, crds: [] };
   const typed = documents.filter(({ value }) => KINDS_WITH_CRDS.includes(stringAt(value, ['kind']) ?? ''));
