@@ -124,7 +124,7 @@ test('keys and type names that clash in camel case keep their types', async () =
 });
 
 test('a repeated key in a CRD is a warning, as in any manifest', async () => {
-  const cwd = tempFolder({ 'crd.yaml': GADGETS.replace('{', '{ kind: Mistake, ') });
+  const cwd = tempFolder({ 'crd.yaml': GADGETS.replace('"group"', 'group: old.io, "group"') });
   const result = await keelson(['import', 'crd.yaml'], { cwd });
   expect(result).toMatchObject({ code: 0, stderr: expect.stringMatching(/^crd\.yaml:1.*warning/) });
 });

@@ -304,11 +304,11 @@ test('files of a folder that share a fault are one warning', async () => {
   const extraFiles = {
     ...definition('component', 'note', configMap('')),
     ...Object.fromEntries(['a', 'b', 'c'].map((name) => [`defs/chart/${name}.yaml`, chartFile(name)])),
-    'defs/twice.yaml': 'kind: TraitDefinition\nspec: {}\nspec: {}\n',
+    'defs/unclosed.yaml': 'kind: TraitDefinition\nspec: {\n',
   };
   expect((await load(appOf('note'), { extraFiles })).warnings).toMatchObject([
     { message: expect.stringContaining('this file and 2 more like it.'), at: { file: 'defs/chart/a.yaml' } },
-    { message: expect.stringContaining('Passed over this file. '), at: { file: 'defs/twice.yaml' } },
+    { message: expect.stringContaining('Passed over this file. '), at: { file: 'defs/unclosed.yaml' } },
   ]);
 });
 

@@ -1,5 +1,5 @@
 import { CLOSE } from '../../library/predeclared.js';
-import type { Call } from '../../syntax/ast.js';
+import type { Call, Expression } from '../../syntax/ast.js';
 import { Fault } from '../../values/fault.js';
 import { isRegular, type Key, nameOf } from '../../values/keys.js';
 import type { Conjunct } from '../conjunct.js';
@@ -19,6 +19,8 @@ export interface Mark {
   definitionAt?: Vertex;
   /** For an embedding: the mark of the braces around it. */
   host?: Mark;
+  /** For an embedding: it is `a & b`, whose sides close each other. */
+  isConjunction?: boolean;
   /** For braces: they are written in this place, and no reference has brought them here. */
   isInPlace?: boolean;
 }
@@ -27,8 +29,8 @@ export function hostMark(vertex: Vertex, { trail }: Conjunct): Mark {
   return { closes: 'nothing', vertex, isInPlace: !trail };
 }
 
-export function embeddingMark(hostMarks: readonly Mark[]): Mark {
-  return { closes: 'nothing', host: hostMarks.at(-1) };
+export function embeddingMark(hostMarks: readonly Mark[], embedded: Expression): Mark {
+  return { closes: 'nothing', host: hostMarks.at(-1), isConjunction: embedded.kind === 'conjunction' };
 }
 
 /** The marks for the content of a definition. */
@@ -44,12 +46,14 @@ export function closeHosts(vertex: Vertex, marks: readonly Mark[]): void {
   }
 }
 
-/** Whether two conjuncts are closed alike: their marks are the same, or they are embedded in the same braces. */
-export function areClosedAlike(left: readonly Mark[], right: readonly Mark[]): boolean {
+/** Whether a second reference to one target closes nothing that the first does not, as in `{x, x}`. */
+export function areClosedAlike(first: Conjunct, second: Conjunct): boolean {
+  const [left, right] = [first.marks, second.marks];
   const split = left.findIndex((mark, index) => mark !== right[index]);
   if (split < 0) return left.length === right.length;
   const host = left[split]?.host;
-  if (!host || host !== right[split]?.host) return false;
+  if (!host || host !== right[split]?.host || first.trail !== second.trail) return false;
+  if (right.slice(split).some(({ isConjunction }) => isConjunction)) return false;
   return [...left.slice(split), ...right.slice(split)].every((mark) => mark.closes === 'nothing');
 }
 

@@ -64,9 +64,7 @@ function isFollowed(vertex: Vertex, target: Vertex, via: Conjunct): boolean {
   vertex.run.spend(sources.length >> 5);
   return sources.some(
     (source) =>
-      source.target === target &&
-      source.via.choice === via.choice &&
-      areClosedAlike(source.via.marks, via.marks),
+      source.target === target && source.via.choice === via.choice && areClosedAlike(source.via, via),
   );
 }
 

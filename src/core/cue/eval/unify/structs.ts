@@ -79,7 +79,7 @@ function addDeclaration(vertex: Vertex, declaration: Declaration, inside: Conjun
 }
 
 function embed(vertex: Vertex, value: Expression, environment: Environment, inside: Conjunct): void {
-  add(vertex, inside.part(value, environment, [...inside.marks, embeddingMark(inside.marks)]));
+  add(vertex, inside.part(value, environment, [...inside.marks, embeddingMark(inside.marks, value)]));
 }
 
 function addComprehension(
