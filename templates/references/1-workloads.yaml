@@ -149,7 +149,11 @@ podSpec:
     at: volumes[].csi|azureFile|cephfs|cinder|flexVolume|iscsi|rbd|scaleIO|storageos
     kind: Secret
     name: [.nodePublishSecretRef.name, .secretName, .secretRef.name]
-  - { type: USES_SECRET, at: "imagePullSecrets[]", kind: Secret, use: pull }
+  # The kubelet goes on without a pull Secret that is missing, and the image may be public.
+  - { type: USES_SECRET, at: "imagePullSecrets[]", kind: Secret, use: pull, ifAbsent: warning }
+
+  - { type: CONNECTS_TO, at: "containers|initContainers[].env[]", hosts: .value }
+  - { type: CONNECTS_TO, at: "containers|initContainers[].command|args[]", hosts: . }
 
   - type: MOUNTS_VOLUME
     at: "volumes[].persistentVolumeClaim"

@@ -7,7 +7,14 @@ kinds:
   - kind: ConfigMap
     shortNames: cm
     keys: .data|binaryData
+    references:
+      - { type: CONNECTS_TO, hosts: .data.* }
     creates:
+      - when: { '.metadata.labels["config.openshift.io/inject-trusted-cabundle"]': "true" }
+        kind: ConfigMap
+        name: .metadata.name
+        keys: ca-bundle.crt
+        onlyAddsKeys: true
       - when: { '.metadata.annotations["service.beta.openshift.io/inject-cabundle"]': "true" }
         kind: ConfigMap
         name: .metadata.name
@@ -42,6 +49,7 @@ kinds:
         selector: .spec.selector
         ifEmpty: none
         portName: .spec.ports[].targetPort
+      - { type: CONNECTS_TO, when: { .spec.type: ExternalName }, hosts: .spec.externalName }
     creates:
       - at: metadata.annotations["service.beta.openshift.io/serving-cert-secret-name"]
         kind: Secret
@@ -80,7 +88,8 @@ kinds:
   - kind: NetworkPolicy.networking.k8s.io
     shortNames: netpol
     references:
-      - { type: SELECTS_NP, kind: Pod, selector: [.spec.podSelector, ""] } # none means every pod
+      # No selector means every pod. A policy for a part that is switched off breaks nothing.
+      - { type: SELECTS_NP, kind: Pod, selector: [.spec.podSelector, ""], ifAbsent: warning }
       - type: ALLOWS_FROM
         at: spec.ingress[].from[]
         matcher: network-peer
@@ -96,6 +105,21 @@ kinds:
     shortNames: pvc
     references:
       - { type: BINDS_VOLUME, kind: PersistentVolume, name: .spec.volumeName }
+      # A claim needs its source only until it is bound. Snapshots are usually taken outside the app.
+      - type: COPIES_FROM
+        at: spec.dataSource|dataSourceRef
+        when: { .kind: PersistentVolumeClaim }
+        kind: PersistentVolumeClaim
+        namespace: .namespace
+        optional: $.spec.volumeName
+      - type: COPIES_FROM
+        at: spec.dataSource|dataSourceRef
+        unless: { .kind: PersistentVolumeClaim }
+        kind: .kind
+        group: .apiGroup
+        namespace: .namespace
+        optional: $.spec.volumeName
+        ifAbsent: warning
       - { type: USES_CLASS, kind: StorageClass, name: .spec.storageClassName, ifAbsent: warning }
 
   - kind: PersistentVolume
@@ -115,8 +139,8 @@ kinds:
   - kind: ServiceAccount
     shortNames: sa
     references:
-      - { type: USES_SECRET, at: "imagePullSecrets[]", kind: Secret, use: pull }
-      - { type: USES_SECRET, at: "secrets[]", kind: Secret }
+      - { type: USES_SECRET, at: "imagePullSecrets[]", kind: Secret, use: pull, ifAbsent: warning }
+      - { type: USES_SECRET, at: "secrets[]", kind: Secret, ifAbsent: warning }
       - type: BINDS_PLATFORM_IDENTITY
         at: metadata.annotations["eks.amazonaws.com/role-arn"]
         kind: IAMRole
@@ -189,9 +213,25 @@ kinds:
       - type: USES_POLICY
         kind: ValidatingAdmissionPolicy.admissionregistration.k8s.io
         name: .spec.policyName
+      - type: USES_PARAMETER
+        at: spec.paramRef
+        unless: { .parameterNotFoundAction: Allow }
+        matcher: policy-parameter
+      - type: USES_PARAMETER
+        at: spec.paramRef
+        when: { .parameterNotFoundAction: Allow }
+        matcher: policy-parameter
+        ifAbsent: ignore
 
   - kind: CustomResourceDefinition.apiextensions.k8s.io
     shortNames: [crd, crds]
+    references:
+      - type: CALLS
+        at: spec.conversion.webhook.clientConfig.service
+        when: { $.spec.conversion.strategy: Webhook }
+        kind: Service
+        namespace: .namespace
+        port: [.port, 443]
 
   # What an administrator supplies
 

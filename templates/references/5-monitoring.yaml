@@ -1,4 +1,4 @@
-# The Prometheus operator.
+# The Prometheus and OpenTelemetry operators.
 version: 1
 
 kinds:
@@ -82,7 +82,8 @@ kinds:
         statefulset.kubernetes.io/pod-name: alertmanager-{.metadata.name}-#
       ports: [web, reloader-web, mesh-tcp, mesh-udp, .spec.portName]
     references:
-      - { type: USES_SECRET, kind: Secret, name: .spec.configSecret }
+      # Without this Secret, the operator starts Alertmanager with an empty configuration.
+      - { type: USES_SECRET, kind: Secret, name: .spec.configSecret, ifAbsent: warning }
       - type: USES_SECRET
         unless: { .spec.configSecret: "*" }
         kind: Secret
@@ -141,3 +142,26 @@ kinds:
     references:
       - { type: USES_SECRET, at: "spec.secrets[]", kind: Secret, name: . }
       - { type: USES_CONFIGMAP, at: "spec.configMaps[]", kind: ConfigMap, name: . }
+
+  # Its ports follow from its receivers, so any is accepted.
+  - kind: OpenTelemetryCollector.opentelemetry.io
+    shortNames: otelcol
+    pods:
+      labels: .metadata.labels
+      addedLabels: &collector-labels
+        app.kubernetes.io/name: "{.metadata.name}-collector"
+        app.kubernetes.io/component: opentelemetry-collector
+        app.kubernetes.io/managed-by: opentelemetry-operator
+        app.kubernetes.io/part-of: opentelemetry
+        app.kubernetes.io/instance: ["{.metadata.namespace}.{.metadata.name}", .metadata.name]
+    references:
+      - { type: USES_SERVICEACCOUNT, kind: ServiceAccount, name: .spec.serviceAccount }
+    creates:
+      - { kind: ServiceAccount, name: "{.metadata.name}-collector", unless: { .spec.serviceAccount: "*" } }
+      - { kind: Service, name: "{.metadata.name}-collector", labels: *collector-labels }
+      - { kind: Service, name: "{.metadata.name}-collector-headless", labels: *collector-labels }
+      - { kind: Service, name: "{.metadata.name}-collector-monitoring" }
+      - kind: Service
+        name: &allocator "{.metadata.name}-targetallocator"
+        when: { .spec.targetAllocator.enabled: "true" }
+      - { kind: ServiceAccount, name: *allocator, when: { .spec.targetAllocator.enabled: "true" } }

@@ -5,6 +5,10 @@ kinds:
   - kind: Application.argoproj.io
     shortNames: [app, apps]
     installsInto: .spec.destination.namespace
+    # Only a chart names its objects after a release. A folder of manifests may hold anything.
+    installsAs:
+      - "{.spec.source.chart}-{.metadata.name}"
+      - "{.spec.source.chart}-{.spec.source.helm.releaseName}"
     references:
       - { type: BELONGS_TO, unless: { .metadata.namespace: "*" }, kind: AppProject, name: .spec.project }
       - { type: BELONGS_TO, when: { .metadata.namespace: argocd }, kind: AppProject, name: .spec.project }
@@ -50,8 +54,15 @@ kinds:
         group: source.toolkit.fluxcd.io
         namespace: .namespace
       - { type: DEPENDS_ON, at: "spec.dependsOn[]", kind: Kustomization, namespace: .namespace }
-      - { type: USES_SECRET, at: spec.decryption|kubeConfig.secretRef, kind: Secret }
-      - { type: USES_SERVICEACCOUNT, kind: ServiceAccount, name: .spec.serviceAccountName }
+      - { type: USES_SECRET, at: spec.kubeConfig.secretRef, kind: Secret }
+      # The key that decrypts a repository is put into the cluster by hand.
+      - { type: USES_SECRET, at: spec.decryption.secretRef, kind: Secret, ifAbsent: warning }
+      # With a kubeConfig, the account is one of the other cluster.
+      - &flux-account
+        type: USES_SERVICEACCOUNT
+        unless: { .spec.kubeConfig: "*" }
+        kind: ServiceAccount
+        name: .spec.serviceAccountName
       - type: USES_CONFIGMAP
         at: spec.postBuild.substituteFrom[]
         when: { .kind: ConfigMap }
@@ -66,6 +77,12 @@ kinds:
   - kind: HelmRelease.helm.toolkit.fluxcd.io
     shortNames: hr
     installsInto: .spec.targetNamespace
+    installsAs:
+      - .metadata.name
+      - .spec.releaseName
+      - .spec.chart.spec.chart
+      - .spec.chartRef.name
+      - .spec.values.**.nameOverride|fullnameOverride
     references:
       - type: USES_SOURCE
         at: spec.chart.spec.sourceRef
@@ -79,7 +96,7 @@ kinds:
         namespace: .namespace
       - { type: DEPENDS_ON, at: "spec.dependsOn[]", kind: HelmRelease, namespace: .namespace }
       - { type: USES_SECRET, at: spec.kubeConfig.secretRef, kind: Secret }
-      - { type: USES_SERVICEACCOUNT, kind: ServiceAccount, name: .spec.serviceAccountName }
+      - *flux-account
       - type: USES_CONFIGMAP
         at: spec.valuesFrom[]
         when: { .kind: ConfigMap }
@@ -100,6 +117,12 @@ kinds:
       - Bucket.source.toolkit.fluxcd.io
     references:
       - { type: USES_SECRET, at: spec.**.*ecretRef, kind: Secret }
+
+  - kind: ArtifactGenerator.source.extensions.fluxcd.io
+    references:
+      - { type: USES_SOURCE, at: "spec.sources[]", kind: .kind, group: source.toolkit.fluxcd.io, namespace: .namespace }
+    creates:
+      - { at: "spec.artifacts[]", kind: ExternalArtifact.source.toolkit.fluxcd.io }
 
   - kind: ScaledObject.keda.sh
     shortNames: so
@@ -163,4 +186,8 @@ kinds:
       - { type: USES_TEMPLATE, at: spec.targetRef, kind: .kind, apiVersion: .apiVersion }
 
 builtIn:
+  # Bootstrapping Flux makes these, whether or not the repository has them.
+  - { kind: GitRepository.source.toolkit.fluxcd.io, namespace: flux-system, name: flux-system }
+  - { kind: OCIRepository.source.toolkit.fluxcd.io, namespace: flux-system, name: flux-system }
+  - { kind: Secret, namespace: flux-system, name: flux-system }
   - { kind: AppProject.argoproj.io, name: default }

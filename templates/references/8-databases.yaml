@@ -17,9 +17,19 @@ kinds:
         unless: { .spec.bootstrap.initdb|recovery.secret: "*" }
       - { kind: Secret, name: "{.metadata.name}-superuser", when: { .spec.enableSuperuserAccess: "true" } }
       - { kind: Secret, name: "{.metadata.name}-ca" }
+      - { kind: Secret, name: "{.metadata.name}-server" }
+      - { kind: Secret, name: "{.metadata.name}-replication" }
+      - { kind: ServiceAccount, name: .metadata.name }
+      - { kind: Service, at: "spec.managed.services.additional[].serviceTemplate.metadata" }
       - { kind: Service, name: "{.metadata.name}-rw" }
       - { kind: Service, name: "{.metadata.name}-ro" }
       - { kind: Service, name: "{.metadata.name}-r" }
+
+  - kind: Pooler.postgresql.cnpg.io
+    pods:
+      addedLabels: { cnpg.io/poolerName: .metadata.name, cnpg.io/cluster: .spec.cluster.name }
+    creates:
+      - { kind: Service, name: .metadata.name }
 
   - kind: PostgresCluster.postgres-operator.crunchydata.com
     creates:
@@ -49,6 +59,7 @@ kinds:
       - { kind: Secret, name: "{.metadata.name}-cluster-ca-cert" }
       - { kind: Secret, name: "{.metadata.name}-clients-ca-cert" }
       - { kind: Service, name: "{.metadata.name}-kafka-bootstrap" }
+      - { kind: Service, name: "{.metadata.name}-kafka-brokers" }
 
   - kind: KafkaUser.kafka.strimzi.io
     creates:
@@ -77,3 +88,4 @@ kinds:
     creates:
       - { kind: Secret, name: "{.metadata.name}-default-user" }
       - { kind: Service, name: .metadata.name, labels: *rabbitmq-labels }
+      - { kind: Service, name: "{.metadata.name}-nodes" }

@@ -4,6 +4,7 @@ import { DEFAULT_NAMESPACE, definedKind } from '../objects/scope.js';
 import { didYouMean, nearest } from '../objects/suggest.js';
 import { isNamed } from './facts/types.js';
 import { parseId, parseKind } from './ids.js';
+import { isEdge } from './store/edges.js';
 import type { Graph } from './store/graph.js';
 import type { ReferenceTable } from './table/table.js';
 import type { Address } from './types.js';
@@ -85,8 +86,8 @@ export function resolveId(graph: Graph, text: string, namespace?: string): strin
   const typed = parseTyped(text, kindWords(graph.table, graph));
   const candidates = knownAddresses(graph).filter((address) => isOfKindAndCluster(address, typed));
   const named = candidates.filter(({ name }) => name === typed.name);
-  function idsIn(wanted: string | undefined): string[] {
-    const here = named.filter((address) => wanted === undefined || [wanted, ''].includes(address.namespace));
+  function idsIn(scope: string | undefined): string[] {
+    const here = named.filter((address) => scope === undefined || [scope, ''].includes(address.namespace));
     return [...new Set(here.map((address) => graph.index.idOf(address)))].sort();
   }
   const given = typed.namespace ?? namespace;
@@ -119,6 +120,7 @@ function knownAddresses(graph: Graph): Address[] {
   return graph.nodes().flatMap((node) => {
     const { references, creations } = node.facts;
     const created = creations.flatMap((creation) => graph.index.createdBy(creation));
-    return [node, ...references.filter(isNamed).map(({ target }) => target), ...created];
+    const named = references.filter(isNamed).filter((reference) => isEdge(graph.index, reference));
+    return [node, ...named.map(({ target }) => target), ...created];
   });
 }

@@ -30,6 +30,11 @@ export function containersOf({ table }: Graph, node: GraphNode): Container[] {
   });
 }
 
+/** Of the init containers, only sidecars still run when the pod serves. */
+export function keepsRunning({ value, at }: Container): boolean {
+  return at.at(-2) === 'containers' || stringAt(value, ['restartPolicy']) === 'Always';
+}
+
 export function namesIn(items: readonly unknown[]): string[] {
   return items.flatMap((item) => stringAt(item, ['name']) ?? []);
 }

@@ -50,7 +50,7 @@ export function matchesLabels(
     const isListed = value !== undefined && values.includes(textOf(value));
     if (operator === 'NotIn') return !isListed;
     if (operator !== 'In') return false;
-    return isListed || (pattern !== undefined && values.some((wanted) => matchesPattern(pattern, wanted)));
+    return isListed || (pattern !== undefined && values.some((each) => matchesPattern(pattern, each)));
   });
 }
 

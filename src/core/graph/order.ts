@@ -1,7 +1,7 @@
 import type { SourcedObject } from '../objects/object.js';
 import { definedKind, Scopes } from '../objects/scope.js';
 import { stronglyConnected } from './analyses/strongly-connected.js';
-import { isNamed } from './facts/types.js';
+import { isHost, isNamed } from './facts/types.js';
 import { kindKey } from './ids.js';
 import { Graph, type GraphOptions } from './store/graph.js';
 import type { GraphNode } from './types.js';
@@ -18,7 +18,7 @@ interface Dependencies {
 
 /**
  * The objects in waves, each to be applied after all earlier ones. Within a wave they keep their order.
- * Selectors set no order, and webhooks come last, so that they cannot block their own backends.
+ * Selectors and host names set no order, and webhooks come last, so that they cannot block their own backends.
  */
 export function applyOrder<T extends SourcedObject>(
   objects: readonly T[],
@@ -73,7 +73,8 @@ function dependenciesOf(objects: readonly SourcedObject[], graph: Graph): Map<Ve
 
 /** The objects that a node names, and those that create what it names. */
 function prerequisitesOf({ index }: Graph, node: GraphNode | undefined): (GraphNode | undefined)[] {
-  return (node?.facts.references ?? []).filter(isNamed).flatMap(({ target }) => {
+  const references = (node?.facts.references ?? []).filter(isNamed).filter((reference) => !isHost(reference));
+  return references.flatMap(({ target }) => {
     return [target, ...index.creationsOf(target).map(({ referrer }) => referrer)].map((each) =>
       index.find(each),
     );

@@ -1,6 +1,6 @@
 import type { KubeObject } from '../objects/object.js';
 import { factsOf } from './facts/extract.js';
-import { EVERY_NAMESPACE, type Facts, isNamed, POD, type Reference } from './facts/types.js';
+import { ANY_KIND, EVERY_NAMESPACE, type Facts, isHost, isNamed, POD, type Reference } from './facts/types.js';
 import { kindKey, parseKind } from './ids.js';
 import { OWNS } from './owners.js';
 import { REFERENCE_GRANT } from './resolve/grants.js';
@@ -20,7 +20,7 @@ export interface Read extends GroupKind {
 export function targetReads(graph: Graph, objects: readonly KubeObject[]): Read[] {
   const { table } = graph;
   const references = objects.flatMap((object) => factsIn(graph, object).references);
-  const direct = references.filter(({ optional }) => !optional).flatMap(readsFor);
+  const direct = references.filter(isJudged).flatMap(readsFor);
   const reads = distinctReads(graph, direct).flatMap((read) => {
     const providers = table.kinds.filter((kind) => canProvide(table, kind, read));
     return [read, ...providers.map((kind) => ({ ...kind, namespace: read.namespace }))];
@@ -28,7 +28,13 @@ export function targetReads(graph: Graph, objects: readonly KubeObject[]): Read[
   return distinctReads(graph, reads);
 }
 
-/** Of an object that need not be in the graph. */
+/** A host with two parts, such as `example.com`, is not worth a request for a namespace of that name. */
+function isJudged(reference: Reference): boolean {
+  if (!isHost(reference)) return !reference.optional;
+  return reference.host.confidence === 'certain' || reference.host.namespace === undefined;
+}
+
+/** The facts of an object that need not be in the graph. */
 function factsIn(graph: Graph, object: KubeObject): Facts {
   return factsOf(object, { referrer: graph.addressOf(object), table: graph.table, scopes: graph.scopes });
 }
@@ -36,7 +42,7 @@ function factsIn(graph: Graph, object: KubeObject): Facts {
 function readsFor(reference: Reference): Read[] {
   if (!isNamed(reference)) {
     const { group = '', kind, namespaces = [undefined] } = reference.selection;
-    return namespaces.map((namespace) => ({ group, kind, namespace }));
+    return kind === ANY_KIND ? [] : namespaces.map((namespace) => ({ group, kind, namespace }));
   }
   const { group, kind, namespace } = reference.target;
   const reads = group === undefined ? [] : [{ group, kind, namespace }];
@@ -45,10 +51,10 @@ function readsFor(reference: Reference): Read[] {
 }
 
 /** Whether objects of one kind can satisfy a reference to another, by creating it or by having pods. */
-function canProvide(table: ReferenceTable, kind: GroupKind, wanted: GroupKind): boolean {
+function canProvide(table: ReferenceTable, kind: GroupKind, target: GroupKind): boolean {
   const { pods, creates } = table.rulesFor(kind);
   return (
-    (wanted.kind === POD && pods !== undefined) || creates.some((rule) => kindNamedBy(rule) === wanted.kind)
+    (target.kind === POD && pods !== undefined) || creates.some((rule) => kindNamedBy(rule) === target.kind)
   );
 }
 
@@ -84,6 +90,7 @@ function referrerRead(table: ReferenceTable, kind: GroupKind, target: Read): Rea
 function mayNeed(rule: ReferenceRule, target: GroupKind): boolean {
   if (rule.type === OWNS || rule.ifAbsent === 'ignore') return false;
   if (rule.needsGrant && target.kind === REFERENCE_GRANT.kind) return true;
+  if (rule.hosts) return target.kind === 'Service';
   if (rule.matcher) return rule.matcher === 'istio-subset' && target.kind === 'DestinationRule';
   return (kindNamedBy(rule) ?? target.kind) === target.kind;
 }

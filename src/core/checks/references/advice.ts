@@ -7,7 +7,7 @@ import { getOwn, textOf } from '../../objects/data.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { shortList } from '../../objects/wording.js';
 
-/** Candidates that one check may look at in all. Without a bound, many faults would cost all pairs. */
+/** How many candidates one run may look at. Without a limit, the work would grow with faults times objects. */
 const CANDIDATE_BUDGET = 300_000;
 const MOST_LISTED = 8;
 /** What makes a near miss: a requirement that is met, the referrer's name, a label with another value. */
@@ -55,11 +55,11 @@ export class Adviser {
       : 'Add the source that has it, or read it from the cluster with --live.';
   }
 
-  forMissingPart(part: 'key' | 'port', wanted: string, available: readonly (readonly string[])[]): string {
+  forMissingPart(part: 'key' | 'port', needed: string, available: readonly (readonly string[])[]): string {
     if (available.every((list) => list.length === 0)) return `Add the ${part}: there are none.`;
     const names = [...new Set(available.flatMap((list) => this.#withinBudget(list)))];
     if (names.length === 0) return `Add the ${part}, or use another.`;
-    const near = /^\d+$/.test(wanted) ? undefined : didYouMean(wanted, names);
+    const near = /^\d+$/.test(needed) ? undefined : didYouMean(needed, names);
     return near ?? `Add the ${part}, or use one of: ${listed(names)}.`;
   }
 
@@ -72,11 +72,11 @@ export class Adviser {
     if (remote) return `${remote.id} matches, but is in another namespace.`;
     const nearest = this.#nearestMiss(selection, referrer);
     if (nearest) return nearest;
-    const pattern = `${selection.namespaces?.[0] ?? '*'}/${selection.kind}/*`;
+    const pattern = `${selection.namespaces?.[0] ?? '*'}/${selection.kind}/{${describeSelector(selection.labels)}}`;
     return `Correct the selector, or if something else creates its matches, declare that with --external '${pattern}'.`;
   }
 
-  /** The candidate that meets most requirements; of those, one named like the referrer. */
+  /** Describes the candidate that meets most requirements. One that is named like the referrer wins a tie. */
   #nearestMiss(selection: Selection, referrer: GraphNode): string | undefined {
     let best: { score: number; advice: string } | undefined;
     for (const node of this.#candidates({ ...selection, labels: [] }, referrer.cluster)) {
@@ -109,12 +109,12 @@ export class Adviser {
 }
 
 /** Helm charts often give only some of their objects a namespace, and count on the one of the release. */
-function moveAdvice(elsewhere: readonly GraphNode[], wanted: string): string {
+function moveAdvice(elsewhere: readonly GraphNode[], namespace: string): string {
   const unplaced = elsewhere.find(({ object }) => !object.metadata.namespace);
   if (unplaced) {
-    return `There is one that names no namespace, so it lands in ${unplaced.namespace}. Give it one, or pass -n ${wanted}.`;
+    return `There is one that names no namespace, so it lands in ${unplaced.namespace}. Give it one, or pass -n ${namespace}.`;
   }
-  return `There is one in namespace ${listed(elsewhere.map(({ namespace }) => namespace))}, but it must be in ${wanted}.`;
+  return `There is one in namespace ${listed(elsewhere.map((node) => node.namespace))}, but it must be in ${namespace}.`;
 }
 
 function listed(names: readonly string[]): string {

@@ -43,15 +43,16 @@ export const brokenReferences: Check = {
 function reportOf(graph: Graph, broken: BrokenReference, adviser: Adviser): Report {
   const { referrer, reference, fault } = broken;
   const { predicate, next } = explain(broken, adviser);
+  const doubt = 'doubt' in fault && fault.doubt ? ` ${fault.doubt}` : '';
   return {
     severity: isError(reference, fault) ? 'error' : 'warning',
     code: `graph/${fault.what}`,
     target: isNamed(reference)
       ? graph.index.idOf(reference.target)
       : selectionId(reference.selection, referrer),
-    part: 'wanted' in fault ? fault.wanted.value : undefined,
-    field: 'wanted' in fault ? fault.wanted.at : reference.field,
-    message: `${describeObject(referrer)} ${predicate}.`,
+    part: 'needed' in fault ? fault.needed.value : undefined,
+    field: 'needed' in fault ? fault.needed.at : reference.field,
+    message: `${describeObject(referrer)} ${predicate}.${doubt}`,
     next,
   };
 }

@@ -1,4 +1,4 @@
-import { isNamed, POD, type Reference, type Selection } from '../../graph/facts/types.js';
+import { ANY_KIND, isNamed, POD, type Reference, type Selection } from '../../graph/facts/types.js';
 import { describeSelector } from '../../graph/labels.js';
 import type { Fault, MissingPart } from '../../graph/resolve/faults.js';
 import type { Address, GraphNode } from '../../graph/types.js';
@@ -18,32 +18,32 @@ interface Explanation {
 
 export function explain(broken: BrokenReference, adviser: Adviser): Explanation {
   const { referrer, reference, fault } = broken;
-  if ('wanted' in fault) return explainMissingPart(broken, fault, adviser);
-  const wants = isNamed(reference)
+  if ('needed' in fault) return explainMissingPart(broken, fault, adviser);
+  const action = isNamed(reference)
     ? `refers to ${describeTarget(reference.target, referrer)}`
     : `looks for ${describeSelection(reference.selection)}`;
   if (fault.what === 'unknown') {
-    return { predicate: `${wants}, which could not be checked`, next: adviser.forUnknown(referrer) };
+    return { predicate: `${action}, which could not be checked`, next: adviser.forUnknown(referrer) };
   }
   if (!isNamed(reference)) {
     return {
-      predicate: `${wants}, and there is none`,
+      predicate: `${action}, and there is none`,
       next: adviser.forNoMatch(reference.selection, referrer),
     };
   }
   const { target } = reference;
   if (fault.what === 'no-grant') {
     return {
-      predicate: `${wants}, but no ReferenceGrant allows that`,
+      predicate: `${action}, but no ReferenceGrant allows that`,
       next: `Add a ReferenceGrant to ${target.namespace}, from ${referrer.kind} in ${referrer.namespace} to ${target.kind}.`,
     };
   }
-  return { predicate: `${wants}, which does not exist`, next: adviser.forMissingObject(target) };
+  return { predicate: `${action}, which does not exist`, next: adviser.forMissingObject(target) };
 }
 
 function explainMissingPart(
   { referrer, reference }: BrokenReference,
-  { what, wanted, available }: MissingPart,
+  { what, needed, available }: MissingPart,
   adviser: Adviser,
 ): Explanation {
   const part = what === 'missing-key' ? 'key' : 'port';
@@ -51,8 +51,8 @@ function explainMissingPart(
     ? `${describeTarget(reference.target, referrer)} does not have`
     : `no selected ${noun(reference.selection)} has`;
   return {
-    predicate: `needs the ${part} "${wanted.value}", which ${lack}`,
-    next: adviser.forMissingPart(part, wanted.value, available),
+    predicate: `needs the ${part} "${needed.value}", which ${lack}`,
+    next: adviser.forMissingPart(part, needed.value, available),
   };
 }
 
@@ -62,10 +62,11 @@ function describeTarget({ kind, name, namespace }: Address, referrer: GraphNode)
 }
 
 function describeSelection(selection: Selection): string {
-  const article = /^[AEIOU]/.test(selection.kind) ? 'an' : 'a';
+  const article = /^[aeiou]/i.test(noun(selection)) ? 'an' : 'a';
   return `${article} ${noun(selection)} with ${selection.description ?? describeSelector(selection.labels)}`;
 }
 
 function noun({ kind }: Selection): string {
+  if (kind === ANY_KIND) return 'object';
   return kind === POD ? 'pod' : kind;
 }

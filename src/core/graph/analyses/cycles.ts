@@ -5,8 +5,8 @@ import type { Graph } from '../store/graph.js';
 import type { Edge, GraphNode } from '../types.js';
 import { stronglyConnected } from './strongly-connected.js';
 
-/** Each is one half of a pair that Kubernetes asks for, such as a StatefulSet and its Service. */
-const RETURN_EDGES = new Set([CREATES, 'USES_SERVICE', 'RESERVED_FOR']);
+/** Edges that close a loop in healthy apps, as between a StatefulSet and its Service, or two programs that call each other. */
+const RETURN_EDGES = new Set([CREATES, 'USES_SERVICE', 'RESERVED_FOR', 'CONNECTS_TO']);
 const INTENTIONAL = 'kubeatlas.io/intentional-cycle';
 
 export interface Cycle {

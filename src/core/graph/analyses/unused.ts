@@ -1,5 +1,7 @@
 import { stringAt } from '../../objects/data.js';
-import { byId, kindKey, plainId } from '../ids.js';
+import { groupBy, memoised } from '../../objects/collections.js';
+import { byId, kindKey, placeName, plainId } from '../ids.js';
+import { mentionsOf } from '../mentions.js';
 import { OWNS, ownerReferenceOf } from '../owners.js';
 import { referrerReads } from '../reads.js';
 import { isBuiltIn } from '../resolve/expected.js';
@@ -23,10 +25,15 @@ const NOT_A_USE = new Set(['ENFORCES', 'REPORTS_ON', 'RESERVED_FOR', OWNS]);
 /** Secrets that a program keeps as its own records, and finds by type or label. */
 const RECORD_TYPES =
   /^(helm\.sh\/|bootstrap\.kubernetes\.io\/|keelson\b|kubernetes\.io\/service-account-token$)/;
-const CLAIMED_BY_LABEL = /^(kubernetes\.io\/bootstrapping$|rbac\.authorization\.k8s\.io\/aggregate-to-)/;
+/** Labels by which Kubernetes or a well-known program finds an object. */
+const CLAIMED_BY_LABEL =
+  /^(kubernetes\.io\/bootstrapping$|rbac\.authorization\.k8s\.io\/aggregate-to-|grafana_|loki_rule$|argocd\.argoproj\.io\/secret-type$|workflows\.argoproj\.io\/configmap-type$)/;
+/** Labels whose keys are ordinary words, so that finding one in an argument proves nothing. */
+const COMMON_LABELS = new Set(['app', 'name', 'component', 'release', 'chart', 'version', 'tier', 'env']);
 
 /** ConfigMaps, Secrets, claims, accounts and roles that nothing refers to, where that can be known. */
 export function findUnused(graph: Graph, nodes: readonly GraphNode[] = graph.nodes()): GraphNode[] {
+  const byPlace = groupBy(graph.nodes(), placeName);
   const verdicts = new Map<string, boolean>();
   function canTell(node: GraphNode): boolean {
     const key = plainId({ ...node, name: '' });
@@ -35,7 +42,22 @@ export function findUnused(graph: Graph, nodes: readonly GraphNode[] = graph.nod
     return verdict;
   }
   const candidates = nodes.filter((node) => KINDS.has(kindKey(node)) && !isManagedElsewhere(graph, node));
-  return candidates.filter((node) => !isUsed(graph, node) && canTell(node)).sort(byId);
+  const mentions = memoised((place: string) => mentionsIn(byPlace.get(place) ?? [], graph));
+  const unreferenced = candidates.filter((node) => !isUsed(graph, node) && canTell(node));
+  return unreferenced.filter((node) => !isMentioned(node, mentions(placeName(node)))).sort(byId);
+}
+
+/** The words in the programs' arguments and in the custom resources of a namespace. */
+function mentionsIn(nodes: readonly GraphNode[], graph: Graph): Set<string> {
+  const readers = nodes.filter(({ group, facts }) => facts.pods || (group.includes('.') && !group.endsWith('.k8s.io')));
+  return new Set(readers.flatMap((node) => [...mentionsOf(graph, node)]));
+}
+
+/** A program may be given the object's name, or a sidecar the label by which it finds such objects. */
+function isMentioned({ kind, name, object }: GraphNode, words: ReadonlySet<string>): boolean {
+  if (words.has(name)) return true;
+  const labels = kind === 'ConfigMap' || kind === 'Secret' ? Object.keys(object.metadata.labels ?? {}) : [];
+  return labels.some((key) => !COMMON_LABELS.has(key) && words.has(key));
 }
 
 function isUsed(graph: Graph, node: GraphNode): boolean {

@@ -1,8 +1,9 @@
-import { append } from '../../objects/data.js';
+import { append, stringAt } from '../../objects/data.js';
 import type { KubeObject } from '../../objects/object.js';
 import { readSelector } from '../labels.js';
 import { type Found, walk } from '../table/path.js';
 import type { CreationRule, PlacedRule, ReferenceRule } from '../table/rules.js';
+import type { KindRules } from '../table/table.js';
 import {
   allValues,
   firstText,
@@ -16,12 +17,15 @@ import {
   type Value,
 } from '../table/value.js';
 import type { Address } from '../types.js';
+import { hostsIn } from './hosts.js';
 import { MATCHERS } from './matchers.js';
 import { podSpecOf, podsOf, subPathVolumes } from './pods.js';
 import { type Context, kindOf, targetOf } from './targets.js';
 import {
   type Creation,
   type Facts,
+  type HostReference,
+  type Installation,
   isNamed,
   type NamedReference,
   type Reference,
@@ -39,16 +43,21 @@ export function factsOf(object: KubeObject, context: Context): Facts {
   for (const rule of rules.creates) {
     for (const place of placesOf(rule, root)) append(creations, creationsAt(rule, place, context));
   }
-  const installsInto =
-    rules.installsInto && (firstText(rules.installsInto, root)?.value ?? context.referrer.namespace);
-  const facts = { references, creations, installsInto, pods: undefined };
+  const installs = installationOf(rules, root, context.referrer);
+  const facts = { references, creations, installs, pods: undefined };
   const { pods } = rules;
   if (!pods) return facts;
   if (!pods.template) return { ...facts, pods: podsOf(pods, undefined, root) };
   const [template] = placesOf({ at: pods.template }, root);
   if (!template) return facts;
   append(references, podReferences(podSpecOf(pods, template), context));
-  return { references, creations, installsInto, pods: podsOf(pods, template.value, root) };
+  return { references, creations, installs, pods: podsOf(pods, template.value, root) };
+}
+
+function installationOf(rules: KindRules, root: Place, installer: Address): Installation | undefined {
+  if (!rules.installsInto) return undefined;
+  const namespace = firstText(rules.installsInto, root)?.value ?? installer.namespace;
+  return { namespace, names: nameList(rules.installsAs, root) };
 }
 
 function podReferences(podSpec: Place, context: Context): Reference[] {
@@ -91,13 +100,29 @@ function referencesIn(start: Place, rules: readonly ReferenceRule[], context: Co
 
 function referencesAt(rule: ReferenceRule, place: Place, context: Context): readonly Reference[] {
   const { referrer } = context;
+  if (rule.hosts) return hostsAt(rule, place, referrer);
   if (rule.matcher) {
-    return MATCHERS[rule.matcher](place, referrer).map((selection) => {
+    return MATCHERS[rule.matcher](place, referrer, context.scopes).map((selection) => {
       return { referrer, rule, field: place.at, optional: isOptional(rule, place), ports: NONE, selection };
     });
   }
   const reference = rule.selector ? selectorAt(rule, place, context) : namedAt(rule, place, context);
   return reference ? [reference] : NONE;
+}
+
+function hostsAt(rule: ReferenceRule, place: Place, referrer: Address): HostReference[] {
+  const references: HostReference[] = [];
+  for (const { value, at: field } of allValues(rule.hosts, place)) {
+    if (typeof value !== 'string') continue;
+    // An environment variable has its name beside its value. Elsewhere the field's own name says what it is for.
+    const setting = field.at(-1) === 'value' ? stringAt(place.value, ['name']) : field.at(-1);
+    for (const host of hostsIn(value, String(setting))) {
+      const namespace = host.namespace ?? referrer.namespace;
+      const target = { cluster: referrer.cluster, group: '', kind: 'Service', namespace, name: host.service };
+      references.push({ referrer, rule, field, target, optional: true, keys: NONE, ports: NONE, host });
+    }
+  }
+  return references;
 }
 
 function namedAt(rule: ReferenceRule, place: Place, context: Context): NamedReference | undefined {

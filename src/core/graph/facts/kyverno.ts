@@ -57,9 +57,9 @@ function kindsOf(resources: unknown): string[] {
   );
 }
 
-function annotationsAllow(wanted: unknown, { object }: GraphNode): boolean {
+function annotationsAllow(required: unknown, { object }: GraphNode): boolean {
   const annotations = Object.entries(object.metadata.annotations ?? {});
-  return Object.entries(isMap(wanted) ? wanted : {}).every(([keys, values]) => {
+  return Object.entries(isMap(required) ? required : {}).every(([keys, values]) => {
     return annotations.some(
       ([key, value]) => matchesPattern(keys, key) && matchesPattern(textOf(values), textOf(value)),
     );

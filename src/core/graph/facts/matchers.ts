@@ -1,5 +1,7 @@
 import { isMap, listAt, stringAt, textOf, valueAt } from '../../objects/data.js';
-import { describeSelector, matchesLabels, readSelector } from '../labels.js';
+import { groupOf } from '../../objects/object.js';
+import type { Scopes } from '../../objects/scope.js';
+import { describeSelector, matchesLabels, NAMESPACE_NAME_LABEL, readSelector } from '../labels.js';
 import type { ReferenceRule } from '../table/rules.js';
 import type { Place } from '../table/value.js';
 import type { Address, GraphNode } from '../types.js';
@@ -7,9 +9,9 @@ import { gatekeeperSelections } from './gatekeeper.js';
 import { kyvernoSelections } from './kyverno.js';
 import { templateLabels } from './pods.js';
 import { serviceOfHost } from './targets.js';
-import { POD, type Selection } from './types.js';
+import { ANY_KIND, type GraphLookup, POD, type Selection } from './types.js';
 
-type Matcher = (place: Place, referrer: Address) => Selection[];
+type Matcher = (place: Place, referrer: Address, scopes: Scopes) => Selection[];
 
 const ISTIO_ROOT_NAMESPACE = 'istio-system';
 const ANY_HOST = '*';
@@ -24,6 +26,7 @@ export const MATCHERS: Readonly<Record<NonNullable<ReferenceRule['matcher']>, Ma
   'istio-subset': istioSubset,
   'istio-credential': istioCredential,
   'argo-project': argoProject,
+  'policy-parameter': policyParameter,
 };
 
 /** The name under which a matcher looks a node up. For a DestinationRule that is its Service, and for all else its own name. */
@@ -54,7 +57,8 @@ function networkPeer({ value: peer, root, at }: Place, referrer: Address): Selec
     return peer.podSelector ? [{ kind: POD, namespaces: [referrer.namespace], labels }] : [];
   }
   const namespaceLabels = readSelector(peer.namespaceSelector);
-  if (peer.podSelector) return [{ kind: POD, labels, namespaceLabels }];
+  const named = namespaceLabels.find(({ key, operator }) => key === NAMESPACE_NAME_LABEL && operator === 'In');
+  if (peer.podSelector) return [{ kind: POD, labels, namespaceLabels, expectedIn: named?.values }];
   return [{ kind: 'Namespace', group: '', labels: namespaceLabels }];
 }
 
@@ -127,6 +131,34 @@ function argoProject({ value: name }: Place, { cluster, namespace: own }: Addres
     description: `the name "${name}"`,
     searchedAddresses: () => namespaces.map((namespace) => ({ ...project, cluster, namespace, name })),
     accepts: (node) => node.name === name,
+  };
+  return [selection];
+}
+
+/** A binding names its parameter, and its policy says what kind of object that is. */
+function policyParameter({ value: parameter, root }: Place, binding: Address, scopes: Scopes): Selection[] {
+  const name = stringAt(parameter, ['name']) ?? '';
+  const policyName = stringAt(root, ['spec', 'policyName']) ?? '';
+  if (name === '') return [];
+  const namespace = stringAt(parameter, ['namespace']);
+
+  function addresses(graph: GraphLookup): Address[] {
+    const policy = graph.find({ ...binding, kind: binding.kind.replace(/Binding$/, ''), name: policyName });
+    const kind = stringAt(policy?.object, ['spec', 'paramKind', 'kind']);
+    const group = groupOf(stringAt(policy?.object, ['spec', 'paramKind', 'apiVersion']) ?? '');
+    if (kind === undefined) return [];
+    const address = { cluster: binding.cluster, group, kind, namespace: namespace ?? '', name };
+    // With no namespace, a namespaced parameter is looked for beside each request.
+    return namespace !== undefined || scopes.isClusterScoped(group, kind) ? [address] : [];
+  }
+  const selection: Selection = {
+    kind: ANY_KIND,
+    namespaces: [namespace ?? ''],
+    labels: [],
+    indexNames: [name],
+    description: `the name "${name}" as its parameter`,
+    searchedAddresses: addresses,
+    accepts: (node, graph) => node.name === name && addresses(graph).some(({ kind }) => kind === node.kind),
   };
   return [selection];
 }

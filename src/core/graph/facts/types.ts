@@ -3,6 +3,7 @@ import type { Labels, Selector } from '../labels.js';
 import type { Found } from '../table/path.js';
 import type { ReferenceRule } from '../table/rules.js';
 import type { Address, GraphNode } from '../types.js';
+import type { Host } from './hosts.js';
 
 /** What the reference table says of one object, without a look at any other. */
 export interface Facts {
@@ -10,8 +11,14 @@ export interface Facts {
   readonly creations: readonly Creation[];
   /** The pods that the object is, or has a controller make. */
   readonly pods?: Pods;
-  /** A namespace that the object fills with objects that cannot be foreseen, as a Helm release does. */
-  readonly installsInto?: string;
+  /** Set if a controller applies further objects for this one, as for a HelmRelease. */
+  readonly installs?: Installation;
+}
+
+export interface Installation {
+  readonly namespace: string;
+  /** The release and the chart, after which the objects are named. With none, they may have any name. */
+  readonly names: readonly string[];
 }
 
 export type Reference = NamedReference | SelectorReference;
@@ -32,6 +39,11 @@ export interface NamedReference extends BaseReference {
   readonly keys: readonly Found<string>[];
   /** How a pod takes the target in. Only a `mount` follows later changes. */
   readonly use?: ReferenceRule['use'];
+}
+
+/** A Service that is named by its host name in some text. The `network` checks judge it, so it is `optional`. */
+export interface HostReference extends NamedReference {
+  readonly host: Host;
 }
 
 export interface SelectorReference extends BaseReference {
@@ -102,4 +114,8 @@ export interface Creation extends Contents {
 
 export function isNamed(reference: Reference): reference is NamedReference {
   return 'target' in reference;
+}
+
+export function isHost(reference: Reference): reference is HostReference {
+  return 'host' in reference;
 }

@@ -8,15 +8,15 @@ import { builtInRulesFor, isExternal, validBuiltInRules } from './expected.js';
 
 /* The keys, ports and labels that a reference will find once all is deployed. */
 
-const candidates = new WeakMap<GraphNode, Contents>();
+const cache = new WeakMap<GraphNode, Contents>();
 
 function contentsOf({ table }: Graph, node: GraphNode): Contents {
-  const cached = candidates.get(node);
+  const cached = cache.get(node);
   if (cached) return cached;
   const { keys, ports } = table.rulesFor(node);
   const root = rootOf(node.object);
   const contents = { keys: keys && nameList(keys, root), ports: ports && nameList(ports, root) };
-  candidates.set(node, contents);
+  cache.set(node, contents);
   return contents;
 }
 
@@ -24,7 +24,7 @@ function contentsOf({ table }: Graph, node: GraphNode): Contents {
 export function contentsAt(graph: Graph, address: Address): Contents[] {
   const node = graph.index.find(address);
   const creations = graph.index.creationsOf(address);
-  // An contents that lists nothing accepts any key and port.
+  // The keys and ports of an external object are not known, so any is accepted.
   const declared = isExternal(graph, address) ? [{}] : [];
   // A cluster shows what an external object really has; a file may be only a placeholder for it.
   if (node) return [contentsOf(graph, node), ...creations, ...(node.live ? [] : declared)];
@@ -33,7 +33,7 @@ export function contentsAt(graph: Graph, address: Address): Contents[] {
   return isMade ? [...builtIn, ...declared, ...creations] : [];
 }
 
-/** What the matches of a selection contents, with the objects that are yet to be made. */
+/** The contents of each match of a selection, including the objects that are yet to be made. */
 export function* contentsMatching(graph: Graph, selection: Selection, cluster?: string): Iterable<Contents> {
   for (const node of graph.index.matches(selection, cluster)) {
     const contents =
@@ -58,7 +58,7 @@ function isSelectedAs({ table }: Graph, selected: string, { group = '', kind }: 
 
 /**
  * A workload's old ReplicaSets must not hide that its template no longer matches. Its Pods still count,
- * since they may have gained labels, but as they will be once a template from the sources is rolled out.
+ * since they may have gained labels. If the sources have a new template, they count with its labels and ports.
  */
 function podsAfterRollout(graph: Graph, node: GraphNode, selection: Selection): Contents | undefined {
   const workload = workloadBehind(graph, node);

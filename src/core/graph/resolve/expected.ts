@@ -7,7 +7,11 @@ import type { Address } from '../types.js';
 /* Objects that exist although no source has them: those of every cluster, and those declared as external. */
 
 /** A kind in a namespace, or in every namespace. */
-export type Collection = Pick<Address, 'cluster' | 'group' | 'kind'> & { readonly namespace?: string };
+export interface Collection extends Pick<Address, 'cluster' | 'group' | 'kind'> {
+  readonly namespace?: string;
+  /** The name that is looked for among them, or the values of a selector. */
+  readonly name?: string;
+}
 
 export function isBuiltIn(graph: Graph, address: Address): boolean {
   return builtInAt(graph, address).length > 0;
@@ -46,14 +50,14 @@ export function isExternal(graph: Graph, address: Address): boolean {
   );
 }
 
-/** Whether something declared as external could be among a selector's matches. */
-export function hasExternalIn(graph: Graph, collection: Collection): boolean {
-  return graph.external.some((pattern) => matchesCollection(pattern, collection));
+/** The name patterns of the external objects in a collection. One in braces stands for the matches of a selector. */
+export function externalNamesIn(graph: Graph, collection: Collection): string[] {
+  return graph.external.filter((pattern) => matchesCollection(pattern, collection)).map(({ name }) => name);
 }
 
 function matchesCollection(pattern: Address, collection: Collection): boolean {
   return (['cluster', 'group', 'kind', 'namespace'] as const).every((part) => {
-    const [wanted, actual] = [pattern[part], collection[part]];
-    return wanted === undefined || actual === undefined || matchesPattern(wanted, actual);
+    const [expected, actual] = [pattern[part], collection[part]];
+    return expected === undefined || actual === undefined || matchesPattern(expected, actual);
   });
 }

@@ -13,16 +13,24 @@ import type { Graph } from '../store/graph.js';
 import type { Found } from '../table/path.js';
 import type { Address, GraphNode } from '../types.js';
 import { contentsAt, contentsMatching } from './contents.js';
-import { type Collection, hasExternalIn } from './expected.js';
+import { externalNamesIn } from './expected.js';
+import { doubtAbout, doubtAboutExternal } from './doubts.js';
+import { describeSelector } from '../labels.js';
 import { isGranted, REFERENCE_GRANT } from './grants.js';
 import { isFullyKnown } from './presence.js';
 
 /** One way in which a reference fails, or `unknown` where the graph cannot tell. */
-export type Fault = { readonly what: 'unknown' | 'missing-object' | 'no-match' | 'no-grant' } | MissingPart;
+export type Fault = MissingTarget | MissingPart;
+
+interface MissingTarget {
+  readonly what: 'unknown' | 'missing-object' | 'no-match' | 'no-grant';
+  /** Why this may do no harm. With it, the fault is only a warning. */
+  readonly doubt?: string;
+}
 
 export interface MissingPart {
   readonly what: 'missing-key' | 'missing-port';
-  readonly wanted: Found<string>;
+  readonly needed: Found<string>;
   /** What each source of the target has instead. */
   readonly available: readonly (readonly string[])[];
 }
@@ -44,7 +52,7 @@ export function isBroken(graph: Graph, node: GraphNode): boolean {
 }
 
 export function isError({ rule }: Reference, fault: Fault): boolean {
-  return fault.what !== 'unknown' && rule.ifAbsent !== 'warning';
+  return fault.what !== 'unknown' && rule.ifAbsent !== 'warning' && !('doubt' in fault && fault.doubt);
 }
 
 function namedFaults(graph: Graph, referrer: GraphNode, reference: NamedReference): Fault[] {
@@ -55,45 +63,47 @@ function namedFaults(graph: Graph, referrer: GraphNode, reference: NamedReferenc
   if (needsOnlyTheObject && graph.index.find(target)) return [];
   const candidates = contentsAt(graph, target);
   if (candidates.length === 0) {
-    return [{ what: isFullyKnown(graph, target, referrer) ? 'missing-object' : 'unknown' }];
+    if (!isFullyKnown(graph, target, referrer)) return [{ what: 'unknown' }];
+    return [{ what: 'missing-object', doubt: doubtAbout(graph, referrer, reference) }];
   }
   const faults = [...missingParts('keys', keys, candidates), ...missingParts('ports', ports, candidates)];
   if (needsGrant && !isGranted(graph, reference)) {
     const grants = { ...target, ...REFERENCE_GRANT };
-    faults.push({ what: hasEveryMember(graph, grants, referrer) ? 'no-grant' : 'unknown' });
+    const isKnown = isFullyKnown(graph, grants, referrer) && externalNamesIn(graph, grants).length === 0;
+    faults.push({ what: isKnown ? 'no-grant' : 'unknown' });
   }
   return faults;
 }
 
-/** Whether finding no match in a collection proves that there is none. */
-function hasEveryMember(graph: Graph, collection: Collection, referrer: GraphNode): boolean {
-  return isFullyKnown(graph, collection, referrer) && !hasExternalIn(graph, collection);
-}
-
 function selectorFaults(graph: Graph, referrer: GraphNode, reference: SelectorReference): Fault[] {
   const { selection, ports } = reference;
-  if (selection.searchedAddresses)
+  if (selection.searchedAddresses) {
     return faultsAmong(graph, referrer, selection.searchedAddresses(graph.index));
+  }
   const candidates = insufficientContents(graph, reference);
   if (!candidates) return [];
-  const group = selection.kind === POD ? '' : selection.group;
-  const namespaces = selection.expectedIn ?? selection.namespaces ?? [undefined];
-  const isKnown = namespaces.every((namespace) => {
-    return hasEveryMember(
-      graph,
-      { cluster: referrer.cluster, group, kind: selection.kind, namespace },
-      referrer,
-    );
-  });
-  if (!isKnown) return [{ what: 'unknown' }];
-  return candidates.length === 0 ? [{ what: 'no-match' }] : missingParts('ports', ports, candidates);
+  const collections = (selection.expectedIn ?? selection.namespaces ?? [undefined]).map((namespace) => ({
+    cluster: referrer.cluster,
+    group: selection.kind === POD ? '' : selection.group,
+    kind: selection.kind,
+    namespace,
+    name: selection.description ?? selection.labels.flatMap(({ values }) => values).join(' '),
+  }));
+  if (!collections.every((each) => isFullyKnown(graph, each, referrer))) return [{ what: 'unknown' }];
+
+  const external = collections.flatMap((each) => externalNamesIn(graph, each));
+  if (external.includes(`{${describeSelector(selection.labels)}}`)) return [];
+  if (candidates.length > 0) return missingParts('ports', ports, candidates);
+  if (external.every((name) => name.startsWith('{'))) return [{ what: 'no-match' }];
+  const doubt = doubtAboutExternal(graph, referrer, selection);
+  return [doubt ? { what: 'no-match', doubt } : { what: 'unknown' }];
 }
 
 const failedSearches = memoByRevision<Contents[]>();
 
 /**
- * Undefined as soon as a selector has a match and all its ports. Otherwise what its matches contents, merged
- * into one contents or none. That takes a look at every match, and is cached, since referrers may share a selector.
+ * Undefined as soon as a selector has a match and all its ports. Otherwise a list of one entry with the ports of
+ * all matches, or an empty list if there is no match. The result is cached, since referrers may share a selector.
  */
 function insufficientContents(
   graph: Graph,
@@ -143,5 +153,5 @@ function missingParts(
   if (!lists.every((list) => list !== undefined)) return [];
   const what = part === 'keys' ? 'missing-key' : 'missing-port';
   const lacked = all.filter(({ value }) => !lists.some((list) => setOf(list).has(value)));
-  return lacked.map((wanted) => ({ what, wanted, available: lists }));
+  return lacked.map((needed) => ({ what, needed, available: lists }));
 }

@@ -1,7 +1,8 @@
 import type { Graph } from '../store/graph.js';
-import type { Address, GraphNode, NamespaceAddress } from '../types.js';
+import type { Address, GraphNode } from '../types.js';
 import { contentsAt } from './contents.js';
 import type { Collection } from './expected.js';
+import { mayInstall, unrenderedInstallers } from './installers.js';
 
 /**
  * - `present`: in the graph.
@@ -19,8 +20,9 @@ export function presenceOf(graph: Graph, address: Address): Presence {
 
 /** Whether the graph holds every object of a collection, so that an absent one is known to be missing. */
 export function isFullyKnown(graph: Graph, collection: Collection, referrer?: GraphNode): boolean {
-  const { cluster, group, kind, namespace } = collection;
-  if (namespace && mayBeInstalled(graph, { cluster, namespace }, referrer)) return false;
+  const { cluster, group, kind, namespace, name } = collection;
+  const installers = namespace === undefined ? [] : unrenderedInstallers(graph, { cluster, namespace }, referrer);
+  if (installers.some((installer) => mayInstall(graph, installer, name))) return false;
   const coverage = graph.coverage(cluster);
   if (coverage) return group !== undefined && coverage.covers(group, kind, namespace ?? '');
 
@@ -28,13 +30,4 @@ export function isFullyKnown(graph: Graph, collection: Collection, referrer?: Gr
   if (namespace === undefined || graph.table.rulesFor({ group: group ?? '', kind }).supplied) return false;
   if (namespace === '') return true;
   return !namespace.startsWith('kube-') && graph.index.hasObjectsIn({ cluster, namespace });
-}
-
-/** Whether a Helm release or the like may supply the target. It cannot for itself, or for its own source. */
-function mayBeInstalled({ index }: Graph, place: NamespaceAddress, referrer?: GraphNode): boolean {
-  if (!index.awaitsInstaller(place)) return false;
-  const users = referrer
-    ? [referrer, ...index.referencesTo(referrer).map((each) => index.find(each.referrer))]
-    : [];
-  return !users.some((user) => user?.facts.installsInto);
 }

@@ -1,4 +1,4 @@
-import { type Creation, isNamed, type Reference } from '../facts/types.js';
+import { type Creation, isHost, isNamed, type Reference } from '../facts/types.js';
 import { compareText, plainId } from '../ids.js';
 import type { Address, Edge, GraphNode } from '../types.js';
 import type { GraphIndex } from './graph-index.js';
@@ -8,6 +8,7 @@ export const CREATES = 'CREATES';
 
 export function edgesFrom(index: GraphIndex, node: GraphNode): Edge[] {
   const references = node.facts.references.flatMap((reference) => {
+    if (!isEdge(index, reference)) return [];
     const targets = isNamed(reference)
       ? [reference.target]
       : [...index.matches(reference.selection, node.cluster)];
@@ -27,9 +28,15 @@ export function edgesInto(index: GraphIndex, address: Address): Edge[] {
     .creationsOf(address)
     .filter(({ target }) => node || plainId(target) === plainId(address));
   return [
-    ...references.map((reference) => referenceEdge(index, reference, node ?? address)),
+    ...references.filter((reference) => isEdge(index, reference)).map((reference) => referenceEdge(index, reference, node ?? address)),
     ...creations.map((creation) => creationEdge(index, creation, address)),
   ];
+}
+
+/** A host name that may mean something else is an edge only if there is such a Service. */
+export function isEdge(index: Pick<GraphIndex, 'find' | 'creationsOf'>, reference: Reference): boolean {
+  if (!isHost(reference) || reference.host.confidence === 'certain') return true;
+  return index.find(reference.target) !== undefined || index.creationsOf(reference.target).length > 0;
 }
 
 function referenceEdge(index: GraphIndex, reference: Reference, target: Address): Edge {

@@ -63,7 +63,7 @@ export class GraphIndex implements GraphLookup {
   }
 
   #update(node: GraphNode, action: 'add' | 'delete'): void {
-    const { creations, installsInto } = node.facts;
+    const { creations, installs } = node.facts;
     this.#byLabel.update(node, action);
     this.#reverse?.update(node, action);
     for (const creation of creations) {
@@ -74,9 +74,9 @@ export class GraphIndex implements GraphLookup {
         this.#labelledCreations[action](placeKey({ cluster: node.cluster, namespace }), creation);
       }
     }
-    // A live installer has done its work.
-    if (installsInto && !node.live) {
-      this.#installers[action](placeKey({ ...node, namespace: installsInto }), node);
+    // A live installer has done its work. Any other may also make objects that have no namespace.
+    for (const namespace of installs && !node.live ? [installs.namespace, ''] : []) {
+      this.#installers[action](placeKey({ cluster: node.cluster, namespace }), node);
     }
     if (node.id !== plainId(node)) this.#collisions[action](plainId(node), node);
     if (this.#table.numberedKinds.has(node.kind)) this.#numbered[action](withOrdinal(plainId(node)), node);
@@ -203,8 +203,8 @@ export class GraphIndex implements GraphLookup {
     return this.#labelledCreations.get(placeKey(place));
   }
 
-  /** Whether something in the sources will fill a namespace with objects that cannot be foreseen. */
-  awaitsInstaller(place: NamespaceAddress): boolean {
-    return this.#installers.get(placeKey(place)).size > 0;
+  /** The objects of the sources, such as HelmReleases, for which a controller will fill a namespace. */
+  installersInto(place: NamespaceAddress): ReadonlySet<GraphNode> {
+    return this.#installers.get(placeKey(place));
   }
 }

@@ -32,6 +32,8 @@ export class Graph {
   readonly table: ReferenceTable;
   readonly scopes: Scopes;
   readonly external: readonly Address[];
+  /** The ids of the installers, such as HelmReleases, whose objects are in the graph. */
+  readonly rendered = new Set<string>();
   /** Look-ups by reference and by selector. Only this class may change it. */
   readonly index: Omit<GraphIndex, 'add' | 'delete'>;
   readonly #index: GraphIndex;

@@ -65,9 +65,10 @@ const reference = record<ReferenceRule>(
     selector: value,
     ifEmpty: oneOf(['all', 'none']),
     anyNamespace: value,
+    hosts: value,
     matcher: oneOf(MATCHER_NAMES),
   },
-  [['type'], ['kind', 'matcher']],
+  [['type'], ['kind', 'matcher', 'hosts']],
 );
 
 const creation = record<CreationRule>(
@@ -102,6 +103,7 @@ const kindRule = record<KindRule>(
     ports: value,
     pods,
     installsInto: value,
+    installsAs: value,
     references: listOf(reference),
     creates: listOf(creation),
   },

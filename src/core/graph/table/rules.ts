@@ -21,6 +21,7 @@ export const MATCHER_NAMES = [
   'istio-subset',
   'istio-credential',
   'argo-project',
+  'policy-parameter',
 ] as const;
 
 export interface PlacedRule {
@@ -50,6 +51,7 @@ export interface ReferenceRule extends TargetRule {
   readonly selector?: Value;
   readonly ifEmpty?: 'all' | 'none';
   readonly anyNamespace?: Value;
+  readonly hosts?: Value;
   readonly matcher?: (typeof MATCHER_NAMES)[number];
 }
 
@@ -81,6 +83,7 @@ export interface KindRule {
   readonly ports?: Value;
   readonly pods?: PodsRule;
   readonly installsInto?: Value;
+  readonly installsAs?: Value;
   readonly references?: readonly ReferenceRule[];
   readonly creates?: readonly CreationRule[];
 }

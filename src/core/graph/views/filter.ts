@@ -44,8 +44,8 @@ export function filterNodes(graph: Graph, filter: Filter = {}): GraphNode[] {
 export function filterWarnings(graph: Graph, filter: Filter): Problem[] {
   const nodes = graph.nodes();
   const warning = { severity: 'warning', code: 'graph/empty-filter' } as const;
-  function absent(part: 'namespace' | 'kind', wanted: readonly string[] = []): Problem[] {
-    return wanted
+  function absent(part: 'namespace' | 'kind', names: readonly string[] = []): Problem[] {
+    return names
       .filter((value) => !nodes.some((node) => node[part] === value))
       .map((value) => ({
         ...warning,
