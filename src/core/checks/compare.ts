@@ -21,8 +21,19 @@ export function compareFindings(before: readonly Finding[], after: readonly Find
   };
 }
 
+export type FindingIdentity = Pick<
+  Finding,
+  'environment' | 'severity' | 'code' | 'holder' | 'target' | 'part'
+> &
+  Partial<Pick<Finding, 'field'>>;
+
 /** What makes two findings the same problem. One that only moves, in its file or in a list, is not new. */
-export function findingKey({ environment, severity, code, holder, target, part, field }: Finding): string {
-  const ownField = target === holder ? field.replace(/\[\d+\]/g, '[]') : undefined;
-  return JSON.stringify([environment, severity, code, holder, target, part, ownField]);
+export function identityOf(finding: FindingIdentity): FindingIdentity {
+  const { environment, severity, code, holder, target, part } = finding;
+  const field = target === holder ? finding.field?.replace(/\[\d+\]/g, '[]') : undefined;
+  return { environment, severity, code, holder, target, part, field };
+}
+
+export function findingKey(finding: FindingIdentity): string {
+  return JSON.stringify(Object.values(identityOf(finding)));
 }

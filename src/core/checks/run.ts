@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { isHost } from '../graph/facts/types.js';
 import { compareText } from '../graph/ids.js';
 import { isActive } from '../graph/owners.js';
 import type { Graph } from '../graph/store/graph.js';
@@ -9,13 +10,24 @@ import type { KubeObject, SourcedObject } from '../objects/object.js';
 import { describePath } from '../objects/origin.js';
 import { UNKNOWN_REFERENCE } from './references/broken.js';
 import { CHECKS } from './registry.js';
-import type { Check, CheckInputs, CheckName, CheckResult, Finding, NotChecked, Report } from './types.js';
+import { applySettings } from './silence.js';
+import type {
+  Check,
+  CheckInputs,
+  CheckName,
+  CheckResult,
+  CheckSettings,
+  Finding,
+  NotChecked,
+  Report,
+} from './types.js';
 
 export interface CheckOptions extends CheckInputs {
   /** Default: every check. */
   only?: readonly CheckName[];
   /** The objects to check. Default: all of the graph. */
   nodes?: readonly GraphNode[];
+  settings?: CheckSettings;
   /** A dry run on a real API server has judged the objects, so the checks that predict it are left out. */
   isJudgedByServer?: boolean;
 }
@@ -59,10 +71,17 @@ export async function runChecks(graph: Graph, options: CheckOptions = {}): Promi
   const skipped = [...notChecked.values()];
   const summary = {
     objects: nodes.length,
-    references: active.reduce((sum, { facts }) => sum + facts.references.length, 0),
+    references: active.reduce(
+      (sum, { facts }) => sum + facts.references.filter((each) => !isHost(each)).length,
+      0,
+    ),
     unknown: skipped.reduce((sum, each) => sum + (each.code === UNKNOWN_REFERENCE ? each.count : 0), 0),
   };
-  return { findings: findings.sort(byPlace), notChecked: skipped, summary };
+  return {
+    ...applySettings(graph, findings.sort(byPlace), options.settings ?? {}),
+    notChecked: skipped,
+    summary,
+  };
 }
 
 export function byPlace(a: Finding, b: Finding): number {

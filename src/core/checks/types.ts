@@ -43,6 +43,23 @@ export interface Report {
   at?: Origin;
 }
 
+/** The `checks` key of `keelson.yaml`. */
+export interface CheckSettings {
+  severities?: Readonly<Record<string, Severity | 'ignore'>>;
+  ignore?: readonly IgnoreEntry[];
+  /** Paths of sources whose objects satisfy references, but are not checked or applied. */
+  context?: readonly string[];
+}
+
+/** Silences one code for one object. */
+export interface IgnoreEntry {
+  code: string;
+  /** An id, in which `*` stands for any text. */
+  object: string;
+  reason: string;
+  at: Origin;
+}
+
 /** What the checks are told besides the graph. */
 export interface CheckInputs {
   /** The objects of the sources as they were written, with any duplicates. */
@@ -81,6 +98,10 @@ export interface Finding extends Problem {
   environment?: string;
 }
 
+export interface SilencedFinding extends Finding {
+  reason: string;
+}
+
 export interface NotChecked {
   check: CheckName;
   code: string;
@@ -95,6 +116,8 @@ export interface NotChecked {
 export interface CheckResult {
   /** In the order of the user's files. */
   findings: Finding[];
+  /** The findings that an annotation, a setting or a baseline has accepted. */
+  silenced: SilencedFinding[];
   notChecked: NotChecked[];
   /** How many objects and references were checked, and how many of the references are unknown. */
   summary: { objects: number; references: number; unknown: number };

@@ -14,7 +14,9 @@ export function mentionsOf(graph: Graph, node: GraphNode): ReadonlySet<string> {
   const cached = cache.get(node);
   if (cached) return cached;
   const containers = containersOf(graph, node);
-  const words = wordsIn(containers.length > 0 ? containers.map(({ value }) => inputsOf(value)) : node.object.spec);
+  const words = wordsIn(
+    containers.length > 0 ? containers.map(({ value }) => inputsOf(value)) : node.object.spec,
+  );
   cache.set(node, words);
   return words;
 }

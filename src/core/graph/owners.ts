@@ -1,5 +1,5 @@
 import { listAt, stringAt, valueAt } from '../objects/data.js';
-import { isNamed, type NamedReference } from './facts/types.js';
+import { isNamed, type NamedReference, POD } from './facts/types.js';
 import type { Graph } from './store/graph.js';
 import type { GraphNode } from './types.js';
 
@@ -47,6 +47,16 @@ export function isActive(graph: Graph, node: GraphNode): boolean {
   const owner = ownerReferenceOf(node)?.target;
   if (!owner || !graph.table.rulesFor({ group: owner.group ?? '', kind: owner.kind }).pods) return true;
   return !node.live && !graph.index.find(owner);
+}
+
+/** The workloads whose pods a Service or a budget selects. Each stands for its ReplicaSets and Pods. */
+export function selectedWorkloads(graph: Graph, selector: GraphNode): GraphNode[] {
+  return selector.facts.references.flatMap((reference) => {
+    if (isNamed(reference) || reference.selection.kind !== POD) return [];
+    return [...graph.index.matches(reference.selection, selector.cluster)].filter((node) =>
+      isActive(graph, node),
+    );
+  });
 }
 
 function isFinished({ kind, object }: GraphNode): boolean {

@@ -1,6 +1,14 @@
 import type { KubeObject } from '../objects/object.js';
 import { factsOf } from './facts/extract.js';
-import { ANY_KIND, EVERY_NAMESPACE, type Facts, isHost, isNamed, POD, type Reference } from './facts/types.js';
+import {
+  ANY_KIND,
+  EVERY_NAMESPACE,
+  type Facts,
+  isHost,
+  isNamed,
+  POD,
+  type Reference,
+} from './facts/types.js';
 import { kindKey, parseKind } from './ids.js';
 import { OWNS } from './owners.js';
 import { REFERENCE_GRANT } from './resolve/grants.js';

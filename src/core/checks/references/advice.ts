@@ -38,6 +38,14 @@ export class Adviser {
     );
   }
 
+  forMissingHost(target: Address): string {
+    const { index } = this.#graph;
+    const namespaces = this.#withinBudget(index.namespaces(target.cluster));
+    const elsewhere = namespaces.find((namespace) => index.find({ ...target, namespace }));
+    if (elsewhere === undefined) return this.forMissingObject(target);
+    return `There is one in namespace ${elsewhere}, whose host name is ${target.name}.${elsewhere}.svc.`;
+  }
+
   /** The names of that kind in that namespace, with those yet to be created, such as a Certificate's Secret. */
   #namesBeside({ cluster, group, kind, namespace }: Address): string[] {
     const nodes = this.#candidates({ kind, group, namespaces: [namespace], labels: [] }, cluster);

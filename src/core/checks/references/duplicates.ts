@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { qualifiedId } from '../../graph/ids.js';
 import { groupBy } from '../../objects/collections.js';
+import { hookOf } from '../../objects/hooks.js';
 import { originOf, type SourcedObject } from '../../objects/object.js';
 import { describeOrigin } from '../../objects/origin.js';
 import type { Check, Report } from '../types.js';
@@ -12,7 +13,8 @@ export const duplicates: Check = {
   name: 'references',
   codes: { 'graph/duplicate': 'error' },
   prepare({ graph, sources = [] }) {
-    const named = sources.filter(({ object }) => object.metadata.name !== undefined);
+    // A chart may give one name to a hook and to an ordinary object, since they exist at different times.
+    const named = sources.filter(({ object }) => object.metadata.name !== undefined && !hookOf(object));
     const definitions = groupBy(named, ({ object }) => qualifiedId(graph.addressOf(object)));
     if (definitions.size === named.length) return () => [];
     return (node) => {

@@ -1,5 +1,5 @@
-import { stringAt } from '../../objects/data.js';
 import { groupBy, memoised } from '../../objects/collections.js';
+import { stringAt } from '../../objects/data.js';
 import { byId, kindKey, placeName, plainId } from '../ids.js';
 import { mentionsOf } from '../mentions.js';
 import { OWNS, ownerReferenceOf } from '../owners.js';
@@ -49,7 +49,9 @@ export function findUnused(graph: Graph, nodes: readonly GraphNode[] = graph.nod
 
 /** The words in the programs' arguments and in the custom resources of a namespace. */
 function mentionsIn(nodes: readonly GraphNode[], graph: Graph): Set<string> {
-  const readers = nodes.filter(({ group, facts }) => facts.pods || (group.includes('.') && !group.endsWith('.k8s.io')));
+  const readers = nodes.filter(
+    ({ group, facts }) => facts.pods || (group.includes('.') && !group.endsWith('.k8s.io')),
+  );
   return new Set(readers.flatMap((node) => [...mentionsOf(graph, node)]));
 }
 

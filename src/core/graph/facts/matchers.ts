@@ -57,7 +57,9 @@ function networkPeer({ value: peer, root, at }: Place, referrer: Address): Selec
     return peer.podSelector ? [{ kind: POD, namespaces: [referrer.namespace], labels }] : [];
   }
   const namespaceLabels = readSelector(peer.namespaceSelector);
-  const named = namespaceLabels.find(({ key, operator }) => key === NAMESPACE_NAME_LABEL && operator === 'In');
+  const named = namespaceLabels.find(
+    ({ key, operator }) => key === NAMESPACE_NAME_LABEL && operator === 'In',
+  );
   if (peer.podSelector) return [{ kind: POD, labels, namespaceLabels, expectedIn: named?.values }];
   return [{ kind: 'Namespace', group: '', labels: namespaceLabels }];
 }

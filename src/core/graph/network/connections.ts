@@ -1,7 +1,8 @@
 import { type HostReference, isHost, isNamed } from '../facts/types.js';
+import { selectedWorkloads } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
-import { backendsOf, isHeadless, type PodPort, resolveTargetPort, servicePortsOf } from './services.js';
+import { isHeadless, type PodPort, resolveTargetPort, servicePortsOf } from './services.js';
 
 /** A Service that a workload's configuration names. */
 export interface Connection {
@@ -24,7 +25,9 @@ export function connectionsOf(graph: Graph, workload: GraphNode): Connection[] {
     const readsKey = ({ field: [, key] }: HostReference): boolean => {
       return own.keys.length === 0 || own.keys.some(({ value }) => value === key);
     };
-    const references = isHost(own) ? [own] : (configMap?.facts.references.filter(isHost).filter(readsKey) ?? []);
+    const references = isHost(own)
+      ? [own]
+      : (configMap?.facts.references.filter(isHost).filter(readsKey) ?? []);
     return references.flatMap((reference) => {
       const service = graph.index.find(reference.target);
       return service ? { reference, field: own.field, service } : [];
@@ -35,11 +38,13 @@ export function connectionsOf(graph: Graph, workload: GraphNode): Connection[] {
 /** Where traffic to a port of a Service arrives. With no port given, it may be any of the Service's. */
 export function endpointsOf(graph: Graph, service: GraphNode, port?: number | string): Endpoint[] {
   const all = servicePortsOf(service);
-  const chosen = all.filter((each) => port === undefined || [each.name, String(each.port)].includes(String(port)));
+  const chosen = all.filter(
+    (each) => port === undefined || [each.name, String(each.port)].includes(String(port)),
+  );
   const isDirect = isHeadless(service) && typeof port === 'number';
   const targets = isDirect ? [{ targetPort: port, protocol: chosen[0]?.protocol ?? 'TCP' }] : chosen;
   if (targets.length === 0) return [];
-  return backendsOf(graph, service).map((workload) => ({
+  return selectedWorkloads(graph, service).map((workload) => ({
     workload,
     ports: targets.map((target) => resolveTargetPort(graph, workload, target)),
   }));

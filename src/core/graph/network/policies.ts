@@ -3,13 +3,15 @@ import { containersOf } from '../containers.js';
 import { byId } from '../ids.js';
 import { type Labels, matchesLabels, NAMESPACE_NAME_LABEL, readSelector } from '../labels.js';
 import type { Graph } from '../store/graph.js';
-import type { GraphNode, NamespaceAddress } from '../types.js';
+import type { GraphNode, GroupKind, NamespaceAddress } from '../types.js';
 import { type PodPort, protocolOf } from './services.js';
 
 /*
  * What NetworkPolicies allow. Where the objects do not settle it, as for an `ipBlock` or the labels of a
  * Namespace that was not read, traffic counts as allowed. So what is called blocked here is blocked.
  */
+
+export const NETWORK_POLICY: GroupKind = { group: 'networking.k8s.io', kind: 'NetworkPolicy' };
 
 export type Direction = 'ingress' | 'egress';
 
@@ -26,7 +28,10 @@ export interface Traffic {
   readonly ports: readonly PodPort[];
 }
 
-const DNS_PORTS: readonly PodPort[] = [{ name: 'dns', number: 53, protocol: 'UDP' }, { number: 5353, protocol: 'UDP' }];
+const DNS_PORTS: readonly PodPort[] = [
+  { name: 'dns', number: 53, protocol: 'UDP' },
+  { number: 5353, protocol: 'UDP' },
+];
 
 /** The policies that isolate a workload's pods in one direction. With none, all traffic is allowed. */
 export function policiesFor(graph: Graph, workload: GraphNode, direction: Direction): GraphNode[] {

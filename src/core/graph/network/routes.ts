@@ -46,9 +46,12 @@ const ALB_GROUP = 'alb.ingress.kubernetes.io/group.name';
 
 function ingressRoutes({ id, object, namespace }: GraphNode): Route[] {
   const annotations = object.metadata.annotations ?? {};
-  const className = stringAt(object, ['spec', 'ingressClassName']) ?? annotations['kubernetes.io/ingress.class'];
+  const className =
+    stringAt(object, ['spec', 'ingressClassName']) ?? annotations['kubernetes.io/ingress.class'];
   const entry = className === 'alb' ? `alb ${annotations[ALB_GROUP] ?? id}` : (className ?? '');
-  const conditions = Object.entries(annotations).filter(([key, value]) => CONDITIONAL.test(key) && value !== 'false');
+  const conditions = Object.entries(annotations).filter(
+    ([key, value]) => CONDITIONAL.test(key) && value !== 'false',
+  );
   return listAt(object, ['spec', 'rules']).flatMap((rule, ruleIndex) => {
     return listAt(rule, ['http', 'paths']).map((path, pathIndex) => {
       const service = valueAt(path, ['backend', 'service']);
@@ -72,7 +75,9 @@ function httpRoutes({ object, namespace }: GraphNode): Route[] {
     const parts = ['kind', 'name', 'sectionName', 'port'].map((field) => valueAt(parent, [field]));
     return [stringAt(parent, ['namespace']) ?? namespace, parts[0] ?? 'Gateway', ...parts.slice(1)].join('/');
   });
-  const matches = listAt(object, ['spec', 'rules']).flatMap((rule, index) => httpMatches(rule, index, namespace));
+  const matches = listAt(object, ['spec', 'rules']).flatMap((rule, index) =>
+    httpMatches(rule, index, namespace),
+  );
   return entries.flatMap((entry) => {
     return (hostnames.length > 0 ? hostnames : [ANY_HOST]).flatMap((host) => {
       return matches.map((match) => ({ entry, host, ...match }));

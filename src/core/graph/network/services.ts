@@ -1,8 +1,6 @@
 import { listAt, stringAt, valueAt } from '../../objects/data.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { type Container, containersOf, keepsRunning } from '../containers.js';
-import { isNamed, POD } from '../facts/types.js';
-import { isActive } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
 
@@ -52,14 +50,6 @@ export function isService({ group, kind }: GraphNode): boolean {
   return kind === 'Service' && group === '';
 }
 
-/** The workloads that a Service selects. Each stands for its ReplicaSets and Pods. */
-export function backendsOf(graph: Graph, service: GraphNode): GraphNode[] {
-  return service.facts.references.flatMap((reference) => {
-    if (isNamed(reference) || reference.selection.kind !== POD) return [];
-    return [...graph.index.matches(reference.selection, service.cluster)].filter((node) => isActive(graph, node));
-  });
-}
-
 export function declaredPorts({ value }: Container): PodPort[] {
   return listAt(value, ['ports']).map((entry) => {
     const number = valueAt(entry, ['containerPort']);
@@ -82,5 +72,7 @@ export function resolveTargetPort(
     return port.protocol === protocol && (port.name === targetPort || port.number === targetPort);
   });
   if (match) return match;
-  return typeof targetPort === 'number' ? { number: targetPort, protocol } : { name: String(targetPort), protocol };
+  return typeof targetPort === 'number'
+    ? { number: targetPort, protocol }
+    : { name: String(targetPort), protocol };
 }

@@ -1,12 +1,12 @@
 import { getOwn, listAt, textOf } from '../../objects/data.js';
 import { nearest } from '../../objects/suggest.js';
-import { labelsAs } from '../store/label-index.js';
 import { containersOf } from '../containers.js';
 import { isNamed, type NamedReference, POD, type Selection } from '../facts/types.js';
 import { memoByRevision } from '../memo.js';
 import { inputsOf, wordsIn } from '../mentions.js';
 import { Multimap } from '../multimap.js';
 import type { Graph } from '../store/graph.js';
+import { labelsAs } from '../store/label-index.js';
 import type { Address, GraphNode } from '../types.js';
 import { unrenderedInstallers } from './installers.js';
 import { presenceOf } from './presence.js';
@@ -14,7 +14,8 @@ import { presenceOf } from './presence.js';
 /** Why a missing object may do no harm, as a sentence. The finding is then a warning. */
 export function doubtAbout(graph: Graph, referrer: GraphNode, reference: NamedReference): string | undefined {
   const { target, rule } = reference;
-  if (rule.type === 'BINDS_ROLE' || rule.type === 'BINDS_SUBJECT') return doubtAboutBinding(graph, referrer, reference);
+  if (rule.type === 'BINDS_ROLE' || rule.type === 'BINDS_SUBJECT')
+    return doubtAboutBinding(graph, referrer, reference);
   if (target.kind === 'Secret' || target.kind === 'ConfigMap') return doubtAboutCreation(graph, target);
   if (target.kind !== 'Service') return undefined;
   // A chart names most objects after its release, but an operator's Services are often an exception.
@@ -26,10 +27,16 @@ export function doubtAbout(graph: Graph, referrer: GraphNode, reference: NamedRe
  * An external object has no known labels, so it could match any selector. A selector that narrowly misses an
  * object of the sources is more likely a mistake, and gets this sentence. Any other cannot be judged.
  */
-export function doubtAboutExternal(graph: Graph, referrer: GraphNode, selection: Selection): string | undefined {
+export function doubtAboutExternal(
+  graph: Graph,
+  referrer: GraphNode,
+  selection: Selection,
+): string | undefined {
   for (const node of graph.index.matches({ ...selection, labels: [] }, referrer.cluster)) {
     const labels = labelsAs(selection.kind, node);
-    const isTypo = selection.labels.some(({ key, values }) => nearest(textOf(getOwn(labels, key) ?? ''), values));
+    const isTypo = selection.labels.some(({ key, values }) =>
+      nearest(textOf(getOwn(labels, key) ?? ''), values),
+    );
     if (isTypo || node.name === referrer.name) return 'An external object may match it.';
   }
   return undefined;
@@ -51,7 +58,8 @@ function doubtAboutCreation(graph: Graph, target: Address): string | undefined {
     return node.kind === 'Role' ? mayCreate(node, target) : !needs(node, target);
   });
   if (!creator) return undefined;
-  const actor = creator.kind === 'Role' ? `A program with Role "${creator.name}"` : `${creator.kind} "${creator.name}"`;
+  const actor =
+    creator.kind === 'Role' ? `A program with Role "${creator.name}"` : `${creator.kind} "${creator.name}"`;
   return `${actor} may create it at run time.`;
 }
 
@@ -76,10 +84,14 @@ function possibleCreators(graph: Graph, { cluster, namespace }: Address): Multim
 /** What the containers that run to completion are told, with the scripts that a Job takes from ConfigMaps. */
 function setupInputs(graph: Graph, workload: GraphNode): unknown[] {
   const isJob = workload.group === 'batch';
-  const containers = containersOf(graph, workload).filter(({ at }) => isJob || at.at(-2) === 'initContainers');
+  const containers = containersOf(graph, workload).filter(
+    ({ at }) => isJob || at.at(-2) === 'initContainers',
+  );
   const inputs = containers.map(({ value }) => inputsOf(value));
   if (!isJob) return inputs;
-  const configMaps = workload.facts.references.filter(isNamed).filter(({ target }) => target.kind === 'ConfigMap');
+  const configMaps = workload.facts.references
+    .filter(isNamed)
+    .filter(({ target }) => target.kind === 'ConfigMap');
   return [inputs, configMaps.map(({ target }) => graph.index.find(target)?.object.data)];
 }
 

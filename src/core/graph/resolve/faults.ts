@@ -7,15 +7,15 @@ import {
   type Reference,
   type SelectorReference,
 } from '../facts/types.js';
+import { describeSelector } from '../labels.js';
 import { memoByRevision } from '../memo.js';
 import { isActive } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { Found } from '../table/path.js';
 import type { Address, GraphNode } from '../types.js';
 import { contentsAt, contentsMatching } from './contents.js';
-import { externalNamesIn } from './expected.js';
 import { doubtAbout, doubtAboutExternal } from './doubts.js';
-import { describeSelector } from '../labels.js';
+import { externalNamesIn } from './expected.js';
 import { isGranted, REFERENCE_GRANT } from './grants.js';
 import { isFullyKnown } from './presence.js';
 

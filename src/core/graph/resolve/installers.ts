@@ -8,7 +8,11 @@ import type { GraphNode, NamespaceAddress } from '../types.js';
  * The installers that fill a namespace with objects that are not in the graph. There are none for a referrer
  * that is an installer or the source of one, since what it refers to must be there before anything is installed.
  */
-export function unrenderedInstallers(graph: Graph, place: NamespaceAddress, referrer?: GraphNode): GraphNode[] {
+export function unrenderedInstallers(
+  graph: Graph,
+  place: NamespaceAddress,
+  referrer?: GraphNode,
+): GraphNode[] {
   const { index } = graph;
   const installers = [...index.installersInto(place)].filter(({ id }) => !graph.rendered.has(id));
   if (installers.length === 0 || !referrer) return installers;

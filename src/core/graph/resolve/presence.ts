@@ -21,7 +21,8 @@ export function presenceOf(graph: Graph, address: Address): Presence {
 /** Whether the graph holds every object of a collection, so that an absent one is known to be missing. */
 export function isFullyKnown(graph: Graph, collection: Collection, referrer?: GraphNode): boolean {
   const { cluster, group, kind, namespace, name } = collection;
-  const installers = namespace === undefined ? [] : unrenderedInstallers(graph, { cluster, namespace }, referrer);
+  const installers =
+    namespace === undefined ? [] : unrenderedInstallers(graph, { cluster, namespace }, referrer);
   if (installers.some((installer) => mayInstall(graph, installer, name))) return false;
   const coverage = graph.coverage(cluster);
   if (coverage) return group !== undefined && coverage.covers(group, kind, namespace ?? '');

@@ -28,7 +28,9 @@ export function edgesInto(index: GraphIndex, address: Address): Edge[] {
     .creationsOf(address)
     .filter(({ target }) => node || plainId(target) === plainId(address));
   return [
-    ...references.filter((reference) => isEdge(index, reference)).map((reference) => referenceEdge(index, reference, node ?? address)),
+    ...references
+      .filter((reference) => isEdge(index, reference))
+      .map((reference) => referenceEdge(index, reference, node ?? address)),
     ...creations.map((creation) => creationEdge(index, creation, address)),
   ];
 }

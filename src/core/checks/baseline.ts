@@ -1,0 +1,73 @@
+import { readFile } from 'node:fs/promises';
+import { compareText } from '../graph/ids.js';
+import { isMap, listAt } from '../objects/data.js';
+import { systemCodeOf, UserError } from '../objects/errors.js';
+import { writeJson } from '../objects/json.js';
+import { decodeText, unreadable } from '../objects/text.js';
+import { readOneDocument } from '../objects/yaml/read.js';
+import { type FindingIdentity, findingKey, identityOf } from './compare.js';
+import type { CheckResult, Finding } from './types.js';
+
+/* A baseline lists findings that are accepted. It has no lines or messages, so that editing a file leaves it true. */
+
+const FORMAT_VERSION = 1;
+const REQUIRED_FIELDS = ['severity', 'code', 'holder', 'target'];
+
+/** Undefined if there is no such file. */
+export async function readBaseline(file: string): Promise<FindingIdentity[] | undefined> {
+  const bytes = await readFile(file).catch((error: unknown) => {
+    if (systemCodeOf(error) !== 'ENOENT') throw unreadable(file, error);
+  });
+  if (!bytes) return undefined;
+  const baseline = readOneDocument(decodeText(bytes, file), file, 'core')?.value;
+  const entries = listAt(baseline, ['findings']);
+  if (!isMap(baseline) || baseline.version === undefined || !entries.every(isEntry)) {
+    throw new UserError('This file is not a baseline.', {
+      code: 'baseline/invalid',
+      at: { file },
+      next: 'Name another file, or replace this one with --update-baseline.',
+    });
+  }
+  if (baseline.version !== FORMAT_VERSION) {
+    throw new UserError(`This baseline has version ${baseline.version}, which Keelson cannot read.`, {
+      code: 'baseline/version',
+      at: { file },
+      next: 'Upgrade Keelson, or replace the file with --update-baseline.',
+    });
+  }
+  return [...entries];
+}
+
+function isEntry(entry: unknown): entry is FindingIdentity {
+  if (!isMap(entry)) return false;
+  const hasRequired = REQUIRED_FIELDS.every((field) => Object.hasOwn(entry, field));
+  return hasRequired && Object.values(entry).every((value) => typeof value === 'string');
+}
+
+/** The text of a baseline that accepts these findings. */
+export function formatBaseline(findings: readonly Finding[]): string {
+  const byKey = [...new Map(findings.map((finding) => [findingKey(finding), identityOf(finding)]))];
+  const entries = byKey.sort(([a], [b]) => compareText(a, b)).map(([, entry]) => entry);
+  return writeJson({ version: FORMAT_VERSION, findings: entries }, 2);
+}
+
+/** Sets aside the findings that a baseline accepts, and counts its entries that no finding matches. */
+export function applyBaseline(
+  result: CheckResult,
+  baseline: readonly FindingIdentity[],
+): { result: CheckResult; fixed: number } {
+  const accepted = new Set(baseline.map(findingKey));
+  const isAccepted = (finding: Finding): boolean => accepted.has(findingKey(finding));
+  const old = result.findings.filter(isAccepted);
+  return {
+    result: {
+      ...result,
+      findings: result.findings.filter((finding) => !isAccepted(finding)),
+      silenced: [
+        ...result.silenced,
+        ...old.map((finding) => ({ ...finding, reason: 'It is in the baseline.' })),
+      ],
+    },
+    fixed: accepted.size - new Set(old.map(findingKey)).size,
+  };
+}
