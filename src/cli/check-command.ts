@@ -2,10 +2,16 @@ import { stripVTControlCharacters } from 'node:util';
 import { Flags, type Interfaces } from '@oclif/core';
 import { toGithubAnnotations, toSarif } from '../core/checks/annotations.js';
 import type { CheckResult } from '../core/checks/types.js';
+import { checkEnvironments, type EnvironmentCheckOptions } from '../core/inspect/check-environments.js';
+import { uniqueBy } from '../core/objects/collections.js';
+import { append } from '../core/objects/data.js';
+import type { Problem } from '../core/objects/errors.js';
 import { writeJson } from '../core/objects/json.js';
 import { formatFindings } from '../ui/findings.js';
+import { printProblems } from '../ui/problems.js';
 import { KeelsonCommand } from './command.js';
 import { outputFlag } from './flags.js';
+import { type GraphFlagValues, withOpenOptions } from './graph-flags.js';
 import { writeOutput } from './output-file.js';
 import { formatOfFile } from './output-format.js';
 
@@ -20,6 +26,23 @@ export const findingsFlags = {
 };
 
 type FindingsFlagValues = Interfaces.InferredFlags<typeof findingsFlags>;
+
+/** Checks every environment that the flags describe. A warning that several of them share is printed once. */
+export async function checkFromFlags(
+  flags: GraphFlagValues & FindingsFlagValues,
+  options: EnvironmentCheckOptions,
+): Promise<CheckResult> {
+  const warnings: Problem[] = [];
+  const result = await withOpenOptions(flags, (open) => {
+    return checkEnvironments(open, {
+      ...options,
+      reportUnknown: flags['show-unknown'],
+      onWarnings: (problems) => append(warnings, problems),
+    });
+  });
+  printProblems(uniqueBy(warnings, (warning) => JSON.stringify(warning)));
+  return result;
+}
 
 /** The base of `check` and `graph check`, which print their findings in the same formats. */
 export abstract class CheckCommand extends KeelsonCommand {

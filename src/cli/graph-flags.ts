@@ -22,6 +22,11 @@ export const idArg = Args.string({
 export const graphFlags = {
   ...sourceFlags,
   ...rulesFlags,
+  'context-only': Flags.string({
+    summary: 'A source whose objects satisfy references, but are not checked.',
+    helpValue: 'PATH',
+    ...repeatable,
+  }),
   live: Flags.boolean({
     summary: 'Read the cluster too (with -n, only that namespace), and lay any sources over it.',
     helpGroup: 'CLUSTER',
@@ -58,7 +63,7 @@ export const filterFlags = {
   }),
 };
 
-type GraphFlagValues = Partial<Interfaces.InferredFlags<typeof graphFlags>>;
+export type GraphFlagValues = Partial<Interfaces.InferredFlags<typeof graphFlags>>;
 
 export function openOptions(flags: GraphFlagValues): OpenOptions {
   const { kubeconfig, context: contexts = [], rules, external } = flags;
@@ -68,6 +73,7 @@ export function openOptions(flags: GraphFlagValues): OpenOptions {
     rules,
     trust: trustOf(flags),
     external,
+    contextOnly: flags['context-only'],
     live: isLive ? { kubeconfig, contexts } : undefined,
   };
 }
@@ -81,14 +87,22 @@ const CONTEXT_ALONE: Problem = {
 
 /** Opens the graph that the flags describe, showing progress and warnings on stderr. */
 export async function graphFromFlags(flags: GraphFlagValues): Promise<OpenGraph> {
+  const opened = await withOpenOptions(flags, openGraph);
+  printProblems(opened.warnings);
+  return opened;
+}
+
+/** Does work that reads what the flags describe, and shows on stderr how far the reading of a cluster is. */
+export async function withOpenOptions<T>(
+  flags: GraphFlagValues,
+  work: (options: OpenOptions) => Promise<T>,
+): Promise<T> {
   tuneForOnePass();
   const options = openOptions(flags);
   if (flags.context && !options.live) printProblems([CONTEXT_ALONE]);
   const progress = readingProgress();
   const live = options.live && { ...options.live, onProgress: progress.show };
-  const opened = await openGraph({ ...options, live }).finally(progress.clear);
-  printProblems(opened.warnings);
-  return opened;
+  return work({ ...options, live }).finally(progress.clear);
 }
 
 export function filterFromFlags(

@@ -5,10 +5,6 @@ kinds:
   - kind: Application.argoproj.io
     shortNames: [app, apps]
     installsInto: .spec.destination.namespace
-    # Only a chart names its objects after a release. A folder of manifests may hold anything.
-    installsAs:
-      - "{.spec.source.chart}-{.metadata.name}"
-      - "{.spec.source.chart}-{.spec.source.helm.releaseName}"
     references:
       - { type: BELONGS_TO, unless: { .metadata.namespace: "*" }, kind: AppProject, name: .spec.project }
       - { type: BELONGS_TO, when: { .metadata.namespace: argocd }, kind: AppProject, name: .spec.project }
@@ -82,7 +78,7 @@ kinds:
       - .spec.releaseName
       - .spec.chart.spec.chart
       - .spec.chartRef.name
-      - .spec.values.**.nameOverride|fullnameOverride
+      - .spec.values.**.nameOverride|fullnameOverride|secretName
     references:
       - type: USES_SOURCE
         at: spec.chart.spec.sourceRef

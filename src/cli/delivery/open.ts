@@ -1,3 +1,4 @@
+import { readCheckSettings } from '../../core/checks/settings.js';
 import { parseExternal } from '../../core/graph/address.js';
 import { type App, resolveApp } from '../../core/ledger/app.js';
 import { Clusters, type Session } from '../../core/ledger/session.js';
@@ -102,7 +103,7 @@ export async function planOptions(
   printProblems(packs.flatMap(({ warnings }) => warnings));
   const external = parseExternal([...project.external, ...(flags.external ?? [])], table);
   return {
-    references: { table, external, packs, skippedPacks },
+    references: { table, external, packs, skippedPacks, settings: readCheckSettings(project.checks) },
     consent: {
       force,
       adopt,

@@ -1,8 +1,7 @@
-import { CheckCommand, findingsFlags } from '../../cli/check-command.js';
-import { filterFlags, filterFromFlags, graphFlags, graphFromFlags } from '../../cli/graph-flags.js';
+import { CheckCommand, checkFromFlags, findingsFlags } from '../../cli/check-command.js';
+import { filterFlags, filterFromFlags, graphFlags } from '../../cli/graph-flags.js';
 import type { CheckResult } from '../../core/checks/types.js';
 import { filterNodes } from '../../core/graph/views/filter.js';
-import { checkOpenGraph } from '../../core/inspect/findings.js';
 
 export default class Check extends CheckCommand {
   static override summary = 'Find broken references before they ship.';
@@ -24,10 +23,11 @@ A reference that leads outside what was read is unknown, and is no error. Declar
 
   async run(): Promise<CheckResult> {
     const { flags } = await this.parse(Check);
-    return this.printFindings(flags, async () => {
-      const opened = await graphFromFlags(flags);
-      const nodes = filterNodes(opened.graph, filterFromFlags(flags, opened.graph));
-      return checkOpenGraph(opened, { only: ['references'], nodes, reportUnknown: flags['show-unknown'] });
+    return this.printFindings(flags, () => {
+      return checkFromFlags(flags, {
+        only: ['references'],
+        select: ({ graph }) => filterNodes(graph, filterFromFlags(flags, graph)),
+      });
     });
   }
 }

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { compareText } from '../graph/ids.js';
+import { uniqueBy } from '../objects/collections.js';
 import { isMap, listAt } from '../objects/data.js';
 import { systemCodeOf, UserError } from '../objects/errors.js';
 import { writeJson } from '../objects/json.js';
@@ -44,11 +45,21 @@ function isEntry(entry: unknown): entry is FindingIdentity {
   return hasRequired && Object.values(entry).every((value) => typeof value === 'string');
 }
 
-/** The text of a baseline that accepts these findings. */
-export function formatBaseline(findings: readonly Finding[]): string {
-  const byKey = [...new Map(findings.map((finding) => [findingKey(finding), identityOf(finding)]))];
-  const entries = byKey.sort(([a], [b]) => compareText(a, b)).map(([, entry]) => entry);
-  return writeJson({ version: FORMAT_VERSION, findings: entries }, 2);
+/** What a baseline would list. An environment that cannot be rendered was not checked, so that is never accepted. */
+export function baselineOf({ findings }: CheckResult): FindingIdentity[] {
+  const acceptable = findings.filter(({ holder }) => holder !== '');
+  const entries = uniqueBy(acceptable, findingKey).map(identityOf);
+  return entries.sort((a, b) => compareText(findingKey(a), findingKey(b)));
+}
+
+export function formatBaseline(findings: readonly FindingIdentity[]): string {
+  return writeJson({ version: FORMAT_VERSION, findings }, 2);
+}
+
+/** Findings name no environment when only one is checked, so the entries for that one must not either. */
+export function narrowBaseline(baseline: readonly FindingIdentity[], name: string): FindingIdentity[] {
+  const entries = baseline.filter(({ environment = name }) => environment === name);
+  return entries.map((entry) => ({ ...entry, environment: undefined }));
 }
 
 /** Sets aside the findings that a baseline accepts, and counts its entries that no finding matches. */

@@ -14,6 +14,7 @@ import { misnamedKinds } from './references/kinds.js';
 import { malformedFields } from './references/malformed.js';
 import { danglingPackEdges } from './references/pack-edges.js';
 import { probePorts } from './references/probe-ports.js';
+import { sourceFaults } from './references/source-faults.js';
 import { autoscalersWithoutRequest } from './runtime/autoscalers.js';
 import { binaryKeysInEnv } from './runtime/binary-keys.js';
 import { strictBudgets } from './runtime/disruption-budgets.js';
@@ -32,6 +33,7 @@ export const CHECKS: readonly Check[] = [
   workloadPodSecurity,
   misnamedKinds,
   malformedFields,
+  sourceFaults,
   brokenReferences,
   danglingPackEdges,
   duplicates,

@@ -6,8 +6,8 @@ import type { Graph } from '../graph/store/graph.js';
 import { withNames } from '../graph/store/overlay.js';
 import type { GraphNode } from '../graph/types.js';
 import { append } from '../objects/data.js';
-import type { KubeObject, SourcedObject } from '../objects/object.js';
-import { describePath } from '../objects/origin.js';
+import type { SourcedObject } from '../objects/object.js';
+import { describePath, type FieldPath } from '../objects/origin.js';
 import { UNKNOWN_REFERENCE } from './references/broken.js';
 import { CHECKS } from './registry.js';
 import { applySettings } from './silence.js';
@@ -53,12 +53,13 @@ export async function runChecks(graph: Graph, options: CheckOptions = {}): Promi
       nodes: subjects,
       notChecked: (node, code, message) => count(notChecked, { check: check.name, code, message }, node),
     });
-    const found: Finding[] = [];
-    for (const [index, node] of subjects.entries()) {
-      if ((index + 1) % OBJECTS_PER_TURN === 0) await setImmediate();
-      const reports = checkObject(node, written.get(node) ?? node.object);
-      for (const report of reports) found.push(findingOf(check, node, report));
-    }
+    const found = await mapInTurns(subjects, (node) => {
+      const source = written.get(node);
+      const reports = checkObject(node, source?.object ?? node.object);
+      return reports
+        .filter(({ field }) => !isEncrypted(field, source))
+        .map((report) => findingOf(check, node, report));
+    });
     // A field that the server refuses is one mistake, however many checks notice it.
     append(
       findings,
@@ -84,6 +85,19 @@ export async function runChecks(graph: Graph, options: CheckOptions = {}): Promi
   };
 }
 
+async function mapInTurns(
+  nodes: readonly GraphNode[],
+  findingsOf: (node: GraphNode) => Finding[],
+): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  let done = 0;
+  for (const node of nodes) {
+    if (++done % OBJECTS_PER_TURN === 0) await setImmediate();
+    append(findings, findingsOf(node));
+  }
+  return findings;
+}
+
 export function byPlace(a: Finding, b: Finding): number {
   return (
     compareText(a.at.file ?? '', b.at.file ?? '') ||
@@ -103,16 +117,21 @@ function isSelected({ name, predictsServer }: Check, { only, isJudgedByServer }:
 }
 
 /** The graph masks Secrets and names the objects that have only `generateName`. Checks need the originals. */
-function writtenObjects(graph: Graph, sources: readonly SourcedObject[]): Map<GraphNode, KubeObject> {
-  const written = new Map<GraphNode, KubeObject>();
+function writtenObjects(graph: Graph, sources: readonly SourcedObject[]): Map<GraphNode, SourcedObject> {
+  const written = new Map<GraphNode, SourcedObject>();
   const named = withNames(sources);
-  for (const [index, { object }] of sources.entries()) {
+  for (const [index, source] of sources.entries()) {
     for (const cluster of graph.clusters) {
-      const node = graph.nodeOf(named[index]?.object ?? object, { cluster });
-      if (node) written.set(node, object);
+      const node = graph.nodeOf(named[index]?.object ?? source.object, { cluster });
+      if (node) written.set(node, source);
     }
   }
   return written;
+}
+
+/** An encrypted field holds a placeholder, so nothing can be said about it. */
+function isEncrypted(field: FieldPath, source: SourcedObject | undefined): boolean {
+  return source?.unknownFields?.some((path) => path.every((key, index) => key === field[index])) ?? false;
 }
 
 function findingOf(check: Check, node: GraphNode, report: Report): Finding {

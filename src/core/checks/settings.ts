@@ -1,3 +1,4 @@
+import { dirname, isAbsolute, join } from 'node:path';
 import { listOf, mapOf, oneOf, parsed, type Report, record, text } from '../graph/table/shapes.js';
 import { type Problem, throwIfErrors } from '../objects/errors.js';
 import type { FieldPath, Origin } from '../objects/origin.js';
@@ -47,9 +48,10 @@ export function readCheckSettings(written?: {
   for (const code of Object.keys(severities)) expectCode(code, ['severities', code]);
   for (const [index, { code }] of ignore.entries()) expectCode(code, ['ignore', index, 'code']);
   throwIfErrors(problems);
+  const folder = dirname(written.locate([]).file ?? '');
   return {
     severities,
-    context,
+    context: context?.map((path) => (isAbsolute(path) ? path : join(folder, path))),
     ignore: ignore.map((entry, index) => ({ ...entry, at: written.locate(['ignore', index]) })),
   };
 }

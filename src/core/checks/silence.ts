@@ -17,8 +17,6 @@ import type {
 const ANNOTATION = 'keelson.dev/ignore';
 const ANNOTATION_FIELD = ['metadata', 'annotations', ANNOTATION];
 
-export const SILENCING_CODES = ['ignore/invalid', 'ignore/unused'] as const;
-
 /** Gives findings the severities that the user chose, and sets aside those that the user silenced. */
 export function applySettings(
   graph: Graph,

@@ -4,6 +4,7 @@ import type { Problem } from '../objects/errors.js';
 import type { KubeObject, SourcedObject } from '../objects/object.js';
 import type { FieldPath, Origin } from '../objects/origin.js';
 import type { PackEdges } from '../packs/pack-edges.js';
+import type { SourceFault } from '../sources/types.js';
 
 /** The names that `--only` takes. Several checks may share one. */
 export const CHECK_NAMES = ['references', 'schema', 'api', 'values', 'network', 'runtime'] as const;
@@ -68,6 +69,7 @@ export interface CheckInputs {
   kubernetesVersion?: string;
   /** CustomResourceDefinitions from `--crds`. Those of the sources and the cluster are in the graph. */
   crds?: readonly KubeObject[];
+  faults?: readonly SourceFault[];
   packEdges?: PackEdges;
   /** The kinds that a cluster serves, whether or not the graph has an object of them. */
   served?: readonly GroupKind[];
@@ -106,6 +108,9 @@ export interface NotChecked {
   check: CheckName;
   code: string;
   message: string;
+  /** For a part of the sources that was not rendered, where it is named. */
+  at?: Origin;
+  next?: string;
   /** How often it applied. One object can count several times. */
   count: number;
   /** The ids of the objects that it applied to. */
@@ -120,5 +125,5 @@ export interface CheckResult {
   silenced: SilencedFinding[];
   notChecked: NotChecked[];
   /** How many objects and references were checked, and how many of the references are unknown. */
-  summary: { objects: number; references: number; unknown: number };
+  summary: { objects: number; references: number; unknown: number; environments?: number };
 }

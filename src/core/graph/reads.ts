@@ -10,6 +10,8 @@ import {
   type Reference,
 } from './facts/types.js';
 import { kindKey, parseKind } from './ids.js';
+import { NETWORK_POLICY } from './network/policies.js';
+import { ROUTE_KINDS } from './network/routes.js';
 import { OWNS } from './owners.js';
 import { REFERENCE_GRANT } from './resolve/grants.js';
 import type { Graph } from './store/graph.js';
@@ -80,6 +82,24 @@ export function referrerReads(graph: Graph, objects: readonly KubeObject[]): Rea
     // Another workload may go on satisfying a selector.
     const peers = table.kinds.filter((kind) => canProvide(table, kind, target));
     return [...referrers, ...[target, ...peers].map((kind) => ({ ...kind, namespace: target.namespace }))];
+  });
+  return distinctReads(graph, reads);
+}
+
+/** What the checks of traffic, routes and autoscalers must read beside these objects, though no reference leads there. */
+export function neighbourReads(graph: Graph, objects: readonly KubeObject[]): Read[] {
+  const workloads = graph.table.kinds.filter((kind) => graph.table.rulesFor(kind).pods);
+  const reads = objects.flatMap((object) => {
+    const address = graph.addressOf(object);
+    const kinds: GroupKind[] = [];
+    const isPolicy = kindKey(address) === kindKey(NETWORK_POLICY);
+    const isRoute = ROUTE_KINDS.includes(kindKey(address));
+    const isClient = factsIn(graph, object).references.some((each) => isHost(each) && isJudged(each));
+    if (isPolicy) kinds.push(...['ConfigMap', ...ROUTE_KINDS].map(parseKind));
+    if (isRoute) kinds.push(address);
+    if (isPolicy || isRoute || isClient) kinds.push(NETWORK_POLICY, parseKind('Service'), ...workloads);
+    if (address.kind === 'HorizontalPodAutoscaler') kinds.push(parseKind('LimitRange'));
+    return kinds.map(({ group, kind }) => ({ group, kind, namespace: address.namespace }));
   });
   return distinctReads(graph, reads);
 }

@@ -26,6 +26,8 @@ export interface GraphNode extends Address {
   readonly object: KubeObject;
   /** Read from a cluster, rather than from the user's source. */
   readonly live: boolean;
+  /** What a controller would install for it is in the graph, or is listed as unseen. */
+  readonly isFollowed?: true;
   readonly facts: Facts;
   /** Where the object, or one of its fields, was written. */
   locate(field?: FieldPath): Origin;

@@ -3,7 +3,7 @@ import type { Problem } from '../objects/errors.js';
 import { STDIN } from '../project/conventions.js';
 import { type Round, reloadOnChange } from '../sources/reload.js';
 import type { LiveLayer } from './follow-live.js';
-import { type Inputs, layOverEach, loadInputs, type OpenGraph, type OpenOptions } from './open.js';
+import { type Inputs, layOverEach, loadInputs, type OpenGraph, type OpenOptions, objectsOf } from './open.js';
 
 const RESTART_NEEDED: Problem = {
   severity: 'warning',
@@ -71,7 +71,8 @@ export class FileFollower {
 
   #replaceObjects(): void {
     const { graph, clusters, inputs } = this.#opened;
-    const objects = inputs.sources?.objects ?? [];
+    const objects = objectsOf(inputs);
+    graph.unseen = inputs.sources?.unseen ?? [];
     const before = graph.nodes().filter((node) => !node.live);
     for (const { object } of objects) graph.scopes.learnFrom(object);
     const written = new Set(layOverEach(graph, objects, clusters).map(qualifiedId));

@@ -1,3 +1,5 @@
+import { readCheckSettings } from '../checks/settings.js';
+import type { CheckSettings } from '../checks/types.js';
 import type { ClusterReader } from '../cluster/types.js';
 import { parseExternal } from '../graph/address.js';
 import { Graph } from '../graph/store/graph.js';
@@ -11,7 +13,7 @@ import type { PackEdges } from '../packs/pack-edges.js';
 import { addPackEdges, loadRules } from '../packs/rules.js';
 import type { Pack, Trust } from '../packs/types.js';
 import { findEnvironments } from '../sources/environments.js';
-import { onlyEnvironment, renderEnvironment } from '../sources/render.js';
+import { onlyEnvironment, render, renderEnvironment } from '../sources/render.js';
 import type { Bundle, Environment, SourceOptions } from '../sources/types.js';
 import { connectAll, type LiveOptions, type OpenCluster, readClusters } from './clusters.js';
 
@@ -22,6 +24,8 @@ export interface OpenOptions {
   trust?: Trust;
   /** Objects that something else creates, as users type them. */
   external?: readonly string[];
+  /** Sources whose objects satisfy references, but are not checked. */
+  contextOnly?: readonly string[];
   /** Read clusters too, and lay the sources over each. */
   live?: LiveOptions;
 }
@@ -30,6 +34,9 @@ export interface OpenOptions {
 export interface Inputs {
   /** Absent when only a cluster is looked at. */
   sources?: Bundle;
+  /** The objects of the sources that are context only. */
+  context: SourcedObject[];
+  settings: CheckSettings;
   table: ReferenceTable;
   packs: Pack[];
   external: Address[];
@@ -130,15 +137,38 @@ async function inputsOf(
     loaded: earlier?.packs,
   });
   const external = parseExternal([...(sources?.project.external ?? []), ...(options.external ?? [])], table);
-  return { sources, table, packs, external, paths: [...(sources?.inputs ?? []), ...paths] };
+  const settings = readCheckSettings(sources?.project.checks);
+  const contextPaths = [...(settings.context ?? []), ...(options.contextOnly ?? [])];
+  const { offline, kubernetesVersion } = options.sources;
+  const context = await Promise.all(
+    contextPaths.map((path) =>
+      render({ files: [path], cwd, offline, kubernetesVersion, fallbackNamespace: sources?.namespace }),
+    ),
+  );
+  return {
+    sources,
+    context: context.flatMap(({ objects }) => objects),
+    settings,
+    table,
+    packs,
+    external,
+    paths: [...[sources, ...context].flatMap((bundle) => bundle?.inputs ?? []), ...paths],
+  };
+}
+
+/** The sources come last, so that they replace an object of the context that has the same id. */
+export function objectsOf({ context, sources }: Inputs): SourcedObject[] {
+  return [...context, ...(sources?.objects ?? [])];
 }
 
 /** The objects of the clusters, with those of the sources laid over each. */
-export function buildGraph({ sources, table, external }: Inputs, clusters: readonly OpenCluster[]): Graph {
-  const objects = sources?.objects ?? [];
+export function buildGraph(inputs: Inputs, clusters: readonly OpenCluster[]): Graph {
+  const { sources, table, external } = inputs;
+  const objects = objectsOf(inputs);
   const scopes = new Scopes(objects.map(({ object }) => object));
   for (const { live } of clusters) live.snapshot.discovery.scopes(scopes);
   const graph = new Graph({ table, scopes, external, namespace: sources?.namespace });
+  graph.unseen = sources?.unseen ?? [];
   for (const { name, live } of clusters) {
     graph.setCoverage(live.coverage, name);
     for (const sourced of live.objects) graph.upsert(sourced, { cluster: name, live: true });

@@ -81,3 +81,20 @@ export async function errorsOf(graph: Graph) {
     short([code.slice('graph/'.length), target, part].join(' ').trim()),
   );
 }
+
+/** What some checks find, each as `severity code holder`, then the part if there is one. */
+export async function findingsOf(objects: KubeObject[], options?: CheckOptions) {
+  const { findings } = await runChecks(graphOf(objects), options);
+  return findings.map(({ severity, code, holder, part }) =>
+    short([severity, code, holder, part].join(' ').trim()),
+  );
+}
+
+/** A Deployment with the label `app=NAME` and one container. */
+export function app(name: string, container: Fields = {}, spec?: Fields) {
+  return deployment(
+    name,
+    { containers: [{ name: 'main', ...container }], ...spec },
+    { app: name.split('/').at(-1) },
+  );
+}

@@ -33,7 +33,6 @@ export const blockedTraffic: Check = {
   codes: {
     'network/blocked': 'warning',
     'network/dns-blocked': 'warning',
-    'network/other-policy': 'warning',
   },
   prepare({ graph, notChecked }) {
     const policies = graph.nodes().filter(({ kind }) => kind.endsWith('NetworkPolicy'));

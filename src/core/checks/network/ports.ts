@@ -69,24 +69,29 @@ function wrongProtocol(service: GraphNode, port: ServicePort, declared: PodPort)
   };
 }
 
+/**
+ * Many programs keep an undeclared port for their probes. So a probe is reported only if its container declares a
+ * single port, or if another of its probes uses a declared one.
+ */
 function probeReports(graph: Graph, workload: GraphNode): Report[] {
   const containers = servingContainers(graph, workload);
   return containers.flatMap((container) => {
-    return PROBES.flatMap((probe) => {
-      const probed = probePortOf(container, probe);
-      if (typeof probed?.value !== 'number') return [];
-      const port = probed.value;
-      const own = declaredPorts(container);
-      const isDeclared = containers.flatMap(declaredPorts).some(({ number }) => number === port);
-      if (own.length === 0 || isDeclared || isMentioned(graph, workload, port)) return [];
-      return {
-        code: 'network/unserved-port',
-        part: String(port),
-        field: probed.at,
-        message: `${describeObject(workload)} probes port ${port}, but that container declares only ${describePorts(own)}.`,
-        next: `Correct the probe, or declare port ${port} if the container listens on it.`,
-      };
-    });
+    const probes = PROBES.flatMap((probe) => probePortOf(container, probe) ?? []);
+    if (probes.length === 0) return [];
+    const declared = containers.flatMap(declaredPorts).map(({ number }) => number);
+    const undeclared = probes.filter(({ value }) => typeof value === 'number' && !declared.includes(value));
+    const own = declaredPorts(container);
+    const isSuspect = own.length === 1 || (own.length > 1 && undeclared.length < probes.length);
+    const unserved = isSuspect
+      ? undeclared.filter(({ value }) => !isMentioned(graph, workload, Number(value)))
+      : [];
+    return unserved.map(({ value: port, at }) => ({
+      code: 'network/unserved-port',
+      part: String(port),
+      field: at,
+      message: `${describeObject(workload)} probes port ${port}, but that container declares only ${describePorts(own)}.`,
+      next: `Correct the probe, or declare port ${port} if the container listens on it.`,
+    }));
   });
 }
 

@@ -1,4 +1,4 @@
-import { isMap, listAt, stringAt, textOf, valueAt } from '../../objects/data.js';
+import { getOwn, isMap, listAt, stringAt, textOf, valueAt } from '../../objects/data.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { kindKey } from '../ids.js';
 import type { GraphNode } from '../types.js';
@@ -26,17 +26,16 @@ export interface RouteBackend {
   readonly port?: string;
 }
 
+const READERS: Readonly<Record<string, (node: GraphNode) => Route[]>> = {
+  'Ingress.networking.k8s.io': ingressRoutes,
+  'HTTPRoute.gateway.networking.k8s.io': httpRoutes,
+  'Route.route.openshift.io': (node) => [openShiftRoute(node)],
+};
+
+export const ROUTE_KINDS = Object.keys(READERS);
+
 export function routesOf(node: GraphNode): Route[] {
-  switch (kindKey(node)) {
-    case 'Ingress.networking.k8s.io':
-      return ingressRoutes(node);
-    case 'HTTPRoute.gateway.networking.k8s.io':
-      return httpRoutes(node);
-    case 'Route.route.openshift.io':
-      return [openShiftRoute(node)];
-    default:
-      return [];
-  }
+  return getOwn(READERS, kindKey(node))?.(node) ?? [];
 }
 
 /** Annotations with which an Ingress takes only some of the requests for its paths. */

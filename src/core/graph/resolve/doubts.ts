@@ -8,8 +8,8 @@ import { Multimap } from '../multimap.js';
 import type { Graph } from '../store/graph.js';
 import { labelsAs } from '../store/label-index.js';
 import type { Address, GraphNode } from '../types.js';
-import { unrenderedInstallers } from './installers.js';
 import { presenceOf } from './presence.js';
+import { unseenSources } from './unseen.js';
 
 /** Why a missing object may do no harm, as a sentence. The finding is then a warning. */
 export function doubtAbout(graph: Graph, referrer: GraphNode, reference: NamedReference): string | undefined {
@@ -19,8 +19,8 @@ export function doubtAbout(graph: Graph, referrer: GraphNode, reference: NamedRe
   if (target.kind === 'Secret' || target.kind === 'ConfigMap') return doubtAboutCreation(graph, target);
   if (target.kind !== 'Service') return undefined;
   // A chart names most objects after its release, but an operator's Services are often an exception.
-  const [installer] = unrenderedInstallers(graph, target, referrer);
-  return installer && `${installer.kind} "${installer.name}" was not rendered, and may create it.`;
+  const [unseen] = unseenSources(graph, { ...target, name: undefined }, referrer);
+  return unseen && 'A chart that was not rendered may create it.';
 }
 
 /**

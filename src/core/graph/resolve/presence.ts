@@ -2,7 +2,7 @@ import type { Graph } from '../store/graph.js';
 import type { Address, GraphNode } from '../types.js';
 import { contentsAt } from './contents.js';
 import type { Collection } from './expected.js';
-import { mayInstall, unrenderedInstallers } from './installers.js';
+import { unseenSources } from './unseen.js';
 
 /**
  * - `present`: in the graph.
@@ -20,10 +20,8 @@ export function presenceOf(graph: Graph, address: Address): Presence {
 
 /** Whether the graph holds every object of a collection, so that an absent one is known to be missing. */
 export function isFullyKnown(graph: Graph, collection: Collection, referrer?: GraphNode): boolean {
-  const { cluster, group, kind, namespace, name } = collection;
-  const installers =
-    namespace === undefined ? [] : unrenderedInstallers(graph, { cluster, namespace }, referrer);
-  if (installers.some((installer) => mayInstall(graph, installer, name))) return false;
+  if (unseenSources(graph, collection, referrer).length > 0) return false;
+  const { cluster, group, kind, namespace } = collection;
   const coverage = graph.coverage(cluster);
   if (coverage) return group !== undefined && coverage.covers(group, kind, namespace ?? '');
 

@@ -1,6 +1,7 @@
 import { groupOf, type KubeObject, nameOf, type SourcedObject } from '../../objects/object.js';
 import { Scopes } from '../../objects/scope.js';
 import { withoutSecrets } from '../../objects/secrets.js';
+import type { Unseen } from '../../objects/unseen.js';
 import { factsOf } from '../facts/extract.js';
 import { compareText, parseId, plainId, qualifiedId } from '../ids.js';
 import { Multimap } from '../multimap.js';
@@ -32,8 +33,8 @@ export class Graph {
   readonly table: ReferenceTable;
   readonly scopes: Scopes;
   readonly external: readonly Address[];
-  /** The ids of the installers, such as HelmReleases, whose objects are in the graph. */
-  readonly rendered = new Set<string>();
+  /** The parts of the sources that could not be rendered. */
+  unseen: readonly Unseen[] = [];
   /** Look-ups by reference and by selector. Only this class may change it. */
   readonly index: Omit<GraphIndex, 'add' | 'delete'>;
   readonly #index: GraphIndex;
@@ -114,6 +115,7 @@ export class Graph {
       name: address.name,
       object,
       live: placement.live ?? false,
+      isFollowed: sourced.isFollowed,
       facts: factsOf(object, context),
       locate: locatorOf(sourced),
     };

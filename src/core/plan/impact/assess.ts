@@ -1,6 +1,6 @@
 import { compareFindings } from '../../checks/compare.js';
 import { runChecks } from '../../checks/run.js';
-import { referrerReads, targetReads } from '../../graph/reads.js';
+import { neighbourReads, referrerReads, targetReads } from '../../graph/reads.js';
 import { Graph } from '../../graph/store/graph.js';
 import { deleteWithOwned, layOver } from '../../graph/store/overlay.js';
 import { type Address, bareObject } from '../../ledger/address.js';
@@ -74,6 +74,7 @@ async function assessCluster(
     ...(await packReads(graph, { ...forPacks, written: apply, isDeleting: deleted.length > 0 })),
     ...targetReads(graph, wanted),
     ...referrerReads(graph, changing),
+    ...neighbourReads(graph, [...wanted, ...changing]),
   ];
   const ownNamespaces = [...new Set(addresses.map(({ namespace }) => namespace).filter(Boolean))];
   const gaps = await readIntoGraph(graph, cluster, reads, ownNamespaces);
@@ -83,7 +84,7 @@ async function assessCluster(
   for (const desired of coming) if (!graph.nodeOf(desired.object)) graph.upsert(sourcedAs(desired));
   if (newNamespace) graph.upsert({ object: bareObject(newNamespace), origin: {} });
   const remove = deleted.map(({ entry }) => ({ ...entry.address, cluster: undefined }));
-  const options = { isJudgedByServer: true, served: discovery.resources };
+  const options = { isJudgedByServer: true, served: discovery.resources, settings: references.settings };
   const before = await runChecks(graph, options);
   deleteWithOwned(graph, remove);
   layOver(graph, apply);

@@ -1,3 +1,4 @@
+import type { CheckSettings } from '../../checks/types.js';
 import type { GraphOptions } from '../../graph/store/graph.js';
 import type { Address } from '../../ledger/address.js';
 import type { Problem } from '../../objects/errors.js';
@@ -9,6 +10,7 @@ import type { DesiredResource } from '../desired.js';
 /** The user's additions to what the graph knows: rules, and objects that something else creates. */
 export interface References extends Pick<GraphOptions, 'table' | 'external'> {
   packs?: readonly Pack[];
+  settings?: CheckSettings;
   /** A warning for each pack that could not be loaded, so that the plan says what was not checked. */
   skippedPacks?: readonly Problem[];
 }
