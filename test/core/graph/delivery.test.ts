@@ -68,7 +68,7 @@ describe('what to read', () => {
   test('for references: their targets, and what may create them', () => {
     const list = spelled(targetReads(new Graph(), [deployment('shop/web', reads('secret', 's', 'k'))]));
     expect(list).toEqual(expect.arrayContaining(['shop/Secret', 'shop/ServiceAccount', 'shop/Certificate']));
-    expect(list).not.toContain('shop/Deployment');
+    expect(list).not.toContain('*/Deployment');
   });
 
   test('for users: the kinds that can name the object, in the namespaces that can reach it', () => {

@@ -279,7 +279,7 @@ describe('what controllers make', () => {
       make('Secret', 's', { type: 'kubernetes.io/service-account-token' }),
       ['missing-key Secret/s k'],
     ],
-    ['a Helm release', make('HelmRelease.helm.toolkit.fluxcd.io', 'r'), []],
+    ['a Helm release', make('HelmRelease.helm.toolkit.fluxcd.io', 's'), []],
     [
       'a Helm release elsewhere',
       make('HelmRelease.helm.toolkit.fluxcd.io', 'r', { spec: { targetNamespace: 'n' } }),

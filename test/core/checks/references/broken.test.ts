@@ -63,6 +63,7 @@ test.each([
 test('a cluster tells a misspelt system role from a real one, which files cannot', async () => {
   const binding = make('ClusterRoleBinding.rbac.authorization.k8s.io', 'b', {
     roleRef: { kind: 'ClusterRole', name: 'system:auth-delegatr' },
+    subjects: [{ kind: 'User', name: 'alice' }],
   });
   expect(await errorsOf(graphOf([binding]))).toEqual([]);
   expect(await errorsOf(liveGraphOf([binding], ['ClusterRole']))).toEqual([]);
