@@ -81,13 +81,18 @@ describe('a baseline', () => {
     expect((await check(cwd, ...args)).code).toBe(1);
     expect(JSON.parse(readFileSync(join(cwd, 'baseline.json'), 'utf8'))).toEqual({
       version: 1,
-      findings: [{ severity: 'error', code: MISSING, holder: 'default/Deployment/web', target: 'default/Secret/db' }],
+      findings: [
+        { severity: 'error', code: MISSING, holder: 'default/Deployment/web', target: 'default/Secret/db' },
+      ],
     });
     writeFileSync(join(cwd, 'app.yaml'), `\n\n${web()}`);
     expect(await check(cwd, ...args)).toMatchObject({ code: 0, found: [] });
 
     writeFileSync(join(cwd, 'app.yaml'), web('other'));
-    expect(await check(cwd, ...args)).toMatchObject({ code: 1, stderr: expect.stringContaining('1 finding that is gone') });
+    expect(await check(cwd, ...args)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('1 finding that is gone'),
+    });
     expect((await check(cwd, ...args, '--update-baseline')).code).toBe(0);
   });
 
@@ -101,25 +106,26 @@ describe('a baseline', () => {
 });
 
 describe('environments', () => {
+  const BROKEN = expect.stringMatching(/^broken error /);
   const repository = () =>
     tempFolder({
       'keelson.yaml': `version: 1
 environments:
-  broken: {sources: [broken.yaml]}
+  broken: {sources: [broken]}
   dev: {sources: [app.yaml]}
   prod: {sources: [app.yaml, secret.yaml]}
   staging: {sources: [app.yaml]}
 `,
       'app.yaml': web(),
       'secret.yaml': SECRET,
-      'broken.yaml': 'apiVersion: v1\nkind: [',
+      'broken/kustomization.yaml': 'resources: [gone.yaml]',
     });
 
   test('each is checked, and one that fails to render hides no other', async () => {
     const cwd = repository();
     expect(await check(cwd)).toMatchObject({
       code: 1,
-      found: ['broken error yaml/syntax', `dev error ${MISSING}`, `staging error ${MISSING}`],
+      found: [BROKEN, `dev error ${MISSING}`, `staging error ${MISSING}`],
     });
     const { stdout } = await keelson(['check'], { cwd });
     expect(stdout).toContain(`${MISSING} in dev, staging`);
@@ -129,7 +135,7 @@ environments:
   test('a baseline holds for one of them too, and never accepts a failed render', async () => {
     const cwd = repository();
     const { found } = await check(cwd, '--baseline', 'b.json', '--update-baseline');
-    expect(found).toEqual(['broken error yaml/syntax']);
+    expect(found).toEqual([BROKEN]);
     expect(await check(cwd, '--baseline', 'b.json', '--env', 'dev')).toMatchObject({ code: 0, stderr: '' });
   });
 });

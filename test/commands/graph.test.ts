@@ -99,6 +99,7 @@ test('check points at the line and fails', async () => {
     code: 1,
     stdout: `my app.yaml:13:23: error: Deployment "web" refers to Secret "databse", which does not exist.
   Next: Did you mean "database"?
+  graph/missing-object
 
 ✗ 1 error (3 objects, 3 references).
 `,

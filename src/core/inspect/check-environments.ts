@@ -5,7 +5,7 @@ import type { GraphNode } from '../graph/types.js';
 import { uniqueBy } from '../objects/collections.js';
 import { concurrently } from '../objects/concurrency.js';
 import { stringAt } from '../objects/data.js';
-import { KeelsonError, type Problem } from '../objects/errors.js';
+import { KeelsonError, type Problem, UserError } from '../objects/errors.js';
 import { checkOpenGraph } from './findings.js';
 import { type OpenGraph, type OpenOptions, openEnvironments, type UnopenedEnvironment } from './open.js';
 
@@ -35,6 +35,16 @@ export async function checkEnvironments(
     return { result: inEnvironment(result, environment.name), entries };
   });
   const result = merge(checked.map((each) => each.result));
+  if (
+    hasSeveral &&
+    result.summary.objects + result.findings.length === 0 &&
+    checked.every(({ entries }) => entries)
+  ) {
+    throw new UserError('No environment has any object.', {
+      code: 'source/empty',
+      next: 'Run `keelson env list` to see what was found.',
+    });
+  }
 
   // An entry that silences nothing here may be needed in a part that was not checked.
   const isComplete = open.sources.environment === undefined && checked.every(({ entries }) => entries);

@@ -68,13 +68,13 @@ describe('what to read', () => {
   test('for references: their targets, and what may create them', () => {
     const list = spelled(targetReads(new Graph(), [deployment('shop/web', reads('secret', 's', 'k'))]));
     expect(list).toEqual(expect.arrayContaining(['shop/Secret', 'shop/ServiceAccount', 'shop/Certificate']));
-    expect(list).not.toContain('*/Deployment');
+    expect(list).not.toContain('shop/Deployment');
   });
 
   test('for users: the kinds that can name the object, in the namespaces that can reach it', () => {
     const list = spelled(referrerReads(new Graph(), [service('shop/web')]));
     expect(list).toEqual(expect.arrayContaining(['shop/Ingress', '*/HTTPRoute', '/APIService']));
-    expect(list).not.toContain('shop/Deployment');
+    expect(list).not.toContain('*/Deployment');
   });
 });
 
