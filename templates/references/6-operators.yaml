@@ -116,7 +116,11 @@ kinds:
 
   - kind: ArtifactGenerator.source.extensions.fluxcd.io
     references:
-      - { type: USES_SOURCE, at: "spec.sources[]", kind: .kind, group: source.toolkit.fluxcd.io, namespace: .namespace }
+      - type: USES_SOURCE
+        at: spec.sources[]
+        kind: .kind
+        group: source.toolkit.fluxcd.io
+        namespace: .namespace
     creates:
       - { at: "spec.artifacts[]", kind: ExternalArtifact.source.toolkit.fluxcd.io }
 

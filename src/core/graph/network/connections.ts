@@ -4,6 +4,8 @@ import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
 import { isHeadless, type PodPort, resolveTargetPort, servicePortsOf } from './services.js';
 
+export const CONNECTS_TO = 'CONNECTS_TO';
+
 /** A Service that a workload's configuration names. */
 export interface Connection {
   readonly reference: HostReference;
@@ -18,20 +20,23 @@ export interface Endpoint {
   readonly ports: readonly PodPort[];
 }
 
-/** The Services that a workload names in its own spec, or in the keys of ConfigMaps that it reads. */
-export function connectionsOf(graph: Graph, workload: GraphNode): Connection[] {
+/** The host names in a workload's own spec, and in the keys of ConfigMaps that it reads. */
+export function hostsOf(graph: Graph, workload: GraphNode): Omit<Connection, 'service'>[] {
   return workload.facts.references.filter(isNamed).flatMap((own) => {
+    if (isHost(own)) return { reference: own, field: own.field };
     const configMap = own.target.kind === 'ConfigMap' ? graph.index.find(own.target) : undefined;
-    const readsKey = ({ field: [, key] }: HostReference): boolean => {
-      return own.keys.length === 0 || own.keys.some(({ value }) => value === key);
-    };
-    const references = isHost(own)
-      ? [own]
-      : (configMap?.facts.references.filter(isHost).filter(readsKey) ?? []);
-    return references.flatMap((reference) => {
-      const service = graph.index.find(reference.target);
-      return service ? { reference, field: own.field, service } : [];
-    });
+    const keys: unknown[] = own.keys.map(({ value }) => value);
+    const hosts = configMap?.facts.references.filter(isHost) ?? [];
+    const read = hosts.filter(({ field: [, key] }) => keys.length === 0 || keys.includes(key));
+    return read.map((reference) => ({ reference, field: own.field }));
+  });
+}
+
+/** Those of a workload's host names that lead to a Service. */
+export function connectionsOf(graph: Graph, workload: GraphNode): Connection[] {
+  return hostsOf(graph, workload).flatMap((host) => {
+    const service = graph.index.find(host.reference.target);
+    return service ? { ...host, service } : [];
   });
 }
 
