@@ -7,7 +7,7 @@ import type { Theme } from './theme.js';
 
 /** One line of a diff. Its text is safe to print. */
 export interface DiffLine {
-  sign: '+' | '-' | '~' | ' ';
+  sign: '+' | '-' | '~' | ' ' | '#';
   text: string;
 }
 
@@ -34,8 +34,12 @@ export function formatAction(action: keyof typeof ACTION_MARKS, theme: Theme): s
 }
 
 export function formatFields(fields: readonly FieldChange[], theme: Theme): string[] {
-  const colours = { '+': theme.success, '-': theme.error, '~': String, ' ': theme.faint };
-  return fields.flatMap(fieldLines).map(({ sign, text }) => colours[sign](`${sign} ${text}`));
+  return fields.flatMap(fieldLines).map((line) => formatLine(line, theme));
+}
+
+export function formatLine({ sign, text }: DiffLine, theme: Theme): string {
+  const colours = { '+': theme.success, '-': theme.error, '~': String, ' ': theme.faint, '#': theme.strong };
+  return colours[sign](`${sign} ${text}`);
 }
 
 export function fieldLines({ path, keyedPath, before, after }: FieldChange): DiffLine[] {

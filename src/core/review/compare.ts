@@ -1,5 +1,5 @@
 import { compareFindings } from '../checks/compare.js';
-import type { Finding } from '../checks/types.js';
+import type { Finding, NotChecked } from '../checks/types.js';
 import { diffObjects, type ObjectChange, type ObjectSet } from '../diff/objects.js';
 import { parseId } from '../graph/ids.js';
 import { withNames } from '../graph/store/overlay.js';
@@ -11,7 +11,7 @@ import { findDangers } from './dangers/index.js';
 import { Folding } from './folding.js';
 import { findRestarts } from './restarts.js';
 import type { Side } from './sides.js';
-import type { Answers, Change } from './types.js';
+import type { Answers, Change, Comparison } from './types.js';
 
 /** Says what breaks, what is dangerous, what restarts and what changes between two sides. */
 export function compareSides(before: Side, after: Side, fold: readonly string[]): Answers {
@@ -32,8 +32,18 @@ export function compareSides(before: Side, after: Side, fold: readonly string[])
     dangers: findDangers(comparison, restarts),
     restarts,
     changes: changes.map((change) => changeOf(change, folding)),
-    notChecked: after.checked.notChecked,
+    notChecked: aboutChanges(after.checked.notChecked, comparison),
   };
+}
+
+/** Keeps what concerns a changed object or one that refers to it, and the parts that were not rendered. */
+function aboutChanges(notChecked: readonly NotChecked[], { after, changes }: Comparison): NotChecked[] {
+  const concerned = new Set(changes.flatMap(({ id }) => [id, ...after.incoming(id).map(({ from }) => from)]));
+  return notChecked.flatMap((entry) => {
+    if (entry.objects.length === 0) return [entry];
+    const objects = entry.objects.filter((id) => concerned.has(id));
+    return objects.length > 0 ? [{ ...entry, objects, count: objects.length }] : [];
+  });
 }
 
 function objectsOf({ graph, objects }: Side): ObjectSet {

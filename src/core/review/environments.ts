@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
+import { valueAt } from '../objects/data.js';
 import { collectProblems, type Problem, UserError } from '../objects/errors.js';
 import { findEnvironments } from '../sources/environments.js';
 import type { Environment, SourceOptions } from '../sources/types.js';
@@ -91,6 +92,8 @@ function hasSameInputs(
   files: FileComparer,
 ): boolean {
   if (!before.inputs || !after.inputs || after.sources.length === 0) return false;
+  // The sources that only give the checks their context are not among the inputs.
+  if (valueAt(after.context.project.checks?.value, ['context'])) return false;
   const [old, current] = [pathsOf(before), pathsOf(after)];
   return (
     old.size === current.size &&

@@ -32,7 +32,7 @@ export function codeBlock(language: string, text: string): string {
 /** Code for a table's cell or a `<summary>`, where a code span does not protect its text. */
 export function htmlCode(text: string): string {
   const escaped = printable(text).replace(
-    /[^\p{L}\p{N} ./,=-]/gu,
+    /[^\p{L}\p{N} ./,={}-]/gu,
     (character) => `&#${character.codePointAt(0)};`,
   );
   return `<code>${escaped}</code>`;

@@ -1,7 +1,9 @@
 import { parseId } from '../../core/graph/ids.js';
 import { groupBy } from '../../core/objects/collections.js';
 import { stringifyJson } from '../../core/objects/json.js';
+import { shortList } from '../../core/objects/wording.js';
 import type { Report, Scoped } from '../../core/review/report.js';
+import type { Change } from '../../core/review/types.js';
 
 /** Items that say the same thing, so that only the first is shown. */
 export interface Group<T> {
@@ -27,11 +29,7 @@ export function groupsOf(report: Report): Groups {
     restarts: group(report.restarts, (restart) => {
       return withoutNamespace(stringifyJson({ ...restart, environment: undefined }), restart.id);
     }),
-    changes: group(report.changes, ({ id, action, fields }) => {
-      const { kind, name } = parseId(id) ?? {};
-      const values = fields.map(({ path, keyedPath = path, before, after }) => [keyedPath, before, after]);
-      return [action, kind, action === 'update' ? undefined : name, values];
-    }),
+    changes: group(report.changes, changeKey),
     notChecked: group(report.notChecked, ({ message }) => message),
   };
 }
@@ -44,11 +42,33 @@ function group<T extends Scoped<object>>(items: readonly T[], keyOf: (item: T) =
   });
 }
 
+/** A new object is one change in all environments, even if they vary it. An update must be the very same. */
+function changeKey({ id, action, at, fields }: Change): unknown {
+  const { kind, name } = parseId(id) ?? {};
+  if (action !== 'update') return [action, kind, name, at.file];
+  return [kind, fields.map(({ path, keyedPath = path, before, after }) => [keyedPath, before, after])];
+}
+
 function withoutNamespace(text: string, id: string): string {
   const namespace = parseId(id)?.namespace;
   return namespace ? text.replaceAll(`${namespace}/`, '/').replaceAll(`"${namespace}"`, '') : text;
 }
 
+/** The ids in a group. An object that is in several namespaces is named once, with `*` for the namespace. */
 export function idsOf({ all }: Group<{ id: string }>): string[] {
-  return [...new Set(all.map(({ id }) => id))];
+  const ids = new Set(all.map(({ id }) => id));
+  const byName = groupBy(ids, (id) => id.slice(id.indexOf('/')));
+  return [...byName].flatMap(([name, alike]) => (alike.length > 1 ? `*${name}` : alike));
+}
+
+/** Shortens names that share a folder, as a shell would: `overlays/{dev,prod}`. */
+export function withBraces(names: readonly string[]): string[] {
+  const byFolder = groupBy(names, (name) => name.slice(0, name.lastIndexOf('/') + 1));
+  return [...byFolder].flatMap(([folder, alike]) => {
+    if (folder === '' || alike.length === 1) return alike;
+    return `${folder}{${shortList(
+      alike.map((name) => name.slice(folder.length)),
+      6,
+    )}}`;
+  });
 }

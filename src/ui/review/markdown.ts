@@ -13,18 +13,17 @@ import type {
   Restart,
   Review,
 } from '../../core/review/types.js';
-import { fieldLines } from '../fields.js';
 import { count } from '../text.js';
+import { shownChanges } from './changes.js';
 import { code, codeBlock, htmlCode, prose } from './escape.js';
 import { type Block, fitSections, type Section } from './fit.js';
-import { type Group, type Groups, groupsOf, idsOf } from './groups.js';
+import { type Group, type Groups, groupsOf, idsOf, withBraces } from './groups.js';
 import {
   describeBase,
   describeCause,
+  describeNotChecked,
   footnotes,
   hasErrors,
-  inEnvironments,
-  isWhollyFolded,
   STATUS_NOTES,
   tally,
 } from './wording.js';
@@ -35,6 +34,7 @@ const MAX_LENGTH = 65_000;
 /** Up to this many lines of changes in all, the reader need not unfold them. */
 const UNFOLDED_LINES = 30;
 const IDS_IN_HEADLINE = 3;
+const MAX_NOT_CHECKED = 20;
 
 const SUMMARY_TABLE = `| Environment | New findings | Dangers | Restarts | Created | Updated | Deleted |
 |---|--:|--:|--:|--:|--:|--:|`;
@@ -44,7 +44,8 @@ const RESTART_TABLE = '| Workload | For a change of | Needed by |\n|---|---|---|
 export function toMarkdown(review: Review): string {
   const report = reportOf(review);
   const groups = groupsOf(report);
-  const opening = `## ${signOf(report)} Keelson: ${tally(report, groups)}\n\n${prose([`Compared with ${describeBase(report.base)}.`, ...footnotes(report)].join(' '))}`;
+  const notes = [`Compared with ${describeBase(report.base)}.`, ...footnotes(report)];
+  const opening = `## ${signOf(report)} Keelson: ${tally(report, groups)}\n\n${prose(notes.join(' '))}`;
   const sections: Section[] = [
     { rank: 3, noun: 'table row', table: SUMMARY_TABLE, blocks: summaryRows(review.environments) },
     { rank: 3, noun: 'note', blocks: baseFailures(report) },
@@ -81,10 +82,7 @@ function summaryRows(environments: readonly EnvironmentReview[]): Block[] {
     (each) => `${STATUS_NOTES[each.status] ?? ''} | ${figuresOf(each).join(' | ')}`,
   );
   return [...rows].map(([rest, alike]) => {
-    const names = codeList(
-      alike.map(({ name }) => name),
-      5,
-    );
+    const names = codeList(withBraces(alike.map(({ name }) => name)), 5);
     return { text: `| ${names} ${rest.trimStart()} |` };
   });
 }
@@ -99,10 +97,7 @@ function figuresOf({ findings, dangers, restarts, changes }: EnvironmentReview):
 function baseFailures({ environments }: Report): Block[] {
   const failed = environments.filter(({ baseProblems }) => baseProblems);
   return [...groupBy(failed, ({ baseProblems }) => baseProblems?.[0]?.message)].map(([message, alike]) => {
-    const names = shortList(
-      alike.map(({ name }) => code(name)),
-      3,
-    );
+    const names = shortList(withBraces(alike.map(({ name }) => name)).map(code), 3);
     return { text: `- At the base, ${names} failed: ${prose(message ?? '')}` };
   });
 }
@@ -127,7 +122,7 @@ function dangerItem(group: Group<Danger>): Block {
 
 function restartRow(group: Group<Restart>): Block {
   const { reasons, downtime, dependents } = group.first;
-  const environments = codeList(group.environments, 3);
+  const environments = environmentList(group);
   const workload = [
     codeList(idsOf(group), 3),
     downtime && '⚠️ Its old Pods stop before the new ones start.',
@@ -144,7 +139,10 @@ function item(
   details: { at?: Origin; next?: string } = {},
 ): Block {
   const origin = describeOrigin({ ...details.at, column: undefined });
-  const place = [origin && `at ${code(origin)}`, prose(inEnvironments(group))].filter(Boolean).join(' ');
+  const environments = shortList(withBraces(group.environments).map(code), 3);
+  const place = [origin && `at ${code(origin)}`, environments && `in ${environments}`]
+    .filter(Boolean)
+    .join(' ');
   const lines = [
     `- ${sign} ${prose(message)}`,
     place && `<sub>${place}</sub>`,
@@ -154,11 +152,7 @@ function item(
 }
 
 function changeBlocks({ changes }: Groups): Block[] {
-  const order = ['delete', 'update', 'create'];
-  const shown = changes
-    .filter((group) => !isWhollyFolded(group))
-    .sort((a, b) => order.indexOf(a.first.action) - order.indexOf(b.first.action))
-    .map((group) => ({ group, lines: group.first.fields.flatMap(fieldLines) }));
+  const shown = shownChanges(changes);
   const isShort = shown.reduce((sum, { lines }) => sum + lines.length, 0) <= UNFOLDED_LINES;
   return shown.map(({ group, lines }) => {
     const headline = headlineOf(group);
@@ -174,10 +168,14 @@ function changeBlocks({ changes }: Groups): Block[] {
 
 function headlineOf(group: Group<Change>): string {
   const files = codeList([...new Set(group.all.flatMap(({ at }) => at.file ?? []))], 2);
-  const environments = codeList(group.environments, 3);
+  const environments = environmentList(group);
   const place = [files && `from ${files}`, environments && `in ${environments}`].filter(Boolean).join(' ');
   const headline = `<b>${group.first.action}</b> ${codeList(idsOf(group), IDS_IN_HEADLINE)}`;
   return place ? `${headline} <sub>${place}</sub>` : headline;
+}
+
+function environmentList({ environments }: Group<unknown>): string {
+  return codeList(withBraces(environments), 3);
 }
 
 function codeList(texts: readonly string[], most: number): string {
@@ -200,17 +198,12 @@ function pictureBlocks(environments: readonly EnvironmentReview[]): Block[] {
 
 function notCheckedBlocks({ notChecked }: Groups): Block[] {
   if (notChecked.length === 0) return [];
-  const items = notChecked.slice(0, 20).map((group) => item('❔', group.first.message, group).text);
+  const items = notChecked
+    .slice(0, MAX_NOT_CHECKED)
+    .map((group) => item('❔', describeNotChecked(group), group).text);
   if (notChecked.length > items.length) items.push(`- and ${notChecked.length - items.length} more`);
-  return [
-    {
-      text: details(
-        `${count(notChecked.length, 'thing was', 'things were')} not checked`,
-        items.join('\n'),
-        false,
-      ),
-    },
-  ];
+  const title = `${count(notChecked.length, 'thing was', 'things were')} not checked`;
+  return [{ text: details(title, items.join('\n'), false) }];
 }
 
 function details(summary: string, body: string, isOpen: boolean): string {

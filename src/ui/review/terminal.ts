@@ -2,19 +2,20 @@ import type { Problem } from '../../core/objects/errors.js';
 import { describeOrigin } from '../../core/objects/origin.js';
 import { shortList } from '../../core/objects/wording.js';
 import type { Report } from '../../core/review/report.js';
-import type { Change, Restart } from '../../core/review/types.js';
-import { formatAction, formatFields } from '../fields.js';
+import type { Restart } from '../../core/review/types.js';
+import { formatAction, formatLine } from '../fields.js';
 import { formatProblem } from '../problems.js';
 import { printable, printableLines } from '../text.js';
 import type { Theme } from '../theme.js';
+import { type ShownChange, shownChanges } from './changes.js';
 import { type Group, groupsOf, idsOf } from './groups.js';
 import {
   describeBase,
   describeCause,
+  describeNotChecked,
   footnotes,
   hasErrors,
   inEnvironments,
-  isWhollyFolded,
   STATUS_NOTES,
   tally,
 } from './wording.js';
@@ -36,19 +37,16 @@ export function formatReview(report: Report, theme: Theme): string {
       problem({ ...group.first, severity: 'warning' }, group),
     ),
     'What restarts': groups.restarts.map((group) => line(describeRestart(group), group)),
-    'What changes': groups.changes
-      .filter((group) => !isWhollyFolded(group))
-      .flatMap((group) => changeLines(group, theme)),
-    'What was not checked': groups.notChecked.map((group) => line(group.first.message, group)),
+    'What changes': shownChanges(groups.changes).flatMap((change) => changeLines(change, theme)),
+    'What was not checked': groups.notChecked.map((group) => line(describeNotChecked(group), group)),
   };
   const blocks = Object.entries(sections)
     .filter(([, lines]) => lines.length > 0)
     .map(([title, lines]) => [theme.strong(title), ...lines].join('\n').replaceAll('\n', '\n  '));
   const summary = `${tally(report, groups)}, compared with ${printable(describeBase(report.base))}.`;
   const verdict = hasErrors(report) ? theme.error(`✗ ${summary}`) : theme.success(`✓ ${summary}`);
-  return [...blocks, [verdict, ...footnotes(report).map((note) => theme.faint(note))].join('\n')].join(
-    '\n\n',
-  );
+  const closing = [verdict, ...footnotes(report).map((note) => theme.faint(note))].join('\n');
+  return [...blocks, closing].join('\n\n');
 }
 
 function environmentLines({ environments }: Report, theme: Theme): string[] {
@@ -70,10 +68,10 @@ function describeRestart(group: Group<Restart>): string {
     .join(' ');
 }
 
-function changeLines(group: Group<Change>, theme: Theme): string[] {
-  const { action, at, fields } = group.first;
+function changeLines({ group, lines }: ShownChange, theme: Theme): string[] {
+  const { action, at } = group.first;
   const isOneFile = group.all.every((change) => change.at.file === at.file);
   const place = [isOneFile && describeOrigin(at), inEnvironments(group)].filter(Boolean).join(' ');
   const headline = `${formatAction(action, theme)} ${printable(idsOf(group).join(', '))}  ${theme.faint(printable(place))}`;
-  return [headline.trimEnd(), ...formatFields(fields, theme).map((line) => `    ${line}`)];
+  return [headline.trimEnd(), ...lines.map((line) => `    ${formatLine(line, theme)}`)];
 }

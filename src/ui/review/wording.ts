@@ -1,9 +1,10 @@
+import type { NotChecked } from '../../core/checks/types.js';
 import { describeOrigin } from '../../core/objects/origin.js';
 import { shortList } from '../../core/objects/wording.js';
 import type { Report } from '../../core/review/report.js';
-import type { BaseName, Change, EnvironmentStatus, NewFinding } from '../../core/review/types.js';
+import type { BaseName, EnvironmentStatus, NewFinding } from '../../core/review/types.js';
 import { count } from '../text.js';
-import type { Group, Groups } from './groups.js';
+import { type Group, type Groups, withBraces } from './groups.js';
 
 // The sentences that the terminal and Markdown share. They hold users' text, which the caller must escape.
 
@@ -40,7 +41,7 @@ export function tally(report: Report, { findings, dangers }: Groups): string {
 }
 
 export function inEnvironments({ environments }: Group<unknown>): string {
-  return environments.length > 0 ? `in ${shortList(environments, 3)}` : '';
+  return environments.length > 0 ? `in ${shortList(withBraces(environments), 3)}` : '';
 }
 
 export function describeCause({ cause, referrerAt }: NewFinding): string {
@@ -49,9 +50,9 @@ export function describeCause({ cause, referrerAt }: NewFinding): string {
   return `The change to ${cause.id} breaks the reference at ${describeOrigin(referrerAt ?? {})}.`;
 }
 
-/** An update of which a reviewer need not read any field. */
-export function isWhollyFolded({ first }: Group<Change>): boolean {
-  return first.action === 'update' && first.fields.length === 0;
+export function describeNotChecked(group: Group<NotChecked>): string {
+  const objects = [...new Set(group.all.flatMap((each) => each.objects))];
+  return `${group.first.message}${objects.length > 0 ? ` This concerns ${shortList(objects, 3)}.` : ''}`;
 }
 
 /** What is counted rather than shown. */
@@ -60,14 +61,17 @@ export function footnotes({ changes, oldFindings, environments }: Report): strin
   const folded = updates.reduce((sum, change) => sum + change.folded, 0);
   const onlyFolded = new Set(updates.filter(({ fields }) => fields.length === 0).map(({ id }) => id)).size;
   const skipped = environments.filter(({ status }) => status === 'skipped').length;
+  const note = (amount: number, singular: string, plural: string, rest: string): string[] =>
+    amount > 0 ? [`${count(amount, singular, plural)} ${rest}`] : [];
   return [
-    folded > 0
-      ? `${count(folded, 'changed field is', 'changed fields are')} folded, such as version labels, checksums and hashes in names.`
-      : '',
-    onlyFolded > 0 ? `${count(onlyFolded, 'object has', 'objects have')} no other change.` : '',
-    oldFindings > 0
-      ? `${count(oldFindings, 'finding was', 'findings were')} there before; \`keelson check\` lists them.`
-      : '',
-    skipped > 0 ? `No file of ${count(skipped, 'environment')} changed.` : '',
-  ].filter(Boolean);
+    ...note(
+      folded,
+      'changed field is',
+      'changed fields are',
+      'folded, such as version labels and checksums.',
+    ),
+    ...note(onlyFolded, 'object has', 'objects have', 'no other change.'),
+    ...note(oldFindings, 'finding was', 'findings were', 'there before; see `keelson check`.'),
+    ...note(skipped, 'environment is', 'environments are', 'untouched.'),
+  ];
 }

@@ -101,7 +101,26 @@ test.skipIf(missing('kustomize'))('a change that environments share is shown onc
   const markdown = toMarkdown(await reviewIn(repository(overlays('a', 'b', 'c'), edits)));
   expect(markdown.match(/example.com\/web:2/g)).toHaveLength(1);
   expect(markdown.match(/<code>image/g)).toHaveLength(1);
-  expect(markdown.match(/^\| <code>overlays.*/gm)).toEqual([
-    expect.stringMatching(/overlays\/a.*overlays\/b.*overlays\/c/),
-  ]);
+  expect(markdown.match(/^\| <code>overlays.*/gm)).toEqual([expect.stringMatching(/overlays\/\{a, b, c\}/)]);
 });
+
+test.skipIf(missing('kustomize'))(
+  'a new object is shown once, with what each environment varies',
+  async () => {
+    const overlay = (name) =>
+      kustomization({ namespace: name, resources: ['../../base'], commonAnnotations: { stage: name } });
+    const base = { ...overlays('a', 'b'), 'overlays/b/kustomization.yaml': overlay('b') };
+    const edits = {
+      'base/web.yaml': `${base['base/web.yaml']}---\n${yaml(configMap('new', { mode: 'fast' }))}`,
+    };
+    const markdown = toMarkdown(await reviewIn(repository(base, edits)));
+    expect(markdown).toContain(
+      [
+        '+ data.mode: "fast"',
+        '# b/ConfigMap/new in overlays/b differs from the above:',
+        '+ metadata.annotations.stage: "b"',
+        '```',
+      ].join('\n'),
+    );
+  },
+);
