@@ -10,8 +10,12 @@ export interface RunOptions {
   stdin?: string | Buffer;
 }
 
-/** A test reaches only the cluster that it names, never that of whoever runs it. */
-const ISOLATION = { KUBECONFIG: resolve(ROOT, 'test/no-kubeconfig'), KUBERNETES_SERVICE_HOST: undefined };
+/** A test reaches only the cluster that it names, never that of whoever runs it, and fetches nothing unasked. */
+const ISOLATION = {
+  KUBECONFIG: resolve(ROOT, 'test/no-kubeconfig'),
+  KUBERNETES_SERVICE_HOST: undefined,
+  KEELSON_OFFLINE: 'true',
+};
 
 /** Starts a program, for tests that watch or signal it while it runs. */
 export function start(program: string, args: string[], { cwd, env, stdin }: RunOptions = {}) {

@@ -20,7 +20,9 @@ export async function resolveProject(options: ProjectOptions): Promise<Project> 
     );
   if (declared.length === 0) return project;
 
-  const chosen = options.environment ?? (declared.length === 1 ? declared[0] : undefined);
+  // What follows an `@` is a destination of the environment, which only a render can find.
+  const asked = declared.find((name) => options.environment?.startsWith(`${name}@`)) ?? options.environment;
+  const chosen = asked ?? (declared.length === 1 ? declared[0] : undefined);
   if (chosen === undefined) return { ...project, environments: declared.map(inEnvironment) };
   if (!declared.includes(chosen)) throw unknownEnvironment(chosen, declared);
   const resolved = inEnvironment(chosen);

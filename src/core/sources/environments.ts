@@ -5,19 +5,15 @@ import { NO_PROJECT } from '../project/file.js';
 import { resolveProject, unknownEnvironment } from '../project/resolve.js';
 import type { Project } from '../project/types.js';
 import { type Found, findSources } from './find.js';
+import { followedType } from './gitops/recognise.js';
 import { constructs } from './kinds/constructs.js';
 import { passedOverWarnings } from './passed-over.js';
-import type { Environment, RenderContext, Source, SourceOptions } from './types.js';
-
-/** Sources that belong together, and the folder that gives them their name. */
-export interface Root {
-  folder: string;
-  sources: Source[];
-}
+import { leadingFurther, rootsOf } from './roots.js';
+import type { Environment, RenderContext, Root, Source, SourceOptions } from './types.js';
 
 /** The environments of the sources, or the one that `options` names. Give `project` if it is resolved already. */
 export async function findEnvironments(options: SourceOptions, project?: Project): Promise<Environment[]> {
-  if (options.constructFiles?.command !== undefined) return [await commandEnvironment(options)];
+  if (options.constructFiles?.command !== undefined) return [commandEnvironment(options)];
   const resolved = project ?? (await resolveProject(options));
   const projects = resolved.environments.length > 0 ? resolved.environments : [resolved];
   const environments: Environment[] = [];
@@ -25,11 +21,14 @@ export async function findEnvironments(options: SourceOptions, project?: Project
   for (const each of projects)
     environments.push(...(await environmentsOf(contextOf(each, options), warnings)));
 
-  const chosen = resolved.environment ? environments : choose(environments, options);
+  const chosen = choose(environments, options);
   const distinct = uniqueBy(warnings, ({ message }) => message);
-  return chosen.map((environment, index) =>
-    index === 0 ? { ...environment, warnings: distinct } : environment,
-  );
+  return chosen.map((environment, index) => ({
+    ...environment,
+    // An overlay that is still empty is no fault in a repository that has others.
+    context: chosen.length > 1 ? { ...environment.context, allowEmpty: true } : environment.context,
+    warnings: index === 0 ? distinct : [],
+  }));
 }
 
 function contextOf(project: Project, options: SourceOptions): RenderContext {
@@ -38,7 +37,7 @@ function contextOf(project: Project, options: SourceOptions): RenderContext {
 }
 
 /** `synth --app COMMAND` runs in the working folder, in place of any source. */
-async function commandEnvironment(options: SourceOptions): Promise<Environment> {
+function commandEnvironment(options: SourceOptions): Environment {
   const project = { ...NO_PROJECT, namespace: options.namespace };
   const sources = [{ kind: constructs, name: '.', path: options.cwd, documents: [] }];
   return environmentOf('.', { folder: options.cwd, sources }, contextOf(project, options));
@@ -47,24 +46,48 @@ async function commandEnvironment(options: SourceOptions): Promise<Environment> 
 async function environmentsOf(context: RenderContext, warnings: Problem[]): Promise<Environment[]> {
   const { project, cwd } = context;
   const found = await findAll(context);
-  const named = new Set(found.map(({ target }) => target.path));
-  const passedOver = found.flatMap((each) => each.passedOver);
+  const targets = await Promise.all(
+    found.map(async (each) => ({ path: each.target.path, ...(await rootsOf(each, context)) })),
+  );
+  const named = new Set(targets.map(({ path }) => path));
+  const passedOver = targets.flatMap((target) => target.passedOver);
   warnings.push(...passedOverWarnings(passedOver.filter(({ path }) => !named.has(path))));
 
-  const rootsByTarget = found.map((each) => ({ ...each, roots: rootsOf(each, cwd) }));
-  const divided = project.environment ? [] : rootsByTarget.filter(({ roots }) => roots.length > 1);
-  const shared = rootsByTarget.filter((each) => !divided.includes(each)).flatMap(({ roots }) => roots);
-  const withShared = (root: Root): Root => {
-    const sources = [root, ...shared].flatMap((each) => each.sources);
-    return { ...root, sources: withoutRepeats(sources) };
-  };
-  const [only, second] = divided.length > 0 ? divided : rootsByTarget;
-  const base = second ? cwd : (only?.target.path ?? cwd);
-  const whole = { folder: (second ? undefined : shared[0]?.folder) ?? base, sources: [] };
-  const roots = divided.length > 0 ? divided.flatMap((each) => each.roots) : [whole];
-  return Promise.all(
-    roots.map((root) => environmentOf(relative(base, root.folder) || '.', withShared(root), context)),
+  // Arguments with one root each go together, and into every root of an argument that has several.
+  const divided = project.environment ? [] : targets.filter(({ roots }) => roots.length > 1);
+  const shared = targets.filter((target) => !divided.includes(target)).flatMap(({ roots }) => roots);
+  const [only, second] = divided.length > 0 ? divided : targets;
+  const base = second ? cwd : (only?.path ?? cwd);
+  const whole: Root = { folder: base, ...(shared.length === 1 && shared[0]), sources: [] };
+  const roots = divided.length > 0 ? divided.flatMap((target) => target.roots) : [whole];
+
+  const environments = await Promise.all(
+    roots.map(async (root) => {
+      const sources = withoutRepeats([root, ...shared].flatMap((each) => each.sources));
+      const environment = environmentOf(relative(base, root.folder) || '.', { ...root, sources }, context);
+      const leading = await leadingFurther(sources, context);
+      if (leading.length > 0) return withDestinations(environment);
+      return [{ ...environment, inputs: await knownInputs(sources, context) }];
+    }),
   );
+  return environments.flat();
+}
+
+/** Each other cluster that Argo CD or Flux would apply objects to is an environment too. */
+async function withDestinations(environment: Environment): Promise<Environment[]> {
+  const { name, sources, context } = environment;
+  const { probe } = await import('./gitops/roots.js');
+  const { objects, destinations } = await probe(
+    sources.filter(({ kind }) => !kind.runsCode),
+    context,
+  );
+  const isArgo = objects.some(({ object }) => followedType(object)?.startsWith('argoproj.io'));
+  const kind = isArgo && !context.project.environment ? 'argo-cd' : environment.kind;
+  const others = destinations.map((destination) => ({
+    name: name === '.' ? destination : `${name}@${destination}`,
+    destination,
+  }));
+  return [{}, ...others].map((fields) => ({ ...environment, kind, ...fields }));
 }
 
 /** Throws if a named source cannot be read, together with the faults of the files that scans found. */
@@ -81,27 +104,21 @@ async function findAll(context: RenderContext): Promise<Found[]> {
   return found;
 }
 
-function rootsOf({ target, roots, loose }: Found, cwd: string): Root[] {
-  const ofFolders = roots.map((source) => ({ folder: source.path ?? cwd, sources: [source] }));
-  return loose.length > 0 ? [{ folder: target.path ?? cwd, sources: loose }, ...ofFolders] : ofFolders;
-}
-
 /** A file may be both named and found in a named folder. One chart may be released twice, though. */
 function withoutRepeats(sources: readonly Source[]): Source[] {
   return uniqueBy(sources, (source) => (source.chart ? source : `${source.kind.name} ${source.path}`));
 }
 
-async function environmentOf(name: string, root: Root, context: RenderContext): Promise<Environment> {
+function environmentOf(name: string, root: Root, context: RenderContext): Environment {
   const { sources, folder } = root;
   const { project, cwd } = context;
   const kinds = [...new Set(sources.map(({ kind }) => kind.name))].join(', ');
   return {
     name: project.environment?.name ?? name,
-    kind: project.environment ? 'declared' : kinds,
+    kind: project.environment ? 'declared' : (root.kind ?? kinds),
     at: project.environment?.at ?? { file: relative(cwd, folder) || '.' },
     sources,
     context,
-    inputs: await knownInputs(sources, context),
     warnings: [],
   };
 }

@@ -22,3 +22,7 @@ export function placeholderFields(value: unknown): FieldPath[] {
   const scalars = [...scalarsIn(value)];
   return scalars.filter(([, item]) => typeof item === 'string' && hasPlaceholder(item)).map(([path]) => path);
 }
+
+export function isPlaceholder(text: string): boolean {
+  return text.startsWith(PREFIX);
+}

@@ -5,10 +5,10 @@ import { STDIN } from '../project/conventions.js';
 import { severalEnvironments } from '../project/resolve.js';
 import type { Project } from '../project/types.js';
 import { findEnvironments } from './environments.js';
-import { type Merged, renderEach } from './merge.js';
-import { SOURCE_KINDS } from './registry.js';
-import { ciphertextIn } from './sops.js';
-import type { Bundle, Environment, RenderContext, Source, SourceOptions } from './types.js';
+import { followedType } from './gitops/recognise.js';
+import { type Merged, merge } from './merge.js';
+import { renderSources } from './render-sources.js';
+import type { Bundle, Environment, RenderContext, SourceOptions } from './types.js';
 import { unseenProblem } from './unseen.js';
 
 /** Renders the one environment that `options` stands for. Give `project` if it is resolved already. */
@@ -28,7 +28,9 @@ export function onlyEnvironment(environments: readonly Environment[]): Environme
 export async function renderEnvironment(environment: Environment): Promise<Bundle> {
   const { sources, context } = environment;
   const { project } = context;
-  const rendered = await renderSources(sources, context);
+  if (environment.destination !== undefined && context.purpose === 'apply')
+    throw appliedByController(environment);
+  const rendered = await withFollowed(await renderSources(sources, context), environment);
   if (!context.allowEmpty && isEmpty(rendered, context)) throw noObjects(environment, rendered);
   const appNamespace = rendered.apps.length === 1 ? rendered.apps[0]?.namespace : rendered.namespace;
   const named = project.sources.flatMap((entry) =>
@@ -45,22 +47,20 @@ export async function renderEnvironment(environment: Environment): Promise<Bundl
   };
 }
 
-async function renderSources(sources: readonly Source[], context: RenderContext): Promise<Merged> {
-  const problems = sources.flatMap((source) => source.problems ?? []);
-  throwIfErrors(problems);
-  // Manifests come first in the result, although they are the last kind to be recognised.
-  const groups = SOURCE_KINDS.toReversed()
-    .map((kind) => ({ kind, ofKind: sources.filter((source) => source.kind === kind) }))
-    .filter(({ ofKind }) => ofKind.length > 0);
-  const rendered = await renderEach(groups, ({ kind, ofKind }) => kind.render(ofKind, context));
-  if ((context.purpose ?? 'inspect') !== 'inspect') refuseIncomplete(rendered);
-  return { ...rendered, warnings: [...problems, ...rendered.warnings] };
-}
-
-/** Applying only a part of an app would prune the rest. */
-function refuseIncomplete({ unseen, resources }: Merged): void {
-  const missing = unseen.map((each) => unseenProblem(each, 'error'));
-  throwIfErrors([...missing, ...resources.flatMap(({ source }) => ciphertextIn(source))]);
+/** `up` applies a Flux or Argo CD object itself, so what it leads to is among the objects and not the resources. */
+async function withFollowed(own: Merged, { context, destination }: Environment): Promise<Merged> {
+  if (!own.objects.some(({ object }) => followedType(object))) return own;
+  const { follow } = await import('./gitops/follow.js');
+  const followed = await follow(own.objects, context, { destination });
+  const kept = destination === undefined ? { ...own, objects: [] } : { objects: [], inputs: own.inputs };
+  return merge([
+    kept,
+    {
+      ...followed,
+      resources: [],
+      inputs: [...(followed.inputs ?? []), ...followed.folders.map(({ folder }) => folder)],
+    },
+  ]);
 }
 
 /** An Application may make its objects only while its workflow runs. */
@@ -77,4 +77,14 @@ function noObjects({ warnings }: Environment, { unseen }: Merged): UserError {
     next: 'Check the path. If another program feeds them in, check that it succeeded.',
   } as const;
   return new UserError(problem.message, { ...problem, problems: [problem, ...warnings] });
+}
+
+function appliedByController({ name, destination }: Environment): UserError {
+  return new UserError(
+    `The environment "${name}" is what Flux or Argo CD applies to the cluster ${destination}.`,
+    {
+      code: 'environment/followed',
+      next: 'Choose the environment that holds the Flux or Argo CD objects themselves.',
+    },
+  );
 }

@@ -124,12 +124,23 @@ export interface SourceFault {
   severity: Problem['severity'];
   code: string;
   message: string;
+  /** Default: where the field was written. */
+  at?: Origin;
   next?: string;
 }
 
 /** What a kind of source adds to a bundle. */
 export interface Rendered extends Partial<Omit<Bundle, 'project' | 'environment' | 'objects'>> {
   objects: SourcedObject[];
+}
+
+/** Sources that belong together, and the folder that gives them their name. */
+export interface Root {
+  /** Absolute. */
+  folder: string;
+  sources: Source[];
+  /** Default: the kinds of its sources. */
+  kind?: string;
 }
 
 /** Sources that go to one cluster together. They have been found and read, but not rendered. */

@@ -1,4 +1,4 @@
-import { relative, resolve } from 'node:path';
+import { posix, relative, resolve } from 'node:path';
 import { stringAt, valueAt } from '../../objects/data.js';
 import { type Problem, UserError } from '../../objects/errors.js';
 import { hookOf } from '../../objects/hooks.js';
@@ -30,10 +30,13 @@ export interface ChartRelease {
   /** Default: the chart's name. */
   name?: string;
   namespace: string;
+  /** Values files inside the chart, by their paths in it. They come before `values`. */
+  ownValues?: readonly string[];
   /** Later ones win. */
   values: readonly Values[];
   /** Helm's `--set` arguments. */
   set?: readonly string[];
+  setString?: readonly string[];
   /** Default: true. */
   includeCrds?: boolean;
   /** APIs that the chart may count on, beyond those of Kubernetes and of the cluster. */
@@ -57,12 +60,16 @@ export async function renderChart(release: ChartRelease, options: ChartOptions):
   const { cwd, purpose = 'inspect' } = options;
   const chart = await loadChart(release.chart, release.at, options);
   const values = await Promise.all(release.values.map((each) => readValues(each, release.at, options)));
+  const own = (release.ownValues ?? []).flatMap(
+    (name) => chart.files.get(posix.normalize(name))?.content.toString() ?? [],
+  );
   const job: TemplateJob = {
     chart,
     name: release.name ?? stringAt(readChartFile(chart.folder)?.value, ['name']) ?? 'release',
     namespace: release.namespace,
-    values: values.map(({ text }) => text),
+    values: [...own, ...values.map(({ text }) => text)],
     set: release.set ?? [],
+    setString: release.setString ?? [],
     includeCrds: release.includeCrds ?? true,
     apiVersions: release.apiVersions ?? [],
     // What is applied gets passwords of its own, and never those of an earlier run.

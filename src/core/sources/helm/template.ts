@@ -18,6 +18,7 @@ export interface TemplateJob {
   /** The text of each values file. */
   values: readonly string[];
   set: readonly string[];
+  setString: readonly string[];
   includeCrds: boolean;
   /** APIs that the chart may count on, beyond those of Kubernetes. */
   apiVersions: readonly string[];
@@ -103,6 +104,7 @@ function helmTemplate(job: TemplateJob, flags: readonly string[]): Promise<Outco
     `--namespace=${job.namespace}`,
     ...job.values.map((_, index) => `--values=${join(folder, `values-${index}.yaml`)}`),
     ...job.set.map((assignment) => `--set=${assignment}`),
+    ...job.setString.map((assignment) => `--set-string=${assignment}`),
     ...job.apiVersions.map((api) => `--api-versions=${api}`),
     ...(job.includeCrds ? ['--include-crds'] : []),
     ...flags,

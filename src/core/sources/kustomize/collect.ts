@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { type DataMap, isMap, listAt, stringAt } from '../../objects/data.js';
 import { sha256 } from '../../objects/digest.js';
@@ -165,7 +166,12 @@ export class Collector {
     if (!target) return undefined;
     const name = relative(place.copy, target.copy) || '.';
     if (isFolder(target.folder)) {
-      const inner = await this.addKustomization(target, at);
+      // Kustomize lets a base lie anywhere, and keeps only its files from doing so.
+      const isWithin = target.namedAt || isInside(realpathSync(target.boundary), realpathSync(target.folder));
+      const inner = await this.addKustomization(
+        isWithin ? target : { ...target, boundary: target.folder },
+        at,
+      );
       (field === 'components' ? layer.components : layer.resources).push(inner);
     } else {
       await this.#addFile(target, place, at);

@@ -1,0 +1,21 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { findKustomization } from '../kustomize/references.js';
+import { isFolder } from '../paths.js';
+
+/**
+ * The files below a folder, as relative paths. `subfolders` says what becomes of a folder inside it: `flux`
+ * lists one that has a kustomization as a whole. Links to folders are not followed, and hidden files are left out.
+ */
+export function filesBelow(folder: string, subfolders: 'skip' | 'enter' | 'flux'): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'));
+  return entries
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (!isFolder(path)) return entry.name;
+      if (subfolders === 'flux' && findKustomization(path)) return entry.name;
+      if (subfolders === 'skip' || entry.isSymbolicLink()) return [];
+      return filesBelow(path, subfolders).map((inner) => `${entry.name}/${inner}`);
+    });
+}
