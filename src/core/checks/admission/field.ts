@@ -45,7 +45,8 @@ export class Field {
 
   /** The fields of a map. */
   get entries(): Field[] {
-    return isMap(this.value) ? Object.keys(this.value).map((key) => this.get(key)) : [];
+    const { subject, value } = this;
+    return isMap(value) ? Object.keys(value).map((key) => new Field(subject, value[key], this, key)) : [];
   }
 
   get name(): string {

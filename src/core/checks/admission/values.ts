@@ -20,7 +20,7 @@ import { SERVICE_RULES } from './rules/services.js';
 import { STORAGE_RULES } from './rules/storage.js';
 import { VOLUME_RULES } from './rules/volumes.js';
 import { WORKLOAD_RULES } from './rules/workloads.js';
-import { isValidated } from './schema/corrections.js';
+import { ignoredFields } from './schema/corrections.js';
 import { customKindsOf, minorVersionOf } from './target.js';
 
 const RULES: Rules = {
@@ -81,6 +81,6 @@ function applyRules(field: Field, { $ref: type, items }: Schema): void {
   for (const entry of field.entries) {
     if (typeof entry.value !== 'object' || entry.value === null) continue;
     const known = fieldSchema(schema, entry.name);
-    if (known && isValidated(type, entry.name)) applyRules(entry, known);
+    if (known && !ignoredFields(type).includes(entry.name)) applyRules(entry, known);
   }
 }

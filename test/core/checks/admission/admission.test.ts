@@ -119,6 +119,16 @@ describe('custom resources', () => {
     ]);
   });
 
+  it('evaluates has() on an item of a list, and leaves string literals alone', async () => {
+    const rules = [{ rule: "has(self[0].path) && self[0].path != 'matches(oldSelf)'" }];
+    const items = { type: 'object', properties: { path: { type: 'string' } } };
+    const crds = [definition({ type: 'array', items, 'x-kubernetes-validations': rules })];
+    expect(await check([widget([{ path: '/' }])], { crds })).toMatchObject({ findings: [], notChecked: [] });
+    for (const item of [{}, { path: 'matches(oldSelf)' }]) {
+      expect(await found(widget([item]), { crds })).toEqual(['error schema/rule spec']);
+    }
+  });
+
   it('says which rules it could not evaluate', async () => {
     const rules = [{ rule: "url(self).getScheme() == 'https'" }, { rule: 'self ==' }];
     const crds = [definition({ type: 'string', 'x-kubernetes-validations': rules })];

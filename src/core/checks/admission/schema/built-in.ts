@@ -4,7 +4,7 @@ import { resolveSchema, schemaIndex } from '../../../openapi/built-in.js';
 import { fieldSchema, isInRange, type Schema } from '../../../openapi/schema.js';
 import type { Field } from '../field.js';
 import { BASE64, DATE_TIME, quantityOf } from '../formats.js';
-import { isValidated, requiredFields } from './corrections.js';
+import { ignoredFields, requiredFields } from './corrections.js';
 import { adviceOnField, checkType, reportEnum, reportMissing } from './problems.js';
 
 interface Scope {
@@ -39,10 +39,11 @@ function checkValue(field: Field, reference: Schema, scope: Scope): void {
 }
 
 function checkFields(map: Field, type: string, schema: Schema, scope: Scope): void {
+  const ignored = ignoredFields(type);
   for (const field of map.entries) {
     const known = fieldSchema(schema, field.name);
     if (!known || !isInRange(known, map.subject.minor)) reportUnknown(field, known, scope);
-    else checkValue(field, known, isValidated(type, field.name) ? scope : { ...scope, validates: false });
+    else checkValue(field, known, ignored.includes(field.name) ? { ...scope, validates: false } : scope);
   }
   if (!scope.validates) return;
   const missing = requiredFields(type).filter((name) => !map.get(name).isSet);

@@ -26,15 +26,24 @@ const cel = new Environment({ enableOptionalTypes: true, homogeneousAggregateLit
   .registerFunction('isCIDR(string): bool', CIDR.test)
   .registerFunction('isQuantity(string): bool', (text: string) => quantityOf(text) !== undefined);
 
-/** A string literal or a name. Literals are matched so that the words in them are passed over. */
-const TOKEN = /\b[rR](?:"[^"]*"|'[^']*')|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\w+(?:\s*\()?/g;
+const STRING = /\b[rR](?:"[^"]*"|'[^']*')|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/.source;
 
-/** The library's own `matches` takes JavaScript's syntax and cannot be replaced, so calls to it are renamed. */
-const compile = memoised((rule: string) =>
-  cel.parse(rule.replace(TOKEN, (token) => token.replace(/^matches\s*\($/, 'matchesRe2('))),
-);
+/** Replaces a pattern wherever it is outside the string literals of a rule. */
+function rewrite(rule: string, pattern: RegExp, replacement: string): string {
+  const tokens = new RegExp(`(${STRING})|${pattern.source}`, 'g');
+  return rule.replace(tokens, (token, literal?: string) => literal ?? token.replace(pattern, replacement));
+}
 
-const comparesWithOld = memoised((rule: string) => rule.match(TOKEN)?.includes('oldSelf') ?? false);
+/**
+ * Two things that the library does differently are rewritten. Its `matches` takes JavaScript's syntax and
+ * cannot be replaced, and its `has` does not take an item of a list, as in `has(self[0].path)`.
+ */
+const compile = memoised((rule: string) => {
+  const withRe2 = rewrite(rule, /\bmatches\s*\(/, 'matchesRe2(');
+  return cel.parse(rewrite(withRe2, /\bhas\(([\w.]+\[[\w.[\]]+)\.(\w+)\)/, '("$2" in $1)'));
+});
+
+const comparesWithOld = memoised((rule: string) => rewrite(rule, /\boldSelf\b/, '') !== rule);
 
 export function checkRules(field: Field, schema: Schema, notChecked: NotChecked): void {
   if (field.value === null) return;

@@ -75,17 +75,14 @@ const DROPPED: FieldsByType = {
   'meta.v1.ObjectMeta': ['managedFields'],
 };
 
-function lists(table: FieldsByType, type: string, field: string): boolean {
-  return getOwn(table, type)?.includes(field) ?? false;
-}
-
 export const requiredFields = memoised((type: string): readonly string[] => {
   const { required = [] } = resolveSchema({ $ref: type });
-  return [...required.filter((field) => !lists(OPTIONAL, type, field)), ...(getOwn(REQUIRED, type) ?? [])];
+  const optional = getOwn(OPTIONAL, type) ?? [];
+  return [...required.filter((field) => !optional.includes(field)), ...(getOwn(REQUIRED, type) ?? [])];
 });
 
-/** Whether the server looks at a field's value at all. It ignores the status of an object that is applied. */
-export function isValidated(type: string, field: string): boolean {
-  const isStatus = field === 'status' && resolveSchema({ $ref: type }).properties?.metadata !== undefined;
-  return !isStatus && !lists(DROPPED, type, field);
-}
+/** The fields whose values the server does not validate, such as the status of an object that is applied. */
+export const ignoredFields = memoised((type: string): readonly string[] => {
+  const isObject = resolveSchema({ $ref: type }).properties?.metadata !== undefined;
+  return [...(getOwn(DROPPED, type) ?? []), ...(isObject ? ['status'] : [])];
+});
