@@ -55,8 +55,8 @@ function writeJsonList(folder: string, objects: number): string {
   return file;
 }
 
-function checkBesideKubectl(file: string) {
-  const check = () => timeKeelson(['graph', 'check', '-f', file]);
+function checkBesideKubectl(file: string, command = ['graph', 'check']) {
+  const check = () => timeKeelson([...command, '-f', file]);
   const label = () => timeProcess(program('kubectl'), ['label', '--local', '-f', file, 'a=b', '-o', 'name']);
   return inTurns(5, check, label);
 }
@@ -72,7 +72,7 @@ function checkWithMemory(file: string, folder: string): { ms: number; megabytes:
 
 const benchmark: Benchmark = () =>
   inTempFolder(async (folder) => {
-    const [large, huge] = [10_000, 100_000].map((objects) => writeManifests(folder, objects));
+    const [small, large, huge] = [10, 10_000, 100_000].map((objects) => writeManifests(folder, objects));
     const againstKubectl = await checkBesideKubectl(large);
     const { ms, megabytes } = checkWithMemory(huge, folder);
     return [
@@ -81,6 +81,22 @@ const benchmark: Benchmark = () =>
         peer: '`kubectl label --local`',
         ...againstKubectl,
         atMost: 0.8,
+      },
+      {
+        name: '`check`, 10,000 objects',
+        peer: '`kubectl label --local`',
+        ...(await checkBesideKubectl(large, ['check'])),
+        atMost: 0.8,
+      },
+      {
+        name: '`check`, 10 objects',
+        peer: 'bare `node`',
+        ...(await inTurns(
+          15,
+          () => timeKeelson(['check', '-f', small]),
+          () => timeProcess(process.execPath, ['-e', '']),
+        )),
+        atMost: 5,
       },
       {
         name: '`graph check`, 10,000 objects in one JSON `List`',

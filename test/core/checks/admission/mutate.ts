@@ -57,9 +57,10 @@ function valuesFor(reference, depth = 0) {
   }
   if (!schema.properties) return fc.constantFrom(...TEXTS, ...NUMBERS);
   const required = depth < 2 ? (schema.required ?? []) : [];
-  return fc.record(
-    Object.fromEntries(required.map((key) => [key, valuesFor(schema.properties[key], depth + 1)])),
+  const fields = Object.fromEntries(
+    required.map((key) => [key, valuesFor(schema.properties[key], depth + 1)]),
   );
+  return fc.oneof(fc.record(fields), fc.record(fields, { requiredKeys: [] }));
 }
 
 /** Ways to change one place. Each gives `[what it does, (parent, key) => void]`. */

@@ -77,6 +77,8 @@ export const AUTOSCALING_RULES: Rules = {
   'autoscaling.v2.HPAScalingRules'(rules) {
     inRange(rules.get('stabilizationWindowSeconds'), 0, 3600);
     oneOf(rules.get('selectPolicy'), ['Max', 'Min', 'Disabled']);
+    // Only policies that are left out take the defaults.
+    if (Array.isArray(rules.get('policies').value)) required(rules.get('policies'));
   },
 
   'autoscaling.v2.HPAScalingPolicy'(policy) {

@@ -89,6 +89,15 @@ export const EXTENSION_RULES: Rules = {
   'apiextensions.v1.CustomResourceDefinitionSpec'(spec) {
     hasFormat(spec.get('group'), domainWithParts(2));
     oneOf(spec.get('scope'), ['Namespaced', 'Cluster']);
+    oneOf(spec.at('conversion', 'strategy'), ['None', 'Webhook']);
+    const preserves = spec.get('preserveUnknownFields');
+    if (preserves.value === true) {
+      preserves.report(
+        'values/invalid',
+        'cannot be true',
+        'Use x-kubernetes-preserve-unknown-fields in the schema.',
+      );
+    }
     const versions = spec.get('versions');
     unique(versions.each('name'));
     if (versions.isSet && versions.each('storage').filter(({ value }) => value === true).length !== 1) {
@@ -104,6 +113,8 @@ export const EXTENSION_RULES: Rules = {
 
   'apiextensions.v1.CustomResourceDefinitionVersion'(version) {
     hasFormat(version.get('name'), SERVICE_NAME);
+    if (version.get('deprecated').value !== true)
+      forbidden(version.get('deprecationWarning'), 'unless deprecated is true');
     const schema = version.at('schema', 'openAPIV3Schema');
     required(schema);
     if (schema.isSet) checkStructural(schema);

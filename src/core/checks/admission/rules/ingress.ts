@@ -24,7 +24,10 @@ export const INGRESS_RULES: Rules = {
 
   'networking.v1.IngressSpec'(spec) {
     if (!spec.get('defaultBackend').isSet) required(spec.get('rules'), 'when there is no defaultBackend');
-    hasFormat(spec.get('ingressClassName'), DNS_SUBDOMAIN);
+    const className = spec.get('ingressClassName');
+    hasFormat(className, DNS_SUBDOMAIN);
+    if (className.value === '')
+      className.report('values/invalid', 'cannot be empty', 'Remove it to use the default class.');
   },
 
   'networking.v1.IngressRule'(rule) {

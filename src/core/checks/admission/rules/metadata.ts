@@ -31,7 +31,14 @@ const NAME_FORMATS: Readonly<Record<string, Format>> = {
   'storage.k8s.io/CSIDriver': PATH_SEGMENT,
 };
 
-const GROUPS_WITH_STRICT_FINALIZERS = ['', 'apps', 'autoscaling', 'batch', 'rbac.authorization.k8s.io'];
+const GROUPS_WITH_STRICT_FINALIZERS = [
+  '',
+  'apps',
+  'autoscaling',
+  'batch',
+  'networking.k8s.io',
+  'rbac.authorization.k8s.io',
+];
 const STANDARD_FINALIZERS = ['kubernetes', 'orphan', 'foregroundDeletion'];
 const ANNOTATION_BYTES = 256 * 1024;
 const LONGEST_GENERATED_PREFIX = 58;

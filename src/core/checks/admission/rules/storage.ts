@@ -22,6 +22,7 @@ export const STORAGE_RULES: Rules = {
     checkAccessModes(spec.get('accessModes'));
     checkSize(spec.at('resources', 'requests', 'storage'));
     hasFormat(spec.get('storageClassName'), DNS_SUBDOMAIN);
+    if (spec.subject.minor >= 34) hasFormat(spec.get('volumeAttributesClassName'), DNS_SUBDOMAIN);
     const source = spec.get('dataSourceRef');
     hasFormat(source.get('apiGroup'), DNS_SUBDOMAIN);
     if (!source.get('apiGroup').isSet) oneOf(source.get('kind'), ['PersistentVolumeClaim']);

@@ -11,6 +11,7 @@ type FieldsByType = Readonly<Record<string, readonly string[]>>;
 
 /** Marked as required, but the server takes an object without them. */
 const OPTIONAL: FieldsByType = {
+  'apiextensions.v1.CustomResourceDefinitionVersion': ['served', 'storage'],
   'apiextensions.v1.WebhookConversion': ['conversionReviewVersions'],
   'apps.v1.ControllerRevision': ['revision'],
   'batch.v1.PodFailurePolicy': ['rules'],
@@ -21,6 +22,8 @@ const OPTIONAL: FieldsByType = {
   'core.v1.ISCSIVolumeSource': ['lun'],
   'core.v1.LimitRangeSpec': ['limits'],
   'core.v1.PreferredSchedulingTerm': ['preference'],
+  'core.v1.ScaleIOPersistentVolumeSource': ['secretRef'],
+  'core.v1.ScaleIOVolumeSource': ['secretRef'],
   'core.v1.SleepAction': ['seconds'],
   'core.v1.Sysctl': ['value'],
   'discovery.v1.EndpointSlice': ['endpoints'],
@@ -65,11 +68,13 @@ const REQUIRED: FieldsByType = {
   'networking.v1.Ingress': ['spec'],
 };
 
-/** The server reads these and then drops them, so only their types matter. Most need a feature gate. */
-const DROPPED: FieldsByType = {
+/** Only the types in these matter: the server drops them without a feature gate, or does not look into them. */
+const IGNORED: FieldsByType = {
+  'batch.v1.JobTemplateSpec': ['metadata'],
   'core.v1.Container': ['restartPolicyRules'],
   'core.v1.EnvVarSource': ['fileKeyRef'],
   'core.v1.Lifecycle': ['stopSignal'],
+  'core.v1.PodTemplateSpec': ['metadata'],
   'core.v1.Volume': ['image'],
   'core.v1.VolumeProjection': ['clusterTrustBundle', 'podCertificate'],
   'meta.v1.ObjectMeta': ['managedFields'],
@@ -84,5 +89,5 @@ export const requiredFields = memoised((type: string): readonly string[] => {
 /** The fields whose values the server does not validate, such as the status of an object that is applied. */
 export const ignoredFields = memoised((type: string): readonly string[] => {
   const isObject = resolveSchema({ $ref: type }).properties?.metadata !== undefined;
-  return [...(getOwn(DROPPED, type) ?? []), ...(isObject ? ['status'] : [])];
+  return [...(getOwn(IGNORED, type) ?? []), ...(isObject ? ['status'] : [])];
 });
