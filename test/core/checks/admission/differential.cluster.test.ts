@@ -30,11 +30,12 @@ async function serverOf(cluster: TestCluster, namespace: string) {
 }
 
 async function compare(cases, verdictOf, context = []) {
+  const { gitVersion } = await (await new TestCluster().connect()).document('/version');
   const limit = pLimit(8);
   const results = await Promise.all(
     cases.map(({ change, object }) =>
       limit(async () => {
-        const { findings } = await check([object, ...context]);
+        const { findings } = await check([object, ...context], { kubernetesVersion: gitVersion });
         const error = findings.find(({ severity }) => severity === 'error')?.message;
         return { change, error, refusal: await verdictOf(object) };
       }),
