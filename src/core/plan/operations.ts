@@ -20,6 +20,7 @@ import { objectToSend, pathsKeptLive } from './keep-live.js';
 import { hasRepeatedKeys } from './normalize.js';
 import { identifyOthers, reusedContexts } from './other-clusters.js';
 import { claimOn, notOurs } from './ownership.js';
+import { previewUpdate, shipperOf } from './preview.js';
 import { readObjects } from './read-live.js';
 import {
   changedRecreateFields,
@@ -49,6 +50,8 @@ interface Context extends OperationOptions {
   dependents: Dependents;
   dryRun: DryRun;
   restarts?: Restarts;
+  /** Another tool ships these sources, so what was made by hand beside its objects is previewed too. */
+  isPreview: boolean;
   problems: Problem[];
 }
 
@@ -71,7 +74,9 @@ export async function planOperations(
     ({ key, digest }) => !live.has(key) || entries.get(key)?.source !== digest,
   );
   const dryRun = new DryRun(clusters, created, changed);
-  const shared = { ...options, autoscalers, dryRun, dependents: new Dependents(clusters) };
+  const isPreview =
+    consent.preview === true && [...live.values()].some((each) => !ownerOf(each) && shipperOf(each));
+  const shared = { ...options, autoscalers, dryRun, isPreview, dependents: new Dependents(clusters) };
   const planned = new Map<DesiredResource, { operation: Operation; problems: Problem[] }>();
   async function plan(desired: DesiredResource, restarts?: Restarts): Promise<Operation> {
     session.signal.throwIfAborted();
@@ -129,6 +134,11 @@ async function planOperation(
   // Somebody may have replaced its labels, which is drift like any other.
   const isListed = !ownerOf(live) && entry?.uid === live.metadata.uid;
   const claim = isListed ? 'owned' : claimOn(live, desired, app, context.consent);
+  if (claim === 'refused' && context.isPreview && !ownerOf(live)) {
+    const isScaled = context.autoscalers.scales(desired.address);
+    const keptLive = pathsKeptLive(desired, live, { isScaled, restarts: false });
+    return previewUpdate({ ...operation, keptLive }, live, context);
+  }
   if (claim === 'refused') {
     context.problems.push(notOurs(live, desired));
     return { ...operation, action: 'update' };

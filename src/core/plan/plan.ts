@@ -64,7 +64,9 @@ export async function planRelease(
   });
 
   const kind = kindOf(release, ledger, operations);
-  const dueHooks = hooksByEvent(hooks, dueEvents(kind, ledger, digest));
+  // The tool that ships a previewed object runs the hooks too.
+  const isPreview = operations.some(({ shipper }) => shipper);
+  const dueHooks = hooksByEvent(hooks, isPreview ? [] : dueEvents(kind, ledger, digest));
   const ofHooks = await planHooks(dueHooks, operations, planning);
   const keys = new Set(all.map(({ key }) => key));
   const staying = [

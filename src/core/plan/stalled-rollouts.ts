@@ -22,7 +22,11 @@ export async function finishRollout(
   clusters: Clusters,
 ): Promise<{ operation: Operation; problems: Problem[] }> {
   const { desired, live, action, isGuest } = operation;
-  const isWritten = (action === 'update' || action === 'unchanged') && !isGuest && !desired.policy.readOnly;
+  const isWritten =
+    (action === 'update' || action === 'unchanged') &&
+    !isGuest &&
+    !operation.shipper &&
+    !desired.policy.readOnly;
   if (!live || !isWritten || desired.address.group !== 'apps') return { operation, problems: [] };
   if (desired.address.kind !== 'StatefulSet') return { operation, problems: pausedByHand(operation) };
   const stuckPods = (await findStuckPods(operation, live, clusters)).map(nameOf);

@@ -20,6 +20,8 @@ export interface Placed {
 
 export interface Change extends Placed {
   action: Action;
+  /** The Flux, Argo CD or Helm object that owns it, in which case the change is only a preview. */
+  owner?: string;
   at?: Origin;
   fields?: readonly FieldChange[];
   /** With `--show-created`, the object that is to be created. */
@@ -89,8 +91,8 @@ function creationOf(namespace: Address): Change {
   return { ...placed(namespace), action: 'create', note: 'the app does not own it' };
 }
 
-function changeOf({ desired, action, fields, note }: Operation, showCreated = false): Change {
-  const change = { ...placed(desired.address), action, note };
+function changeOf({ desired, action, fields, note, shipper }: Operation, showCreated = false): Change {
+  const change = { ...placed(desired.address), action, note, owner: shipper };
   if (action === 'unchanged') return change;
   const { origin } = desired.source;
   const at = describeOrigin(origin) ? origin : undefined;

@@ -21,6 +21,8 @@ export interface Consent {
   deleteData?: boolean;
   allowEmpty?: boolean;
   createNamespace?: boolean;
+  /** Plan for objects that Flux, Argo CD or Helm own. No flag sets this, and such a plan is never applied. */
+  preview?: boolean;
 }
 
 /** What is to be done about one desired resource. */
@@ -47,6 +49,8 @@ export interface Operation {
   readonly isAdopted?: boolean;
   /** The release that an adopted object is taken from. */
   readonly helmRelease?: HelmRelease;
+  /** In a preview, the Flux, Argo CD or Helm object that owns it. */
+  readonly shipper?: string;
   /** Another app owns and writes it. This one only adds itself to its sharers. */
   readonly isGuest?: boolean;
 }

@@ -1,6 +1,7 @@
 import { type App, describeApp } from '../../core/ledger/app.js';
 import { groupBy } from '../../core/objects/collections.js';
 import { describeOrigin } from '../../core/objects/origin.js';
+import { shortList } from '../../core/objects/wording.js';
 import { writeYamlStream } from '../../core/objects/yaml/write.js';
 import type { Change, Placed, PlanSummary } from '../../core/plan/summary.js';
 import { ACTION_MARKS, formatAction, formatFields } from '../fields.js';
@@ -21,7 +22,23 @@ export function formatPlan(plan: PlanSummary, place: { app: App; context: string
   );
   const lines = [...changes, ...kept, ...skipped].map((line) => `  ${line}`);
   const overview = lines.length > LARGE_PLAN_LINES ? [tally(plan), formatKinds(plan.changes, theme), ''] : [];
-  return [title, ...overview, ...lines, ...stepLines(plan.steps, theme), tally(plan)].join('\n');
+  return [
+    title,
+    ...overview,
+    ...lines,
+    ...stepLines(plan.steps, theme),
+    tally(plan),
+    ...previewLines(plan),
+  ].join('\n');
+}
+
+function previewLines({ changes }: PlanSummary): string[] {
+  const owners = [...new Set(changes.flatMap(({ owner }) => owner ?? []))];
+  if (owners.length === 0) return [];
+  return [
+    `This is a preview of objects that belong to ${printable(shortList(owners, 3))}.`,
+    'It does not show what their owner would prune, and `keelson up` refuses them without --adopt.',
+  ];
 }
 
 /** A table of how many objects of each kind change in each way. */
