@@ -20,6 +20,13 @@ export const reviewFlags = {
     helpGroup,
     dependsOn: ['base'],
   }),
+  crds: Flags.string({
+    summary: 'File or folder of CustomResourceDefinitions to check custom resources against.',
+    helpValue: 'PATH',
+    helpGroup,
+    dependsOn: ['base'],
+    ...repeatable,
+  }),
   fold: Flags.string({
     summary: 'Count the changes of these fields without showing them, as in "ConfigMap:data.build-*".',
     helpValue: 'PATTERN',
@@ -42,5 +49,6 @@ export function reviewOptions(base: string, flags: ReviewFlags): ReviewOptions {
     trust: trustOf(flags),
     external: flags.external,
     fold: flags.fold,
+    crds: flags.crds,
   };
 }

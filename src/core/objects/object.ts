@@ -48,6 +48,8 @@ export interface SourcedObject {
   readonly unquotedFields?: readonly FieldPath[];
   /** What a controller would install for this object has been rendered, or is listed as unseen. */
   readonly isFollowed?: true;
+  /** The Flux or Argo CD object that would apply this one. */
+  readonly appliedBy?: SourcedObject;
 }
 
 /** The most exact place known for a field of an object. */

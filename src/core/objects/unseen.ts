@@ -1,3 +1,4 @@
+import type { SourcedObject } from './object.js';
 import type { Origin } from './origin.js';
 
 /** A part of the sources that could not be rendered, such as a remote chart under `--offline`. */
@@ -6,6 +7,8 @@ export interface Unseen {
   message: string;
   at: Origin;
   next?: string;
+  /** The Flux or Argo CD object that would apply its objects. */
+  owner?: SourcedObject;
   /** Where its namespaced objects would go. Absent if they could go anywhere. */
   namespace?: string;
   /** The name of each of its objects is expected to hold one of these. Absent if it could be any name. */

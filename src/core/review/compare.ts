@@ -1,17 +1,16 @@
 import { compareFindings } from '../checks/compare.js';
-import type { Finding, NotChecked } from '../checks/types.js';
+import type { Finding } from '../checks/types.js';
 import { diffObjects, type ObjectChange, type ObjectSet } from '../diff/objects.js';
-import { parseId } from '../graph/ids.js';
 import { withNames } from '../graph/store/overlay.js';
 import { parseKubePath } from '../objects/field-path.js';
 import { originOf } from '../objects/object.js';
-import { couldExplain, type Unseen } from '../objects/unseen.js';
 import { atCauses } from './causes.js';
 import { findDangers } from './dangers/index.js';
 import { Folding } from './folding.js';
 import { findRestarts } from './restarts.js';
 import type { Side } from './sides.js';
-import type { Answers, Change, Comparison } from './types.js';
+import type { Answers, Change } from './types.js';
+import { mayBeUnseen, notCheckedIn } from './unseen.js';
 
 /** Says what breaks, what is dangerous, what restarts and what changes between two sides. */
 export function compareSides(before: Side, after: Side, fold: readonly string[]): Answers {
@@ -32,35 +31,12 @@ export function compareSides(before: Side, after: Side, fold: readonly string[])
     dangers: findDangers(comparison, restarts),
     restarts,
     changes: changes.map((change) => changeOf(change, folding)),
-    notChecked: aboutChanges(after.checked.notChecked, comparison),
+    notChecked: notCheckedIn(changes, before, after),
   };
-}
-
-/** Keeps what concerns a changed object or one that refers to it, and the parts that were not rendered. */
-function aboutChanges(notChecked: readonly NotChecked[], { after, changes }: Comparison): NotChecked[] {
-  const concerned = new Set(changes.flatMap(({ id }) => [id, ...after.incoming(id).map(({ from }) => from)]));
-  return notChecked.flatMap((entry) => {
-    if (entry.objects.length === 0) return [entry];
-    const objects = entry.objects.filter((id) => concerned.has(id));
-    return objects.length > 0 ? [{ ...entry, objects, count: objects.length }] : [];
-  });
 }
 
 function objectsOf({ graph, objects }: Side): ObjectSet {
   return new Map(withNames(objects).map((sourced) => [graph.nodeOf(sourced.object)?.id ?? '', sourced]));
-}
-
-/** A chart that renders on only one side would otherwise look as if all its objects came or went. */
-function mayBeUnseen({ id, action, ...change }: ObjectChange, before: Side, after: Side): boolean {
-  if (action === 'update') return false;
-  const [having, lacking] = action === 'create' ? [after, before] : [before, after];
-  const isFromChart = (change.after ?? change.before)?.origin.template !== undefined;
-  const hidden = lacking.unseen.filter((unseen) => !having.unseen.some((other) => isSamePart(unseen, other)));
-  return hidden.some((unseen) => (isFromChart || !unseen.names) && couldExplain(unseen, parseId(id) ?? {}));
-}
-
-function isSamePart(a: Unseen, b: Unseen): boolean {
-  return a.at.file === b.at.file && a.namespace === b.namespace && String(a.names) === String(b.names);
 }
 
 /** An old problem of an object whose hash changed is still old. */

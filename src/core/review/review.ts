@@ -2,31 +2,36 @@ import { existsSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { concurrently } from '../objects/concurrency.js';
 import { type Problem, UserError } from '../objects/errors.js';
+import { render } from '../sources/render.js';
 import { type Checkout, checkOutBase } from './base/checkout.js';
 import { compareSides } from './compare.js';
 import { type EnvironmentPair, pairEnvironments } from './environments.js';
 import { openSide, type SideOptions } from './sides.js';
 import type { EnvironmentReview, NewFinding, Review } from './types.js';
 
-export interface ReviewOptions extends SideOptions {
+export interface ReviewOptions extends Omit<SideOptions, 'checks'> {
   /** A git ref, or the folder of another checkout. */
   base: string;
   /** Patterns of fields to fold, besides the built-in ones and those of `keelson.yaml`. */
   fold?: readonly string[];
+  /** Files and folders of CustomResourceDefinitions to check custom resources against. */
+  crds?: readonly string[];
 }
 
 /** Compares the working tree with a base in each environment. It changes no file and needs no cluster. */
 export async function reviewChange(given: ReviewOptions): Promise<Review> {
-  const { cwd, files } = given.sources;
+  const { cwd, files, offline, kubernetesVersion } = given.sources;
   if (files?.includes('-')) {
     throw new UserError('Standard input has no earlier version to compare with.', {
       code: 'usage',
       next: 'Give -f the files, the chart or the kustomization itself.',
     });
   }
-  // Rules that the flags name are the reviewer's tools, so the working tree's serve both sides.
+  const definitions = given.crds && (await render({ files: given.crds, cwd, offline }));
+  // Rules and definitions that the flags name are the reviewer's tools, so the working tree's serve both sides.
   const options = {
     ...given,
+    checks: { kubernetesVersion, crds: definitions?.objects.map(({ object }) => object) },
     rules: given.rules?.map((rule) => (existsSync(resolve(cwd, rule)) ? resolve(cwd, rule) : rule)),
   };
   const checkout = await checkOutBase(options.base, cwd);
@@ -41,7 +46,7 @@ export async function reviewChange(given: ReviewOptions): Promise<Review> {
 
 async function reviewEnvironment(
   pair: EnvironmentPair,
-  options: ReviewOptions,
+  options: ReviewOptions & SideOptions,
   checkout: Checkout,
 ): Promise<EnvironmentReview> {
   const { name } = pair;

@@ -1,4 +1,4 @@
-import type { Finding } from '../../core/checks/types.js';
+import type { Finding, NotChecked } from '../../core/checks/types.js';
 import { toMermaid } from '../../core/graph/formats/mermaid.js';
 import { groupBy } from '../../core/objects/collections.js';
 import { describeOrigin, type Origin } from '../../core/objects/origin.js';
@@ -24,6 +24,8 @@ import {
   describeNotChecked,
   footnotes,
   hasErrors,
+  isIncomplete,
+  isNotCompared,
   STATUS_NOTES,
   tally,
 } from './wording.js';
@@ -60,6 +62,12 @@ export function toMarkdown(review: Review): string {
       blocks: groups.restarts.map(restartRow),
     },
     { rank: 6, noun: 'change', title: 'What changes', blocks: changeBlocks(groups) },
+    {
+      rank: 3,
+      noun: 'note',
+      title: 'What was not rendered',
+      blocks: groups.notChecked.filter(isNotCompared).map(notCheckedItem),
+    },
     { rank: 7, noun: 'picture', blocks: pictureBlocks(review.environments) },
     { rank: 3, noun: 'note', blocks: notCheckedBlocks(groups) },
   ];
@@ -68,8 +76,7 @@ export function toMarkdown(review: Review): string {
 
 function signOf(report: Report): string {
   if (hasErrors(report)) return '❌';
-  const isIncomplete = report.environments.some(({ status }) => status === 'broken-at-base');
-  return isIncomplete || report.findings.length + report.dangers.length > 0 ? '⚠️' : '✅';
+  return isIncomplete(report) || report.findings.length + report.dangers.length > 0 ? '⚠️' : '✅';
 }
 
 /** Environments with the same figures share a row. */
@@ -196,11 +203,14 @@ function pictureBlocks(environments: readonly EnvironmentReview[]): Block[] {
   return [{ text: details(title, codeBlock('mermaid', toMermaid(picture)), worst.findings.length > 0) }];
 }
 
-function notCheckedBlocks({ notChecked }: Groups): Block[] {
+function notCheckedItem(group: Group<NotChecked>): Block {
+  return item('❔', describeNotChecked(group), group);
+}
+
+function notCheckedBlocks(groups: Groups): Block[] {
+  const notChecked = groups.notChecked.filter((group) => !isNotCompared(group));
   if (notChecked.length === 0) return [];
-  const items = notChecked
-    .slice(0, MAX_NOT_CHECKED)
-    .map((group) => item('❔', describeNotChecked(group), group).text);
+  const items = notChecked.slice(0, MAX_NOT_CHECKED).map((group) => notCheckedItem(group).text);
   if (notChecked.length > items.length) items.push(`- and ${notChecked.length - items.length} more`);
   const title = `${count(notChecked.length, 'thing was', 'things were')} not checked`;
   return [{ text: details(title, items.join('\n'), false) }];

@@ -16,6 +16,7 @@ import {
   footnotes,
   hasErrors,
   inEnvironments,
+  isIncomplete,
   STATUS_NOTES,
   tally,
 } from './wording.js';
@@ -44,7 +45,8 @@ export function formatReview(report: Report, theme: Theme): string {
     .filter(([, lines]) => lines.length > 0)
     .map(([title, lines]) => [theme.strong(title), ...lines].join('\n').replaceAll('\n', '\n  '));
   const summary = `${tally(report, groups)}, compared with ${printable(describeBase(report.base))}.`;
-  const verdict = hasErrors(report) ? theme.error(`✗ ${summary}`) : theme.success(`✓ ${summary}`);
+  const passed = isIncomplete(report) ? theme.warning(`? ${summary}`) : theme.success(`✓ ${summary}`);
+  const verdict = hasErrors(report) ? theme.error(`✗ ${summary}`) : passed;
   const closing = [verdict, ...footnotes(report).map((note) => theme.faint(note))].join('\n');
   return [...blocks, closing].join('\n\n');
 }

@@ -3,6 +3,7 @@ import { describeOrigin } from '../../core/objects/origin.js';
 import { shortList } from '../../core/objects/wording.js';
 import type { Report } from '../../core/review/report.js';
 import type { BaseName, EnvironmentStatus, NewFinding } from '../../core/review/types.js';
+import { NOT_COMPARED } from '../../core/review/unseen.js';
 import { count } from '../text.js';
 import { type Group, type Groups, withBraces } from './groups.js';
 
@@ -26,7 +27,7 @@ export function hasErrors({ findings }: Report): boolean {
 }
 
 /** `1 new error, 2 dangerous changes, 5 changed objects`. What several environments share counts once. */
-export function tally(report: Report, { findings, dangers }: Groups): string {
+export function tally(report: Report, { findings, dangers, notChecked }: Groups): string {
   const errors = findings.filter(({ first }) => first.severity === 'error').length;
   const amounts: [number, string][] = [
     [errors, 'new error'],
@@ -36,8 +37,21 @@ export function tally(report: Report, { findings, dangers }: Groups): string {
     [new Set(report.changes.map(({ id }) => id)).size, 'changed object'],
   ];
   const parts = amounts.filter(([amount]) => amount > 0).map(([amount, noun]) => count(amount, noun));
-  const isIncomplete = report.environments.some(({ status }) => status === 'broken-at-base');
-  return parts.join(', ') || (isIncomplete ? 'No changes in what could be compared' : 'No changes');
+  const notCompared = notChecked.filter(isNotCompared).length;
+  if (notCompared > 0) parts.push(`${count(notCompared, 'part')} not rendered`);
+  return parts.join(', ') || (isIncomplete(report) ? 'No changes in what could be compared' : 'No changes');
+}
+
+export function isNotCompared({ first }: Group<NotChecked>): boolean {
+  return first.code === NOT_COMPARED;
+}
+
+/** Whether the change may do more than the review shows. */
+export function isIncomplete({ environments, notChecked }: Report): boolean {
+  return (
+    environments.some(({ baseProblems }) => baseProblems) ||
+    notChecked.some(({ code }) => code === NOT_COMPARED)
+  );
 }
 
 export function inEnvironments({ environments }: Group<unknown>): string {

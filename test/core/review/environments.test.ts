@@ -4,6 +4,7 @@ import { missing } from '../../support/programs.js';
 import {
   configMap,
   kustomization,
+  object,
   overlays,
   reading,
   reportIn,
@@ -124,3 +125,62 @@ test.skipIf(missing('kustomize'))(
     );
   },
 );
+
+describe.skipIf(missing('helm'))('a HelmRelease whose chart cannot be fetched', () => {
+  const flux = (apiVersion, kind, name, spec) =>
+    object(apiVersion, kind, name, { spec }, { namespace: 'flux-system' });
+  const release = (name, kind, values = {}) =>
+    flux('helm.toolkit.fluxcd.io/v2', 'HelmRelease', name, {
+      chart: {
+        spec: {
+          chart: kind === 'GitRepository' ? './chart' : name,
+          sourceRef: { kind, name: 'flux-system' },
+        },
+      },
+      values,
+    });
+  const cluster = (...objects) =>
+    yaml(
+      flux('source.toolkit.fluxcd.io/v1', 'GitRepository', 'flux-system', {
+        url: 'https://example.invalid/repo',
+      }),
+      flux('source.toolkit.fluxcd.io/v1', 'HelmRepository', 'flux-system', {
+        url: 'https://example.invalid/charts',
+      }),
+      ...objects,
+    );
+  const chart = {
+    'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+    'chart/templates/a.yaml': yaml(configMap('from-chart', {})),
+  };
+  const compare = (before, after) =>
+    reviewIn(
+      repository({ ...chart, 'cluster.yaml': cluster(...before) }, { 'cluster.yaml': cluster(...after) }),
+      {
+        files: ['cluster.yaml'],
+        offline: true,
+      },
+    );
+  const actions = ({ environments }) => environments[0].changes.map(({ action, id }) => `${action} ${id}`);
+
+  test('does not seem to lose its objects, and hides no other deletion', async () => {
+    const review = await compare(
+      [release('shop', 'GitRepository'), configMap('shop-extra', {})],
+      [release('shop', 'HelmRepository')],
+    );
+    expect(actions(review)).toEqual([
+      'update flux-system/HelmRelease/shop',
+      'delete default/ConfigMap/shop-extra',
+    ]);
+    expect(actions(await compare([release('shop', 'GitRepository')], []))).toContain(
+      'delete flux-system/ConfigMap/from-chart',
+    );
+  });
+
+  test('keeps the review from being green only if the change touches it', async () => {
+    const before = [release('shop', 'HelmRepository')];
+    const touched = toMarkdown(await compare(before, [release('shop', 'HelmRepository', { a: 1 })]));
+    expect(touched).toContain('## ⚠️ Keelson: 1 changed object, 1 part not rendered');
+    expect(toMarkdown(await compare(before, [...before, configMap('a', {})]))).toContain('## ✅');
+  });
+});

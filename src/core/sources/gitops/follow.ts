@@ -119,8 +119,11 @@ class Follower {
         controllerOf(parent.source)?.finish?.(parent.source, rendered, this.#scopeOf(parent, destination)) ??
         rendered;
       this.#learn(finished.objects);
-      for (const source of finished.objects)
+      for (const source of finished.objects) {
+        Object.assign(source, { appliedBy: parent.source });
         this.#place({ source, destination, depth: parent.depth + 1, children: [] }, parent);
+      }
+      for (const unseen of finished.unseen ?? []) unseen.owner = parent.source;
       // A fault belongs to the environment that holds its object.
       const faults = finished.faults?.filter(
         ({ source }) =>
