@@ -1,17 +1,19 @@
 import { Flags } from '@oclif/core';
 import { KeelsonCommand } from '../cli/command.js';
-import { appFlags, releaseFlags } from '../cli/delivery/flags.js';
-import { openSources, planOptions, readingSession } from '../cli/delivery/open.js';
+import { appFlags, imagesOf, releaseFlags } from '../cli/delivery/flags.js';
+import { planOptions } from '../cli/delivery/plan-options.js';
+import { previewPlan } from '../cli/delivery/terminal.js';
 import { EXIT } from '../cli/exit-codes.js';
-import { outputFlag } from '../cli/flags.js';
+import { outputFlag, sourceOptions } from '../cli/flags.js';
+import { writeOutput } from '../cli/output-file.js';
 import { reviewFlags } from '../cli/review-flags.js';
 import type { App } from '../core/ledger/app.js';
+import { writeJson } from '../core/objects/json.js';
 import type { PlanSummary } from '../core/plan/summary.js';
 import { diff } from '../core/release/diff.js';
-import { releaseOf } from '../core/release/from-sources.js';
+import { releaseOf } from '../core/release/from-bundle.js';
+import { openSources, readingSession } from '../core/release/open.js';
 import type { Report } from '../core/review/report.js';
-import { formatPlan } from '../ui/delivery/plan.js';
-import { theme } from '../ui/theme.js';
 
 export default class Diff extends KeelsonCommand {
   static override summary = 'Show what would change, and what that would break.';
@@ -33,7 +35,7 @@ introduces an error.`;
     ...appFlags,
     ...releaseFlags,
     ...reviewFlags,
-    output: { ...outputFlag, dependsOn: ['base'] },
+    output: { ...outputFlag, summary: 'Save the plan for `up --plan`. With --base, write the report there.' },
     'exit-code': Flags.boolean({ summary: `Exit with ${EXIT.changesPending} if changes are pending.` }),
   };
 
@@ -43,15 +45,22 @@ introduces an error.`;
       const { runReview } = await import('../cli/review.js');
       return runReview(flags.base, flags, this.config.version);
     }
-    const opened = await openSources(flags);
-    const { app, clusters, sources } = opened;
-    const release = await releaseOf(sources, clusters);
-    const options = await planOptions(flags, opened);
-    const { summary, hasPendingChanges } = await diff(readingSession(opened), release, options);
-    this.print(() => formatPlan(summary, { app, context: clusters.home.context }, theme));
-    if (!this.jsonEnabled()) this.report(summary.findings);
-    if (summary.findings.some(({ severity }) => severity === 'error')) this.markFailed();
-    else if (flags['exit-code'] && hasPendingChanges) process.exitCode = EXIT.changesPending;
-    return { app, ...summary };
+    const opened = await openSources(sourceOptions(flags));
+    this.report(opened.bundle.warnings);
+    const session = readingSession(opened);
+    const options = await planOptions(flags, opened.project);
+    const { plan, summary, hasPendingChanges } = await diff(
+      session,
+      releaseOf(opened.bundle, imagesOf(flags)),
+      options,
+    );
+    const result = previewPlan(summary, opened, flags);
+    if (summary.findings.some(({ severity }) => severity === 'error')) return result;
+    if (flags.output) {
+      const { toSavedPlan } = await import('../core/plan/saved.js');
+      await writeOutput(flags.output, writeJson(await toSavedPlan(session, plan, options.consent), 2));
+    }
+    if (flags['exit-code'] && hasPendingChanges) process.exitCode = EXIT.changesPending;
+    return result;
   }
 }

@@ -1,8 +1,11 @@
+import { Flags } from '@oclif/core';
 import { KeelsonCommand } from '../cli/command.js';
 import { appFlags, removalFlags, runFlags } from '../cli/delivery/flags.js';
-import { openApp } from '../cli/delivery/open.js';
-import { runWithTerminal } from '../cli/delivery/terminal.js';
-import { type DownResult, down } from '../core/release/down.js';
+import { planOptions } from '../cli/delivery/plan-options.js';
+import { previewPlan, runWithTerminal } from '../cli/delivery/terminal.js';
+import { sourceOptions } from '../cli/flags.js';
+import { type DownResult, down, planDown } from '../core/release/down.js';
+import { openApp, readingSession } from '../core/release/open.js';
 import { formatDown } from '../ui/delivery/results.js';
 
 export default class Down extends KeelsonCommand {
@@ -16,12 +19,20 @@ Claims, volumes, namespaces and CRDs stay, and stay in the ledger, unless --dele
     '<%= config.bin %> down',
     '<%= config.bin %> down --name shop -n shop --delete-data --yes',
   ];
-  static override flags = { ...appFlags, ...runFlags, ...removalFlags };
+  static override flags = {
+    ...appFlags,
+    'dry-run': Flags.boolean({ summary: 'Show the plan, and write nothing.' }),
+    ...runFlags,
+    ...removalFlags,
+  };
 
   async run(): Promise<DownResult> {
     const { flags } = await this.parse(Down);
-    const result = await runWithTerminal(await openApp(flags), flags, ({ session, options }) =>
-      down(session, options),
+    const opened = await openApp(sourceOptions(flags));
+    const options = await planOptions(flags, opened.project);
+    if (flags['dry-run']) return previewPlan(await planDown(readingSession(opened), options), opened, flags);
+    const result = await runWithTerminal(opened, flags, (session, run) =>
+      down(session, { ...options, ...run }),
     );
     this.print(() => formatDown(result));
     return result;

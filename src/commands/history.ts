@@ -1,7 +1,8 @@
 import { KeelsonCommand } from '../cli/command.js';
 import { appFlags } from '../cli/delivery/flags.js';
-import { openApp, readingSession } from '../cli/delivery/open.js';
+import { sourceOptions } from '../cli/flags.js';
 import type { App } from '../core/ledger/app.js';
+import { openApp, readingSession } from '../core/release/open.js';
 import { history, type RevisionSummary } from '../core/release/status.js';
 import { formatHistory } from '../ui/delivery/results.js';
 
@@ -13,7 +14,7 @@ export default class History extends KeelsonCommand {
 
   async run(): Promise<{ app: App; revisions: RevisionSummary[] }> {
     const { flags } = await this.parse(History);
-    const result = await history(readingSession(await openApp(flags)));
+    const result = await history(readingSession(await openApp(sourceOptions(flags))));
     this.print(() => formatHistory(result.revisions));
     return result;
   }

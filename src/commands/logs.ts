@@ -1,10 +1,10 @@
 import { Args, Flags } from '@oclif/core';
 import { KeelsonCommand } from '../cli/command.js';
 import { appFlags } from '../cli/delivery/flags.js';
-import { openApp, readingSession } from '../cli/delivery/open.js';
-import { durationFlag } from '../cli/flags.js';
+import { durationFlag, sourceOptions } from '../cli/flags.js';
 import type { ContainerLine } from '../core/cluster/logs/streams.js';
 import { logs } from '../core/release/logs.js';
+import { openApp, readingSession } from '../core/release/open.js';
 import { formatLogLine } from '../ui/delivery/logs.js';
 import { theme } from '../ui/theme.js';
 
@@ -39,7 +39,7 @@ export default class Logs extends KeelsonCommand {
     // A reader such as `head` closes the pipe once it has had enough.
     const closed = new AbortController();
     process.stdout.once('error', () => closed.abort());
-    const session = { ...readingSession(await openApp(flags)), signal: closed.signal };
+    const session = { ...readingSession(await openApp(sourceOptions(flags))), signal: closed.signal };
     await logs(session, {
       workload: args.workload,
       follow: flags.follow,

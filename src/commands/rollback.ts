@@ -1,10 +1,13 @@
-import { Args } from '@oclif/core';
+import { Args, Flags } from '@oclif/core';
 import { KeelsonCommand } from '../cli/command.js';
-import { appFlags, changeFlags, runFlags } from '../cli/delivery/flags.js';
-import { openApp } from '../cli/delivery/open.js';
-import { runWithTerminal } from '../cli/delivery/terminal.js';
+import { appFlags, changeFlags, messageFlag, runFlags } from '../cli/delivery/flags.js';
+import { planOptions } from '../cli/delivery/plan-options.js';
+import { previewPlan, runWithTerminal } from '../cli/delivery/terminal.js';
+import { sourceOptions } from '../cli/flags.js';
 import { UserError } from '../core/objects/errors.js';
-import { rollback } from '../core/release/rollback.js';
+import type { PlanSummary } from '../core/plan/summary.js';
+import { openApp, readingSession } from '../core/release/open.js';
+import { planRollback, rollback } from '../core/release/rollback.js';
 import type { ShipResult } from '../core/release/ship.js';
 import { formatUp } from '../ui/delivery/results.js';
 
@@ -30,19 +33,29 @@ and applied as by up, and become a new revision.`;
   ];
   static override args = {
     revision: revisionArg({
-      description: 'Default: the last one that succeeded before the latest.',
+      description: 'Default: the last one before the latest that was seen healthy.',
       ignoreStdin: true,
     }),
   };
-  static override flags = { ...appFlags, ...runFlags, ...changeFlags };
+  static override flags = {
+    ...appFlags,
+    'dry-run': Flags.boolean({ summary: 'Show the plan, and write nothing.' }),
+    ...runFlags,
+    message: messageFlag,
+    ...changeFlags,
+  };
 
-  async run(): Promise<ShipResult> {
+  async run(): Promise<ShipResult | PlanSummary> {
     const { args, flags } = await this.parse(Rollback);
-    // A registry that is down must not stand in the way of a rollback.
-    const opened = { ...(await openApp(flags)), optionalPacks: true };
-    const result = await runWithTerminal(opened, flags, ({ session, options }) => {
-      return rollback(session, args.revision, options);
-    });
+    const opened = await openApp(sourceOptions(flags));
+    // A registry that is down must not block a recovery.
+    const options = await planOptions(flags, opened.project, { optionalPacks: true });
+    if (flags['dry-run']) {
+      return previewPlan(await planRollback(readingSession(opened), args.revision, options), opened, flags);
+    }
+    const result = await runWithTerminal(opened, flags, (session, run) =>
+      rollback(session, args.revision, { ...options, ...run, message: flags.message }),
+    );
     this.print(() => formatUp(result));
     return result;
   }

@@ -1,7 +1,8 @@
 import { Flags } from '@oclif/core';
 import { KeelsonCommand } from '../cli/command.js';
 import { appFlags } from '../cli/delivery/flags.js';
-import { openApp, readingSession } from '../cli/delivery/open.js';
+import { sourceOptions } from '../cli/flags.js';
+import { openApp, readingSession } from '../core/release/open.js';
 import { type AppStatus, status } from '../core/release/status.js';
 import { formatStatus } from '../ui/delivery/results.js';
 
@@ -21,7 +22,7 @@ export default class Status extends KeelsonCommand {
 
   async run(): Promise<AppStatus> {
     const { flags } = await this.parse(Status);
-    const result = await status(readingSession(await openApp(flags)));
+    const result = await status(readingSession(await openApp(sourceOptions(flags))));
     this.print(() => formatStatus(result));
     if (flags['exit-code'] && !result.healthy) this.markFailed();
     return result;

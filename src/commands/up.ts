@@ -1,16 +1,20 @@
-import { Flags, type Interfaces } from '@oclif/core';
 import { KeelsonCommand } from '../cli/command.js';
-import { requireApplication } from '../cli/delivery/controller.js';
-import { appFlags, releaseFlags, runFlags } from '../cli/delivery/flags.js';
+import { imagesOf, upFlags } from '../cli/delivery/flags.js';
 import { sourceOptions } from '../cli/flags.js';
 import type { KubeObject } from '../core/objects/object.js';
 import { writeYamlStream } from '../core/objects/yaml/write.js';
+import type { Images } from '../core/plan/images.js';
+import type { StepSummary } from '../core/plan/summary.js';
 import type { ShipResult } from '../core/release/ship.js';
-import { render } from '../core/sources/render.js';
+import type { SourceOptions } from '../core/sources/types.js';
+import { stepLines } from '../ui/delivery/steps.js';
+import { printNote } from '../ui/output.js';
+import { stderrTheme } from '../ui/theme.js';
 
 interface DryRunResult {
   application?: KubeObject;
   objects: KubeObject[];
+  steps?: StepSummary[];
 }
 
 export default class Up extends KeelsonCommand {
@@ -28,60 +32,35 @@ somebody else. Nothing is deleted unless all else has succeeded.`;
       command: '<%= config.bin %> up -f manifests --name shop -n shop --yes',
     },
     {
+      description: 'Ship a new image, and go back if it does not become healthy:',
+      command: '<%= config.bin %> up --image api=example.com/api:2 --rollback-on-failure --yes',
+    },
+    {
       description: "Print an Appfile's Application and objects, with no cluster:",
       command: '<%= config.bin %> up -f vela.yaml --dry-run',
     },
   ];
-  static override flags = {
-    ...appFlags,
-    ...runFlags,
-    ...releaseFlags,
-    'dry-run': Flags.boolean({ summary: 'Print the Application and the objects. Needs no cluster.' }),
-    resume: Flags.boolean({
-      summary: 'Go on with a suspended workflow.',
-      exclusive: ['dry-run', 'controller'],
-    }),
-    'skip-build': Flags.boolean({
-      summary: "Do not build the images of an Appfile's services.",
-      helpGroup: 'OAM',
-    }),
-    controller: Flags.boolean({
-      summary: 'Hand the Application to a KubeVela controller, and write .vela/deploy.yaml.',
-      helpGroup: 'OAM',
-    }),
-    'oam-version': Flags.option({ options: ['v1beta1', 'v1alpha2'] as const })({
-      summary: 'API version of the Application, for --controller and --dry-run.',
-      helpGroup: 'OAM',
-      relationships: [{ type: 'some', flags: ['controller', 'dry-run'] }],
-    }),
-  };
+  static override flags = upFlags;
 
   async run(): Promise<ShipResult | DryRunResult> {
     const { flags } = await this.parse(Up);
-    if (flags['dry-run']) return this.dryRun(flags);
-    const { shipApplication, shipObjects } = await import('../cli/delivery/ship.js');
+    const stage = flags.controller ? ('application' as const) : undefined;
+    const sources = { ...sourceOptions(flags), stage, oamVersion: flags['oam-version'] };
+    if (flags['dry-run'])
+      return this.dryRun({ ...sources, allowEmpty: flags['allow-empty'] }, imagesOf(flags));
+    const { runUp } = await import('../cli/delivery/up.js');
     const { formatUp } = await import('../ui/delivery/results.js');
-    const result = await (flags.controller
-      ? shipApplication(flags, flags['oam-version'])
-      : shipObjects(flags));
+    const result = await runUp(flags, sources);
     this.print(() => formatUp(result));
     return result;
   }
 
-  private async dryRun(flags: Interfaces.InferredFlags<typeof Up.flags>): Promise<DryRunResult> {
-    const oamVersion = flags['oam-version'];
-    const stage = flags.controller ? ({ stage: 'application', oamVersion } as const) : {};
-    const sources = await render({
-      ...sourceOptions(flags),
-      ...stage,
-      purpose: 'apply',
-      allowEmpty: flags['allow-empty'],
-    });
-    const manifests = sources.oamApps.flatMap((oamApp) => oamApp.manifests(oamVersion));
-    if (flags.controller) requireApplication(manifests);
-    const objects = sources.resources.map(({ source }) => source.object);
-    this.report(sources.warnings);
-    this.print(() => writeYamlStream(flags.controller ? objects : [...manifests, ...objects]));
-    return { application: manifests[0], objects };
+  private async dryRun(sources: SourceOptions, images?: Images): Promise<DryRunResult> {
+    const { dryRun } = await import('../core/release/dry-run.js');
+    const { applications, objects, steps, warnings } = await dryRun(sources, images);
+    this.report(warnings);
+    if (steps.length > 0 && !this.jsonEnabled()) printNote(stepLines(steps, stderrTheme).join('\n'));
+    this.print(() => writeYamlStream(sources.stage ? objects : [...applications, ...objects]));
+    return { application: applications[0], objects, steps: steps.length > 0 ? steps : undefined };
   }
 }

@@ -1,8 +1,14 @@
 import { Flags, type Interfaces } from '@oclif/core';
-import { clusterFlags, durationFlag, sourceFlags } from '../flags.js';
+import type { Images } from '../../core/plan/images.js';
+import { clusterFlags, durationFlag, parseAssignments, repeatable, sourceFlags } from '../flags.js';
 import { rulesFlags } from '../rules-flags.js';
 
 const GUARDS = 'GUARD';
+const RUN = 'RUN';
+
+function inGroup<T extends Interfaces.FlagInput>(helpGroup: string, flags: T): T {
+  return Object.fromEntries(Object.entries(flags).map(([name, flag]) => [name, { ...flag, helpGroup }])) as T;
+}
 
 /** What tells which app is meant, and where. */
 export const appFlags = {
@@ -20,7 +26,7 @@ export const appFlags = {
 };
 
 export const removalFlags = {
-  ...rulesFlags,
+  ...inGroup('REFERENCE', rulesFlags),
   force: Flags.boolean({
     summary: 'Go ahead even if that breaks a reference, or deletes what is still in use.',
     helpGroup: GUARDS,
@@ -44,6 +50,12 @@ export const changeFlags = {
 };
 
 export const releaseFlags = {
+  image: Flags.string({
+    summary: 'Run another image in the containers that have this name, or whose image has it.',
+    helpValue: 'NAME=REF',
+    ...repeatable,
+  }),
+  'show-created': Flags.boolean({ summary: 'Show the content of each object that the plan creates.' }),
   ...changeFlags,
   'allow-empty': Flags.boolean({
     summary: 'Accept sources with no objects, and prune everything.',
@@ -55,7 +67,7 @@ export const releaseFlags = {
   }),
 };
 
-export const runFlags = {
+export const runFlags = inGroup(RUN, {
   yes: Flags.boolean({ char: 'y', summary: 'Do not ask. Needed where there is no terminal.' }),
   wait: Flags.boolean({
     summary: 'Wait for health, and for deletions to end.',
@@ -68,8 +80,53 @@ export const runFlags = {
     default: 300_000,
     defaultHelp: async () => '5m',
   }),
+});
+
+export const messageFlag = Flags.string({
+  char: 'm',
+  summary: 'Why this revision is shipped, for the history.',
+  helpValue: 'TEXT',
+  helpGroup: RUN,
+});
+
+export const upFlags = {
+  ...appFlags,
+  'dry-run': Flags.boolean({ summary: 'Print the Application and the objects. Needs no cluster.' }),
+  ...releaseFlags,
+  ...runFlags,
+  message: messageFlag,
+  'rollback-on-failure': Flags.boolean({
+    summary: 'If the run fails, return to the last good revision.',
+    helpGroup: RUN,
+    exclusive: ['dry-run'],
+  }),
+  plan: Flags.string({
+    summary: 'Apply a plan that `diff --output` saved, and refuse if anything has changed since.',
+    helpValue: 'FILE',
+    helpGroup: RUN,
+    exclusive: ['dry-run', 'controller', 'image', 'force', 'adopt', 'replace', 'delete-data'],
+  }),
+  ...inGroup('OAM', {
+    resume: Flags.boolean({
+      summary: 'Go on with a suspended workflow.',
+      exclusive: ['dry-run', 'controller'],
+    }),
+    'skip-build': Flags.boolean({ summary: "Do not build the images of an Appfile's services." }),
+    controller: Flags.boolean({
+      summary: 'Hand the Application to a KubeVela controller, and write .vela/deploy.yaml.',
+    }),
+    'oam-version': Flags.option({ options: ['v1beta1', 'v1alpha2'] as const })({
+      summary: 'API version of the Application, for --controller and --dry-run.',
+      relationships: [{ type: 'some', flags: ['controller', 'dry-run'] }],
+    }),
+  }),
 };
+
+export function imagesOf({ image }: PlanFlags): Images | undefined {
+  return image && parseAssignments('image', image);
+}
 
 export type AppFlags = Partial<Interfaces.InferredFlags<typeof appFlags>>;
 export type PlanFlags = AppFlags & Partial<Interfaces.InferredFlags<typeof releaseFlags>>;
 export type RunFlags = PlanFlags & Interfaces.InferredFlags<typeof runFlags>;
+export type UpFlags = Interfaces.InferredFlags<typeof upFlags>;

@@ -1,7 +1,11 @@
 import type { RunOptions } from '../../core/apply/approval.js';
 import type { Ask } from '../../core/apply/executor.js';
+import type { App } from '../../core/ledger/app.js';
 import type { Session } from '../../core/ledger/session.js';
 import { UserError, WorkError } from '../../core/objects/errors.js';
+import type { PlanOptions } from '../../core/plan/plan.js';
+import type { PlanSummary } from '../../core/plan/summary.js';
+import type { OpenedApp } from '../../core/release/open.js';
 import { formatPlan } from '../../ui/delivery/plan.js';
 import { openProgress } from '../../ui/delivery/progress.js';
 import { askYesOrNo } from '../../ui/delivery/prompt.js';
@@ -11,21 +15,17 @@ import { printable } from '../../ui/text.js';
 import { stderrTheme, theme } from '../../ui/theme.js';
 import { EXIT } from '../exit-codes.js';
 import type { RunFlags } from './flags.js';
-import { type OpenedApp, planOptions } from './open.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-interface TerminalRun {
-  session: Session;
-  /** `ask` is absent when nobody is there to answer, and with `--yes`. */
-  options: RunOptions & { ask?: Ask };
-}
+/** The options of a run that come from the terminal. `ask` is absent when nobody is there, and with `--yes`. */
+type TerminalOptions = Omit<RunOptions, keyof PlanOptions> & { ask?: Ask };
 
 /** Runs work that changes a cluster: shows its plan, asks, shows its progress, and lets Ctrl-C stop it in order. */
 export async function runWithTerminal<T>(
   opened: OpenedApp,
   flags: RunFlags & { json?: boolean },
-  work: (run: TerminalRun) => Promise<T>,
+  work: (session: Session, options: TerminalOptions) => Promise<T>,
 ): Promise<T> {
   const { app, clusters } = opened;
   const progress = await openProgress();
@@ -45,8 +45,7 @@ export async function runWithTerminal<T>(
     if (!(await ask('Go ahead?'))) throw new WorkError('Nothing was changed.', { code: 'up/declined' });
   }
 
-  const options: TerminalRun['options'] = {
-    ...(await planOptions(flags, opened)),
+  const options: TerminalOptions = {
     wait: flags.wait,
     timeoutMs: flags.timeout,
     show(plan) {
@@ -70,11 +69,25 @@ export async function runWithTerminal<T>(
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   try {
     const session = { app, clusters, signal: interruption.signal, report: progress.report };
-    return await work({ session, options });
+    return await work(session, options);
   } finally {
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
     progress.clear();
   }
+}
+
+/** Prints a plan that is not carried out, for `diff` and the dry runs. One that would be refused exits with 1. */
+export function previewPlan(
+  plan: PlanSummary,
+  { app, clusters }: OpenedApp,
+  flags: { json?: boolean },
+): PlanSummary & { app: App } {
+  if (!flags.json) {
+    printResult(formatPlan(plan, { app, context: clusters.home.context }, theme));
+    printProblems(plan.findings);
+  }
+  if (plan.findings.some(({ severity }) => severity === 'error')) process.exitCode = EXIT.failed;
+  return { app, ...plan };
 }
 
 function unconfirmed(): UserError {

@@ -9,13 +9,6 @@ import { type RenderEnvironment, renderComponent } from './render/component/rend
 import { appContext } from './render/context.js';
 import type { ClusterVersion, RenderedApplication, RenderedComponent } from './render/types.js';
 
-/** Lookups that a command with a cluster connection can provide. Each is called only when there is an app to render. */
-export interface OamClusterOptions {
-  /** The Component-, Trait- and PolicyDefinitions in one namespace. */
-  installedDefinitions?: (namespace: string) => Promise<KubeObject[]>;
-  clusterVersion?: () => Promise<ClusterVersion>;
-}
-
 /** An Application, with all that it takes to render it. */
 export class OamApp {
   readonly #environment: RenderEnvironment;

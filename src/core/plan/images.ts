@@ -1,6 +1,7 @@
 import { digestOf } from '../ledger/digest.js';
 import { type DataMap, isMap } from '../objects/data.js';
 import { type Problem, throwIfErrors } from '../objects/errors.js';
+import type { KubeObject } from '../objects/object.js';
 import { didYouMean } from '../objects/suggest.js';
 import type { DesiredResource } from './desired.js';
 
@@ -9,22 +10,28 @@ export type Images = Readonly<Record<string, string>>;
 
 const CONTAINER_LISTS = ['containers', 'initContainers'];
 
-export function withImages(desired: DesiredResource, images: Images = {}): DesiredResource {
+/** A copy of the object with these images in its containers. */
+export function setImages(original: KubeObject, images: Images): KubeObject {
   const replacements = new Map(Object.entries(images));
-  if (replacements.size === 0) return desired;
-  const object = structuredClone(desired.object);
+  const object = structuredClone(original);
   for (const container of containersIn(object.spec)) {
     const name = namesOf(container).find((each) => replacements.has(each));
     if (name !== undefined) container.image = replacements.get(name);
   }
+  return object;
+}
+
+export function withImages(desired: DesiredResource, images?: Images): DesiredResource {
+  if (!images) return desired;
+  const object = setImages(desired.object, images);
   return { ...desired, object, digest: digestOf(object) };
 }
 
 /** A name that matches nothing is refused, since the run would otherwise ship the old image and succeed. */
-export function checkImageNames(resources: readonly DesiredResource[], images: Images = {}): void {
+export function checkImageNames(objects: readonly KubeObject[], images: Images = {}): void {
   const requested = Object.keys(images);
   if (requested.length === 0) return;
-  const known = [...new Set(resources.flatMap(({ object }) => containersIn(object.spec).flatMap(namesOf)))];
+  const known = [...new Set(objects.flatMap(({ spec }) => containersIn(spec).flatMap(namesOf)))];
   const choices = known.length > 0 ? `Use one of: ${known.join(', ')}.` : 'Leave out --image.';
   const unmatched = (name: string): Problem => ({
     severity: 'error',

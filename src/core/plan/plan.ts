@@ -47,7 +47,11 @@ export async function planRelease(
   const lateResources = lateResourcesOf(release);
   const asWritten = await toDesiredResources(session, release.resources);
   if (asWritten.length === 0 && !lateResources && !consent.allowEmpty) throw emptySource(session);
-  if (!lateResources) checkImageNames(asWritten, release.images);
+  if (!lateResources)
+    checkImageNames(
+      asWritten.map(({ object }) => object),
+      release.images,
+    );
   const all = asWritten.map((desired) => withImages(desired, release.images));
   const resources = all.filter((desired) => !isHook(desired));
   const hooks = all.filter(isHook);

@@ -75,7 +75,7 @@ export function hasWrites({ operations, removals, steps }: Plan): boolean {
   );
 }
 
-function summariseStep(step: Step | PlanStep): StepSummary {
+export function summariseStep(step: Step | PlanStep): StepSummary {
   const { name, type, effect, subSteps } = step;
   return {
     name,

@@ -12,6 +12,7 @@ export function merge(parts: readonly Rendered[]): Merged {
     resources: parts.flatMap((part) => part.resources ?? part.objects.map((source) => ({ source }))),
     apps: parts.flatMap((part) => part.apps ?? []),
     oamApps: parts.flatMap((part) => part.oamApps ?? []),
+    workflows: parts.flatMap((part) => part.workflows ?? []),
     constructRuns: parts.flatMap((part) => part.constructRuns ?? []),
     unseen: parts.flatMap((part) => part.unseen ?? []),
     faults: parts.flatMap((part) => part.faults ?? []),

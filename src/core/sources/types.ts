@@ -1,5 +1,5 @@
 import type { ClusterReader } from '../cluster/types.js';
-import type { OamApp, OamClusterOptions } from '../oam/app.js';
+import type { OamApp } from '../oam/app.js';
 import type { DataMap } from '../objects/data.js';
 import type { Problem } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
@@ -10,8 +10,9 @@ import type { YamlDocument } from '../objects/yaml/read.js';
 import type { ChartEntry, Project, ProjectOptions } from '../project/types.js';
 import type { ConstructApp } from '../synth/run/config.js';
 import type { AppRun } from '../synth/run/run.js';
+import type { Workflow } from '../workflow/compile.js';
 
-export interface SourceOptions extends ProjectOptions, OamClusterOptions {
+export interface SourceOptions extends ProjectOptions {
   stdin?: AsyncIterable<Uint8Array>;
   /**
    * - `inspect`, the default: encrypted values become placeholders, and what cannot be rendered is unseen.
@@ -25,7 +26,7 @@ export interface SourceOptions extends ProjectOptions, OamClusterOptions {
   offline?: boolean;
   /** The namespace to use when neither the user nor the source names one, such as the kubeconfig's. */
   fallbackNamespace?: string;
-  /** The cluster whose version, APIs and objects a chart may ask for. */
+  /** The cluster whose version, APIs and objects a chart may ask for, and whose definitions an Application may use. */
   target?: ClusterReader;
   /** What a chart is told when there is no `target`. */
   kubernetesVersion?: string;
@@ -174,6 +175,8 @@ export interface Bundle {
   /** The apps that named themselves. The project's name, if it has one, stands for them all. */
   apps: NamedApp[];
   oamApps: OamApp[];
+  /** The steps that apply the resources of each Application. */
+  workflows: Workflow[];
   constructRuns: { app: ConstructApp; run: AppRun }[];
   unseen: Unseen[];
   faults: SourceFault[];

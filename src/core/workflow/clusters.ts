@@ -1,4 +1,3 @@
-import { readContexts } from '../cluster/kubeconfig.js';
 import { describeLabels, type SelectClusters } from '../oam/policies/placements.js';
 import { type DataMap, getOwn, isMap, listAt, stringAt, valueAt } from '../objects/data.js';
 import { HOME_CLUSTER } from '../objects/resource.js';
@@ -23,6 +22,7 @@ export const ANY_CLUSTERS: KnownClusters = {
 
 /** `context` is the one that the command is pointed at. */
 export async function readClusters(home: { kubeconfig?: string; context: string }): Promise<KnownClusters> {
+  const { readContexts } = await import('../cluster/kubeconfig.js');
   const contexts = await readContexts(home.kubeconfig);
   // A context with no labels is never selected, so that an empty selector cannot reach every cluster that the user has.
   const labelled = [...contexts].flatMap(([name, { fields }]) => {

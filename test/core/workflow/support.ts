@@ -1,7 +1,6 @@
 import { writeYamlStream } from '../../../src/core/objects/yaml/write.js';
 import { diff } from '../../../src/core/release/diff.js';
-import { releaseOf } from '../../../src/core/release/from-sources.js';
-import { oamOptionsOf } from '../../../src/core/release/installed.js';
+import { releaseOf } from '../../../src/core/release/from-bundle.js';
 import { up } from '../../../src/core/release/up.js';
 import { render } from '../../../src/core/sources/render.js';
 import { tempFolder } from '../../support/files.js';
@@ -57,14 +56,14 @@ export class TestApplication {
     const cwd = tempFolder({
       'app.yaml': writeYamlStream([...this.definitions, application(spec, app.name)]),
     });
-    const cluster = oamOptionsOf(clusters.home, []);
     const sources = await render({
       files: ['app.yaml'],
       cwd,
       namespace: app.namespace,
-      ...cluster,
+      target: clusters.home,
+      cluster: { kubeconfig: clusters.kubeconfig },
     });
-    return releaseOf(sources, clusters);
+    return releaseOf(sources);
   }
 
   async up(spec, options) {

@@ -10,16 +10,19 @@ import type { DefinitionEntry } from '../../oam/definitions/definition.js';
 import { readDefinitionFiles } from '../../oam/definitions/files.js';
 import { entriesOfObjects } from '../../oam/definitions/object.js';
 import { toConfiguration } from '../../oam/render/configuration.js';
+import { uniqueBy } from '../../objects/collections.js';
 import { append, stringAt } from '../../objects/data.js';
 import { collectProblems, type Problem, throwIfErrors } from '../../objects/errors.js';
 import { objectsIn } from '../../objects/manifests.js';
 import type { KubeObject, SourcedObject } from '../../objects/object.js';
 import { DEFAULT_NAMESPACE } from '../../objects/scope.js';
 import type { YamlDocument } from '../../objects/yaml/read.js';
-import type { Rendered, Source, SourceOptions } from '../types.js';
-
-/** Where KubeVela keeps the definitions that every namespace may use. */
-const SYSTEM_NAMESPACE = 'vela-system';
+import { ANY_CLUSTERS, readClusters } from '../../workflow/clusters.js';
+import { compileWorkflow } from '../../workflow/compile.js';
+import { keyOfResource } from '../../workflow/expected.js';
+import { merge } from '../merge.js';
+import type { RenderContext, Rendered, Source, SourceOptions } from '../types.js';
+import { installedDefinitions, versionOf } from './installed.js';
 
 export interface OamDocument {
   file: Source;
@@ -29,9 +32,9 @@ export interface OamDocument {
 
 export async function renderOam(
   documents: readonly OamDocument[],
-  options: SourceOptions,
+  options: RenderContext,
 ): Promise<Rendered> {
-  const { cwd, definitions = [] } = options;
+  const { cwd, definitions = [], target } = options;
   const problems: Problem[] = [];
   const companions = documents.filter(({ kind }) => kind === 'oam-support').map(({ document }) => document);
   const definitionFiles = await readDefinitionFiles(definitions, cwd, problems);
@@ -40,52 +43,54 @@ export async function renderOam(
   throwIfErrors(problems);
 
   const catalogs = new Map<string, Catalog>();
-  const loaded: { app: OamApp; objects: readonly SourcedObject[] }[] = [];
+  const apps: Rendered[] = [];
   for (const source of documents.filter(({ kind }) => kind !== 'oam-support')) {
     await collectProblems(problems, async () => {
       const namespace = namespaceOf(source, options);
-      const catalog =
-        catalogs.get(namespace) ??
-        new Catalog([...(await installedIn(namespace, options)), ...ownDefinitions]);
+      const installed = async (): Promise<DefinitionEntry[]> =>
+        target ? installedDefinitions(target, namespace, problems) : [];
+      const catalog = catalogs.get(namespace) ?? new Catalog([...(await installed()), ...ownDefinitions]);
       catalogs.set(namespace, catalog);
       const app = await readApp(source, catalog, { ...options, companions }, problems);
-      loaded.push({ app, objects: objectsAtStage(app, source, options, problems) });
+      const rendered = options.stage
+        ? { objects: objectsAtStage(app, source, options, problems) }
+        : await renderNative(app, options, problems);
+      apps.push({
+        ...rendered,
+        oamApps: [app],
+        apps: [{ name: app.application.name, namespace: app.application.namespace }],
+      });
     });
   }
   throwIfErrors(problems);
   // Whoever renders the Application later needs what came with it.
   const handedOn = options.stage === 'application' ? companionObjects : [];
+  const inputs = definitions.map((path) => resolve(cwd, path));
+  return merge([{ objects: handedOn, warnings: problems, inputs }, ...apps]);
+}
+
+/** The objects of the components, and the workflow that applies them. */
+async function renderNative(
+  app: OamApp,
+  { target, project }: RenderContext,
+  problems: Problem[],
+): Promise<Rendered> {
+  const { objects, warnings } = app.render();
+  append(problems, warnings);
+  const home = target && { kubeconfig: project.cluster.kubeconfig, context: target.context };
+  const workflow = compileWorkflow(app, home ? await readClusters(home) : ANY_CLUSTERS, problems);
+  const listed = new Set(objects.map((source) => keyOfResource({ source })));
+  const ofSteps = uniqueBy(workflow.stepObjects, (source) => keyOfResource({ source }));
   return {
-    oamApps: loaded.map(({ app }) => app),
-    objects: [...handedOn, ...loaded.flatMap(({ objects }) => objects)],
-    apps: loaded.map(({ app: { application } }) => ({
-      name: application.name,
-      namespace: application.namespace,
-    })),
-    warnings: problems,
-    inputs: definitions.map((path) => resolve(cwd, path)),
+    objects: [...objects, ...ofSteps.filter((source) => !listed.has(keyOfResource({ source })))],
+    resources: [...workflow.resources, ...workflow.policyResources],
+    workflows: [workflow],
   };
 }
 
 function namespaceOf({ document, kind }: OamDocument, options: SourceOptions): string {
   const written = kind === 'application' ? stringAt(document.value, ['metadata', 'namespace']) : undefined;
   return written || (options.namespace ?? options.fallbackNamespace ?? DEFAULT_NAMESPACE);
-}
-
-/** Those of the app's namespace come last, so they win. */
-async function installedIn(
-  namespace: string,
-  { installedDefinitions }: SourceOptions,
-): Promise<DefinitionEntry[]> {
-  if (!installedDefinitions) return [];
-  const lists = await Promise.all(
-    [...new Set([SYSTEM_NAMESPACE, namespace])].map((name) => installedDefinitions(name)),
-  );
-  const objects = lists.flat().map((object) => {
-    const { kind, metadata } = object;
-    return { object, origin: { file: `${metadata.namespace}/${kind}/${metadata.name}` } };
-  });
-  return entriesOfObjects(objects, 'cluster');
 }
 
 async function readApp(
@@ -111,7 +116,7 @@ async function readApp(
     throwIfErrors([...problems, ...further]);
   }
   append(warnings, problems);
-  return new OamApp(application, builds, catalog, await options.clusterVersion?.());
+  return new OamApp(application, builds, catalog, options.target && (await versionOf(options.target)));
 }
 
 function objectsAtStage(
@@ -119,7 +124,7 @@ function objectsAtStage(
   { document, kind }: OamDocument,
   { stage, oamVersion }: SourceOptions,
   warnings: Problem[],
-): readonly SourcedObject[] {
+): SourcedObject[] {
   const { application } = app;
   if (stage === 'configuration' || (stage === 'application' && oamVersion === 'v1alpha2')) {
     const lost = beyondV1alpha2(application);
@@ -137,5 +142,5 @@ function objectsAtStage(
   }
   const rendered = app.render();
   append(warnings, rendered.warnings);
-  return stage === 'configuration' ? toConfiguration(application, rendered.components) : rendered.objects;
+  return toConfiguration(application, rendered.components);
 }

@@ -1,11 +1,12 @@
-import { hasReason } from '../cluster/errors.js';
-import type { ClusterReader } from '../cluster/types.js';
-import type { OamClusterOptions } from '../oam/app.js';
-import { OAM_GROUP } from '../oam/application/model.js';
-import type { ClusterVersion } from '../oam/render/types.js';
-import { stringAt } from '../objects/data.js';
-import type { Problem } from '../objects/errors.js';
-import type { KubeObject } from '../objects/object.js';
+import { hasReason } from '../../cluster/errors.js';
+import type { ClusterReader } from '../../cluster/types.js';
+import { OAM_GROUP } from '../../oam/application/model.js';
+import type { DefinitionEntry } from '../../oam/definitions/definition.js';
+import { entriesOfObjects } from '../../oam/definitions/object.js';
+import type { ClusterVersion } from '../../oam/render/types.js';
+import { stringAt } from '../../objects/data.js';
+import type { Problem } from '../../objects/errors.js';
+import type { KubeObject } from '../../objects/object.js';
 
 /** The last of a name wins, and a WorkloadDefinition is the older form of a ComponentDefinition. */
 const DEFINITION_KINDS = [
@@ -16,12 +17,22 @@ const DEFINITION_KINDS = [
   'DefinitionRevision',
 ];
 
-/** What a cluster adds to the rendering of Applications. What may not be read is added to `warnings`. */
-export function oamOptionsOf(cluster: ClusterReader, warnings: Problem[]): OamClusterOptions {
-  return {
-    installedDefinitions: (namespace) => definitionsIn(cluster, namespace, warnings),
-    clusterVersion: () => versionOf(cluster),
-  };
+/** Where KubeVela keeps the definitions that every namespace may use. */
+const SYSTEM_NAMESPACE = 'vela-system';
+
+/** The definitions that a cluster has for an app. Those of its own namespace come last, so they win. */
+export async function installedDefinitions(
+  cluster: ClusterReader,
+  namespace: string,
+  warnings: Problem[],
+): Promise<DefinitionEntry[]> {
+  const namespaces = [...new Set([SYSTEM_NAMESPACE, namespace])];
+  const lists = await Promise.all(namespaces.map((name) => definitionsIn(cluster, name, warnings)));
+  const objects = lists.flat().map((object) => {
+    const { kind, metadata } = object;
+    return { object, origin: { file: `${metadata.namespace}/${kind}/${metadata.name}` } };
+  });
+  return entriesOfObjects(objects, 'cluster');
 }
 
 async function definitionsIn(
@@ -54,7 +65,7 @@ async function definitionsIn(
   return lists.flat();
 }
 
-async function versionOf(cluster: ClusterReader): Promise<ClusterVersion> {
+export async function versionOf(cluster: ClusterReader): Promise<ClusterVersion> {
   const version = await cluster.document('/version');
   const field = (name: string): string => stringAt(version, [name]) ?? '';
   return {
