@@ -7,7 +7,7 @@ import type { PlanOptions } from '../../core/plan/plan.js';
 import type { PlanSummary } from '../../core/plan/summary.js';
 import type { OpenedApp } from '../../core/release/open.js';
 import { formatPlan } from '../../ui/delivery/plan.js';
-import { openProgress } from '../../ui/delivery/progress.js';
+import { plainProgress } from '../../ui/delivery/progress.js';
 import { askYesOrNo } from '../../ui/delivery/prompt.js';
 import { isInteractive, printNote, printResult } from '../../ui/output.js';
 import { printProblems } from '../../ui/problems.js';
@@ -28,7 +28,9 @@ export async function runWithTerminal<T>(
   work: (session: Session, options: TerminalOptions) => Promise<T>,
 ): Promise<T> {
   const { app, clusters } = opened;
-  const progress = await openProgress();
+  const progress = isInteractive()
+    ? (await import('../../ui/delivery/live-progress.js')).liveProgress()
+    : plainProgress();
   const interruption = new AbortController();
   const place = { app, context: clusters.home.context };
 

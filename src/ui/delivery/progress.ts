@@ -1,6 +1,6 @@
 import type { HealthReport } from '../../core/health/report.js';
 import type { Progress } from '../../core/ledger/progress.js';
-import { isInteractive, printNote } from '../output.js';
+import { printNote } from '../output.js';
 import { formatProblem } from '../problems.js';
 import { printable } from '../text.js';
 import { stderrTheme } from '../theme.js';
@@ -12,9 +12,8 @@ export interface ProgressDisplay {
   clear: () => void;
 }
 
-/** Live progress on a terminal, and plain lines anywhere else. */
-export async function openProgress(): Promise<ProgressDisplay> {
-  if (isInteractive()) return (await import('./live-progress.js')).liveProgress();
+/** Progress as plain lines, for where there is no terminal. */
+export function plainProgress(): ProgressDisplay {
   const lastLines = new Map<string, string>();
   function hasChanged(report: HealthReport): boolean {
     const line = healthLine(report);
