@@ -171,6 +171,19 @@ describe.skipIf(noCluster())('a cluster with KubeVela in it', () => {
       await keelson('up -f app.yaml --yes');
       expect(await data()).toEqual({ note: { from: namespace }, worker: { from: 'vela-system' } });
 
+      const own =
+        'output: {apiVersion: "v1", kind: "ConfigMap", data: from: context.clusterVersion.gitVersion}';
+      writeFiles(cwd, {
+        'own.yaml': writeYaml({
+          ...definition(namespace, 'note'),
+          spec: { schematic: { cue: { template: own } } },
+        }),
+      });
+      await keelson('up -f app.yaml -f own.yaml --yes');
+      expect((await data()).note.from).toBe(
+        (await cluster.kubectl(['version', '-o=json'])).json.serverVersion.gitVersion,
+      );
+
       const confined = await cluster.account({ namespace });
       const { stderr } = await confined.keelson(['diff', '-f', 'app.yaml'], { cwd });
       expect(stderr).toContain('You may not list the ComponentDefinitions in "vela-system"');

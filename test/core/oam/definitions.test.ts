@@ -15,17 +15,13 @@ const definitionObject = (name: string, spec: object, metadata = {}) => ({
 });
 const cueSpec = (template: string) => ({ schematic: { cue: { template } } });
 
-test("the user's definition wins over the cluster's, and that over the built-in one", async () => {
+test('a definition beside the app wins over one in a folder, and that over the built-in one', async () => {
   const from = (place: string) => configMap(`from: "${place}"`);
-  const installedDefinitions = async (namespace: string) => [
-    definitionObject('worker', cueSpec(from(namespace)), { namespace }),
-  ];
   const winner = async (text: string, options: object) => (await load(text, options)).plain[0].data.from;
   const extraFiles = definition('component', 'worker', from('folder'));
   const beside = `${appOf('worker')}---\n${writeYaml(definitionObject('worker', cueSpec(from('source'))))}`;
-  expect(await winner(appOf('worker'), { installedDefinitions, namespace: 'dev' })).toBe('dev');
-  expect(await winner(appOf('worker'), { installedDefinitions, extraFiles })).toBe('folder');
-  expect(await winner(beside, { installedDefinitions, extraFiles })).toBe('source');
+  expect(await winner(appOf('worker'), { extraFiles })).toBe('folder');
+  expect(await winner(beside, { extraFiles })).toBe('source');
 });
 
 test('a folder is read at any depth, and a definition that cannot run fails only when used', async () => {
@@ -78,15 +74,9 @@ test('a template sees its context, and loops over a map in sorted order', async 
     first: [for key, _ in parameter {key}][0], team: context.appLabels.team, peer: context.components[0].type`;
   const extraFiles = definition('component', 'note', `parameter: [string]: int\n${configMap(data)}`);
   const components = [{ name: 'c', type: 'note', properties: { z: 1, a: 2 } }];
-  const clusterVersion = async () => ({
-    major: '1',
-    minor: 29,
-    gitVersion: 'v1.29.0',
-    platform: 'linux/arm64',
-  });
   const text = application({ components }, { namespace: 'dev', labels: { team: 'core' } });
-  const { plain } = await load(text, { extraFiles, clusterVersion });
-  expect(plain[0].data).toEqual({ who: 'shop/c in dev on 29', first: 'a', team: 'core', peer: 'note' });
+  const { plain } = await load(text, { extraFiles });
+  expect(plain[0].data).toEqual({ who: 'shop/c in dev on 34', first: 'a', team: 'core', peer: 'note' });
 });
 
 test("objects get names, a namespace, KubeVela's labels and the app's own", async () => {
