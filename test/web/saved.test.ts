@@ -179,7 +179,8 @@ describe.skipIf(missing('chromium'))('graph --format html', () => {
     const objects = [make('ConfigMap', ''), mounting('', text, `${text}2`)];
     const tab = await open(await savePage(objects.map((object) => ({ ...object, metadata }))));
     const spaced = text.replace(/\s/g, ' ');
-    expect(await tab.boxes()).toContain(`ConfigMap ${text}`);
+    // No such name is valid, so the box has the mark of an error.
+    expect(await tab.boxes()).toContain(`✕ ConfigMap ${text}`);
     expect(await tab.list('Findings')).toContainEqual(expect.stringContaining('does not exist'));
     await tab.search(`kind:configmap ${text}`);
     await tab.press('Enter');

@@ -124,6 +124,8 @@ export const CONTAINER_RULES: Rules = {
   },
 
   'core.v1.ContainerResizePolicy'(policy) {
+    // Older versions drop it unless a feature gate is on.
+    if (policy.subject.minor < 33) return;
     oneOf(policy.get('resourceName'), ['cpu', 'memory']);
     oneOf(policy.get('restartPolicy'), ['NotRequired', 'RestartContainer']);
   },
