@@ -38,10 +38,10 @@ export function describeGaps(
   const forbidden = denied.filter(({ lists }) => lists.length === 0);
   const confined = denied.filter(({ lists }) => lists.length > 0);
   const namespaces = new Set(confined.flatMap(({ lists }) => lists.map(({ namespace }) => namespace)));
-  const isWanted = (apiVersion: string): boolean =>
+  const isRequested = (apiVersion: string): boolean =>
     !kinds || kinds.some(({ group }) => group === groupOf(apiVersion));
   const unavailable = new Set([
-    ...discovery.unavailable.filter(isWanted),
+    ...discovery.unavailable.filter(isRequested),
     ...listed.filter(({ gap }) => gap === 'unavailable').map(({ resource }) => resource.apiVersion),
   ]);
   const gaps = [

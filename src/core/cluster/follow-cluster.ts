@@ -17,9 +17,9 @@ import type { ClusterReader } from './types.js';
 export interface FollowClusterOptions extends Pick<ListKindsOptions, 'namespaces' | 'kinds'> {
   signal: AbortSignal;
   onUpsert(object: KubeObject): void;
-  /** Is given no more than the object's type, namespace and name. */
+  /** It is given only the object's type, namespace and name. */
   onDelete(identity: KubeObject): void;
-  /** Kinds came or went. It is called before the objects of the new ones are reported. */
+  /** Kinds were added or removed. It is called before the objects of the new ones are reported. */
   onKinds(snapshot: Snapshot): void;
   /** Called with the cause when some changes may be going unseen, and with nothing once all are seen again. */
   onStale(cause?: KeelsonError): void;

@@ -39,7 +39,7 @@ class Informer {
   readonly #reader: ClusterReader;
   readonly #type: ObjectType | ApiResource;
   readonly #options: InformerOptions;
-  /** Only enough of each object to tell, after a gap, whether it changed or went. */
+  /** Holds just enough of each object to tell, after a gap, whether it was changed or deleted. */
   #known = new Map<string, KubeObject>();
   /** Absent when the next watch needs a list first. */
   #resourceVersion?: string;

@@ -30,7 +30,7 @@ export interface NamespaceList extends ObjectList {
 export interface ListedKind {
   resource: ApiResource;
   lists: NamespaceList[];
-  /** Why that is less than was asked for. */
+  /** Why less was read than was asked for. */
   gap?: 'forbidden' | 'unavailable';
 }
 
@@ -44,7 +44,7 @@ const CONCURRENT_KINDS = 16;
 /** One failing API must not hold up the rest for long. */
 const RETRY_MS = 5000;
 
-/** Records of what happened and readings of the moment: numerous, short-lived, and used by nothing. */
+/** Events and metrics are numerous and short-lived, and no other object refers to them. */
 const TRANSIENT_KINDS = new Set([
   '/Event',
   'events.k8s.io/Event',
@@ -54,10 +54,10 @@ const TRANSIENT_KINDS = new Set([
 ]);
 
 export function kindsToList(discovery: Discovery, { kinds }: ListKindsOptions): ApiResource[] {
-  const wanted = kinds && new Set(kinds.map(({ group, kind }) => `${group}/${kind}`));
+  const requested = kinds && new Set(kinds.map(({ group, kind }) => `${group}/${kind}`));
   return discovery.resources.filter(({ group, kind, verbs }) => {
     const key = `${group}/${kind}`;
-    return verbs.includes('list') && (wanted ? wanted.has(key) : !TRANSIENT_KINDS.has(key));
+    return verbs.includes('list') && (requested ? requested.has(key) : !TRANSIENT_KINDS.has(key));
   });
 }
 
@@ -113,7 +113,7 @@ async function listKind(
   return listedKind;
 }
 
-/** A live object as it may be kept: no Secret values, and no field ownership, which is half its size. */
+/** Drops a live object's Secret values, and its managedFields, which make up half of its size. */
 export function sanitised(object: KubeObject): KubeObject {
   const { managedFields: _managedFields, ...metadata } = object.metadata;
   return withoutSecrets({ ...object, metadata });

@@ -71,7 +71,7 @@ export class Reader implements ClusterReader {
       return await this.#readPages(resource, options, PAGE_SIZE);
     } catch (error) {
       if (!hasReason(error, 'Expired', 'Gone')) throw error;
-      // The snapshot that the pages came from is gone. A list in one piece cannot lose that race again.
+      // The snapshot that the pages came from has expired, which cannot happen to a list in one piece.
       return this.#readPages(resource, options);
     }
   }
@@ -124,7 +124,7 @@ export class Reader implements ClusterReader {
   }
 }
 
-/** The items of a built-in list name no type, and metadata-only ones name a stand-in. */
+/** The items of a built-in list name no type, and metadata-only ones name PartialObjectMetadata. */
 function withType(item: KubeObject, { apiVersion, kind }: ApiResource): KubeObject {
   const { apiVersion: _apiVersion, kind: _kind, ...fields } = item;
   return { apiVersion, kind, ...fields };

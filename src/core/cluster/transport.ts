@@ -28,7 +28,7 @@ const RETRY_MS = 30_000;
 const REQUESTS_AT_ONCE = 32;
 /** A cluster that has never answered is more likely misconfigured than restarting, so fail soon. */
 const FIRST_CONTACT = { retryMs: 300, silenceMs: 15_000 };
-/** The server gives up on a request after 60 s and ends a watch after 75 s, so past this it is gone. */
+/** The server gives up on a request after 60 s and ends a watch after 75 s, so a longer silence means that the connection is lost. */
 const SILENCE_MS = 90_000;
 
 /** HTTP to one API server: authenticated, on kept-alive connections, and retried. */

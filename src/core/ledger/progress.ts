@@ -6,7 +6,7 @@ export type Progress =
   /** This many more objects are about to be written or deleted. */
   | { type: 'queued'; count: number }
   | { type: 'done'; id: string; outcome: 'created' | 'updated' | 'replaced' | 'deleted' | 'released' }
-  /** The latest verdicts on what is being waited for. */
+  /** The latest health of what is being waited for. */
   | { type: 'health'; reports: readonly HealthReport[] }
   /** A Kubernetes Event about an object that is being waited for, or about one of its new Pods. */
   | { type: 'event'; id: string; reason: string; message: string }

@@ -18,7 +18,7 @@ interface State {
   waiting: Map<string, HealthReport>;
 }
 
-/** Reports only change the state. It is drawn by the clock, so that thousands of them cost no more than a few. */
+/** A report only changes the state, and a timer draws it, so that thousands of reports cause only a few redraws. */
 export function liveProgress(): ProgressDisplay {
   const state: State = { log: [], queued: 0, done: 0, waiting: new Map() };
   let screen: Instance | undefined;
