@@ -7,7 +7,7 @@ import { type Benchmark, inTempFolder, inTurns, timeKeelson, timeProcess } from 
 
 const MEMORY_LIMIT_MB = 1500;
 
-/** Five objects that refer to each other by name, key, port and selector. */
+/** Five objects that refer to each other by name, key, port, selector and host name. */
 function app(number: number): object[] {
   const name = `app-${number}`;
   const labels = { 'app.kubernetes.io/part-of': 'shop', app: name };
@@ -17,7 +17,10 @@ function app(number: number): object[] {
     image: 'example/app:1',
     ports: [{ name: 'http', containerPort: 8080 }],
     envFrom: [{ configMapRef: { name } }],
-    env: [{ name: 'TOKEN', valueFrom: { secretKeyRef: { name, key: 'token' } } }],
+    env: [
+      { name: 'TOKEN', valueFrom: { secretKeyRef: { name, key: 'token' } } },
+      { name: 'PEER_URL', value: `http://app-${Math.floor(number / 2)}:80` },
+    ],
   };
   const template = { metadata: { labels }, spec: { serviceAccountName: name, containers: [container] } };
   const ports = [{ port: 80, targetPort: 'http' }];
@@ -75,7 +78,21 @@ const benchmark: Benchmark = () =>
     const [small, large, huge] = [10, 10_000, 100_000].map((objects) => writeManifests(folder, objects));
     const againstKubectl = await checkBesideKubectl(large);
     const { ms, megabytes } = checkWithMemory(huge, folder);
+    const small = writeManifests(folder, 10);
+    const bareNode = () => timeProcess(process.execPath, ['-e', '']);
     return [
+      {
+        name: '`check`, 10,000 objects',
+        peer: '`kubectl label --local`',
+        ...(await checkBesideKubectl(large, ['check'])),
+        atMost: 0.8,
+      },
+      {
+        name: '`check`, 10 objects',
+        peer: 'bare `node`',
+        ...(await inTurns(21, () => timeKeelson(['check', '-f', small]), bareNode)),
+        atMost: 5,
+      },
       {
         name: '`graph check`, 10,000 objects',
         peer: '`kubectl label --local`',

@@ -28,7 +28,7 @@ function formatGroup(findings: readonly Finding[]): string[] {
   const [first] = findings;
   if (!first) return [];
   const environments = [...new Set(findings.flatMap(({ environment }) => environment ?? []))];
-  const where = environments.length > 0 ? ` in ${shortList(environments, MOST_ENVIRONMENTS_LISTED)}` : '';
+  const where = environments.length > 0 ? ` (in ${shortList(environments, MOST_ENVIRONMENTS_LISTED)})` : '';
   return [formatProblem(first, theme), theme.faint(`  ${printable(first.code + where)}`), ''];
 }
 

@@ -128,7 +128,7 @@ environments:
       found: [BROKEN, `dev error ${MISSING}`, `staging error ${MISSING}`],
     });
     const { stdout } = await keelson(['check'], { cwd });
-    expect(stdout).toContain(`${MISSING} in dev, staging`);
+    expect(stdout).toContain(`${MISSING} (in dev, staging)`);
     expect(stdout).toContain('2 errors (4 environments');
   });
 

@@ -19,6 +19,7 @@ import type {
   CheckSettings,
   Finding,
   NotChecked,
+  ObjectCheck,
   Report,
 } from './types.js';
 
@@ -32,15 +33,22 @@ export interface CheckOptions extends CheckInputs {
   isJudgedByServer?: boolean;
 }
 
+interface Subject {
+  node: GraphNode;
+  /** Absent for an object of a cluster. */
+  source?: SourcedObject;
+}
+
 /** After this many objects a check pauses, so that the explorer and the server keep answering. */
 const OBJECTS_PER_TURN = 500;
 
 /** Runs the checks on the objects of a graph. */
 export async function runChecks(graph: Graph, options: CheckOptions = {}): Promise<CheckResult> {
   const { nodes = graph.nodes(), sources = [] } = options;
-  const fromSources = nodes.filter(({ live }) => !live);
-  const active = nodes.filter((node) => isActive(graph, node));
   const written = writtenObjects(graph, sources);
+  const all = nodes.map((node) => ({ node, source: written.get(node) }));
+  const fromSources = all.filter(({ node }) => !node.live);
+  const active = all.filter(({ node }) => isActive(graph, node));
   const findings: Finding[] = [];
   const notChecked = new Map<string, NotChecked>();
   const refusedFields = new Set<string>();
@@ -50,16 +58,12 @@ export async function runChecks(graph: Graph, options: CheckOptions = {}): Promi
     const checkObject = await check.prepare({
       ...options,
       graph,
-      nodes: subjects,
+      get nodes() {
+        return subjects.map(({ node }) => node);
+      },
       notChecked: (node, code, message) => count(notChecked, { check: check.name, code, message }, node),
     });
-    const found = await mapInTurns(subjects, (node) => {
-      const source = written.get(node);
-      const reports = checkObject(node, source?.object ?? node.object);
-      return reports
-        .filter(({ field }) => !isEncrypted(field, source))
-        .map((report) => findingOf(check, node, report));
-    });
+    const found = await findingsOf(check, checkObject, subjects);
     // A field that the server refuses is one mistake, however many checks notice it.
     append(
       findings,
@@ -73,7 +77,7 @@ export async function runChecks(graph: Graph, options: CheckOptions = {}): Promi
   const summary = {
     objects: nodes.length,
     references: active.reduce(
-      (sum, { facts }) => sum + facts.references.filter((each) => !isHost(each)).length,
+      (sum, { node }) => sum + node.facts.references.filter((each) => !isHost(each)).length,
       0,
     ),
     unknown: skipped.reduce((sum, each) => sum + (each.code === UNKNOWN_REFERENCE ? each.count : 0), 0),
@@ -85,15 +89,23 @@ export async function runChecks(graph: Graph, options: CheckOptions = {}): Promi
   };
 }
 
-async function mapInTurns(
-  nodes: readonly GraphNode[],
-  findingsOf: (node: GraphNode) => Finding[],
+async function findingsOf(
+  check: Check,
+  checkObject: ObjectCheck,
+  subjects: readonly Subject[],
 ): Promise<Finding[]> {
   const findings: Finding[] = [];
-  let done = 0;
-  for (const node of nodes) {
-    if (++done % OBJECTS_PER_TURN === 0) await setImmediate();
-    append(findings, findingsOf(node));
+  for (let start = 0; start < subjects.length; start += OBJECTS_PER_TURN) {
+    if (start > 0) await setImmediate();
+    subjects.slice(start, start + OBJECTS_PER_TURN).forEach(({ node, source }) => {
+      const reports = checkObject(node, source?.object ?? node.object);
+      if (reports.length === 0) return;
+      const visible = reports.filter(({ field }) => !isEncrypted(field, source));
+      append(
+        findings,
+        visible.map((report) => findingOf(check, node, report)),
+      );
+    });
   }
   return findings;
 }

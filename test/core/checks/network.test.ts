@@ -50,12 +50,17 @@ describe('host names', () => {
     expect(JSON.stringify(findings)).not.toContain('hunter2');
   });
 
-  test('a host alias, a headless Service and a namespace with no workload give no finding', async () => {
+  test('a host alias, a headless Service and a namespace of others give no error', async () => {
     expect(await check([client('http://db', 'URL', { hostAliases: [{ hostnames: ['db'] }] })])).toEqual([]);
     const headless = make('Service', 'db', { spec: { clusterIP: 'None', ports: [{ port: 1 }] } });
     expect(await check([client('db-0.db.default.svc:2'), headless])).toEqual([]);
     expect(await check([client('db.data.svc'), make('ConfigMap', 'data/other')])).toEqual([]);
-    expect(await check([client('db.data.svc'), app('data/other')])).toEqual(missing('error'));
+    expect(await check([client('db.data.svc'), app('data/other')])).toEqual(missing('warning'));
+  });
+
+  test('a Service of a second namespace is certain to be missing only if the sources create that namespace', async () => {
+    const objects = [client('db.data.svc'), app('data/other'), make('Namespace', 'data')];
+    expect(await check(objects)).toEqual(missing('error'));
   });
 
   test('impact follows arguments and ConfigMaps, and a guess is an edge only to a Service that exists', () => {

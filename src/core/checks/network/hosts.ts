@@ -1,7 +1,8 @@
 import { containersOf } from '../../graph/containers.js';
-import { type HostReference, isHost, POD } from '../../graph/facts/types.js';
+import { type HostReference, isHost } from '../../graph/facts/types.js';
 import { isHeadless } from '../../graph/network/services.js';
 import { faultsOf, isError, type MissingPart } from '../../graph/resolve/faults.js';
+import { hasWorkloads, isSharedNamespace } from '../../graph/resolve/presence.js';
 import type { Graph } from '../../graph/store/graph.js';
 import type { GraphNode } from '../../graph/types.js';
 import { uniqueBy } from '../../objects/collections.js';
@@ -18,6 +19,7 @@ export const serviceHosts: Check = {
     const adviser = new Adviser(graph);
     return (node) => {
       const references = node.facts.references.filter(isHost);
+      if (references.length === 0) return [];
       const judged = references.filter((reference) => isMeantAsService(graph, node, reference));
       const reports = judged.flatMap((reference) => judge(graph, node, reference, adviser) ?? []);
       return uniqueBy(reports, ({ target, part, field }) => [target, part, ...field].join(' '));
@@ -57,10 +59,11 @@ function judge(
   if (fault?.what !== 'missing-object') return undefined;
 
   const isLocal = target.namespace === node.namespace;
-  const isOfThisApp = isLocal || hasWorkloadFromSources(graph, reference);
+  const isInApp = isLocal || hasWorkloads(graph, target);
   // Files that put only a Role into a namespace say nothing about its Services.
-  if (!isOfThisApp && !graph.coverage(node.cluster)) return undefined;
-  const isSure = host.confidence === 'certain' && !host.isInFile && isOfThisApp && isError(required, fault);
+  if (!isInApp && !graph.coverage(node.cluster)) return undefined;
+  const isOwnService = host.confidence === 'certain' && isInApp && !isSharedNamespace(graph, target);
+  const isSure = isOwnService && !host.isInFile && isError(required, fault);
   const place = isLocal ? '' : ` in ${target.namespace}`;
   return {
     code: 'network/missing-service',
@@ -70,12 +73,6 @@ function judge(
     message: `${describeObject(node)} names the host "${host.text}", but there is no Service "${target.name}"${place}.`,
     next: adviser.forMissingHost(target),
   };
-}
-
-function hasWorkloadFromSources(graph: Graph, { target }: HostReference): boolean {
-  const selection = { kind: POD, namespaces: [target.namespace], labels: [] };
-  for (const workload of graph.index.matches(selection, target.cluster)) if (!workload.live) return true;
-  return false;
 }
 
 function missingPort(

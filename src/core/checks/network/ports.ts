@@ -23,7 +23,10 @@ export const unservedPorts: Check = {
   name: 'network',
   codes: { 'network/unserved-port': 'warning', 'network/wrong-protocol': 'error' },
   prepare({ graph }) {
-    return (node) => (isService(node) ? targetPortReports(graph, node) : probeReports(graph, node));
+    return (node) => {
+      if (node.facts.pods) return probeReports(graph, node);
+      return isService(node) ? targetPortReports(graph, node) : [];
+    };
   },
 };
 

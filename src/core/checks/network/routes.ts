@@ -17,6 +17,7 @@ export const duplicateRoutes: Check = {
   codes: { 'network/duplicate-route': 'warning' },
   prepare({ graph }) {
     const routes = graph.nodes().flatMap((node) => routesOf(node).map((route) => ({ node, route })));
+    if (routes.length < 2) return () => [];
     // The route that a cluster already has comes first, so that the finding is about the new one.
     routes.sort((a, b) => Number(b.node.live) - Number(a.node.live) || byId(a.node, b.node));
     const byRequests = groupBy(routes, requestsKey);

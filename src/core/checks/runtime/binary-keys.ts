@@ -8,6 +8,7 @@ export const binaryKeysInEnv: Check = {
   name: 'runtime',
   codes: { 'runtime/binary-key': 'error' },
   prepare({ graph }) {
+    if (!graph.nodes().some(({ object }) => object.binaryData)) return () => [];
     return (workload) => {
       return workload.facts.references.filter(isNamed).flatMap(({ use, target, optional, keys: [key] }) => {
         if (use !== 'env' || target.kind !== 'ConfigMap' || optional || !key) return [];

@@ -8,7 +8,7 @@ import { Multimap } from '../multimap.js';
 import type { Graph } from '../store/graph.js';
 import { labelsAs } from '../store/label-index.js';
 import type { Address, GraphNode } from '../types.js';
-import { presenceOf } from './presence.js';
+import { hasWorkloads, isSharedNamespace, presenceOf } from './presence.js';
 import { unseenSources } from './unseen.js';
 
 /** Why a missing object may do no harm, as a sentence. The finding is then a warning. */
@@ -21,6 +21,22 @@ export function doubtAbout(graph: Graph, referrer: GraphNode, reference: NamedRe
   // A chart names most objects after its release, but an operator's Services are often an exception.
   const [unseen] = unseenSources(graph, { ...target, name: undefined }, referrer);
   return unseen && 'A chart that was not rendered may create it.';
+}
+
+/** Why a selector that matches nothing may do no harm. */
+export function doubtAboutSelector(
+  graph: Graph,
+  referrer: GraphNode,
+  { kind }: Selection,
+): string | undefined {
+  if (
+    kind !== POD ||
+    referrer.facts.pods ||
+    hasWorkloads(graph, referrer) ||
+    !isSharedNamespace(graph, referrer)
+  )
+    return undefined;
+  return `The sources have no workload in ${referrer.namespace}, so the pods may come from elsewhere.`;
 }
 
 /**

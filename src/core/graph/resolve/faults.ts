@@ -14,7 +14,7 @@ import type { Graph } from '../store/graph.js';
 import type { Found } from '../table/path.js';
 import type { Address, GraphNode } from '../types.js';
 import { contentsAt, contentsMatching } from './contents.js';
-import { doubtAbout, doubtAboutExternal } from './doubts.js';
+import { doubtAbout, doubtAboutExternal, doubtAboutSelector } from './doubts.js';
 import { externalNamesIn } from './expected.js';
 import { isGranted, REFERENCE_GRANT } from './grants.js';
 import { isFullyKnown } from './presence.js';
@@ -94,7 +94,9 @@ function selectorFaults(graph: Graph, referrer: GraphNode, reference: SelectorRe
   const external = collections.flatMap((each) => externalNamesIn(graph, each));
   if (external.includes(`{${describeSelector(selection.labels)}}`)) return [];
   if (candidates.length > 0) return missingParts('ports', ports, candidates);
-  if (external.every((name) => name.startsWith('{'))) return [{ what: 'no-match' }];
+  if (external.every((name) => name.startsWith('{'))) {
+    return [{ what: 'no-match', doubt: doubtAboutSelector(graph, referrer, selection) }];
+  }
   const doubt = doubtAboutExternal(graph, referrer, selection);
   return [doubt ? { what: 'no-match', doubt } : { what: 'unknown' }];
 }

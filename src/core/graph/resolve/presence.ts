@@ -1,5 +1,6 @@
+import { POD } from '../facts/types.js';
 import type { Graph } from '../store/graph.js';
-import type { Address, GraphNode } from '../types.js';
+import type { Address, GraphNode, NamespaceAddress } from '../types.js';
 import { contentsAt } from './contents.js';
 import type { Collection } from './expected.js';
 import { unseenSources } from './unseen.js';
@@ -29,4 +30,26 @@ export function isFullyKnown(graph: Graph, collection: Collection, referrer?: Gr
   if (namespace === undefined || graph.table.rulesFor({ group: group ?? '', kind }).supplied) return false;
   if (namespace === '') return true;
   return !namespace.startsWith('kube-') && graph.index.hasObjectsIn({ cluster, namespace });
+}
+
+/**
+ * Whether files only add objects to a namespace that others use too, such as `monitoring`. That is so when they
+ * do not create the namespace, and run workloads in another.
+ */
+export function isSharedNamespace(graph: Graph, { cluster, namespace }: NamespaceAddress): boolean {
+  const { index } = graph;
+  const definition = index.find({ cluster, group: '', kind: 'Namespace', namespace: '', name: namespace });
+  if (definition || graph.coverage(cluster)) return false;
+  for (const other of index.namespaces(cluster)) {
+    if (other !== namespace && hasWorkloads(graph, { cluster, namespace: other })) return true;
+  }
+  return false;
+}
+
+/** Whether the sources have a workload in a namespace. */
+export function hasWorkloads({ index }: Graph, { cluster, namespace }: NamespaceAddress): boolean {
+  for (const workload of index.matches({ kind: POD, namespaces: [namespace], labels: [] }, cluster)) {
+    if (!workload.live) return true;
+  }
+  return false;
 }

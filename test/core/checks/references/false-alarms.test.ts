@@ -57,6 +57,11 @@ test.each([
     [make('Alertmanager.monitoring.coreos.com', 'a', { spec: { configSecret: 's' } })],
     ['warning'],
   ],
+  [
+    "a Service in another team's namespace",
+    [app('web'), service('gpu/exporter', { app: 'exporter' })],
+    ['warning'],
+  ],
   ["CloudNativePG's certificates", [reader('db-replication'), make('Cluster.postgresql.cnpg.io', 'db')], []],
   [
     "a collector's account",
