@@ -1,7 +1,7 @@
 import { idOf } from '../objects/identity.js';
 import type { Address, GroupKind, NamespaceAddress } from './types.js';
 
-/** The id without the API group. An object has it unless one of another group does. */
+/** The id without the API group. An object has this id unless an object of another group has taken it. */
 export function plainId(address: Address): string {
   return address.cluster === undefined ? idOf(address) : `${address.cluster}:${idOf(address)}`;
 }

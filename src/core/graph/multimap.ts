@@ -1,6 +1,6 @@
 const NONE: ReadonlySet<never> = new Set();
 
-/** Sets by key. A key goes with its last value, so an index that churns does not grow. */
+/** Sets by key. A key is removed with its last value, so an index does not grow as objects come and go. */
 export class Multimap<T> {
   readonly #sets = new Map<string, Set<T>>();
 

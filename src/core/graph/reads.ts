@@ -68,7 +68,7 @@ function canProvide(table: ReferenceTable, kind: GroupKind, target: GroupKind): 
   );
 }
 
-/** What must be read to find all that would break if these objects changed or went. */
+/** What must be read to find everything that would break if these objects were changed or deleted. */
 export function referrerReads(graph: Graph, objects: readonly KubeObject[]): Read[] {
   const { table } = graph;
   const affected = objects.flatMap((object): Read[] => {
@@ -114,7 +114,7 @@ function referrerRead(table: ReferenceTable, kind: GroupKind, target: Read): Rea
   return { ...kind, namespace: crossesNamespaces || target.namespace === '' ? undefined : target.namespace };
 }
 
-/** Owners are left out: any kind may have one, and what an owner leaves behind is collected. */
+/** Owner references do not count, since the garbage collector deletes the objects of a deleted owner. */
 function mayNeed(rule: ReferenceRule, target: GroupKind): boolean {
   if (rule.type === OWNS || rule.ifAbsent === 'ignore') return false;
   if (rule.needsGrant && target.kind === REFERENCE_GRANT.kind) return true;

@@ -11,7 +11,7 @@ export function formatAccess(access: Access): string {
     : text;
 }
 
-/** What a subject is granted by name comes before what it has as one of a group. */
+/** A subject's own grants come before those that it has through a group. */
 function formatPermissions({ id, grants }: Access): string {
   if (grants.length === 0) return `${formatId(id)} holds no role.`;
   const rank = ({ subjects }: Grant): number => (subjects.includes(id) ? 0 : 1);

@@ -10,7 +10,7 @@ import { count, printable } from '../text.js';
 import { theme } from '../theme.js';
 import { type Branch, formatBranches, formatId, formatNode } from './branches.js';
 
-/** Each object stands under the one by which it is hit. `isTruncated` says that the depth cut the walk short. */
+/** Shows each object under the one through which it is affected. `isTruncated` means that there are deeper ones. */
 export function formatImpact(
   graph: Graph,
   start: string,
@@ -26,7 +26,7 @@ export function formatImpact(
   });
   const hits = new Map(entries);
   for (const [id, { branch, hitBy }] of hits) {
-    // A Pod that is hit in the same way as its workload stands under that.
+    // A Pod that is affected in the same way as its workload is shown under the workload.
     const node = graph.node(id);
     const workload = node && hits.get(workloadBehind(graph, node).id);
     const parent = workload?.hitBy === hitBy && workload.branch !== branch ? workload : hits.get(hitBy);

@@ -7,7 +7,7 @@ import { printable } from '../text.js';
 import { theme } from '../theme.js';
 import { type Branch, formatBranches, formatNode } from './branches.js';
 
-/** A longer chain goes on as a root of its own. */
+/** A chain that is deeper than this continues as a new root. */
 const DEEPEST = 12;
 
 interface Link {

@@ -18,20 +18,20 @@ export interface Grant {
   namespace?: string;
   /** The subjects that it is granted to. For an account, those that stand for it, such as its groups. */
   subjects: string[];
-  /** With those of the roles that it aggregates. Absent when the role is not in the graph. */
+  /** The role's rules, with those of the roles that it aggregates. Absent when the role is not in the graph. */
   rules?: PolicyRule[];
 }
 
 export interface Access {
   id: string;
-  /** Whether `id` is one that holds roles, or a role that is held. */
+  /** Whether `id` is a subject that has roles, or a role that subjects have. */
   of: 'subject' | 'role';
   grants: Grant[];
   /** Bindings that could grant more lie in a part of the cluster that was not read. */
   partial: boolean;
 }
 
-/** What an account, user or group may do, or who holds a role. A workload stands for its account. */
+/** What an account, user or group may do, or who has a role. A workload stands for its account. */
 export function accessOf(graph: Graph, id: string): Access {
   const address = graph.node(id) ?? parseId(id);
   if (address && ['Role', 'ClusterRole'].includes(address.kind)) {
@@ -43,7 +43,7 @@ export function accessOf(graph: Graph, id: string): Access {
   }
   const [account] = targets(graph, id, 'USES_SERVICEACCOUNT');
   if (account !== undefined) return accessOf(graph, account);
-  throw new UserError(`${id} neither holds a role nor is one.`, {
+  throw new UserError(`${id} is neither a role nor something that can have one.`, {
     code: 'graph/no-access',
     next: 'Name a ServiceAccount, User, Group, Role, ClusterRole or workload.',
   });
@@ -66,7 +66,7 @@ function referrers(graph: Graph, id: string, type: string): string[] {
   return graph.incoming(id).flatMap((edge) => (edge.type === type ? edge.from : []));
 }
 
-/** The start, and all that repeated steps lead to. */
+/** The start, and everything that can be reached from it by repeating a step. */
 function closure(start: string, step: (id: string) => string[]): string[] {
   const ids = new Set([start]);
   for (const id of ids) for (const next of step(id)) ids.add(next);

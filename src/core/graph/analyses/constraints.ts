@@ -27,7 +27,7 @@ export function findConstraints(nodes: readonly GraphNode[]): Constraint[] {
   );
 }
 
-/** By the engine's own last report. Keelson evaluates no policy. */
+/** The violations in the engine's own last report. Keelson evaluates no policy. */
 export function isViolation({ attributes }: Pick<Edge, 'attributes'>): boolean {
   return attributes?.violated === 'true' || attributes?.result === 'fail';
 }

@@ -5,7 +5,7 @@ import type { Graph } from '../store/graph.js';
 import type { Edge, GraphNode } from '../types.js';
 import { stronglyConnected } from './strongly-connected.js';
 
-/** Edges that close a loop in healthy apps, as between a StatefulSet and its Service, or two programs that call each other. */
+/** These edges close loops in healthy apps, such as that of a StatefulSet and its Service. */
 const RETURN_EDGES = new Set([CREATES, 'USES_SERVICE', 'RESERVED_FOR', 'CONNECTS_TO']);
 const INTENTIONAL = 'kubeatlas.io/intentional-cycle';
 

@@ -36,11 +36,11 @@ interface Step {
   via: string;
 }
 
-/** The blast radius of an object, nearest first. The object itself is left out, and need not exist. */
+/** The objects that a change to an object affects, nearest first. The object itself is left out, and need not exist. */
 export function impactOf(graph: Graph, start: string, options: ImpactOptions = {}): Affected[] {
   const { direction = 'dependents' } = options;
   if (direction !== 'both') return walkFrom(graph, start, direction, options);
-  // Two walks: one that changed direction would reach everything that merely shares a dependency.
+  // There are two walks, because one that changed direction would reach everything that merely shares a dependency.
   const dependents = walkFrom(graph, start, 'dependents', options);
   const ids = new Set(dependents.map(({ id }) => id));
   const dependencies = walkFrom(graph, start, 'dependencies', options).filter(({ id }) => !ids.has(id));
@@ -108,7 +108,7 @@ function contentsOf(graph: Graph, container: GraphNode | undefined): Step[] {
   return contents.map(({ id }) => ({ id, via: CONTAINS }));
 }
 
-/** Edge types as a user typed them. A misspelt one would make any object look safe to delete. */
+/** Refuses an unknown edge type, since a misspelt one would make any object look safe to delete. */
 export function resolveEdgeTypes(graph: Graph, typed: readonly string[]): string[] {
   if (typed.length === 0) return [];
   const known = [...graph.table.edgeTypes(), ...graph.extraEdgeTypes(), CREATES, CONTAINS].sort();

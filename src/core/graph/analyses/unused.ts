@@ -80,7 +80,7 @@ function isManagedElsewhere(graph: Graph, node: GraphNode): boolean {
   );
 }
 
-/** The likely users lie beside the object, or anywhere for one that has no namespace. */
+/** Whether every kind that could use the object was read in its namespace, or in all if it has none. */
 function wereUsersRead(graph: Graph, node: GraphNode): boolean {
   const coverage = graph.coverage(node.cluster);
   if (!coverage) return true;

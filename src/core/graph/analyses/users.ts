@@ -16,7 +16,7 @@ export interface Usage {
   optional: boolean;
 }
 
-/** Who names an object, or reads one of `keys` from it. A workload stands for its ReplicaSets and Pods. */
+/** The referrers that name an object, or read one of `keys` from it. A workload stands for its ReplicaSets and Pods. */
 export function usersOf(graph: Graph, target: Address, keys?: readonly string[]): Usage[] {
   const usages = graph.index.referencesTo(target).flatMap((reference): Usage[] => {
     const { rule, field, use, optional } = reference;

@@ -171,7 +171,7 @@ function isOptional(rule: ReferenceRule, place: Place): boolean {
   return rule.ifAbsent === 'ignore' || (rule.optional !== undefined && isSet(rule.optional, place));
 }
 
-/** The first source that has names gives them, so that a rule can name a default. */
+/** The names from the first source that has any, so that a rule can end with a default. */
 function firstNames(value: Value | undefined, place: Place): readonly Found<string>[] {
   for (const source of value ?? NONE) {
     const names = namesOf([source], place);

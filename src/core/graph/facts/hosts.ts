@@ -1,3 +1,5 @@
+import { uniqueBy } from '../../objects/collections.js';
+
 /* Finds the host names of Services in the text of environment variables, arguments and ConfigMaps. */
 
 /**
@@ -28,7 +30,7 @@ const HOST =
 const SERVICE_NAME = /^(?:[a-z0-9-]+\.)?([a-z][a-z0-9-]*)\.([a-z0-9-]+)\.svc(?:\.cluster\.local)?\.?$/;
 const SHORT_NAME = /^([a-z][a-z0-9-]*)(?:\.([a-z0-9-]+))?$/;
 /** `--db-host=db`, `db.host = db` or `host: "db"`. */
-const ASSIGNMENT = /^[\s-]*"?([\w.-]+)"?\s*(?:=|:\s)\s*["']?([^\s"']+)["']?,?\s*$/;
+const ASSIGNMENT = /^[\s-]*"?(\w[\w.-]*)"?\s*(?:=|:\s)\s*["']?([^\s"']+)["']?,?\s*$/;
 const MAY_HAVE_HOST = /:\/\/|:\d|\.svc/;
 const COMMENT = /^\s*(#|\/\/|;)/;
 
@@ -45,7 +47,8 @@ export function hostsIn(text: string, setting: string): Host[] {
   if (OTHER_SETTING.test(setting)) return [];
   const value = text.trim();
   if (!value.includes('\n')) return hostsInLine(value, setting, false);
-  return value.split('\n').flatMap((line) => (COMMENT.test(line) ? [] : hostsInLine(line, '', true)));
+  const hosts = value.split('\n').flatMap((line) => (COMMENT.test(line) ? [] : hostsInLine(line, '', true)));
+  return uniqueBy(hosts, (host) => `${host.text}:${host.port} ${host.confidence}`);
 }
 
 function hostsInLine(line: string, outerSetting: string, isInFile: boolean): Host[] {

@@ -24,7 +24,7 @@ export function kyvernoSelections({ value: rule, root }: Place, policy: Address)
     namespaces: policy.namespace === '' ? undefined : [policy.namespace],
     labels: [],
     accepts(node, graph) {
-      // A selection of Pods also finds all that has pods.
+      // A selection of Pods also finds the workloads that have pods.
       const subject = controllers.includes(node.kind) ? { ...node, kind: POD } : node;
       return covers(match, subject, graph) && !covers(exclude, subject, graph);
     },
@@ -32,7 +32,7 @@ export function kyvernoSelections({ value: rule, root }: Place, policy: Address)
   });
 }
 
-/** Kyverno repeats a policy for the controllers of pods, if it is about Pods alone and picks none out. */
+/** Kyverno repeats a policy for the controllers of pods, if the policy matches all Pods and no other kind. */
 function controllersCoveredBy(policy: unknown): readonly string[] {
   const filters = listAt(policy, ['spec', 'rules']).flatMap((rule) => {
     return [...resourceFilters(valueAt(rule, ['match'])), ...resourceFilters(valueAt(rule, ['exclude']))];

@@ -29,14 +29,14 @@ export const MATCHERS: Readonly<Record<NonNullable<ReferenceRule['matcher']>, Ma
   'policy-parameter': policyParameter,
 };
 
-/** The name under which a matcher looks a node up. For a DestinationRule that is its Service, and for all else its own name. */
+/** The name by which a matcher looks a node up: a DestinationRule's Service, or any other node's own name. */
 export function indexName({ kind, name, object }: GraphNode): string {
   if (kind !== 'DestinationRule') return name;
   const host = stringAt(object, ['spec', 'host']) ?? '';
   return host.startsWith('*') ? ANY_HOST : (serviceOfHost(host)?.name ?? '');
 }
 
-/** The API server refuses a workload whose selector misses its own pods. One that fits gives no edge. */
+/** The API server refuses a workload whose selector misses its own pods. A selector that fits gives no edge. */
 function ownTemplate({ value: selector, root }: Place): Selection[] {
   const template = valueAt(root, ['spec', 'template']);
   const labels = readSelector(selector);

@@ -5,11 +5,11 @@ import type { ReferenceRule } from '../table/rules.js';
 import type { Address, GraphNode } from '../types.js';
 import type { Host } from './hosts.js';
 
-/** What the reference table says of one object, without a look at any other. */
+/** What the reference table says about one object. It does not depend on any other object. */
 export interface Facts {
   readonly references: readonly Reference[];
   readonly creations: readonly Creation[];
-  /** The pods that the object is, or has a controller make. */
+  /** The object's pods: itself if it is a Pod, or else those that its controller makes. */
   readonly pods?: Pods;
   /** Set if a controller applies further objects for this one, as for a HelmRelease. */
   readonly installs?: Installation;
@@ -37,7 +37,7 @@ export interface NamedReference extends BaseReference {
   readonly target: Address;
   /** Keys that the target must have. None means that the referrer takes whatever is there. */
   readonly keys: readonly Found<string>[];
-  /** How a pod takes the target in. Only a `mount` follows later changes. */
+  /** How a pod reads the target. Only a `mount` follows later changes. */
   readonly use?: ReferenceRule['use'];
 }
 
@@ -61,7 +61,7 @@ export interface Selection {
   readonly group?: string;
   /** Absent for every namespace. */
   readonly namespaces?: readonly string[];
-  /** The namespaces that must be known for a lack of matches to count, if fewer than `namespaces`. */
+  /** The namespaces that must have been read before a lack of matches counts. Default: `namespaces`. */
   readonly expectedIn?: readonly string[];
   readonly labels: Selector;
   /** What the labels of a match's namespace must meet. */
@@ -95,7 +95,7 @@ export interface Pods {
   readonly ports?: readonly string[];
 }
 
-/** What an object has for others to use. An absent list is not known. */
+/** The keys, ports and labels of an object. A list that is absent is not known. */
 export interface Contents {
   readonly keys?: readonly string[];
   readonly ports?: readonly string[];

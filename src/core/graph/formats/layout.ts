@@ -18,7 +18,7 @@ export function arranged(picture: Picture): Picture {
   return { nodes: fromTheTop.reverse(), edges: [...turned.reverse(), ...rowsOf(isolated)] };
 }
 
-/** Without edges to hold them side by side, these would make one long column. */
+/** Nodes that no edge joins would otherwise make one long column. */
 function rowsOf(isolated: readonly PictureNode[]): PictureEdge[] {
   const places = groupBy(isolated, ({ place }) => place);
   return [...places.values()].flatMap((members) => {

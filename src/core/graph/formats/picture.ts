@@ -19,7 +19,7 @@ export interface PictureNode {
   name: string;
   /** The heading that the node stands under: its namespace and cluster. Empty for none. */
   place: string;
-  /** `broken` is present, but holds a broken reference; `optional` is missing, and only optional references name it. */
+  /** A `broken` object has a broken reference. An `optional` one is missing, but nothing needs it. */
   state: Presence | 'broken' | 'optional';
   hasPods: boolean;
   /** What is folded into the node, such as `3 Pod`. */
@@ -112,7 +112,7 @@ function stateOf(graph: Graph, address: Address, node: GraphNode | undefined): P
   return graph.index.referencesTo(address).every(({ optional }) => optional) ? 'optional' : 'missing';
 }
 
-/** What to say beside a node. */
+/** The note that is shown beside a node. */
 export const STATE_NOTES: Readonly<Record<PictureNode['state'], string | undefined>> = {
   present: undefined,
   broken: 'broken',

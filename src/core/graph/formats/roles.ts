@@ -1,4 +1,4 @@
-/* What every drawing agrees on. The web page bundles this file. */
+/* The colours and directions that all drawings share. The web page bundles this file. */
 
 export const ROLES = ['workload', 'routing', 'config', 'access', 'other'] as const;
 /** The part that an object plays, which gives it its hue. */
@@ -14,10 +14,10 @@ export function roleOf({ kind, hasPods }: { kind: string; hasPods: boolean }): R
   return hasPods ? 'workload' : (KINDS.find(([, kinds]) => kinds.test(kind))?.[0] ?? 'other');
 }
 
-/** Drawn without a label, since the kinds at their ends imply it. */
+/** These edges are drawn without a label, since the kinds at their ends imply it. */
 export const OBVIOUS_EDGES = /^(USES_|BINDS_|MOUNTS_|SELECTS|ROUTES_TO|MONITORS)/;
 export const FAINT_EDGES = /^(SELECTS_NP|ALLOWS_|ENFORCES|REPORTS_ON)/;
-/** Laid out against their direction, so that a workload, its account and its roles read left to right. */
+/** These edges are laid out in reverse, so that a workload, its account and its roles read left to right. */
 export const BACKWARD_EDGES = ['BINDS_SUBJECT', 'USES_SERVICE', 'OWNS'];
 
 export function wordsFor(edgeType: string): string {

@@ -17,7 +17,7 @@ export function isBuiltIn(graph: Graph, address: Address): boolean {
   return builtInAt(graph, address).length > 0;
 }
 
-/** The built-in rules for an address, without those that a cluster has shown to be wrong. */
+/** The built-in objects that match an address, unless a cluster was read and does not have them. */
 export function validBuiltInRules(graph: Graph, address: Address): BuiltInRule[] {
   return builtInAt(graph, address).filter((rule) => !isDisproved(graph, rule, address));
 }

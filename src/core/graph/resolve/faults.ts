@@ -35,7 +35,7 @@ export interface MissingPart {
   readonly available: readonly (readonly string[])[];
 }
 
-/** None if the reference holds. */
+/** The ways in which a reference fails. A sound reference has none. */
 export function faultsOf(graph: Graph, referrer: GraphNode, reference: Reference): Fault[] {
   if (reference.optional) return [];
   return isNamed(reference)

@@ -99,7 +99,7 @@ export class GraphIndex implements GraphLookup {
     return sameGroup(node, address) ? node.id : qualifiedId(address);
   }
 
-  /** The nodes that would have this address's plain id, if another did not. */
+  /** The nodes that have a qualified id because another node has the plain id of this address. */
   collisions(address: Address): ReadonlySet<GraphNode> {
     return this.#collisions.get(plainId(address));
   }
@@ -184,7 +184,7 @@ export class GraphIndex implements GraphLookup {
     return creations.filter(({ target }) => sameGroup(target, address));
   }
 
-  /** A creation's one target, or for one with many those that exist. */
+  /** The target of a creation. If its name or namespace is a pattern, the matching objects that exist. */
   createdBy({ target }: Creation): Address[] {
     if (target.namespace === EVERY_NAMESPACE) {
       return [...this.namespaces(target.cluster)].flatMap(

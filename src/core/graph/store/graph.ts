@@ -125,7 +125,7 @@ export class Graph {
     return node;
   }
 
-  /** Takes a node, or `addressOf(object)`. Edges into the object stay, and show it as missing. */
+  /** Takes a node or `addressOf(object)`. Edges into the deleted object stay, and show it as missing. */
   delete(address: Address): boolean {
     const node = this.#index.find(address);
     if (!node) return false;
@@ -184,7 +184,7 @@ export class Graph {
     return new Set([...this.#extraBySource.values()].flat().map(({ type }) => type));
   }
 
-  /** Which of two colliding objects has the plain id must not depend on which came first. */
+  /** When two objects would share an id, their API groups decide which gets it, so that their order does not. */
   #assignId(address: Address): string {
     const id = plainId(address);
     const existing = this.node(id);

@@ -30,7 +30,7 @@ export function passes(
   );
 }
 
-/** What is only referred to has no labels to judge, and is always shown. */
+/** An object that is referred to but is not in the graph has no labels, so it is always shown. */
 export function isShown(graph: Graph, id: string, filter: Filter): boolean {
   const node = graph.node(id);
   return node === undefined || passes(node, filter);
@@ -40,7 +40,7 @@ export function filterNodes(graph: Graph, filter: Filter = {}): GraphNode[] {
   return graph.nodes().filter((node) => passes(node, filter));
 }
 
-/** A misspelt filter would make any graph look clean. */
+/** Warns of a filter that nothing passes, since a misspelt one would make any graph look clean. */
 export function filterWarnings(graph: Graph, filter: Filter): Problem[] {
   const nodes = graph.nodes();
   const warning = { severity: 'warning', code: 'graph/empty-filter' } as const;
@@ -59,7 +59,7 @@ export function filterWarnings(graph: Graph, filter: Filter): Problem[] {
   return [{ ...warning, message: 'No object passes the filters.' }];
 }
 
-/** A cluster's own objects that have nothing to do with a namespace, such as most of its ClusterRoles. */
+/** The ids of the cluster-scoped objects that have nothing to do with a namespace, such as most of its ClusterRoles. */
 export function unrelatedTo(graph: Graph, namespace: string): Set<string> {
   const clusterScoped = graph.nodes().filter((node) => node.live && node.namespace === '');
   const unrelated = new Set(clusterScoped.map(({ id }) => id));
