@@ -78,21 +78,7 @@ const benchmark: Benchmark = () =>
     const [small, large, huge] = [10, 10_000, 100_000].map((objects) => writeManifests(folder, objects));
     const againstKubectl = await checkBesideKubectl(large);
     const { ms, megabytes } = checkWithMemory(huge, folder);
-    const small = writeManifests(folder, 10);
-    const bareNode = () => timeProcess(process.execPath, ['-e', '']);
     return [
-      {
-        name: '`check`, 10,000 objects',
-        peer: '`kubectl label --local`',
-        ...(await checkBesideKubectl(large, ['check'])),
-        atMost: 0.8,
-      },
-      {
-        name: '`check`, 10 objects',
-        peer: 'bare `node`',
-        ...(await inTurns(21, () => timeKeelson(['check', '-f', small]), bareNode)),
-        atMost: 5,
-      },
       {
         name: '`graph check`, 10,000 objects',
         peer: '`kubectl label --local`',

@@ -7,6 +7,7 @@ import { count, printable } from './text.js';
 import { theme } from './theme.js';
 
 const UNKNOWN_REFERENCE = 'graph/unknown';
+const MOST_NOTES = 10;
 const MOST_ENVIRONMENTS_LISTED = 5;
 
 export function formatFindings(result: CheckResult): string {
@@ -48,10 +49,13 @@ function verdictOf(findings: readonly Finding[], { summary, silenced }: CheckRes
 /** Says what was not checked, once for all environments. */
 function notesOf({ findings, notChecked, summary }: CheckResult): string[] {
   const others = notChecked.filter(({ code }) => code !== UNKNOWN_REFERENCE);
-  const notes = [...groupBy(others, describeNotChecked)].map(([text, entries]) => {
+  const groups = [...groupBy(others, describeNotChecked)];
+  const notes = groups.slice(0, MOST_NOTES).map(([text, entries]) => {
     const objects = new Set(entries.flatMap((entry) => entry.objects)).size;
     return `Not checked: ${printable(text)}${objects > 0 ? ` (${count(objects, 'object')})` : ''}`;
   });
+  if (groups.length > MOST_NOTES)
+    notes.push(`Not checked: ${groups.length - MOST_NOTES} more, which --json lists.`);
   if (summary.unknown > 0 && !findings.some(({ code }) => code === UNKNOWN_REFERENCE)) {
     const unknown = count(summary.unknown, 'reference leads', 'references lead');
     notes.push(`${unknown} outside what was read; --show-unknown lists them.`);
