@@ -64,11 +64,13 @@ kinds:
         when: { .kind: ConfigMap }
         kind: ConfigMap
         optional: .optional
+      # Secret variables are needed before Flux can apply anything, so they are often made by hand.
       - type: USES_SECRET
         at: spec.postBuild.substituteFrom[]
         when: { .kind: Secret }
         kind: Secret
         optional: .optional
+        ifAbsent: warning
 
   - kind: HelmRelease.helm.toolkit.fluxcd.io
     shortNames: hr

@@ -27,15 +27,13 @@ export function doubtAbout(graph: Graph, referrer: GraphNode, reference: NamedRe
 export function doubtAboutSelector(
   graph: Graph,
   referrer: GraphNode,
-  { kind }: Selection,
+  selection: Selection,
 ): string | undefined {
-  if (
-    kind !== POD ||
-    referrer.facts.pods ||
-    hasWorkloads(graph, referrer) ||
-    !isSharedNamespace(graph, referrer)
-  )
+  if (selection.kind !== POD || hasWorkloads(graph, referrer) || !isSharedNamespace(graph, referrer))
     return undefined;
+  // A match in another namespace shows that the referrer itself is misplaced.
+  const [elsewhere] = graph.index.matches({ ...selection, namespaces: undefined }, referrer.cluster);
+  if (elsewhere) return undefined;
   return `The sources have no workload in ${referrer.namespace}, so the pods may come from elsewhere.`;
 }
 
