@@ -102,8 +102,11 @@ function judgeUnknown(type: Type, minor: number): Verdict | undefined {
   if (group.includes('.') && ofGroup.length === 0) return undefined;
 
   const candidates = group.includes('.') ? ofGroup : kinds;
-  // A version of Kubernetes that is newer than the schemas may have gained the kind.
-  const severity = minor > schemaIndex().newest ? 'warning' : 'error';
+  // A version of Kubernetes that is newer than the schemas may have gained the kind, or made it stable.
+  const versions = ofGroup.filter(({ kind }) => kind === type.kind);
+  const isMaturing = versions.length > 0 && !versions.some(isStable);
+  const { newest } = schemaIndex();
+  const severity = minor > newest || (minor === newest && isMaturing) ? 'warning' : 'error';
   const sameKind = candidates.filter(isStable).findLast(({ kind }) => kind === type.kind);
   const verdict = { code: 'api/unknown-kind', severity, problem: `has no kind "${type.kind}"` } as const;
   if (sameKind) return { ...verdict, next: `Use ${sameKind.apiVersion}.` };

@@ -187,6 +187,12 @@ describe('api', () => {
       '1.34',
       ['error api/not-served apiVersion: Use admission.example.com/v1.'],
     ],
+    [
+      'admissionregistration.k8s.io/v1',
+      'MutatingAdmissionPolicy',
+      '1.34',
+      [expect.stringMatching(/^warning/)],
+    ],
     ['serving.knative.dev/v1', 'Service', '1.34', []],
   ])('judges %s %s in %s', async (apiVersion, kind, kubernetesVersion, expected) => {
     const object = { apiVersion, kind, metadata: { name: 'one' } };
@@ -195,6 +201,13 @@ describe('api', () => {
 });
 
 describe('values', () => {
+  it('only warns of scaling to zero where a feature gate could allow it', async () => {
+    const autoscaler = changed('HorizontalPodAutoscaler', ({ spec }) =>
+      Object.assign(spec, { minReplicas: 0 }),
+    );
+    expect(await found(autoscaler)).toEqual(['warning values/range spec.minReplicas']);
+  });
+
   it('limits the size of data after decoding it', async () => {
     const secret = (bytes: number) => ({
       apiVersion: 'v1',

@@ -13,8 +13,17 @@ const METRIC_SOURCES = {
 
 function checkReplicas(spec: Field): void {
   const least = spec.get('minReplicas');
-  // Only a feature gate allows zero.
-  inRange(least, 1);
+  const metrics = spec.get('metrics').each('type');
+  if (least.number === 0 && metrics.some(({ text }) => text === 'Object' || text === 'External')) {
+    least.report(
+      'values/range',
+      'can be 0 only where the HPAScaleToZero feature gate is on',
+      undefined,
+      'warning',
+    );
+  } else {
+    inRange(least, 1);
+  }
   inRange(spec.get('maxReplicas'), Math.max(least.number ?? 1, 1));
 }
 
