@@ -13,7 +13,7 @@ export const reviewFlags = {
     summary: 'Compare with the merge base of this git ref, or with another checkout, and use no cluster.',
     helpValue: 'REF|FOLDER',
     helpGroup,
-    exclusive: ['force', 'adopt', 'replace', 'delete-data', 'create-namespace'],
+    exclusive: ['force', 'adopt', 'replace', 'delete-data', 'create-namespace', 'image'],
   }),
   format: Flags.option({ options: REVIEW_FORMATS })({
     summary: 'Output format. Default: told from the name of the --output file, else text.',

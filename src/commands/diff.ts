@@ -13,13 +13,15 @@ import type { PlanSummary } from '../core/plan/summary.js';
 import { diff } from '../core/release/diff.js';
 import { releaseOf } from '../core/release/from-bundle.js';
 import { openSources, readingSession } from '../core/release/open.js';
+import { diffOrPreview, PREVIEW_APP_NAME } from '../core/release/preview.js';
 import type { Report } from '../core/review/report.js';
 
 export default class Diff extends KeelsonCommand {
   static override summary = 'Show what would change, and what that would break.';
   static override description =
     `Compares the sources with the live objects through the server's dry run, and lays \
-the result over the live graph. Writes nothing. Exits with 1 if up would refuse the plan.
+the result over the live graph. Writes nothing. Exits with 1 if up would refuse the plan. Objects that Flux, Argo CD or \
+Helm own are previewed, although up refuses them without --adopt.
 
 With --base, compares each environment with its earlier self and needs no cluster. Exits with 1 if the change \
 introduces an error.`;
@@ -45,15 +47,16 @@ introduces an error.`;
       const { runReview } = await import('../cli/review.js');
       return runReview(flags.base, flags, this.config.version);
     }
-    const opened = await openSources(sourceOptions(flags));
+    // A plan that is saved, or that adopts, must be one that `up` can apply.
+    const mayPreview = !flags.output && !flags.adopt;
+    const opened = await openSources(sourceOptions(flags), mayPreview ? PREVIEW_APP_NAME : undefined);
     this.report(opened.bundle.warnings);
     const session = readingSession(opened);
     const options = await planOptions(flags, opened.project);
-    const { plan, summary, hasPendingChanges } = await diff(
-      session,
-      releaseOf(opened.bundle, imagesOf(flags)),
-      options,
-    );
+    const release = releaseOf(opened.bundle, imagesOf(flags));
+    const { plan, summary, hasPendingChanges } = mayPreview
+      ? await diffOrPreview(session, opened.bundle, release, options)
+      : await diff(session, release, options);
     const result = previewPlan(summary, opened, flags);
     if (summary.findings.some(({ severity }) => severity === 'error')) return result;
     if (flags.output) {

@@ -15,8 +15,11 @@ export interface OpenedApp {
   project: Project;
 }
 
-/** Connects to the environment's cluster, and renders the sources for it. */
-export async function openSources(options: SourceOptions): Promise<OpenedApp & { bundle: Bundle }> {
+/** Connects to the environment's cluster, and renders the sources for it. Without `fallbackName`, they must have a name. */
+export async function openSources(
+  options: SourceOptions,
+  fallbackName?: string,
+): Promise<OpenedApp & { bundle: Bundle }> {
   const resolved = await resolveProject(options);
   requireOneEnvironment(resolved);
   const clusters = await Clusters.open(resolved.cluster);
@@ -31,7 +34,8 @@ export async function openSources(options: SourceOptions): Promise<OpenedApp & {
   } as const;
   const bundle = await render({ ...forCluster, ...options }, resolved);
   const { project, apps, namespace } = bundle;
-  const app = resolveApp({ name: options.name, projectName: project.name, apps, namespace });
+  const projectName = project.name ?? (apps.length === 0 ? fallbackName : undefined);
+  const app = resolveApp({ name: options.name, projectName, apps, namespace });
   if (options.namespace && options.purpose !== 'inspect')
     await checkNamespaceFlag(bundle, options.namespace, home);
   return { app, clusters, project, bundle };

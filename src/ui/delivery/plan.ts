@@ -14,7 +14,9 @@ import { stepLines } from './steps.js';
 const LARGE_PLAN_LINES = 40;
 
 export function formatPlan(plan: PlanSummary, place: { app: App; context: string }, theme: Theme): string {
-  const title = `Plan for ${theme.strong(describeApp(place.app))} on cluster "${printable(place.context)}":`;
+  const isPreview = plan.changes.some(({ owner }) => owner);
+  const what = isPreview ? 'Preview' : `Plan for ${theme.strong(describeApp(place.app))}`;
+  const title = `${what} on cluster "${printable(place.context)}":`;
   const kept = plan.kept.map((object) => theme.faint(`= keep    ${describePlaced(object)}${noteOf(object)}`));
   const changes = plan.changes.flatMap((change) => changeLines(change, theme));
   const skipped = (plan.skipped ?? []).map((hook) =>
@@ -36,8 +38,8 @@ function previewLines({ changes }: PlanSummary): string[] {
   const owners = [...new Set(changes.flatMap(({ owner }) => owner ?? []))];
   if (owners.length === 0) return [];
   return [
-    `This is a preview of objects that belong to ${printable(shortList(owners, 3))}.`,
-    'It does not show what their owner would prune, and `keelson up` refuses them without --adopt.',
+    `These objects belong to ${printable(shortList(owners, 3))}.`,
+    'The preview does not show what their owner would prune, and `keelson up` refuses them without --adopt.',
   ];
 }
 

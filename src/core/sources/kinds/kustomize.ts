@@ -5,16 +5,25 @@ import { KUSTOMIZATION_NAMES } from '../../project/conventions.js';
 import { claimsOfKustomization, findKustomization } from '../kustomize/references.js';
 import { renderEach } from '../merge.js';
 import { isFolder } from '../paths.js';
-import type { RenderContext, Rendered, Source, SourceKind } from '../types.js';
+import type { Claims, RenderContext, Rendered, Source, SourceKind } from '../types.js';
 import { orUnseen } from '../unseen.js';
 
 export const kustomize: SourceKind = {
   name: 'kustomize',
   ownsPath: (path, isAFolder) =>
     isAFolder ? findKustomization(path) !== undefined : KUSTOMIZATION_NAMES.includes(basename(path)),
-  claims: async (source) => claimsOfKustomization(folderOf(source)),
+  claims: async (source) => claimsOf(source),
   render: (sources, context) => renderEach(sources, (source) => renderSource(folderOf(source), context)),
 };
+
+/** Finding the environments asks for a source's claims several times. Each scan makes new sources. */
+const knownClaims = new WeakMap<Source, Claims>();
+
+function claimsOf(source: Source): Claims {
+  const claims = knownClaims.get(source) ?? claimsOfKustomization(folderOf(source));
+  knownClaims.set(source, claims);
+  return claims;
+}
 
 function folderOf({ path = '' }: Source): string {
   return isFolder(path) ? path : dirname(path);
