@@ -10,7 +10,7 @@ type Entries = Map<string, Entry>;
 
 /** Lists an object before it is written, claiming nothing that a kill could make untrue. */
 export function recordIntent(entries: Entries, operation: Operation, wave: number): void {
-  const { key, address, object, policy } = operation.desired;
+  const { key, address, policy } = operation.desired;
   if (policy.readOnly) {
     entries.delete(key);
     return;
@@ -24,8 +24,7 @@ export function recordIntent(entries: Entries, operation: Operation, wave: numbe
     uid: isKept ? operation.live?.metadata.uid : undefined,
     source: before?.source,
     applied: operation.action === 'unchanged' ? before?.applied : undefined,
-    removedWhenFinished:
-      valueAt(object, ['spec', 'ttlSecondsAfterFinished']) === undefined ? undefined : true,
+    removedWhenFinished: isKept ? removedWhenFinished(operation.live) : undefined,
     pendingRestart: isKept ? (operation.restartCount ?? before?.pendingRestart) : undefined,
     clusterIdentity: operation.clusterIdentity,
   });
@@ -40,6 +39,10 @@ export function recordIntent(entries: Entries, operation: Operation, wave: numbe
   }
 }
 
+function removedWhenFinished(live: KubeObject | undefined): true | undefined {
+  return valueAt(live, ['spec', 'ttlSecondsAfterFinished']) === undefined ? undefined : true;
+}
+
 function storedPartOf({ lifetime, orphan, orphanOnDown, waitFor, noWait }: ResourcePolicy): Entry['policy'] {
   const stored = { lifetime, orphan, orphanOnDown, waitFor, noWait };
   return Object.values(stored).some(Boolean) ? stored : undefined;
@@ -50,6 +53,7 @@ export function recordResult(entries: Entries, { desired, keptLive }: Operation,
   if (!entry) return;
   entry.uid = live.metadata.uid;
   entry.source = desired.digest;
+  entry.removedWhenFinished = removedWhenFinished(live);
   entry.applied = appliedState(desired, keptLive, live);
   if (restartCountOf(live) >= (entry.pendingRestart ?? 0)) entry.pendingRestart = undefined;
 }

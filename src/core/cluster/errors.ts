@@ -55,6 +55,13 @@ export const SCHEMA_MISMATCH = /failed to (create typed (patch|live)|convert new
 /** That message quotes the offending value, which may be a Secret's. */
 const QUOTED_VALUE = /got &value\.valueUnstructured\{.*\}/g;
 
+/** The refusal of a patch that cannot be decoded quotes the whole patched object. */
+const QUOTED_OBJECT = /Invalid value: "(?:\{|map\[)[^"\\]*(?:\\.[^"\\]*)*": /g;
+
+function withoutQuotedData(text: string): string {
+  return text.replace(QUOTED_VALUE, 'got another type').replace(QUOTED_OBJECT, '');
+}
+
 /** The error for a reply that is no success. `body` is its Status object, if it has one. */
 export function refusal(context: string, status: number, body: unknown, retryAfterMs?: number): ClusterError {
   const reason = stringAt(body, ['reason']) || REASON_OF_STATUS[status] || 'Unknown';
@@ -67,7 +74,7 @@ export function refusal(context: string, status: number, body: unknown, retryAft
     });
   }
   const text = stringAt(body, ['message']) ?? `Cluster "${context}" answered with HTTP status ${status}`;
-  const message = `${text.replace(QUOTED_VALUE, 'got another type').replace(/\.?\s*$/, '')}.`;
+  const message = `${withoutQuotedData(text).replace(/\.?\s*$/, '')}.`;
   if (status === 403) {
     // Admission answers 403 too, for a full quota or a namespace that is being deleted.
     const next = /\bcannot \w+/.test(text) ? 'Ask for that permission, or use another --context.' : undefined;
@@ -80,7 +87,7 @@ export function refusal(context: string, status: number, body: unknown, retryAft
     transient,
     causes: listAt(body, ['details', 'causes']).map((cause) => ({
       field: stringAt(cause, ['field']),
-      message: stringAt(cause, ['message']),
+      message: withoutQuotedData(stringAt(cause, ['message']) ?? ''),
     })),
   });
 }

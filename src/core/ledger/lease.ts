@@ -12,7 +12,7 @@ import type { Session } from './session.js';
 /** A lease that nobody has renewed for this long may be taken. */
 const DURATION_MS = 10_000;
 const RENEW_MS = 2_000;
-/** A holder starts a write only this soon after a renewal, which leaves it time to land. */
+/** A run starts a write only this soon after a renewal, so that the write ends before the lease does. */
 const TRUSTED_MS = 6_000;
 const POLL_MS = 500;
 

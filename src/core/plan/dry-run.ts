@@ -25,6 +25,7 @@ const IMMUTABLE = /immutable|may not change|cannot change|may not be changed|upd
 
 /** A field that does not fit the schema is named only in the message. What follows a `[` there is no path. */
 const MISMATCHED_FIELD = /\s\.([\w.-]+)\S*: /;
+const UNKNOWN_FIELD = /unknown field "([^"]+)"/;
 
 /** Stands in for a namespace that does not exist yet. */
 const STAND_IN = 'default';
@@ -138,7 +139,8 @@ export class DryRun {
     if (causes.length > 0 && causes.every(({ message = '' }) => IMMUTABLE.test(message))) {
       return { outcome: 'immutable', fields: [...new Set(causes.map(({ field = 'spec' }) => field))] };
     }
-    const field = causes[0]?.field ?? MISMATCHED_FIELD.exec(messageOf(error))?.[1] ?? '';
+    const text = messageOf(error);
+    const field = UNKNOWN_FIELD.exec(text)?.[1] ?? causes[0]?.field ?? MISMATCHED_FIELD.exec(text)?.[1] ?? '';
     const at = originOf(source, parseKubePath(field));
     const fields = hasReason(error, 'Invalid') ? causes.flatMap((cause) => cause.field ?? []) : [];
     return { outcome: 'refused', problem: problemWith(address, 'apply', error, at), fields };

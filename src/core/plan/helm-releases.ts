@@ -64,7 +64,7 @@ export function withoutAdopted(record: KubeObject, takeover: Takeover): { data: 
       const identity = { group: groupOf(object.apiVersion), kind: object.kind, name: nameOf(object) };
       return adopted.has(addressKey({ ...identity, cluster, namespace: candidate }));
     });
-  const listed = readManifests(stored.manifest ?? '', nameOf(record)).map(({ object }) => object);
+  const listed = readManifests(stored.manifest ?? '', nameOf(record), []).map(({ object }) => object);
   const rest = listed.filter((object) => !isAdopted(object));
   const manifest = rest.map((object) => `---\n${stringifyJson(object)}\n`).join('');
   // A delete hook is written to clean up after the whole release, which now lives on.

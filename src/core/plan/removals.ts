@@ -1,6 +1,7 @@
 import {
   type Address,
   addressKey,
+  describeAddress,
   holdsData,
   isCrd,
   isNamespace,
@@ -11,6 +12,7 @@ import type { Entry } from '../ledger/format.js';
 import type { Session } from '../ledger/session.js';
 import { groupBy, uniqueBy } from '../objects/collections.js';
 import { concurrently } from '../objects/concurrency.js';
+import { listAt } from '../objects/data.js';
 import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import { withAnnotatedPolicy } from '../objects/policy-annotations.js';
@@ -49,7 +51,9 @@ export async function planRemovals(entries: readonly Entry[], options: RemovalOp
     return isAlias ? { entry: removal.entry, action: 'forget' } : removal;
   });
 
-  const removals = await spareWhatIsNeeded(distinct, options);
+  const dependents = new Dependents(session.clusters);
+  const withClaims = await spareClaims(distinct, dependents, options);
+  const removals = await spareWhatPodsNeed(withClaims, dependents, options);
 
   const spared = removals.filter(({ action }) => action === 'keep' || action === 'release');
   const remaining = [...(staying ?? []), ...spared.map(({ entry }) => entry)].map(({ address }) => address);
@@ -86,10 +90,12 @@ function unreadable(entry: Entry, problem: Problem): Removal {
   return { entry, action: 'keep', note: 'it cannot be read', unreadable: problem };
 }
 
-/** Keeps an object whose deletion would take claims with it, or break a Pod that a controller has made. */
-async function spareWhatIsNeeded(removals: readonly Removal[], options: RemovalOptions): Promise<Removal[]> {
-  const { session, consent, staying, afterRollout = false } = options;
-  const dependents = new Dependents(session.clusters);
+/** Keeps an object whose deletion would take claims with it. */
+async function spareClaims(
+  removals: readonly Removal[],
+  dependents: Dependents,
+  { consent, staying }: RemovalOptions,
+): Promise<Removal[]> {
   const guarded = await concurrently(removals, async (removal): Promise<Removal> => {
     const { entry, live, action } = removal;
     const claims = live && action === 'delete' ? await dependents.claimsOf(entry.address, live) : [];
@@ -98,18 +104,43 @@ async function spareWhatIsNeeded(removals: readonly Removal[], options: RemovalO
     if (consent.deleteData) return { ...removal, note: withClaims };
     return { ...removal, action: 'keep', note: `only --delete-data deletes it, ${withClaims}` };
   });
-  if (consent.force) return guarded;
+  const stranded = guarded.find((removal, index) => {
+    const isKeptForClaims = removal.action !== removals[index]?.action;
+    return isKeptForClaims && needsOwnOperator(removal, removals);
+  });
+  if (!stranded || staying) return guarded;
+  // Without its operator, a later `down --delete-data` could never delete it.
+  const note = `the operator of ${describeAddress(stranded.entry.address)} may need it`;
+  return guarded.map((removal) =>
+    removal.action === 'delete' ? { ...removal, action: 'keep', note } : removal,
+  );
+}
 
-  const kept = guarded.filter(({ action }) => action === 'keep').map(({ live }) => live?.metadata.uid);
+/** Keeps an object that a Job or Pod of the app needs, though its workload's template no longer names it. */
+async function spareWhatPodsNeed(
+  removals: readonly Removal[],
+  dependents: Dependents,
+  options: RemovalOptions,
+): Promise<readonly Removal[]> {
+  const { consent, staying, afterRollout = false } = options;
+  if (consent.force) return removals;
+  const kept = removals.filter(({ action }) => action === 'keep').map(({ live }) => live?.metadata.uid);
   const remaining = new Set([...(staying ?? []).map(({ uid }) => uid), ...kept]);
   const scope = { remaining, includePods: afterRollout || !staying };
-  return concurrently(guarded, async (removal): Promise<Removal> => {
+  return concurrently(removals, async (removal): Promise<Removal> => {
     const { entry, live, action } = removal;
     const mayBeNeeded =
       action === 'delete' && entry.address.group === '' && NEEDED_BY_PODS.has(entry.address.kind);
     const user = live && mayBeNeeded && (await dependents.userOf(entry.address, live, scope));
     return user ? { ...removal, action: 'keep', note: `${user} still needs it` } : removal;
   });
+}
+
+/** Whether an object has finalizers, and the app defines its kind, and so probably runs what clears them. */
+function needsOwnOperator({ entry, live }: Removal, removals: readonly Removal[]): boolean {
+  const definitions = removals.filter((other) => isCrd(other.entry.address));
+  const hasFinalizers = listAt(live, ['metadata', 'finalizers']).length > 0;
+  return hasFinalizers && definitions.some((definition) => holds(definition, entry.address));
 }
 
 function planRemoval(entry: Entry, live: KubeObject | undefined, options: RemovalOptions): Removal {

@@ -140,6 +140,18 @@ describe.skipIf(noCluster())('removal', () => {
     expect(await app.live(deployment('operator'))).toBeUndefined();
   });
 
+  test('leaves the operator of a custom resource that is kept for its claims', async () => {
+    const app = await TestApp.create();
+    const group = `${uniqueName('g')}.example.com`;
+    const metadata = { name: 'db', finalizers: [`${group}/clean-up`] };
+    const db = { apiVersion: `${group}/v1`, kind: 'Database', metadata };
+    await app.up([crd(group, 'Database'), deployment('operator'), db]);
+    await app.plant(ownedBy(await app.live(db), claim('data')));
+    expect((await app.down()).changes).toEqual([]);
+    await app.edit(db, { metadata: { finalizers: null } });
+    expect((await app.down({ deleteData: true })).changes).toHaveLength(3);
+  });
+
   test("takes Endpoints made by hand for foreign contents, but not Istio's and OpenShift's objects", async () => {
     const app = await TestApp.create();
     const name = uniqueName('other');

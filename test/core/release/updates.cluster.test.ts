@@ -216,6 +216,21 @@ describe.skipIf(noCluster())('adoption', () => {
     expect(live.metadata.annotations).toBeUndefined();
   });
 
+  test.each([{ imutable: true }, { immutable: 'yes' }])(
+    'refuses a Secret with %o, and quotes none of its values',
+    async (mistake) => {
+      const app = await TestApp.create();
+      await app.plant(secret('login', { password: 'live-value' }));
+      const { findings } = await app.diff([{ ...secret('login', { user: 'new-value' }), ...mistake }], {
+        adopt: true,
+      });
+      expect(findings).toMatchObject([
+        { code: 'cluster/refused', message: expect.stringContaining('mutable') },
+      ]);
+      for (const value of ['live-value', 'new-value']) expect(findings[0].message).not.toContain(btoa(value));
+    },
+  );
+
   test('does not replace a claim for an immutable field that only the old tool had set', async () => {
     const app = await TestApp.create();
     await kubectl(app, 'apply -f -', withSpec(claim('data'), { storageClassName: 'fast' }));

@@ -68,13 +68,13 @@ async function assessCluster(
   const deleted = removals.filter(isDeleted);
   const apply = written.map(({ desired, result }) => sourcedAs(desired, result));
   const forPacks = { packs: references.packs ?? [], served: discovery.resources };
-  const wanted = written.map(({ desired }) => desired.object);
+  const desiredObjects = written.map(({ desired }) => desired.object);
   const changing = [...written, ...deleted].flatMap(({ live }) => live ?? []);
   const reads = [
     ...(await packReads(graph, { ...forPacks, written: apply, isDeleting: deleted.length > 0 })),
-    ...targetReads(graph, wanted),
+    ...targetReads(graph, desiredObjects),
     ...referrerReads(graph, changing),
-    ...neighbourReads(graph, [...wanted, ...changing]),
+    ...neighbourReads(graph, [...desiredObjects, ...changing]),
   ];
   const ownNamespaces = [...new Set(addresses.map(({ namespace }) => namespace).filter(Boolean))];
   const gaps = await readIntoGraph(graph, cluster, reads, ownNamespaces);

@@ -42,8 +42,8 @@ export async function loadReferences(project: Project, options: ReferenceOptions
 
 /** A state of a resource, for the graph, that still points at where the resource was written. */
 export function sourcedAs(
-  { source, object: wanted }: DesiredResource,
-  object: KubeObject = wanted,
+  { source, object: desired }: DesiredResource,
+  object: KubeObject = desired,
 ): SourcedObject {
   return {
     object,
