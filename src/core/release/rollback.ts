@@ -9,6 +9,7 @@ import type { Resource } from '../objects/resource.js';
 import { type PlanOptions, planRelease } from '../plan/plan.js';
 import type { Release } from '../plan/release.js';
 import { type PlanSummary, summarise } from '../plan/summary.js';
+import { inServedVersions } from './served-versions.js';
 import { type ShipOptions, type ShipResult, ship } from './ship.js';
 
 /** Ships an earlier revision again, as a new one. */
@@ -43,12 +44,14 @@ async function releaseOfRevision(session: Session, number: number | undefined): 
   const revision =
     number === undefined ? lastGoodRevision(ledger) : usable.find((each) => each.number === number);
   if (!revision?.snapshot) throw noSuchRevision(session, number, usable);
-  const snapshot = await ledger.readSnapshot(revision.snapshot);
+  const stored = await ledger.readSnapshot(revision.snapshot);
+  const { snapshot, findings } = await inServedVersions(stored, session.clusters);
   return {
     resources: resourcesOf(snapshot),
     healthChecks: snapshot.checks,
     commit: revision.commit,
     restores: revision,
+    findings,
   };
 }
 

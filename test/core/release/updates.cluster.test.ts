@@ -318,6 +318,34 @@ describe.skipIf(noCluster())('a rollback when the cluster has moved on', () => {
     await app.down({ deleteData: true });
   });
 
+  test('restores what fits the API version that is served now, and leaves the rest', async () => {
+    const app = await TestApp.create();
+    const group = `${uniqueName('g')}.example.com`;
+    const widget = (name, version, size) => ({
+      apiVersion: `${group}/${version}`,
+      kind: 'Widget',
+      metadata: { name },
+      spec: { size },
+    });
+    const definition = crd(group, 'Widget', { versions: ['v2', 'v1'] });
+    await app.cluster.applyForTest(definition);
+    await app.up([widget('fits', 'v1', 1), widget('unfit', 'v1', 'small')]);
+    await app.up([widget('fits', 'v2', 2), widget('unfit', 'v2', 2)]);
+    const spec = { type: 'object', properties: { size: { type: 'integer' } } };
+    const openAPIV3Schema = { type: 'object', properties: { spec } };
+    await app.cluster.apply(crd(group, 'Widget', { versions: ['v2'], openAPIV3Schema }));
+    await eventually(async () => {
+      expect((await app.api.discover({ fresh: true })).find(widget('fits', 'v1'))).toBeUndefined();
+    });
+    const { findings } = await app.rollback(1);
+    expect(findings.map(({ code }) => code).sort()).toEqual([
+      'rollback/not-undone',
+      'rollback/other-version',
+    ]);
+    const sizeOf = async (name) => (await app.live(widget(name, 'v2'))).spec.size;
+    expect([await sizeOf('fits'), await sizeOf('unfit')]).toEqual([1, 2]);
+  });
+
   test('names the step that a Deployment which was paused by hand needs', async () => {
     const app = await TestApp.create();
     await app.up([deployment('web', { image: 'nginx:1' })]);
