@@ -135,7 +135,8 @@ export class DryRun {
     // The object has appeared since it was read. Whose it is, is judged when it is written.
     if (hasReason(error, 'Conflict', 'AlreadyExists')) return { outcome: 'unjudged' };
     if (this.#missesNewObject(error)) return { outcome: 'unjudged' };
-    const causes = error instanceof ClusterError ? error.causes : [];
+    // A patch that cannot be decoded is given as the cause, but is no field of the object.
+    const causes = error instanceof ClusterError ? error.causes.filter(({ field }) => field !== 'patch') : [];
     if (causes.length > 0 && causes.every(({ message = '' }) => IMMUTABLE.test(message))) {
       return { outcome: 'immutable', fields: [...new Set(causes.map(({ field = 'spec' }) => field))] };
     }

@@ -101,6 +101,7 @@ export async function planRelease(
     steps: releaseSteps({ kind, resources, created, hooks: dueHooks, workflows: workflowsToRun(release) }),
     hooks,
     findings: [
+      ...(release.findings ?? []),
       ...uniqueBy([...problems, ...ofHooks.problems], ({ message }) => message),
       ...unreadableProblems(removals, 'warning'),
       ...impact,

@@ -1,4 +1,5 @@
 import type { Revision } from '../ledger/format.js';
+import type { Problem } from '../objects/errors.js';
 import { isOneBatch, type Workflow } from '../workflow/compile.js';
 import type { Batch } from '../workflow/run.js';
 import type { Images } from './images.js';
@@ -13,6 +14,8 @@ export interface Release extends Batch {
   readonly commit?: string;
   /** The earlier revision that this release repeats. */
   readonly restores?: Pick<Revision, 'number' | 'digest' | 'images'>;
+  /** Warnings to show with the plan. */
+  readonly findings?: readonly Problem[];
 }
 
 /** Workflows are not run as steps when one apply of all their resources does the same. */
