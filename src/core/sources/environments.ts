@@ -1,12 +1,14 @@
 import { relative, resolve } from 'node:path';
 import { uniqueBy } from '../objects/collections.js';
-import { collectProblems, type Problem, throwIfErrors } from '../objects/errors.js';
+import { collectProblems, type Problem, throwIfErrors, UserError } from '../objects/errors.js';
 import { NO_PROJECT } from '../project/file.js';
 import { resolveProject, unknownEnvironment } from '../project/resolve.js';
 import type { Project } from '../project/types.js';
 import { type Found, findSources } from './find.js';
 import { followedType } from './gitops/recognise.js';
 import { constructs } from './kinds/constructs.js';
+import { helm } from './kinds/helm.js';
+import { manifests } from './kinds/manifests.js';
 import { passedOverWarnings } from './passed-over.js';
 import { leadingFurther, rootsOf } from './roots.js';
 import type { Environment, RenderContext, Root, Source, SourceOptions } from './types.js';
@@ -18,10 +20,20 @@ export async function findEnvironments(options: SourceOptions, project?: Project
   const projects = resolved.environments.length > 0 ? resolved.environments : [resolved];
   const environments: Environment[] = [];
   const warnings: Problem[] = [];
-  for (const each of projects)
-    environments.push(...(await environmentsOf(contextOf(each, options), warnings)));
+  for (const each of projects) {
+    const context = contextOf(each, options);
+    const problems: Problem[] = [];
+    const found = await collectProblems(problems, () => environmentsOf(context, warnings));
+    if (projects.length === 1) throwIfErrors(problems);
+    // A declared environment that cannot be read fails when it is rendered, so that it hides no other.
+    const unreadable = { kind: manifests, name: '', documents: [], problems };
+    environments.push(
+      ...(found ?? [environmentOf('', { folder: options.cwd, sources: [unreadable] }, context)]),
+    );
+  }
 
   const chosen = choose(environments, options);
+  refuseUnusedValues(chosen, options);
   const distinct = uniqueBy(warnings, ({ message }) => message);
   return chosen.map((environment, index) => ({
     ...environment,
@@ -142,4 +154,16 @@ function choose(environments: Environment[], { environment: name, cwd }: SourceO
   if (chosen) return [chosen];
   const names = environments.map((each) => each.name);
   throw unknownEnvironment(name, names);
+}
+
+function refuseUnusedValues(
+  environments: readonly Environment[],
+  { values = [], set = [] }: SourceOptions,
+): void {
+  const hasChart = environments.some(({ sources }) => sources.some(({ kind }) => kind === helm));
+  if (hasChart || values.length + set.length === 0) return;
+  throw new UserError('--values and --set are for charts, and none of these sources is a chart.', {
+    code: 'helm/no-chart',
+    next: 'Leave them out. A HelmRelease, an Application or a kustomization holds its own values.',
+  });
 }

@@ -42,7 +42,7 @@ export function documentsInString(string: Located): Located[] {
     locate(path) {
       const start = string.locate([]);
       if (start.line === undefined || !text.trimEnd().includes('\n')) return start;
-      return { ...start, line: start.line + (document.locate(path).line ?? 1), column: undefined };
+      return { ...start, line: start.line + (document.locate(path).line ?? 1) - 1, column: undefined };
     },
   }));
 }
