@@ -5,6 +5,7 @@ import type { Graph } from '../core/graph/store/graph.js';
 import { type Filter, filterWarnings, unrelatedTo } from '../core/graph/views/filter.js';
 import { type OpenGraph, type OpenOptions, openGraph } from '../core/inspect/open.js';
 import type { Problem } from '../core/objects/errors.js';
+import { unseenProblem } from '../core/sources/unseen.js';
 import { readingProgress } from '../ui/graph/progress.js';
 import { printProblems } from '../ui/problems.js';
 import { kubeconfigFlag, repeatable, sourceFlags, sourceOptions } from './flags.js';
@@ -88,7 +89,8 @@ const CONTEXT_ALONE: Problem = {
 /** Opens the graph that the flags describe, showing progress and warnings on stderr. */
 export async function graphFromFlags(flags: GraphFlagValues): Promise<OpenGraph> {
   const opened = await withOpenOptions(flags, openGraph);
-  printProblems(opened.warnings);
+  const unseen = opened.inputs.sources?.unseen ?? [];
+  printProblems([...opened.warnings, ...unseen.map((each) => unseenProblem(each, 'warning'))]);
   return opened;
 }
 

@@ -192,4 +192,5 @@ builtIn:
   - { kind: GitRepository.source.toolkit.fluxcd.io, namespace: flux-system, name: flux-system }
   - { kind: OCIRepository.source.toolkit.fluxcd.io, namespace: flux-system, name: flux-system }
   - { kind: Secret, namespace: flux-system, name: flux-system }
+  - { kind: ServiceAccount, namespace: flux-system, name: [kustomize-controller, helm-controller] }
   - { kind: AppProject.argoproj.io, name: default }

@@ -23,11 +23,18 @@ export async function checkOpenGraph(opened: OpenGraph, options: CheckOptions = 
     faults: inputs.sources?.faults,
     packEdges,
   });
+  const findings = await withoutOldFindings(opened, result.findings, shared);
   return {
     ...result,
-    findings: await withoutOldFindings(opened, result.findings, shared),
+    findings: inputs.sources?.hasOnlyDefaults ? findings.map(forgivingDefaults) : findings,
     notChecked: [...(inputs.sources?.unseen ?? []).map(asNotChecked), ...result.notChecked],
   };
+}
+
+/** A chart's default hosts and names stand for things that whoever installs it supplies. */
+function forgivingDefaults(finding: Finding): Finding {
+  const isFromValues = finding.code === 'graph/missing-object' && finding.at.from !== undefined;
+  return isFromValues || finding.check === 'network' ? { ...finding, severity: 'warning' } : finding;
 }
 
 function withoutContext({ graph, inputs }: OpenGraph, nodes: readonly GraphNode[]): readonly GraphNode[] {

@@ -76,7 +76,11 @@ async function environmentsOf(context: RenderContext, warnings: Problem[]): Prom
   const environments = await Promise.all(
     roots.map(async (root) => {
       const sources = withoutRepeats([root, ...shared].flatMap((each) => each.sources));
-      const environment = environmentOf(relative(base, root.folder) || '.', { ...root, sources }, context);
+      const environment = environmentOf(
+        relative(base, root.folder) || '.',
+        { ...root, sources, isAddOn: root.isAddOn && divided.length > 0 },
+        context,
+      );
       const leading = await leadingFurther(sources, context);
       if (leading.length > 0) return withDestinations(environment);
       return [{ ...environment, inputs: await knownInputs(sources, context) }];
@@ -131,6 +135,7 @@ function environmentOf(name: string, root: Root, context: RenderContext): Enviro
     at: project.environment?.at ?? { file: relative(cwd, folder) || '.' },
     sources,
     context,
+    isAddOn: root.isAddOn,
     warnings: [],
   };
 }

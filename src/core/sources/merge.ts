@@ -1,5 +1,6 @@
 import { type Problem, throwIfErrors, UserError } from '../objects/errors.js';
 import type { Rendered } from './types.js';
+import { NotAvailable } from './unseen.js';
 
 export type Merged = Required<Omit<Rendered, 'namespace'>> & Pick<Rendered, 'namespace'>;
 
@@ -16,6 +17,7 @@ export function merge(parts: readonly Rendered[]): Merged {
     constructRuns: parts.flatMap((part) => part.constructRuns ?? []),
     unseen: parts.flatMap((part) => part.unseen ?? []),
     faults: parts.flatMap((part) => part.faults ?? []),
+    hasOnlyDefaults: parts.some((part) => part.hasOnlyDefaults),
     warnings: parts.flatMap((part) => part.warnings ?? []),
     inputs: [...new Set(parts.flatMap((part) => part.inputs ?? []))],
   };
@@ -27,10 +29,13 @@ export async function renderEach<T>(
   render: (item: T) => Promise<Rendered>,
 ): Promise<Merged> {
   const outcomes = await Promise.allSettled(Array.from(items, render));
-  const problems = outcomes.flatMap((outcome): readonly Problem[] => {
-    if (outcome.status === 'fulfilled') return [];
-    if (outcome.reason instanceof UserError) return outcome.reason.problems;
-    throw outcome.reason;
+  const errors: unknown[] = outcomes.flatMap((outcome) =>
+    outcome.status === 'rejected' ? outcome.reason : [],
+  );
+  if (errors.length > 0 && errors.every((error) => error instanceof NotAvailable)) throw errors[0];
+  const problems = errors.flatMap((error): readonly Problem[] => {
+    if (error instanceof UserError) return error.problems;
+    throw error;
   });
   throwIfErrors(problems);
   return merge(outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : [])));

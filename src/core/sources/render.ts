@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
-import { throwIfErrors, UserError } from '../objects/errors.js';
+import { type Problem, throwIfErrors, UserError } from '../objects/errors.js';
+import { originOf } from '../objects/object.js';
 import { DEFAULT_NAMESPACE } from '../objects/scope.js';
+import type { Unseen } from '../objects/unseen.js';
 import { STDIN } from '../project/conventions.js';
 import { severalEnvironments } from '../project/resolve.js';
 import type { Project } from '../project/types.js';
@@ -8,7 +10,7 @@ import { findEnvironments } from './environments.js';
 import { followedType } from './gitops/recognise.js';
 import { type Merged, merge } from './merge.js';
 import { renderSources } from './render-sources.js';
-import type { Bundle, Environment, RenderContext, SourceOptions } from './types.js';
+import type { Bundle, Environment, RenderContext, SourceFault, SourceOptions } from './types.js';
 import { unseenProblem } from './unseen.js';
 
 /** Renders the one environment that `options` stands for. Give `project` if it is resolved already. */
@@ -37,19 +39,26 @@ export async function renderEnvironment(environment: Environment): Promise<Bundl
     typeof entry === 'string' && entry !== STDIN ? resolve(context.cwd, entry) : [],
   );
   const read = sources.flatMap(({ path, text }) => (path && text !== undefined ? [path] : []));
+  // The checks report faults as findings. They lie in what is only followed, so they stop nothing else.
+  const isChecked = (context.purpose ?? 'inspect') === 'inspect';
   return {
     ...rendered,
     project,
     environment,
     namespace: project.namespace ?? appNamespace ?? context.fallbackNamespace ?? DEFAULT_NAMESPACE,
-    warnings: [...environment.warnings, ...rendered.warnings],
+    unseen: [...rendered.unseen, ...(environment.isAddOn ? [addOnTargets(environment)] : [])],
+    warnings: [
+      ...environment.warnings,
+      ...rendered.warnings,
+      ...(isChecked ? [] : rendered.faults.map(asWarning)),
+    ],
     inputs: [...new Set([...project.files, ...named, ...read, ...rendered.inputs])],
   };
 }
 
 /** `up` applies a Flux or Argo CD object itself, so what it leads to is among the objects and not the resources. */
 async function withFollowed(own: Merged, { context, destination }: Environment): Promise<Merged> {
-  if (!own.objects.some(({ object }) => followedType(object))) return own;
+  if (context.stage || !own.objects.some(({ object }) => followedType(object))) return own;
   const { follow } = await import('./gitops/follow.js');
   const followed = await follow(own.objects, context, { destination });
   const kept = destination === undefined ? { ...own, objects: [] } : { objects: [], inputs: own.inputs };
@@ -61,6 +70,19 @@ async function withFollowed(own: Merged, { context, destination }: Environment):
       inputs: [...(followed.inputs ?? []), ...followed.folders.map(({ folder }) => folder)],
     },
   ]);
+}
+
+function asWarning({ source, field, code, message, at, next }: SourceFault): Problem {
+  return { severity: 'warning', code, message, at: at ?? originOf(source, field), next };
+}
+
+function addOnTargets({ at }: Environment): Unseen {
+  return {
+    message:
+      'These manifests run no workload, so what they refer to is taken to come from another environment.',
+    at,
+    next: 'To check them together, list both under one environment in keelson.yaml.',
+  };
 }
 
 /** An Application may make its objects only while its workflow runs. */

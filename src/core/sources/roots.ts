@@ -3,6 +3,7 @@ import { groupBy } from '../objects/collections.js';
 import { stringAt } from '../objects/data.js';
 import type { Found } from './find.js';
 import { mayLeadFurther } from './gitops/recognise.js';
+import { manifests } from './kinds/manifests.js';
 import type { PassedOver } from './passed-over.js';
 import { commonFolder } from './paths.js';
 import type { RenderContext, Root, Source } from './types.js';
@@ -36,12 +37,20 @@ export async function rootsOf(
   // In a folder of nothing but manifests, an object that is there twice is a mistake.
   const isRepository = found.roots.length > 0 || loose.length < found.loose.length;
   const plain = isRepository ? divideAtRepeats(loose, idsOf) : asRoot(loose);
-  return { roots: [...plain, ...others].sort((a, b) => (a.folder < b.folder ? -1 : 1)), passedOver };
+  const marked = plain.map((root) => ({
+    ...root,
+    isAddOn: !root.sources.some((source) => runsSomething(source, leading)),
+  }));
+  return { roots: [...marked, ...others].sort((a, b) => (a.folder < b.folder ? -1 : 1)), passedOver };
 }
 
 export async function leadingFurther(sources: readonly Source[], context: RenderContext): Promise<Source[]> {
   const answers = await Promise.all(sources.map((source) => mayLeadFurther(source, context)));
   return sources.filter((_, index) => answers[index]);
+}
+
+function runsSomething(source: Source, leading: readonly Source[]): boolean {
+  return source.kind !== manifests || leading.includes(source) || /\bcontainers"?:/.test(source.text ?? '');
 }
 
 function asRoot(sources: Source[]): Root[] {

@@ -142,6 +142,7 @@ export interface Root {
   sources: Source[];
   /** Default: the kinds of its sources. */
   kind?: string;
+  isAddOn?: boolean;
 }
 
 /** Sources that go to one cluster together. They have been found and read, but not rendered. */
@@ -156,6 +157,8 @@ export interface Environment {
   readonly context: RenderContext;
   /** The other cluster that Argo CD would apply these objects to. */
   readonly destination?: string;
+  /** It is manifests with no workload, which a scan found beside other environments. */
+  readonly isAddOn?: boolean;
   /** Absolute paths of the files that it is rendered from. Absent if only a render can tell. */
   readonly inputs?: readonly string[];
   /** What finding the environments brought up. Only the first environment has these. */
@@ -180,6 +183,8 @@ export interface Bundle {
   constructRuns: { app: ConstructApp; run: AppRun }[];
   unseen: Unseen[];
   faults: SourceFault[];
+  /** A scan found a chart, and rendered it with no values but its own, which often only show what to fill in. */
+  hasOnlyDefaults: boolean;
   warnings: Problem[];
   /** Absolute paths of the files and folders that were read. */
   inputs: string[];

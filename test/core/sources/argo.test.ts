@@ -141,6 +141,11 @@ describe.skipIf(missing('kustomize', 'helm'))('Argo CD', () => {
     expect(inShop(await render({ cwd, files: ['set.yaml'], offline: true }))).toEqual(names);
   });
 
+  test('lists a plugin as unseen, and not as a fault', async () => {
+    const cwd = repository({ 'app.yaml': yaml(application('a', { path: 'a', plugin: {} })), 'a/a.nix': '' });
+    expect(await render({ cwd })).toMatchObject({ faults: [], unseen: [{ namespace: 'shop' }] });
+  });
+
   test('lists a generator that needs a cluster as unseen', async () => {
     const cwd = repository({
       'set.yaml': yaml(applicationSet([{ clusters: {} }], '{{name}}', { path: 'a' })),

@@ -5,7 +5,7 @@ import { render, renderEnvironment } from '../../../src/core/sources/render.js';
 import { keelson } from '../../support/cli.js';
 import { tempFolder, writeFiles } from '../../support/files.js';
 import { missing } from '../../support/programs.js';
-import { chart, configMap, git, idsIn, repository, usePrograms, yaml } from './support.js';
+import { chart, configMap, DEPLOYMENT, git, idsIn, repository, usePrograms, yaml } from './support.js';
 
 const REPOSITORY = {
   'base/kustomization.yaml': 'resources: [a.yaml]',
@@ -67,6 +67,25 @@ describe.skipIf(missing('kustomize', 'helm'))('the environments of a repository'
     expect(await namesOf({ cwd, files: ['.'] })).toEqual(expect.arrayContaining(['extra', 'release']));
     const plain = tempFolder({ 'a/b.yaml': yaml(configMap('b')), 'c/b.yaml': yaml(configMap('b')) });
     expect(await namesOf({ cwd: plain, files: ['.'] })).toEqual(['.']);
+  });
+
+  test("are not blamed for a chart's example values, or for what an add-on refers to", async () => {
+    const backend = { service: { name: 'elsewhere', port: { number: 80 } } };
+    const cwd = tempFolder({
+      ...chart('chart'),
+      'chart/templates/web.yaml': DEPLOYMENT.replace(
+        'env:',
+        'envFrom:\n            - secretRef:\n                name: {{ .Values.greeting }}\n          env:',
+      ),
+      'add-on/ingress.yaml': yaml({
+        apiVersion: 'networking.k8s.io/v1',
+        kind: 'Ingress',
+        metadata: { name: 'a' },
+        spec: { defaultBackend: backend },
+      }),
+    });
+    const check = async (source) => (await keelson(['check', '-f', source], { cwd })).code;
+    expect(await Promise.all(['.', 'chart', 'add-on'].map(check))).toEqual([0, 1, 1]);
   });
 
   const DECLARED = `name: shop

@@ -77,6 +77,13 @@ describe.skipIf(missing('helm'))('a chart', () => {
     expect(version.origin).toMatchObject({ file: 'hello-1.0.0.tgz', template: 'hello/templates/v.yaml' });
   });
 
+  test('is told the kinds that Kubernetes serves, even with no cluster', async () => {
+    const has = (api) => `has-{{ .Capabilities.APIVersions.Has "${api}" }}`;
+    const data = { budget: has('policy/v1/PodDisruptionBudget'), other: has('example.com/v1') };
+    const cwd = tempFolder({ ...chart('.'), 'templates/v.yaml': yaml(configMap('v', data)) });
+    expect(named(await render({ cwd }), 'v').object.data).toEqual({ budget: 'has-true', other: 'has-false' });
+  });
+
   test('tells its random fields, and never gives an earlier password to be applied', async () => {
     const cwd = tempFolder({
       ...chart('.'),

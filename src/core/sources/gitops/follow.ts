@@ -92,7 +92,7 @@ class Follower {
     } = merge([...this.#parts, { objects: [], faults }]);
     return {
       ...rest,
-      objects: own.map(({ source }) => source),
+      objects: own.map(({ source }) => (controllerOf(source) ? { ...source, isFollowed: true } : source)),
       folders: this.#folders,
       destinations: [...this.#destinations].sort(),
     };
@@ -139,7 +139,6 @@ class Follower {
     const controller = controllerOf(source);
     const destination = controller?.destination?.(source.object) ?? parent.destination;
     if (destination !== undefined) this.#destinations.add(destination);
-    Object.assign(source, { isFollowed: true });
     if (!controller) return { rendered: { objects: [] } };
     try {
       if (parent.depth >= MAX_DEPTH) throw tooDeep();
@@ -190,7 +189,7 @@ class Follower {
     if (earlier && isDeepStrictEqual(earlier.source.object, source.object)) return;
     if (earlier?.depth === 0 && earlier.source.origin.file === source.origin.file) {
       // Flux has patched an object of the sources, or filled in its variables.
-      earlier.source = earlier.source.isFollowed ? { ...source, isFollowed: true } : source;
+      earlier.source = source;
     } else if (!earlier || !SHARED_KINDS.has(source.object.kind)) {
       this.#add(placed);
     }

@@ -25,6 +25,8 @@ export interface Checkout {
   folder: string;
 }
 
+const MAIN_LINE = /^(refs\/heads\/)?(|HEAD|main|master)$/;
+
 const remotesByProject = new WeakMap<object, Map<string, Promise<string[]>>>();
 
 /** The top of a repository. The user's own is read from the work tree, whatever branch is named, since that is what is judged. */
@@ -78,7 +80,10 @@ async function ownRoot(
     (folder) => isFolder(folder) && isInside(folder, file),
   );
   const withPath = roots.find((root) => existsSync(join(root, target.path)));
-  if (target.isBootstrap || (url !== undefined && remotes.includes(url))) return withPath ?? top;
+  if (target.isBootstrap) return withPath ?? top;
+  // Another branch of the same repository may well have folders that this one lacks.
+  if (url !== undefined && remotes.includes(url))
+    return withPath ?? (MAIN_LINE.test(target.ref ?? '') ? top : undefined);
 
   // A fork or mirror has another URL, so the path has to show that this repository is meant.
   const isNamesake =

@@ -3,6 +3,7 @@ import { groupBy } from '../../objects/collections.js';
 import { UserError } from '../../objects/errors.js';
 import type { SourcedObject } from '../../objects/object.js';
 import type { Found } from '../find.js';
+import { manifests } from '../kinds/manifests.js';
 import { findKustomization } from '../kustomize/references.js';
 import { ancestors, isInside } from '../paths.js';
 import { renderSources } from '../render-sources.js';
@@ -95,7 +96,7 @@ async function probeInOrder(
   const rank = (root: Root): number =>
     basename(root.folder) === BOOTSTRAP_NAME ? -1 : depthOf(root) + (inFiles.includes(root) ? 0 : 100);
   const beside = groupBy(
-    found.loose.filter(({ kind }) => kind.name === 'manifests'),
+    found.loose.filter(({ kind }) => kind === manifests),
     ({ path = '' }) => dirname(path),
   );
 

@@ -21,6 +21,7 @@ import { type ReleaseFiles, templateFile, traceField } from './origins.js';
 import { mentions, runTemplate, type Section, type TemplateJob } from './template.js';
 
 const RANDOM_FUNCTION = /\b(rand[A-Z]|gen[A-Z]|uuidv4|now\b|bcrypt|htpasswd|shuffle|encryptAES)/;
+const ASKS_CLUSTER = /\blookup\b|\.APIVersions\b/;
 const TEMPLATE_POSITION = /([\w.-]+\/(?:charts\/[\w.-]+\/)*templates\/[\w./-]+)(?::(\d+))?/;
 /** How Helm starts the message of a template's own `required` or `fail`. It has no codes. */
 const TEMPLATE_REFUSAL = 'execution error at';
@@ -88,7 +89,7 @@ export async function renderChart(release: ChartRelease, options: ChartOptions):
 
   async function objectsOf(each: TemplateJob, warnings: Problem[]): Promise<SourcedObject[]> {
     const result = await runTemplate(each, options);
-    if ('error' in result) throw failure(result.error, release, files);
+    if ('error' in result) throw failure(result.error, release, files, options);
     return result.sections.flatMap((section) => objectsInSection(section, files, warnings));
   }
 
@@ -155,12 +156,19 @@ function withRandomFields(
   });
 }
 
-function failure(error: string, release: ChartRelease, files: ReleaseFiles): UserError {
+function failure(
+  error: string,
+  release: ChartRelease,
+  files: ReleaseFiles,
+  { target }: ChartOptions,
+): UserError {
   const [, template = '', line] = TEMPLATE_POSITION.exec(error) ?? [];
   const file = templateFile(template, files);
   const at = file ? { file: file.name, line: line ? Number(line) : undefined } : release.at;
   const isRefusal = error.startsWith(TEMPLATE_REFUSAL) || error.includes('specifications of the schema');
   const next = isRefusal ? 'Give the chart the values that it asks for.' : undefined;
-  const Failure = isRefusal && release.mayLackValues ? NotAvailable : UserError;
+  const text = files.chart.files.get(template.slice(template.indexOf('/') + 1))?.content.toString() ?? '';
+  const mayLackCluster = !target && ASKS_CLUSTER.test(text);
+  const Failure = isRefusal && (release.mayLackValues || mayLackCluster) ? NotAvailable : UserError;
   return new Failure(`helm: ${error}`, { code: 'helm/failed', at, next });
 }

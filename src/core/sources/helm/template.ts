@@ -1,7 +1,9 @@
 import { join, resolve } from 'node:path';
-import { gunzipSync } from 'node:zlib';
+import { constants, gunzipSync } from 'node:zlib';
 import type { ClusterReader } from '../../cluster/types.js';
 import { stringAt } from '../../objects/data.js';
+import { schemaIndex } from '../../openapi/built-in.js';
+import { isInRange } from '../../openapi/schema.js';
 import { type Outcome, requireProgram } from '../tools/programs.js';
 import { runOnCopy } from '../tools/stage.js';
 import type { SourceOptions } from '../types.js';
@@ -37,8 +39,7 @@ type ClusterOptions = Pick<SourceOptions, 'cwd' | 'target' | 'cluster' | 'kubern
 
 export async function runTemplate(job: TemplateJob, options: ClusterOptions): Promise<TemplateResult> {
   const { target, kubernetesVersion } = options;
-  const assumed = kubernetesVersion ? [`--kube-version=${kubernetesVersion}`] : [];
-  const capabilities = target ? await capabilitiesOf(target) : assumed;
+  const capabilities = target ? await capabilitiesOf(target) : assumedCapabilities(kubernetesVersion);
   if (target && mentions(job, /\blookup\b/)) return templateWithLookup(job, capabilities, target, options);
   return resultOf(await helmTemplate(job, capabilities));
 }
@@ -46,20 +47,37 @@ export async function runTemplate(job: TemplateJob, options: ClusterOptions): Pr
 /** Whether the chart, a packed subchart or the values hold a word. */
 export function mentions({ chart, values }: TemplateJob, word: RegExp): boolean {
   const isInFile = (name: string, content: Buffer): boolean =>
-    word.test((name.endsWith('.tgz') ? gunzipSync(content, { finishFlush: 2 }) : content).toString('latin1'));
+    word.test(
+      (name.endsWith('.tgz')
+        ? gunzipSync(content, { finishFlush: constants.Z_SYNC_FLUSH })
+        : content
+      ).toString('latin1'),
+    );
   return (
     values.some((text) => word.test(text)) ||
     [...chart.files].some(([name, file]) => isInFile(name, file.content))
   );
 }
 
+/** On its own, helm knows no kinds and not every group, so charts would fall back on APIs that are long gone. */
+function assumedCapabilities(version: string | undefined): string[] {
+  const { newest, kinds } = schemaIndex();
+  const minor = Number(/^v?1\.(\d+)/.exec(version ?? '')?.[1] ?? newest);
+  // Alpha and beta APIs are off unless a cluster turns them on.
+  const served = Object.values(kinds).filter(
+    (kind) => /v\d+$/.test(kind.apiVersion) && isInRange(kind, minor),
+  );
+  return [...(version ? [`--kube-version=${version}`] : []), ...apiFlags(served)];
+}
+
+function apiFlags(types: readonly { apiVersion: string; kind: string }[]): string[] {
+  const apis = new Set(types.flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]));
+  return [...apis].sort().map((api) => `--api-versions=${api}`);
+}
+
 async function capabilitiesOf(cluster: ClusterReader): Promise<string[]> {
   const [version, { resources }] = await Promise.all([cluster.document('/version'), cluster.discover()]);
-  const apis = new Set(resources.flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`]));
-  return [
-    `--kube-version=${stringAt(version, ['gitVersion'])}`,
-    ...[...apis].sort().map((api) => `--api-versions=${api}`),
-  ];
+  return [`--kube-version=${stringAt(version, ['gitVersion'])}`, ...apiFlags(resources)];
 }
 
 /**

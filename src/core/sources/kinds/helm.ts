@@ -44,6 +44,10 @@ function renderSource(source: Source, name: string | undefined, context: RenderC
       { chart: location, name, namespace, values, set, at, mayLackValues },
       context,
     );
-    return { ...rendered, objects: inNamespace(rendered.objects, chart?.namespace) };
+    return {
+      ...rendered,
+      hasOnlyDefaults: mayLackValues,
+      objects: inNamespace(rendered.objects, chart?.namespace),
+    };
   });
 }
