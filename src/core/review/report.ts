@@ -1,6 +1,8 @@
 import { posix, sep } from 'node:path';
 import type { Finding, NotChecked } from '../checks/types.js';
+import { groupBy } from '../objects/collections.js';
 import type { Problem } from '../objects/errors.js';
+import { shortList } from '../objects/wording.js';
 import { worstFirst } from './dangers/index.js';
 import type { BaseName, Change, Danger, EnvironmentReview, NewFinding, Restart, Review } from './types.js';
 
@@ -47,10 +49,22 @@ export function annotationsOf(review: Review): Finding[] {
   const warnings = dangers.map(({ id, ...danger }): Finding => {
     return { ...danger, severity: 'warning', check: 'runtime', holder: id, target: id };
   });
-  return [...findings, ...warnings].map((finding) => {
+  return oncePerLine([...findings, ...warnings]).map((finding) => {
     const { file } = finding.at;
     const fromRoot =
       file && !posix.isAbsolute(file) ? posix.join(review.prefix, file.replaceAll(sep, '/')) : file;
     return { ...finding, at: { ...finding.at, file: fromRoot } };
+  });
+}
+
+/** GitHub shows only ten annotations of a step, so what many environments say about one line is said once. */
+function oncePerLine(findings: readonly Finding[]): Finding[] {
+  const groups = groupBy(findings, ({ code, part, at, holder }) => {
+    return JSON.stringify([code, part, at, holder.slice(holder.indexOf('/'))]);
+  });
+  return [...groups.values()].flatMap((alike) => {
+    const environments = [...new Set(alike.flatMap(({ environment }) => environment ?? []))];
+    const ofFirst = alike.filter(({ environment }) => environment === alike[0]?.environment);
+    return ofFirst.map((finding) => ({ ...finding, environment: shortList(environments, 3) || undefined }));
   });
 }

@@ -34,12 +34,13 @@ export function notCheckedIn(changes: readonly ObjectChange[], before: Side, aft
     const objects = entry.objects.filter((id) => concerned.has(id));
     return objects.length > 0 ? [{ ...entry, objects, count: objects.length }] : [];
   });
+  const ownerIn = (side: Side, { owner }: Unseen): string | undefined => owner && idIn(side, owner);
+  const stillUnseen = new Set(after.unseen.flatMap((unseen) => ownerIn(after, unseen) ?? []));
+  const atBase = onlyIn(before, after).filter((unseen) => !stillUnseen.has(ownerIn(before, unseen) ?? ''));
   const aboutOthers = `Of the Flux and Argo CD objects that did not change, ${others} could not be rendered.`;
   return [
     ...affected.map(({ message, at, next }) => entryOf(NOT_COMPARED, { message, at, next })),
-    ...onlyIn(before, after).map(({ message }) =>
-      entryOf(NOT_COMPARED, { message: `At the base: ${message}` }),
-    ),
+    ...atBase.map(({ message }) => entryOf(NOT_COMPARED, { message: `At the base: ${message}` })),
     ...(others > 0 ? [entryOf(UNSEEN, { message: aboutOthers, count: others })] : []),
     ...ofObjects,
   ];

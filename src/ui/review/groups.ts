@@ -3,7 +3,7 @@ import { groupBy } from '../../core/objects/collections.js';
 import { stringifyJson } from '../../core/objects/json.js';
 import { shortList } from '../../core/objects/wording.js';
 import type { Report, Scoped } from '../../core/review/report.js';
-import type { Change } from '../../core/review/types.js';
+import type { Change, Restart } from '../../core/review/types.js';
 
 /** Items that say the same thing, so that only the first is shown. */
 export interface Group<T> {
@@ -26,8 +26,8 @@ export function groupsOf(report: Report): Groups {
     findings: group(findings, ({ message, holder, at }) => [withoutNamespace(message, holder), at]),
     fixed: group(report.fixed, ({ message, holder }) => withoutNamespace(message, holder)),
     dangers: group(report.dangers, ({ message, id }) => withoutNamespace(message, id)),
-    restarts: group(report.restarts, (restart) => {
-      return withoutNamespace(stringifyJson({ ...restart, environment: undefined }), restart.id);
+    restarts: group(report.restarts, ({ id, reasons, downtime }) => {
+      return withoutNamespace(stringifyJson([id, reasons, downtime]), id);
     }),
     changes: group(report.changes, changeKey),
     notChecked: group(report.notChecked, ({ message }) => message),
@@ -54,10 +54,17 @@ function withoutNamespace(text: string, id: string): string {
   return namespace ? text.replaceAll(`${namespace}/`, '/').replaceAll(`"${namespace}"`, '') : text;
 }
 
-/** The ids in a group. An object that is in several namespaces is named once, with `*` for the namespace. */
 export function idsOf({ all }: Group<{ id: string }>): string[] {
-  const ids = new Set(all.map(({ id }) => id));
-  const byName = groupBy(ids, (id) => id.slice(id.indexOf('/')));
+  return acrossNamespaces(all.map(({ id }) => id));
+}
+
+export function dependentsOf({ all }: Group<Restart>): string[] {
+  return acrossNamespaces(all.flatMap(({ dependents }) => dependents));
+}
+
+/** An object that is in several namespaces is named once, with `*` for the namespace. */
+function acrossNamespaces(ids: readonly string[]): string[] {
+  const byName = groupBy(new Set(ids), (id) => id.slice(id.indexOf('/')));
   return [...byName].flatMap(([name, alike]) => (alike.length > 1 ? `*${name}` : alike));
 }
 

@@ -17,7 +17,7 @@ import { count } from '../text.js';
 import { shownChanges } from './changes.js';
 import { code, codeBlock, htmlCode, prose } from './escape.js';
 import { type Block, fitSections, type Section } from './fit.js';
-import { type Group, type Groups, groupsOf, idsOf, withBraces } from './groups.js';
+import { dependentsOf, type Group, type Groups, groupsOf, idsOf, withBraces } from './groups.js';
 import {
   describeBase,
   describeCause,
@@ -128,7 +128,8 @@ function dangerItem(group: Group<Danger>): Block {
 }
 
 function restartRow(group: Group<Restart>): Block {
-  const { reasons, downtime, dependents } = group.first;
+  const { reasons, downtime } = group.first;
+  const dependents = dependentsOf(group);
   const environments = environmentList(group);
   const workload = [
     codeList(idsOf(group), 3),

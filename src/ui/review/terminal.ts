@@ -8,7 +8,7 @@ import { formatProblem } from '../problems.js';
 import { printable, printableLines } from '../text.js';
 import type { Theme } from '../theme.js';
 import { type ShownChange, shownChanges } from './changes.js';
-import { type Group, groupsOf, idsOf } from './groups.js';
+import { dependentsOf, type Group, groupsOf, idsOf } from './groups.js';
 import {
   describeBase,
   describeCause,
@@ -60,7 +60,8 @@ function environmentLines({ environments }: Report, theme: Theme): string[] {
 }
 
 function describeRestart(group: Group<Restart>): string {
-  const { reasons, downtime, dependents } = group.first;
+  const { reasons, downtime } = group.first;
+  const dependents = dependentsOf(group);
   return [
     `${shortList(idsOf(group), 3)} restarts for a change of ${shortList(reasons, 4)}.`,
     downtime ? 'Its old Pods stop before the new ones start.' : '',

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { annotationsOf } from '../../../src/core/review/report.js';
 import { toMarkdown } from '../../../src/ui/review/markdown.js';
 import { missing } from '../../support/programs.js';
 import {
@@ -183,4 +184,35 @@ describe.skipIf(missing('helm'))('a HelmRelease whose chart cannot be fetched', 
     expect(touched).toContain('## ⚠️ Keelson: 1 changed object, 1 part not rendered');
     expect(toMarkdown(await compare(before, [...before, configMap('a', {})]))).toContain('## ✅');
   });
+});
+
+test.skipIf(missing('kustomize'))('a line that breaks several environments is annotated once', async () => {
+  const edits = { 'base/web.yaml': yaml(workload('web', { spec: { replica: 1 } }), service('web')) };
+  const annotations = annotationsOf(await reviewIn(repository(overlays('a', 'b'), edits)));
+  expect(annotations).toMatchObject([
+    { environment: 'overlays/a, overlays/b', at: { file: 'base/web.yaml' } },
+  ]);
+});
+
+test.each([
+  ['helm.sh/resource-policy', 'keep', 1],
+  ['argocd.argoproj.io/sync-options', 'Prune=false', 0],
+])('under Argo CD, a claim with %s: %s gives %d dangers', async (name, value, amount) => {
+  const spec = {
+    source: { repoURL: 'https://example.invalid/repo', path: 'shop' },
+    destination: { server: 'https://kubernetes.default.svc', namespace: 'shop' },
+  };
+  const base = {
+    'root.yaml': yaml(object('argoproj.io/v1alpha1', 'Application', 'shop', { spec })),
+    'shop/a.yaml': yaml(configMap('a', {})),
+    'shop/data.yaml': yaml(
+      object('v1', 'PersistentVolumeClaim', 'data', {}, { annotations: { [name]: value } }),
+    ),
+  };
+  const { changes, dangers } = await reportIn(repository(base, { 'shop/data.yaml': null }), {
+    files: ['root.yaml'],
+    offline: true,
+  });
+  expect(changes).toMatchObject([{ id: 'shop/PersistentVolumeClaim/data', action: 'delete' }]);
+  expect(dangers).toHaveLength(amount);
 });

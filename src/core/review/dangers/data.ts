@@ -1,6 +1,6 @@
 import { CONTAINS, impactOf } from '../../graph/analyses/impact.js';
 import type { GraphNode } from '../../graph/types.js';
-import { listAt, stringAt, valueAt } from '../../objects/data.js';
+import { getOwn, listAt, stringAt, valueAt } from '../../objects/data.js';
 import { withAnnotatedPolicy } from '../../objects/policy-annotations.js';
 import { definedKind } from '../../objects/scope.js';
 import { shortList } from '../../objects/wording.js';
@@ -15,22 +15,38 @@ const DATABASE_KINDS = new Set([
 ]);
 
 const RETENTION = ['spec', 'persistentVolumeClaimRetentionPolicy'];
-const NEXT =
-  'Back it up first, or ship it with the annotation that keeps it, such as `helm.sh/resource-policy: keep`.';
+
+/** The annotation that keeps an object, by the kind that applies it. Each tool knows only its own. */
+const KEEP_ANNOTATIONS: Readonly<Record<string, readonly [name: string, value: string]>> = {
+  Kustomization: ['kustomize.toolkit.fluxcd.io/prune', 'disabled'],
+  Application: ['argocd.argoproj.io/sync-options', 'Prune=false'],
+  HelmRelease: ['helm.sh/resource-policy', 'keep'],
+};
 
 /** Finds the data that goes when the change is applied and what it removes is pruned. */
-export function deletedData({ kind, before, after }: ChangedNode, comparison: Comparison): DangerReport[] {
+export function deletedData(
+  { change, kind, before, after }: ChangedNode,
+  comparison: Comparison,
+): DangerReport[] {
   if (!before) return [];
   if (after) return kind === 'StatefulSet.apps' ? claimsOfRemovedReplicas(before, after) : [];
-  const isKept = withAnnotatedPolicy({}, before.object).lifetime !== undefined;
-  if (isKept) return [];
+  const annotation = getOwn(KEEP_ANNOTATIONS, change.before?.appliedBy?.object.kind ?? '');
+  if (isKept(before, annotation)) return [];
+  const how = annotation ? `\`${annotation.join(': ')}\`` : "your tool's annotation against pruning";
+  const next = `Back it up. To keep it instead, first ship it with ${how}.`;
   if (kind === 'Namespace' || kind === 'CustomResourceDefinition.apiextensions.k8s.io') {
-    return [deletedContents(before, comparison)];
+    return [{ ...deletedContents(before, comparison), next }];
   }
   const loss = lossOf(kind, before, comparison);
-  return loss
-    ? [{ code: 'danger/deletes-data', message: `${before.id} is deleted, ${loss}.`, next: NEXT }]
-    : [];
+  return loss ? [{ code: 'danger/deletes-data', message: `${before.id} is deleted, ${loss}.`, next }] : [];
+}
+
+/** Where it is not known which tool ships the object, any tool's annotation counts. */
+function isKept({ object }: GraphNode, annotation?: readonly [name: string, value: string]): boolean {
+  if (!annotation) return withAnnotatedPolicy({}, object).lifetime !== undefined;
+  const [name, value] = annotation;
+  const marks = { ...object.metadata.labels, ...object.metadata.annotations };
+  return stringAt(marks, [name])?.includes(value) ?? false;
 }
 
 function lossOf(kind: string, { object }: GraphNode, { before }: Comparison): string | undefined {
@@ -71,5 +87,5 @@ function deletedContents(container: GraphNode, { before, after }: Comparison): D
     .filter((id) => after.node(id));
   const wanted = stillWanted.length > 0 ? ` The sources still have ${shortList(stillWanted, 3)}.` : '';
   const message = `${container.id} is deleted, and takes ${contents} with it.${wanted}`;
-  return { code: 'danger/deletes-contents', message, next: NEXT };
+  return { code: 'danger/deletes-contents', message };
 }
