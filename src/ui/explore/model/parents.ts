@@ -1,4 +1,5 @@
 import { Multimap } from '../../../core/graph/multimap.js';
+import { CONNECTS_TO } from '../../../core/graph/network/connections.js';
 import { ownerOf } from '../../../core/graph/owners.js';
 import { isBuiltIn } from '../../../core/graph/resolve/expected.js';
 import type { Graph } from '../../../core/graph/store/graph.js';
@@ -17,6 +18,8 @@ export class Parents {
   }
 
   learn(edge: Edge): void {
+    // A Service stands under the workload behind it, whichever others call it.
+    if (edge.type === CONNECTS_TO) return;
     const [from, to] = [this.#graph.node(edge.from), this.#graph.node(edge.to)];
     if (!from || !to || from.namespace !== to.namespace) return;
     const [workload, other] = from.facts.pods ? [from, to] : [to, from];
