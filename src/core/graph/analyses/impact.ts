@@ -2,7 +2,6 @@ import { UserError } from '../../objects/errors.js';
 import { definedKind } from '../../objects/scope.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { byId } from '../ids.js';
-import { CONNECTS_TO, hostsOf } from '../network/connections.js';
 import { CREATES } from '../store/edges.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
@@ -58,27 +57,15 @@ function walkFrom(
   { depth: limit = DEFAULT_DEPTH, edgeTypes = [] }: ImpactOptions,
 ): Affected[] {
   const reached = new Map<string, Affected>([[start, { id: start, depth: 0, path: [start], via: '' }]]);
-  for (const { id, depth, path, via } of reached.values()) {
+  for (const { id, depth, path } of reached.values()) {
     if (depth >= limit) break;
     const contents = depth === 0 && direction === 'dependents' ? contentsOf(graph, graph.node(id)) : [];
-    const steps = stepsFrom(graph, id, direction);
-    const isHostInConfigMap =
-      via === CONNECTS_TO && direction === 'dependents' && graph.node(id)?.kind === 'ConfigMap';
-    const followed = isHostInConfigMap ? steps.filter((step) => readsHostOf(graph, step.id, reached)) : steps;
-    for (const step of [...contents, ...followed]) {
+    for (const step of [...contents, ...stepsFrom(graph, id, direction)]) {
       if (reached.has(step.id) || (edgeTypes.length > 0 && !edgeTypes.includes(step.via))) continue;
       reached.set(step.id, { id: step.id, depth: depth + 1, path: [...path, step.id], via: step.via });
     }
   }
   return [...reached.values()].slice(1).sort(nearestFirst);
-}
-
-/** Of the workloads that use a ConfigMap, a Service affects only those that read the key with its host name. */
-function readsHostOf(graph: Graph, id: string, reached: ReadonlyMap<string, Affected>): boolean {
-  const node = graph.node(id);
-  if (!node?.facts.pods) return true;
-  const services = hostsOf(graph, node).map(({ reference }) => graph.index.idOf(reference.target));
-  return services.some((service) => reached.has(service));
 }
 
 function stepsFrom(graph: Graph, id: string, direction: 'dependents' | 'dependencies'): Step[] {
