@@ -67,6 +67,45 @@ describe.skipIf(noCluster())('faults', () => {
     await Promise.all(recoveries);
   });
 
+  test.each(['up', 'rollback'])(
+    'after SIGKILL during %s with a restart, the next run finishes the restart',
+    { timeout: 400_000 },
+    async (command) => {
+      const objects = (key) => [
+        configMap('settings', { key }),
+        deployment('web', envFromKey('settings', 'key')),
+      ];
+      const templateOf = async (app) => (await app.live(deployment('web'))).spec.template;
+      async function killedAt(writeNumber) {
+        const app = await TestApp.create();
+        await app.up(objects('target'));
+        await app.up(objects('current'));
+        const before = await templateOf(app);
+        const { cluster, writes } = await tap(app.cluster, {
+          onReply: (request) => request.writeNumber === writeNumber && run.child.kill('SIGKILL'),
+        });
+        const rollbackArgs = ['rollback', '--name', 'app', '-n', app.namespace, '--yes', '--no-wait'];
+        const run =
+          command === 'up'
+            ? startUp(cluster, app, objects('target'))
+            : startKeelson(rollbackArgs, { env: cluster.env });
+        await run.finished;
+        await app.up(objects('target'));
+        expect((await app.live(configMap('settings'))).data).toEqual({ key: 'target' });
+        expect(await templateOf(app)).not.toEqual(before);
+        expect((await app.ledger()).latest).toMatchObject({ number: 3, status: 'applied' });
+        return writes;
+      }
+
+      const numbers = (await killedAt(0)).map((_, index) => index + 1);
+      const [chosen] = fc.sample(fc.shuffledSubarray(numbers, { minLength: 5, maxLength: 5 }), {
+        seed: 5,
+        numRuns: 1,
+      });
+      await Promise.all(chosen.map(killedAt));
+    },
+  );
+
   test('a first run that is killed leaks nothing, and shows as interrupted', async () => {
     const app = await TestApp.create();
     await strikeAt(app, 5, 'onReply', (child) => child.kill('SIGKILL'));

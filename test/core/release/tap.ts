@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 import { onTestFinished } from 'vitest';
 import { kubeconfigFile, TestCluster } from '../../support/cluster.js';
 
@@ -31,6 +32,8 @@ export async function tap(real: TestCluster, { onRequest = () => {}, onReply = (
       https.request(cluster.server + url, { method, headers, agent }).end(body),
       'response',
     );
+    if (/[?&](watch|follow)=/.test(url))
+      return pipeline(reply, outgoing.writeHead(reply.statusCode, reply.headers));
     const content = await buffer(reply);
     if (!(await onReply(request, outgoing))) outgoing.writeHead(reply.statusCode, reply.headers).end(content);
   }
