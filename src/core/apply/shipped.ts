@@ -15,12 +15,12 @@ export class Shipped {
   static async from({ waves, checks }: Snapshot, session: Session): Promise<Shipped> {
     const shipped = new Shipped();
     for (const wave of waves) {
-      const wanted = wave.map(({ object, cluster, policy }) => ({
+      const resources = wave.map(({ object, cluster, policy }) => ({
         source: { object, origin: {} },
         cluster,
         policy,
       }));
-      shipped.addWave(await toDesiredResources(session, wanted));
+      shipped.addWave(await toDesiredResources(session, resources));
     }
     shipped.addChecks(checks);
     return shipped;
