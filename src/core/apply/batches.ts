@@ -1,8 +1,9 @@
 import type { HealthCheck } from '../health/report.js';
 import { type Address, addressKey, describeAddress } from '../ledger/address.js';
 import type { Entry } from '../ledger/format.js';
+import { append } from '../objects/data.js';
 import { failIfErrors, type Problem, WorkError } from '../objects/errors.js';
-import type { KubeObject } from '../objects/object.js';
+import { groupOf, type KubeObject } from '../objects/object.js';
 import type { Resource } from '../objects/resource.js';
 import { type DesiredResource, toDesiredResources } from '../plan/desired.js';
 import { isHook } from '../plan/hooks.js';
@@ -36,7 +37,7 @@ export class Batches {
   readonly #notAwaited = new Map<string, DesiredResource>();
   readonly #desiredOf = new Map<Resource, DesiredResource>();
   #hasReplanned = false;
-  #removals: readonly Removal[] = [];
+  readonly #removals: Removal[] = [];
 
   constructor(context: WriteContext, plan: ReleasePlan, options: PlanOptions, shipped: Shipped) {
     this.#context = context;
@@ -78,6 +79,26 @@ export class Batches {
       batch.push(desired);
     }
     await this.#applyOperations(await this.#operationsFor(batch), healthChecks);
+  }
+
+  /** Deletes live objects for a step. Throws if one has to stay, as a claim does without --delete-data. */
+  async remove(cluster: string, objects: readonly KubeObject[]): Promise<void> {
+    const { entries } = this.#plan.ledger;
+    const keys = new Set(
+      objects.map(({ apiVersion, kind, metadata: { name = '', namespace = '' } }) =>
+        addressKey({ cluster, group: groupOf(apiVersion), kind, namespace, name }),
+      ),
+    );
+    for (const key of keys) {
+      this.#shipped.remove(key);
+      for (const byKey of [this.#unused, this.#applied, this.#notAwaited]) byKey.delete(key);
+    }
+    const staying = this.#plan.ledger.entriesExcept(keys);
+    const going = [...keys].flatMap((key) => entries.get(key) ?? []);
+    // A step may apply the object again at once, so even with --no-wait it has to be gone.
+    const removals = await this.#removeEntries(going, staying, { ...this.#context, wait: true });
+    const kept = removals.find(({ action }) => action === 'keep');
+    if (kept) throw notDeleted(kept);
   }
 
   /** Waits for resources that `apply` was given, and returns their live objects in the same order. */
@@ -131,13 +152,21 @@ export class Batches {
 
   /** Looks at each object again, since the wait for health may have been long. */
   async prune(spared: readonly Address[] = []): Promise<void> {
-    const { session } = this.#context;
     const { ledger, hooks } = this.#plan;
     const { entries } = ledger;
     const addresses = [...spared, ...this.#shipped.addresses, ...hooks.map(({ address }) => address)];
     const staying = addresses.map((address) => entries.get(addressKey(address)) ?? { address });
     const leftOver = ledger.entriesExcept(new Set(addresses.map(addressKey)));
-    const removals = await planRemovals(leftOver, {
+    await this.#removeEntries(leftOver, staying, this.#context);
+  }
+
+  async #removeEntries(
+    going: readonly Entry[],
+    staying: readonly Pick<Entry, 'address' | 'uid'>[],
+    context: WriteContext,
+  ): Promise<Removal[]> {
+    const { session } = context;
+    const removals = await planRemovals(going, {
       session,
       consent: this.#options.consent,
       staying,
@@ -146,8 +175,9 @@ export class Batches {
     if (!this.#wereAssessed(removals)) {
       this.#reportProblems(await assessImpact(session, { operations: [], removals }, this.#options));
     }
-    this.#removals = removals;
-    await removeAll(removals, entries, this.#context);
+    append(this.#removals, removals);
+    await removeAll(removals, this.#plan.ledger.entries, context);
+    return removals;
   }
 
   /** Whether the plan's verdict on these deletions still holds: it had them all, and knew all that was applied. */
@@ -195,6 +225,12 @@ export class Batches {
     this.#context.session.report({ type: 'warnings', problems: warnings });
     failIfErrors(problems);
   }
+}
+
+function notDeleted({ entry, note }: Removal): WorkError {
+  return new WorkError(`${describeAddress(entry.address)} was not deleted: ${note}.`, {
+    code: 'workflow/kept',
+  });
 }
 
 function lateHook({ address, source }: DesiredResource): WorkError {

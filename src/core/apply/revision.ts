@@ -1,5 +1,5 @@
 import { isOwnedBy } from '../ledger/app.js';
-import type { Revision } from '../ledger/format.js';
+import type { Revision, Snapshot } from '../ledger/format.js';
 import { messageOf } from '../objects/errors.js';
 import type { PlanOptions, ReleasePlan } from '../plan/plan.js';
 import { workflowsToRun } from '../plan/release.js';
@@ -40,11 +40,11 @@ export async function executeRevision(
   const suspension = options.resume ? ledger.suspension : undefined;
   const shipped = suspension
     ? await Shipped.from(await ledger.readSnapshot(suspension.shipped), session)
-    : new Shipped();
+    : new Shipped(await earlierResponses(plan));
   const revision = beginRevision(plan, options.message);
   const batches = new Batches(context, plan, options, shipped);
   const hooks = new Hooks(context, ledger, revision, options);
-  const run = runForWorkflows(context, revision, batches, options);
+  const run = runForWorkflows(context, revision, batches, { ...options, responses: shipped.responses });
   const saved = suspension?.state as SavedRun | undefined;
   const workflows = workflowsToRun(release).map(
     (workflow, index) => new WorkflowRun(workflow, run, saved?.workflows[index]),
@@ -92,6 +92,13 @@ export function recordFailure(revision: Revision, error: unknown, signal: AbortS
   if (!signal.aborted) revision.note = messageOf(error).split('\n')[0]?.slice(0, NOTE_LENGTH);
 }
 
+/** Those of an earlier run of this very revision. */
+async function earlierResponses({ ledger, release, digest }: ReleasePlan): Promise<Snapshot['responses']> {
+  const snapshot = ledger.latest?.digest === digest ? ledger.latest.snapshot : undefined;
+  if (!snapshot || workflowsToRun(release).length === 0) return undefined;
+  return (await ledger.readSnapshot(snapshot)).responses;
+}
+
 function beginRevision({ ledger, release, digest, operations }: ReleasePlan, message?: string): Revision {
   const { restores, workflows = [], commit, images } = release;
   if (!restores) {
@@ -111,7 +118,7 @@ function runForWorkflows(
   { session, wait, timeoutMs }: WriteContext,
   revision: Revision,
   batches: Batches,
-  { healthOfApp }: Pick<Run, 'healthOfApp'>,
+  { healthOfApp, responses }: Pick<Run, 'healthOfApp' | 'responses'>,
 ): Run {
   return {
     revision: revision.number,
@@ -119,9 +126,11 @@ function runForWorkflows(
     wait,
     timeoutMs,
     signal: session.signal,
+    responses,
     note: (message) => session.report({ type: 'note', message }),
     cluster: (name) => session.clusters.get(name),
     apply: (batch) => batches.apply(batch),
+    remove: (cluster, objects) => batches.remove(cluster, objects),
     awaitHealth: (resources, limitMs) => batches.awaitHealth(resources, limitMs),
     owns: (live) => isOwnedBy(live, session.app),
     healthOfApp,

@@ -20,7 +20,7 @@ export function compileCueExpression(text: string): CueProgram {
 /** The paths into its inputs that an expression spells out, such as `['status', 'build', 'failed']`. */
 export function inputPathsOf(text: string): string[][] {
   const file = fileEmbedding(parseWhole(tokenize({ text })));
-  return resolveNames(file).flatMap(({ use, selections }) => {
+  return resolveNames(file).free.flatMap(({ use, selections }) => {
     return selections.map((selected) => [use.name, ...selected]);
   });
 }

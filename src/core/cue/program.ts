@@ -7,9 +7,9 @@ import { Run } from './eval/run.js';
 import { Vertex } from './eval/vertex.js';
 import { unsupportedError } from './limits.js';
 import type { Expression, File, Struct } from './syntax/ast.js';
-import { type FreeName, resolveNames } from './syntax/scope.js';
+import { type OutsideNames, resolveNames } from './syntax/scope.js';
 import { originOf } from './syntax/source.js';
-import type { CompileOptions, CueInputs, CueProgram, CueValue } from './types.js';
+import type { CompileOptions, CueInputs, CueProgram, CueValue, ImportedMember } from './types.js';
 import { isRegular, nameOf } from './values/keys.js';
 import { VertexValue } from './vertex-value.js';
 
@@ -20,7 +20,7 @@ export function topLevelLabels({ declarations }: Struct): string[] {
 
 /** A syntax tree that can be evaluated any number of times. */
 export class Program implements CueProgram {
-  private freeNames: FreeName[] | undefined;
+  private resolved: OutsideNames | undefined;
 
   constructor(
     private readonly file: File,
@@ -29,6 +29,15 @@ export class Program implements CueProgram {
 
   get labels(): string[] {
     return topLevelLabels(this.file.root);
+  }
+
+  get importedMembers(): ImportedMember[] {
+    return this.outsideNames.imported;
+  }
+
+  private get outsideNames(): OutsideNames {
+    this.resolved ??= resolveNames(this.file);
+    return this.resolved;
   }
 
   evaluate(inputs: CueInputs = {}): CueValue {
@@ -54,8 +63,7 @@ export class Program implements CueProgram {
   }
 
   private checkNames(inputs: CueInputs): void {
-    this.freeNames ??= resolveNames(this.file);
-    const unknown = this.freeNames.find(({ use }) => getOwn(inputs, use.name) === undefined);
+    const unknown = this.outsideNames.free.find(({ use }) => getOwn(inputs, use.name) === undefined);
     if (!unknown) return;
     const { name, at } = unknown.use;
     // It is predeclared in CUE, so "not declared" would mislead.

@@ -11,10 +11,21 @@ export interface CompileOptions {
 /** Top-level fields to unify with a program. Their names are in scope, as if they were appended to its text. */
 export type CueInputs = Readonly<Record<string, unknown>>;
 
+/** In data, it stands for `_`: a value of which nothing is known. */
+export const ANY_VALUE = Symbol('_');
+
+/** A use of `package.Member` in the text, whether or not evaluation reaches it. */
+export interface ImportedMember {
+  path: string;
+  member: string;
+  at?: Origin;
+}
+
 /** Parsed CUE. Names and imports are resolved at the first evaluation, and only for the part in use. */
 export interface CueProgram {
   /** The regular top-level fields that the text declares, in order. */
   readonly labels: readonly string[];
+  readonly importedMembers: readonly ImportedMember[];
   /**
    * Nothing is computed until the value is read. Inputs are JSON data, in the order of their keys. A `Map`
    * may stand for an object, and a function for a part that is costly and seldom read.
@@ -60,6 +71,15 @@ export interface CueField {
   value: CueValue;
 }
 
+/** A regular field, a hidden field or a list item. */
+export interface CueChild {
+  /** What `fill` finds it by. That of a hidden field is not its name. */
+  key: string | number;
+  value: CueValue;
+  /** As written after the field, such as `@step(1)`. */
+  attributes: string[];
+}
+
 /** A lazily evaluated value. Where it is a disjunction, reading it reads its default. */
 export interface CueValue {
   /** `incomplete` is a type, an open choice or a failed lookup. A struct may have faults in its fields. */
@@ -83,6 +103,10 @@ export interface CueValue {
   /** Each `[label]: value` of a struct. */
   patterns(): { label: CueValue; value: CueValue }[];
   items(): CueValue[];
+  /** The regular and hidden fields of a struct, or the items of a list. */
+  children(): CueChild[];
+  /** The definition of this name, such as `#do`, in a struct. */
+  definition(name: string): CueValue | undefined;
   /** What the ellipsis and patterns of a list or struct demand of a further item, or of a field of this name. */
   constraintFor(name?: string): CueValue | undefined;
   /** The alternatives that are left of a disjunction. For any other value, that value alone. */
@@ -91,6 +115,8 @@ export interface CueValue {
   describe(): string;
   /** Both values at once. A `CueValue` keeps its defaults and closedness; anything else is JSON data. */
   unify(other: unknown): CueValue;
+  /** This value with data unified into the descendant that these keys of `children` lead to. */
+  fill(keys: readonly CueChild['key'][], data: unknown): CueValue;
 
   /** Why a condition or loop directly in this struct could not be decided, and so added no fields. */
   undecided(): CueFault | undefined;

@@ -5,11 +5,12 @@ import { faultOf, read } from './eval/read.js';
 import { describe } from './eval/results/describe.js';
 import { collectConflicts, exportData, type PlacedFault } from './eval/results/export.js';
 import { reportFault } from './eval/results/report.js';
+import { NestedData } from './eval/unify/data.js';
 import { patternConjunct } from './eval/unify/structs.js';
 import { Vertex } from './eval/vertex.js';
 import { originOf } from './syntax/source.js';
-import type { CueFault, CueField, CueValue } from './types.js';
-import { isRegular, keyOfName, nameOf } from './values/keys.js';
+import type { CueChild, CueFault, CueField, CueValue } from './types.js';
+import { isDefinition, isRegular, keyOfIdentifier, keyOfName, nameOf } from './values/keys.js';
 import { kindNames } from './values/kinds.js';
 
 /** The view of a vertex from outside the evaluator. */
@@ -94,6 +95,23 @@ export class VertexValue implements CueValue {
     return (this.parts.list?.items ?? []).map((item) => new VertexValue(item));
   }
 
+  children(): CueChild[] {
+    const { list, struct } = this.parts;
+    const fields = [...(struct?.fields ?? [])].filter(
+      ([key, { presence }]) => presence === 'regular' && !isDefinition(key),
+    );
+    return [...fields, ...(list?.items.entries() ?? [])].map(([key, child]) => ({
+      key,
+      value: new VertexValue(child),
+      attributes: child.conjuncts.flatMap(({ declaration }) => declaration?.attributes ?? []),
+    }));
+  }
+
+  definition(name: string): CueValue | undefined {
+    const field = this.parts.struct?.fields.get(keyOfIdentifier(name));
+    return field && new VertexValue(field);
+  }
+
   constraintFor(name?: string): CueValue | undefined {
     const { list, struct } = this.parts;
     if (list) return list.isOpen ? this.detached(list.rests) : undefined;
@@ -119,6 +137,10 @@ export class VertexValue implements CueValue {
     both.conjuncts = [...conjuncts, ...(other instanceof VertexValue ? other.vertex.conjuncts : [data])];
     both.choices = choices;
     return new VertexValue(both);
+  }
+
+  fill(keys: readonly CueChild['key'][], data: unknown): CueValue {
+    return this.unify(keys.reduceRight((inner, key) => new NestedData(key, inner), data));
   }
 
   undecided(): CueFault | undefined {

@@ -117,6 +117,8 @@ export interface Suspension {
 export interface Snapshot {
   waves: SnapshotItem[][];
   checks: HealthCheck[];
+  /** What the requests of a workflow got, so that another run of the revision need not send them again. */
+  responses?: [hash: string, results: Record<string, unknown>][];
 }
 
 export interface SnapshotItem {

@@ -4,7 +4,7 @@ import { type KubeObject, originOf, type SourcedObject } from './object.js';
 import type { ResourcePolicy } from './resource-policy.js';
 import { didYouMean } from './suggest.js';
 
-const POLICY_ANNOTATION = 'keelson.dev/policy';
+export const POLICY_ANNOTATION = 'keelson.dev/policy';
 
 const POLICY_OF_WORD: ReadonlyMap<string, ResourcePolicy> = new Map([
   ['keep', { lifetime: 'forever' }],

@@ -13,7 +13,9 @@ export async function renderSources(sources: readonly Source[], context: RenderC
   const groups = SOURCE_KINDS.toReversed()
     .map((kind) => ({ kind, ofKind: sources.filter((source) => source.kind === kind) }))
     .filter(({ ofKind }) => ofKind.length > 0);
-  const rendered = await renderEach(groups, ({ kind, ofKind }) => kind.render(ofKind, context));
+  const rendered = await renderEach(groups, ({ kind, ofKind }) =>
+    kind.render(ofKind, { ...context, siblings: sources }),
+  );
   if ((context.purpose ?? 'inspect') !== 'inspect') refuseIncomplete(rendered);
   return { ...rendered, warnings: [...problems, ...rendered.warnings] };
 }

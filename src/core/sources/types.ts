@@ -57,6 +57,8 @@ interface DevfileOptions {
 /** The options for one environment, with the settings of its project applied. */
 export interface RenderContext extends SourceOptions {
   project: Project;
+  /** All the sources that are being rendered together, of whatever kind. */
+  siblings?: readonly Source[];
 }
 
 /** A file or folder. */

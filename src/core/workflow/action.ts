@@ -38,13 +38,16 @@ export interface Action {
   readonly isOpenEnded?: boolean;
   /** The components that it applies. */
   readonly placements?: readonly Placement[];
-  /** Present if somebody must let the step go ahead. It is what they are told, and may be empty. */
-  readonly approval?: string;
-  /** What it does outside the cluster, for the plan to show. */
+  /** The `keyOfResource` of each object that it deletes. */
+  readonly removals?: readonly string[];
+  /** What it does that the plan's changes do not show, such as an HTTP request. */
   readonly effect?: string;
   /** Gives the values that the step's `outputs` can read. */
   perform(run: StepRun): Promise<DataMap | undefined>;
 }
+
+/** What an action is expected to do. */
+export type Outline = Omit<Action, 'perform'>;
 
 /** A run in progress, as one step sees it. */
 export interface StepRun extends Omit<Run, 'timeoutMs' | 'awaitHealth'> {
@@ -54,6 +57,10 @@ export interface StepRun extends Omit<Run, 'timeoutMs' | 'awaitHealth'> {
   readonly outputs: Map<string, unknown>;
   /** When the `timeout` of the step or its group ends, in milliseconds since the epoch. */
   readonly deadline?: number;
+  /** Returns if a person has let the step go ahead, and else suspends it. `reason` is what they are told. */
+  requireApproval(reason: string): void;
+  /** Keeps the values of any Secrets in `data` out of notes and errors. */
+  learnSecrets(data: unknown): void;
   /** How long the next wait may take. */
   waitLimitMs(): number;
   awaitHealth(resources: readonly Resource[]): Promise<(KubeObject | undefined)[]>;

@@ -36,6 +36,8 @@ export function compileWorkflow(oamApp: OamApp, clusters: KnownClusters, problem
   const context = { oamApp, policies, clusters, rendered };
   const { root, steps } = compileSteps(context, found);
   const expected = expectedResultOf([...steps.values()]);
+  // A step that could not be read might have applied them.
+  if (found.every(({ severity }) => severity === 'warning')) append(found, neverApplied(application, steps));
   const policyResources = policyObjects.map((source) => ({
     source,
     policy: policies.policyOf(source.object),
@@ -89,6 +91,24 @@ function compileSteps(context: WorkflowContext, problems: Problem[]): Pick<Workf
   return { root, steps };
 }
 
+function neverApplied({ components }: Application, steps: Workflow['steps']): Problem[] {
+  const applied = new Set(
+    [...steps.values()].flatMap(({ action: { placements = [], lateResources = [] } }) => [
+      ...placements.map(({ component }) => component.name),
+      ...lateResources.map(({ component }) => component),
+    ]),
+  );
+  return components
+    .filter(({ name }) => !applied.has(name))
+    .map(({ name, locate }) => ({
+      severity: 'warning',
+      code: 'oam/never-applied',
+      message: `No step or policy deploys component "${name}", so it has no objects.`,
+      at: locate(),
+      next: "Add a step that applies it, add it to a policy's selector, or remove it.",
+    }));
+}
+
 /** One `deploy` does what the implied step for each component would, and lets the graph order their objects. */
 function withComponentsTogether({ workflow }: Application): Application['workflow'] {
   const [first] = workflow.steps;
@@ -97,8 +117,9 @@ function withComponentsTogether({ workflow }: Application): Application['workflo
 }
 
 /** Whether applying all its resources at once does what running its steps would. */
-export function isOneBatch({ context, steps }: Workflow): boolean {
-  if (!context.oamApp.application.workflow.isImplied || context.policies.pruneOnFailure) return false;
+export function isOneBatch({ context, steps, isCertain }: Workflow): boolean {
+  if (!isCertain || !context.oamApp.application.workflow.isImplied || context.policies.pruneOnFailure)
+    return false;
   return [...steps.values()].every(({ action: { placements = [], batches = [] } }) => {
     const isLinked = placements.some(
       ({ component }) => component.dependsOn.length + component.inputs.length > 0,

@@ -10,12 +10,12 @@ import type { Batch } from './run.js';
 /** One component on its way to one place. */
 export interface PlacedComponent {
   readonly placement: Placement;
-  /** Its batches, unless it cannot be rendered until its inputs have values. */
+  /** Its batches, unless it can be rendered only during the run. */
   readonly knownBatches?: readonly StageBatch[];
   /** Present if `knownBatches` is not. */
   readonly lateResources?: LateResources;
   /** One batch for each trait stage that has objects, in order. */
-  batches(outputs: OutputValues): readonly StageBatch[];
+  batches(outputs: OutputValues): Promise<readonly StageBatch[]>;
 }
 
 export interface StageBatch extends Batch {
@@ -30,24 +30,27 @@ export function placeComponent(
 ): PlacedComponent {
   const { oamApp } = context;
   const inputs = [...placement.component.inputs, ...stepInputs];
-  if (inputs.some(({ parameterKey }) => parameterKey)) {
+  if (inputs.some(({ parameterKey }) => parameterKey) || oamApp.needsLoading(placement)) {
     return {
       placement,
       lateResources: lateResourcesOf(placement, context),
-      batches(outputs) {
+      async batches(outputs) {
         const component = fillComponentInputs(placement.component, outputs, inputs);
-        return byStage(oamApp.renderComponent({ ...placement, component }), context);
+        const filled = { ...placement, component };
+        await oamApp.load(filled, { isInRun: true });
+        return byStage(oamApp.renderComponent(filled), context);
       },
     };
   }
-  const loaded = context.rendered
+  const earlier = context.rendered
     .get(placement.component)
     ?.find((rendered) => isSame(rendered.placement, placement));
-  const knownBatches = byStage(loaded ?? oamApp.renderComponent(placement), context);
-  return { placement, knownBatches, batches: () => knownBatches };
+  const knownBatches = byStage(earlier ?? oamApp.renderComponent(placement), context);
+  return { placement, knownBatches, batches: async () => knownBatches };
 }
 
 function lateResourcesOf(placement: Placement, { oamApp }: WorkflowContext): LateResources {
+  if (oamApp.needsLoading(placement)) return { component: placement.component.name };
   try {
     return lateResourcesLike(oamApp.renderComponent(placement).objects.map(({ object }) => object));
   } catch (error) {

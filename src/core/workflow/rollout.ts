@@ -25,13 +25,13 @@ export async function rollOut(
   // Those that wait for nothing start as one batch, so that the graph orders namespaces and CRDs before their users.
   const starters = components.filter((placed) => predecessorsOf(placed).length === 0);
   const batchesOf = memoised((placed: PlacedComponent) => placed.batches(run.outputs));
-  const firstStages = starters.flatMap((starter) => batchesOf(starter).slice(0, 1));
+  const firstStages = (await allEnded(starters.map(batchesOf))).flatMap((batches) => batches.slice(0, 1));
   await run.apply(mergeBatches(firstStages));
   const notAwaited: StageBatch[] = [];
 
   const deliver: (placed: PlacedComponent) => Promise<DataMap | undefined> = memoised(async (placed) => {
     await Promise.all(predecessorsOf(placed).map(deliver));
-    const batches = batchesOf(placed);
+    const batches = await batchesOf(placed);
     for (const [index, batch] of batches.entries()) {
       if (index > 0) await awaitLive(batches.slice(0, index), run);
       if (!firstStages.includes(batch)) await run.apply(batch);

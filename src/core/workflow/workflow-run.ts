@@ -8,6 +8,7 @@ import { SecretValues } from '../objects/secret-values.js';
 import type { Action, StepRun } from './action.js';
 import type { Workflow } from './compile.js';
 import type { StepStatus } from './condition.js';
+import { contextOfRevision, contextOfStep } from './context.js';
 import { keyOfResource } from './expected.js';
 import { type ReadStep, takesInputs } from './read-step.js';
 import type { Run } from './run.js';
@@ -28,6 +29,9 @@ export interface PendingApproval {
   readonly deadline?: number;
   approve(): void;
 }
+
+/** Unwinds a step that may not go ahead yet. Once it is approved, it starts again. */
+class Suspension extends Error {}
 
 /** One workflow in one run. It gives its steps their inputs, conditions, actions and outputs. */
 export class WorkflowRun implements StepRunner {
@@ -89,11 +93,11 @@ export class WorkflowRun implements StepRunner {
   }
 
   meetsCondition(step: Step): boolean {
-    const { written, group } = this.#read(step);
+    const { written } = this.#read(step);
     const inputs = written.inputs.filter(({ from }) => this.#outputs.has(from));
     const steps = Array.from(this.workflow.steps.values(), (other) => other.written);
     const scope = {
-      ...this.#scopeOf(written, group),
+      ...this.#scopeOf(written),
       inputs: Object.fromEntries(inputs.map(({ from }) => [from, this.#outputs.get(from)])),
       status: Object.fromEntries(steps.map((other) => [other.name, this.#statusOf(other)])),
     };
@@ -108,16 +112,17 @@ export class WorkflowRun implements StepRunner {
       throw new WorkError('Its timeout has ended.', { code: 'up/timeout', next: 'Run `keelson up` again.' });
     }
     const { written, action } = this.#withInputs(read);
-    if (action.approval !== undefined && !this.#run.isRepeat && !this.#approved.has(name)) {
-      const reason = action.approval.replace(/\.$/, '');
+    try {
+      const results = await action.perform(this.#stepRun(read, deadline));
+      this.#setOutputs(written, results);
+      return 'succeeded';
+    } catch (error) {
+      if (!(error instanceof Suspension)) throw error;
+      const reason = this.#secrets.mask(error.message).replace(/\.$/, '');
       const description = reason ? `step "${name}": ${reason}` : `step "${name}"`;
       this.#pending.set(name, { description, deadline, approve: () => this.#approved.add(name) });
       return 'suspended';
     }
-    const results = await action.perform(this.#stepRun(read, deadline));
-    this.#secrets.learnFrom(results);
-    this.#setOutputs(written, read.group, results);
-    return 'succeeded';
   }
 
   onChange(step: Step, state: StepState): void {
@@ -155,6 +160,11 @@ export class WorkflowRun implements StepRunner {
       outputs: this.#outputs,
       deadline,
       waitLimitMs,
+      note: (message) => run.note(this.#secrets.mask(message)),
+      learnSecrets: (data) => this.#secrets.learnFrom(data),
+      requireApproval: (reason) => {
+        if (!run.isRepeat && !this.#approved.has(written.name)) throw new Suspension(reason);
+      },
       apply: (batch) => run.apply({ ...batch, resources: this.#formsToApply(batch.resources) }),
       awaitHealth: async (resources) => {
         const live = await run.awaitHealth(this.#formsToApply(resources), waitLimitMs());
@@ -170,38 +180,27 @@ export class WorkflowRun implements StepRunner {
     return resources.map((resource) => this.workflow.finalForms.get(keyOfResource(resource)) ?? resource);
   }
 
-  #setOutputs(step: WorkflowStep, group?: WorkflowStep, results?: DataMap): void {
+  #setOutputs(step: WorkflowStep, results?: DataMap): void {
     for (const { name, valueFrom, locate } of step.outputs) {
-      const scope = { ...this.#scopeOf(step, group), ...results };
+      const scope = { ...this.#scopeOf(step), ...results };
       this.#outputs.set(name, evaluateExpression(valueFrom, scope, locate(['valueFrom'])));
     }
   }
 
   /** A step that handles the failure may read those outputs that did not need this one to succeed. */
-  #setOutputsAfterFailure({ written, group }: ReadStep): void {
+  #setOutputsAfterFailure({ written }: ReadStep): void {
     for (const output of written.outputs) {
       try {
-        this.#setOutputs({ ...written, outputs: [output] }, group);
+        this.#setOutputs({ ...written, outputs: [output] });
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
       }
     }
   }
 
-  #scopeOf(step: WorkflowStep, group?: WorkflowStep): DataMap {
-    const { name, namespace, labels, annotations } = this.workflow.context.oamApp.application;
-    const { revision } = this.#run;
-    const context = {
-      name,
-      appName: name,
-      namespace,
-      appLabels: labels,
-      appAnnotations: annotations,
-      appRevision: `${name}-v${revision}`,
-      appRevisionNum: revision,
-      stepName: step.name,
-      stepGroupName: group?.name ?? '',
-    };
+  #scopeOf(step: WorkflowStep): DataMap {
+    const { oamApp } = this.workflow.context;
+    const context = { ...contextOfStep(step, oamApp), ...contextOfRevision(this.#run.revision, oamApp) };
     return { context, parameter: step.properties };
   }
 

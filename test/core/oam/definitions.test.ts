@@ -211,18 +211,18 @@ test('a health policy that is a YAML map is not dropped silently', async () => {
 });
 
 test('a type that works only inside the controller is refused, not rendered wrongly', async () => {
-  const extraFiles = {
-    ...definition('component', 'ref-objects', configMap('')),
-    ...definition('policy', 'rewrite', 'output: ctx: a: 1', 'scope: "Application"'),
-  };
-  const text = application({
-    components: [{ name: 'c', type: 'ref-objects' }],
-    policies: [{ type: 'rewrite' }],
-  });
+  const extraFiles = definition('policy', 'rewrite', 'output: ctx: a: 1', 'scope: "Application"');
+  const text = application({ components: [], policies: [{ type: 'rewrite' }] });
   expect(await refusal(text, { extraFiles })).toMatchObject([
-    { code: 'oam/invalid-definition', message: expect.stringContaining('out of a cluster') },
     { code: 'oam/invalid-definition', message: expect.stringContaining('rewrites the app') },
   ]);
+});
+
+test('a definition of a type that Keelson does in code is passed over, with a warning', async () => {
+  const extraFiles = definition('component', 'ref-objects', configMap(''));
+  const copy = { name: 'c', type: 'ref-objects', properties: { objects: [{ resource: 'secret' }] } };
+  const { plain, warnings } = await load(application({ components: [copy] }), { extraFiles });
+  expect([plain, warnings]).toMatchObject([[], [{ message: expect.stringContaining('uses its own') }]]);
 });
 
 test('keys that are numbers are sorted as text', async () => {
@@ -285,7 +285,7 @@ test('every parameter of every built-in type has help', () => {
       .filter((row) => !row.description && !row.name.endsWith('*'))
       .map((row) => `${name}: ${row.name}`);
   });
-  expect(catalog.entries).toHaveLength(45);
+  expect(catalog.entries).toHaveLength(75);
   expect(unexplained).toEqual([]);
 });
 

@@ -3,19 +3,19 @@ import { eventually, noCluster } from '../../support/cluster.js';
 import { actionsOf, configMap, deployment, envFromKey, secret } from '../release/support.js';
 import {
   applying,
+  decoded,
   definition,
   exporting,
   policy,
   settings,
   step,
+  steps,
   TestApplication,
+  takes,
   worker,
 } from './support.js';
 
-const steps = (...list) => ({ workflow: { steps: list } });
 const uidOf = (name) => ({ outputs: [{ name, valueFrom: 'output.metadata.uid' }] });
-const takes = (from, parameterKey) => ({ inputs: [{ from, parameterKey }] });
-const decoded = (text) => Buffer.from(text, 'base64').toString();
 
 describe.skipIf(noCluster())('components', () => {
   test('one is applied only once those it depends on are healthy, even with --no-wait', async () => {
@@ -274,7 +274,7 @@ describe.skipIf(noCluster())('a workflow', () => {
     const words = [
       'selects nothing',
       '"nevr"',
-      '"notification"',
+      'A notification needs',
       '"soon"',
       'status.fine ==',
       '"mars"',

@@ -33,6 +33,10 @@ export const step = (name, type, properties, more = {}) => ({ name, type, proper
 export const applying = (component, more) => step(component, 'apply-component', { component }, more);
 export const exporting = (name, data = { key: 'value' }, more = {}) =>
   step(name, 'export2config', { configName: name, data }, more);
+export const steps = (...list) => ({ workflow: { steps: list } });
+export const gives = (name, valueFrom) => ({ outputs: [{ name, valueFrom }] });
+export const takes = (from, parameterKey) => ({ inputs: [{ from, parameterKey }] });
+export const decoded = (text) => Buffer.from(text, 'base64').toString();
 export const policy = (type, properties, name = type) => ({ name, type, properties });
 
 export const definition = (kind, name, template, more = {}) => ({
@@ -42,10 +46,14 @@ export const definition = (kind, name, template, more = {}) => ({
   spec: { schematic: { cue: { template: `${template}\nparameter: {}` } }, ...more },
 });
 
+export const stepType = (name, template) => definition('WorkflowStepDefinition', name, template);
+
 /** An Application in a namespace of its own, driven in this process. */
 export class TestApplication {
-  /** Definition objects that go with the Application. */
+  /** Definitions and other objects that go with the Application. */
   definitions = [];
+  /** Further files beside it. */
+  files = {};
 
   static async create(options) {
     return Object.assign(new TestApplication(), { app: await TestApp.create(options) });
@@ -54,6 +62,7 @@ export class TestApplication {
   async release(spec) {
     const { app, clusters } = this.app.session;
     const cwd = tempFolder({
+      ...this.files,
       'app.yaml': writeYamlStream([...this.definitions, application(spec, app.name)]),
     });
     const sources = await render({
@@ -83,6 +92,10 @@ export class TestApplication {
 
   names() {
     return this.app.configMapNames();
+  }
+
+  get notes() {
+    return this.app.progress.filter(({ type }) => type === 'note').map(({ message }) => message);
   }
 
   /** The names of the objects that were written or deleted, in order. */

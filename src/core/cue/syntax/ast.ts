@@ -115,6 +115,8 @@ interface Labelled {
   presence: Presence;
   alias?: string;
   comments?: string[];
+  /** As written, such as `@step(1)`. */
+  attributes?: string[];
 }
 
 export interface Field extends Node<'field'>, Labelled {

@@ -119,13 +119,15 @@ class Lexer {
   private attribute(): void {
     const start = this.index;
     const name = this.take(ATTRIBUTE_START);
+    let written = name;
     for (let depth = 1; depth > 0; ) {
       if (!this.sees(ATTRIBUTE_PIECE)) throw syntaxError('This attribute is never closed.', this.here(start));
       const piece = this.take(ATTRIBUTE_PIECE);
+      written += piece;
       if (piece === '(') depth++;
       if (piece === ')') depth--;
     }
-    this.push('attribute', name.slice(0, -1), start);
+    this.push('attribute', name.slice(0, -1), start).value = written;
   }
 
   private sees(pattern: RegExp): boolean {

@@ -21,7 +21,7 @@ export function parseFile(tokens: readonly Token[]): File {
   const cursor = new Cursor(tokens);
   const at = cursor.peek();
   while (cursor.peek().type === 'attribute') {
-    skipAttributes(cursor);
+    parseAttributes(cursor);
     cursor.acceptComma();
   }
   if (cursor.sees('package') && cursor.peek(1).type === 'name') {
@@ -72,8 +72,11 @@ export function parseStruct(cursor: Cursor): Struct {
 function parseDeclarations(cursor: Cursor): Declaration[] {
   const declarations: Declaration[] = [];
   while (!cursor.sees('}') && cursor.peek().type !== 'end') {
-    if (cursor.peek().type !== 'attribute') declarations.push(parseDeclaration(cursor));
-    skipAttributes(cursor);
+    const declaration = cursor.peek().type === 'attribute' ? undefined : parseDeclaration(cursor);
+    const attributes = parseAttributes(cursor);
+    if (declaration) declarations.push(declaration);
+    if (declaration && 'presence' in declaration && attributes.length > 0)
+      declaration.attributes = attributes;
     // CUE lets the comma after a comprehension be left out.
     if (!cursor.acceptComma() && declarations.at(-1)?.kind !== 'comprehension') break;
   }
@@ -81,11 +84,14 @@ function parseDeclarations(cursor: Cursor): Declaration[] {
 }
 
 /** Attributes mean nothing to evaluation, except those that turn on another dialect or embed files. */
-function skipAttributes(cursor: Cursor): void {
+function parseAttributes(cursor: Cursor): string[] {
+  const attributes: string[] = [];
   while (cursor.peek().type === 'attribute') {
     const at = cursor.next();
     if (at.text === '@experiment' || at.text === '@extern') throw unsupportedError(at.text, originOf(at));
+    attributes.push(String(at.value));
   }
+  return attributes;
 }
 
 function parseDeclaration(cursor: Cursor): Declaration {

@@ -1,6 +1,7 @@
 import { UserError } from '../../objects/errors.js';
 import { didYouMean } from '../../objects/suggest.js';
 import { PREDECLARED } from '../library/predeclared.js';
+import type { ImportedMember } from '../types.js';
 import { type Key, keyOfIdentifier, nameOf } from '../values/keys.js';
 import {
   type Binary,
@@ -36,15 +37,22 @@ export interface FreeName {
   suggestion: () => string | undefined;
 }
 
+/** What a text takes from outside itself. */
+export interface OutsideNames {
+  free: FreeName[];
+  imported: ImportedMember[];
+}
+
 /** Binds every identifier. Each scope here is one frame of the environment at run time. */
-export function resolveNames(file: File): FreeName[] {
+export function resolveNames(file: File): OutsideNames {
   const resolver = new Resolver(file);
   resolver.expression(file.root);
-  return [...resolver.free.values()];
+  return { free: [...resolver.free.values()], imported: resolver.imported };
 }
 
 class Resolver {
   readonly free = new Map<string, FreeName>();
+  readonly imported: ImportedMember[] = [];
   private readonly scopes: Scope[] = [];
   private isInsideTest = false;
 
@@ -84,6 +92,8 @@ class Resolver {
     if (declared) use.binding = { ...declared, up };
     else if (imported) use.binding = { kind: 'import', path: imported.path };
     else use.binding = PREDECLARED.get(use.name.replace(/^__/, ''));
+    if (use.binding?.kind === 'import' && selected[0])
+      this.imported.push({ path: use.binding.path, member: selected[0], at: originOf(use.at) });
     if (use.binding) return;
 
     // A free name stands for a top-level field, which an input will add.

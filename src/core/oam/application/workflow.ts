@@ -1,4 +1,4 @@
-import type { DataMap } from '../../objects/data.js';
+import { type DataMap, listAt, stringAt } from '../../objects/data.js';
 import { LINK_KEYS, readLinks, readUsage } from './entries.js';
 import type { Field } from './field.js';
 import type { Component, Locate, Policy, Workflow, WorkflowStep } from './model.js';
@@ -77,7 +77,18 @@ function impliedSteps(components: readonly Component[], policies: readonly Polic
     });
   }
   if (overrides[0]) return [step('deploy', 'deploy', { policies: overrideNames }, overrides[0].locate)];
+  const bindings = policies.filter(({ type }) => type === 'env-binding');
+  if (bindings.length > 0) return bindings.flatMap(stepsOfEnvs);
   return components.map(({ name, locate }) => step(name, 'apply-component', { component: name }, locate));
+}
+
+function stepsOfEnvs({ name: policy, properties, locateProperty }: Policy): WorkflowStep[] {
+  return listAt(properties, ['envs']).map((entry, index) => {
+    const env = stringAt(entry, ['name']) ?? '';
+    return step(`deploy-${policy}-${env}`, 'deploy2env', { policy, env }, () =>
+      locateProperty(['envs', index]),
+    );
+  });
 }
 
 function step(name: string, type: string, properties: DataMap, cause: Locate): WorkflowStep {

@@ -11,6 +11,22 @@ import {
 } from './definition.js';
 import { chooseVersion, parseType, revisionName } from './versions.js';
 
+/** Keelson does the work of these types in code. KubeVela's definitions of them need its controller. */
+const IRREPLACEABLE = new Set([
+  'component/helmchart',
+  'component/ref-objects',
+  'workflow-step/apply-application',
+  'workflow-step/apply-application-in-parallel',
+  'workflow-step/apply-component',
+  'workflow-step/apply-object',
+  'workflow-step/apply-remaining',
+  'workflow-step/depends-on-app',
+  'workflow-step/deploy',
+  'workflow-step/deploy2env',
+  'workflow-step/step-group',
+  'workflow-step/suspend',
+]);
+
 /** The built-in definitions and any others. Each is parsed when first used, and only once. */
 export class Catalog {
   readonly #builtIn = builtInEntries();
@@ -20,11 +36,18 @@ export class Catalog {
   /** For a definition that the user gave twice, the one that it replaced. */
   readonly #shadowed = new Map<DefinitionEntry, DefinitionEntry>();
 
+  /** For an irreplaceable type, the definition that the user gave for it. */
+  readonly #ignored = new Map<DefinitionEntry, DefinitionEntry>();
+
   /** Of two entries with one name, the later wins. */
   constructor(added: readonly DefinitionEntry[] = []) {
-    this.#versioned = added.filter(({ version }) => version !== undefined);
+    this.#versioned = added.filter((entry) => entry.version !== undefined && !isIrreplaceable(entry));
     for (const entry of [...this.#builtIn, ...added.filter(({ isRevision }) => !isRevision)]) {
       const earlier = this.find(entry.kind, entry.name);
+      if (earlier && isIrreplaceable(entry)) {
+        if (entry.source === 'user') this.#ignored.set(earlier, entry);
+        continue;
+      }
       if (earlier?.source === 'user' && earlier.version === entry.version) this.#shadowed.set(entry, earlier);
       this.#entries.set(`${entry.kind}/${entry.name}`, entry);
     }
@@ -82,6 +105,8 @@ export class Catalog {
     }
     const shadowed = this.#shadowed.get(entry);
     if (shadowed) problems.push(definedTwice(entry, shadowed));
+    const ignored = this.#ignored.get(entry);
+    if (ignored) problems.push(notReplaced(ignored));
     try {
       return this.parse(entry);
     } catch (error) {
@@ -113,6 +138,10 @@ export class Catalog {
   }
 }
 
+function isIrreplaceable({ kind, name }: DefinitionEntry): boolean {
+  return IRREPLACEABLE.has(`${kind}/${name}`);
+}
+
 function tryParse(entry: DefinitionEntry): Definition | UserError {
   try {
     return entry.parse();
@@ -132,6 +161,16 @@ export function cannotRun(definition: Definition | DefinitionEntry, usage: Usage
     message: `The ${definition.kind} type "${definition.name}" cannot run. ${place}: ${error.message}`,
     at: usage.locate(['type']),
     next: error.next ?? 'Correct the definition, or use another type.',
+  };
+}
+
+function notReplaced({ kind, name, origin }: DefinitionEntry): Problem {
+  return {
+    severity: 'warning',
+    code: 'oam/duplicate-definition',
+    message: `Keelson uses its own ${kind} type "${name}", and not this one.`,
+    at: origin,
+    next: 'To use this one, give it another name.',
   };
 }
 

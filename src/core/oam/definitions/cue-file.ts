@@ -1,8 +1,10 @@
 import { compileCueSections } from '../../cue/compile.js';
-import type { CompileOptions, CueSections, CueValue } from '../../cue/types.js';
+import { concretePart } from '../../cue/concrete-part.js';
+import type { CompileOptions, CueSections } from '../../cue/types.js';
 import { type DataMap, isMap, stringAt } from '../../objects/data.js';
 import { UserError } from '../../objects/errors.js';
 import { DEFINITION_KINDS, type Definition, type DefinitionKind, REVISION_ANNOTATION } from './definition.js';
+import { packagesFor } from './shared-packages.js';
 
 const TOP_LEVEL_LABEL = /^"?([a-zA-Z\d][\w.-]*)"?[ \t]*:/gm;
 const HEADER_TYPE = /\btype"?:[ \t]*"(component|trait|policy|workflow-step|workload|scope)"/g;
@@ -12,7 +14,7 @@ const HEADER_INPUTS = { context: {}, parameter: {} };
 
 interface Heading {
   name: string;
-  /** Absent for the types that Keelson does not render, such as workflow steps. */
+  /** Absent for the types that Keelson does not render, such as scopes. */
   kind?: DefinitionKind;
 }
 
@@ -58,15 +60,15 @@ export function versionOf(text: string, name: string, options: CompileOptions): 
 export function parseCueDefinition(
   text: string,
   { name, kind }: Required<Heading>,
-  options: CompileOptions,
+  file: string,
 ): Definition {
-  const sections = compileCueSections(text, options);
+  const sections = compileCueSections(text, { file, packages: packagesFor(kind) });
   const header = sections.body(name)?.evaluate(HEADER_INPUTS);
   const template = sections.body('template');
   if (!header || !template) {
     throw new UserError(`The definition "${name}" needs one header and one template, each in braces.`, {
       code: 'oam/invalid-definition',
-      at: { file: options.file },
+      at: { file },
       next: `Write \`"${name}": {type: "${kind}"}\`, then \`template: {...}\`.`,
     });
   }
@@ -74,7 +76,7 @@ export function parseCueDefinition(
   return {
     name,
     kind,
-    origin: { file: options.file },
+    origin: { file },
     description: stringAt(fields, ['description']) ?? '',
     annotations: isMap(fields.annotations) ? fields.annotations : {},
     spec: isMap(fields.attributes) ? withStatusAsText(fields.attributes, sections, name) : {},
@@ -94,12 +96,4 @@ function withStatusAsText(attributes: DataMap, sections: CueSections, name: stri
 
 function kindOf(type: string | undefined): DefinitionKind | undefined {
   return DEFINITION_KINDS.find((kind) => kind === type);
-}
-
-function concretePart(struct: CueValue | undefined): DataMap {
-  const fields = (struct?.fields() ?? []).map(({ name, value }) => {
-    const exported = value.export();
-    return [name, exported.ok ? exported.data : concretePart(value)];
-  });
-  return Object.fromEntries(fields);
 }

@@ -2,14 +2,14 @@ import type { CueProgram } from '../../cue/types.js';
 import type { DataMap } from '../../objects/data.js';
 import type { Origin } from '../../objects/origin.js';
 
-export const DEFINITION_KINDS = ['component', 'trait', 'policy'] as const;
+export const DEFINITION_KINDS = ['component', 'trait', 'policy', 'workflow-step'] as const;
 
 export type DefinitionKind = (typeof DEFINITION_KINDS)[number];
 
 /** Gives a definition its version, where its `spec` states none. */
 export const REVISION_ANNOTATION = 'definitionrevision.oam.dev/name';
 
-/** A component, trait or policy type, whether it was a `.cue` file or an object. */
+/** A component, trait, policy or step type, whether it was a `.cue` file or an object. */
 export interface Definition {
   readonly name: string;
   readonly kind: DefinitionKind;

@@ -7,11 +7,10 @@ import { readTextFile, unreadable } from '../../objects/text.js';
 import { headingOf, parseCueDefinition, versionOf } from './cue-file.js';
 import type { DefinitionEntry } from './definition.js';
 import { entriesOfObjects } from './object.js';
-import { sharedPackage } from './shared-packages.js';
 
 const CANDIDATE_FILE = /\.(cue|ya?ml|json)$/;
 const DEFINITION_KIND =
-  /\bkind["']?\s*:\s*["']?((Component|Workload|Trait|Policy)Definition|DefinitionRevision)\b/;
+  /\bkind["']?\s*:\s*["']?((Component|Workload|Trait|Policy|WorkflowStep)Definition|DefinitionRevision)\b/;
 
 /**
  * The definitions in files and folders, in order. A folder such as KubeVela's catalog holds much else,
@@ -81,10 +80,10 @@ async function entriesOfFile(file: string, cwd: string, warnings: Problem[]): Pr
   if (!file.endsWith('.cue')) {
     return DEFINITION_KIND.test(text) ? entriesOfObjects(readManifests(text, file, warnings), 'user') : [];
   }
-  const options = { file, packages: sharedPackage };
+  const options = { file };
   const { name, kind } = headingOf(text, options) ?? {};
   if (name === undefined || kind === undefined) return [];
-  const parse: DefinitionEntry['parse'] = () => parseCueDefinition(text, { name, kind }, options);
+  const parse: DefinitionEntry['parse'] = () => parseCueDefinition(text, { name, kind }, file);
   return [{ name, kind, version: versionOf(text, name, options), source: 'user', origin: { file }, parse }];
 }
 
@@ -92,8 +91,8 @@ function noDefinitions(target: string): Problem {
   return {
     severity: 'warning',
     code: 'oam/no-definitions',
-    message: 'There is no component, trait or policy definition here.',
+    message: 'There is no component, trait, policy or step definition here.',
     at: { file: target },
-    next: 'A .cue definition has a header with `type: "component"`, "trait" or "policy", and a `template`.',
+    next: 'A .cue definition has a header with `type: "component"`, "trait", "policy" or "workflow-step", and a `template`.',
   };
 }

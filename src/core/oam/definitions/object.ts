@@ -9,13 +9,14 @@ import {
   type DefinitionKind,
   REVISION_ANNOTATION,
 } from './definition.js';
-import { sharedPackage } from './shared-packages.js';
+import { packagesFor } from './shared-packages.js';
 
 const KINDS: Readonly<Record<string, DefinitionKind>> = {
   ComponentDefinition: 'component',
   WorkloadDefinition: 'component',
   TraitDefinition: 'trait',
   PolicyDefinition: 'policy',
+  WorkflowStepDefinition: 'workflow-step',
 };
 
 /** The fields in which KubeVela's versions have kept the template, newest first. */
@@ -69,18 +70,18 @@ function parse(sourced: SourcedObject, kind: DefinitionKind): Definition {
     description: stringAt(annotations, ['definition.oam.dev/description']) ?? '',
     annotations: isMap(annotations) ? annotations : {},
     spec: isMap(object.spec) ? object.spec : {},
-    template: compileTemplate(sourced),
+    template: compileTemplate(sourced, kind),
   };
 }
 
-function compileTemplate(sourced: SourcedObject): CueProgram | undefined {
+function compileTemplate(sourced: SourcedObject, kind: DefinitionKind): CueProgram | undefined {
   for (const path of TEMPLATE_PATHS) {
     const text = stringAt(sourced.object, path);
     if (text === undefined) continue;
     const { file = `${sourced.object.kind}/${nameOf(sourced.object)}`, line } = originOf(sourced, path);
     // Formatters indent a block scalar two columns past its key, which lies two columns per level in.
     const offset = line === undefined ? undefined : { line, indent: 2 * path.length };
-    return compileCue(text, { file, offset, packages: sharedPackage });
+    return compileCue(text, { file, offset, packages: packagesFor(kind) });
   }
   return undefined;
 }

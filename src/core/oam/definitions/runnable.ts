@@ -2,15 +2,11 @@ import type { CueProgram } from '../../cue/types.js';
 import { UserError } from '../../objects/errors.js';
 import type { Definition } from './definition.js';
 
-const USE_CONTROLLER = 'Hand the app to KubeVela with `keelson up --controller`.';
+export const USE_CONTROLLER = 'Hand the app to KubeVela with `keelson up --controller`.';
 
 /** The template of a definition. Throws for one that gives the right objects only inside KubeVela's controller. */
-export function runnableTemplate({ name, kind, spec, template }: Definition): CueProgram {
+export function runnableTemplate({ kind, spec, template }: Definition): CueProgram {
   if (!template) throw refusal('It has no CUE template.', USE_CONTROLLER);
-  if (kind === 'component' && name === 'ref-objects') {
-    const next = 'Put the objects themselves in a k8s-objects component.';
-    throw refusal('It copies objects out of a cluster, which rendering never reads.', next);
-  }
   if (kind === 'policy' && spec.scope === 'Application') {
     throw refusal(
       'With `scope: "Application"` it rewrites the app instead of rendering objects.',

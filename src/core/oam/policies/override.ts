@@ -11,9 +11,16 @@ export function applyOverride(
   problems: Problem[],
 ): readonly Component[] {
   const properties = propertiesField(policy, problems).withKeys(['components', 'selector']);
-  const entries = properties.get('components').maps(['name', 'type', 'properties', 'traits']);
-  const overridden = entries.reduce(applyEntry, components);
-  const selector = properties.get('selector');
+  return patchAndSelect(components, properties.get('components'), properties.get('selector'));
+}
+
+/** Applies a list of changes to the components, then keeps those that the selector names, if there is one. */
+export function patchAndSelect(
+  components: readonly Component[],
+  changes: Field,
+  selector: Field,
+): readonly Component[] {
+  const overridden = changes.maps(['name', 'type', 'properties', 'traits']).reduce(applyEntry, components);
   return selector.isPresent ? selectComponents(selector, overridden) : overridden;
 }
 

@@ -1,6 +1,7 @@
 import { uniqueBy } from '../../objects/collections.js';
 import type { Problem } from '../../objects/errors.js';
 import { didYouMean } from '../../objects/suggest.js';
+import { readUsage } from '../application/entries.js';
 import { type Field, propertiesField } from '../application/field.js';
 import {
   type Application,
@@ -10,6 +11,8 @@ import {
   type Policy,
   type WorkflowStep,
 } from '../application/model.js';
+import { parseType } from '../definitions/versions.js';
+import { envPlacements, findEnv } from './env-binding.js';
 import { applyOverride, selectComponents } from './override.js';
 
 /** The names of the clusters that have all these labels. */
@@ -21,7 +24,7 @@ const LABEL_ADVICE =
 type Place = Pick<Placement, 'cluster' | 'namespace'>;
 type Replica = Pick<Placement, 'component' | 'replicaKey'>;
 
-/** What a `deploy` or `apply-component` step applies, and where. Any other step applies no component. */
+/** What a built-in step applies, and where. A step that is a CUE template has to be evaluated to tell. */
 export function placementsOf(
   step: WorkflowStep,
   application: Application,
@@ -29,10 +32,49 @@ export function placementsOf(
   problems: Problem[],
 ): Placement[] {
   const properties = propertiesField(step, problems);
-  if (step.type === 'apply-component') return componentPlacement(properties, application);
-  if (step.type !== 'deploy') return [];
+  switch (parseType(step.type).name) {
+    case 'apply-component':
+      return componentPlacement(properties, application);
+    case 'apply-application':
+    case 'apply-application-in-parallel':
+    case 'apply-remaining':
+      return remainingPlacements(properties.get('exceptions'), application);
+    case 'deploy2env': {
+      const env = findEnv(properties, application, problems);
+      return env ? envPlacements(env, application) : [];
+    }
+    case 'deploy': {
+      const policies = policiesOfDeploy(properties, application);
+      return policyPlacements(policies, application, selectClusters, problems);
+    }
+    default:
+      return [];
+  }
+}
 
-  const policies = namedPolicies(properties.get('policies'), application);
+/** The policies that a `deploy` step names, then those that it holds itself. */
+export function policiesOfDeploy(properties: Field, application: Application): Policy[] {
+  const inline = properties.get('inlinePolicies').maps(['name', 'type', 'properties']);
+  return [
+    ...namedPolicies(properties.get('policies'), application),
+    ...inline.map((entry) => ({ name: entry.get('name').text() ?? '', ...readUsage(entry) })),
+  ];
+}
+
+/** Every component but the exceptions, at the app's own place. */
+export function remainingPlacements(exceptions: Field, { components }: Application): Placement[] {
+  const excepted = new Set(selectComponents(exceptions, components));
+  const remaining = components.filter((component) => !excepted.has(component));
+  return remaining.map((component) => ({ component, cluster: LOCAL_CLUSTER }));
+}
+
+/** Where `topology`, `override` and `replication` policies put the components. */
+export function policyPlacements(
+  policies: readonly Policy[],
+  application: Application,
+  selectClusters: SelectClusters,
+  problems: Problem[],
+): Placement[] {
   const ofType = (type: string): Policy[] => policies.filter((policy) => policy.type === type);
   const topologies = ofType('topology').map((policy) => propertiesField(policy, problems));
   const replications = ofType('replication').map((policy) => propertiesField(policy, problems));
@@ -59,7 +101,7 @@ function componentPlacement(properties: Field, { components }: Application): Pla
   return [{ component, cluster, namespace: properties.get('namespace').text() || undefined }];
 }
 
-function namedPolicies(names: Field, { policies }: Application): Policy[] {
+export function namedPolicies(names: Field, { policies }: Application): Policy[] {
   return names.items().flatMap((item) => {
     const name = item.requiredText();
     const policy = policies.find((candidate) => candidate.name === name);
@@ -72,7 +114,7 @@ function namedPolicies(names: Field, { policies }: Application): Policy[] {
   });
 }
 
-function placesOf(topologies: readonly Field[], selectClusters: SelectClusters): Place[] {
+export function placesOf(topologies: readonly Field[], selectClusters: SelectClusters): Place[] {
   if (topologies.length === 0) return [{ cluster: LOCAL_CLUSTER }];
   const places = topologies.flatMap((topology) => {
     topology.withKeys(['clusters', 'clusterLabelSelector', 'clusterSelector', 'namespace', 'allowEmpty']);

@@ -51,8 +51,10 @@ function renderScheduled(
   environment: RenderEnvironment,
   problems: Problem[],
 ): RenderedComponent[] {
-  const waiting = scheduled.filter((entry) => awaitedInputs(entry).length > 0);
-  const ready = scheduled.filter((entry) => awaitedInputs(entry).length === 0);
+  const isWaiting = (entry: Scheduled): boolean =>
+    awaitedInputs(entry).length > 0 || environment.loaded.isMissing(entry.placement);
+  const waiting = scheduled.filter(isWaiting);
+  const ready = scheduled.filter((entry) => !isWaiting(entry));
   const components = ready.flatMap(
     ({ placement }) => renderComponent(placement, environment, problems) ?? [],
   );
@@ -65,7 +67,7 @@ export function withoutRepeats(problems: readonly Problem[]): Problem[] {
   return uniqueBy(problems, ({ message, at }) => JSON.stringify([message, at]));
 }
 
-/** Says which inputs the component waits for, and reports the mistakes that no input can fix. */
+/** Says which inputs the component waits for, if any, and reports the mistakes that no input can fix. */
 function checkWaiting(entry: Scheduled, environment: RenderEnvironment): Problem[] {
   const { component } = entry.placement;
   const inputs = awaitedInputs(entry);
@@ -73,8 +75,14 @@ function checkWaiting(entry: Scheduled, environment: RenderEnvironment): Problem
   renderComponent(entry.placement, environment, found);
   const lasting = found.filter(({ code, at }) => {
     if (code === 'oam/invalid-property') return !inputs.some((awaited) => mayFill(awaited, at?.property));
-    return ['oam/unknown-type', 'oam/invalid-definition', 'oam/unknown-property'].includes(code);
+    return [
+      'oam/unknown-type',
+      'oam/invalid-definition',
+      'oam/duplicate-definition',
+      'oam/unknown-property',
+    ].includes(code);
   });
+  if (inputs.length === 0) return lasting;
   const names = inputs.map(({ from }) => `"${from}"`).join(', ');
   const notice: Problem = {
     severity: 'warning',

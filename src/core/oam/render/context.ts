@@ -1,4 +1,4 @@
-import type { DataMap } from '../../objects/data.js';
+import { type DataMap, stringAt } from '../../objects/data.js';
 import { type Application, LOCAL_CLUSTER, type Placement } from '../application/model.js';
 import { componentSpec } from '../application/write.js';
 import { contentHash, withSortedKeys } from './canonical.js';
@@ -38,6 +38,11 @@ export function appContext(application: Application, clusterVersion = ASSUMED_VE
     workflowName: annotations['app.oam.dev/workflowName'] ?? '',
     publishVersion: annotations['app.oam.dev/publishVersion'] ?? '',
   };
+}
+
+/** Whether a type such as `worker@v1` takes the highest version under it. */
+export function hasAutoUpdate(context: Context): boolean {
+  return stringAt(context, ['appAnnotations', 'app.oam.dev/autoUpdate']) === 'true';
 }
 
 export function componentContext(shared: Context, placement: Placement): Context {

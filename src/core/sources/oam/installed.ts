@@ -14,6 +14,7 @@ const DEFINITION_KINDS = [
   'ComponentDefinition',
   'TraitDefinition',
   'PolicyDefinition',
+  'WorkflowStepDefinition',
   'DefinitionRevision',
 ];
 

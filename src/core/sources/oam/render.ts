@@ -16,13 +16,16 @@ import { collectProblems, type Problem, throwIfErrors } from '../../objects/erro
 import { objectsIn } from '../../objects/manifests.js';
 import type { KubeObject, SourcedObject } from '../../objects/object.js';
 import { DEFAULT_NAMESPACE } from '../../objects/scope.js';
+import type { Unseen } from '../../objects/unseen.js';
 import type { YamlDocument } from '../../objects/yaml/read.js';
 import { ANY_CLUSTERS, readClusters } from '../../workflow/clusters.js';
-import { compileWorkflow } from '../../workflow/compile.js';
+import { compileWorkflow, type Workflow } from '../../workflow/compile.js';
 import { keyOfResource } from '../../workflow/expected.js';
 import { merge } from '../merge.js';
 import type { RenderContext, Rendered, Source, SourceOptions } from '../types.js';
 import { installedDefinitions, versionOf } from './installed.js';
+import { loadComponents, loadObjects } from './load.js';
+import { Loader } from './loader.js';
 
 export interface OamDocument {
   file: Source;
@@ -52,11 +55,13 @@ export async function renderOam(
       const catalog = catalogs.get(namespace) ?? new Catalog([...(await installed()), ...ownDefinitions]);
       catalogs.set(namespace, catalog);
       const app = await readApp(source, catalog, { ...options, companions }, problems);
-      const rendered = options.stage
+      const notLoaded = options.stage === 'application' ? [] : await loadComponents(app, options, problems);
+      const rendered: Rendered = options.stage
         ? { objects: objectsAtStage(app, source, options, problems) }
         : await renderNative(app, options, problems);
       apps.push({
         ...rendered,
+        unseen: uniqueBy([...notLoaded, ...(rendered.unseen ?? [])], ({ at }) => at.component ?? at),
         oamApps: [app],
         apps: [{ name: app.application.name, namespace: app.application.namespace }],
       });
@@ -72,20 +77,42 @@ export async function renderOam(
 /** The objects of the components, and the workflow that applies them. */
 async function renderNative(
   app: OamApp,
-  { target, project }: RenderContext,
+  { target, project, purpose = 'inspect' }: RenderContext,
   problems: Problem[],
 ): Promise<Rendered> {
   const { objects, warnings } = app.render();
   append(problems, warnings);
   const home = target && { kubeconfig: project.cluster.kubeconfig, context: target.context };
   const workflow = compileWorkflow(app, home ? await readClusters(home) : ANY_CLUSTERS, problems);
-  const listed = new Set(objects.map((source) => keyOfResource({ source })));
-  const ofSteps = uniqueBy(workflow.stepObjects, (source) => keyOfResource({ source }));
+  const keyOf = (source: SourcedObject): string => keyOfResource({ source });
+  const ofSteps = uniqueBy(
+    workflow.resources.map(({ source }) => source),
+    keyOf,
+  );
+  const listed = new Set(objects.map(keyOf));
   return {
-    objects: [...objects, ...ofSteps.filter((source) => !listed.has(keyOfResource({ source })))],
+    objects: [...objects, ...ofSteps.filter((source) => !listed.has(keyOf(source)))],
     resources: [...workflow.resources, ...workflow.policyResources],
     workflows: [workflow],
+    // `up` applies these itself, so only a check has to know that it did not see them.
+    unseen: purpose === 'inspect' ? lateParts(workflow) : [],
   };
+}
+
+/** What the workflow will apply, but cannot be rendered before its run. */
+function lateParts({ steps, context }: Workflow): Unseen[] {
+  const { components } = context.oamApp.application;
+  return [...steps.values()].flatMap(({ written, action: { lateResources = [] } }) =>
+    lateResources.map(({ component, names }) => {
+      const owner = components.find(({ name }) => name === component);
+      const what = owner ? `component "${owner.name}"` : `step "${written.name}"`;
+      return {
+        message: `Some objects of ${what} are known only during \`up\`.`,
+        at: (owner ?? written).locate(),
+        names: names?.map((kindAndName) => kindAndName.slice(kindAndName.indexOf('/') + 1)),
+      };
+    }),
+  );
 }
 
 function namespaceOf({ document, kind }: OamDocument, options: SourceOptions): string {
@@ -96,7 +123,7 @@ function namespaceOf({ document, kind }: OamDocument, options: SourceOptions): s
 async function readApp(
   source: OamDocument,
   catalog: Catalog,
-  options: SourceOptions & { companions: YamlDocument[] },
+  options: RenderContext & { companions: YamlDocument[] },
   warnings: Problem[],
 ): Promise<OamApp> {
   const { file, document, kind } = source;
@@ -109,14 +136,20 @@ async function readApp(
       ? readAppfile(document, { namespace, folder, isTrait }, problems)
       : { application: readApplication(document, options, problems), builds: [] };
   append(problems, checkApplication(application));
+  const loader = new Loader(() => app, folder, options);
+  const app: OamApp = new OamApp(application, builds, {
+    definitions: catalog,
+    loadObjects: (request) => loadObjects(request, loader),
+    clusterVersion: options.target && (await versionOf(options.target)),
+  });
   if (problems.some(({ severity }) => severity === 'error')) {
     // The application stage is for a controller, which may know types that are unknown here.
     const isRendered = options.stage !== 'application';
-    const further = isRendered ? new OamApp(application, builds, catalog).furtherProblems(problems) : [];
+    const further = isRendered ? app.furtherProblems(problems) : [];
     throwIfErrors([...problems, ...further]);
   }
   append(warnings, problems);
-  return new OamApp(application, builds, catalog, options.target && (await versionOf(options.target)));
+  return app;
 }
 
 function objectsAtStage(

@@ -1,12 +1,15 @@
+import { pollUntil } from '../../cluster/poll.js';
 import { healthOf } from '../../health/rules.js';
 import type { Field } from '../../oam/application/field.js';
+import { OAM_GROUP } from '../../oam/application/model.js';
 import { stringAt } from '../../objects/data.js';
 import { WorkError } from '../../objects/errors.js';
 import { objectsIn } from '../../objects/manifests.js';
 import { HOME_CLUSTER } from '../../objects/resource.js';
 import { readOneDocument } from '../../objects/yaml/read.js';
 import type { Action, StepRun } from '../action.js';
-import { APPLICATION, waitFor } from './waits.js';
+
+const APPLICATION = { apiVersion: `${OAM_GROUP}/v1beta1`, kind: 'Application' };
 
 interface App {
   name: string;
@@ -25,10 +28,22 @@ export function dependsOnApp(properties: Field): Action {
     lateResources: [{ names: [`${APPLICATION.kind}/${app.name}`] }],
     async perform(run) {
       await installIfAbsent(app, run);
-      await waitFor(`app ${app.namespace}/${app.name} to be running`, run, () => isRunning(app, run));
+      await waitUntilRunning(app, run);
       return undefined;
     },
   };
+}
+
+async function waitUntilRunning(app: App, run: StepRun): Promise<void> {
+  if (await isRunning(app, run)) return;
+  const what = `app ${app.namespace}/${app.name} to be running`;
+  run.note(`Waiting for ${what}.`);
+  const waitLimitMs = run.waitLimitMs();
+  if (await pollUntil(() => isRunning(app, run), waitLimitMs, run.signal)) return;
+  throw new WorkError(`Waited ${waitLimitMs / 1000} s for ${what}.`, {
+    code: 'up/timeout',
+    next: "Check the step's name and namespace properties, or allow it a longer timeout.",
+  });
 }
 
 async function isRunning(app: App, run: StepRun): Promise<boolean> {

@@ -1,4 +1,3 @@
-import { stringAt } from '../../../objects/data.js';
 import type { Problem } from '../../../objects/errors.js';
 import type { Component, Trait, Usage } from '../../application/model.js';
 import { type Catalog, cannotRun } from '../../definitions/catalog.js';
@@ -8,7 +7,7 @@ import { draftOfData } from '../../patch/draft.js';
 import { isAboutProperty } from '../../properties/wording.js';
 import { checkVariables } from '../../terraform/check.js';
 import { terraformConfiguration, terraformOf } from '../../terraform/configuration.js';
-import type { Context } from '../context.js';
+import { type Context, hasAutoUpdate } from '../context.js';
 import { checkApplicability } from './applicability.js';
 import { noEffectWarnings } from './no-effect.js';
 import { type Instance, outputParts, Part, workloadPart } from './parts.js';
@@ -71,8 +70,9 @@ export function startAssembly(
 }
 
 function definitionOf(kind: DefinitionKind, usage: Usage, options: AssemblyOptions): Definition | undefined {
-  const autoUpdate = stringAt(options.context, ['appAnnotations', 'app.oam.dev/autoUpdate']) === 'true';
-  return options.catalog.resolve(kind, usage, options.problems, { autoUpdate });
+  return options.catalog.resolve(kind, usage, options.problems, {
+    autoUpdate: hasAutoUpdate(options.context),
+  });
 }
 
 /** CUE is evaluated lazily, so any read may meet what the evaluator does not support. */

@@ -3,6 +3,7 @@ import type { Problem } from '../../../objects/errors.js';
 import type { Application, Placement } from '../../application/model.js';
 import type { Catalog } from '../../definitions/catalog.js';
 import { type Context, componentContext } from '../context.js';
+import type { LoadedObjects } from '../loaded-objects.js';
 import type { RenderedComponent } from '../types.js';
 import { assembleComponent } from './assemble.js';
 import { finish } from './finish.js';
@@ -13,6 +14,7 @@ export interface RenderEnvironment {
   application: Application;
   catalog: Catalog;
   context: Context;
+  loaded: LoadedObjects;
 }
 
 /** Undefined if it has errors. They and its warnings are added to `problems`. */
@@ -21,8 +23,8 @@ export function renderComponent(
   environment: RenderEnvironment,
   problems: Problem[],
 ): RenderedComponent | undefined {
-  const { application, catalog } = environment;
-  const context = componentContext(environment.context, placement);
+  const { application, catalog, loaded } = environment;
+  const context = { ...componentContext(environment.context, placement), objects: loaded.get(placement) };
   const own: Problem[] = [];
   const assembly = assembleComponent(placement.component, { catalog, context, problems: own });
   const target = { application, context, forcedNamespace: placement.namespace };

@@ -25,6 +25,17 @@ export interface Evaluated {
 
 /** Undefined when an error was added to `problems`. Throws a `UserError` for CUE that cannot run. */
 export function evaluateTemplate(run: TemplateRun, problems: Problem[]): Evaluated | undefined {
+  const evaluated = checkProperties(run, problems);
+  if (!evaluated) return undefined;
+  const { value, explain } = evaluated;
+  const refusals = refusalsOf(value, run);
+  const errors = refusals.length > 0 ? refusals : explain(value.conflicts());
+  problems.push(...errors, ...warningsOf(value, run));
+  return errors.length > 0 ? undefined : evaluated;
+}
+
+/** As `evaluateTemplate`, but it reads only `parameter`, so the rest may have conflicts. */
+export function checkProperties(run: TemplateRun, problems: Problem[]): Evaluated | undefined {
   const { usage, context, catalog } = run;
   const template = runnableTemplate(run.definition);
   const value = template.evaluate({ parameter: withSortedKeys(usage.properties), context });
@@ -45,11 +56,8 @@ export function evaluateTemplate(run: TemplateRun, problems: Problem[]): Evaluat
     problems.push(...undeclared.filter(({ at }) => !refused.has(at?.property)));
     return undefined;
   }
-
-  const refusals = refusalsOf(value, run);
-  const errors = refusals.length > 0 ? refusals : explain(value.conflicts());
-  problems.push(...undeclared, ...errors, ...warningsOf(value, run));
-  return errors.length > 0 ? undefined : { value, explain };
+  problems.push(...undeclared);
+  return { value, explain };
 }
 
 /** The properties that the objects or the patch would need and do not have. */

@@ -1,0 +1,8 @@
+"step-group": {
+	type:        "workflow-step"
+	description: "Runs its subSteps."
+}
+
+template: {
+	parameter: {}
+}

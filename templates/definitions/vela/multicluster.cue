@@ -1,0 +1,25 @@
+// Operations that follow `topology` policies.
+
+// Does what a `deploy` step does.
+#Deploy: {
+	#provider: "multicluster"
+	#do:       "deploy"
+	$params: {
+		policies: [...string]
+		inlinePolicies: [...{...}]
+		parallelism: *5 | int
+		...
+	}
+	...
+}
+
+// Returns `placements`, each with a `cluster` and a `namespace`.
+#GetPlacementsFromTopologyPolicies: {
+	#provider: "multicluster"
+	#do:       "placements"
+	$params: {
+		policies: [...string]
+		...
+	}
+	...
+}
