@@ -36,6 +36,11 @@ export class SecretValues {
     }
   }
 
+  /** Only the values that have at least this many characters. */
+  atLeast(length: number): SecretValues {
+    return new SecretValues([...this.#values].filter((value) => value.length >= length));
+  }
+
   /** The known values that occur in `data`. */
   foundIn(data: unknown): string[] {
     const text = stringifyJson(data);

@@ -5,6 +5,7 @@ import { type Problem, UserError } from '../objects/errors.js';
 import { render } from '../sources/render.js';
 import { type Checkout, checkOutBase } from './base/checkout.js';
 import { compareSides } from './compare.js';
+import { withoutCopiedSecrets } from './copied-secrets.js';
 import { type EnvironmentPair, pairEnvironments } from './environments.js';
 import { openSide, type SideOptions } from './sides.js';
 import type { EnvironmentReview, NewFinding, Review } from './types.js';
@@ -76,7 +77,7 @@ async function reviewEnvironment(
   }
   const graphs = { before: pair.before && before.graph, after: pair.after && after.graph };
   return {
-    ...compareSides(before, after, fold),
+    ...withoutCopiedSecrets(compareSides(before, after, fold), [before, after]),
     name,
     status: statusOf(pair),
     baseProblems: [],

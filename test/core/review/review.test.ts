@@ -96,3 +96,13 @@ test('version labels and checksums are folded, and so is what the user names', a
   const { changes } = await reportObjects(version('1'), version('2'), { fold });
   expect(changes).toMatchObject([{ folded: 4, fields: [{ path: 'metadata.annotations.kept' }] }]);
 });
+
+test("a Secret's value is hidden where another object has a copy of it", async () => {
+  const version = (password) => [
+    object('v1', 'Secret', 'login', { stringData: { user: 'postgres', password } }),
+    configMap('settings', { url: `postgres://postgres:${password}@example.com/shop` }),
+  ];
+  const { changes } = await reportObjects(version('first-password'), version('second-password'));
+  const masked = 'postgres://postgres:***@example.com/shop';
+  expect(changes[1].fields).toEqual([{ path: 'data.url', before: masked, after: masked }]);
+});
