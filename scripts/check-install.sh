@@ -3,8 +3,13 @@
 set -euo pipefail
 project="$(cd "$(dirname "$0")/.." && pwd)"
 work="$(mktemp -d)"
-trap 'rm -rf "$work"' EXIT
 export npm_config_engine_strict=true npm_config_fund=false npm_config_audit=false
+
+# A control plane for `up`. It prints the command that sets KUBECONFIG once it is ready.
+coproc plane { cd "$project" && exec node --import tsx scripts/cluster.ts; }
+trap 'kill "$plane_PID"; wait; rm -rf "$work"' EXIT
+read -r -u "${plane[0]}" set_kubeconfig
+export KUBECONFIG="${set_kubeconfig#export KUBECONFIG=}"
 
 # Runs the installed CLI in folders that have no node_modules above them.
 use_cli() {
@@ -15,8 +20,12 @@ use_cli() {
       "$keelson" init "$starter"
       "$keelson" synth
       grep -rq 'kind: Deployment' dist
-      "$keelson" graph check
+      "$keelson" check
       "$keelson" up --dry-run | grep 'kind: Deployment'
+      git init --quiet && git add . && git -c user.name=test -c user.email=test@example.com commit --quiet -m first
+      "$keelson" diff --base HEAD --exit-code
+      "$keelson" up --name "$starter" --yes
+      "$keelson" down --name "$starter" --yes
       if [ "$starter" = devfile ]; then "$keelson" devfile merge devfile.yaml | grep schemaVersion; fi
     ) >/dev/null
   done
@@ -42,7 +51,7 @@ install_in_empty_folder() {
 }
 
 tarball="$work/$(cd "$project" && npm pack --silent --pack-destination "$work" | tail -1)"
-if tar -tzf "$tarball" | grep -Ev '^package/(bin/|lib/|templates/|(package|oclif\.manifest)\.json$|README\.md$|LICENSE$)'; then
+if tar -tzf "$tarball" | grep -Ev '^package/(bin/|lib/|templates/|(package|oclif\.manifest)\.json$|README\.md$|CHANGELOG\.md$|LICENSE$)'; then
   echo 'The package holds the files above, which users do not need.' >&2
   exit 1
 fi
