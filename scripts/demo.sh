@@ -14,4 +14,4 @@ show "The Appfile's OAM Application." synth -f vela.yaml --stage application --s
 show 'A devfile, flattened with its parent.' devfile merge dev/devfile.yaml
 show 'What depends on what.' graph
 show 'What would break without the Secret.' graph impact secret/db-login
-show 'Is anything broken now?' graph check
+show 'Is anything broken now?' check

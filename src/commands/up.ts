@@ -25,6 +25,7 @@ applies them in dependency order, waits until they are healthy, and deletes thos
 
 Nothing is written if the server would refuse an object, if a reference would break, or if an object belongs to \
 somebody else. Nothing is deleted unless all else has succeeded.`;
+  static override usage = 'up [-f PATH...] [--env NAME] [--name NAME] [-n NAME] [--yes] [FLAGS]';
   static override examples = [
     { description: 'Ship the project in this folder:', command: '<%= config.bin %> up' },
     {
