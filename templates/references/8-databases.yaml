@@ -6,7 +6,7 @@ kinds:
     pods:
       labels: .spec.inheritedMetadata.labels
       addedLabels: { cnpg.io/cluster: .metadata.name, cnpg.io/podRole: instance }
-      generatedLabels: { cnpg.io/instanceName: "{.metadata.name}-#", cnpg.io/instanceRole: "*" }
+      generatedLabels: { cnpg.io/instanceName: "{.metadata.name}-#", cnpg.io/instanceRole: "*", role: "*" }
       ports: [postgresql, metrics, status]
     references:
       - { type: USES_SECRET, at: spec.bootstrap.initdb|recovery.secret, kind: Secret }

@@ -2,6 +2,7 @@ import { KeelsonCommand } from '../../cli/command.js';
 import { sourceFlags, sourceOptions } from '../../cli/flags.js';
 import { describeOrigin, type Origin } from '../../core/objects/origin.js';
 import { findEnvironments } from '../../core/sources/environments.js';
+import { noObjects } from '../../core/sources/render.js';
 import { formatTable } from '../../ui/table.js';
 import { printable } from '../../ui/text.js';
 
@@ -25,16 +26,15 @@ export default class EnvList extends KeelsonCommand {
     const { flags } = await this.parse(EnvList);
     const found = await findEnvironments(sourceOptions(flags));
     this.report(found.flatMap(({ warnings }) => warnings));
-    const environments = found
-      .filter(({ sources }) => sources.length > 0)
-      .map(({ name, kind, at, sources, context: { project } }) => ({
-        name,
-        kind,
-        at,
-        sources: [...new Set(sources.map((source) => source.name))],
-        namespace: project.namespace,
-        context: project.cluster.context,
-      }));
+    if (found.every(({ sources }) => sources.length === 0)) throw noObjects();
+    const environments = found.map(({ name, kind, at, sources, context: { project } }) => ({
+      name,
+      kind,
+      at,
+      sources: [...new Set(sources.map((source) => source.name))],
+      namespace: project.namespace,
+      context: project.cluster.context,
+    }));
     const rows = environments.map(({ name, kind, at, namespace = '', context = '' }) => [
       name,
       kind,

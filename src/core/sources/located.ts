@@ -1,8 +1,10 @@
+import { readFileSync, statSync } from 'node:fs';
 import { isMap, valueAt } from '../objects/data.js';
 import { UserError } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
 import { originOf } from '../objects/object.js';
 import type { FieldPath, Origin } from '../objects/origin.js';
+import { decodeText } from '../objects/text.js';
 import { readDocuments, type YamlDocument } from '../objects/yaml/read.js';
 
 /** A value that can tell where each of its fields was written. */
@@ -31,6 +33,15 @@ export function documentsOrNone(text: string, file: string): YamlDocument[] {
   } catch (error) {
     if (error instanceof UserError) return [];
     throw error;
+  }
+}
+
+/** The text of a regular file. Gives none if it cannot be read, since the render will say why. */
+export function textOrNone(path: string): string {
+  try {
+    return statSync(path).isFile() ? decodeText(readFileSync(path), path) : '';
+  } catch {
+    return '';
   }
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { UserError } from '../objects/errors.js';
 import type { Origin } from '../objects/origin.js';
@@ -66,4 +66,13 @@ export function entryAt(path: string, cwd: string): Entry {
 /** False also for a link that leads nowhere, or round in a loop. */
 export function isFolder(path: string): boolean {
   return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** In the order of their names. */
+export function childrenOf(folder: Entry): Dirent[] {
+  try {
+    return readdirSync(folder.path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch (error) {
+    throw unreadable(folder.name, error);
+  }
 }

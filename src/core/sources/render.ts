@@ -33,7 +33,10 @@ export async function renderEnvironment(environment: Environment): Promise<Bundl
   if (environment.destination !== undefined && context.purpose === 'apply')
     throw appliedByController(environment);
   const rendered = await withFollowed(await renderSources(sources, context), environment);
-  if (!context.allowEmpty && isEmpty(rendered, context)) throw noObjects(environment, rendered);
+  if (!context.allowEmpty && isEmpty(rendered, context)) {
+    throwIfErrors(rendered.unseen.map((each) => unseenProblem(each, 'error')));
+    throw noObjects(environment.warnings);
+  }
   const appNamespace = rendered.apps.length === 1 ? rendered.apps[0]?.namespace : rendered.namespace;
   const named = project.sources.flatMap((entry) =>
     typeof entry === 'string' && entry !== STDIN ? resolve(context.cwd, entry) : [],
@@ -90,8 +93,8 @@ function isEmpty({ objects, oamApps, constructRuns }: Merged, { constructFiles }
   return objects.length === 0 && oamApps.length === 0 && !(constructFiles && constructRuns.length > 0);
 }
 
-function noObjects({ warnings }: Environment, { unseen }: Merged): UserError {
-  throwIfErrors(unseen.map((each) => unseenProblem(each, 'error')));
+/** `warnings` say what a scan passed over. */
+export function noObjects(warnings: readonly Problem[] = []): UserError {
   const problem = {
     severity: 'error',
     code: 'source/empty',

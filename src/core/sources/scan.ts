@@ -1,13 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { type Dirent, readdirSync, realpathSync } from 'node:fs';
+import { type Dirent, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { unreadable } from '../objects/text.js';
 import { PROJECT_FILE_NAMES } from '../project/conventions.js';
 import type { Exclusion } from '../project/types.js';
 import { CONFIG_FILE, ENTRY_FILE } from '../synth/conventions.js';
 import { RECORD_FILE, readRecord } from '../synth/output/record.js';
 import type { PassedOver } from './passed-over.js';
-import { isInside, isFolder as leadsToFolder, repositoryRoot } from './paths.js';
+import { childrenOf, isInside, isFolder as leadsToFolder, repositoryRoot } from './paths.js';
 import { kindOfPath } from './registry.js';
 import type { Entry, Source } from './types.js';
 
@@ -110,12 +109,4 @@ function appAmong(names: readonly string[], isRoot: boolean): string | undefined
 
 function isHidden(name: string): boolean {
   return name === 'node_modules' || (name.startsWith('.') && !DOT_DEVFILE.test(name));
-}
-
-function childrenOf(folder: Entry): Dirent[] {
-  try {
-    return readdirSync(folder.path, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch (error) {
-    throw unreadable(folder.name, error);
-  }
 }

@@ -1,11 +1,13 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { openGraph } from '../../../src/core/inspect/open.js';
 import { writeYamlStream } from '../../../src/core/objects/yaml/write.js';
 import { eventually } from '../../support/cluster.js';
 import { tempFolder, writeFiles } from '../../support/files.js';
+import { missing } from '../../support/programs.js';
 import { configMap, deployment } from '../cluster/fixtures.js';
+import { usePrograms } from '../sources/support.js';
 import { contentsOf, follow } from './following.js';
 
 const maps = (...names: string[]) => writeYamlStream(names.map((name) => configMap('shop', name)));
@@ -42,6 +44,27 @@ test('follows files that are saved, added in a new folder and removed', async ()
   rmSync(join(cwd, 'k8s/a.yaml'));
   await expectNames('c', 'web');
   expect(contentsOf(opened)).toEqual(contentsOf(await openGraph(options)));
+});
+
+describe.skipIf(missing('helm', 'kustomize'))('with helm and kustomize', () => {
+  usePrograms('helm', 'kustomize');
+
+  test('follows a base outside the folder, and the templates of a chart', async () => {
+    const { cwd, expectNames } = await followFolder(
+      {
+        'prod/kustomization.yaml': 'resources: [../base]',
+        'base/kustomization.yaml': 'resources: [a.yaml]',
+        'base/a.yaml': maps('a'),
+        'chart/Chart.yaml': 'apiVersion: v2\nname: chart\nversion: 1.0.0',
+        'chart/templates/map.tpl': maps('c'),
+      },
+      ['prod', 'chart'],
+    );
+    writeFiles(cwd, { 'base/a.yaml': maps('b') });
+    await expectNames('b', 'c');
+    writeFiles(cwd, { 'chart/templates/map.tpl': maps('d') });
+    await expectNames('b', 'd');
+  });
 });
 
 test('keeps the last good graph while a file does not parse', async () => {

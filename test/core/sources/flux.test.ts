@@ -77,6 +77,31 @@ describe.skipIf(missing('kustomize', 'helm'))('Flux', () => {
     expect(bundle.inputs).toContain(`${cwd}/apps/own/a.yaml`);
   });
 
+  test('finds the folder that an OCI artifact is made from, and passes over an app that is switched off', async () => {
+    const fromArtifact = (name, path) =>
+      yaml(kustomization(name, path, { sourceRef: { ...sourceRef, kind: 'OCIRepository' } }));
+    const app = (name) => ({
+      [`k8s/apps/${name}/ks.yaml`]: fromArtifact(name, `./apps/${name}/app`),
+      [`k8s/apps/${name}/app/kustomization.yaml`]: 'resources: [a.yaml]',
+      [`k8s/apps/${name}/app/a.yaml`]: yaml(configMap(name)),
+    });
+    const cwd = repository({
+      'k8s/cluster/ks.yaml': fromArtifact('cluster', './enabled'),
+      'k8s/enabled/kustomization.yaml': 'resources: [../apps/used/ks.yaml]',
+      ...app('used'),
+      ...app('retired'),
+    });
+    const { objects, warnings } = await render({ cwd, offline: true });
+    expect(idsIn(objects)).toEqual([
+      '/ConfigMap/used',
+      'flux-system/Kustomization/cluster',
+      'flux-system/Kustomization/used',
+    ]);
+    expect(warnings).toMatchObject([
+      { message: expect.stringContaining('k8s/apps/retired/app, k8s/apps/retired/ks.yaml') },
+    ]);
+  });
+
   test('substitutes variables, also from what another Kustomization applies, and reports those that are unset', async () => {
     const data = {
       a: '${region}-${tier:=free}',

@@ -5,11 +5,14 @@ import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { render } from '../../../src/core/sources/render.js';
+import { start } from '../../support/cli.js';
+import { eventually } from '../../support/cluster.js';
+import { freePorts } from '../../support/cluster-plane.js';
 import { tempFolder } from '../../support/files.js';
 import { missing, program } from '../../support/programs.js';
 import { chart, configMap, idsIn, named, placeOf, usePrograms, yaml } from './support.js';
 
-const helm = (cwd, ...args) => execFileSync(program('helm'), args, { cwd });
+const helm = (cwd, ...args) => execFileSync(program('helm'), args, { cwd, stdio: 'pipe' });
 const hook = (name, event) => ({
   ...configMap(name),
   metadata: { name, annotations: { 'helm.sh/hook': event } },
@@ -149,6 +152,25 @@ describe.skipIf(missing('helm'))('a chart', () => {
       ]);
     }
     expect(requests).toEqual(['/index.yaml', '/hello-1.0.0.tgz']);
+  });
+
+  test.skipIf(missing('docker-registry'))('may come from an OCI registry', async () => {
+    const [port] = await freePorts(1);
+    const cwd = tempFolder({
+      ...chart('hello'),
+      'registry.yml': yaml({
+        version: '0.1',
+        storage: { inmemory: {} },
+        http: { addr: `127.0.0.1:${port}` },
+      }),
+    });
+    const registry = start(program('docker-registry'), ['serve', 'registry.yml'], { cwd });
+    onTestFinished(() => void registry.child.kill());
+    await eventually(() => fetch(`http://127.0.0.1:${port}/v2/`));
+    helm(cwd, 'package', 'hello');
+    helm(cwd, 'push', '--plain-http', 'hello-1.0.0.tgz', `oci://127.0.0.1:${port}/charts`);
+    const { objects } = await render({ cwd, files: [`oci://127.0.0.1:${port}/charts/hello`] });
+    expect(idsIn(objects)).toEqual(['/ConfigMap/hello-hello']);
   });
 
   test('says how to install helm', async () => {

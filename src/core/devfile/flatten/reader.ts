@@ -20,6 +20,8 @@ export interface ReaderOptions {
   /** Tried in order for an `id` with no `registryUrl`. */
   registries?: readonly string[];
   readTemplate?: TemplateReader;
+  /** Refuse to download anything. */
+  offline?: boolean;
 }
 
 export interface Imported extends Document {
@@ -57,6 +59,13 @@ export class Reader {
   async read(target: LocalFile | string): Promise<Text> {
     if (this.#size > DEVFILE_LIMITS.totalBytes) throw overLimit(describeBytes(DEVFILE_LIMITS.totalBytes));
     if (typeof target !== 'string') this.inputs.push(target.path);
+    else if (this.options.offline) {
+      const details = {
+        code: 'source/offline',
+        next: 'Run without --offline, or keep a copy of the file beside the devfile.',
+      };
+      throw new UserError('The devfile needs a download, and --offline forbids that.', details);
+    }
     const text = await (typeof target === 'string' ? downloadText(target) : readFile(target));
     this.#size += text.text.length;
     return text;

@@ -14,6 +14,7 @@ export async function renderDevfile(
   const { devfile, warnings, inputs } = await flatten(parseDocument({ text, name, location }), {
     variables: options.devfile?.variables,
     registries: options.devfile?.registries,
+    offline: options.offline,
     readTemplate: templateReader(options),
   });
   const rendered = render(devfile, options.devfile);

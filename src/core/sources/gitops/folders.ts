@@ -1,16 +1,14 @@
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { findKustomization } from '../kustomize/references.js';
-import { isFolder } from '../paths.js';
+import { childrenOf, isFolder } from '../paths.js';
 
 /**
  * The files below a folder, as relative paths. `subfolders` says what becomes of a folder inside it: `flux`
  * lists one that has a kustomization as a whole. Links to folders are not followed, and hidden files are left out.
  */
 export function filesBelow(folder: string, subfolders: 'skip' | 'enter' | 'flux'): string[] {
-  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'));
-  return entries
-    .sort((a, b) => (a.name < b.name ? -1 : 1))
+  return childrenOf({ name: folder, path: folder })
+    .filter(({ name }) => !name.startsWith('.'))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       if (!isFolder(path)) return entry.name;

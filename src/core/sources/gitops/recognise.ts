@@ -1,7 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { stringAt } from '../../objects/data.js';
 import { groupOf } from '../../objects/object.js';
-import { isFolder } from '../paths.js';
+import { textOrNone } from '../located.js';
 import type { RenderContext, Source } from '../types.js';
 
 const FOLLOWED_TYPES = [
@@ -25,6 +24,5 @@ export async function mayLeadFurther(source: Source, context: RenderContext): Pr
   const mentionsOne = (text: string): boolean => FOLLOWED_API.test(text) && FOLLOWED_KIND.test(text);
   const claims = await source.kind.claims?.(source, context);
   if (source.text !== undefined) return claims?.isComplete === true && mentionsOne(source.text);
-  const files = (claims?.paths ?? []).filter((path) => existsSync(path) && !isFolder(path));
-  return files.some((path) => mentionsOne(readFileSync(path, 'latin1')));
+  return (claims?.paths ?? []).some((path) => mentionsOne(textOrNone(path)));
 }

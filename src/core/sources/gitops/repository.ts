@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../../objects/errors.js';
 import { originOf, type SourcedObject } from '../../objects/object.js';
 import type { FieldPath, Origin } from '../../objects/origin.js';
-import { entryAt, isFolder, isInside, readWithin, repositoryRoot } from '../paths.js';
+import { ancestors, entryAt, isFolder, isInside, readWithin, repositoryRoot } from '../paths.js';
 import { fetchRepository, isFetched } from '../tools/fetch.js';
 import { findProgram, run } from '../tools/programs.js';
 import type { RenderContext } from '../types.js';
@@ -17,6 +17,8 @@ export interface GitPath {
   path: string;
   /** It is the repository that Flux was bootstrapped from, which is this one whatever its URL. */
   isBootstrap?: boolean;
+  /** It is an OCI artifact or a bucket, which may have been made from any folder of this repository. */
+  isArtifact?: boolean;
 }
 
 /** A folder, and the top of the repository that holds it. */
@@ -71,7 +73,8 @@ async function ownRoot(
   const { cwd, project } = context;
   const file = resolve(cwd, source.origin.file ?? '');
   const top = repositoryRoot(file) ?? (context.remotes && cwd);
-  const remotes = (context.remotes ?? (top ? await remotesOf(top, context) : [])).map(normalised);
+  if (target.isArtifact) return artifactRoot(target, file, top ?? cwd);
+  const remotes = (await remotesOf(top, context)).map(normalised);
   const url = target.url === undefined ? undefined : normalised(target.url);
 
   // Without Git to say where the top is, or for an example inside a larger repository, it is a folder that was given.
@@ -92,7 +95,17 @@ async function ownRoot(
   return url !== undefined && isNamesake && isTelling ? withPath : undefined;
 }
 
-function remotesOf(top: string, { project }: RenderContext): Promise<string[]> {
+/** The outermost folder above the object's file that has the path. Every folder has the path `./`, so that tells nothing. */
+function artifactRoot({ path, isBootstrap }: GitPath, file: string, top: string): string | undefined {
+  if (!isBootstrap && resolve(join(top, path)) === top) return undefined;
+  return [...ancestors(dirname(file))].findLast(
+    (folder) => isInside(top, folder) && existsSync(join(folder, path)),
+  );
+}
+
+async function remotesOf(top: string | undefined, context: RenderContext): Promise<readonly string[]> {
+  if (context.remotes || top === undefined) return context.remotes ?? [];
+  const { project } = context;
   const known = remotesByProject.get(project) ?? new Map<string, Promise<string[]>>();
   const remotes = known.get(top) ?? readRemotes(top);
   remotesByProject.set(project, known.set(top, remotes));

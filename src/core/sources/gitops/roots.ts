@@ -5,7 +5,7 @@ import type { SourcedObject } from '../../objects/object.js';
 import type { Found } from '../find.js';
 import { manifests } from '../kinds/manifests.js';
 import { findKustomization } from '../kustomize/references.js';
-import { ancestors, isInside } from '../paths.js';
+import { ancestors, commonFolder, isInside } from '../paths.js';
 import { renderSources } from '../render-sources.js';
 import type { RenderContext, Root, Source } from '../types.js';
 import { BOOTSTRAP_NAME } from './flux/sources.js';
@@ -16,6 +16,8 @@ interface Probe extends Root {
   followed: Followed;
   /** Whether a file or folder is one that they lead to, or lies in one. */
   covers(path: string): boolean;
+  /** The deepest folder that holds all that its Flux Kustomizations lead to. */
+  appsFolder?: string;
 }
 
 export interface GitOpsRoots {
@@ -46,10 +48,13 @@ export async function findGitOpsRoots(
   leading: readonly Source[],
   context: RenderContext,
 ): Promise<GitOpsRoots> {
-  const probes = await probeInOrder(found, leading, context);
+  const scanned = found.target.path ?? '';
+  const all = await probeInOrder(found, leading, context);
+  const probes = all.filter((each) => !isSwitchedOff(each, all, scanned));
   const owners = new Map(probes.flatMap((each) => each.sources.map((source) => [source, each])));
   const isFree = (source: Source): boolean =>
-    owners.has(source) || !probes.some((each) => each.covers(source.path ?? ''));
+    owners.has(source) ||
+    !probes.some((each) => each.covers(source.path ?? '') || isAmongApps(source.path ?? '', each, scanned));
   const isUsed = usedBy(probes);
 
   const taken = new Set<Source>();
@@ -114,6 +119,7 @@ async function probeInOrder(
       followed,
       covers: coverageOf(followed, found.target.path ?? ''),
     };
+    if (isFluxCluster(added)) added.appsFolder = commonFolder(followed.folders.map(({ folder }) => folder));
     probes = probes
       .map((each) => ({ ...each, sources: without(each, [added]) }))
       .filter((each) => each.sources.length > 0);
@@ -127,6 +133,19 @@ function coverageOf({ inputs, folders }: Followed, scanned: string): (path: stri
   const read = new Set(inputs);
   const entered = new Set(folders.map(({ folder }) => folder).filter((folder) => !isInside(folder, scanned)));
   return (path) => read.has(path) || [...ancestors(path)].some((folder) => entered.has(folder));
+}
+
+/** Whether a path lies in the tree in which a Flux cluster keeps its apps. There, what Flux does not reach is not deployed. */
+function isAmongApps(path: string, { appsFolder }: Probe, scanned: string): boolean {
+  return appsFolder !== undefined && !isInside(appsFolder, scanned) && isInside(appsFolder, path);
+}
+
+/** An app that a cluster no longer lists still has its Kustomization, which leads nowhere but into the app's own folder. */
+function isSwitchedOff(app: Probe, all: readonly Probe[], scanned: string): boolean {
+  const staysWithin = app.followed.folders.every(
+    ({ folder }) => folder !== app.folder && isInside(app.folder, folder),
+  );
+  return staysWithin && all.some((other) => other !== app && isAmongApps(app.folder, other, scanned));
 }
 
 function usedBy(probes: readonly Probe[]): (path: string) => boolean {

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { stringAt } from '../../objects/data.js';
 import { CHART_FILE } from '../../project/conventions.js';
-import { documentsOrNone, itemsOf, type Located } from '../located.js';
-import { isFolder } from '../paths.js';
+import { documentsOrNone, itemsOf, type Located, textOrNone } from '../located.js';
+import { childrenOf, isFolder } from '../paths.js';
 import type { Claims } from '../types.js';
 
 const SKIPPED = new Set(['.git', 'node_modules']);
@@ -21,7 +21,8 @@ export interface Dependency {
 export function filesOfChart(folder: string, above: readonly string[] = []): string[] {
   const realPath = realpathSync(folder);
   if (above.includes(realPath)) return [];
-  return readdirSync(folder)
+  return childrenOf({ name: folder, path: folder })
+    .map(({ name }) => name)
     .filter((name) => !SKIPPED.has(name) && existsSync(join(folder, name)))
     .flatMap((name) => {
       if (!isFolder(join(folder, name))) return name;
@@ -31,8 +32,7 @@ export function filesOfChart(folder: string, above: readonly string[] = []): str
 
 /** A chart's own file of this name, if it has one that parses. */
 export function readChartFile(folder: string, name: string = CHART_FILE): Located | undefined {
-  const path = join(folder, name);
-  return existsSync(path) ? documentsOrNone(readFileSync(path, 'utf8'), name)[0] : undefined;
+  return documentsOrNone(textOrNone(join(folder, name)), name)[0];
 }
 
 /** The dependencies that are not in `charts/`, at the versions that the lock file has. */

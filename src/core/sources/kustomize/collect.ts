@@ -136,12 +136,17 @@ export class Collector {
     for (const field of [...RESOURCE_FIELDS, ...PLUGIN_FIELDS].filter((each) =>
       Array.isArray(written[each]),
     )) {
-      const kept: string[] = [];
-      for (const entry of textsOf(itemsOf(settings, [field]))) {
-        const add = PLUGIN_FIELDS.includes(field)
-          ? () => this.#addPlugin(entry, place)
-          : () => this.#addResource(entry, field, place, layer);
-        const name = await collectProblems(this.problems, add);
+      const entries = itemsOf(settings, [field]);
+      // An entry that is no text stays, for Kustomize to refuse.
+      const kept = entries
+        .map(({ value }) => value)
+        .filter((value) => value !== null && typeof value !== 'string');
+      for (const entry of textsOf(entries)) {
+        const name = await collectProblems(this.problems, () =>
+          PLUGIN_FIELDS.includes(field)
+            ? this.#addPlugin(entry, place)
+            : this.#addResource(entry, field, place, layer),
+        );
         if (name !== undefined) kept.push(name);
       }
       written[field] = kept;

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { stringAt } from '../../objects/data.js';
 import { KUSTOMIZATION_NAMES } from '../../project/conventions.js';
 import { claimsOfChart } from '../helm/files.js';
-import { documentsInString, documentsOrNone, itemsOf, type Located, partOf } from '../located.js';
+import { documentsInString, documentsOrNone, itemsOf, type Located, partOf, textOrNone } from '../located.js';
 import { isFolder } from '../paths.js';
 import type { Claims } from '../types.js';
 
@@ -108,5 +108,5 @@ function referencesOf(folder: string, settings: Located): Located<string>[] {
 }
 
 function documentsIn(path: string): Located[] {
-  return existsSync(path) && !isFolder(path) ? documentsOrNone(readFileSync(path, 'utf8'), path) : [];
+  return documentsOrNone(textOrNone(path), path);
 }

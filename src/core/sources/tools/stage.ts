@@ -9,6 +9,9 @@ import { type Outcome, run } from './programs.js';
 /** One more than there are processors keeps them busy while a program starts or its files are written. */
 const inTurn = pLimit(availableParallelism() + 1);
 
+/** These Go programs end within moments. Collecting garbage less often saves kustomize a fifth of its time. */
+const GO_HEAP_GROWTH = '400';
+
 export interface Job {
   /** An absolute path. */
   program: string;
@@ -48,7 +51,7 @@ async function runInTemporaryFolder({ program, files, args }: Job): Promise<Outc
       mkdirSync(dirname(join(folder, name)), { recursive: true });
       writeFileSync(join(folder, name), content);
     }
-    const outcome = await run(program, args(folder));
+    const outcome = await run(program, args(folder), { GOGC: process.env.GOGC ?? GO_HEAP_GROWTH });
     return { ...outcome, stderr: outcome.stderr.replaceAll(folder + sep, '').replaceAll(folder, '.') };
   } finally {
     removeExitHook();

@@ -1,10 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isMap, stringAt, valueAt } from '../../../objects/data.js';
 import { type KubeObject, originOf, type SourcedObject } from '../../../objects/object.js';
 import { buildKustomization } from '../../kustomize/build.js';
 import { findKustomization } from '../../kustomize/references.js';
-import type { Located } from '../../located.js';
+import { type Located, textOrNone } from '../../located.js';
 import { isFolder } from '../../paths.js';
 import type { Rendered } from '../../types.js';
 import { filesBelow } from '../folders.js';
@@ -15,7 +15,7 @@ import { substitute, substitutionSources } from './substitute.js';
 
 /** Fields that mean the same in a Flux Kustomization as in a kustomization file. */
 const PASSED_ON = ['namePrefix', 'nameSuffix', 'patches', 'images', 'components'];
-const OBJECT_START = /^(apiVersion|kind) *:/m;
+const OBJECT_START = /^(apiVersion|kind) *:|"apiVersion" *:/m;
 
 export const kustomization: Controller = {
   expect: ({ object }) => ({ namespace: stringAt(object, ['spec', 'targetNamespace']) }),
@@ -76,10 +76,7 @@ function resourcesIn(folder: string): string[] {
   if (!isFolder(folder)) return [];
   return filesBelow(folder, 'flux').filter((name) => {
     const path = join(folder, name);
-    return (
-      isFolder(path) ||
-      (/\.ya?ml$/.test(name) && existsSync(path) && OBJECT_START.test(readFileSync(path, 'utf8')))
-    );
+    return isFolder(path) || (/\.ya?ml$/.test(name) && OBJECT_START.test(textOrNone(path)));
   });
 }
 

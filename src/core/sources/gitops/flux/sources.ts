@@ -20,9 +20,11 @@ export function referenceIn(value: unknown, referrer: KubeObject): Reference {
 
 /** Where a path of a Flux source lies in Git. */
 export function gitPathOf(reference: Reference, path: string, scope: Scope): GitPath {
-  if (reference.kind === 'ExternalArtifact') return pathBehindArtifact(reference, path, scope) ?? { path };
+  if (reference.kind === 'ExternalArtifact')
+    return pathBehindArtifact(reference, path, scope) ?? { path, isArtifact: true };
   const isBootstrap = reference.name === BOOTSTRAP_NAME;
-  const repository = reference.kind === 'GitRepository' ? scope.find(reference)?.object : undefined;
+  if (reference.kind !== 'GitRepository') return { path, isBootstrap, isArtifact: true };
+  const repository = scope.find(reference)?.object;
   const ref = (field: string): string | undefined => stringAt(repository, ['spec', 'ref', field]);
   // Flux alone can pick a tag by a version range.
   const url = ref('semver') && !ref('commit') ? undefined : stringAt(repository, ['spec', 'url']);
