@@ -79,7 +79,10 @@ function readEnvironment(name: string, settings: Setting, project: Project): Pro
   };
 }
 
-/** An environment's name, namespace and sources replace the project's. Its values and external objects add to them. */
+/**
+ * An environment's name, namespace and sources replace the project's. Its values and external objects add
+ * to them.
+ */
 function withSharedSettings(project: Project, settings: Setting): Project {
   const sources = settings.get('sources').items().flatMap(readSource);
   return {

@@ -25,7 +25,10 @@ export interface ClusterChoice {
   context?: string;
 }
 
-/** What the user asked to work on: the flags, laid over `keelson.yaml`. Paths are relative to the working folder. */
+/**
+ * What the user asked to work on: the flags, laid over `keelson.yaml`. Paths are relative to the working
+ * folder.
+ */
 export interface Project {
   name?: string;
   namespace?: string;

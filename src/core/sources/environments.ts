@@ -13,7 +13,10 @@ import { passedOverWarnings } from './passed-over.js';
 import { leadingFurther, rootsOf } from './roots.js';
 import type { Environment, RenderContext, Root, Source, SourceOptions } from './types.js';
 
-/** The environments of the sources, or the one that `options` names. Give `project` if it is resolved already. */
+/**
+ * The environments of the sources, or the one that `options` names. Give `project` if it is resolved
+ * already.
+ */
 export async function findEnvironments(options: SourceOptions, project?: Project): Promise<Environment[]> {
   if (options.constructFiles?.command !== undefined) return [commandEnvironment(options)];
   const resolved = project ?? (await resolveProject(options));

@@ -58,7 +58,10 @@ function asRoot(sources: Source[]): Root[] {
   return [{ folder: commonFolder([...new Set(sources.map(({ path = '' }) => dirname(path)))]), sources }];
 }
 
-/** Folders that hold the same object are alternatives, as a release bundle and the manifests it was made from are. */
+/**
+ * Folders that hold the same object are alternatives, as a release bundle and the manifests it was made
+ * from are.
+ */
 function divideAtRepeats(sources: Source[], idsOf: (source: Source) => string[]): Root[] {
   const [whole] = asRoot(sources);
   if (!whole) return [];

@@ -237,7 +237,10 @@ function tooDeep(): UserError {
   );
 }
 
-/** Two Kustomizations that apply each other fight over their objects. One that applies itself is how Flux starts. */
+/**
+ * Two Kustomizations that apply each other fight over their objects. One that applies itself is how Flux
+ * starts.
+ */
 function cycleFaults(all: readonly Placed[]): SourceFault[] {
   const faults: SourceFault[] = [];
   const done = new Set<Placed>();

@@ -24,7 +24,10 @@ export function templateFile(
   return file?.path ? { name: relative(cwd, file.path), text: file.content.toString() } : undefined;
 }
 
-/** Helm keeps no positions, so a field is found by its keys in the template, and by its value among the values. */
+/**
+ * Helm keeps no positions, so a field is found by its keys in the template, and by its value among the
+ * values.
+ */
 export function traceField(
   object: KubeObject,
   path: FieldPath,
@@ -72,7 +75,10 @@ function findLine(
   return { index, isExact: true };
 }
 
-/** A value counts as the cause only if its key is named by the template's line or by the field, or it is a distinct text. */
+/**
+ * A value counts as the cause only if its key is named by the template's line or by the field, or it is a
+ * distinct text.
+ */
 function findValue(
   layers: readonly Located[],
   value: unknown,

@@ -59,7 +59,10 @@ export function mentions({ chart, values }: TemplateJob, word: RegExp): boolean 
   );
 }
 
-/** On its own, helm knows no kinds and not every group, so charts would fall back on APIs that are long gone. */
+/**
+ * On its own, helm knows no kinds and not every group, so charts would fall back on APIs that are long
+ * gone.
+ */
 function assumedCapabilities(version: string | undefined): string[] {
   const { newest, kinds } = schemaIndex();
   const minor = Number(/^v?1\.(\d+)/.exec(version ?? '')?.[1] ?? newest);

@@ -30,7 +30,10 @@ export interface Build {
   objects?: readonly Located[];
 }
 
-/** Builds a kustomization with the user's kustomize. Throws `NotAvailable` if that or a part of the input cannot be had. */
+/**
+ * Builds a kustomization with the user's kustomize. Throws `NotAvailable` if that or a part of the input
+ * cannot be had.
+ */
 export async function buildKustomization(build: Build, options: ChartOptions): Promise<Rendered> {
   const { folder, at, additions } = build;
   const { cwd, purpose = 'inspect' } = options;

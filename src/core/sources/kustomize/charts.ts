@@ -13,7 +13,10 @@ import { localChart, textsOf, valuesFilesOf } from './references.js';
 /** What `helm template` calls a release that has no name. */
 const DEFAULT_RELEASE = 'release-name';
 
-/** Renders one of a kustomization's `helmCharts`. Kustomize would need a plugin for that, and write into the repository. */
+/**
+ * Renders one of a kustomization's `helmCharts`. Kustomize would need a plugin for that, and write into
+ * the repository.
+ */
 export function renderChartEntry(
   entry: Located,
   settings: Located,
@@ -49,7 +52,10 @@ export function renderChartEntry(
   });
 }
 
-/** `valuesInline` wins over `valuesFile` unless `valuesMerge` says otherwise, and the additional files over both. */
+/**
+ * `valuesInline` wins over `valuesFile` unless `valuesMerge` says otherwise, and the additional files over
+ * both.
+ */
 function valuesOf(entry: Located, folder: string, cwd: string): Values[] {
   const files = valuesFilesOf(entry).map((file) => {
     const path = resolve(folder, file.value);

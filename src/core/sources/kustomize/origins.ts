@@ -116,7 +116,10 @@ function addPatches(settings: Located, layer: Layer, all: readonly Declared[]): 
   }
 }
 
-/** A target's name may be a pattern. That is taken to match, since an edit counts only if its value is the field's. */
+/**
+ * A target's name may be a pattern. That is taken to match, since an edit counts only if its value is the
+ * field's.
+ */
 function mayTarget(target: unknown, { kind, names }: Declared): boolean {
   const matches = (field: string, actual: readonly (string | undefined)[]): boolean => {
     const wanted = stringAt(target, [field]);
@@ -151,7 +154,10 @@ function operationEdit(operation: Located): Edit {
   };
 }
 
-/** Whether a patch's value is what the object has. Kustomize may since have added a prefix, a suffix or a hash to a name. */
+/**
+ * Whether a patch's value is what the object has. Kustomize may since have added a prefix, a suffix or a
+ * hash to a name.
+ */
 function isPartOf(written: unknown, rendered: unknown): boolean {
   if (typeof written === 'string' && typeof rendered === 'string') return rendered.includes(written);
   return typeof written === 'object' ? typeof rendered === 'object' : written === rendered;

@@ -113,7 +113,10 @@ function withAwaitedCondition(objects: KubeObject[], entry: Field): KubeObject[]
   });
 }
 
-/** A namespace that somebody else has made stays theirs. One that the app has made must stay among its objects. */
+/**
+ * A namespace that somebody else has made stays theirs. One that the app has made must stay among its
+ * objects.
+ */
 async function bringsNamespace(name: string, placement: Placement, loader: Loader): Promise<boolean> {
   const { application } = loader.app();
   const { component, cluster } = placement;

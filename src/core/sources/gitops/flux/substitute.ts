@@ -62,7 +62,10 @@ function variablesOf(object: KubeObject, scope: Scope): Variables {
   return { values, isComplete };
 }
 
-/** Flux substitutes in the YAML text, so `replicas: ${count}` ends up as a number. Metadata has to stay text. */
+/**
+ * Flux substitutes in the YAML text, so `replicas: ${count}` ends up as a number. Metadata has to stay
+ * text.
+ */
 function mapStrings(
   value: unknown,
   path: FieldPath,
