@@ -31,6 +31,12 @@ export class CommandIndex {
     }
   }
 
+  /** The command that is marked as the default of a kind, or else the only one of that kind. */
+  defaultOf(kind: string): Command | undefined {
+    const group = this.groups().get(kind) ?? [];
+    return group.length === 1 ? group[0] : group.find((command) => groupOf(command)?.isDefault);
+  }
+
   /** The commands, grouped by kind, such as `build`. */
   groups(): Map<string, Command[]> {
     const groups = new Map<string, Command[]>();

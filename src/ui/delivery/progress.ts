@@ -14,6 +14,18 @@ export interface ProgressDisplay {
 
 /** Progress as plain lines, for where there is no terminal. */
 export function plainProgress(): ProgressDisplay {
+  const format = progressFormatter();
+  return {
+    clear: () => {},
+    report(progress) {
+      const lines = format(progress);
+      if (lines.length > 0) printNote(lines.join('\n'));
+    },
+  };
+}
+
+/** Gives the plain lines of each report. An object's health gets a line only when it has changed. */
+export function progressFormatter(): (progress: Progress) => string[] {
   const lastLines = new Map<string, string>();
   function hasChanged(report: HealthReport): boolean {
     const line = healthLine(report);
@@ -22,14 +34,8 @@ export function plainProgress(): ProgressDisplay {
     if (isNew) lastLines.set(report.id, line);
     return isNew;
   }
-  return {
-    clear: () => {},
-    report(progress) {
-      const lines =
-        progress.type === 'health' ? progress.reports.filter(hasChanged).map(healthLine) : linesOf(progress);
-      if (lines.length > 0) printNote(lines.join('\n'));
-    },
-  };
+  return (progress) =>
+    progress.type === 'health' ? progress.reports.filter(hasChanged).map(healthLine) : linesOf(progress);
 }
 
 /** The lines that stay on the screen once the live display has moved on. */

@@ -60,3 +60,13 @@ export function warnOfNothingToRun(devfile: Devfile, report: Report): void {
     next: canDeploy ? 'Pass --deploy for what its deploy command applies.' : 'Add a container component.',
   });
 }
+
+export function warnOfImages({ images }: Plan, report: Report): void {
+  for (const component of images) {
+    report.warn('image-not-built', {
+      message: `The image ${quote(component.image?.imageName ?? '')} is not built by this command.`,
+      at: at(component, 'name'),
+      next: 'Ship with `keelson up`, which builds and pushes it, or do that yourself first.',
+    });
+  }
+}

@@ -38,6 +38,12 @@ export function mountsOf(container: Container): { name: string; mountPath: strin
   return container.mountSources && !isTaken ? [{ name: SOURCES_VOLUME, mountPath: root }, ...mounts] : mounts;
 }
 
+/** The name of the volume that a container with `mountSources` has its sources on. */
+export function sourcesVolumeOf(container: Container): string | undefined {
+  const root = sourceRootOf(container);
+  return mountsOf(container).find(({ mountPath }) => posix.relative(mountPath, root) === '')?.name;
+}
+
 /** Leaves out fields that are undefined, or an empty list or map. */
 export function withoutBlanks(fields: DataMap): DataMap {
   const isBlank = (value: unknown): boolean =>

@@ -1,10 +1,10 @@
-import { CommandIndex, groupOf } from '../command-index.js';
+import { CommandIndex } from '../command-index.js';
 import type { Command } from '../model/commands.js';
 import type { Component } from '../model/components.js';
 import type { Devfile } from '../model/devfile.js';
 import { at } from '../places.js';
 import { joinWords, quote, type Report } from '../report.js';
-import { type Plan, warnOfImages } from './plan.js';
+import type { Plan } from './plan.js';
 
 /** Plans the components that the default deploy command applies. */
 export function planDeploy(devfile: Devfile, report: Report): Plan {
@@ -25,14 +25,13 @@ export function planDeploy(devfile: Devfile, report: Report): Plan {
     }
   }
   const images = [...applied].filter(({ image }) => image);
-  warnOfImages(images, report);
-  return { pods: [], claims: [], manifests: [...applied].filter(({ image }) => !image) };
+  return { pods: [], claims: [], images, manifests: [...applied].filter(({ image }) => !image) };
 }
 
 function deployCommand(devfile: Devfile, commands: CommandIndex, report: Report): Command | undefined {
-  const group = commands.groups().get('deploy') ?? [];
-  const chosen = group.length === 1 ? group[0] : group.find((command) => groupOf(command)?.isDefault);
+  const chosen = commands.defaultOf('deploy');
   if (chosen) return chosen;
+  const group = commands.groups().get('deploy') ?? [];
   const ids = group.map(({ id }) => quote(id));
   report.error('no-deploy-command', {
     message: 'The devfile has no default deploy command.',

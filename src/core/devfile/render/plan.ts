@@ -4,7 +4,7 @@ import type { Command } from '../model/commands.js';
 import type { Component, Container } from '../model/components.js';
 import type { Devfile } from '../model/devfile.js';
 import { at } from '../places.js';
-import { quote, type Report } from '../report.js';
+import type { Report } from '../report.js';
 import { baseName, joinName } from './names.js';
 
 const INIT_NAME_STEM = 55;
@@ -27,6 +27,7 @@ export interface Plan {
   pods: PodPlan[];
   claims: Component[];
   manifests: Component[];
+  images: Component[];
 }
 
 /** Plans what runs during development: the Pods, their claims, and the manifests that are applied at the start. */
@@ -41,11 +42,11 @@ export function planDevelopment(devfile: Devfile, report: Report): Plan {
     appliedAtStart.has(name) || (wish ?? !appliedByCommand.has(name));
 
   const images = components.filter(({ name, image }) => image && isDueAtStart(name, image.autoBuild));
-  warnOfImages(images, report);
   const claims = components.filter(({ volume }) => volume && !volume.ephemeral);
   return {
     pods: planPods(devfile, { preStart, postStop }, claims, report),
     claims,
+    images,
     manifests: components.filter(({ name, kubernetes, openshift }) => {
       const manifests = kubernetes ?? openshift;
       return manifests && isDueAtStart(name, manifests.deployByDefault);
@@ -124,14 +125,4 @@ function initContainersOf(
     const stem = `${component.name}-${command.id}`.slice(0, INIT_NAME_STEM);
     return [{ name: `${stem}-${index + 1}`, component }];
   });
-}
-
-export function warnOfImages(components: readonly Component[], report: Report): void {
-  for (const component of components) {
-    report.warn('image-not-built', {
-      message: `The image ${quote(component.image?.imageName ?? '')} is not built: Keelson builds no images.`,
-      at: at(component, 'name'),
-      next: 'Build and push it before you deploy.',
-    });
-  }
 }

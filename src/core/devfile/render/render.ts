@@ -6,10 +6,10 @@ import type { Component } from '../model/components.js';
 import type { Devfile } from '../model/devfile.js';
 import { at } from '../places.js';
 import { Report } from '../report.js';
-import { checkDomain, checkPods, warnOfNothingToRun } from './check.js';
+import { checkDomain, checkPods, warnOfImages, warnOfNothingToRun } from './check.js';
 import { objectsOfComponent } from './manifests.js';
 import { isPublic, renderIngress, renderService, speaksHttp } from './network.js';
-import { type PodPlan, planDevelopment } from './plan.js';
+import { type Plan, type PodPlan, planDevelopment } from './plan.js';
 import { planDeploy } from './plan-deploy.js';
 import { type PodSecurity, renderClaim, renderDeployment } from './workload.js';
 
@@ -25,11 +25,12 @@ export interface RenderOptions {
 /** The Kubernetes objects that run a flattened devfile. */
 export function render(
   devfile: Devfile,
-  options: RenderOptions = {},
-): { objects: SourcedObject[]; warnings: Problem[] } {
+  options: RenderOptions & { buildsImages?: boolean } = {},
+): { objects: SourcedObject[]; plan: Plan; warnings: Problem[] } {
   const { deploy, domain } = options;
   const report = new Report();
   const plan = deploy ? planDeploy(devfile, report) : planDevelopment(devfile, report);
+  if (!options.buildsImages) warnOfImages(plan, report);
   if (!deploy) checkPods(devfile, report);
   if (domain !== undefined) checkDomain(domain, plan, report);
   const objects = [
@@ -39,7 +40,7 @@ export function render(
   ];
   if (!deploy && objects.length === 0) warnOfNothingToRun(devfile, report);
   throwIfErrors(report.problems);
-  return { objects, warnings: report.problems };
+  return { objects, plan, warnings: report.problems };
 }
 
 function objectsOfPod(

@@ -23,7 +23,7 @@ export interface Outcome {
 }
 
 /** Relative entries of PATH are left out, since they would let a repository supply the program. */
-export function findProgram(name: ProgramName): string | undefined {
+export function findProgram(name: string): string | undefined {
   const file = process.platform === 'win32' ? `${name}.exe` : name;
   const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
   return folders.map((folder) => join(folder, file)).find(isExecutable);
