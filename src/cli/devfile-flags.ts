@@ -2,7 +2,7 @@ import { Flags, type Interfaces } from '@oclif/core';
 import type { ReadContext } from '../core/devfile/flatten/documents.js';
 import type { FlattenOptions } from '../core/devfile/flatten/flatten.js';
 import { templateReader } from '../core/sources/devfile/templates.js';
-import { clusterFlags, devfileFlags, parseAssignments } from './flags.js';
+import { clusterFlags, devfileFlags, parseAssignments, registryToken } from './flags.js';
 
 export const flattenFlags = {
   ...devfileFlags,
@@ -22,6 +22,7 @@ export function flattenOptions(
   return {
     variables: parseAssignments('var', flags.var),
     registries: flags.registry,
+    registryToken: registryToken(),
     readTemplate: templateReader({ namespace, cluster: { kubeconfig, context } }),
   };
 }

@@ -1,4 +1,5 @@
 import { Errors, Flags, type Interfaces } from '@oclif/core';
+import { TOKEN_VARIABLE } from '../core/devfile/conventions.js';
 import { parseDuration } from '../core/objects/duration.js';
 import { UserError } from '../core/objects/errors.js';
 import type { SourceOptions } from '../core/sources/types.js';
@@ -121,6 +122,11 @@ export function sourceOptions(flags: SourceFlagValues): SourceOptions {
     },
     cluster: { kubeconfig: flags.kubeconfig, context: flags.context },
   };
+}
+
+/** A token comes from the environment, since other users can see a command line. */
+export function registryToken(): string | undefined {
+  return process.env[TOKEN_VARIABLE];
 }
 
 /** The values of a repeatable `--flag NAME=VALUE`. */

@@ -34,12 +34,20 @@ export function decodeText(bytes: Uint8Array, file: string): string {
   }
 }
 
-/** Reads a stream to its end, and stops as soon as it passes `maxBytes`. */
 export async function readTextStream(
   stream: AsyncIterable<Uint8Array>,
   file: string,
-  maxBytes: number = LIMITS.fileBytes,
+  maxBytes?: number,
 ): Promise<string> {
+  return decodeText(await readBytes(stream, file, maxBytes), file);
+}
+
+/** Reads a stream to its end, and stops as soon as it passes `maxBytes`. */
+export async function readBytes(
+  stream: AsyncIterable<Uint8Array>,
+  file: string,
+  maxBytes: number = LIMITS.fileBytes,
+): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of stream) {
@@ -53,7 +61,7 @@ export async function readTextStream(
     }
     chunks.push(chunk);
   }
-  return decodeText(Buffer.concat(chunks), file);
+  return Buffer.concat(chunks);
 }
 
 /** `shownAs` is the name that messages use, where it differs from the path that is opened. */

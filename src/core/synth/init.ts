@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { type Problem, throwIfErrors, UserError } from '../objects/errors.js';
 import { packagePath } from '../objects/package.js';
 import { makeOutputFolder } from './output/folder.js';
@@ -12,37 +12,48 @@ const PLACEHOLDER = 'my-app';
 const APP_NAME = /^[a-z]([a-z\d-]{0,38}[a-z\d])?$/;
 const YAML_WORD = /^(y|n|yes|no|on|off|true|false|null)$/;
 
-interface InitOptions {
-  starter: (typeof STARTERS)[number];
-  cwd: string;
-  folder: string;
-  /** Default: the folder's name. */
-  name?: string;
+export interface StarterFile {
+  /** Relative to the project's folder. */
+  path: string;
+  content: Buffer;
+  isExecutable?: boolean;
 }
 
-/** Writes a starter project. If any of its files exists, it writes none. */
-export function initProject({ starter, cwd, folder, name: given }: InitOptions): {
-  name: string;
-  files: string[];
-} {
+interface Place {
+  cwd: string;
+  folder: string;
+}
+
+/** The given name, or else one that is made from the folder's. */
+export function projectName(given: string | undefined, { cwd, folder }: Place): string {
   const name = given ?? nameFrom(basename(resolve(cwd, folder)));
-  if (!isAppName(name)) {
-    throw new UserError(`"${name}" cannot be an app's name.`, {
-      code: 'init/name',
-      next: 'Use up to 40 lower-case letters, digits and hyphens, starting with a letter, and no YAML word such as "no".',
-    });
-  }
+  if (isAppName(name)) return name;
+  throw new UserError(`"${name}" cannot be an app's name.`, {
+    code: 'init/name',
+    next: 'Use up to 40 lower-case letters, digits and hyphens, starting with a letter, and no YAML word such as "no".',
+  });
+}
+
+export function builtInStarter(starter: (typeof STARTERS)[number], name: string): StarterFile[] {
   const templates = packagePath('templates', 'init', starter);
-  const files = readdirSync(templates).map((file) => join(folder, file));
+  return readdirSync(templates).map((path) => {
+    const text = readFileSync(join(templates, path), 'utf8').replaceAll(PLACEHOLDER, name);
+    return { path, content: Buffer.from(text) };
+  });
+}
+
+/** Writes a starter project, and gives the paths. If any of its files exists, it writes none. */
+export function writeProject(files: readonly StarterFile[], { cwd, folder }: Place): string[] {
+  const paths = files.map(({ path }) => join(folder, path));
   throwIfErrors(
-    files.filter((file) => lstatSync(resolve(cwd, file), { throwIfNoEntry: false })).map(alreadyThere),
+    paths.filter((path) => lstatSync(resolve(cwd, path), { throwIfNoEntry: false })).map(alreadyThere),
   );
-  makeOutputFolder(resolve(cwd, folder));
-  for (const file of files) {
-    const text = readFileSync(join(templates, basename(file)), 'utf8').replaceAll(PLACEHOLDER, name);
-    writeFileSync(resolve(cwd, file), text, { flag: 'wx' });
+  for (const { path, content, isExecutable } of files) {
+    const file = resolve(cwd, folder, path);
+    makeOutputFolder(dirname(file));
+    writeFileSync(file, content, { flag: 'wx', mode: isExecutable ? 0o777 : 0o666 });
   }
-  return { name, files };
+  return paths;
 }
 
 function isAppName(name: string): boolean {

@@ -1,14 +1,15 @@
+import type { RequestOptions } from '../../objects/download.js';
 import { KeelsonError, UserError } from '../../objects/errors.js';
 import { describeBytes } from '../../objects/limits.js';
 import { describePath } from '../../objects/origin.js';
-import { isHttp } from '../../objects/url.js';
 import { DEVFILE_LIMITS } from '../limits.js';
 import type { Import } from '../model/devfile.js';
 import type { LocalFile } from '../places.js';
 import { quote } from '../report.js';
 import { type Document, documentOf, findDevfile, parseDocument, readFile, type Text } from './documents.js';
 import { downloadText } from './download.js';
-import { badUri, identityOf, resolveUri } from './uris.js';
+import { type RegistryOptions, registryRequest } from './registry.js';
+import { identityOf, resolveUri } from './uris.js';
 
 /** Fetches a DevWorkspaceTemplate. Without a namespace, the caller's default applies. */
 export type TemplateReader = (
@@ -16,9 +17,7 @@ export type TemplateReader = (
   namespace?: string,
 ) => Promise<{ namespace: string; spec: unknown }>;
 
-export interface ReaderOptions {
-  /** Tried in order for an `id` with no `registryUrl`. */
-  registries?: readonly string[];
+export interface ReaderOptions extends RegistryOptions {
   readTemplate?: TemplateReader;
   /** Refuse to download anything. */
   offline?: boolean;
@@ -56,7 +55,7 @@ export class Reader {
     return { ...parseDocument(text), label: `uri: ${reference.uri}`, identity: identityOf(text.location) };
   }
 
-  async read(target: LocalFile | string): Promise<Text> {
+  async read(target: LocalFile | string, request?: RequestOptions): Promise<Text> {
     if (this.#size > DEVFILE_LIMITS.totalBytes) throw overLimit(describeBytes(DEVFILE_LIMITS.totalBytes));
     if (typeof target !== 'string') this.inputs.push(target.path);
     else if (this.options.offline) {
@@ -66,7 +65,7 @@ export class Reader {
       };
       throw new UserError('The devfile needs a download, and --offline forbids that.', details);
     }
-    const text = await (typeof target === 'string' ? downloadText(target) : readFile(target));
+    const text = await (typeof target === 'string' ? downloadText(target, request) : readFile(target));
     this.#size += text.text.length;
     return text;
   }
@@ -79,10 +78,11 @@ export class Reader {
         next: 'Add a registryUrl, or pass --registry URL.',
       });
     }
+    const route = version ? ['devfiles', id, version] : ['devfiles', id];
     const failures: string[] = [];
     for (const registry of registries) {
-      const url = stackUrl(registry, id, version);
-      const text = await this.read(url).catch((error: unknown) => {
+      const { url, ...request } = registryRequest(registry, route, this.options);
+      const text = await this.read(url, request).catch((error: unknown) => {
         if (!(error instanceof KeelsonError) || error.code !== 'devfile/unreachable') throw error;
         failures.push(error.message);
       });
@@ -111,12 +111,6 @@ export class Reader {
     });
     return { ...document, label: `name: ${name}, namespace: ${namespace}`, identity };
   }
-}
-
-function stackUrl(registry: string, id: string, version?: string): string {
-  if (!isHttp(registry)) throw badUri(`The registry ${quote(registry)} is not an http(s) URL.`);
-  const steps = version ? [id, version] : [id];
-  return `${registry.replace(/\/$/, '')}/devfiles/${steps.map(encodeURIComponent).join('/')}`;
 }
 
 function overLimit(limit: string): UserError {
