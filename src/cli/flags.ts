@@ -119,6 +119,7 @@ export function sourceOptions(flags: SourceFlagValues): SourceOptions {
       podSecurity: flags['pod-security'],
       variables: parseAssignments('var', flags.var),
       registries: flags.registry,
+      registryToken: registryToken(),
     },
     cluster: { kubeconfig: flags.kubeconfig, context: flags.context },
   };

@@ -111,7 +111,7 @@ export const upFlags = {
       summary: 'Go on with a suspended workflow.',
       exclusive: ['dry-run', 'controller'],
     }),
-    'skip-build': Flags.boolean({ summary: "Do not build the images of an Appfile's services." }),
+    'skip-build': Flags.boolean({ summary: 'Do not build the images of an Appfile or a devfile.' }),
     controller: Flags.boolean({
       summary: 'Hand the Application to a KubeVela controller, and write .vela/deploy.yaml.',
     }),

@@ -1,12 +1,7 @@
 import { type Problem, throwIfErrors } from '../objects/errors.js';
+import type { ImageBuild } from '../objects/image-build.js';
 import type { KubeObject } from '../objects/object.js';
-import {
-  type Application,
-  type ImageBuild,
-  LOCAL_CLUSTER,
-  type OamVersion,
-  type Placement,
-} from './application/model.js';
+import { type Application, LOCAL_CLUSTER, type OamVersion, type Placement } from './application/model.js';
 import { toV1alpha2 } from './application/v1alpha2.js';
 import { toV1beta1 } from './application/write.js';
 import type { Catalog } from './definitions/catalog.js';

@@ -52,7 +52,7 @@ export async function shipBundle(
 /** What has to happen on this machine before the first write, if anything. */
 function preparationOf(session: Session, bundle: Bundle, options: BundleOptions): UpOptions['prepare'] {
   const { stage, cwd } = bundle.environment.context;
-  const builds = options.skipBuild || options.resume ? [] : bundle.oamApps.flatMap((oamApp) => oamApp.builds);
+  const builds = options.skipBuild || options.resume ? [] : bundle.builds;
   const forController = stage === 'application' ? applicationsIn(bundle) : undefined;
   if (builds.length === 0 && !forController) return undefined;
   return async () => {

@@ -12,6 +12,7 @@ export function merge(parts: readonly Rendered[]): Merged {
     objects: parts.flatMap((part) => part.objects),
     resources: parts.flatMap((part) => part.resources ?? part.objects.map((source) => ({ source }))),
     apps: parts.flatMap((part) => part.apps ?? []),
+    builds: parts.flatMap((part) => part.builds ?? []),
     oamApps: parts.flatMap((part) => part.oamApps ?? []),
     workflows: parts.flatMap((part) => part.workflows ?? []),
     constructRuns: parts.flatMap((part) => part.constructRuns ?? []),

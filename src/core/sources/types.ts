@@ -2,6 +2,7 @@ import type { ClusterReader } from '../cluster/types.js';
 import type { OamApp } from '../oam/app.js';
 import type { DataMap } from '../objects/data.js';
 import type { Problem } from '../objects/errors.js';
+import type { ImageBuild } from '../objects/image-build.js';
 import type { SourcedObject } from '../objects/object.js';
 import type { FieldPath, Origin } from '../objects/origin.js';
 import type { Resource } from '../objects/resource.js';
@@ -52,6 +53,7 @@ interface DevfileOptions {
   podSecurity?: 'restricted';
   variables?: Readonly<Record<string, string>>;
   registries?: readonly string[];
+  registryToken?: string;
 }
 
 /** The options for one environment, with the settings of its project applied. */
@@ -180,6 +182,8 @@ export interface Bundle {
   /** The apps that named themselves. The project's name, if it has one, stands for them all. */
   apps: NamedApp[];
   oamApps: OamApp[];
+  /** The images that `up` builds first. */
+  builds: ImageBuild[];
   /** The steps that apply the resources of each Application. */
   workflows: Workflow[];
   constructRuns: { app: ConstructApp; run: AppRun }[];

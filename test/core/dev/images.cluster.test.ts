@@ -6,7 +6,7 @@ import { tempFolder } from '../../support/files.js';
 import { apply, composite, configMap, devfileText, serve } from '../devfile/support.js';
 
 /** Stands in for docker or podman, which need an engine. It logs its name, its arguments and its input. */
-const RECORDER = '#!/bin/sh\nread -r input\necho "${0##*/}" "$@" $input >> calls\n';
+const recorder = (name: string) => `#!/bin/sh\nread -r input\necho ${name} "$@" $input >> calls\n`;
 
 async function deployable(dockerfile: object, programs: string[]) {
   const cluster = new TestCluster();
@@ -24,7 +24,7 @@ async function deployable(dockerfile: object, programs: string[]) {
       composite('deploy', ['build', 'release'], { group: { kind: 'deploy' } }),
     ],
   });
-  const recorders = Object.fromEntries(programs.map((name) => [`bin/${name}`, RECORDER]));
+  const recorders = Object.fromEntries(programs.map((name) => [`bin/${name}`, recorder(name)]));
   const cwd = tempFolder({ 'app/devfile.yaml': devfile, ...recorders });
   for (const name of programs) chmodSync(join(cwd, 'bin', name), 0o755);
   const up = ['up', '-f', 'app/devfile.yaml', '--deploy', '--yes', '-n', namespace];

@@ -1,10 +1,11 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { writeYaml } from '../../../src/core/objects/yaml/write.js';
 import { eventually } from '../../support/cluster.js';
 import { noNode } from '../../support/node.js';
-import { missing } from '../../support/programs.js';
+import { missing, program } from '../../support/programs.js';
 import { KEELSON, Tmux } from '../../support/tmux.js';
 import { container, devfileText, devProject, exec, freePort } from './project.js';
 
@@ -123,7 +124,13 @@ describe.skipIf(noNode())('keelson dev', { timeout: 300_000 }, () => {
     const project = await devProject({ components, commands: [exec('serve', 'sleep inf', { kind: 'run' })] });
     expect(await project.keelson('up', '--yes', '--no-wait')).toMatchObject({ code: 0 });
     const deployed = () =>
-      project.kubectl('get', 'deploy/shop', 'cm/settings', '-o', 'jsonpath={..uid} {..labels}');
+      project.kubectl(
+        'get',
+        'deploy/shop',
+        'cm/settings',
+        '-o',
+        'jsonpath={.items[*].metadata.uid} {.items[*].metadata.labels}',
+      );
     const before = await deployed();
 
     const dev = project.start();
@@ -134,10 +141,12 @@ describe.skipIf(noNode())('keelson dev', { timeout: 300_000 }, () => {
   });
 
   test.each([
-    ['tar', 'sh env tr sleep head cat mkdir rm rmdir', 'has no `tar`, which it takes to copy the sources.'],
-    ['a shell', 'tar env', 'has no working `sh`'],
-  ])('says that an image lacks %s, and removes what it shipped', async (_what, programs, message) => {
-    const script = `for name in ${programs}; do /bin/ln -s /bin/busybox /tools/$name; done`;
+    ['tar', 'sh', 'has no `tar`, which it takes to copy the sources.'],
+    ['a shell', 'env', 'has no working `sh`'],
+  ])('says that an image lacks %s, and removes what it shipped', async (_what, onPath, message) => {
+    // BusyBox's shell finds its own programs without PATH, so a copy of it has "tar" renamed to "taq".
+    const offset = readFileSync(program('busybox')).indexOf('\0tar\0taskset\0') + '\0ta'.length;
+    const script = `cp /bin/busybox /tools/${onPath}; printf q | dd of=/tools/${onPath} bs=1 seek=${offset} conv=notrunc`;
     const volumeMounts = [{ name: 'bin', path: '/tools' }];
     const project = await devProject({
       components: [

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import { isMap } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
+import type { ImageBuild } from '../../objects/image-build.js';
 import { DEFAULT_NAMESPACE } from '../../objects/scope.js';
 import type { YamlDocument } from '../../objects/yaml/read.js';
 import { type Field, rootField } from './field.js';
 import { readLocalConfig } from './local-config.js';
-import type { Application, Component, ImageBuild, Trait } from './model.js';
+import type { Application, Component, Trait } from './model.js';
 import { impliedWorkflow } from './workflow.js';
 
 const DEFAULT_TYPE = 'webservice';

@@ -89,18 +89,6 @@ export interface Application {
   readonly locate: Locate;
 }
 
-/** The `build` entry of an Appfile's service. */
-export interface ImageBuild {
-  readonly component: string;
-  readonly image: string;
-  /** Both absolute. Without a `dockerfile`, docker takes the one in the context. */
-  readonly dockerfile?: string;
-  readonly context: string;
-  /** Push the image to its registry, or load it into a kind cluster. */
-  readonly push: 'registry' | 'kind';
-  readonly locate: Locate;
-}
-
 /** The cluster that the command itself talks to. */
 export const LOCAL_CLUSTER = 'local';
 

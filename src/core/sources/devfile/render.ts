@@ -1,9 +1,11 @@
+import { dirname } from 'node:path';
 import { parseDocument } from '../../devfile/flatten/documents.js';
 import { flatten } from '../../devfile/flatten/flatten.js';
 import type { Location } from '../../devfile/places.js';
 import { baseName } from '../../devfile/render/names.js';
 import { render } from '../../devfile/render/render.js';
 import type { Rendered, Source, SourceOptions } from '../types.js';
+import { imageBuildsOf } from './images.js';
 import { templateReader } from './templates.js';
 
 export async function renderDevfile(
@@ -15,12 +17,14 @@ export async function renderDevfile(
     variables: options.devfile?.variables,
     registries: options.devfile?.registries,
     offline: options.offline,
+    registryToken: options.devfile?.registryToken,
     readTemplate: templateReader(options),
   });
-  const rendered = render(devfile, options.devfile);
+  const rendered = render(devfile, { ...options.devfile, buildsImages: options.purpose === 'apply' });
   return {
     objects: rendered.objects,
     apps: devfile.metadata?.name ? [{ name: baseName(devfile) }] : [],
+    builds: imageBuildsOf(rendered.plan.images, path ? dirname(path) : options.cwd),
     warnings: [...warnings, ...rendered.warnings],
     inputs,
   };

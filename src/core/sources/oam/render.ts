@@ -63,6 +63,7 @@ export async function renderOam(
         ...rendered,
         unseen: uniqueBy([...notLoaded, ...(rendered.unseen ?? [])], ({ at }) => at.component ?? at),
         oamApps: [app],
+        builds: [...app.builds],
         apps: [{ name: app.application.name, namespace: app.application.namespace }],
       });
     });
