@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { Flags, type Interfaces } from '@oclif/core';
-import { toGithubAnnotations, toSarif } from '../core/checks/annotations.js';
+import { fromRepositoryTop, toGithubAnnotations, toSarif } from '../core/checks/annotations.js';
 import type { CheckResult } from '../core/checks/types.js';
 import { checkEnvironments, type EnvironmentCheckOptions } from '../core/inspect/check-environments.js';
 import { uniqueBy } from '../core/objects/collections.js';
@@ -56,8 +56,9 @@ export abstract class CheckCommand extends KeelsonCommand {
     const render = {
       text: () => formatFindings(result),
       json: () => writeJson(result, 2),
-      sarif: () => writeJson(toSarif(result.findings, this.config.version), 2),
-      github: () => toGithubAnnotations(result.findings),
+      sarif: () =>
+        writeJson(toSarif(fromRepositoryTop(result.findings, process.cwd()), this.config.version), 2),
+      github: () => toGithubAnnotations(fromRepositoryTop(result.findings, process.cwd())),
     }[format];
     if (flags.output) await writeOutput(flags.output, stripVTControlCharacters(render()));
     else this.print(render);

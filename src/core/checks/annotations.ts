@@ -1,8 +1,9 @@
-import { isAbsolute, sep } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { uniqueBy } from '../objects/collections.js';
 import { describeOrigin, type Origin } from '../objects/origin.js';
 import { percentEncoded } from '../objects/url.js';
+import { isInside, repositoryRoot } from '../sources/paths.js';
 import type { Finding } from './types.js';
 
 /* Findings in the forms that code hosts show beside the source. */
@@ -10,6 +11,18 @@ import type { Finding } from './types.js';
 const STDIN = '<stdin>';
 
 type Position = Pick<Origin, 'file' | 'line' | 'column'>;
+
+/** Code hosts look for a file from the top of the repository, wherever the command ran. */
+export function fromRepositoryTop(findings: readonly Finding[], cwd: string): readonly Finding[] {
+  const top = repositoryRoot(cwd);
+  if (top === undefined) return findings;
+  return findings.map((finding) => {
+    const { file = STDIN } = finding.at;
+    const path = resolve(cwd, file);
+    if (file === STDIN || !isInside(top, path)) return finding;
+    return { ...finding, at: { ...finding.at, file: relative(top, path) || '.' } };
+  });
+}
 
 /** Piped text has no file, so its Helm template stands in, without a line: those of the output differ. */
 function positionOf({ at: { file, line, column, template } }: Finding): Position {

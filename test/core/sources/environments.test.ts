@@ -193,6 +193,14 @@ describe('a scan', () => {
   });
 });
 
+test('an annotation has the path from the top of the repository', async () => {
+  const cwd = repository({
+    'k8s/web.yaml': DEPLOYMENT.replace('value: live', 'valueFrom: {secretKeyRef: {name: a, key: b}}'),
+  });
+  const { stdout } = await keelson(['check', '-f', '.', '--format', 'github'], { cwd: `${cwd}/k8s` });
+  expect(stdout).toContain('::error file=k8s/web.yaml,line=15,');
+});
+
 test('an Application inside a List is rendered', async () => {
   const components = [{ name: 'web', type: 'worker', properties: { image: 'nginx' } }];
   const application = {
