@@ -1,3 +1,4 @@
+import { channel } from 'node:diagnostics_channel';
 import { type Problem, throwIfErrors, UserError } from '../errors.js';
 import { readJson } from '../json.js';
 import { describeBytes, LIMITS } from '../limits.js';
@@ -12,6 +13,9 @@ import type { Dialect, Part } from './types.js';
 /** `helm template` starts each document with this comment. */
 const HELM_SOURCE = /^(?:---\n)?# Source: (\S+\/(?:templates|crds)\/\S+)\n/;
 const BEFORE_JSON = /^(?:---\n)?[ \n]*(?=\{\s*")/;
+
+/** Gets the length of each text before it is read. */
+export const TEXT_READ = channel('keelson:text-read');
 
 /** One non-empty document of a YAML or JSON file. */
 export interface YamlDocument {
@@ -34,6 +38,7 @@ export function readDocuments(
   dialect: Dialect = 'kubectl',
   warnings?: Problem[],
 ): YamlDocument[] {
+  TEXT_READ.publish(text.length);
   const documents: YamlDocument[] = [];
   const problems: Problem[] = [];
   const options = { dialect, warnings, aliases: new AliasExpander() };
