@@ -19,13 +19,24 @@ function row({ name, peer, ours, theirs, unit, atMost }: Comparison): string {
   return `| ${cells.join(' | ')} |`;
 }
 
-const wanted = process.argv.slice(2);
-const files = readdirSync(import.meta.dirname)
-  .filter((file) => file.endsWith('.bench.ts'))
-  .filter((file) => wanted.length === 0 || wanted.includes(file.replace('.bench.ts', '')));
+/** These take minutes each. */
+const ONLY_WHEN_NAMED = ['million'];
 
-console.log('| Work | Keelson | Against | That took | Ratio | At most |\n|---|---|---|---|---|---|');
-for (const file of files) {
-  const benchmark: Benchmark = (await import(`./${file}`)).default;
-  for (const comparison of await benchmark()) console.log(row(comparison));
+const all = readdirSync(import.meta.dirname).flatMap((file) => /^(.+)\.bench\.ts$/.exec(file)?.[1] ?? []);
+const named = process.argv.slice(2);
+const unknown = named.filter((name) => !all.includes(name));
+if (unknown.length > 0)
+  throw new Error(`No benchmark is named ${unknown.join(' or ')}. There are: ${all.join(', ')}.`);
+
+console.log(
+  '| Work | Keelson | Against | That took | Ratio | At most |\n| --- | --- | --- | --- | --- | --- |',
+);
+for (const name of named.length > 0 ? named : all.filter((each) => !ONLY_WHEN_NAMED.includes(each))) {
+  const benchmark: Benchmark = (await import(`./${name}.bench.ts`)).default;
+  try {
+    for (const comparison of await benchmark()) console.log(row(comparison));
+  } catch (error) {
+    console.error(`The benchmark ${name} failed.`, error);
+    process.exitCode = 1;
+  }
 }

@@ -15,6 +15,9 @@ export interface Comparison {
   atMost: number;
 }
 
+/** The fewest turns that a figure is the median of. */
+export const ROUNDS = 5;
+
 export type Benchmark = () => Promise<Comparison[]>;
 
 /** Runs a program to its end and gives the milliseconds. An unexpected exit code is an error. */

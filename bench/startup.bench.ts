@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../test/support/cli.js';
+import { writeManifests } from './apps.js';
 import {
   type Benchmark,
   type Comparison,
@@ -41,11 +42,20 @@ spec:
 `;
 }
 
-const COMMANDS: Readonly<Record<string, string[]>> = {
-  '`up --dry-run` on a one-service Appfile': ['up', '--dry-run', '-f', 'vela.yaml'],
-  '`graph check` on 50 objects': ['graph', 'check', '-f', 'objects.yaml'],
-  '`devfile merge` with a local parent': ['devfile', 'merge', join(ROOT, 'examples/shop/dev/devfile.yaml')],
-};
+const COMMANDS = [
+  {
+    name: '`up --dry-run` on a one-service Appfile',
+    args: ['up', '--dry-run', '-f', 'vela.yaml'],
+    atMost: 3,
+  },
+  { name: '`graph check` on 50 objects', args: ['graph', 'check', '-f', 'objects.yaml'], atMost: 3 },
+  {
+    name: '`devfile merge` with a local parent',
+    args: ['devfile', 'merge', join(ROOT, 'examples/shop/dev/devfile.yaml')],
+    atMost: 3,
+  },
+  { name: '`check` on 10 objects', args: ['check', '-f', '10/0.yaml'], atMost: 5 },
+];
 
 const startup: Benchmark = () =>
   inTempFolder(async (cwd) => {
@@ -54,11 +64,12 @@ const startup: Benchmark = () =>
       join(cwd, 'objects.yaml'),
       Array.from({ length: 25 }, (_, at) => pair(`app-${at}`)).join('---\n'),
     );
+    writeManifests(cwd, 10);
     const bareNode = (): number => timeProcess(process.execPath, ['-e', '']);
     const comparisons: Comparison[] = [];
-    for (const [name, args] of Object.entries(COMMANDS)) {
+    for (const { name, args, atMost } of COMMANDS) {
       const times = await inTurns(ROUNDS, () => timeKeelson(args, { cwd }), bareNode);
-      comparisons.push({ name, peer: 'bare `node`', atMost: 6, ...times });
+      comparisons.push({ name, peer: 'bare `node`', atMost, ...times });
     }
     return comparisons;
   });

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { ROOT } from '../test/support/cli.js';
 import { writeFiles } from '../test/support/files.js';
-import { type Comparison, inTempFolder, inTurns, timeKeelson, timeProcess } from './measure.js';
+import { type Comparison, inTempFolder, inTurns, ROUNDS, timeKeelson, timeProcess } from './measure.js';
 
 const require = createRequire(import.meta.url);
 const LIBRARIES = { keelson: join(ROOT, 'lib/library/index.cjs'), cdk8s: require.resolve('cdk8s') };
@@ -66,7 +66,7 @@ async function helloWorld(cwd: string): Promise<Comparison> {
   });
   const cdk8s = join(cwd, 'node_modules/cdk8s-cli/bin/cdk8s');
   const times = await inTurns(
-    3,
+    ROUNDS,
     () => timeKeelson(['synth', '-o', 'ours'], { cwd }),
     () => timeProcess(process.execPath, [cdk8s, 'synth', '-o', 'theirs', '--no-check-upgrade'], { cwd }),
   );
@@ -78,7 +78,7 @@ async function helloWorld(cwd: string): Promise<Comparison> {
     name: 'Synthesize a hello-world TypeScript project',
     peer: '`cdk8s synth`',
     ...times,
-    atMost: 0.2,
+    atMost: 0.08,
   };
 }
 
@@ -93,25 +93,25 @@ async function libraries(cwd: string): Promise<Comparison[]> {
     {
       name: 'Synthesize 5,000 objects in one chart',
       peer: 'cdk8s',
-      ...(await inTurns(5, app('keelson', 1, 5000), app('cdk8s', 1, 5000))),
-      atMost: 0.8,
+      ...(await inTurns(ROUNDS, app('keelson', 1, 5000), app('cdk8s', 1, 5000))),
+      atMost: 0.4,
     },
     {
       name: 'Synthesize 200 charts of 10 that depend on one',
       peer: 'cdk8s',
-      ...(await inTurns(3, app('keelson', 200, 10, 'hub'), app('cdk8s', 200, 10, 'hub'))),
+      ...(await inTurns(ROUNDS, app('keelson', 200, 10, 'hub'), app('cdk8s', 200, 10, 'hub'))),
       atMost: 0.2,
     },
     {
       name: 'Synthesize a chain of 200 charts of 10',
       peer: unlinked,
-      ...(await inTurns(5, app('keelson', 200, 10, 'charts'), app('keelson', 200, 10))),
+      ...(await inTurns(ROUNDS, app('keelson', 200, 10, 'charts'), app('keelson', 200, 10))),
       atMost: 2,
     },
     {
       name: 'Synthesize a chain of 10,000 objects',
       peer: unlinked,
-      ...(await inTurns(5, app('keelson', 1, 10_000, 'objects'), app('keelson', 1, 10_000))),
+      ...(await inTurns(ROUNDS, app('keelson', 1, 10_000, 'objects'), app('keelson', 1, 10_000))),
       atMost: 2,
     },
   ];
