@@ -99,6 +99,7 @@ describe('a baseline', () => {
   test.each([
     ['{"version": 2, "findings": []}', 'baseline/version'],
     ['{"findings": [1]}', 'baseline/invalid'],
+    ['{"version": "1", "findings": []}', 'baseline/invalid'],
   ])('%s is refused', async (text, code) => {
     const cwd = tempFolder({ 'app.yaml': web(), 'baseline.json': text });
     expect(await check(cwd, ...args)).toMatchObject({ code: 2, json: { error: { code } } });

@@ -22,7 +22,7 @@ export async function readBaseline(file: string): Promise<FindingIdentity[] | un
   if (!bytes) return undefined;
   const baseline = readOneDocument(decodeText(bytes, file), file, 'core')?.value;
   const entries = listAt(baseline, ['findings']);
-  if (!isMap(baseline) || baseline.version === undefined || !entries.every(isEntry)) {
+  if (!isMap(baseline) || typeof baseline.version !== 'number' || !entries.every(isEntry)) {
     throw new UserError('This file is not a baseline.', {
       code: 'baseline/invalid',
       at: { file },

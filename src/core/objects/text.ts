@@ -34,6 +34,11 @@ export function decodeText(bytes: Uint8Array, file: string): string {
   }
 }
 
+/** As `decodeText`, but with bad bytes replaced. It is for files that another program will accept or refuse. */
+export function decodeLoosely(bytes: Uint8Array): string {
+  return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes);
+}
+
 export async function readTextStream(
   stream: AsyncIterable<Uint8Array>,
   file: string,

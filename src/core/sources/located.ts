@@ -4,7 +4,7 @@ import { UserError } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
 import { originOf } from '../objects/object.js';
 import type { FieldPath, Origin } from '../objects/origin.js';
-import { decodeText } from '../objects/text.js';
+import { decodeLoosely } from '../objects/text.js';
 import { readDocuments, type YamlDocument } from '../objects/yaml/read.js';
 
 /** A value that can tell where each of its fields was written. */
@@ -39,7 +39,7 @@ export function documentsOrNone(text: string, file: string): YamlDocument[] {
 /** The text of a regular file. Gives none if it cannot be read, since the render will say why. */
 export function textOrNone(path: string): string {
   try {
-    return statSync(path).isFile() ? decodeText(readFileSync(path), path) : '';
+    return statSync(path).isFile() ? decodeLoosely(readFileSync(path)) : '';
   } catch {
     return '';
   }

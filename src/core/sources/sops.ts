@@ -12,10 +12,8 @@ const DOTENV_METADATA = /^sops_\w+=.*$/gm;
 /** An operator in the cluster decrypts this kind, so it is applied as it is. */
 const OPERATOR_KIND = /^kind: *["']?SopsSecret|"kind": *"SopsSecret"/m;
 
-export function isEncrypted(content: string | Buffer): boolean {
-  if (!content.includes(CIPHERTEXT_START)) return false;
-  const text = content.toString();
-  return SOPS_METADATA.test(text) && !OPERATOR_KIND.test(text);
+export function isEncrypted(text: string): boolean {
+  return text.includes(CIPHERTEXT_START) && SOPS_METADATA.test(text) && !OPERATOR_KIND.test(text);
 }
 
 /** The text of an encrypted file: decrypted if it is to be applied or printed, and else with placeholders. */

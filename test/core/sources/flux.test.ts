@@ -1,4 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: These are Flux's variables.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { couldExplain } from '../../../src/core/objects/unseen.js';
 import { findEnvironments } from '../../../src/core/sources/environments.js';
@@ -44,6 +46,19 @@ const renderCluster = (objects, files = {}) =>
 
 describe.skipIf(missing('kustomize', 'helm'))('Flux', () => {
   usePrograms('kustomize', 'helm');
+
+  test('follows files that are saved as UTF-16, and finds their lines', async () => {
+    const cwd = repository({ ...bootstrap('prod'), 'apps/web.yaml': '' });
+    const files = {
+      'clusters/prod/apps.yaml': yaml(kustomization('apps', './apps', { targetNamespace: 'shop' })),
+      'apps/web.yaml': DEPLOYMENT,
+    };
+    for (const [name, text] of Object.entries(files))
+      writeFileSync(join(cwd, name), `\uFEFF${text}`, 'utf16le');
+    const web = named(await render({ cwd, offline: true }), 'web');
+    expect(web.object.metadata.namespace).toBe('shop');
+    expect(placeOf(web, 'spec.replicas')).toBe('apps/web.yaml:6');
+  });
 
   test("has an environment for each cluster, of which up applies only the cluster's own folder", async () => {
     const cwd = repository({

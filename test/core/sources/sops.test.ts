@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { render } from '../../../src/core/sources/render.js';
@@ -37,6 +37,15 @@ describe.skipIf(missing('sops', 'age-keygen', 'kustomize', 'helm'))('a SOPS file
       stringData: { password: expect.stringMatching(/^unknownvalue/) },
     });
     expect(inspected.unknownFields).toEqual([['stringData', 'password']]);
+  });
+
+  test('is decrypted in a kustomization when PowerShell has saved it as UTF-16', async () => {
+    const { key, encrypt } = sopsKey();
+    const cwd = tempFolder({ 'kustomization.yaml': 'resources: [secret.yaml]' });
+    writeFileSync(join(cwd, 'secret.yaml'), `\uFEFF${encrypt(yaml(SECRET))}`, 'utf16le');
+    vi.stubEnv('SOPS_AGE_KEY', key);
+    const { resources } = await render({ cwd, files: ['.'], purpose: 'apply' });
+    expect(resources[0].source.object).toEqual(SECRET);
   });
 
   test('may feed a generator or a chart', async () => {

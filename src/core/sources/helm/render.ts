@@ -6,7 +6,7 @@ import { stringifyJson } from '../../objects/json.js';
 import { readManifests } from '../../objects/manifests.js';
 import type { SourcedObject } from '../../objects/object.js';
 import type { Origin } from '../../objects/origin.js';
-import { readTextFile } from '../../objects/text.js';
+import { decodeLoosely, readTextFile } from '../../objects/text.js';
 import { readDocuments } from '../../objects/yaml/read.js';
 import type { Values } from '../../project/types.js';
 import { documentsOrNone, type Located, scalarsIn, traced } from '../located.js';
@@ -61,9 +61,9 @@ export async function renderChart(release: ChartRelease, options: ChartOptions):
   const { cwd, purpose = 'inspect' } = options;
   const chart = await loadChart(release.chart, release.at, options);
   const values = await Promise.all(release.values.map((each) => readValues(each, release.at, options)));
-  const own = (release.ownValues ?? []).flatMap(
-    (name) => chart.files.get(posix.normalize(name))?.content.toString() ?? [],
-  );
+  const own = (release.ownValues ?? [])
+    .flatMap((name) => chart.files.get(posix.normalize(name)) ?? [])
+    .map(({ content }) => decodeLoosely(content));
   const job: TemplateJob = {
     chart,
     name: release.name ?? stringAt(readChartFile(chart.folder)?.value, ['name']) ?? 'release',
@@ -82,7 +82,9 @@ export async function renderChart(release: ChartRelease, options: ChartOptions):
     chart,
     at: release.at,
     values: () => [
-      ...(defaults?.path ? documentsOrNone(defaults.content.toString(), relative(cwd, defaults.path)) : []),
+      ...(defaults?.path
+        ? documentsOrNone(decodeLoosely(defaults.content), relative(cwd, defaults.path))
+        : []),
       ...values.flatMap(({ documents }) => documents),
     ],
   };

@@ -89,9 +89,9 @@ function outsideFolderWarning(at: Origin): Problem {
 
 /** Kustomize quotes patches and objects in its messages, so the values of Secrets are masked. */
 function failure(stderr: string, collector: Collector, at: Origin, cwd: string): UserError {
-  const texts = [...collector.files].filter(([path]) => collector.inputs.has(path));
-  const values = texts.flatMap(([path, content]) =>
-    documentsOrNone(content.toString(), path).map(({ value }) => value),
+  const paths = [...collector.files.keys()].filter((path) => collector.inputs.has(path));
+  const values = paths.flatMap((path) =>
+    documentsOrNone(collector.textOf(path), path).map(({ value }) => value),
   );
   const lines = stderr.split('\n').filter((line) => !line.startsWith('# Warning:'));
   const message = SecretValues.of(values).mask(lines.join('\n').replace(/^error: /i, ''));
@@ -99,9 +99,9 @@ function failure(stderr: string, collector: Collector, at: Origin, cwd: string):
   const [unseen] = collector.parts.flatMap((part) => part.unseen ?? []);
   if (unseen) return new NotAvailable(unseen.message, { code: 'kustomize/failed', at, next: unseen.next });
   // Keelson's reader gives the line of a syntax error, which Kustomize does not.
-  for (const [path, content] of texts.filter(([each]) => /\.ya?ml$/.test(each))) {
+  for (const path of paths.filter((each) => /\.ya?ml$/.test(each))) {
     if (message.includes(basename(path)))
-      readDocuments(content.toString(), relative(cwd, path), 'kubectl', []);
+      readDocuments(collector.textOf(path), relative(cwd, path), 'kubectl', []);
   }
   return new UserError(`kustomize: ${message}`, { code: 'kustomize/failed', at });
 }

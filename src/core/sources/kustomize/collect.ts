@@ -5,7 +5,7 @@ import { sha256 } from '../../objects/digest.js';
 import { collectProblems, type Problem, UserError } from '../../objects/errors.js';
 import { stringifyJson } from '../../objects/json.js';
 import type { Origin } from '../../objects/origin.js';
-import { decodeText } from '../../objects/text.js';
+import { decodeLoosely, decodeText } from '../../objects/text.js';
 import { readDocuments } from '../../objects/yaml/read.js';
 import { writeYamlStream } from '../../objects/yaml/write.js';
 import type { ChartOptions } from '../helm/render.js';
@@ -261,18 +261,21 @@ export class Collector {
     if (!target.namedAt) this.inputs.add(file.path);
     const content = readWithin(target.boundary, file, at);
     if (!isInside(owner.copy, target.copy)) this.outsideFolder.push(at);
-    const needsOpening = isEncrypted(content);
+    const text = decodeLoosely(content);
+    const needsOpening = isEncrypted(text);
     this.hasEncryptedFile ||= needsOpening;
-    this.files.set(
-      target.copy,
-      needsOpening ? await openEncrypted(content.toString(), file.name, this.options) : content,
-    );
+    this.files.set(target.copy, needsOpening ? await openEncrypted(text, file.name, this.options) : content);
+  }
+
+  textOf(path: string): string {
+    const content = this.files.get(path) ?? '';
+    return typeof content === 'string' ? content : decodeLoosely(content);
   }
 
   #documents(place: Place, reference: string): Located[] {
-    const content = this.files.get(resolve(place.copy, reference))?.toString() ?? '';
+    const text = this.textOf(resolve(place.copy, reference));
     const { name } = entryAt(resolve(place.folder, reference), this.options.cwd);
-    return documentsOrNone(content, name).map((document) => located(document, place));
+    return documentsOrNone(text, name).map((document) => located(document, place));
   }
 }
 
