@@ -2,6 +2,7 @@ import { fillComponentInputs, type OutputValues } from '../oam/application/input
 import type { Input, Placement } from '../oam/application/model.js';
 import { type RenderedComponent, type RenderedObject, STAGES } from '../oam/render/types.js';
 import { UserError } from '../objects/errors.js';
+import type { KubeObject } from '../objects/object.js';
 import { HOME_CLUSTER } from '../objects/resource.js';
 import type { WorkflowContext } from './action.js';
 import { type LateResources, lateResourcesLike } from './late-resources.js';
@@ -23,12 +24,23 @@ export interface StageBatch extends Batch {
   readonly rendered: readonly RenderedObject[];
 }
 
+/** What the step that applies a component does to it. */
+interface StepAdditions {
+  stepInputs?: readonly Input[];
+  revise?(rendered: RenderedObject): KubeObject;
+}
+
 export function placeComponent(
   placement: Placement,
-  stepInputs: readonly Input[],
   context: WorkflowContext,
+  { stepInputs = [], revise }: StepAdditions,
 ): PlacedComponent {
   const { oamApp } = context;
+  function batchesOf(rendered: RenderedComponent): StageBatch[] {
+    if (!revise) return byStage(rendered, context);
+    const objects = rendered.objects.map((each) => ({ ...each, object: revise(each) }));
+    return byStage({ ...rendered, objects }, context);
+  }
   const inputs = [...placement.component.inputs, ...stepInputs];
   if (inputs.some(({ parameterKey }) => parameterKey) || oamApp.needsLoading(placement)) {
     return {
@@ -38,14 +50,14 @@ export function placeComponent(
         const component = fillComponentInputs(placement.component, outputs, inputs);
         const filled = { ...placement, component };
         await oamApp.load(filled, { isInRun: true });
-        return byStage(oamApp.renderComponent(filled), context);
+        return batchesOf(oamApp.renderComponent(filled));
       },
     };
   }
   const earlier = context.rendered
     .get(placement.component)
     ?.find((rendered) => isSame(rendered.placement, placement));
-  const knownBatches = byStage(earlier ?? oamApp.renderComponent(placement), context);
+  const knownBatches = batchesOf(earlier ?? oamApp.renderComponent(placement));
   return { placement, knownBatches, batches: async () => knownBatches };
 }
 

@@ -7,6 +7,7 @@
 	$params: {
 		cluster: *"" | string
 		value: {...}
+		patch?: {...}
 		...
 	}
 	...

@@ -23,3 +23,13 @@
 	}
 	...
 }
+
+// Returns `outputs.clusters`: the kubeconfig contexts that have labels.
+#ListClusters: {
+	#provider: "multicluster"
+	#do:       "list-clusters"
+	$params: {
+		...
+	}
+	...
+}

@@ -26,6 +26,7 @@
 	#do:       "apply-component"
 	$params: {
 		value: {...}
+		patch?: {workload?: {...}, traits?: [string]: {...}}
 		cluster:     *"" | string
 		namespace:   *"" | string
 		waitHealthy: *true | bool

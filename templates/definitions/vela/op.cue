@@ -176,6 +176,12 @@ import (
 	...
 }
 
+#ListClusters: multicluster.#ListClusters & {
+	outputs:   $returns.outputs
+	$returns?: _
+	...
+}
+
 #CreateConfig: config.#CreateConfig & {
 	name:      string
 	namespace: string

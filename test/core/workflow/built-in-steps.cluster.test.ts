@@ -26,8 +26,13 @@ describe.skipIf(noCluster())('steps that apply components', () => {
     const components = [settings('a'), settings('b')];
     await oam.up({ components, ...steps(step('rest', 'apply-remaining', { exceptions: ['a'] })) });
     expect(await oam.names()).toEqual(['b']);
-    for (const type of ['apply-application', 'apply-application-in-parallel']) {
-      await oam.up({ components, ...steps(step('all', type)) });
+    const others = [
+      step('all', 'apply-application'),
+      step('all', 'apply-application-in-parallel'),
+      step('all', 'deploy2runtime', { clusters: ['local'] }),
+    ];
+    for (const all of others) {
+      await oam.up({ components, ...steps(all) });
       expect(await oam.names()).toEqual(['a', 'b']);
     }
   });
@@ -89,6 +94,22 @@ describe.skipIf(noCluster())('steps that call out', () => {
     await expect(oam.up(calling('/bad'))).rejects.toThrow('with the status 400');
     await oam.up(calling('/good'));
     expect(await oam.data()).toEqual({ seen: { value: 'plain text' } });
+  });
+
+  test('check-metrics lets the workflow go on only if its condition holds', async () => {
+    const oam = await TestApplication.create();
+    const data = { resultType: 'vector', result: [{ value: [0, '0.97'] }] };
+    const server = await httpServer(() => [200, JSON.stringify({ data })]);
+    const check = { metricEndpoint: server.url, query: 'sum(up)', duration: '50ms', failDuration: '50ms' };
+    const requiring = (condition) =>
+      steps(step('check', 'check-metrics', { ...check, condition }), exporting('after'));
+    await expect(oam.up(requiring('>0.99'))).rejects.toThrow('The metric is 0.97, but it has to be >0.99');
+    expect(await oam.names()).toEqual([]);
+    await oam.up(requiring('>=0.95'));
+    expect([await oam.names(), server.requests[0].url]).toEqual([
+      ['after'],
+      '/api/v1/query?query=sum%28up%29',
+    ]);
   });
 
   test('a webhook takes its address from a Secret, and sends the Application by default', async () => {
@@ -208,6 +229,25 @@ describe.skipIf(noCluster())('the other steps', () => {
     const live = (kind) => oam.app.live({ apiVersion: 'v1', kind, metadata: { name: 'db' } });
     expect((await live('Service')).spec.ports).toMatchObject([{ port: 5432, targetPort: 6432 }]);
     expect((await live('Endpoints')).subsets).toMatchObject([{ addresses: [{ ip: '192.0.2.7' }] }]);
+  });
+
+  test('build an image in a Job, and wait for it', async () => {
+    const oam = await TestApplication.create();
+    await oam.app.plant(secret('push', { '.dockerconfigjson': '{}' }));
+    const build = {
+      image: 'example.com/a:1',
+      context: { git: 'example.com/a' },
+      credentials: { image: { name: 'push' } },
+    };
+    await oam.up(steps(step('build', 'build-push-image', build)));
+    const { items } = await oam.app.api.list(
+      { apiVersion: 'batch/v1', kind: 'Job' },
+      { namespace: oam.app.namespace },
+    );
+    expect(items[0].status.succeeded).toBe(1);
+    expect(items[0].spec.template.spec.containers[0].args).toContain(
+      '--context=git://example.com/a#refs/heads/master',
+    );
   });
 
   test('apply a Deployment, build a JDBC address, print a message and clean up Jobs', async () => {

@@ -42,6 +42,29 @@ describe('a component that nothing deploys', () => {
 });
 
 describe('with no cluster', () => {
+  test("a step's patch is merged as a trait's is, and its form of an object is the one that is shown", async () => {
+    const template = `
+      all: op.#Load
+      apply: op.#ApplyComponent & {
+        value: all.value.web
+        // +patchKey=name
+        patch: workload: spec: template: spec: containers: [{name: "helper", image: "busybox"}]
+      }
+      own: op.#Apply & {value: ${map('"own"')}, patch: data: a: "b"}`;
+    const app = application({ components: [web()], ...steps(applying('web'), step('it', 'mine')) });
+    const [workload, own, ...others] = (await load(app, withStep(['vela/op'], template))).plain;
+    expect(workload.spec.template.spec.containers.map(({ name }) => name)).toEqual(['web', 'helper']);
+    expect([own.data, others]).toEqual([{ a: 'b' }, []]);
+  });
+
+  test('a raw component is its properties', async () => {
+    const properties = { apiVersion: 'v1', kind: 'ConfigMap', data: { a: 'b' } };
+    const { plain, warnings } = await load(
+      application({ components: [{ name: 'c', type: 'raw', properties }] }),
+    );
+    expect([plain, warnings]).toMatchObject([[{ ...properties, metadata: { name: 'c' } }], []]);
+  });
+
   test('an object that depends on what the run finds is announced, and not guessed', async () => {
     const template = `
       sure: op.#Apply & {value: ${map('"sure"')}}
@@ -75,12 +98,12 @@ describe('with no cluster', () => {
   test.each([
     ['a type', 'share-cloud-resource', undefined],
     ['an operation under a condition', 'mine', withStep(['vela/op'], 'if false {task: op.#Task}')],
-    ['a package', 'mine', withStep(['vela/metrics'], 'check: metrics.#PromCheck')],
+    ['a package', 'mine', withStep(['vela/terraform'], 'load: terraform.#LoadTerraformComponents')],
     ['a provider', 'mine', withStep(['list'], 'it: {#do: "search", #provider: "ldap"}')],
     [
       'an argument',
       'mine',
-      withStep(['vela/op'], `it: op.#Apply & {value: ${map('"a"')}, patch: data: a: "b"}`),
+      withStep(['vela/op'], 'it: op.#HTTPGet & {url: "https://example.com", tls_config: secret: "a"}'),
     ],
   ])('%s that needs a controller is refused, naming --controller', async (_, type, options) => {
     const problems = await refusal(using(step('it', type)), options);

@@ -2,7 +2,7 @@ import type { CueValue } from '../../cue/types.js';
 import { isMap, listAt, stringAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { describePath } from '../../objects/origin.js';
-import type { Trait } from '../application/model.js';
+import type { Usage } from '../application/model.js';
 import { tagOf } from '../definitions/tags.js';
 import { locateValue } from '../properties/locate.js';
 import { showValue } from '../properties/wording.js';
@@ -10,18 +10,21 @@ import { type Draft, dataOf, draftOf, draftOfData, type Explain, gapProblems } f
 import { applyJsonPatch, applyMergePatch } from './json.js';
 import { type Conflict, mergeStrategically } from './strategic.js';
 
-/** Applies a trait's `patch`, or one of its `patchOutputs`, in the way that its tags ask for. */
-export function applyPatch(
-  base: Draft,
-  patch: CueValue,
-  { trait, explain }: { trait: Trait; explain: Explain },
-  problems: Problem[],
-): Draft {
+/** Whose patch it is. */
+export interface Patcher {
+  noun: 'Trait' | 'Step';
+  usage: Usage;
+  explain: Explain;
+}
+
+/** Applies a `patch`, or one of a trait's `patchOutputs`, in the way that its tags ask for. */
+export function applyPatch(base: Draft, patch: CueValue, patcher: Patcher, problems: Problem[]): Draft {
+  const { noun, usage, explain } = patcher;
   const changes = draftOf(patch, explain);
   const strategy = tagOf(patch, 'patchStrategy');
   if (strategy !== 'jsonMergePatch' && strategy !== 'jsonPatch') {
     const { merged, conflicts } = mergeStrategically(base, changes, explain);
-    problems.push(...conflicts.map((conflict) => conflictProblem(conflict, trait)));
+    problems.push(...conflicts.map((conflict) => conflictProblem(conflict, patcher)));
     return merged;
   }
 
@@ -37,14 +40,14 @@ export function applyPatch(
   problems.push({
     severity: 'error',
     code: 'oam/patch-failed',
-    message: `Operation ${result.index + 1} of trait "${trait.type}" (${operation}) failed: ${result.reason}.`,
-    at: trait.locateProperty(['operations', result.index]),
+    message: `Operation ${result.index + 1} of ${noun.toLowerCase()} "${usage.type}" (${operation}) failed: ${result.reason}.`,
+    at: usage.locateProperty(['operations', result.index]),
     next: 'Run `keelson synth --stdout` without this trait to see the object that it patches.',
   });
   return base;
 }
 
-function conflictProblem({ path, existing, patched }: Conflict, trait: Trait): Problem {
+function conflictProblem({ path, existing, patched }: Conflict, { noun, usage }: Patcher): Problem {
   const show = (draft: Draft): string =>
     draft.kind === 'gap' ? draft.source.describe() : showValue(dataOf(draft), path);
   const desired = dataOf(patched);
@@ -52,8 +55,8 @@ function conflictProblem({ path, existing, patched }: Conflict, trait: Trait): P
   return {
     severity: 'error',
     code: 'oam/patch-conflict',
-    message: `Trait "${trait.type}" sets ${describePath(path)} to ${show(patched)}, but it is already ${show(existing)}.`,
-    at: (isScalar ? locateValue(trait, path, desired) : undefined) ?? trait.locate(),
+    message: `${noun} "${usage.type}" sets ${describePath(path)} to ${show(patched)}, but it is already ${show(existing)}.`,
+    at: (isScalar ? locateValue(usage, path, desired) : undefined) ?? usage.locate(),
     next: path.some((step) => typeof step === 'number')
       ? 'Set it in one place only. Items of one name are merged, so rename this one if it is meant to be new.'
       : 'Set it in one place only.',

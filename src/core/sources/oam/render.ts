@@ -81,18 +81,21 @@ async function renderNative(
   { target, project, purpose = 'inspect' }: RenderContext,
   problems: Problem[],
 ): Promise<Rendered> {
-  const { objects, warnings } = app.render();
+  const { components, objects, warnings } = app.render();
   append(problems, warnings);
   const home = target && { kubeconfig: project.cluster.kubeconfig, context: target.context };
   const workflow = compileWorkflow(app, home ? await readClusters(home) : ANY_CLUSTERS, problems);
   const keyOf = (source: SourcedObject): string => keyOfResource({ source });
+  // What a step makes or changes itself is the last form of that object.
+  const ofComponents = new Set<SourcedObject>(components.flatMap((component) => component.objects));
+  const sources = workflow.resources.map(({ source }) => source);
   const ofSteps = uniqueBy(
-    workflow.resources.map(({ source }) => source),
+    sources.filter((source) => !ofComponents.has(source)),
     keyOf,
   );
-  const listed = new Set(objects.map(keyOf));
+  const replaced = new Set(ofSteps.map(keyOf));
   return {
-    objects: [...objects, ...ofSteps.filter((source) => !listed.has(keyOf(source)))],
+    objects: [...objects.filter((source) => !replaced.has(keyOf(source))), ...ofSteps],
     resources: [...workflow.resources, ...workflow.policyResources],
     workflows: [workflow],
     // `up` applies these itself, so only a check has to know that it did not see them.

@@ -4,8 +4,10 @@ import { type Field, propertiesField } from '../../oam/application/field.js';
 import { type Application, type Component, LOCAL_CLUSTER } from '../../oam/application/model.js';
 import { componentSpec } from '../../oam/application/write.js';
 import { namedPolicies, placesOf } from '../../oam/policies/placements.js';
+import type { RenderedObject } from '../../oam/render/types.js';
 import { concurrently } from '../../objects/concurrency.js';
 import { stringAt } from '../../objects/data.js';
+import type { KubeObject } from '../../objects/object.js';
 import { HOME_CLUSTER } from '../../objects/resource.js';
 import type { Outline, StepContext, StepRun, StepType } from '../action.js';
 import { placeComponent } from '../placed-component.js';
@@ -13,7 +15,7 @@ import { rollOut } from '../rollout.js';
 import { checkTopologies, outlineOf } from '../steps/components.js';
 import { readCluster } from '../steps/fields.js';
 import { refOf } from './kube.js';
-import { giving, type Operation, rejectIfGiven } from './operation.js';
+import { giving, type Operation } from './operation.js';
 
 export const loadComponents: Operation = {
   read(_, { oamApp }) {
@@ -33,7 +35,6 @@ export const loadPolicies: Operation = {
 
 export const applyComponent: Operation = {
   read(args, context) {
-    rejectIfGiven(args.get('patch'));
     readCluster(args.get('cluster'), context.clusters);
     const placement = {
       component: readComponent(args.get('value'), context.oamApp.application),
@@ -42,7 +43,12 @@ export const applyComponent: Operation = {
     };
     // Its error has been reported.
     if (!placement.component.type) return giving({});
-    const components = [placeComponent(placement, [], context)];
+    const revise = ({ object, outputKey }: RenderedObject): KubeObject =>
+      context.patched(
+        object,
+        outputKey === undefined ? ['patch', 'workload'] : ['patch', 'traits', outputKey],
+      );
+    const components = [placeComponent(placement, context, { revise })];
     const waitsForHealth = args.get('waitHealthy').flag() ?? true;
     return {
       ...outlineOf(components),
@@ -73,6 +79,11 @@ export const topologyPlacements: Operation = {
     );
     return giving({ placements: places.map(({ cluster, namespace = '' }) => ({ cluster, namespace })) });
   },
+};
+
+/** As for a label selector, only the contexts that have labels count, and not every one in the kubeconfig. */
+export const listClusters: Operation = {
+  read: (_, { clusters }) => giving({ outputs: { clusters: clusters.select({}) } }),
 };
 
 /** One of the app's components, which the template may have changed, or a new one. */

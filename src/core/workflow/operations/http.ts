@@ -1,9 +1,10 @@
 import type { Field } from '../../oam/application/field.js';
+import { USE_CONTROLLER } from '../../oam/definitions/runnable.js';
 import { type DataMap, stringAt } from '../../objects/data.js';
 import { KeelsonError, systemCodeOf, WorkError } from '../../objects/errors.js';
 import { readTextStream } from '../../objects/text.js';
 import { readDuration } from '../steps/fields.js';
-import { type Operation, rejectIfGiven } from './operation.js';
+import type { Operation } from './operation.js';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 /** The ledger may have to keep the response. */
@@ -13,7 +14,8 @@ const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS'];
 /** Messages name only the origin of a URL, since the path of a webhook is its password. */
 export const request: Operation = {
   read(args) {
-    rejectIfGiven(args.get('tls_config'));
+    const tls = args.get('tls_config');
+    if (tls.entries().length > 0) tls.reject('is not supported', USE_CONTROLLER);
     const url = readUrl(args.get('url'));
     const method = args.get('method').requiredText();
     const details = args.get('request');
@@ -22,12 +24,12 @@ export const request: Operation = {
     const body = details.get('body').text() || undefined;
     if (body && isSafe)
       details.get('body').reject(`cannot be sent with ${method}`, 'Use POST, or remove it.');
-    const timeoutMs = readDuration(details.get('timeout')) ?? DEFAULT_TIMEOUT_MS;
+    const timeoutMs = readDuration(details.get('timeout'));
     return {
       effect: describeRequest(method, url),
       isOpenEnded: isSafe,
       isSentOnce: !isSafe,
-      perform: ({ signal }) => send(new URL(url), { method, headers, body }, timeoutMs, signal),
+      perform: ({ signal }) => send(new URL(url), { method, headers, body }, signal, timeoutMs),
     };
   },
   outline: (draft) => ({ effect: describeRequest(stringAt(draft, ['method']), stringAt(draft, ['url'])) }),
@@ -38,7 +40,7 @@ function describeRequest(method: string | undefined, url = ''): string {
   return `sends ${method ? `a ${method}` : 'an HTTP'} request${destination}`;
 }
 
-function readUrl(field: Field): string {
+export function readUrl(field: Field): string {
   const text = field.requiredText().trim();
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (text && url?.protocol !== 'http:' && url?.protocol !== 'https:') {
@@ -63,7 +65,12 @@ function readHeaders(field: Field): Headers {
   return headers;
 }
 
-async function send(url: URL, init: RequestInit, timeoutMs: number, stop: AbortSignal): Promise<DataMap> {
+export async function send(
+  url: URL,
+  init: RequestInit,
+  stop: AbortSignal,
+  timeoutMs = DEFAULT_TIMEOUT_MS,
+): Promise<DataMap> {
   const timeout = AbortSignal.timeout(timeoutMs);
   try {
     const response = await fetch(url, { ...init, signal: AbortSignal.any([stop, timeout]) });

@@ -3,6 +3,7 @@ import { suspend } from '../steps/suspend.js';
 import {
   applyComponent,
   deployment,
+  listClusters,
   loadComponents,
   loadPolicies,
   topologyPlacements,
@@ -13,6 +14,7 @@ import { collectEndpoints } from './endpoints.js';
 import { conditionalWait, fail, log, message, requirement, stop, variable } from './flow.js';
 import { request } from './http.js';
 import { apply, list, read, remove } from './kube.js';
+import { checkMetric } from './metrics.js';
 import type { Operation } from './operation.js';
 
 /** By `#provider` and `#do`. */
@@ -34,7 +36,9 @@ export const OPERATIONS: ReadonlyMap<string, Operation> = new Map([
   ['kube/delete', remove],
   ['kube/list', list],
   ['kube/read', read],
+  ['metrics/check', checkMetric],
   ['multicluster/deploy', deployment(deploy)],
+  ['multicluster/list-clusters', listClusters],
   ['multicluster/placements', topologyPlacements],
   ['oam/apply-component', applyComponent],
   ['oam/apply-remaining', deployment(applyRemaining)],

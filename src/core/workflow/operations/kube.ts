@@ -8,13 +8,12 @@ import type { StepRun } from '../action.js';
 import { keyOfResource } from '../expected.js';
 import { readObject, stepResource } from '../steps/apply-object.js';
 import { readCluster } from '../steps/fields.js';
-import { type Operation, rejectIfGiven } from './operation.js';
+import type { Operation } from './operation.js';
 
 export const apply: Operation = {
   read(args, context) {
-    rejectIfGiven(args.get('patch'));
     const cluster = readCluster(args.get('cluster'), context.clusters);
-    const object = readObject(args.get('value'), DEFAULT_NAMESPACE);
+    const object = context.patched(readObject(args.get('value'), DEFAULT_NAMESPACE), ['patch']);
     const batch = { resources: [stepResource(object, cluster, context)], healthChecks: [] };
     return {
       batches: [batch],

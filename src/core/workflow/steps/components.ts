@@ -110,7 +110,7 @@ function placeComponents(
   const keyOf = ({ cluster, namespace, component, replicaKey }: Placement): string =>
     JSON.stringify([context.clusters.resolve(cluster), namespace, component.name, replicaKey]);
   const distinct = new Map(placements.map((placement) => [keyOf(placement), placement]));
-  return Array.from(distinct.values(), (placement) => placeComponent(placement, stepInputs, context));
+  return Array.from(distinct.values(), (placement) => placeComponent(placement, context, { stepInputs }));
 }
 
 export function outlineOf(components: readonly PlacedComponent[]): Outline {

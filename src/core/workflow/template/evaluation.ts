@@ -20,6 +20,8 @@ export interface Call {
   readonly keys: readonly CueChild['key'][];
   /** Its `$params`. Where there are `faults`, only those that have a value. */
   readonly args: DataMap;
+  /** The same as CUE, with the comments that steer a patch. */
+  readonly params?: CueValue;
   readonly faults: readonly CueFault[];
 }
 
@@ -98,5 +100,5 @@ function callAt(value: CueValue, keys: Call['keys']): Call | undefined {
   const undecided = value.undecided();
   const faults = [...(exported.ok ? [] : exported.faults), ...(undecided ? [undecided] : [])];
   const args = exported.ok && isMap(exported.data) ? exported.data : concretePart(params);
-  return { ...call, args, faults };
+  return { ...call, args, params, faults };
 }

@@ -1,20 +1,22 @@
-import type { CueProgram } from '../../cue/types.js';
+import type { CueProgram, CueValue } from '../../cue/types.js';
 import { Field } from '../../oam/application/field.js';
 import type { Locate } from '../../oam/application/model.js';
 import type { Definition } from '../../oam/definitions/definition.js';
 import { runnableTemplate, USE_CONTROLLER } from '../../oam/definitions/runnable.js';
 import { stepPackage } from '../../oam/definitions/shared-packages.js';
-import type { Explain } from '../../oam/patch/draft.js';
+import { applyPatch } from '../../oam/patch/apply.js';
+import { dataOf, draftOfData, type Explain } from '../../oam/patch/draft.js';
 import { withSortedKeys } from '../../oam/render/canonical.js';
 import { checkProperties } from '../../oam/render/component/template.js';
 import { type DataMap, isMap, valueAt } from '../../objects/data.js';
 import { type Problem, throwIfErrors, UserError } from '../../objects/errors.js';
 import { stringifyJson } from '../../objects/json.js';
+import type { KubeObject } from '../../objects/object.js';
 import type { FieldPath, Origin } from '../../objects/origin.js';
 import type { StepContext } from '../action.js';
 import { contextOfStep } from '../context.js';
 import { OPERATIONS } from '../operations/index.js';
-import type { Operation, OperationAction } from '../operations/operation.js';
+import type { Operation, OperationAction, OperationContext } from '../operations/operation.js';
 import { type Call, Evaluation, operationIdOf } from './evaluation.js';
 
 /** The template of one step, with that step's properties. The preview and the run both work from this. */
@@ -80,10 +82,21 @@ export class StepTemplate {
     const problems: Problem[] = [];
     const locate: Locate = (path = []) => this.#locate(valueAt(call.args, path));
     const args = new Field(call.args, locate, problems, call.path);
-    const action = operation.read(args, { ...this.context, problems });
+    const patched: OperationContext['patched'] = (object, path) =>
+      this.#patched(object, call.params?.get(...path));
+    const action = operation.read(args, { ...this.context, problems, patched });
     throwIfErrors(problems);
     this.context.problems.push(...problems);
     return action;
+  }
+
+  #patched(object: KubeObject, patch: CueValue | undefined): KubeObject {
+    if (!patch) return object;
+    const problems: Problem[] = [];
+    const patcher = { noun: 'Step', usage: this.context.step, explain: this.explain } as const;
+    const draft = applyPatch(draftOfData(object), patch, patcher, problems);
+    throwIfErrors(problems);
+    return dataOf(draft) as KubeObject;
   }
 
   /** An argument that is the text of a property has most likely been copied from it. */

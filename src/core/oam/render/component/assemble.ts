@@ -115,6 +115,7 @@ function applyPatches(
   problems: Problem[],
 ): void {
   const { value, explain } = evaluated;
+  const patcher = { noun: 'Trait', usage: trait, explain } as const;
   const patch = value.get('patch');
   if (patch && terraformOf(workload.instance.definition)) {
     const message = `Trait "${trait.type}" patches the workload, which a Terraform component does not allow.`;
@@ -126,11 +127,11 @@ function applyPatches(
       next: 'Remove it.',
     });
   } else if (patch) {
-    workload.revise(applyPatch(workload.draft, patch, { trait, explain }, problems), trait);
+    workload.revise(applyPatch(workload.draft, patch, patcher, problems), trait);
   }
   for (const part of others) {
     const outputPatch = value.get('patchOutputs', part.outputKey ?? '');
-    if (outputPatch) part.revise(applyPatch(part.draft, outputPatch, { trait, explain }, problems), trait);
+    if (outputPatch) part.revise(applyPatch(part.draft, outputPatch, patcher, problems), trait);
   }
 }
 
