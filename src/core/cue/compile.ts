@@ -1,8 +1,7 @@
-import { ExpressionProgram, fileEmbedding, Program, topLevelLabels } from './program.js';
+import { ExpressionProgram, Program, topLevelLabels } from './program.js';
 import type { Field, Struct } from './syntax/ast.js';
 import { tokenize } from './syntax/lexer.js';
-import { parseFile } from './syntax/parse-declarations.js';
-import { parseWhole } from './syntax/parse-expressions.js';
+import { parseExpressionFile, parseFile } from './syntax/parse-declarations.js';
 import { resolveNames } from './syntax/scope.js';
 import type { CompileOptions, CueProgram, CueSections } from './types.js';
 import { keyOfName } from './values/keys.js';
@@ -14,12 +13,12 @@ export function compileCue(text: string, options: CompileOptions = {}): CueProgr
 
 /** Parses one expression. Its value is that of the expression, with the inputs in scope. */
 export function compileCueExpression(text: string): CueProgram {
-  return new ExpressionProgram(parseWhole(tokenize({ text })));
+  return new ExpressionProgram(parseExpressionFile(tokenize({ text })));
 }
 
 /** The paths into its inputs that an expression spells out, such as `['status', 'build', 'failed']`. */
 export function inputPathsOf(text: string): string[][] {
-  const file = fileEmbedding(parseWhole(tokenize({ text })));
+  const file = parseExpressionFile(tokenize({ text }));
   return resolveNames(file).free.flatMap(({ use, selections }) => {
     return selections.map((selected) => [use.name, ...selected]);
   });

@@ -6,7 +6,7 @@ import { expand } from './eval/expand.js';
 import { Run } from './eval/run.js';
 import { Vertex } from './eval/vertex.js';
 import { unsupportedError } from './limits.js';
-import type { Expression, File, Struct } from './syntax/ast.js';
+import type { Expression, ExpressionFile, File, Struct } from './syntax/ast.js';
 import { type OutsideNames, resolveNames } from './syntax/scope.js';
 import { originOf } from './syntax/source.js';
 import type { CompileOptions, CueInputs, CueProgram, CueValue, ImportedMember } from './types.js';
@@ -78,8 +78,11 @@ export class Program implements CueProgram {
 
 /** The inputs are in scope, but are no part of the value, which may be a scalar. */
 export class ExpressionProgram extends Program {
-  constructor(private readonly expression: Expression) {
-    super(fileEmbedding(expression), {});
+  private readonly expression: Expression;
+
+  constructor(file: ExpressionFile) {
+    super(file, {});
+    this.expression = file.value;
   }
 
   protected override resultIn(outside: Environment, inputs: CueInputs): Vertex {
@@ -87,8 +90,4 @@ export class ExpressionProgram extends Program {
     expand(outside.vertex);
     return Vertex.of(this.expression, outside);
   }
-}
-
-export function fileEmbedding(value: Expression): File {
-  return { imports: [], root: { kind: 'struct', declarations: [{ kind: 'embedding', value }] } };
 }

@@ -74,11 +74,13 @@ function readDraft(step: WorkflowStep, context: WorkflowContext, problems: Probl
     ...action
   } = readAction({ ...step, lateProperties }, context, found);
   problems.push(...found);
-  if (found.every(({ severity }) => severity === 'warning')) problems.push(waitsForInputs(step));
   const drafts = batches.map(({ resources }) =>
     lateResourcesLike(resources.map(({ source }) => source.object)),
   );
-  return { ...action, lateResources: [...lateResources, ...drafts], isOpenEnded: true };
+  const late = [...lateResources, ...drafts];
+  const isSound = found.every(({ severity }) => severity === 'warning');
+  if (isSound && late.length > 0) problems.push(waitsForInputs(step));
+  return { ...action, lateResources: late, isOpenEnded: true };
 }
 
 function waitsForInputs({ name, locate }: WorkflowStep): Problem {

@@ -88,12 +88,17 @@ describe.skipIf(noCluster())('steps that call out', () => {
     const server = await httpServer(({ url }) => (url === '/good' ? [200, 'plain text'] : [400, '']));
     const calling = (path) =>
       steps(
-        step('call', 'request', { url: server.url + path }, gives('text', 'response')),
+        step(
+          'call',
+          'request',
+          { url: server.url + path },
+          gives('text', 'import "strings"\nstrings.ToUpper(response)'),
+        ),
         recording('text'),
       );
     await expect(oam.up(calling('/bad'))).rejects.toThrow('with the status 400');
     await oam.up(calling('/good'));
-    expect(await oam.data()).toEqual({ seen: { value: 'plain text' } });
+    expect(await oam.data()).toEqual({ seen: { value: 'PLAIN TEXT' } });
   });
 
   test('check-metrics lets the workflow go on only if its condition holds', async () => {

@@ -88,9 +88,12 @@ describe('with no cluster', () => {
         tell: op.#HTTPPost & {url: "https://example.com"}
       }`;
     const slack = { url: { value: 'https://chat.example.com/token' }, message: { text: 'hi' } };
-    const app = using(step('it', 'mine'), step('tell', 'notification', { slack }));
+    const app = using(
+      step('it', 'mine', {}, gives('text', 'read.err')),
+      step('tell', 'notification', { slack }, takes('text', 'slack.message.text')),
+    );
     expect(effectsOf(await load(app, withStep(['vela/op'], template)))).toEqual([
-      'sends an HTTP request',
+      'perhaps sends an HTTP request',
       'sends a POST request to https://chat.example.com',
     ]);
   });

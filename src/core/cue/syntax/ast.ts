@@ -166,6 +166,11 @@ export interface Import {
   at: Position;
 }
 
+/** A file that embeds one expression and nothing else. */
+export interface ExpressionFile extends File {
+  value: Expression;
+}
+
 export interface File {
   imports: Import[];
   root: Struct;

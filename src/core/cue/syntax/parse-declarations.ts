@@ -5,6 +5,7 @@ import type {
   Comprehension,
   Declaration,
   Expression,
+  ExpressionFile,
   Field,
   File,
   Import,
@@ -33,6 +34,15 @@ export function parseFile(tokens: readonly Token[]): File {
   const declarations = parseDeclarations(cursor);
   if (cursor.peek().type !== 'end') throw cursor.unexpected('a comma or a new line');
   return { imports, root: { kind: 'struct', at, declarations } };
+}
+
+/** Parses one expression, which may have imports in front of it. */
+export function parseExpressionFile(tokens: readonly Token[]): ExpressionFile {
+  const cursor = new Cursor(tokens);
+  const imports = parseImports(cursor);
+  const value = parseExpression(cursor);
+  cursor.expectEnd();
+  return { imports, value, root: { kind: 'struct', declarations: [{ kind: 'embedding', value }] } };
 }
 
 function parseImports(cursor: Cursor): Import[] {

@@ -85,7 +85,7 @@ export const remove: Operation = {
       },
     };
   },
-  outline: () => ({ effect: 'may delete objects of the app' }),
+  outline: () => ({ effect: 'deletes objects of the app' }),
 };
 
 /** Keelson deletes only what the app's ledger lists, and a step is no exception. */

@@ -1,7 +1,9 @@
 import { parseFieldPath } from '../../cue/field-path.js';
 import { ANY_VALUE } from '../../cue/types.js';
+import { fillStepInputs } from '../../oam/application/inputs.js';
+import type { DataMap } from '../../objects/data.js';
 import { type Problem, UserError } from '../../objects/errors.js';
-import type { Outline } from '../action.js';
+import type { Outline, StepContext } from '../action.js';
 import type { Operation, OperationAction } from '../operations/operation.js';
 import type { Call } from './evaluation.js';
 import type { StepTemplate } from './step-template.js';
@@ -11,14 +13,14 @@ import type { StepTemplate } from './step-template.js';
  * is a stand-in that notices when it is read. An operation that was found without reading one is certain.
  */
 export function previewTemplate(template: StepTemplate): Outline {
-  const { step, problems } = template.context;
+  const { problems } = template.context;
   let readsOfUnknowns = 0;
   const unknown = (): symbol => {
     readsOfUnknowns++;
     return ANY_VALUE;
   };
-  const lateProperties = Object.fromEntries((step.lateProperties ?? []).map((name) => [name, unknown]));
-  const evaluation = template.evaluate({ appRevision: unknown, appRevisionNum: unknown }, lateProperties);
+  const revision = { appRevision: unknown, appRevisionNum: unknown };
+  const evaluation = template.evaluate(revision, propertiesWith(unknown, template.context));
   const outlines: Outline[] = [];
   const seen = new Set<Operation>();
   while (true) {
@@ -36,6 +38,18 @@ export function previewTemplate(template: StepTemplate): Outline {
       outlines.push({ ...operation.outline?.(call.args, template.context), isOpenEnded: true });
     }
     evaluation.record(call, action?.results ? () => action.results : unknown);
+  }
+}
+
+/** The step's properties, with a stand-in for the value of each input that is still to come. */
+function propertiesWith(standIn: unknown, { step, problems }: StepContext): DataMap {
+  if (!step.lateProperties) return step.properties;
+  try {
+    return fillStepInputs(step, new Map(step.inputs.map(({ from }) => [from, standIn]))).properties;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    problems.push(...error.problems);
+    return step.properties;
   }
 }
 
@@ -65,7 +79,11 @@ function isAboutLate({ at }: Problem, { context }: StepTemplate): boolean {
 function hiddenOutlines({ operations, context }: StepTemplate, seen: ReadonlySet<Operation>): Outline[] {
   return operations.map((operation) => {
     const { effect, ...outline } = operation.outline?.({}, context) ?? {};
-    return { ...outline, isOpenEnded: true, effect: seen.has(operation) ? undefined : effect };
+    return {
+      ...outline,
+      isOpenEnded: true,
+      effect: effect && !seen.has(operation) ? `perhaps ${effect}` : undefined,
+    };
   });
 }
 

@@ -52,11 +52,11 @@ export class StepTemplate {
     this.context = context;
   }
 
-  /** Starts a pass. `revision` and `lateProperties` are what only the run knows, or stand-ins for that. */
-  evaluate(revision: DataMap, lateProperties: DataMap = {}): Evaluation {
+  /** Starts a pass. `revision` is the part of the context that only the run knows. */
+  evaluate(revision: DataMap, properties: DataMap = this.context.step.properties): Evaluation {
     const { step, oamApp } = this.context;
     return new Evaluation(this.#program, {
-      parameter: withSortedKeys({ ...step.properties, ...lateProperties }),
+      parameter: withSortedKeys(properties),
       context: { ...contextOfStep(step, oamApp), ...revision },
     });
   }
