@@ -104,7 +104,17 @@ export const upFlags = {
     summary: 'Apply a plan that `diff --output` saved, and refuse if anything has changed since.',
     helpValue: 'FILE',
     helpGroup: RUN,
-    exclusive: ['dry-run', 'controller', 'image', 'force', 'adopt', 'replace', 'delete-data'],
+    exclusive: [
+      'dry-run',
+      'controller',
+      'image',
+      'force',
+      'adopt',
+      'replace',
+      'delete-data',
+      'allow-empty',
+      'create-namespace',
+    ],
   }),
   ...inGroup('OAM', {
     resume: Flags.boolean({

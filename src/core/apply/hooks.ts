@@ -1,20 +1,24 @@
-import { addressKey, holdsData } from '../ledger/address.js';
+import { conditionOf } from '../health/status.js';
+import { holdsData } from '../ledger/address.js';
 import type { Revision } from '../ledger/format.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { groupBy } from '../objects/collections.js';
-import { listAt, stringAt } from '../objects/data.js';
+import { concurrently } from '../objects/concurrency.js';
+import { stringAt } from '../objects/data.js';
 import { failIfErrors, KeelsonError } from '../objects/errors.js';
 import { type HookResult, hookOf } from '../objects/hooks.js';
 import type { KubeObject } from '../objects/object.js';
+import { Dependents } from '../plan/dependents.js';
 import type { DesiredResource } from '../plan/desired.js';
 import { isTask } from '../plan/hooks.js';
 import { planOperations } from '../plan/operations.js';
 import type { PlanOptions } from '../plan/plan.js';
+import { readObjects } from '../plan/read-live.js';
 import { planRemovals } from '../plan/removals.js';
 import type { Operation } from '../plan/types.js';
 import { applyWave } from './apply.js';
 import type { WriteContext } from './context.js';
-import { recordIntent } from './record.js';
+import { recordIntent, recordPendingRestarts } from './record.js';
 import { removeAll } from './remove.js';
 import { awaitHealth } from './wait/wait.js';
 import { orderInWaves } from './waves.js';
@@ -36,17 +40,24 @@ export class Hooks {
     this.#options = options;
   }
 
-  async run(step: string, hooks: readonly DesiredResource[]): Promise<void> {
+  /** `planned` says which workloads have to restart for the hooks that are configuration. */
+  async run(
+    step: string,
+    hooks: readonly DesiredResource[],
+    planned: readonly Operation[] = [],
+  ): Promise<void> {
     if (this.#isDone(step)) return;
     this.#context.session.report({ type: 'note', message: `Running the ${step} hooks.` });
     const succeeded: DesiredResource[] = [];
     for (const group of inRunOrder(hooks)) {
+      for (const operation of planned.filter(({ desired }) => group.some(({ key }) => key === desired.key))) {
+        recordPendingRestarts(this.#ledger.entries, operation);
+      }
       try {
         await this.#runGroup(step, group);
       } catch (error) {
         if (error instanceof KeelsonError && !this.#context.session.signal.aborted) {
-          await this.#deleteAfter('failed', group);
-          await this.#deleteAfter('succeeded', succeeded);
+          await this.#cleanUpAfterFailure(step, group, succeeded);
         }
         throw error;
       }
@@ -61,7 +72,7 @@ export class Hooks {
     const { session, timeoutMs } = this.#context;
     const hooks = group.filter(({ key }) => !this.#isDone(`${step} ${key}`));
     if (hooks.length === 0) return;
-    await this.#create(hooks, `${this.#revision.number} ${step}`);
+    await this.#create(step, hooks);
     // Helm waits only for tasks. Argo CD waits until each hook is healthy.
     const awaited = hooks.filter(({ address, object }) => isTask(address) || hookOf(object)?.tool === 'argo');
     if (awaited.length > 0) await awaitHealth(session, awaited, [], timeoutMs);
@@ -69,16 +80,41 @@ export class Hooks {
     await this.#markDone(hooks.filter(({ address }) => isTask(address)).map(({ key }) => `${step} ${key}`));
   }
 
-  async #create(hooks: readonly DesiredResource[], run: string): Promise<void> {
+  /** Argo CD's tasks run together, so the others of a failed group may have succeeded, or may still be running. */
+  async #cleanUpAfterFailure(
+    step: string,
+    group: readonly DesiredResource[],
+    earlier: readonly DesiredResource[],
+  ): Promise<void> {
+    const found = await readObjects(
+      this.#context.session.clusters,
+      group.map(({ address }) => address),
+    );
+    const whose = (test: (live: KubeObject) => boolean): DesiredResource[] =>
+      group.filter(({ key, address }) => {
+        const live = found.get(key);
+        return isTask(address) && live !== undefined && this.#wasCreatedBy(step, live) && test(live);
+      });
+    const [succeeded, failed] = [whose(hasSucceeded), whose(hasFailed)];
+    await this.#markDone(succeeded.map(({ key }) => `${step} ${key}`));
+    const unfinished = group.filter((hook) => !succeeded.includes(hook));
+    const ranTogether = unfinished.filter(({ address }) => isTask(address)).length > 1;
+    await this.#deleteAfter('failed', ranTogether ? failed : unfinished);
+    await this.#deleteAfter('succeeded', [...earlier, ...succeeded]);
+  }
+
+  async #create(step: string, hooks: readonly DesiredResource[]): Promise<void> {
     const { session } = this.#context;
     const { consent, references } = this.#options;
     const { entries } = this.#ledger;
-    const marked = hooks.map((hook) => withRunAnnotation(hook, run));
+    const marked = hooks.map((hook) => withRunAnnotation(hook, this.#runName(step)));
     const planned = await planOperations(marked, { session, consent, entries });
     failIfErrors(planned.problems);
     const isUnderWay = ({ desired, live }: Operation): boolean =>
-      entries.has(desired.key) && live?.metadata.annotations?.[RUN_ANNOTATION] === run && !hasFailed(live);
-    const operations = planned.operations.filter((operation) => !isUnderWay(operation)).map(asRecreation);
+      entries.has(desired.key) && live !== undefined && this.#wasCreatedBy(step, live) && !hasFailed(live);
+    const dependents = new Dependents(session.clusters);
+    const due = planned.operations.filter((operation) => !isUnderWay(operation));
+    const operations = await concurrently(due, (operation) => asRecreation(operation, dependents));
 
     const waves = orderInWaves(operations, references, session.app.namespace);
     for (const [index, wave] of waves.entries()) {
@@ -98,11 +134,19 @@ export class Hooks {
     const { entries } = this.#ledger;
     const due = hooks
       .filter(({ object }) => hookOf(object)?.deletedAfter.includes(result))
-      .flatMap(({ address }) => entries.get(addressKey(address)) ?? []);
+      .flatMap(({ key }) => entries.get(key) ?? []);
     if (due.length === 0) return;
     const removals = await planRemovals(due, { session: this.#context.session, consent: {} });
     const deletions = removals.filter(({ action }) => action === 'delete' || action === 'forget');
     await removeAll(deletions, entries, this.#context);
+  }
+
+  #runName(step: string): string {
+    return `${this.#revision.number} ${step}`;
+  }
+
+  #wasCreatedBy(step: string, live: KubeObject): boolean {
+    return live.metadata.annotations?.[RUN_ANNOTATION] === this.#runName(step);
   }
 
   #isDone(name: string): boolean {
@@ -146,19 +190,25 @@ function withRunAnnotation(hook: DesiredResource, run: string): DesiredResource 
   return { ...hook, object: { ...hook.object, metadata: { ...metadata, annotations } } };
 }
 
-/** A hook runs by being created, so an old one is deleted first. One that holds data is updated in place. */
-function asRecreation(operation: Operation): Operation {
-  const { desired, live } = operation;
-  const isLeftAlone = desired.policy.applyOnce !== undefined || desired.policy.readOnly;
-  const isKept = holdsData(desired.address) || desired.policy.lifetime === 'forever';
-  if (!live || isLeftAlone || (isKept && !isTask(desired.address))) return operation;
-  return { ...operation, action: 'replace' };
+/** A hook runs by being created, so an old one is deleted first. One that is kept or holds data is updated in place. */
+async function asRecreation(operation: Operation, dependents: Dependents): Promise<Operation> {
+  const { desired, live, isGuest } = operation;
+  const { address, policy } = desired;
+  if (!live || isGuest || policy.applyOnce || policy.readOnly || holdsData(address)) return operation;
+  const isKept =
+    !isTask(address) &&
+    (policy.lifetime === 'forever' || (await dependents.claimsOf(address, live)).length > 0);
+  return isKept ? operation : { ...operation, action: 'replace' };
 }
 
-function hasFailed(live: KubeObject): boolean {
-  const isFailure = (condition: unknown): boolean =>
-    /^Fail(ed|ureTarget)$/.test(stringAt(condition, ['type']) ?? '') &&
-    stringAt(condition, ['status']) === 'True';
-  const phase = stringAt(live, ['status', 'phase']);
-  return phase === 'Failed' || phase === 'Error' || listAt(live, ['status', 'conditions']).some(isFailure);
+function hasSucceeded(task: KubeObject): boolean {
+  return (
+    stringAt(task, ['status', 'phase']) === 'Succeeded' || Boolean(conditionOf(task, 'Complete', 'True'))
+  );
+}
+
+function hasFailed(task: KubeObject): boolean {
+  const phase = stringAt(task, ['status', 'phase']);
+  const hasCondition = ['Failed', 'FailureTarget'].some((type) => conditionOf(task, type, 'True'));
+  return phase === 'Failed' || phase === 'Error' || hasCondition;
 }

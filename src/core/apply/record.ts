@@ -17,6 +17,7 @@ export function recordIntent(entries: Entries, operation: Operation, wave: numbe
   }
   const before = entries.get(key);
   const isKept = operation.action === 'unchanged' || operation.action === 'update';
+  const isFromHelm = operation.helmRelease || (before?.fromHelm && !before.retired);
   entries.set(key, {
     address,
     wave,
@@ -27,15 +28,20 @@ export function recordIntent(entries: Entries, operation: Operation, wave: numbe
     removedWhenFinished: isKept ? removedWhenFinished(operation.live) : undefined,
     pendingRestart: isKept ? (operation.restartCount ?? before?.pendingRestart) : undefined,
     clusterIdentity: operation.clusterIdentity,
+    fromHelm: isFromHelm ? true : undefined,
   });
-  // Once the configuration is written, nothing else would tell the next run that its readers have yet to restart.
-  for (const reader of operation.restartedReaders ?? []) {
-    const entry = entries.get(reader.key);
-    if (entry) entry.pendingRestart = reader.count;
-  }
+  recordPendingRestarts(entries, operation);
   // The dry run has just shown that the object is as it should be, which spares the next plan from asking.
   if (operation.action === 'unchanged' && operation.result) {
     recordResult(entries, operation, operation.result);
+  }
+}
+
+/** Once the configuration is written, nothing else would tell the next run that its readers have yet to restart. */
+export function recordPendingRestarts(entries: Entries, { restartedReaders = [] }: Operation): void {
+  for (const { key, count } of restartedReaders) {
+    const entry = entries.get(key);
+    if (entry) entry.pendingRestart = count;
   }
 }
 

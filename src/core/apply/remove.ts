@@ -9,6 +9,7 @@ import { listAt, valueAt } from '../objects/data.js';
 import { failIfErrors, type Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import { retryOnConflict } from '../plan/conditional-write.js';
+import { isTask } from '../plan/hooks.js';
 import { isBuiltIn } from '../plan/normalize.js';
 import { readObjects } from '../plan/read-live.js';
 import { endsTheRun, problemWith } from '../plan/request-errors.js';
@@ -46,7 +47,7 @@ async function removeInWaves(
   context: WriteContext,
 ): Promise<Problem[]> {
   const { session, wait, timeoutMs } = context;
-  const waves = [...groupBy(removals, ({ entry }) => entry.wave)].sort(([a], [b]) => b - a);
+  const waves = [...groupBy(removals, waveOf)].sort(([a], [b]) => b - a);
   const problems: Problem[] = [];
   for (const [, wave] of waves) {
     const outcomes = await concurrently(wave, (removal) => remove(removal, context));
@@ -61,6 +62,11 @@ async function removeInWaves(
     break;
   }
   return problems;
+}
+
+/** Hook Jobs and Pods go first, since even a finished Pod holds up the deletion of a claim that it has mounted. */
+function waveOf({ entry }: Removal): number {
+  return entry.hook && isTask(entry.address) ? Number.MAX_SAFE_INTEGER : entry.wave;
 }
 
 function runsPods({ entry: { address }, live }: Removal): boolean {

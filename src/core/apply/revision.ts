@@ -52,7 +52,7 @@ export async function executeRevision(
 
   async function perform(step: PlanStep, hasFailed: boolean): Promise<void> {
     if (step.type === 'apply') await batches.applyPlanned(step.resources);
-    if (step.type === 'hooks') await hooks.run(step.name, step.resources);
+    if (step.type === 'hooks') await hooks.run(step.name, step.resources, plan.hookOperations);
     if (step.type === 'wait' && (wait || step.isRequired)) await batches.awaitTheRest();
     if (step.type === 'prune') await (hasFailed ? batches.pruneAfterFailure() : recordAndPrune());
   }
@@ -110,6 +110,7 @@ function beginRevision({ ledger, release, digest, operations }: ReleasePlan, mes
   const revision = ledger.beginRevision(digest, operations.length, note);
   // A repair of drift keeps the record of how the revision first came about.
   if (!revision.snapshot) Object.assign(revision, { commit, images: restores?.images ?? images });
+  revision.restores = restores?.number;
   revision.message = message ?? revision.message;
   return revision;
 }

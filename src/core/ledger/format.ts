@@ -52,6 +52,8 @@ export interface Revision {
   commit?: string;
   /** The images that `--image` set, by name. */
   images?: Record<string, string>;
+  /** The number of the revision that it rolls back to. */
+  restores?: number;
   /** The hooks that have finished, which a later attempt at this revision does not run again. */
   hooksDone?: string[];
   /** Present once all its objects have been applied. */
@@ -89,6 +91,8 @@ export interface Entry {
   /** The part of its policy that is needed when no source is at hand. */
   policy?: Pick<ResourcePolicy, 'lifetime' | 'orphan' | 'orphanOnDown' | 'waitFor' | 'noWait'>;
   hook?: true;
+  /** It was adopted from a Helm release, so the app counts as installed even if no revision has ended yet. */
+  fromHelm?: true;
   /** A Job with `ttlSecondsAfterFinished`, which is not missing when it is gone. */
   removedWhenFinished?: true;
   /** The restart count that a workload must reach, since configuration that it reads may have been changed. */

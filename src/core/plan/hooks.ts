@@ -4,6 +4,7 @@ import type { Problem } from '../objects/errors.js';
 import { type HookEvent, hookOf } from '../objects/hooks.js';
 import type { DesiredResource } from './desired.js';
 import { type OperationOptions, planOperations } from './operations.js';
+import { isConfiguration } from './restarts.js';
 import type { HooksByEvent } from './steps.js';
 import type { Operation } from './types.js';
 
@@ -19,16 +20,28 @@ export function isTask({ group, kind }: Address): boolean {
   return TASK_KINDS.has(`${group}/${kind}`);
 }
 
+/** Whether a hook is a ConfigMap or Secret that outlasts its event, so that workloads can read it. */
+export function isLastingConfiguration({ address, object }: DesiredResource): boolean {
+  return isConfiguration(address) && !hookOf(object)?.deletedAfter.includes('succeeded');
+}
+
 /** The hooks that each of these events runs, ready to be created. */
 export function hooksByEvent(
   resources: readonly DesiredResource[],
   events: readonly HookEvent[],
 ): HooksByEvent {
   const hooksOf = (event: HookEvent): DesiredResource[] => {
-    const hooks = resources.filter(({ object }) => hookOf(object)?.events.includes(event));
+    const hooks = resources.filter((hook) => runsAt(hook, event));
     return uniqueBy(hooks, ({ key }) => key).map(withHookPolicy);
   };
   return new Map(events.map((event) => [event, hooksOf(event)]));
+}
+
+/** Unlike Helm's, a rollback also restores the configuration that an upgrade's hooks have overwritten. */
+function runsAt(hook: DesiredResource, event: HookEvent): boolean {
+  const events = hookOf(hook.object)?.events ?? [];
+  if (events.includes(event)) return true;
+  return event === 'pre-rollback' && events.includes('pre-upgrade') && isLastingConfiguration(hook);
 }
 
 /** Puts the hooks to the server's dry run, so that one that it would refuse stops the release before any write. */

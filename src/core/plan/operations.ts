@@ -131,9 +131,7 @@ async function planOperation(
   }
 
   const { app } = context.session;
-  // Somebody may have replaced its labels, which is drift like any other.
-  const isListed = !ownerOf(live) && entry?.uid === live.metadata.uid;
-  const claim = isListed ? 'owned' : claimOn(live, desired, app, context.consent);
+  const claim = claimOn(live, desired, { app, entry, consent: context.consent });
   if (claim === 'refused' && context.isPreview && !ownerOf(live)) {
     const isScaled = context.autoscalers.scales(desired.address);
     const keptLive = pathsKeptLive(desired, live, { isScaled, restarts: false });

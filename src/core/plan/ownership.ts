@@ -1,5 +1,6 @@
 import { describeAddress } from '../ledger/address.js';
 import { type App, describeApp, isOwnedBy, ownerOf } from '../ledger/app.js';
+import type { Entry } from '../ledger/format.js';
 import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import type { DesiredResource } from './desired.js';
@@ -10,9 +11,15 @@ import type { Consent } from './types.js';
 /** On what terms an app may list an object that exists already. */
 export type Claim = 'owned' | 'adopted' | 'guest' | 'refused';
 
-export function claimOn(live: KubeObject, { policy }: DesiredResource, app: App, consent: Consent): Claim {
+export function claimOn(
+  live: KubeObject,
+  { policy }: DesiredResource,
+  { app, entry, consent }: { app: App; entry?: Entry; consent: Consent },
+): Claim {
   if (isOwnedBy(live, app)) return 'owned';
   const owner = ownerOf(live);
+  // If the app has written it, somebody has since replaced its labels. If not, a run stopped while adopting it.
+  if (!owner && entry && entry.uid === live.metadata.uid) return entry.source ? 'owned' : 'adopted';
   if (owner && policy.shared && isSharedBy(live, owner)) return 'guest';
   const policyAdopts = !owner && (policy.adopt || policy.shared);
   return consent.adopt || policyAdopts ? 'adopted' : 'refused';

@@ -4,21 +4,19 @@ import { describeApp } from '../ledger/app.js';
 import { digestOf } from '../ledger/digest.js';
 import { Ledger } from '../ledger/ledger.js';
 import type { Session } from '../ledger/session.js';
-import { uniqueBy } from '../objects/collections.js';
 import { type Problem, UserError } from '../objects/errors.js';
-import type { HookEvent } from '../objects/hooks.js';
 import type { LateResources } from '../workflow/late-resources.js';
 import { type DesiredResource, toDesiredResources } from './desired.js';
 import { declarationKey } from './desired-checks.js';
-import { hooksByEvent, isHook, planHooks } from './hooks.js';
+import { isHook } from './hooks.js';
 import { checkImageNames, withImages } from './images.js';
 import { assessImpact } from './impact/assess.js';
 import type { References } from './impact/references.js';
-import { planOperations } from './operations.js';
 import { type Release, workflowsToRun } from './release.js';
 import { planRemovals, unreadableProblems } from './removals.js';
-import { eventsOf, type ReleaseKind, releaseSteps } from './steps.js';
+import { releaseSteps } from './steps.js';
 import type { Consent, Operation, Plan } from './types.js';
+import { planWrites } from './writes.js';
 
 export interface PlanOptions {
   consent: Consent;
@@ -35,6 +33,8 @@ export interface ReleasePlan extends Plan {
   readonly digest: string;
   /** The app's namespace does not exist, and has to before the ledger can. */
   readonly needsNamespace: boolean;
+  /** The dry runs of the hooks that are due. Each is planned again when its turn comes. */
+  readonly hookOperations: readonly Operation[];
 }
 
 /** Reads the clusters and says what shipping a release would do. */
@@ -61,17 +61,15 @@ export async function planRelease(
   const home = namespaceAddress(session.app.namespace);
   const needsNamespace = !ledger.exists && (await isMissing(session, home));
   const newNamespace = needsNamespace ? home : undefined;
-  const planning = { session, consent, entries: ledger.entries, newNamespace };
-  const { operations, problems } = await planOperations(resources, {
-    ...planning,
+  const writes = await planWrites(all, {
+    session,
+    consent,
+    newNamespace,
+    ledger,
+    digest,
     isRollback: release.restores !== undefined,
   });
-
-  const kind = kindOf(release, ledger, operations);
-  // The tool that ships a previewed object runs the hooks too.
-  const isPreview = operations.some(({ shipper }) => shipper);
-  const dueHooks = hooksByEvent(hooks, isPreview ? [] : dueEvents(kind, ledger, digest));
-  const ofHooks = await planHooks(dueHooks, operations, planning);
+  const { kind, operations, dueHooks, hookOperations, problems } = writes;
   const keys = new Set(all.map(({ key }) => key));
   const staying = [
     ...operations.map(({ desired, live }) => ({ address: desired.address, uid: live?.metadata.uid })),
@@ -86,7 +84,7 @@ export async function planRelease(
   const isBare = needsNamespace && !keys.has(addressKey(home));
   if (isBare && !consent.createNamespace) problems.push(noNamespace(home));
   const proposal = {
-    operations: [...operations, ...ofHooks.operations],
+    operations: [...operations, ...hookOperations],
     removals,
     newNamespace,
     lateResources,
@@ -100,9 +98,10 @@ export async function planRelease(
     removals,
     steps: releaseSteps({ kind, resources, created, hooks: dueHooks, workflows: workflowsToRun(release) }),
     hooks,
+    hookOperations,
     findings: [
       ...(release.findings ?? []),
-      ...uniqueBy([...problems, ...ofHooks.problems], ({ message }) => message),
+      ...problems,
       ...unreadableProblems(removals, 'warning'),
       ...impact,
     ],
@@ -123,19 +122,6 @@ export function isShipped({ ledger: { latest }, digest }: ReleasePlan): boolean 
 function lateResourcesOf({ workflows = [] }: Release): LateResources[] | undefined {
   const late = workflows.flatMap(({ lateResources }) => lateResources);
   return late.length > 0 ? late : undefined;
-}
-
-function kindOf({ restores }: Release, { revisions }: Ledger, operations: readonly Operation[]): ReleaseKind {
-  if (restores) return 'rollback';
-  // The install hooks of an app that is taken over from Helm have run already.
-  const isFromHelm = operations.some(({ helmRelease }) => helmRelease);
-  return isFromHelm || revisions.some(({ snapshot }) => snapshot) ? 'upgrade' : 'install';
-}
-
-/** A repair of drift runs no hook, and another attempt at a revision leaves out the events that have finished. */
-function dueEvents(kind: ReleaseKind, { latest }: Ledger, digest: string): HookEvent[] {
-  if (latest?.digest !== digest) return eventsOf(kind);
-  return latest.snapshot ? [] : eventsOf(kind).filter((event) => !latest.hooksDone?.includes(event));
 }
 
 function digestOfRelease(release: Release, resources: readonly DesiredResource[]): string {

@@ -76,13 +76,11 @@ export function releaseSteps({
   ];
 }
 
-/** The steps of `down`. The last one removes the hooks themselves. */
+/** The steps of `down`. Post-delete hooks need a second prune, to remove the hooks themselves. */
 export function removalSteps(hooks: HooksByEvent): PlanStep[] {
-  const before = hookSteps('pre-delete', hooks);
   const after = hookSteps('post-delete', hooks);
-  const steps: PlanStep[] = [...before, { ...named('prune'), type: 'prune' }, ...after];
-  if (steps.length > 1) steps.push({ ...named('prune hooks'), type: 'prune-hooks' });
-  return steps;
+  if (after.length > 0) after.push({ ...named('prune hooks'), type: 'prune-hooks' });
+  return [...hookSteps('pre-delete', hooks), { ...named('prune'), type: 'prune' }, ...after];
 }
 
 function hookSteps(event: HookEvent, hooks: HooksByEvent): PlanStep[] {

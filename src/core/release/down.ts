@@ -6,13 +6,15 @@ import { awaitGone, removeAll, stillThere } from '../apply/remove.js';
 import { recordFailure } from '../apply/revision.js';
 import { addressKey, describeAddress, namespaceAddress } from '../ledger/address.js';
 import type { App } from '../ledger/app.js';
+import type { Entry } from '../ledger/format.js';
 import { Ledger } from '../ledger/ledger.js';
 import type { Session } from '../ledger/session.js';
-import { failIfErrors, WorkError } from '../objects/errors.js';
+import { failIfErrors, type Problem, WorkError } from '../objects/errors.js';
 import { hookOf } from '../objects/hooks.js';
 import { type DesiredResource, toDesiredResources } from '../plan/desired.js';
-import { hooksByEvent } from '../plan/hooks.js';
+import { hooksByEvent, isTask } from '../plan/hooks.js';
 import { assessImpact } from '../plan/impact/assess.js';
+import { isBuiltIn } from '../plan/normalize.js';
 import type { PlanOptions } from '../plan/plan.js';
 import { planRemovals, unreadableProblems } from '../plan/removals.js';
 import { type PlanStep, removalSteps } from '../plan/steps.js';
@@ -103,7 +105,7 @@ async function confirmGone(
   failIfErrors([...lingering].map(({ entry }) => stillThere(entry.address, timeoutMs)));
 }
 
-async function removeApp(plan: DownPlan, context: WriteContext, options: PlanOptions): Promise<void> {
+async function removeApp(plan: DownPlan, context: WriteContext, options: DownOptions): Promise<void> {
   const { ledger, removals, steps } = plan;
   const { session, lease } = context;
   const namespace = appNamespaceAmong(removals, session.app);
@@ -114,29 +116,14 @@ async function removeApp(plan: DownPlan, context: WriteContext, options: PlanOpt
   await ledger.save();
 
   async function perform(step: PlanStep): Promise<void> {
-    if (step.type === 'hooks') return hooks.run(step.name, step.resources).catch(unlessForced);
-    // A delete hook that has run has a new entry, which the last step removes.
-    const isCurrent = ({ entry }: Removal): boolean =>
-      ledger.entries.get(addressKey(entry.address)) === entry;
-    const due =
-      step.type === 'prune' ? removals.filter(isCurrent) : await planHookRemovals(session, ledger, options);
-    await removeAll(
-      due.filter((removal) => removal !== namespace),
-      ledger.entries,
-      context,
+    if (step.type === 'hooks') {
+      return hooks.run(step.name, step.resources).catch((error) => warnIfForced(error, session, options));
+    }
+    const left = await removalsLeft(plan, session, options);
+    const due = left.filter(
+      (removal) => removal !== namespace && stepThatRemoves(removal.entry, steps) === step.type,
     );
-  }
-
-  /** A broken delete hook must not make an app impossible to remove. */
-  function unlessForced(error: unknown): void {
-    if (!(error instanceof WorkError) || session.signal.aborted) throw error;
-    const next = 'Run `keelson down` again, or add --force to go on without this hook.';
-    if (!options.consent.force) failIfErrors(error.problems.map((problem) => ({ ...problem, next })));
-    const problems = error.problems.map(({ next: _next, ...problem }) => ({
-      ...problem,
-      severity: 'warning' as const,
-    }));
-    session.report({ type: 'warnings', problems });
+    await removeAll(due, ledger.entries, context);
   }
 
   await savingLedger(ledger, lease, async () => {
@@ -157,9 +144,36 @@ async function removeApp(plan: DownPlan, context: WriteContext, options: PlanOpt
   if (namespace || ledger.entries.size === 0) await ledger.destroy();
 }
 
-function planHookRemovals(session: Session, ledger: Ledger, { consent }: PlanOptions): Promise<Removal[]> {
-  const hooks = [...ledger.entries.values()].filter(({ hook }) => hook);
-  return planRemovals(hooks, { session, consent });
+/** The planned removals that are still to be made, and those of the hooks that have been created since the plan. */
+async function removalsLeft(
+  { ledger, removals }: DownPlan,
+  session: Session,
+  { consent, spared }: DownOptions,
+): Promise<Removal[]> {
+  const planned = removals.filter(({ entry }) => ledger.entries.get(addressKey(entry.address)) === entry);
+  const known = new Set(planned.map(({ entry }) => entry));
+  const created = ledger.entriesExcept(spared ?? new Set()).filter((entry) => !known.has(entry));
+  return [...planned, ...(await planRemovals(created, { session, consent }))];
+}
+
+/** Post-delete hooks outlast the prune, and so do the hooks that they may need, such as a Secret from the install. */
+function stepThatRemoves({ hook, address }: Entry, steps: readonly PlanStep[]): PlanStep['type'] {
+  const last = steps.find(({ name }) => name === 'post-delete');
+  if (!hook || last?.type !== 'hooks') return 'prune';
+  const isPostDelete = last.resources.some(({ key }) => key === addressKey(address));
+  const mayBeNeeded = isBuiltIn(address.group) && !isTask(address);
+  return isPostDelete || mayBeNeeded ? 'prune-hooks' : 'prune';
+}
+
+/** A broken delete hook must not make an app impossible to remove. */
+function warnIfForced(error: unknown, session: Session, { consent }: PlanOptions): void {
+  if (!(error instanceof WorkError) || session.signal.aborted) throw error;
+  const next = 'Run `keelson down` again, or add --force to go on without this hook.';
+  if (!consent.force) failIfErrors(error.problems.map((problem) => ({ ...problem, next })));
+  const problems = error.problems.map(
+    (problem): Problem => ({ ...problem, severity: 'warning', next: undefined }),
+  );
+  session.report({ type: 'warnings', problems });
 }
 
 function appNamespaceAmong(removals: readonly Removal[], app: App): Removal | undefined {

@@ -38,11 +38,16 @@ export function lastGoodRevision({ revisions, latest }: Ledger): Revision | unde
   return earlier.findLast(({ unverified }) => !unverified) ?? earlier.at(-1);
 }
 
+/** The target of a rollback that was stopped. The last good revision would now be the one that it was leaving. */
+function unfinishedRollback({ latest }: Ledger): number | undefined {
+  return latest?.status === 'running' || latest?.status === 'interrupted' ? latest.restores : undefined;
+}
+
 async function releaseOfRevision(session: Session, number: number | undefined): Promise<Release> {
   const ledger = await Ledger.openExisting(session);
   const usable = ledger.revisions.filter(({ snapshot }) => snapshot);
-  const revision =
-    number === undefined ? lastGoodRevision(ledger) : usable.find((each) => each.number === number);
+  const chosen = usable.find((each) => each.number === (number ?? unfinishedRollback(ledger)));
+  const revision = number === undefined ? (chosen ?? lastGoodRevision(ledger)) : chosen;
   if (!revision?.snapshot) throw noSuchRevision(session, number, usable);
   const stored = await ledger.readSnapshot(revision.snapshot);
   const { snapshot, findings } = await inServedVersions(stored, session.clusters);

@@ -51,6 +51,15 @@ describe.skipIf(noCluster())('claims', () => {
     ]);
   });
 
+  test('a hook that would take claims with it is updated in place', async () => {
+    const app = await TestApp.create();
+    const db = annotated(database({ whenDeleted: 'Delete' }), { 'argocd.argoproj.io/hook': 'PreSync' });
+    await app.up([db, configMap('a')]);
+    const { uid } = (await app.live(db)).metadata;
+    await app.up([db, configMap('b')]);
+    expect((await app.live(db)).metadata.uid).toBe(uid);
+  });
+
   test('a StatefulSet that retains them goes without it', async () => {
     const app = await TestApp.create();
     await app.up([database({ whenDeleted: 'Retain' })], { wait: true });

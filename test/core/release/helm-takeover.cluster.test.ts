@@ -47,6 +47,18 @@ describe.skipIf(noCluster() || missing('helm'))('taking over a Helm release', ()
     },
   );
 
+  test.each(['queued', 'done'])('goes on as an upgrade after it was stopped at "%s"', async (moment) => {
+    const { app, helm } = await installedByHelm([configMap('settings')]);
+    const objects = [configMap('settings'), annotated(configMap('seed'), { 'helm.sh/hook': 'pre-install' })];
+    await expect(app.stoppedAt(moment).up(objects, { adopt: true })).rejects.toMatchObject({
+      outcome: 'failed',
+    });
+    await app.up(objects);
+    await helm('uninstall', 'shop');
+    expect(await app.configMapNames()).toEqual(['settings']);
+    expect((await app.live(objects[0])).metadata.labels).not.toHaveProperty(['app.kubernetes.io/managed-by']);
+  });
+
   test('leaves to Helm what the sources do not have, and names it', async () => {
     const { app, helm } = await installedByHelm([configMap('taken'), configMap('left')]);
     const { findings } = await app.up([configMap('taken')], { adopt: true });

@@ -7,7 +7,7 @@ import { history, status } from '../../../src/core/release/status.js';
 import { startKeelson } from '../../support/cli.js';
 import { eventually } from '../../support/cluster.js';
 import { busybox, newTrace, noNode, READY_FILE, realNode } from '../../support/node.js';
-import { configMap, secret, TestApp } from './support.js';
+import { annotated, configMap, secret, TestApp } from './support.js';
 import { tap } from './tap.js';
 
 const WAIT = { wait: true, timeoutMs: 100_000 };
@@ -108,6 +108,37 @@ describe.skipIf(noNode())('hooks', () => {
       writeFileSync(join(trace.folder, 'go'), '');
       expect(await app.up(next, WAIT)).toMatchObject({ outcome: 'succeeded', revision: 2 });
       expect(trace.lines()).toEqual(['backup', 'migrate', 'alarm', 'migrate']);
+    },
+  );
+
+  test('when one of two tasks that run together fails, the other runs only once', LONG, async () => {
+    const { app, trace, job } = await traced();
+    const annotations = argo({ hook: 'PreSync', 'hook-delete-policy': 'HookFailed' });
+    const objects = [
+      job('slow', annotations, 'until test -e /trace/go; do sleep 0.2; done'),
+      job('flaky', annotations, 'test -e /trace/go'),
+    ];
+    await expect(app.up(objects, WAIT)).rejects.toMatchObject({ outcome: 'failed' });
+    expect(await app.listed()).toEqual(['slow']);
+    writeFileSync(join(trace.folder, 'go'), '');
+    await app.up(objects, WAIT);
+    expect(trace.lines().sort()).toEqual(['flaky', 'flaky', 'slow']);
+  });
+
+  test(
+    'down removes a pre-delete Job first, and keeps what a post-delete Job needs until last',
+    LONG,
+    async () => {
+      const { app, job } = await traced();
+      const farewell = job('farewell', helm('post-delete'));
+      farewell.spec.template.spec.containers[0].envFrom = [{ secretRef: { name: 'token' } }];
+      const token = annotated(secret('token', { TOKEN: 'generated' }), helm('pre-install'));
+      await app.up([configMap('settings'), token, job('backup', helm('pre-delete')), farewell]);
+      await app.down(WAIT);
+      const deleted = app.progress
+        .filter(({ outcome }) => outcome === 'deleted')
+        .map(({ id }) => id.split('/')[2]);
+      expect(deleted).toEqual(['backup', 'settings', 'farewell', 'token']);
     },
   );
 

@@ -77,6 +77,32 @@ describe.skipIf(noCluster())('outcomes', () => {
     expect([await app.live(web()), await app.configMapNames()]).toEqual([undefined, ['adopted']]);
   });
 
+  test('a failed first run that changed what it adopted is not called rolled back', async () => {
+    const app = await TestApp.create();
+    await app.plant(web('nginx'));
+    await expect(
+      app.up([web('unpullable'), configMap('created')], { ...UNDO, adopt: true }),
+    ).rejects.toMatchObject({
+      outcome: 'failed',
+      problems: expect.arrayContaining([expect.objectContaining({ code: 'rollback/no-revision' })]),
+    });
+    expect([await app.listed(), await statusesOf(app)]).toEqual([['created', 'web'], ['failed']]);
+  });
+
+  test('a second rollback finishes one that was interrupted, and does not return to what that was leaving', async () => {
+    const app = await TestApp.create();
+    await app.up([configMap('settings', { key: 'good' })], WAIT);
+    await app.up([configMap('settings', { key: 'bad' })], WAIT);
+    await expect(app.stoppedAt('done').rollback(undefined, WAIT)).rejects.toMatchObject({
+      outcome: 'failed',
+    });
+    expect(await app.rollback(undefined, WAIT)).toMatchObject({
+      revision: 3,
+      note: 'rolled back to revision 1',
+    });
+    expect((await app.live(configMap('settings'))).data).toEqual({ key: 'good' });
+  });
+
   test('--image matches a container or an image by name, and refuses a name that matches nothing', async () => {
     const app = await TestApp.create();
     const objects = [deployment('a', { image: 'example.com:5000/api:1' }), deployment('b', { name: 'side' })];

@@ -63,6 +63,23 @@ describe.skipIf(noCluster())('a change of configuration', () => {
     expect(counts).toEqual([undefined, '1', '1', '1', '2', '3']);
   });
 
+  test('in a hook restarts its readers too, also after a stopped run, and is undone by a rollback', async () => {
+    const app = await TestApp.create();
+    const version = (key) => [
+      annotated(settings(key), { 'helm.sh/hook': 'pre-install,pre-upgrade' }),
+      reader('web'),
+    ];
+    await app.up(version('1'));
+    await app.up(version('2'));
+    expect(await restartsOf(app, 'web')).toBe('1');
+    await expect(app.stoppedAt('done').up(version('3'))).rejects.toMatchObject({ outcome: 'failed' });
+    expect(await restartsOf(app, 'web')).toBe('1');
+    await app.up(version('3'));
+    expect(await restartsOf(app, 'web')).toBe('2');
+    await app.rollback(1);
+    expect([(await app.live(settings())).data.key, await restartsOf(app, 'web')]).toEqual(['1', '3']);
+  });
+
   test('puts nothing of a Secret into the Pod template, and restarts nothing for a pull secret', async () => {
     const app = await TestApp.create();
     const web = deployment('web', { envFrom: [{ secretRef: { name: 'login' } }] });

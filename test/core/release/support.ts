@@ -1,5 +1,6 @@
 import { Ledger } from '../../../src/core/ledger/ledger.js';
 import { Clusters } from '../../../src/core/ledger/session.js';
+import { WorkError } from '../../../src/core/objects/errors.js';
 import { diff } from '../../../src/core/release/diff.js';
 import { down } from '../../../src/core/release/down.js';
 import { rollback } from '../../../src/core/release/rollback.js';
@@ -119,6 +120,16 @@ export class TestApp {
 
   rollback(revision, options) {
     return rollback(this.session, revision, this.options(options));
+  }
+
+  /** The same app, with a session that is interrupted at its first progress report of this type. */
+  stoppedAt(type) {
+    const interruption = new AbortController();
+    const report = (progress) =>
+      progress.type === type && interruption.abort(new WorkError('Interrupted.', { code: 'up/interrupted' }));
+    return Object.assign(new TestApp(), this, {
+      session: { ...this.session, signal: interruption.signal, report },
+    });
   }
 
   ledger() {

@@ -1,0 +1,77 @@
+import type { Ledger } from '../ledger/ledger.js';
+import { uniqueBy } from '../objects/collections.js';
+import type { Problem } from '../objects/errors.js';
+import type { HookEvent } from '../objects/hooks.js';
+import type { DesiredResource } from './desired.js';
+import { hooksByEvent, isHook, isLastingConfiguration, planHooks } from './hooks.js';
+import { type OperationOptions, planOperations } from './operations.js';
+import { changedKeys } from './restarts.js';
+import { eventsOf, type HooksByEvent, type ReleaseKind } from './steps.js';
+import type { Operation } from './types.js';
+
+interface WriteOptions extends Omit<OperationOptions, 'entries'> {
+  ledger: Ledger;
+  /** The digest of the release. */
+  digest: string;
+}
+
+interface Writes {
+  kind: ReleaseKind;
+  /** One for each ordinary object. */
+  operations: Operation[];
+  dueHooks: HooksByEvent;
+  hookOperations: Operation[];
+  problems: Problem[];
+}
+
+/** Plans all that a release creates or changes: its ordinary objects, and the hooks that are due. */
+export async function planWrites(all: readonly DesiredResource[], options: WriteOptions): Promise<Writes> {
+  const planning = { ...options, entries: options.ledger.entries };
+  const resources = all.filter((desired) => !isHook(desired));
+  let planned = await planOperations(resources, planning);
+
+  const kind = kindOf(planned.operations, options);
+  // The tool that ships a previewed object runs the hooks too.
+  const isPreview = planned.operations.some(({ shipper }) => shipper);
+  const dueHooks = hooksByEvent(all.filter(isHook), isPreview ? [] : dueEvents(kind, options));
+  const hooks = await planHooks(dueHooks, planned.operations, { ...planning, isRollback: false });
+
+  // Charts make their configuration a hook so that a migration can read it. Its other readers still have to restart.
+  const early = new Set(
+    dueHooks
+      .get(`pre-${kind}`)
+      ?.filter(isLastingConfiguration)
+      .map(({ key }) => key),
+  );
+  const changed = hooks.operations.filter(
+    (each) => early.has(each.desired.key) && each.live && changedKeys(each).length > 0,
+  );
+  if (changed.length > 0) {
+    planned = await planOperations([...resources, ...changed.map(({ desired }) => desired)], planning);
+  }
+  return {
+    kind,
+    operations: planned.operations.slice(0, resources.length),
+    dueHooks,
+    hookOperations: [
+      ...planned.operations.slice(resources.length),
+      ...hooks.operations.filter((operation) => !changed.includes(operation)),
+    ],
+    problems: uniqueBy([...planned.problems, ...hooks.problems], ({ message }) => message),
+  };
+}
+
+function kindOf(operations: readonly Operation[], { ledger, isRollback }: WriteOptions): ReleaseKind {
+  if (isRollback) return 'rollback';
+  // The install hooks of an app that is taken over from Helm have run already.
+  const isFromHelm =
+    operations.some(({ helmRelease }) => helmRelease) ||
+    [...ledger.entries.values()].some(({ fromHelm, retired }) => fromHelm && !retired);
+  return isFromHelm || ledger.revisions.some(({ snapshot }) => snapshot) ? 'upgrade' : 'install';
+}
+
+/** A repair of drift runs no hook, and another attempt at a revision leaves out the events that have finished. */
+function dueEvents(kind: ReleaseKind, { ledger: { latest }, digest }: WriteOptions): HookEvent[] {
+  if (latest?.digest !== digest) return eventsOf(kind);
+  return latest.snapshot ? [] : eventsOf(kind).filter((event) => !latest.hooksDone?.includes(event));
+}
