@@ -24,6 +24,6 @@ export function formatOfFile<Format extends string>(
       next: `Choose one of these formats: ${formats.join(', ')}.`,
     });
   }
-  const wanted = getOwn(FORMAT_OF_EXTENSION, extension) ?? extension;
-  return formats.find((format) => format === wanted);
+  const named = getOwn(FORMAT_OF_EXTENSION, extension) ?? extension;
+  return formats.find((format) => format === named);
 }

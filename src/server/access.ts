@@ -10,7 +10,7 @@ const MIN_TOKEN_LENGTH = 16;
 /** A browser cannot set a header on a WebSocket, but it can offer this subprotocol. */
 const TOKEN_PROTOCOL = /(?:^|,)\s*bearer\.([\w-]+)/;
 
-/** The kubelet asks by the pod's address and has no token, and these replies tell nothing. */
+/** These need no token: the kubelet has none and asks by the pod's address, and the replies reveal nothing. */
 const PROBES = ['/healthz', '/readyz'];
 /** The page holds no data, and it is where a person types the token. */
 const PAGE = '/';
@@ -58,7 +58,7 @@ export class Access {
     }
   }
 
-  /** Why a request may not go on. Nothing if it may. */
+  /** The reason to refuse a request, or undefined if it is allowed. */
   refusalOf({ method, url = '', headers }: IncomingRequest): HttpError | undefined {
     const [path = ''] = url.split('?', 1);
     if (PROBES.includes(path)) return undefined;
@@ -107,12 +107,12 @@ function isSameOrigin({ origin, host }: IncomingHttpHeaders): boolean {
 }
 
 function tokenOf(headers: IncomingHttpHeaders): string {
-  const offered = TOKEN_PROTOCOL.exec(headers['sec-websocket-protocol'] ?? '')?.[1];
-  if (offered) return Buffer.from(offered, 'base64url').toString();
+  const encoded = TOKEN_PROTOCOL.exec(headers['sec-websocket-protocol'] ?? '')?.[1];
+  if (encoded) return Buffer.from(encoded, 'base64url').toString();
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
 }
 
-/** Of equal length whatever the text, as a comparison in constant time needs. */
+/** A comparison in constant time needs inputs of equal length, which a hash gives. */
 function digestOf(text: string): Buffer {
   return hashOf('sha256', text);
 }

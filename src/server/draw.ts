@@ -27,7 +27,7 @@ export function draw(picture: Picture, format: 'svg' | 'png'): Promise<string | 
   });
 }
 
-/** Nothing for a picture that is too large, or takes too long. */
+/** Undefined for a picture that is too large or takes too long. */
 async function layOut(picture: Picture): Promise<string | undefined> {
   const worker = new Worker(packagePath('lib', 'server', 'svg.worker.js'), { workerData: picture });
   const signal = AbortSignal.timeout(TIMEOUT_MS);

@@ -4,7 +4,7 @@ import type { GraphNode } from '../core/graph/types.js';
 import { LEVELS } from '../core/graph/views/view.js';
 import { namespaceIn } from './routes/locate.js';
 
-/** What may wait for a client, beyond the system's own socket buffer. */
+/** How much may be queued for a client, in addition to the system's own socket buffer. */
 const MAX_QUEUED_BYTES = 128 * 1024;
 const NORMAL_CLOSURE = 1000;
 const POLICY_VIOLATION = 1008;
@@ -47,7 +47,7 @@ export class Watcher {
     socket.on('error', () => {});
   }
 
-  /** With no node, the news concerns every subscriber. */
+  /** A change that names no node goes to every subscriber. */
   notify(frame: string, node?: GraphNode): void {
     if (this.#filter && (!node || isWanted(node, this.#filter))) this.#send(frame);
   }

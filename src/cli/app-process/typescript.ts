@@ -15,7 +15,7 @@ interface CommonJsModule {
 const IMPORT_LINE = /^(var \S+ = |__reExport\(\S+ )(__toESM\()?require\(/;
 
 export function loadTypeScript(compilerOptions: CompilerOptions): void {
-  // tsx is wanted only for its resolver. The handlers below replace its own.
+  // Only tsx's resolver is used. The handlers below replace its own.
   if (compilerOptions.paths ?? compilerOptions.baseUrl) require('tsx/cjs');
   for (const extension of ['.ts', '.cts', '.tsx']) {
     require.extensions[extension] = (module, file) => {

@@ -34,7 +34,7 @@ export class Approval<P extends Plan & { ledger: Ledger }> {
     failIfErrors(plan.findings);
   }
 
-  /** Has a shown plan confirmed. An answer can take any time, so the plan is then made anew. */
+  /** Asks the user to confirm a plan. The answer can take any time, so it then plans again. */
   async confirm(plan: P): Promise<P> {
     if (!this.#options.confirm) return plan;
     await this.#options.confirm();

@@ -25,7 +25,10 @@ import type { Shipped } from './shipped.js';
 import { awaitHealth } from './wait/wait.js';
 import { orderInWaves } from './waves.js';
 
-/** Applies the batches of one run, and in the end prunes the rest. What the plan did not have is planned first. */
+/**
+ * Applies the batches of one run, and then prunes. A resource that the plan did not have is planned just before it is
+ * applied.
+ */
 export class Batches {
   readonly #context: WriteContext;
   readonly #plan: ReleasePlan;
@@ -140,7 +143,7 @@ export class Batches {
     for (const wave of waves) await applyWave(wave, ledger.entries, this.#context);
   }
 
-  /** Spares all that the run might still have applied. */
+  /** Prunes only what the failed run would certainly not have applied. */
   pruneAfterFailure(): Promise<void> {
     const { operations, removals, lateResources } = this.#plan;
     const undecided = removals.filter(({ live }) => live && mayKeep(lateResources ?? [], live));
@@ -180,7 +183,10 @@ export class Batches {
     return removals;
   }
 
-  /** Whether the plan's verdict on these deletions still holds: it had them all, and knew all that was applied. */
+  /**
+   * Whether the plan has already checked the impact of all these deletions, with the objects that were really
+   * applied.
+   */
   #wereAssessed(removals: readonly Removal[]): boolean {
     const deletedBy = (some: readonly Removal[]): Entry[] =>
       some.filter(({ action }) => action === 'delete').map(({ entry }) => entry);

@@ -56,7 +56,10 @@ function runnerOf(
   };
 }
 
-/** True after a yes, and also when the step's timeout ends first, since the step must then run to fail. */
+/**
+ * Asks whether a suspended step may go on. Also true if the step times out first, since it must then run in order to
+ * fail.
+ */
 async function mayGoOn(approval: PendingApproval, ask: Ask, signal: AbortSignal): Promise<boolean> {
   const { description, deadline } = approval;
   // One more millisecond, so that the step finds its deadline passed.

@@ -76,7 +76,7 @@ export class Hooks {
     // Helm waits only for tasks. Argo CD waits until each hook is healthy.
     const awaited = hooks.filter(({ address, object }) => isTask(address) || hookOf(object)?.tool === 'argo');
     if (awaited.length > 0) await awaitHealth(session, awaited, [], timeoutMs);
-    // The others may be deleted after a failure, so a later attempt has to create them again.
+    // Only tasks are recorded. Other hooks may be deleted after a failure, so a later attempt creates them again.
     await this.#markDone(hooks.filter(({ address }) => isTask(address)).map(({ key }) => `${step} ${key}`));
   }
 

@@ -8,7 +8,7 @@ import type { Operation } from '../plan/types.js';
 
 type Entries = Map<string, Entry>;
 
-/** Lists an object before it is written, claiming nothing that a kill could make untrue. */
+/** Lists an object before it is written. The entry leaves out whatever would be untrue if the run were killed now. */
 export function recordIntent(entries: Entries, operation: Operation, wave: number): void {
   const { key, address, policy } = operation.desired;
   if (policy.readOnly) {

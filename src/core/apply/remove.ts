@@ -99,7 +99,7 @@ async function remove(removal: Removal, context: WriteContext): Promise<Outcome 
   }
 }
 
-/** An object that another app has taken or joined since the plan saw it is let go of, not deleted. */
+/** If another app has taken or joined the object since the plan was made, it is released instead of deleted. */
 async function deleteOrRelease(
   { entry, live: planned, action }: Removal,
   context: WriteContext,
@@ -121,7 +121,7 @@ async function deleteOrRelease(
   });
 }
 
-/** Gives those that finalizers still hold when the time is up. */
+/** Waits until the objects are gone. Returns those that finalizers still hold when the time is up. */
 export async function awaitGone(
   session: Session,
   removals: Removal[],

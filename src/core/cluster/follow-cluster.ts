@@ -21,7 +21,7 @@ export interface FollowClusterOptions extends Pick<ListKindsOptions, 'namespaces
   onDelete(identity: KubeObject): void;
   /** Kinds were added or removed. It is called before the objects of the new ones are reported. */
   onKinds(snapshot: Snapshot): void;
-  /** Called with the cause when some changes may be going unseen, and with nothing once all are seen again. */
+  /** Is called with the cause when changes may be missed, and with no argument once all watches work again. */
   onStale(cause?: KeelsonError): void;
 }
 

@@ -15,7 +15,7 @@ interface InformerOptions {
   onDelete?(identity: KubeObject): void;
   /** Called once all the objects of a list have been reported. */
   onListed?(): void;
-  /** Called with the cause when changes may be going unseen, and with nothing once they are seen again. */
+  /** Is called with the cause when changes may be missed, and with no argument once the watch works again. */
   onStale?(cause?: KeelsonError): void;
 }
 

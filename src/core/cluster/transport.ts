@@ -110,7 +110,7 @@ export class Transport {
 
   #retryLimitMs({ retryMs = RETRY_MS }: ApiRequest, error: ClusterError): number {
     if (!this.#hasAnswered) return FIRST_CONTACT.retryMs;
-    // A short limit is for an API that is down. One that is only busy will answer, and must not be left out.
+    // A short retry limit is meant for an API that is down. A busy API will answer in the end, so it gets longer.
     return error.status === 429 && retryMs > 0 ? Math.max(retryMs, RETRY_MS) : retryMs;
   }
 

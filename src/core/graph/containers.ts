@@ -4,7 +4,9 @@ import type { Graph } from './store/graph.js';
 import { type Found, type Path, walk } from './table/path.js';
 import type { GraphNode } from './types.js';
 
-/** Operators complete the pod templates of their own kinds, and webhooks complete Pods. */
+/**
+ * Only these groups' templates are complete: operators add to the templates of their own kinds, and webhooks to Pods.
+ */
 const WORKLOAD_GROUPS = ['apps', 'batch'];
 
 export const PROBES = ['startupProbe', 'readinessProbe', 'livenessProbe'] as const;

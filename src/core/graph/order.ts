@@ -12,7 +12,7 @@ type Vertex = SourcedObject | readonly SourcedObject[];
 interface Dependencies {
   /** Namespaces, CRDs, and what the author asked for. */
   readonly hard: readonly Vertex[];
-  /** Targets of references. Kubernetes would wait for them, so they give way in a cycle. */
+  /** The targets of its references. Kubernetes would wait for these anyway, so they are ignored within a cycle. */
   readonly soft: readonly Vertex[];
 }
 

@@ -38,8 +38,8 @@ export function workloadBehind(graph: Graph, start: GraphNode): GraphNode {
 }
 
 /**
- * Whether a node's references count. Those of a finished Job or Pod do not, nor those of what a workload
- * created from its template: an old ReplicaSet names an old release's ConfigMap, and nothing is wrong.
+ * Whether a node's references are checked. Those of a finished Job or Pod are not. Nor are those of what a workload
+ * created from its template, since it is normal for an old ReplicaSet to name an old release's ConfigMap.
  */
 export function isActive(graph: Graph, node: GraphNode): boolean {
   if (!node.facts.pods) return true;

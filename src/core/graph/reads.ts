@@ -86,7 +86,10 @@ export function referrerReads(graph: Graph, objects: readonly KubeObject[]): Rea
   return distinctReads(graph, reads);
 }
 
-/** What the checks of traffic, routes and autoscalers must read beside these objects, though no reference leads there. */
+/**
+ * The further lists that the checks of traffic, routes and autoscalers need for these objects. No reference leads to
+ * them.
+ */
 export function neighbourReads(graph: Graph, objects: readonly KubeObject[]): Read[] {
   const workloads = graph.table.kinds.filter((kind) => graph.table.rulesFor(kind).pods);
   const reads = objects.flatMap((object) => {

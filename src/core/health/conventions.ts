@@ -42,7 +42,7 @@ export function conventionalHealth(object: KubeObject, { firstStatus }: HealthCo
   return obstacle ? progressing(describeCondition(obstacle)) : healthy();
 }
 
-/** Many kinds allow a status that nothing ever writes, so only a status that is expected is waited for without end. */
+/** Many kinds allow a status that nothing ever writes, so a missing status is waited for only if one is expected. */
 function healthWithoutStatus(object: KubeObject, firstStatus: HealthContext['firstStatus']): Health {
   const ageMs = Date.now() - Date.parse(stringAt(object, ['metadata', 'creationTimestamp']) ?? '');
   // The age is negative where this machine's clock is behind the cluster's.

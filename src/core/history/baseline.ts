@@ -11,11 +11,11 @@ export interface Observation {
   at: Date;
 }
 
-/** What a store holds, from which follows what to write to it. */
+/** What a store holds now. Comparing it with the graph gives the next batch to write. */
 export class Baseline {
   readonly #resources: Map<string, ResourceSummary>;
   #edges: Map<string, EdgeRow>;
-  /** The first graph that a store gets is where its history starts, and no change. */
+  /** The first graph that a store gets starts its history, so its objects are not recorded as changes. */
   #isBlank: boolean;
 
   constructor({ resources, edges, writtenAt }: StoredGraph) {
@@ -29,8 +29,8 @@ export class Baseline {
   }
 
   /**
-   * Moves on to the graph as it is, and gives the batch that does the same to the store. The observations
-   * only supply the times and the steps between: the result is right even if some are lacking.
+   * Updates the baseline to the current graph, and returns the batch that updates the store likewise. The
+   * observations only supply times and intermediate versions, so the result is right even if some are missing.
    */
   advance(graph: Graph, observations: readonly Observation[], at: Date): Batch {
     const events: ChangeEvent[] = [];

@@ -16,7 +16,7 @@ import type {
   Window,
 } from './types.js';
 
-/** Of events, and of past edges. Beyond it the oldest go, even within the retention period. */
+/** The most events and past edges that are kept. Beyond it the oldest are dropped, even within the retention period. */
 const MAX_KEPT = 200_000;
 
 interface DatedEdge {

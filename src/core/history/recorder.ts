@@ -6,7 +6,7 @@ import { timeBefore } from './time.js';
 import type { HistoryStore, Snapshot } from './types.js';
 
 const HOUR_MS = 3_600_000;
-/** Buffered while the store is down. Later changes are then recorded by their outcome alone. */
+/** The most changes that are buffered while the store is down. Of later ones, only the final state is recorded. */
 const MAX_OBSERVATIONS = 50_000;
 /** Comparing the graph blocks requests, so the next comparison waits this many times as long as the last took. */
 const PAUSE_FACTOR = 30;
@@ -17,7 +17,7 @@ export interface RecorderOptions {
   retentionMs: number;
   /** How often changes are written, and the store is tried. */
   intervalMs?: number;
-  /** Told when the store fails, and with nothing when it has caught up again. */
+  /** Is called with the fault when the store fails, and with no argument when it has caught up again. */
   onFault?: (message: string | undefined) => void;
 }
 

@@ -47,7 +47,7 @@ export interface StoredGraph {
   writtenAt?: Date;
 }
 
-/** What takes a store from one state of the graph to the next. */
+/** The writes that take a store from one state of the graph to the next. */
 export interface Batch {
   at: Date;
   upserted: ResourceRow[];

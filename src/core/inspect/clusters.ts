@@ -26,8 +26,8 @@ export async function connectAll({
   signal,
 }: LiveOptions): Promise<ClusterReader[]> {
   const { connectReader } = await import('../cluster/connect.js');
-  const wanted = contexts.length > 0 ? [...new Set(contexts)] : [undefined];
-  return Promise.all(wanted.map((context) => connectReader({ kubeconfig, context, signal })));
+  const names = contexts.length > 0 ? [...new Set(contexts)] : [undefined];
+  return Promise.all(names.map((context) => connectReader({ kubeconfig, context, signal })));
 }
 
 export async function readClusters(

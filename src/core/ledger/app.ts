@@ -10,7 +10,7 @@ export interface App {
 const NAME_LABEL = 'keelson.dev/app';
 const NAMESPACE_LABEL = 'keelson.dev/app-namespace';
 
-/** As a merge patch, these take the owner off an object. */
+/** A merge patch of these labels removes the owner from an object. */
 export const NO_OWNER_LABELS = { [NAME_LABEL]: null, [NAMESPACE_LABEL]: null } as const;
 
 /** The name becomes a label value, and a part of the names of the ledger's Secrets. */
@@ -28,7 +28,7 @@ interface AppNaming {
   namespace: string;
 }
 
-/** Never guesses: a wrong name would prune another app's objects. */
+/** The name is never guessed, since a wrong one would prune another app's objects. */
 export function resolveApp({ name, projectName, apps, namespace }: AppNaming): App {
   const ownNames = [...new Set(apps.map((app) => app.name))];
   const chosen = name ?? projectName ?? (ownNames.length === 1 ? ownNames[0] : undefined);

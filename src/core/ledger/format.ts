@@ -86,7 +86,7 @@ export interface Entry {
   uid?: string;
   /** Digest of the object that was last applied, as its source had it. */
   source?: string;
-  /** Proof of what was last applied. It is taken off before each write. */
+  /** What was last applied. It is removed before each write, and set again once the write has succeeded. */
   applied?: Applied;
   /** The part of its policy that is needed when no source is at hand. */
   policy?: Pick<ResourcePolicy, 'lifetime' | 'orphan' | 'orphanOnDown' | 'waitFor' | 'noWait'>;

@@ -106,7 +106,7 @@ export class LedgerSecrets {
     await this.#deleteParts((name) => !kept.has(name) && generationOf(name) <= generation);
   }
 
-  /** The head goes first: parts without it are only left over, but it is damaged without its parts. */
+  /** Deletes the head first. Parts without a head do no harm, but a head without its parts is a damaged ledger. */
   async deleteAll(version: string | undefined): Promise<void> {
     await this.#cluster.delete(this.#ref(this.#headName), { preconditions: { resourceVersion: version } });
     await this.#deleteParts(() => true);

@@ -7,10 +7,10 @@ import { maskManifestText } from '../objects/secrets.js';
 
 const CODE = 'oam/expression';
 
-/** What is wrong with reading a path, such as `['status', 'build']`, if that can be told beforehand. */
+/** Says what is wrong with reading a path such as `['status', 'build']`, if that is known before the run. */
 export type PathCheck = (path: readonly string[]) => { reason: string; next: string } | undefined;
 
-/** The faults of an expression that show before there is anything to evaluate it on. */
+/** The faults of an expression that can be found without evaluating it. */
 export function checkExpression(text: string, locate: () => Origin, checkPath?: PathCheck): Problem[] {
   function problem(reason: string, next: string | undefined): Problem {
     const message = `Cannot read ${quoted(text)}: ${reason}`;

@@ -59,7 +59,7 @@ export function withoutSecrets(object: KubeObject): KubeObject {
 }
 
 /** Masks the Secrets anywhere in `value`. Whatever holds none is returned as it is, not copied. */
-export function maskSecrets(value: unknown): unknown {
+function maskSecrets(value: unknown): unknown {
   if (typeof value === 'string') return maskManifestText(value);
   if (Array.isArray(value)) {
     const items = value.map(maskSecrets);

@@ -29,7 +29,7 @@ export function listKeysAt(
   return schema && listKeysOf(schema);
 }
 
-export function listKeysOf(list: Schema): ListKey[] | undefined {
+function listKeysOf(list: Schema): ListKey[] | undefined {
   const item = resolveSchema(list.items ?? {});
   return list['x-kubernetes-list-map-keys']?.map((field) => {
     return { field, default: fieldSchema(item, field)?.default };

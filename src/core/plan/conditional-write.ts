@@ -41,7 +41,7 @@ export async function withLatest(
 /** No object has this version, and the server ignores it in one that it creates. */
 const NO_VERSION = '1';
 
-/** The object, such that applying it is a conflict unless the live one is still `seen`, or still absent. */
+/** Adds a precondition, so that the apply conflicts unless the live object is still `seen`, or is still absent. */
 export function basedOn(object: KubeObject, seen: KubeObject | undefined): KubeObject {
   const resourceVersion = seen?.metadata.resourceVersion ?? NO_VERSION;
   return { ...object, metadata: { ...object.metadata, resourceVersion } };
@@ -60,7 +60,7 @@ export function createObject(
   return cluster.apply(basedOn(object, undefined), { ...options, force: true });
 }
 
-/** Puts an object in place of the live one. Of what others have added, only what guards its deletion stays. */
+/** Replaces the live object. Of the fields that others have added, it keeps only those that guard its deletion. */
 export function overwrite(
   cluster: ObjectAccess,
   object: KubeObject,

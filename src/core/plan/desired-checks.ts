@@ -52,7 +52,7 @@ function partOfLedger({ address, source }: DesiredResource): Problem {
   };
 }
 
-/** Such an object could not even be asked for, so the dry run would never get to name its place. */
+/** No request can be made for such an object, so the dry run could not report it. */
 function misnamed({ address, source }: DesiredResource): Problem[] {
   const fields = (['name', 'namespace'] as const).filter(
     (field) => address[field] && !isPathSegment(address[field]),

@@ -94,7 +94,7 @@ export class DryRun {
     }
   }
 
-  /** Nothing can be tried in a namespace that is not there. What is wrong in any namespace shows in another. */
+  /** A dry run needs its namespace to exist, so another namespace stands in. Schema errors are the same in both. */
   async #inStandIn(desired: DesiredResource): Promise<DryRunResult> {
     const cluster = await this.#clusters.get(desired.address.cluster);
     const { object } = desired;
@@ -132,7 +132,7 @@ export class DryRun {
       return { outcome: 'refused', problem: noNamespace(desired), fields: [] };
     }
     if (this.#redefinedKinds.has(`${address.group}/${address.kind}`)) return { outcome: 'unjudged' };
-    // The object has appeared since it was read. Whose it is, is judged when it is written.
+    // The object has appeared since it was read. Its owner is checked when it is written.
     if (hasReason(error, 'Conflict', 'AlreadyExists')) return { outcome: 'unjudged' };
     if (this.#missesNewObject(error)) return { outcome: 'unjudged' };
     // A patch that cannot be decoded is given as the cause, but is no field of the object.

@@ -52,7 +52,7 @@ export function notUndone({ address }: DesiredResource, paths: readonly string[]
   };
 }
 
-/** Of the paths that were kept, those under which a change was asked for. */
+/** The kept paths under which the rollback would have changed something. */
 export function changedAmong(paths: readonly FieldPath[], changed: readonly { path: string }[]): string[] {
   const all = paths.map(describePath);
   const asked = all.filter((kept) => changed.some(({ path }) => path.startsWith(kept)));

@@ -49,7 +49,7 @@ export function patchFor(merged: KubeObject, live: KubeObject, resourceVersion?:
   return { ...content, metadata: { ...(metadata as DataMap), managedFields: undefined, resourceVersion } };
 }
 
-/** Of the merged object's fields that the desired one lacks, those that the server's objections point at. */
+/** The fields that the server objects to, and that come from the live object rather than the desired one. */
 export function fieldsInTheWay(
   merged: KubeObject,
   desired: KubeObject,
@@ -153,7 +153,9 @@ function isItemOfOthers({ ours, theirs }: Owners): boolean {
   return ours.length === 0 || theirs.some((fields) => isOwnedWhole(fields) || '.' in fields);
 }
 
-/** What stays of a live value that the desired object lacks. A value that nobody owns was set by the server. */
+/**
+ * The part that is kept of a live value which the desired object lacks. A value with no owner was set by the server.
+ */
 function partOfOthers(live: unknown, owners: Owners): unknown {
   if (owners.ours.length === 0) return live;
   if (owners.theirs.length === 0) return undefined;

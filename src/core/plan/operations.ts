@@ -50,7 +50,7 @@ interface Context extends OperationOptions {
   dependents: Dependents;
   dryRun: DryRun;
   restarts?: Restarts;
-  /** Another tool ships these sources, so what was made by hand beside its objects is previewed too. */
+  /** Another tool ships these sources. Objects that were made by hand beside that tool's are then previewed too. */
   isPreview: boolean;
   problems: Problem[];
 }

@@ -31,7 +31,7 @@ export interface ReleasePlan extends Plan {
   readonly ledger: Ledger;
   /** Equal for two releases that are the same revision. */
   readonly digest: string;
-  /** The app's namespace does not exist, and has to before the ledger can. */
+  /** The app's namespace does not exist, so it must be created before the ledger is written. */
   readonly needsNamespace: boolean;
   /** The dry runs of the hooks that are due. Each is planned again when its turn comes. */
   readonly hookOperations: readonly Operation[];

@@ -37,7 +37,7 @@ export interface StepSummary extends Pick<Step, 'name' | 'type' | 'if' | 'effect
 /** A plan as it is shown, and as `--json` prints it. It holds no Secret value. */
 export interface PlanSummary {
   changes: Change[];
-  /** Objects that are no longer wanted but stay in the cluster. */
+  /** Objects that have left the sources but stay in the cluster. */
   kept: Placed[];
   /** What the run does, in order. */
   steps: StepSummary[];

@@ -55,7 +55,7 @@ export interface Operation {
   readonly isGuest?: boolean;
 }
 
-/** What is to be done about a ledger entry that is no longer wanted. */
+/** What is to be done about a ledger entry that is no longer desired. */
 export interface Removal {
   readonly entry: Entry;
   readonly live?: KubeObject;
@@ -81,6 +81,6 @@ export interface Plan {
   readonly findings: readonly Problem[];
   /** The app's namespace, if it is missing and no operation creates it. */
   readonly bareNamespace?: Address;
-  /** Present if the run may apply more than `operations`: what waits for inputs. */
+  /** The resources that wait for a workflow's inputs. If present, the run may apply more than `operations`. */
   readonly lateResources?: readonly LateResources[];
 }

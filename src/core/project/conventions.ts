@@ -14,7 +14,7 @@ export const CHART_FILE = 'Chart.yaml';
 /** Also `keelson.prod.yaml` and its like, which count only when `-f` names them. */
 const ANY_PROJECT_FILE = /^keelson(\.(?!k8s\.)[\w-]+)?\.ya?ml$/i;
 
-/** Files that say "the app is here". Within a row, the first that exists stands for the row. */
+/** Files that mark a folder as holding an app. Of the names in one row, only the first that exists counts. */
 const CONVENTIONAL_SOURCES = [APPFILE_NAMES, [CONFIG_FILE, ENTRY_FILE], DEVFILE_NAMES];
 /** With one of these, and none of the above, the folder itself is the source. */
 const FOLDER_MARKS = [...KUSTOMIZATION_NAMES, CHART_FILE, '.git', ...PROJECT_FILE_NAMES];

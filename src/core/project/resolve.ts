@@ -92,7 +92,7 @@ function combine(parts: readonly Project[], options: ProjectOptions): Project {
   const declared = parts.filter(({ environment }) => environment);
   if (options.namespace === undefined) refuseDifferent('namespace', configured, (part) => part.namespace);
   refuseDifferent('context', declared, (part) => part.cluster.context);
-  // A name stands for one project's objects, so projects that differ in it have none together.
+  // A name belongs to one project's objects, so several projects with different names have no common name.
   const name = configured.every((part) => part.name === first.name) ? first.name : undefined;
   return {
     name: options.name ?? name,

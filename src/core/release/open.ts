@@ -41,7 +41,10 @@ export async function openSources(
   return { app, clusters, project, bundle };
 }
 
-/** For commands that work from the ledger. Sources are rendered only to learn the name, so broken ones seldom block. */
+/**
+ * Opens an app for the commands that work from the ledger. It renders the sources only if the name or namespace is
+ * not given.
+ */
 export async function openApp(options: SourceOptions): Promise<OpenedApp> {
   const isNamedOnly = options.name !== undefined && !options.files;
   const hasProject = !isNamedOnly || options.environment !== undefined || findProjectFile('.', options.cwd);

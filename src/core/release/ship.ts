@@ -100,7 +100,7 @@ async function healthOfApp(session: Session): ReturnType<Run['healthOfApp']> {
   return (await status(session)).healthy ? 'healthy' : 'unhealthy';
 }
 
-/** The latest revision, if it is this very release and not even the ledger needs a write. */
+/** The latest revision, if it is this release and nothing needs to be written, not even the ledger. */
 function settledRevision(plan: ReleasePlan, { wait }: ShipOptions): Revision | undefined {
   const { operations, removals, ledger, release } = plan;
   const mustRunWorkflow = workflowsToRun(release).some(({ isCertain }) => !isCertain);
@@ -119,7 +119,7 @@ async function createNamespace({ app, clusters }: Session, { operations }: Plan)
   const own = operations.find(({ desired }) => desired.key === addressKey(address));
   const namespace = own?.desired.object ?? bareObject(address);
   await clusters.home.apply(basedOn(namespace, undefined)).catch((error: unknown) => {
-    // Another run was quicker. Whose namespace it is, is judged when its operation comes.
+    // Another run has created it first. Its owner is checked when its operation is carried out.
     if (!hasReason(error, 'Conflict')) throw error;
   });
 }

@@ -21,6 +21,6 @@ export function contextOfRevision(revision: number, { application }: OamApp): Da
   return { appRevision: `${application.name}-v${revision}`, appRevisionNum: revision };
 }
 
-export function groupOfStep(step: WorkflowStep, { workflow }: Application): WorkflowStep | undefined {
+function groupOfStep(step: WorkflowStep, { workflow }: Application): WorkflowStep | undefined {
   return workflow.steps.find(({ subSteps }) => subSteps.some(({ name }) => name === step.name));
 }

@@ -21,7 +21,10 @@ export function needsFinder(
     [step, ...componentsOf(step)].flatMap(({ outputs }) => outputs.map(({ name }) => name)),
   );
 
-  /** Nothing if the step provides it itself. Of several others, those written before it are meant. */
+  /**
+   * The steps that provide it, or none if this step provides it itself. If several do, those written before this step
+   * are meant.
+   */
   function providers(step: WorkflowStep, candidates: readonly WorkflowStep[]): readonly WorkflowStep[] {
     if (candidates.includes(step)) return [];
     const earlier = candidates.filter((other) => (rank.get(other) ?? 0) < (rank.get(step) ?? 0));

@@ -62,7 +62,7 @@ function hasCondition(step: WorkflowStep): boolean {
   return Boolean(step.if) && step.if !== 'always';
 }
 
-/** Reads a step before its inputs have values. Mistakes that they may cure are not reported yet. */
+/** Reads a step before its inputs have values. Mistakes that those values may fix are not reported yet. */
 function readDraft(step: WorkflowStep, context: WorkflowContext, problems: Problem[]): Action {
   const found: Problem[] = [];
   const lateProperties = step.inputs.flatMap(({ parameterKey = '' }) =>

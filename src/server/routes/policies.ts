@@ -64,9 +64,9 @@ export const policyRoutes: Route[] = [
         violations: schemas.count,
       }),
     ),
-    handle({ served }, { engine: wanted, ...scope }) {
+    handle({ served }, { engine: requested, ...scope }) {
       const constraints = findConstraints(nodesIn(served, scope)).filter(
-        ({ engine }) => wanted === undefined || engine === wanted,
+        ({ engine }) => requested === undefined || engine === requested,
       );
       return constraints.map((constraint) => {
         const { id, name, kind } = constraint.node;

@@ -16,7 +16,7 @@ export type Line = readonly Span[];
 /** Takes the room that a line leaves, so that what follows stands at the right edge. */
 export const GAP: Span = { text: ' ' };
 
-/** A span that is cut keeps enough to be told from its neighbours. */
+/** A span that is cut keeps enough characters to be told from its neighbours. */
 const SHORTEST_CUT = 8;
 
 export function faint(text: string, cut?: Span['cut']): Span {

@@ -42,7 +42,10 @@ function group<T extends Scoped<object>>(items: readonly T[], keyOf: (item: T) =
   });
 }
 
-/** A new object is one change in all environments, even if they vary it. An update must be the very same. */
+/**
+ * A new object counts as one change in all environments, even if it differs among them. Updates are grouped only if
+ * they are equal.
+ */
 function changeKey({ id, action, at, fields }: Change): unknown {
   const { kind, name } = parseId(id) ?? {};
   if (action !== 'update') return [action, kind, name, at.file];

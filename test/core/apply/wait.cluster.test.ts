@@ -3,13 +3,13 @@ import { awaitHealth } from '../../../src/core/apply/wait/wait.js';
 import { toDesiredResources } from '../../../src/core/plan/desired.js';
 import { eventually, noCluster, uniqueName } from '../../support/cluster.js';
 import { crd } from '../../support/crd.js';
-import { deployment, handled, TestApp, wanted } from '../release/support.js';
+import { deployment, withResourcePolicy, TestApp, asResources } from '../release/support.js';
 
 const ANY = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 
 /** Waits for objects that are in the cluster already. */
 async function wait(app, objects, timeoutMs = 60_000) {
-  return awaitHealth(app.session, await toDesiredResources(app.session, wanted(objects)), [], timeoutMs);
+  return awaitHealth(app.session, await toDesiredResources(app.session, asResources(objects)), [], timeoutMs);
 }
 
 /** A custom resource whose definition has a status with these fields. */
@@ -46,10 +46,10 @@ describe.skipIf(noCluster())('waiting', () => {
   test('a policy names the condition to wait for, or says not to wait', async () => {
     const app = await TestApp.create();
     const { widget, report } = await widgetWithStatus(app, { conditions: { type: 'array', items: ANY } });
-    const live = await wait(app, [handled(widget, { noWait: true })], 200);
+    const live = await wait(app, [withResourcePolicy(widget, { noWait: true })], 200);
     expect([...live.values()]).toMatchObject([{ kind: 'Widget' }]);
     await report('Ready', 'True');
-    const awaited = [handled(widget, { waitFor: 'Migrated' })];
+    const awaited = [withResourcePolicy(widget, { waitFor: 'Migrated' })];
     await expect(wait(app, awaited, 200)).rejects.toThrow('no condition Migrated');
     await Promise.all([wait(app, awaited), report('Migrated', 'True')]);
   });

@@ -12,7 +12,7 @@ import {
   configMap,
   deployment,
   envFromKey,
-  handled,
+  withResourcePolicy,
   kubectl,
   secret,
   TestApp,
@@ -251,7 +251,7 @@ describe.skipIf(noCluster())('the ledger', () => {
     const { cluster: second } = await privatePlane({ controllers: false });
     const withFar = (far) => new TestCluster(kubeconfigFile(fields, { ...far, context: 'far' }));
     const app = await TestApp.create({ cluster: withFar(fields) });
-    const far = { ...handled(configMap('far')), cluster: 'far' };
+    const far = { ...withResourcePolicy(configMap('far')), cluster: 'far' };
     await app.up([far]);
     const misled = await TestApp.create({ namespace: app.namespace, cluster: withFar(second.fields) });
     await expect(misled.up([far])).rejects.toMatchObject({ code: 'ledger/other-cluster' });

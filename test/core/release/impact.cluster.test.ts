@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { noCluster } from '../../support/cluster.js';
-import { configMap, deployment, envFromKey, handled, TestApp } from './support.js';
+import { configMap, deployment, envFromKey, withResourcePolicy, TestApp } from './support.js';
 
 const reader = (name, more) => deployment(name, { ...envFromKey('settings', 'key'), ...more });
 
@@ -54,7 +54,7 @@ describe.skipIf(noCluster())('impact', () => {
       deployment(name, { volumes, volumeMounts: [{ name: 'settings', mountPath: '/etc/app', subPath }] });
     const others = [
       reader('by-env'),
-      handled(reader('opted-out'), { restart: 'never' }),
+      withResourcePolicy(reader('opted-out'), { restart: 'never' }),
       mounting('by-mount'),
       mounting('by-subpath', 'key'),
       deployment('other-key', envFromKey('settings', 'same')),

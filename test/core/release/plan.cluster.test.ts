@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { noCluster, uniqueName } from '../../support/cluster.js';
-import { actionsOf, claim, configMap, deployment, handled, secret, TestApp, within } from './support.js';
+import { actionsOf, claim, configMap, deployment, withResourcePolicy, secret, TestApp, within } from './support.js';
 
 const service = (name, spec = {}) => ({
   apiVersion: 'v1',
@@ -146,7 +146,7 @@ describe.skipIf(noCluster())('the plan', () => {
     const objects = [configMap('stray'), configMap('theirs')];
     const { problems } = await app.up(objects).catch((error) => error);
     expect(problems.map(({ code }) => code)).toEqual(['up/unowned', 'up/owned-elsewhere']);
-    const byPolicy = await app.diff(objects.map((object) => handled(object, { adopt: true })));
+    const byPolicy = await app.diff(objects.map((object) => withResourcePolicy(object, { adopt: true })));
     expect(byPolicy.findings.map(({ code }) => code)).toEqual(['up/owned-elsewhere']);
 
     await app.up(objects, { adopt: true });
@@ -200,7 +200,7 @@ describe.skipIf(noCluster())('the plan', () => {
       app.namespace,
       'pod-security.kubernetes.io/enforce=restricted',
     ]);
-    const attempt = app.up([handled(pod(['two']), { recreateOn: [['spec']] })], { replace: true });
+    const attempt = app.up([withResourcePolicy(pod(['two']), { recreateOn: [['spec']] })], { replace: true });
     await expect(attempt).rejects.toThrow('violates PodSecurity');
     expect(await app.live(pod())).toBeDefined();
   });

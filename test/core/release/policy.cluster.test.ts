@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { noCluster } from '../../support/cluster.js';
-import { actionsOf, configMap, handled, TestApp } from './support.js';
+import { actionsOf, configMap, withResourcePolicy, TestApp } from './support.js';
 
 describe.skipIf(noCluster())('policy', () => {
   test('a read-only object must exist, and is never written or deleted', async () => {
     const app = await TestApp.create();
-    const objects = [handled(configMap('theirs', { key: 'mine' }), { readOnly: true })];
+    const objects = [withResourcePolicy(configMap('theirs', { key: 'mine' }), { readOnly: true })];
     await expect(app.up(objects)).rejects.toMatchObject({ code: 'up/read-only-missing' });
     await app.plant(configMap('theirs'));
     const before = await app.configMaps();
@@ -17,7 +17,7 @@ describe.skipIf(noCluster())('policy', () => {
   test('only the owner writes a shared object, ownership passes on, and the last sharer deletes it', async () => {
     const first = await TestApp.create({ name: 'first' });
     const second = await TestApp.create({ name: 'second', namespace: first.namespace });
-    const shared = (by) => [handled(configMap('common', { by }), { shared: true })];
+    const shared = (by) => [withResourcePolicy(configMap('common', { by }), { shared: true })];
     const writer = async () => (await first.live(configMap('common')))?.data.by;
     await first.up(shared('first'));
     await second.up(shared('second'));
@@ -33,10 +33,10 @@ describe.skipIf(noCluster())('policy', () => {
   test('apply-once keeps live values: of some paths always, or of the whole object until its source changes', async () => {
     const app = await TestApp.create();
     const version = (key) => [
-      handled(configMap('path', { once: key, key }), {
+      withResourcePolicy(configMap('path', { once: key, key }), {
         applyOnce: [{ path: ['data', 'once'], when: 'always' }],
       }),
-      handled(configMap('whole', { key }), { applyOnce: [{ path: [], when: 'drift' }] }),
+      withResourcePolicy(configMap('whole', { key }), { applyOnce: [{ path: [], when: 'drift' }] }),
     ];
     const data = async () => (await app.configMaps()).map((object) => object.data);
     await app.up(version('1'));
@@ -50,7 +50,7 @@ describe.skipIf(noCluster())('policy', () => {
 
   test('a change at a recreate path replaces the object', async () => {
     const app = await TestApp.create();
-    const version = (data) => [handled(configMap('a', data), { recreateOn: [['data', 'key']] })];
+    const version = (data) => [withResourcePolicy(configMap('a', data), { recreateOn: [['data', 'key']] })];
     await app.up(version({ key: '1' }));
     expect(actionsOf(await app.up(version({ key: '1', more: 'x' })))).toEqual({ 'ConfigMap/a': 'update' });
     expect(actionsOf(await app.up(version({ key: '2' })))).toEqual({ 'ConfigMap/a': 'replace' });

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { history, status } from '../../../src/core/release/status.js';
 import { kubeconfigFile, noCluster, TestCluster, uniqueName } from '../../support/cluster.js';
 import { crd } from '../../support/crd.js';
-import { actionsOf, claim, configMap, deployment, handled, TestApp } from './support.js';
+import { actionsOf, claim, configMap, deployment, withResourcePolicy, TestApp } from './support.js';
 
 const namespace = (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
 
@@ -122,7 +122,7 @@ describe.skipIf(noCluster())('pruning', () => {
       cluster: new TestCluster(kubeconfigFile(fields, { ...fields, context: 'alias' })),
     });
     await app.up([configMap('a')]);
-    await app.up([{ ...handled(configMap('a')), cluster: 'alias' }]);
+    await app.up([{ ...withResourcePolicy(configMap('a')), cluster: 'alias' }]);
     expect([await app.configMapNames(), await app.listed()]).toEqual([['a'], ['a']]);
   });
 
@@ -131,7 +131,7 @@ describe.skipIf(noCluster())('pruning', () => {
     const app = await TestApp.create({
       cluster: new TestCluster(kubeconfigFile(fields, { ...fields, context: 'far' })),
     });
-    await app.up([{ ...handled(configMap('far')), cluster: 'far' }]);
+    await app.up([{ ...withResourcePolicy(configMap('far')), cluster: 'far' }]);
     const elsewhere = await TestApp.create({ namespace: app.namespace });
     expect(await elsewhere.up([configMap('near')])).toMatchObject({
       findings: [{ severity: 'warning' }],
@@ -181,8 +181,8 @@ describe.skipIf(noCluster())('pruning', () => {
   test('lifetimes: `app` outlives revisions, and `forever` outlives the app', async () => {
     const app = await TestApp.create();
     await app.up([
-      handled(configMap('app'), { lifetime: 'app' }),
-      handled(configMap('forever'), { lifetime: 'forever' }),
+      withResourcePolicy(configMap('app'), { lifetime: 'app' }),
+      withResourcePolicy(configMap('forever'), { lifetime: 'forever' }),
     ]);
     await app.up([configMap('other')]);
     expect(await app.configMapNames()).toEqual(['app', 'forever', 'other']);

@@ -58,9 +58,9 @@ export const kubectl = (app, args, object?) =>
   app.cluster.kubectl(['-n', app.namespace, ...args.split(' ')], object && JSON.stringify(object));
 
 /** An object with a resource policy. */
-export const handled = (object, policy) => ({ source: { object, origin: {} }, policy });
+export const withResourcePolicy = (object, policy) => ({ source: { object, origin: {} }, policy });
 
-export const wanted = (objects) =>
+export const asResources = (objects) =>
   objects.map((object, index) =>
     object.source ? object : { source: { object, origin: { file: 'app.yaml', line: index + 1 } } },
   );
@@ -104,13 +104,13 @@ export class TestApp {
   up(objects, { checks = [], images, ...options } = {}) {
     return up(
       this.session,
-      { resources: wanted(objects), healthChecks: checks, images },
+      { resources: asResources(objects), healthChecks: checks, images },
       this.options(options),
     );
   }
 
   async diff(objects, options) {
-    const release = { resources: wanted(objects), healthChecks: [] };
+    const release = { resources: asResources(objects), healthChecks: [] };
     return (await diff(this.session, release, this.options(options))).summary;
   }
 

@@ -113,7 +113,7 @@ export class AwaitedResource {
     return this.pods.filter((pod) => !hasEnded(pod));
   }
 
-  /** Undefined where the status can be taken at its word. */
+  /** Corrects the health that the object's status reports. Undefined if it needs no correction. */
   #correctedHealth(live: KubeObject, nowMs: number): Health | undefined {
     if (this.report.state === 'failed') {
       const isStale = this.#staleDeadline !== undefined && deadlineTimeOf(live) === this.#staleDeadline;

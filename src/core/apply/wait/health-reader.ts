@@ -96,7 +96,7 @@ async function applyCheck(
   for (const [index, address] of addressesIn(check).entries()) {
     const report = reports.get(addressKey(address));
     if (!report || report.state === 'missing' || report.state === 'terminating') continue;
-    // A policy cannot tell "not yet" from "never", so an object's own failure stands, with its reason.
+    // A health policy cannot tell "not yet" from "never", so an object that has failed by its own rule stays failed.
     if (report.state === 'failed' && !(check.healthPolicy && result.healthy)) continue;
     if (check.healthPolicy) report.state = result.healthy ? 'healthy' : 'progressing';
     if (index > 0) {

@@ -21,7 +21,7 @@ import { noController, unhealthy, unknownResult } from './problems.js';
 const MAX_DIAGNOSED = 10;
 /** A KubeVela controller that is running reports on a new Application within this time. */
 const CONTROLLER_MS = 5000;
-/** Time alone can decide a wait, and what cannot be watched has to be polled. */
+/** A wait looks again this often, since a verdict can depend on elapsed time, and some objects cannot be watched. */
 const RECHECK_MS = 1000;
 /** How long the end of a wait is held up for its logs. A failure is urgent, and shows the last lines anyway. */
 const LAST_LINES_MS = { success: 5000, failure: 1000 };

@@ -67,12 +67,12 @@ function flatten(args: Arguments, items: Vertex[], depth: number): Vertex[] {
   return flat;
 }
 
-function includes(items: Vertex[], wanted: Concrete): boolean {
+function includes(items: Vertex[], sought: Concrete): boolean {
   return items.some((item) => {
     item.run.spend(1);
     const value = concrete(item);
     // Unlike `==`, this tells 1 from 1.0.
-    return !(value instanceof Fault) && typeof value === typeof wanted && equalData(value, wanted) === true;
+    return !(value instanceof Fault) && typeof value === typeof sought && equalData(value, sought) === true;
   });
 }
 

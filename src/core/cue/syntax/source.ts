@@ -1,3 +1,4 @@
+import { lastAtMost } from '../../objects/collections.js';
 import { UserError } from '../../objects/errors.js';
 import type { Origin } from '../../objects/origin.js';
 import type { CompileOptions } from '../types.js';
@@ -23,23 +24,12 @@ function lineStarts(source: Source): number[] {
   return starts;
 }
 
-/** A binary search, since a large file may have a fault on every line. */
-function lineAt(starts: readonly number[], index: number): number {
-  let low = 0;
-  let high = starts.length - 1;
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if ((starts[middle] ?? 0) <= index) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
 
 export function originOf(position: Position | undefined): Origin | undefined {
   if (!position) return undefined;
   const { source, index } = position;
   const starts = lineStarts(source);
-  const line = lineAt(starts, index);
+  const line = lastAtMost(starts, index);
   return {
     file: source.file,
     line: line + (source.offset?.line ?? 1),

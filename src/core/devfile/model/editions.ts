@@ -10,7 +10,7 @@ export function versionsFrom(first: SchemaVersion): SchemaVersion[] {
   return SCHEMA_VERSIONS.slice(SCHEMA_VERSIONS.indexOf(first));
 }
 
-/** The schema that a `schemaVersion` selects: `2.2.0-alpha` is read as `2.2.0`. */
+/** The schema that a `schemaVersion` selects. For example, `2.2.0-alpha` selects `2.2.0`. */
 export function schemaVersionOf(written: unknown): SchemaVersion | undefined {
   if (typeof written !== 'string') return undefined;
   const [release] = written.split('-');

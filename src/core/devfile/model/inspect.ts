@@ -21,7 +21,7 @@ interface Fields {
   members: readonly string[];
 }
 
-// Every struct of every devfile asks for these, and the model never changes.
+// Cached, since every struct of every devfile asks for its fields, and the model never changes.
 const knownFields = new WeakMap<StructShape, Partial<Record<Edition, Fields>>>();
 
 export function fieldsIn(edition: Edition, shape: StructShape): Fields {

@@ -22,7 +22,7 @@ export const templateSpec = struct('The content of a devfile, and its parent.', 
   ...content.fields,
 });
 
-const workspaceSpec = struct('The workspace that is wanted.', {
+const workspaceSpec = struct('The desired state of the workspace.', {
   started: required(flag('Whether it should be running.')),
   routingClass: text('Selects how its endpoints are exposed.'),
   template: templateSpec,

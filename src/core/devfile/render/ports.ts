@@ -15,8 +15,8 @@ export function containerPorts(endpoints: readonly Endpoint[]): DataMap[] {
 
 /** A port is left out only if none of its endpoints is exposed. */
 export function servicePorts(endpoints: readonly Endpoint[]): DataMap[] {
-  const offered = new Set(endpoints.filter(({ exposure }) => exposure !== 'none').map(portKey));
-  return onePerPort(endpoints.filter((endpoint) => offered.has(portKey(endpoint)))).map((endpoint) => ({
+  const exposed = new Set(endpoints.filter(({ exposure }) => exposure !== 'none').map(portKey));
+  return onePerPort(endpoints.filter((endpoint) => exposed.has(portKey(endpoint)))).map((endpoint) => ({
     name: endpoint.name,
     port: endpoint.targetPort,
     targetPort: endpoint.targetPort,

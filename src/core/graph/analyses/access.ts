@@ -49,7 +49,7 @@ export function accessOf(graph: Graph, id: string): Access {
   });
 }
 
-/** A Role can be bound only in its own namespace; anything else, anywhere. */
+/** A Role can be bound only in its own namespace. Anything else can be bound in any namespace. */
 function hasUnreadBindings(graph: Graph, { cluster, kind, namespace }: Address): boolean {
   const isRead = (binding: string, where: string): boolean => {
     return graph.coverage(cluster)?.covers('rbac.authorization.k8s.io', binding, where) ?? true;

@@ -10,7 +10,7 @@ export const DEFAULT_DEPTH = 5;
 export const MAX_DEPTH = 100;
 export const DIRECTIONS = ['dependents', 'dependencies', 'both'] as const;
 
-/** Not an edge, but a step that a Namespace or a CRD takes to the objects that would go with it. */
+/** The step from a Namespace or CRD to the objects that would be deleted with it. The graph has no such edge. */
 export const CONTAINS = 'CONTAINS';
 
 export interface ImpactOptions {

@@ -55,7 +55,7 @@ function mentionsIn(nodes: readonly GraphNode[], graph: Graph): Set<string> {
   return new Set(readers.flatMap((node) => [...mentionsOf(graph, node)]));
 }
 
-/** A program may be given the object's name, or a sidecar the label by which it finds such objects. */
+/** An object counts as used if a program is given its name, or a sidecar is given a label that it has. */
 function isMentioned({ kind, name, object }: GraphNode, words: ReadonlySet<string>): boolean {
   if (words.has(name)) return true;
   const labels = kind === 'ConfigMap' || kind === 'Secret' ? Object.keys(object.metadata.labels ?? {}) : [];

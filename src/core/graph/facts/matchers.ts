@@ -91,7 +91,7 @@ function istioSubset({ value: destination }: Place, referrer: Address): Selectio
   return [selection];
 }
 
-/** A gateway's pods read the Secret, so it lies in their namespace rather than the Gateway's. */
+/** A gateway's pods read the Secret, so it is in their namespace rather than the Gateway's. */
 function istioCredential({ value: name, root }: Place, { cluster }: Address): Selection[] {
   if (typeof name !== 'string') return [];
   const labels = readSelector(valueAt(root, ['spec', 'selector']));

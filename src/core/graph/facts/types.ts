@@ -68,9 +68,9 @@ export interface Selection {
   readonly namespaceLabels?: Selector;
   /** Narrows the search: the `indexName` of every match is among these. */
   readonly indexNames?: readonly string[];
-  /** What is looked for, where labels do not say it. */
+  /** Describes what the selection looks for, if its labels do not. */
   readonly description?: string;
-  /** What to do when nothing matches, where other objects give no hint. */
+  /** The next step to suggest when nothing matches and no similar object gives a hint. */
   readonly advice?: string;
   /** For a name whose namespace depends on other objects: the addresses that could satisfy it. */
   searchedAddresses?(graph: GraphLookup): Address[];

@@ -95,7 +95,7 @@ function possibleCreators(graph: Graph, { cluster, namespace }: Address): Multim
   return creators;
 }
 
-/** What the containers that run to completion are told, with the scripts that a Job takes from ConfigMaps. */
+/** The settings of the containers that run to completion, including the scripts that a Job takes from ConfigMaps. */
 function setupInputs(graph: Graph, workload: GraphNode): unknown[] {
   const isJob = workload.group === 'batch';
   const containers = containersOf(graph, workload).filter(

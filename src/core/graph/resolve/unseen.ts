@@ -21,7 +21,7 @@ export function unseenSources(
   return isChart ? candidates.filter(({ names }) => names === undefined) : [];
 }
 
-/** What a HelmRelease or the like stands for when nothing has tried to render it. */
+/** The unseen part that a HelmRelease or similar object represents, if nothing has tried to render it. */
 function asUnseen({ kind, name, facts, locate }: GraphNode): Unseen {
   const names = facts.installs?.names ?? [];
   return {

@@ -74,7 +74,7 @@ export class GraphIndex implements GraphLookup {
         this.#labelledCreations[action](placeKey({ cluster: node.cluster, namespace }), creation);
       }
     }
-    // A live installer has done its work. Any other may also make objects that have no namespace.
+    // A live installer has already created its objects. One from the sources may also create cluster-scoped objects.
     for (const namespace of installs && !node.live ? [installs.namespace, ''] : []) {
       this.#installers[action](placeKey({ cluster: node.cluster, namespace }), node);
     }

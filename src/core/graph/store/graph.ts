@@ -184,7 +184,10 @@ export class Graph {
     return new Set([...this.#extraBySource.values()].flat().map(({ type }) => type));
   }
 
-  /** When two objects would share an id, their API groups decide which gets it, so that their order does not. */
+  /**
+   * When two objects would share an id, their API groups decide which gets it, so the order of adding them does not
+   * matter.
+   */
   #assignId(address: Address): string {
     const id = plainId(address);
     const existing = this.node(id);

@@ -81,7 +81,10 @@ export function allValues(value: Value | undefined, place: Place): Found[] {
   return all;
 }
 
-/** The first text. Kubernetes takes an empty one for none, except as the name of the core API group. */
+/**
+ * The first value that is text. As in Kubernetes, an empty text counts as absent, except as the name of the core API
+ * group.
+ */
 export function firstText(
   value: Value | undefined,
   place: Place,

@@ -34,8 +34,11 @@ interface VertexRow {
 
 type LabelKind = 'v' | 'e';
 
-/** A copy of the stored graph in Apache AGE, for Cypher. It lasts one session, and no failed transaction. */
-export class AgeMirror {
+/**
+ * A copy of the stored graph in Apache AGE, for Cypher. It must be rebuilt for each session and after a failed
+ * transaction.
+ */
+export class AgeGraph {
   readonly #client: ClientBase;
   readonly #labels: Map<string, LabelKind>;
   /** AGE's own ids, by object id and by edge key. */
@@ -47,11 +50,14 @@ export class AgeMirror {
     this.#labels = labels;
   }
 
-  /** Nothing unless the database has the extension. Starts afresh, as the tables may have moved on without it. */
+  /**
+   * Undefined unless the database has the extension. It rebuilds all, since the tables may have changed in the
+   * meantime.
+   */
   static async rebuild(
     client: ClientBase,
     { resources, edges }: StoredGraph,
-  ): Promise<AgeMirror | undefined> {
+  ): Promise<AgeGraph | undefined> {
     const extension = await client.query(`SELECT FROM pg_extension WHERE extname = 'age'`);
     if (extension.rowCount === 0) return undefined;
     await client.query('SET search_path = ag_catalog, public');
@@ -60,10 +66,10 @@ export class AgeMirror {
     ]);
     await client.query(`DELETE FROM ${GRAPH}._ag_label_edge; DELETE FROM ${GRAPH}._ag_label_vertex`);
     const labels = await client.query<{ name: string; kind: LabelKind }>(LABELS, [GRAPH]);
-    const mirror = new AgeMirror(client, new Map(labels.rows.map(({ name, kind }) => [name, kind])));
-    await mirror.#syncVertices([...resources.map(({ id }) => id), ...endsOf(edges)]);
-    await mirror.#addEdges(edges);
-    return mirror;
+    const graph = new AgeGraph(client, new Map(labels.rows.map(({ name, kind }) => [name, kind])));
+    await graph.#syncVertices([...resources.map(({ id }) => id), ...endsOf(edges)]);
+    await graph.#addEdges(edges);
+    return graph;
   }
 
   /** Call it after the batch is in the tables, in the same transaction. */

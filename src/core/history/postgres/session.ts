@@ -11,7 +11,7 @@ const WRITER_LOCK = 0x6b65656c;
 const CONNECT_MS = 5000;
 const QUERY_MS = 30_000;
 
-/** Should the network drop a session unseen, the server ends it, and so frees its lock. */
+/** With these settings the server ends a session whose connection was dropped silently, which frees its lock. */
 const SETTINGS = `SET idle_session_timeout = '2min'; SET idle_in_transaction_session_timeout = '2min'`;
 
 /** One connection, which holds the database's writer lock and does one piece of work at a time. */
@@ -72,7 +72,7 @@ export class Session {
     throw failures.find(({ cause }) => cause instanceof pg.DatabaseError) ?? failures.at(-1);
   }
 
-  /** Whatever goes wrong is put in terms of the database, never of its URL, which may hold a password. */
+  /** An error names the database and never its URL, which may hold a password. */
   run<T>(work: (client: pg.Client) => Promise<T>): Promise<T> {
     return this.#oneAtATime(work, this.#client).catch((cause: unknown) => {
       if (cause instanceof KeelsonError) throw cause;

@@ -13,7 +13,7 @@ import type {
   Traversal,
   Window,
 } from '../types.js';
-import { AgeMirror } from './age.js';
+import { AgeGraph } from './age.js';
 import { migrate } from './migrations.js';
 import { Session } from './session.js';
 import { writeTables } from './tables.js';
@@ -64,7 +64,7 @@ export class PostgresStore implements HistoryStore {
   readonly kind = 'postgres';
   readonly #url: string;
   #session?: Session;
-  #mirror?: AgeMirror;
+  #age?: AgeGraph;
   #since?: Date;
 
   constructor(url: string) {
@@ -83,7 +83,7 @@ export class PostgresStore implements HistoryStore {
       const resources = await select<ResourceSummary>(client, RESOURCES);
       const edges = await select<EdgeRow>(client, EDGES);
       const [span] = await select<{ since: Date; writtenAt: Date }>(client, SPAN);
-      this.#mirror = await AgeMirror.rebuild(client, { resources, edges });
+      this.#age = await AgeGraph.rebuild(client, { resources, edges });
       this.#since = span?.since;
       return { resources, edges, writtenAt: span?.writtenAt };
     });
@@ -92,7 +92,7 @@ export class PostgresStore implements HistoryStore {
   async write(batch: Batch): Promise<void> {
     await this.#connected().transaction(async (client) => {
       await writeTables(client, batch);
-      await this.#mirror?.write(batch);
+      await this.#age?.write(batch);
     });
     this.#since ??= batch.at;
   }

@@ -61,9 +61,9 @@ function unknownDependencies(components: readonly Component[]): Problem[] {
 }
 
 function unknownOutputs({ components, workflow }: Application): Problem[] {
-  const holders = [...components, ...allSteps(workflow)];
-  const names = new Set(holders.flatMap(({ outputs }) => outputs.map(({ name }) => name)));
-  return holders
+  const componentsAndSteps = [...components, ...allSteps(workflow)];
+  const names = new Set(componentsAndSteps.flatMap(({ outputs }) => outputs.map(({ name }) => name)));
+  return componentsAndSteps
     .flatMap(({ inputs }) => inputs.filter(({ from }) => from !== '' && !names.has(from)))
     .map(({ from, locate }) => {
       const next = didYouMean(from, names) ?? 'Add it to the outputs of a component or step.';

@@ -74,7 +74,7 @@ export class Field {
     return isMap(this.value) ? this.value : (this.#mismatch('a map', AS_MAP) ?? {});
   }
 
-  /** Expects a map, and warns of any other key in it. `toleratedKeys` pass too, but are not offered. */
+  /** Expects a map, and warns of any other key in it. `toleratedKeys` are accepted too, but never suggested. */
   withKeys(knownKeys: readonly string[], toleratedKeys: readonly string[] = []): this {
     const remedy = knownKeys.includes('properties')
       ? 'Move it under properties, or remove it'

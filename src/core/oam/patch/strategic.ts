@@ -131,7 +131,7 @@ function constrain(item: Draft, openLists: readonly CueValue[], position: Positi
   }, item);
 }
 
-/** What `[...T]` or `[pattern]: T` adds to a member. A `T` with gaps is only a parameter's schema. */
+/** What `[...T]` or `[pattern]: T` adds to a member. A `T` that is not concrete is only a parameter's schema. */
 function additionOf(container: CueValue, { explain }: Position, name?: string): Draft | undefined {
   const constraint = container.constraintFor(name);
   const draft = constraint?.kind === 'struct' ? draftOf(constraint, explain) : undefined;
@@ -144,7 +144,7 @@ function unify(base: Draft, patch: Draft, position: Position): Draft {
   if (!unified)
     return isDeepStrictEqual(dataOf(base), dataOf(patch)) ? base : conflict(base, patch, position);
   if (unified.conflicts().length > 0) return conflict(base, patch, position);
-  // A failed reference stays the fault of the template that has it.
+  // A reference that fails is reported for the template that contains it.
   const owner = [base, patch].find((draft) => draft.kind === 'gap');
   return draftOf(unified, owner?.explain ?? position.explain);
 }

@@ -61,7 +61,7 @@ export function policiesOfDeploy(properties: Field, application: Application): P
   ];
 }
 
-/** Every component but the exceptions, at the app's own place. */
+/** Places all components except the excluded ones in the app's own cluster and namespace. */
 export function remainingPlacements(exceptions: Field, { components }: Application): Placement[] {
   const excepted = new Set(selectComponents(exceptions, components));
   const remaining = components.filter((component) => !excepted.has(component));

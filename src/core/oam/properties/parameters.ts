@@ -30,7 +30,7 @@ export function parametersOf({ template }: Definition): Parameter[] {
       const item = alternative.kind === 'list' ? alternative.constraintFor() : undefined;
       if (item && !prefix.endsWith('[][]')) addMembers(item, `${prefix}[]`, ancestors);
       for (const member of membersOf(alternative)) {
-        // The row of a map already says `{*: string}`. The schema as a whole has no row.
+        // A map's own row already says `{*: string}`, and the whole schema needs no row.
         const isInTypeOfMap = member.name === '*' && prefix !== '' && member.value.kind !== 'struct';
         if (!isInTypeOfMap) add(member, prefix, ancestors);
       }
@@ -58,7 +58,7 @@ function membersOf(struct: CueValue): Member[] {
   return [...fields, ...fields.flatMap((field) => conditionalMembers(struct, field)), ...patterns];
 }
 
-/** The fields that appear once `choice` has one of its values. The default's are there already. */
+/** The fields that exist only when `choice` has a certain value. Those of its default value are listed already. */
 function conditionalMembers(struct: CueValue, choice: CueField): Member[] {
   const literals = literalsOf(choice.value);
   if (literals.length < 2) return [];

@@ -9,7 +9,7 @@ import type { Usage } from '../application/model.js';
 const SHOWN_CHARACTERS = 60;
 const SECRET_FIELD = /^(data|stringData)$|password|token/i;
 
-/** A value for a message. What may be secret is only described. */
+/** A value for a message. A value that may be secret is described instead of quoted. */
 export function showValue(value: unknown, path: FieldPath): string {
   if (maybeSecret(path)) return describeType(value);
   if (Array.isArray(value)) return `a list of ${value.length}`;

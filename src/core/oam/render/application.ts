@@ -28,8 +28,8 @@ export function renderApplication(environment: RenderEnvironment): RenderedAppli
 }
 
 /**
- * For an Application that was read with `readingProblems`: the mistakes in its types and properties, without
- * those that only follow from a part that could not be read.
+ * Finds the mistakes in the types and properties of an Application that was read with `readingProblems`. It leaves
+ * out the mistakes that only follow from a part that could not be read.
  */
 export function furtherProblems(
   environment: RenderEnvironment,

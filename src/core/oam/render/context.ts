@@ -27,7 +27,8 @@ export function appContext(application: Application, clusterVersion = ASSUMED_VE
     name,
     appName: name,
     namespace,
-    // As in KubeVela's dry run. A real revision would change every object that holds it, on every release.
+    // The revision is fixed, as in KubeVela's dry run. A real one would change every object that uses it, on every
+    // release.
     appRevision: '',
     appRevisionNum: 0,
     appLabels: labels,

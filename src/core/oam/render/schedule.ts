@@ -3,7 +3,7 @@ import type { Application, Input, Placement, WorkflowStep } from '../application
 import { allSteps } from '../application/workflow.js';
 import { describeLabels, placementsOf, type SelectClusters } from '../policies/placements.js';
 
-/** A component at a place, and the last step that applies it there. */
+/** A component in one cluster and namespace, and the last step that applies it there. */
 export interface Scheduled {
   readonly placement: Placement;
   readonly step: WorkflowStep;

@@ -42,14 +42,3 @@ export class Offsets {
   }
 }
 
-/** The index of the last of some ascending numbers that is at most `limit`, or -1. */
-export function lastAtMost(ascending: readonly number[], limit: number): number {
-  let low = -1;
-  let high = ascending.length - 1;
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if ((ascending[middle] ?? 0) <= limit) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}

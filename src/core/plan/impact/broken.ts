@@ -12,7 +12,7 @@ interface Change {
   lateResources?: readonly LateResources[];
 }
 
-/** Of the references that a change breaks, those that matter, each worded for its cause. */
+/** Picks the broken references that matter, and words each message for what caused it. */
 export function judgeBroken(
   findings: readonly Finding[],
   { graph, removals, deletedIds, lateResources }: Change,

@@ -20,7 +20,10 @@ interface PackChange extends PackContext {
   isDeleting: boolean;
 }
 
-/** The lists that packs need: where their edges from the written objects lead, and who may lose a target. */
+/**
+ * The lists to read for rule packs: the targets of the written objects' edges, and the referrers that may lose a
+ * target.
+ */
 export async function packReads(
   { table, scopes }: Graph,
   { packs, served, written, isDeleting }: PackChange,

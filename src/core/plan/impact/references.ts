@@ -56,7 +56,7 @@ export function sourcedAs(
   };
 }
 
-/** Addresses have been settled against their cluster, so they know best which kinds have no namespace. */
+/** The scopes that the addresses imply. They come from the cluster's discovery, so they are the most reliable. */
 export function scopesOf(addresses: readonly Address[], scopes: Scopes = new Scopes()): Scopes {
   for (const { group, kind, namespace } of addresses) scopes.declare(group, kind, namespace === '');
   return scopes;

@@ -82,10 +82,10 @@ function deletedContents(container: GraphNode, { before, after }: Comparison): D
     container.kind === 'Namespace'
       ? 'everything in it'
       : `every ${definedKind(container.object).kind} in the cluster`;
-  const stillWanted = impactOf(before, container.id, { edgeTypes: [CONTAINS] })
+  const remaining = impactOf(before, container.id, { edgeTypes: [CONTAINS] })
     .map(({ id }) => id)
     .filter((id) => after.node(id));
-  const wanted = stillWanted.length > 0 ? ` The sources still have ${shortList(stillWanted, 3)}.` : '';
-  const message = `${container.id} is deleted, and takes ${contents} with it.${wanted}`;
+  const aboutRemaining = remaining.length > 0 ? ` The sources still have ${shortList(remaining, 3)}.` : '';
+  const message = `${container.id} is deleted, and takes ${contents} with it.${aboutRemaining}`;
   return { code: 'danger/deletes-contents', message };
 }

@@ -23,7 +23,7 @@ export interface Reference {
 
 export interface Scope {
   readonly context: RenderContext;
-  /** Only the folders and clusters that it leads to are wanted, so work that cannot add any is skipped. */
+  /** Only the folders and clusters that it leads to are needed, so work that cannot add any is skipped. */
   readonly isProbe: boolean;
   /** The objects that are known so far. */
   all(kind: string): SourcedObject[];

@@ -122,8 +122,8 @@ function addPatches(settings: Located, layer: Layer, all: readonly Declared[]): 
  */
 function mayTarget(target: unknown, { kind, names }: Declared): boolean {
   const matches = (field: string, actual: readonly (string | undefined)[]): boolean => {
-    const wanted = stringAt(target, [field]);
-    return !wanted || /[*|(+[]/.test(wanted) || actual.includes(wanted);
+    const pattern = stringAt(target, [field]);
+    return !pattern || /[*|(+[]/.test(pattern) || actual.includes(pattern);
   };
   return matches('kind', [kind]) && matches('name', names);
 }

@@ -22,7 +22,7 @@ export function readSelector(selector: Field): Selector {
     return accepted.size > 0 ? [(object) => accepted.has(valueIn(object))] : [];
   });
   if (tests.length === 0) {
-    // KubeVela lets it match nothing, so that a rule meant to protect an object would not.
+    // In KubeVela such a selector matches nothing, so a rule that is meant to protect an object would not protect it.
     selector.reject('selects nothing', `Give it one of ${Object.keys(CRITERIA).join(', ')}.`);
   }
   return (object) => tests.length > 0 && tests.every((test) => test(object));

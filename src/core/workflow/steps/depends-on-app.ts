@@ -53,7 +53,10 @@ async function isRunning(app: App, run: StepRun): Promise<boolean> {
   return (await run.healthOfApp(app)) === 'healthy';
 }
 
-/** A ConfigMap of the app's name may hold its Application. Once applied, that has to be on every run, or it is pruned. */
+/**
+ * A ConfigMap with the app's name may hold its Application. Once applied, that must be applied on every run, or it
+ * would be pruned.
+ */
 async function installIfAbsent(app: App, run: StepRun): Promise<void> {
   const home = await run.cluster(HOME_CLUSTER);
   const live = await home.get({ ...APPLICATION, ...app });

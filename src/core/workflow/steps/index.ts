@@ -14,7 +14,10 @@ import { templateStep } from './template.js';
 
 const NOTHING: Action = { perform: async () => undefined };
 
-/** The files of these in templates/definitions/steps only describe their properties. All other types are templates. */
+/**
+ * These step types are written in code, and their files in templates/definitions/steps only describe their
+ * properties. All other types are templates.
+ */
 const CODED_TYPES = new Map<string, StepType>([
   ['apply-application', applyRemaining],
   ['apply-application-in-parallel', applyRemaining],

@@ -63,7 +63,7 @@ function tryAction(template: StepTemplate, call: Call): OperationAction | undefi
   }
 }
 
-/** The faults of an uncertain call that neither a result nor an input can cure. */
+/** The faults of an uncertain call that no result or input can fix. */
 function missingProperties(template: StepTemplate, { faults }: Call): Problem[] {
   const missing = template.explain(faults).filter(({ code }) => code === 'oam/missing-property');
   return missing.filter((problem) => !isAboutLate(problem, template));

@@ -1,7 +1,9 @@
 import { type Action, reduce } from './reducer.js';
 import type { State } from './state.js';
 
-/** Outside React, so that each of several keys that arrive together acts on what the last one left. */
+/**
+ * The state lives outside React, so that each of several keys that arrive together sees the result of the one before.
+ */
 export interface Store {
   getState(): State;
   dispatch(action: Action): void;

@@ -36,11 +36,11 @@ function isMet(requirement: Field, labels: Field): boolean {
 export function checkSelectsTemplate(spec: Field): void {
   const labels = spec.at('template', 'metadata', 'labels');
   const next = "Make the selector and the template's labels agree.";
-  for (const wanted of spec.at('selector', 'matchLabels').entries) {
-    const label = labels.get(wanted.name);
-    if (label.value !== undefined && label.text === wanted.text) continue;
+  for (const required of spec.at('selector', 'matchLabels').entries) {
+    const label = labels.get(required.name);
+    if (label.value !== undefined && label.text === required.text) continue;
     const found = label.value === undefined ? 'no such label' : quote(label.text);
-    wanted.report('values/selector', `is ${quote(wanted.text)}, but the pod template has ${found}`, next);
+    required.report('values/selector', `is ${quote(required.text)}, but the pod template has ${found}`, next);
   }
   for (const requirement of spec.at('selector', 'matchExpressions').items) {
     if (!isMet(requirement, labels))

@@ -13,17 +13,17 @@ export function childrenOf(value: Vertex): Vertex[] {
 }
 
 /** The first conflict at or below a vertex. `failures` also counts lookups and operations that lack a value. */
-export function findFault(vertex: Vertex, wanted: 'conflicts' | 'failures'): Fault | undefined {
+export function findFault(vertex: Vertex, level: 'conflicts' | 'failures'): Fault | undefined {
   if (vertex.inspection === 'running' || vertex.inspection === 'sound') return undefined;
   const value = read(vertex);
   if (value.conflict) return value.conflict;
-  let fault = wanted === 'failures' ? faultOf(value) : undefined;
+  let fault = level === 'failures' ? faultOf(value) : undefined;
   if (fault?.isPremature) fault = undefined;
 
   vertex.run.enter();
   vertex.inspection = 'running';
-  for (const child of childrenOf(value)) fault ??= findFault(child, wanted);
-  const isSound = !fault && wanted === 'failures' && value.state === 'expanded' && !value.postponed;
+  for (const child of childrenOf(value)) fault ??= findFault(child, level);
+  const isSound = !fault && level === 'failures' && value.state === 'expanded' && !value.postponed;
   vertex.inspection = isSound ? 'sound' : 'none';
   vertex.run.leave();
   return fault;

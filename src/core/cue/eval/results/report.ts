@@ -18,8 +18,8 @@ function isTemplate(vertex: Vertex): boolean {
 export function reportFault({ vertex, fault }: PlacedFault): CueFault {
   const { at, cause = vertex, missing } = fault.details;
   const { path } = vertex;
-  const holderPath = referencedBy(cause).path;
-  const causePath = missing === undefined ? holderPath : [...holderPath, missing];
+  const referencedPath = referencedBy(cause).path;
+  const causePath = missing === undefined ? referencedPath : [...referencedPath, missing];
   const declared = vertex.conjuncts.find(({ term }) => term.at);
   return {
     kind: fault.kind,
