@@ -16,14 +16,14 @@ import { planRemovals } from '../plan/removals.js';
 import type { Operation, Plan, Removal } from '../plan/types.js';
 import { mayKeep } from '../workflow/late-resources.js';
 import type { Batch } from '../workflow/run.js';
-import { applyWave } from './apply.js';
+import { saveLedger } from './attempt.js';
 import type { WriteContext } from './context.js';
 import { takeOverFromHelm } from './helm-takeover.js';
 import { recordIntent } from './record.js';
 import { removeAll } from './remove.js';
 import type { Shipped } from './shipped.js';
 import { awaitHealth } from './wait/wait.js';
-import { orderInWaves } from './waves.js';
+import { applyWave, orderInWaves } from './waves.js';
 
 /**
  * Applies the batches of one run, and then prunes. A resource that the plan did not have is planned just before it is
@@ -128,7 +128,7 @@ export class Batches {
   }
 
   async #applyOperations(operations: readonly Operation[], checks: readonly HealthCheck[]): Promise<void> {
-    const { session, lease } = this.#context;
+    const { session } = this.#context;
     const { ledger } = this.#plan;
     const waves = orderInWaves(operations, this.#options.references, session.app.namespace);
     for (const wave of waves) this.#record(wave);
@@ -136,8 +136,7 @@ export class Batches {
     ledger.checks = this.#shipped.checks;
     const count = operations.filter(({ action }) => action !== 'unchanged').length;
     if (count === 0) return;
-    await lease.confirm();
-    await ledger.save();
+    await saveLedger(ledger, this.#context);
     await takeOverFromHelm(operations, this.#context);
     session.report({ type: 'queued', count });
     for (const wave of waves) await applyWave(wave, ledger.entries, this.#context);

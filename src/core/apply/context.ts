@@ -1,7 +1,5 @@
 import type { Lease } from '../ledger/lease.js';
-import type { Ledger } from '../ledger/ledger.js';
 import type { Session } from '../ledger/session.js';
-import { KeelsonError } from '../objects/errors.js';
 import type { ObjectAccess } from '../plan/conditional-write.js';
 
 /** What the executor needs in order to change a cluster. */
@@ -26,21 +24,4 @@ export async function leasedAccess({ session, lease }: WriteContext, name: strin
     patch: (ref, patch, options) => cluster.patch(ref, patch, { ...options, beforeAttempt }),
     delete: (ref, options) => cluster.delete(ref, { ...options, beforeAttempt }),
   };
-}
-
-/** Does the work, and saves the ledger however it ends. */
-export async function savingLedger(ledger: Ledger, lease: Lease, work: () => Promise<void>): Promise<void> {
-  async function save(): Promise<void> {
-    await lease.confirm();
-    await ledger.save();
-  }
-  try {
-    await work();
-  } catch (error) {
-    // What was saved before the writes already lists every object, so the first error is the one to report.
-    const isUnreachable = error instanceof KeelsonError && error.code === 'cluster/unreachable';
-    if (!isUnreachable) await save().catch(() => {});
-    throw error;
-  }
-  await save();
 }

@@ -16,12 +16,12 @@ import type { PlanOptions } from '../plan/plan.js';
 import { readObjects } from '../plan/read-live.js';
 import { planRemovals } from '../plan/removals.js';
 import type { Operation } from '../plan/types.js';
-import { applyWave } from './apply.js';
+import { saveLedger } from './attempt.js';
 import type { WriteContext } from './context.js';
 import { recordIntent, recordPendingRestarts } from './record.js';
 import { removeAll } from './remove.js';
 import { awaitHealth } from './wait/wait.js';
-import { orderInWaves } from './waves.js';
+import { applyWave, orderInWaves } from './waves.js';
 
 /** Says which revision and step created a hook, so that a run after a kill can join it instead of starting it again. */
 const RUN_ANNOTATION = 'keelson.dev/hook-run';
@@ -121,7 +121,7 @@ export class Hooks {
       for (const operation of wave) recordIntent(entries, operation, index);
     }
     for (const entry of hooks.flatMap(({ key }) => entries.get(key) ?? [])) entry.hook = true;
-    await this.#save();
+    await saveLedger(this.#ledger, this.#context);
     session.report({
       type: 'queued',
       count: operations.filter(({ action }) => action !== 'unchanged').length,
@@ -156,12 +156,7 @@ export class Hooks {
   async #markDone(names: readonly string[]): Promise<void> {
     if (names.length === 0) return;
     this.#revision.hooksDone = [...(this.#revision.hooksDone ?? []), ...names];
-    await this.#save();
-  }
-
-  async #save(): Promise<void> {
-    await this.#context.lease.confirm();
-    await this.#ledger.save();
+    await saveLedger(this.#ledger, this.#context);
   }
 }
 

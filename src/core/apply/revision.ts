@@ -1,20 +1,17 @@
 import { isOwnedBy } from '../ledger/app.js';
 import type { Revision, Snapshot } from '../ledger/format.js';
-import { messageOf } from '../objects/errors.js';
 import type { PlanOptions, ReleasePlan } from '../plan/plan.js';
 import { workflowsToRun } from '../plan/release.js';
 import type { PlanStep } from '../plan/steps.js';
 import type { Plan } from '../plan/types.js';
 import type { Run } from '../workflow/run.js';
 import { type SavedWorkflow, WorkflowRun } from '../workflow/workflow-run.js';
+import { attemptRevision, NOTE_LENGTH } from './attempt.js';
 import { Batches } from './batches.js';
-import { savingLedger, type WriteContext } from './context.js';
+import type { WriteContext } from './context.js';
 import { type Ask, execute } from './executor.js';
 import { Hooks } from './hooks.js';
 import { Shipped } from './shipped.js';
-
-/** Enough of an error for `history` to show. */
-const NOTE_LENGTH = 300;
 
 export interface RevisionOptions extends PlanOptions {
   /** Go on with the suspended run. */
@@ -66,33 +63,25 @@ export async function executeRevision(
     await batches.prune();
   }
 
-  await savingLedger(ledger, context.lease, async () => {
-    const { signal } = session;
-    const pending = await execute(plan.steps, { perform, workflows, ask: options.ask, signal }).catch(
-      (error) => {
-        recordFailure(revision, error, signal);
-        throw error;
-      },
-    );
+  await attemptRevision(ledger, revision, context, async () => {
+    const pending = await execute(plan.steps, {
+      perform,
+      workflows,
+      ask: options.ask,
+      signal: session.signal,
+    });
     revision.status = revision.unverified ? 'applied' : 'succeeded';
     if (pending.length === 0) return;
+    const reasons = pending.map(({ description }) => description);
     revision.status = 'suspended';
-    revision.note = pending
-      .map(({ description }) => description)
-      .join('; ')
-      .slice(0, NOTE_LENGTH);
+    revision.note = reasons.join('; ').slice(0, NOTE_LENGTH);
     const state: SavedRun = { workflows: workflows.map((workflow) => workflow.saved) };
     ledger.suspension = { state, shipped: await ledger.writeSnapshot(shipped.snapshot([])) };
   });
   return { revision, done: batches.done };
 }
 
-export function recordFailure(revision: Revision, error: unknown, signal: AbortSignal): void {
-  revision.status = signal.aborted ? 'interrupted' : 'failed';
-  if (!signal.aborted) revision.note = messageOf(error).split('\n')[0]?.slice(0, NOTE_LENGTH);
-}
-
-/** Those of an earlier run of this very revision. */
+/** What the workflow's requests got in an earlier run of this revision. */
 async function earlierResponses({ ledger, release, digest }: ReleasePlan): Promise<Snapshot['responses']> {
   const snapshot = ledger.latest?.digest === digest ? ledger.latest.snapshot : undefined;
   if (!snapshot || workflowsToRun(release).length === 0) return undefined;

@@ -23,6 +23,12 @@ import type { Session } from './session.js';
 const REVISIONS_KEPT = 10;
 const EMPTY: Inventory = { entries: [], checks: [] };
 
+/** The last revision that was seen healthy. If none ever was, the last one that was applied. */
+export function lastGoodAmong(revisions: readonly Revision[]): Revision | undefined {
+  const restorable = revisions.filter(({ snapshot }) => snapshot);
+  return restorable.findLast(({ unverified }) => !unverified) ?? restorable.at(-1);
+}
+
 /** What an app has in its clusters, and has had. Changes stay in memory until `save`. */
 export class Ledger {
   /** By `addressKey`. */
@@ -103,8 +109,7 @@ export class Ledger {
     if (latest?.status === 'running' || latest?.status === 'suspended') latest.status = 'interrupted';
     const revision = { number: (latest?.number ?? 0) + 1, ...attempt };
     // However many attempts fail, the last revision that worked stays, to roll back to.
-    const restorable = this.revisions.filter(({ snapshot }) => snapshot);
-    const lastGood = restorable.findLast(({ unverified }) => !unverified) ?? restorable.at(-1);
+    const lastGood = lastGoodAmong(this.revisions);
     const oldest = revision.number + 1 - (this.revisionsKept ?? REVISIONS_KEPT);
     this.revisions = [...this.revisions.filter((old) => old === lastGood || old.number >= oldest), revision];
     return revision;

@@ -45,15 +45,7 @@ export async function planRelease(
 ): Promise<ReleasePlan> {
   const { consent } = options;
   const lateResources = lateResourcesOf(release);
-  const asWritten = await toDesiredResources(session, release.resources);
-  if (asWritten.length === 0 && !lateResources && !consent.allowEmpty) throw emptySource(session);
-  if (!lateResources)
-    checkImageNames(
-      asWritten.map(({ object }) => object),
-      release.images,
-    );
-  const all = asWritten.map((desired) => withImages(desired, release.images));
-  const resources = all.filter((desired) => !isHook(desired));
+  const all = await desiredResourcesOf(session, release, consent);
   const hooks = all.filter(isHook);
   const digest = digestOfRelease(release, all);
 
@@ -61,15 +53,9 @@ export async function planRelease(
   const home = namespaceAddress(session.app.namespace);
   const needsNamespace = !ledger.exists && (await isMissing(session, home));
   const newNamespace = needsNamespace ? home : undefined;
-  const writes = await planWrites(all, {
-    session,
-    consent,
-    newNamespace,
-    ledger,
-    digest,
-    isRollback: release.restores !== undefined,
-  });
-  const { kind, operations, dueHooks, hookOperations, problems } = writes;
+  const isRollback = release.restores !== undefined;
+  const writes = await planWrites(all, { session, consent, newNamespace, ledger, digest, isRollback });
+  const { operations, hookOperations, problems } = writes;
   const keys = new Set(all.map(({ key }) => key));
   const staying = [
     ...operations.map(({ desired, live }) => ({ address: desired.address, uid: live?.metadata.uid })),
@@ -90,13 +76,10 @@ export async function planRelease(
     lateResources,
   };
   const impact = await assessImpact(session, proposal, options);
-  const created = new Set(
-    operations.filter(({ action }) => action === 'create').map(({ desired }) => desired.key),
-  );
   return {
     operations,
     removals,
-    steps: releaseSteps({ kind, resources, created, hooks: dueHooks, workflows: workflowsToRun(release) }),
+    steps: releaseSteps({ ...writes, workflows: workflowsToRun(release) }),
     hooks,
     hookOperations,
     findings: [
@@ -117,6 +100,22 @@ export async function planRelease(
 /** Whether the latest revision is this very release, and was shipped to its end. */
 export function isShipped({ ledger: { latest }, digest }: ReleasePlan): boolean {
   return latest?.digest === digest && (latest.status === 'succeeded' || latest.status === 'applied');
+}
+
+/** All that is known before the run, hooks included, with the images of `--image`. */
+async function desiredResourcesOf(
+  session: Session,
+  release: Release,
+  consent: Consent,
+): Promise<DesiredResource[]> {
+  const asWritten = await toDesiredResources(session, release.resources);
+  // A workflow may bring further objects during the run, so neither check would be conclusive.
+  if (!lateResourcesOf(release)) {
+    if (asWritten.length === 0 && !consent.allowEmpty) throw emptySource(session);
+    const objects = asWritten.map(({ object }) => object);
+    checkImageNames(objects, release.images);
+  }
+  return asWritten.map((desired) => withImages(desired, release.images));
 }
 
 function lateResourcesOf({ workflows = [] }: Release): LateResources[] | undefined {

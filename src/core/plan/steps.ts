@@ -4,6 +4,7 @@ import { type HookEvent, hookOf, syncWaveOf } from '../objects/hooks.js';
 import type { Workflow } from '../workflow/compile.js';
 import type { Step } from '../workflow/step.js';
 import type { DesiredResource } from './desired.js';
+import type { Operation } from './types.js';
 
 export type HooksByEvent = ReadonlyMap<HookEvent, readonly DesiredResource[]>;
 
@@ -21,11 +22,9 @@ export type ReleaseKind = 'install' | 'upgrade' | 'rollback';
 
 interface ReleaseParts {
   kind: ReleaseKind;
-  /** The ordinary objects, without hooks. */
-  resources: readonly DesiredResource[];
-  /** The keys of those that do not exist yet. */
-  created: ReadonlySet<string>;
-  hooks: HooksByEvent;
+  /** Those of the ordinary objects, without hooks. */
+  operations: readonly Operation[];
+  dueHooks: HooksByEvent;
   workflows: readonly Workflow[];
 }
 
@@ -35,32 +34,20 @@ export function eventsOf(kind: ReleaseKind): HookEvent[] {
 }
 
 /** The steps of `up` and `rollback`. Nothing is pruned until every hook has succeeded. */
-export function releaseSteps({
-  kind,
-  resources,
-  created,
-  hooks: allHooks,
-  workflows,
-}: ReleaseParts): PlanStep[] {
+export function releaseSteps({ kind, operations, dueHooks, workflows }: ReleaseParts): PlanStep[] {
+  const resources = operations.map(({ desired }) => desired);
   // A chart may declare one object twice, as a hook and as an ordinary object. The ordinary one then serves as both.
   const keys = new Set(resources.map(({ key }) => key));
   const hooks = new Map(
-    Array.from(allHooks, ([event, list]) => [event, list.filter(({ key }) => !keys.has(key))]),
+    Array.from(dueHooks, ([event, list]) => [event, list.filter(({ key }) => !keys.has(key))]),
   );
   const ofWorkflows = new Set(
     workflows.flatMap((workflow) => workflow.resources).map(({ source }) => source),
   );
   const ordinary = resources.filter(({ source }) => !ofWorkflows.has(source));
-  const early = allHooks.get(`pre-${kind}`) ?? [];
+  const early = dueHooks.get(`pre-${kind}`) ?? [];
   const isStaged = early.length > 0 || ordinary.some(({ object }) => syncWaveOf(object) !== 0);
-  const prerequisites = new Set(
-    isStaged
-      ? prerequisitesAmong(
-          resources.filter(({ key }) => created.has(key)),
-          early,
-        )
-      : [],
-  );
+  const prerequisites = new Set(isStaged ? prerequisitesAmong(operations, early) : []);
   const rest = ordinary.filter((desired) => !prerequisites.has(desired));
   const needsHealth = hooks.get(`post-${kind}`)?.some(({ object }) => hookOf(object)?.tool === 'argo');
   const prunesOnFailure = workflows.some(({ context }) => context.policies.pruneOnFailure);
@@ -115,9 +102,10 @@ function named(name: string): Pick<Step, 'id' | 'name'> {
 
 /** A hook or an early wave cannot be created before its Namespace or CRD, so new ones come first. */
 function prerequisitesAmong(
-  created: readonly DesiredResource[],
+  operations: readonly Operation[],
   hooks: readonly DesiredResource[],
 ): DesiredResource[] {
   const hookKeys = new Set(hooks.map(({ key }) => key));
+  const created = operations.filter(({ action }) => action === 'create').map(({ desired }) => desired);
   return created.filter(({ key, address }) => isNamespace(address) || isCrd(address) || hookKeys.has(key));
 }

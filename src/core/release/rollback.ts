@@ -1,11 +1,9 @@
 import { describeApp } from '../ledger/app.js';
-import type { Revision, Snapshot } from '../ledger/format.js';
-import { Ledger } from '../ledger/ledger.js';
+import type { Revision } from '../ledger/format.js';
+import { Ledger, lastGoodAmong } from '../ledger/ledger.js';
 import type { Session } from '../ledger/session.js';
-import { append } from '../objects/data.js';
+import { resourcesOf } from '../ledger/snapshot.js';
 import { UserError } from '../objects/errors.js';
-import type { SourcedObject } from '../objects/object.js';
-import type { Resource } from '../objects/resource.js';
 import { type PlanOptions, planRelease } from '../plan/plan.js';
 import type { Release } from '../plan/release.js';
 import { type PlanSummary, summarise } from '../plan/summary.js';
@@ -32,10 +30,9 @@ export async function planRollback(
   );
 }
 
-/** The last revision before the latest that was seen healthy. If none ever was, the last one that was applied. */
-export function lastGoodRevision({ revisions, latest }: Ledger): Revision | undefined {
-  const earlier = revisions.filter((revision) => revision.snapshot && revision !== latest);
-  return earlier.findLast(({ unverified }) => !unverified) ?? earlier.at(-1);
+/** The last good revision before the latest. */
+export function lastGoodRevision({ revisions }: Ledger): Revision | undefined {
+  return lastGoodAmong(revisions.slice(0, -1));
 }
 
 /** The target of a rollback that was stopped. The last good revision would now be the one that it was leaving. */
@@ -63,23 +60,6 @@ async function releaseOfRevision(session: Session, number: number | undefined): 
 /** A revision that had no objects can be restored like any other. */
 function withEmptyAllowed<T extends PlanOptions>(options: T): T {
   return { ...options, consent: { ...options.consent, allowEmpty: true } };
-}
-
-/** Each wave waits for the one before, which keeps the order that the sources had asked for. */
-export function resourcesOf({ waves }: Snapshot): Resource[] {
-  const objects: Resource[] = [];
-  let previous: SourcedObject[] = [];
-  for (const wave of waves.filter(({ length }) => length > 0)) {
-    const after = [previous];
-    const resources = wave.map(({ object, cluster, policy }) => ({
-      source: { object, origin: {}, after },
-      cluster,
-      policy,
-    }));
-    append(objects, resources);
-    previous = resources.map(({ source }) => source);
-  }
-  return objects;
 }
 
 function noSuchRevision(

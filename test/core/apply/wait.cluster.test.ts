@@ -3,7 +3,7 @@ import { awaitHealth } from '../../../src/core/apply/wait/wait.js';
 import { toDesiredResources } from '../../../src/core/plan/desired.js';
 import { eventually, noCluster, uniqueName } from '../../support/cluster.js';
 import { crd } from '../../support/crd.js';
-import { deployment, withResourcePolicy, TestApp, asResources } from '../release/support.js';
+import { asResources, deployment, TestApp, withResourcePolicy } from '../release/support.js';
 
 const ANY = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { lastLogLines } from '../../../src/core/cluster/logs/last-lines.js';
 import { eventually, uniqueName } from '../../support/cluster.js';
 import { busybox, newTrace, noNode, READY_FILE, realNode } from '../../support/node.js';
-import { claim, configMap, withResourcePolicy, secret, TestApp } from '../release/support.js';
+import { claim, configMap, secret, TestApp, withResourcePolicy } from '../release/support.js';
 
 const newApp = () => TestApp.create({ cluster: realNode() });
 const WAIT = { wait: true, timeoutMs: 150_000 };
@@ -116,7 +116,10 @@ describe.skipIf(noNode())('waiting for real Pods', { timeout: 180_000 }, () => {
 
   test('a Pod that must succeed is waited for past its readiness', async () => {
     const app = await newApp();
-    await app.up([withResourcePolicy(busybox('Pod', 'hook', 'sleep 4; echo done'), { waitFor: 'Succeeded' })], WAIT);
+    await app.up(
+      [withResourcePolicy(busybox('Pod', 'hook', 'sleep 4; echo done'), { waitFor: 'Succeeded' })],
+      WAIT,
+    );
     expect(logOf(app)).toEqual(['done']);
   });
 });

@@ -12,11 +12,11 @@ import {
   configMap,
   deployment,
   envFromKey,
-  withResourcePolicy,
   kubectl,
   secret,
   TestApp,
   within,
+  withResourcePolicy,
   withSpec,
 } from './support.js';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { noCluster } from '../../support/cluster.js';
-import { configMap, deployment, envFromKey, withResourcePolicy, TestApp } from './support.js';
+import { configMap, deployment, envFromKey, TestApp, withResourcePolicy } from './support.js';
 
 const reader = (name, more) => deployment(name, { ...envFromKey('settings', 'key'), ...more });
 

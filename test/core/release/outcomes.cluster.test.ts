@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { history } from '../../../src/core/release/status.js';
 import { noCluster } from '../../support/cluster.js';
-import { claim, configMap, deployment, TestApp } from './support.js';
+import { annotated, claim, configMap, deployment, TestApp } from './support.js';
 
 const web = (image) => deployment('web', { replicas: 1, image });
 const WAIT = { wait: true };
@@ -75,6 +75,13 @@ describe.skipIf(noCluster())('outcomes', () => {
     });
     expect(await app.listed()).toEqual(['adopted', 'data']);
     expect([await app.live(web()), await app.configMapNames()]).toEqual([undefined, ['adopted']]);
+  });
+
+  test('an object that a policy keeps does not block the attempt after an undone first install', async () => {
+    const app = await TestApp.create();
+    const kept = annotated(configMap('kept'), { 'helm.sh/resource-policy': 'keep' });
+    await expect(app.up([web('unpullable'), kept], UNDO)).rejects.toMatchObject({ outcome: 'rolled-back' });
+    expect(await app.up([web('nginx'), kept])).toMatchObject({ outcome: 'applied' });
   });
 
   test('a failed first run that changed what it adopted is not called rolled back', async () => {

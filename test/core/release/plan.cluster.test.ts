@@ -1,6 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { noCluster, uniqueName } from '../../support/cluster.js';
-import { actionsOf, claim, configMap, deployment, withResourcePolicy, secret, TestApp, within } from './support.js';
+import {
+  actionsOf,
+  claim,
+  configMap,
+  deployment,
+  secret,
+  TestApp,
+  within,
+  withResourcePolicy,
+} from './support.js';
 
 const service = (name, spec = {}) => ({
   apiVersion: 'v1',

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { noCluster } from '../../support/cluster.js';
-import { actionsOf, configMap, withResourcePolicy, TestApp } from './support.js';
+import { actionsOf, configMap, TestApp, withResourcePolicy } from './support.js';
 
 describe.skipIf(noCluster())('policy', () => {
   test('a read-only object must exist, and is never written or deleted', async () => {

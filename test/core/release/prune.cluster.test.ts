@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { history, status } from '../../../src/core/release/status.js';
 import { kubeconfigFile, noCluster, TestCluster, uniqueName } from '../../support/cluster.js';
 import { crd } from '../../support/crd.js';
-import { actionsOf, claim, configMap, deployment, withResourcePolicy, TestApp } from './support.js';
+import { actionsOf, claim, configMap, deployment, TestApp, withResourcePolicy } from './support.js';
 
 const namespace = (name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { eventually, noCluster, uniqueName } from '../../support/cluster.js';
-import { actionsOf, configMap, deployment, withResourcePolicy, TestApp } from './support.js';
+import { actionsOf, configMap, deployment, TestApp, withResourcePolicy } from './support.js';
 import { tap } from './tap.js';
 
 /** An app and its rival in one namespace. `meanwhile` runs just before the app's next such request lands. */
@@ -44,7 +44,9 @@ describe.skipIf(noCluster())('between the plan and a write', () => {
     const { app, rival, meanwhile } = await rivals();
     await app.up([ours]);
     meanwhile(method, () => rival.up([theirs], { adopt: true }));
-    await expect(app.up([withResourcePolicy(changed, policy)])).rejects.toMatchObject({ code: 'up/owned-elsewhere' });
+    await expect(app.up([withResourcePolicy(changed, policy)])).rejects.toMatchObject({
+      code: 'up/owned-elsewhere',
+    });
     expect((await app.live(theirs)).data).toEqual(theirs.data);
   });
 

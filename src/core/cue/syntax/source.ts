@@ -24,7 +24,6 @@ function lineStarts(source: Source): number[] {
   return starts;
 }
 
-
 export function originOf(position: Position | undefined): Origin | undefined {
   if (!position) return undefined;
   const { source, index } = position;

@@ -54,10 +54,7 @@ export class AgeGraph {
    * Undefined unless the database has the extension. It rebuilds all, since the tables may have changed in the
    * meantime.
    */
-  static async rebuild(
-    client: ClientBase,
-    { resources, edges }: StoredGraph,
-  ): Promise<AgeGraph | undefined> {
+  static async rebuild(client: ClientBase, { resources, edges }: StoredGraph): Promise<AgeGraph | undefined> {
     const extension = await client.query(`SELECT FROM pg_extension WHERE extname = 'age'`);
     if (extension.rowCount === 0) return undefined;
     await client.query('SET search_path = ag_catalog, public');

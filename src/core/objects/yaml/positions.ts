@@ -41,4 +41,3 @@ export class Offsets {
     return isCollection ? found.key : found[part];
   }
 }
-

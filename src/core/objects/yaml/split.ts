@@ -1,5 +1,5 @@
-import type { Origin } from '../origin.js';
 import { lastAtMost } from '../collections.js';
+import type { Origin } from '../origin.js';
 import { endOfQuoted } from './scalars.js';
 
 /** Matches the end of a document. */

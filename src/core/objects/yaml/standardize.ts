@@ -1,5 +1,5 @@
-import { LIMITS } from '../limits.js';
 import { lastAtMost } from '../collections.js';
+import { LIMITS } from '../limits.js';
 import { endOfQuoted } from './scalars.js';
 
 const SPACE_OR_COMMENT = /[ \t]+|#[^\n]*/y;
