@@ -45,7 +45,10 @@ function isEntry(entry: unknown): entry is FindingIdentity {
   return hasRequired && Object.values(entry).every((value) => typeof value === 'string');
 }
 
-/** What a baseline would list. An environment that cannot be rendered was not checked, so that is never accepted. */
+/**
+ * The findings that a baseline would list. An environment that cannot be rendered was not checked, so it is never
+ * listed.
+ */
 export function baselineOf({ findings }: CheckResult): FindingIdentity[] {
   const acceptable = findings.filter(({ holder }) => holder !== '');
   const entries = uniqueBy(acceptable, findingKey).map(identityOf);

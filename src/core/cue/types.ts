@@ -47,7 +47,7 @@ export interface CueSections {
 export type ConcreteKind = 'null' | 'bool' | 'int' | 'float' | 'string' | 'bytes' | 'list' | 'struct';
 
 export interface CueFault {
-  /** A conflict is final. An incomplete value might be cured by more input. */
+  /** A conflict is final. An incomplete value might be completed by more input. */
   kind: 'conflict' | 'incomplete';
   reason:
     | 'mismatch' // two values that exclude each other
@@ -73,7 +73,7 @@ export interface CueField {
 
 /** A regular field, a hidden field or a list item. */
 export interface CueChild {
-  /** What `fill` finds it by. That of a hidden field is not its name. */
+  /** The key by which `fill` finds it. For a hidden field, this differs from its name. */
   key: string | number;
   value: CueValue;
   /** As written after the field, such as `@step(1)`. */

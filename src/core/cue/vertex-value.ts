@@ -21,7 +21,7 @@ export class VertexValue implements CueValue {
     return this.vertex.run.guard(() => read(this.vertex));
   }
 
-  /** Of an open choice nothing can be read, not even what its alternatives share. */
+  /** Nothing can be read from an unresolved disjunction, not even the fields that all its alternatives share. */
   private get parts(): Pick<Vertex, 'struct' | 'list'> {
     const { chosen } = this;
     return chosen.alternatives ? { struct: undefined, list: undefined } : chosen;

@@ -75,7 +75,7 @@ function renamedObjects(before: ObjectSet, after: ObjectSet): Map<string, string
   return formerIds;
 }
 
-/** What stays of an id from one render to the next. */
+/** The part of an id that stays the same from one render to the next. */
 function stemOf(id: string, sourced: SourcedObject | undefined): string {
   const isRandom = sourced?.randomFields?.some((path) => isWithin(path, ['metadata', 'name']));
   return id.replace(isRandom ? /[^-/]*$/ : HASH_SUFFIX, '*');

@@ -25,7 +25,7 @@ export function compareSides(before: Side, after: Side, fold: readonly string[])
   const folding = new Folding(fold, changes);
   return {
     findings: atCauses(introduced, comparison),
-    // A problem that only goes with its object has not been fixed.
+    // A problem that disappears only because its object was deleted does not count as fixed.
     fixed: fixed.filter(({ holder }) => after.graph.node(holder)),
     oldFindings: unchanged.length,
     dangers: findDangers(comparison, restarts),

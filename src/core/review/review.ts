@@ -29,7 +29,8 @@ export async function reviewChange(given: ReviewOptions): Promise<Review> {
     });
   }
   const definitions = given.crds && (await render({ files: given.crds, cwd, offline }));
-  // Rules and definitions that the flags name are the reviewer's tools, so the working tree's serve both sides.
+  // Rules and definitions that the flags name are not under review, so the working tree's copies are used for both
+  // sides.
   const options = {
     ...given,
     checks: { kubernetesVersion, crds: definitions?.objects.map(({ object }) => object) },

@@ -64,7 +64,7 @@ export function violationsOf(pod: Field, level: 'baseline' | 'restricted'): Viol
     ...privileges(pod),
     ...(level === 'restricted' ? hardening(spec) : []),
   ];
-  // Both levels have a say on some fields, and the stricter comes last.
+  // Some fields are restricted by both levels. The stricter level comes last.
   return [...new Map(violations.map((violation) => [violation.field.path.join('.'), violation])).values()];
 }
 

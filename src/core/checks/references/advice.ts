@@ -107,7 +107,7 @@ export class Adviser {
     return this.#withinBudget(this.#graph.index.matches(selection, cluster));
   }
 
-  /** The candidates, or none once the budget is used up. They must be lazy, or the budget would save nothing. */
+  /** The candidates, or none once the budget is used up. Pass a lazy iterable, or the budget would save no work. */
   #withinBudget<T>(candidates: Iterable<T>): T[] {
     if (this.#budget <= 0) return [];
     const all = [...candidates];

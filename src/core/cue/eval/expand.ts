@@ -64,7 +64,7 @@ export function amend(vertex: Vertex, change: () => void): void {
   vertex.failedChoice = undefined;
   change();
   finish(vertex);
-  // Nobody may read it again, so a default that was used is checked now.
+  // The vertex may never be read again, so a default that was already used is checked now.
   if (vertex.usedDefault) read(vertex);
 }
 

@@ -39,7 +39,10 @@ export class Run {
     this.depth--;
   }
 
-  /** An exception leaves values half computed, so every later read throws it again rather than see them. */
+  /**
+   * An exception leaves values half computed, so every later read throws the same exception instead of returning
+   * them.
+   */
   guard<T>(read: () => T): T {
     if (this.failure) throw this.failure;
     try {

@@ -25,7 +25,7 @@ function lacksRequiredField(vertex: Vertex): boolean {
 function matcher(arity: number, judge: (data: Tree, args: Arguments) => Fit): Builtin {
   const run = (args: Arguments): boolean | Fault => {
     const data = treeOf(args.concrete(0));
-    // A value that is not whole yet cannot be judged, and fails on its own if it stays so.
+    // An incomplete value cannot be judged yet. If it stays incomplete, that is reported elsewhere.
     if (data instanceof Fault) return true;
     const fit = judge(data, args);
     if (fit === 'lacks-field')

@@ -1,6 +1,6 @@
 /**
- * What a struct files a field under. `_x` and `"_x"` are different fields, so hidden fields and definitions
- * get a prefix, and a regular field is filed under its plain name.
+ * The key under which a struct stores a field. `_x` and `"_x"` are different fields, so the keys of hidden fields and
+ * definitions get a prefix. A regular field's key is its plain name.
  */
 export type Key = string;
 

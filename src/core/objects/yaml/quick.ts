@@ -172,7 +172,7 @@ class QuickReader {
     return map;
   }
 
-  /** Gives up on a repeated key, and on one that every object has, such as `__proto__`. */
+  /** Gives up on a repeated key, and on a key that every JavaScript object has, such as `__proto__`. */
   #newKey(value: unknown, map: DataMap): string {
     const key = String(value);
     return key in map ? giveUp() : key;

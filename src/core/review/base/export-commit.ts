@@ -15,7 +15,7 @@ export async function exportCommit(root: string, commit: string, target: string)
   const env = { GIT_INDEX_FILE: `${target}.keelson-index`, GIT_LFS_SKIP_SMUDGE: '1' };
   const settings = ['-c', 'core.splitIndex=false', '-c', 'core.fsmonitor=', `--work-tree=${target}`];
   await git(root, [...settings, 'read-tree', '--reset', '-u', '--no-recurse-submodules', commit], env);
-  // Sources tell the root of a repository by this folder.
+  // Sources find the root of a repository by looking for this folder.
   await mkdir(join(target, '.git'));
   await rm(env.GIT_INDEX_FILE);
   if (!existsSync(join(target, '.gitmodules'))) return;

@@ -5,7 +5,7 @@ import { SchemaSimplifier } from './schema.js';
 
 /** A cluster's document also has its CRDs, under reversed group names such as `io.k8s.sigs`. */
 const BUILT_IN = /^io\.k8s\.(api|apimachinery|apiextensions-apiserver|kube-aggregator)\.[\w.-]*\.([A-Z]\w*)$/;
-/** Their `Event` and `Subject` are the ones that people mean. */
+/** Other groups also have an `Event` or a `Subject`, but people usually mean those of these groups. */
 const KEEPS_PLAIN_NAMES = /\.api\.(core|rbac)\./;
 /** The document calls these strings, but they take numbers too. */
 const UNIONS = new Set(['IntOrString', 'Quantity']);

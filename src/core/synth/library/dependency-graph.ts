@@ -53,7 +53,8 @@ export class DependencyGraph {
     );
     const targetsOf = (source: IConstruct): IConstruct[] =>
       source.node.dependencies.filter((target) => target !== source && vertices.has(target));
-    // With dependencies first, each vertex gets its edges before anything points at it: no cycle search.
+    // Dependencies come first, so each vertex gets its edges before anything points at it, and no search for cycles is
+    // needed.
     for (const source of postOrder(vertices.keys(), { targetsOf, nameOf: ({ node }) => node.path })) {
       const targets = targetsOf(source).flatMap((target) => vertices.get(target) ?? []);
       for (const target of targets) vertices.get(source)?.addChild(target);

@@ -72,7 +72,7 @@ function importedCrds(apps: readonly ConstructApp[]): Map<string, string> {
   return files;
 }
 
-/** Text that Helm renders as it stands, though it holds braces such as a Prometheus rule's. */
+/** Escapes text so that Helm renders it unchanged, even if it holds braces, as a Prometheus rule does. */
 export function escapeTemplate(text: string): string {
   return text.replaceAll('{{', '{{"{{"}}');
 }

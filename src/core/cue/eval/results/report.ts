@@ -10,7 +10,7 @@ function referencedBy(vertex: Vertex): Vertex {
   return source?.target ?? vertex;
 }
 
-/** A definition or hidden field only lends its shape, so the fault is with the field that uses it. */
+/** A definition or hidden field only supplies a schema, so the fault is reported at the field that uses it. */
 function isTemplate(vertex: Vertex): boolean {
   return vertex.path.some((step) => /^[#_]/.test(String(step)));
 }

@@ -4,8 +4,8 @@ import { originOf } from '../../syntax/source.js';
 import type { Vertex } from '../vertex.js';
 
 /**
- * A comprehension has changed a value that was already computed from. This ends the evaluation: as a mere fault
- * it could be swallowed by a disjunction or by `!= _|_`, and the stale result would stay.
+ * A comprehension has changed a value from which something was already computed. This ends the evaluation, because an
+ * ordinary fault could be swallowed by a disjunction or by `!= _|_`, and the stale result would stay.
  */
 export function lateChangeError(vertex: Vertex, what: string): UserError {
   const path = describePath(vertex.path);

@@ -21,7 +21,9 @@ export function rememberOrigin(construct: IConstruct, constructorCalled: Newable
   if (site === trace.stack?.[0]) createdByApp.add(construct);
 }
 
-/** Whether the CLI runs the app, and the app's own code, not a package's, called the constructor. */
+/**
+ * Whether the CLI is running the app, and the constructor was called by the app's own code rather than by a package.
+ */
 export function isCreatedByApp(construct: IConstruct): boolean {
   return createdByApp.has(construct);
 }

@@ -16,7 +16,10 @@ function isNamed(object: Rendered): object is Named {
   return stringAt(manifest, ['metadata', 'name']) !== undefined && typeof manifest?.apiVersion === 'string';
 }
 
-/** Only warns, since the bytes must stay those of cdk8s. Searching their `text` first saves most walks. */
+/**
+ * This only warns, since the output must stay identical to cdk8s's. It searches `text` first, which avoids most
+ * walks.
+ */
 export function warnOfMisreadStrings(objects: readonly Rendered[], text: string): void {
   if (!/ [-+]?0[oOXB]|[\u2028\u2029]/.test(text)) return;
   for (const { manifest, construct } of objects) {
