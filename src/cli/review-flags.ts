@@ -3,7 +3,7 @@ import type { ReviewOptions } from '../core/review/review.js';
 import { repeatable, type sourceFlags, sourceOptions } from './flags.js';
 import { type rulesFlags, trustOf } from './rules-flags.js';
 
-export const REVIEW_FORMATS = ['text', 'json', 'markdown', 'github', 'sarif'] as const;
+export const REVIEW_FORMATS = ['text', 'json', 'markdown', 'github', 'sarif', 'html'] as const;
 export type ReviewFormat = (typeof REVIEW_FORMATS)[number];
 
 const helpGroup = 'REVIEW';

@@ -24,17 +24,18 @@ export async function runReview(base: string, flags: Flags, version: string): Pr
   const format = flags.format ?? formatOfFile(flags.output, REVIEW_FORMATS) ?? (flags.json ? 'json' : 'text');
   const review = await reviewChange(reviewOptions(base, flags));
   const report = reportOf(review);
-  const renderers: Record<ReviewFormat, () => string> = {
+  const renderers: Record<ReviewFormat, () => string | Promise<string>> = {
     text: () => formatReview(report, theme),
     json: () => writeJson(report, 2),
     markdown: () => toMarkdown(review),
     github: () => toGithubAnnotations(annotationsOf(review)),
     sarif: () => writeJson(toSarif(annotationsOf(review), version), 2),
+    html: async () => (await import('../ui/review/page.js')).toReviewPage(review),
   };
   const warnings = review.environments.flatMap((environment) => environment.warnings);
   printProblems(uniqueBy(warnings, ({ message }) => message));
-  if (flags.output) await writeOutput(flags.output, stripVTControlCharacters(renderers[format]()));
-  else if (!flags.json) printResult(renderers[format]());
+  if (flags.output) await writeOutput(flags.output, stripVTControlCharacters(await renderers[format]()));
+  else if (!flags.json) printResult(await renderers[format]());
 
   const hasChanges =
     report.changes.length > 0 || report.environments.some(({ baseProblems }) => baseProblems);

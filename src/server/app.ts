@@ -39,7 +39,8 @@ export function createApp(served: Served, metrics: Metrics, onBug: (error: unkno
     c.text(await metrics.render(), 200, { 'Content-Type': 'text/plain; version=0.0.4' }),
   );
   app.get('/', pageResponse);
-  app.get('/page.json', pageDataHandler(served));
+  const pageData = pageDataHandler(served);
+  app.get('/page.json', ({ req }) => pageData(req.query('environment')));
 
   for (const api of API_VERSIONS) {
     const prefix = `/api/${api}`;

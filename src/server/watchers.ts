@@ -36,6 +36,7 @@ export class Watchers {
     this.#unsubscribes = [
       served.graph.subscribe(({ node }) => this.#broadcast(node)),
       served.following.subscribe(() => this.#broadcast()),
+      served.environments.onOtherChange(() => this.#broadcast()),
     ];
     this.#heartbeats = setInterval(() => {
       for (const watcher of this.#watchers) watcher.heartbeat();

@@ -1,32 +1,62 @@
 import type { Role } from '../core/graph/formats/roles.js';
 import type { SavedPage } from '../core/inspect/page.js';
-import type { PageObject } from '../core/inspect/page-data.js';
+import type { PageData, PageObject } from '../core/inspect/page-data.js';
 import { Canvas } from './canvas/canvas.js';
 import type { Point } from './canvas/layout.js';
 import { crumbsOf, findingsLinkOf, shortfallOf, togglesOf } from './controls/bars.js';
 import { fill, h, pageElement } from './controls/dom.js';
 import { Panel } from './controls/panel.js';
 import { Model } from './state/model.js';
-import { hrefOf, type Place, placeIn } from './state/place.js';
+import { hrefOf, hrefOfEnvironment, type Place, placeIn } from './state/place.js';
 import { View } from './state/view.js';
 import { joinNotes, namespaceLabel } from './words.js';
+
+const NO_DATA: PageData = {
+  objects: [],
+  edges: [],
+  findings: [],
+  notChecked: [],
+  kindAliases: [],
+  clusters: [],
+  notices: [],
+};
+/** A window that is being dragged sends many sizes, and a layout for each would stall it. */
+const RESIZE_REST_MS = 100;
+
+type Opening = Omit<SavedPage, 'graphs'>;
 
 /** Holds the graph and the reader's place in it, and keeps the page showing them. */
 export class App {
   readonly canvas: Canvas;
   readonly #search = pageElement('input', 'search');
+  readonly #environments = pageElement('select', 'environments');
   readonly #clusters = pageElement('select', 'clusters');
   readonly #panel = pageElement('aside', 'panel');
   readonly #listLengths = new Map<string, number>();
-  #data: SavedPage = { objects: [], edges: [], findings: [], clusters: [], notices: [] };
+  /** The roles that the reader has hidden, for each namespace of each cluster. */
+  readonly #hidden = new Map<string, ReadonlySet<Role>>();
+  #data = NO_DATA;
+  #opening: Opening = {};
   #view = new View(new Model(this.#data), {});
-  #hidden?: ReadonlySet<Role>;
+  /** The last click, and what the page showed before it. */
+  #click?: { id?: string; view: View };
+  #resizing?: ReturnType<typeof setTimeout>;
 
   constructor() {
     this.canvas = new Canvas(pageElement('div', 'canvas'), {
-      onChoose: (id) => this.choose(id),
-      onOpen: () => this.open(),
+      onClick: (id) => {
+        this.#click = { id, view: this.#view };
+        this.choose(id);
+      },
+      onDoubleClick: () => this.#openClicked(),
+      onResize: () => {
+        clearTimeout(this.#resizing);
+        this.#resizing = setTimeout(() => this.#showCanvas(), RESIZE_REST_MS);
+      },
     });
+    this.#environments.onchange = () => {
+      location.assign(hrefOfEnvironment(this.#environments.value, this.#view.place));
+    };
     addEventListener('hashchange', () => this.#showPlace());
     this.#search.oninput = () => this.#showSearch();
     this.#clusters.onchange = () => this.#switchTo(this.#clusters.value);
@@ -36,8 +66,12 @@ export class App {
     };
   }
 
-  show(data: SavedPage): void {
+  show(data: PageData, opening: Opening = {}): void {
     this.#data = data;
+    this.#opening = opening;
+    const { names = [], current = '' } = data.environments ?? {};
+    fill(this.#environments, ...names.map((name) => h('option', { value: name }, name)));
+    Object.assign(this.#environments, { value: current, hidden: names.length === 0 });
     fill(this.#clusters, ...data.clusters.map((name) => h('option', { value: name }, name)));
     this.#clusters.hidden = data.clusters.length === 0;
     fill(pageElement('ul', 'notices'), ...data.notices.map((text) => h('li', {}, text)));
@@ -74,6 +108,16 @@ export class App {
     else this.#showPlace();
   }
 
+  /** Goes on from where the reader was before the first click, which may have dropped a blast radius. */
+  #openClicked(): void {
+    if (!this.#click) return;
+    const { id, view } = this.#click;
+    const box = view.scene.boxes.find((each) => each.id === id);
+    if (view.blast) history.replaceState(null, '', hrefOf(view.place));
+    if (box) this.#go(view.placeInside(box));
+    else this.#showPlace();
+  }
+
   /** Stays in the namespace, if the other cluster has it too. */
   #switchTo(cluster: string): void {
     const { namespace } = this.#view.root ?? this.#view.place;
@@ -100,7 +144,8 @@ export class App {
   }
 
   #render(current?: Model): void {
-    const { clusters, root, objects } = this.#data;
+    const { clusters, objects } = this.#data;
+    const { root } = this.#opening;
     const asked = placeIn(location.hash);
     const wanted = asked ? asked.cluster : objects.find(({ id }) => id === root)?.cluster;
     const cluster = clusters.find((name) => name === wanted) ?? clusters[0];
@@ -108,7 +153,7 @@ export class App {
     const place = { ...(asked ?? this.#firstPlace(model)), cluster };
     // Once chosen, the place must not shift when a second namespace appears.
     if (!asked && objects.length > 0) history.replaceState(null, '', hrefOf(place));
-    this.#view = new View(model, place, this.#hidden);
+    this.#view = new View(model, place, this.#hidden.get(namespaceKey(place)));
     this.#showBars();
     this.#showPanel();
     this.#showCanvas();
@@ -116,7 +161,8 @@ export class App {
 
   /** A lone namespace is opened at once. */
   #firstPlace(model: Model): Place {
-    const { level, root } = this.#data;
+    const { level, root } = this.#opening;
+    if (model.base !== undefined) return {};
     if (root !== undefined) return { root, selected: root };
     const namespaces = model.namespaces().filter(Boolean);
     return level !== 'cluster' && namespaces.length === 1 ? { namespace: namespaces[0] } : {};
@@ -126,11 +172,16 @@ export class App {
     const view = this.#view;
     const { place, root } = view;
     const namespace = place.namespace === undefined ? undefined : namespaceLabel(place.namespace);
-    document.title = joinNotes(root?.name ?? namespace, place.cluster, 'Keelson');
+    document.title = joinNotes(
+      root?.name ?? namespace,
+      place.cluster,
+      this.#data.environments?.current,
+      'Keelson',
+    );
     this.#clusters.value = place.cluster ?? '';
     fill(pageElement('nav', 'crumbs'), ...crumbsOf(view));
     const toggles = togglesOf(view, (hidden) => {
-      this.#hidden = hidden;
+      this.#hidden.set(namespaceKey(this.#view.place), hidden);
       // A toggle that looks the same outlives an update, so it must not keep the model that it was made for.
       this.#render(this.#view.model);
     });
@@ -164,4 +215,8 @@ export class App {
     this.canvas.draw(scene, JSON.stringify(subject), chosen?.id);
     this.canvas.highlight(view.emphasis(this.#matches));
   }
+}
+
+function namespaceKey({ cluster, namespace }: Place): string {
+  return hrefOf({ cluster, namespace });
 }

@@ -1,37 +1,48 @@
+import type { SavedPage } from '../core/inspect/page.js';
+import type { PageData } from '../core/inspect/page-data.js';
 import { App } from './app.js';
 import { pageElement } from './controls/dom.js';
 import { bindControls } from './controls/keys.js';
+import { bindTheme } from './controls/theme.js';
 import { follow } from './live.js';
+import { environmentIn } from './state/place.js';
+import { describeTime } from './words.js';
 
-/** Follows the system's theme, until the button says otherwise. */
-function bindTheme(onChange: () => void): void {
-  const system = matchMedia('(prefers-color-scheme: dark)');
-  const setDark = (isDark?: boolean): void => {
-    document.documentElement.classList.toggle('dark', isDark);
-    onChange();
-  };
-  system.onchange = () => setDark(system.matches);
-  pageElement('button', 'theme').onclick = () => setDark();
-  setDark(system.matches);
-}
-
+/** The form is no dialog, since Escape would close one and the page has nothing to show without the token. */
 function askForToken(wasRefused: boolean): Promise<string> {
-  const dialog = pageElement('dialog', 'login');
+  const form = pageElement('form', 'login');
   const input = pageElement('input', 'token');
   pageElement('p', 'refused').hidden = !wasRefused;
-  input.value = '';
-  dialog.showModal();
+  form.reset();
+  form.hidden = false;
+  input.focus();
   return new Promise((typed) => {
-    dialog.onclose = () => typed(input.validity.valid ? input.value : '');
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      form.hidden = true;
+      typed(input.value.trim());
+    };
   });
 }
 
-function onConnection(isLive: boolean, reason = ''): void {
-  Object.assign(pageElement('span', 'connection'), {
-    textContent: isLive ? 'Live' : 'Offline, retrying',
-    className: isLive ? 'routing' : 'error',
-    title: reason,
-  });
+function showConnection(textContent: string, className: string, title = ''): void {
+  Object.assign(pageElement('span', 'connection'), { textContent, className, title });
+}
+
+function onData(data: PageData, isFollowing: boolean): void {
+  app.show(data);
+  if (data.staleSince) showConnection(`Stale since ${describeTime(new Date(data.staleSince))}`, 'warning');
+  else if (isFollowing) showConnection('Live', 'routing');
+}
+
+function onOffline(since: Date, reason: string): void {
+  showConnection(`Offline since ${describeTime(since)}, retrying`, 'error', reason);
+}
+
+function showSaved({ graphs, ...opening }: SavedPage): void {
+  const wanted = environmentIn(location.search);
+  const data = graphs.find(({ environments }) => environments?.current === wanted) ?? graphs[0];
+  if (data) app.show(data, opening);
 }
 
 const app = new App();
@@ -39,5 +50,5 @@ bindControls(app);
 bindTheme(() => app.canvas.restyle());
 
 const saved = pageElement('script', 'data').text;
-if (saved === '') follow({ onData: (data) => app.show(data), onConnection, askForToken });
-else app.show(JSON.parse(saved));
+if (saved === '') follow({ onData, onOffline, askForToken });
+else showSaved(JSON.parse(saved));

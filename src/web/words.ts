@@ -19,3 +19,9 @@ export function commonName([first = '', ...others]: readonly string[]): string {
   for (const name of others) while (!name.startsWith(prefix)) prefix = prefix.slice(0, -1);
   return prefix.length >= SHORTEST_PREFIX ? `${prefix}*` : `${first}, …`;
 }
+
+/** The time of day, with the date if that is not today's. */
+export function describeTime(time: Date): string {
+  const isToday = time.toDateString() === new Date().toDateString();
+  return isToday ? time.toLocaleTimeString() : time.toLocaleString();
+}

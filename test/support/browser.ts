@@ -88,6 +88,7 @@ export class Tab {
         boxes: cy
           .nodes('.box')
           .map((box) => ({ text: textOf(box), looks: box.classes(), ...box.renderedPosition() })),
+        labels: cy.edges().map((edge) => `${edge.target().data('label')}: ${edge.data('label')}`),
         arrows: cy.edges().map((edge) => `${edge.source().data('label')} > ${edge.target().data('label')}`),
       };
     });

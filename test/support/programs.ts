@@ -11,6 +11,7 @@ const SYSTEM_PACKAGES = {
   'docker-registry': 'docker-registry',
   git: 'git',
   ip: 'iproute2',
+  nginx: 'nginx',
   openssl: 'openssl',
   'rsvg-convert': 'librsvg2-bin',
   runc: 'runc',

@@ -4,6 +4,7 @@ import { make } from '../core/graph/fixtures.js';
 import { savePage, soon, useBrowser } from '../support/browser.js';
 import { missing } from '../support/programs.js';
 import { mounting, PASSWORD_ANYHOW, SHOP, within } from './fixtures.js';
+import { TRAFFIC } from './traffic-fixture.js';
 
 const IN_SHOP = '#/?namespace=shop';
 
@@ -157,6 +158,85 @@ describe.skipIf(missing('chromium'))('graph --format html', () => {
     expect(await inks()).toEqual(['rgb(232,237,244)', 'rgb(232,237,244)']);
     await page.getByLabel('light and dark').click();
     expect(await inks()).toEqual(['rgb(17,24,39)', 'rgb(17,24,39)']);
+    await page.reload();
+    expect(await inks()).toEqual(['rgb(17,24,39)', 'rgb(17,24,39)']);
+  });
+
+  test('shows the ways into and out of a workload, and draws each the way that traffic flows', async () => {
+    const crowd = within(
+      'shop',
+      ...Array.from({ length: 40 }, (_, index) => make('ConfigMap', `map-${index}`)),
+    );
+    const tab = await open(
+      `${await savePage([...TRAFFIC, ...crowd])}${IN_SHOP}&selected=shop/Deployment/api`,
+    );
+    const entrances = ['v1.shop.example.com > api', 'orders > api', 'public > api'];
+    expect((await tab.drawing()).arrows).toEqual(expect.arrayContaining(entrances));
+    expect(await tab.list('Traffic in')).toContainEqual(
+      expect.stringMatching(
+        /^api.example.com\/v1 public.*Gateway.*HTTPRoute.*Service · port 80 .*port 8080$/,
+      ),
+    );
+    expect(await tab.list('Traffic out')).toEqual([
+      expect.stringContaining('blocked by NetworkPolicy db-clients'),
+    ]);
+
+    await tab.press('Enter');
+    const { arrows, labels } = await tab.drawing();
+    expect(arrows).toEqual(expect.arrayContaining([...entrances, 'api > db', 'db > db']));
+    expect(labels).toEqual(expect.arrayContaining(['api: api.example.com/v1\nport 80', 'api: port 8080']));
+
+    await tab.page.evaluate(() => location.assign('#/?root=shop/Deployment/db&selected=shop/Deployment/db'));
+    await soon(() => tab.list('NetworkPolicies')).toEqual([
+      expect.stringContaining('Allows ingress from Pods with app=web in this namespace, on TCP 8080.'),
+    ]);
+    expect((await tab.drawing()).arrows).toEqual(
+      expect.arrayContaining(['web > db-clients', 'db-clients > db']),
+    );
+  });
+
+  test('filters the findings by check and severity, and copies a location', async () => {
+    const tab = await open(await savePage([...TRAFFIC, ...within('shop', mounting('mailer', 'templates'))]));
+    await tab.follow(/\d findings/);
+    await tab.follow(/^network \d/);
+    await soon(() => tab.list('Findings')).toEqual([expect.stringContaining('network/blocked')]);
+    await tab.follow(/^error 0/);
+    await soon(() => tab.list('Findings')).toEqual([]);
+    await tab.follow(/^references 1/);
+    await soon(() => tab.list('Findings')).toEqual([expect.stringContaining('"templates"')]);
+
+    await tab.page.getByRole('button', { name: /^Copy/ }).click();
+    await tab.press('/', 'ControlOrMeta+v');
+    expect(await tab.page.getByRole('searchbox').inputValue()).toMatch(/^app\.json:\d+:\d+$/);
+  });
+
+  test('keeps a blast radius through a double click, and check boxes to their namespace', async () => {
+    const objects = [...SHOP, ...within('ops', make('ConfigMap', 'notes'))];
+    const tab = await open(`${await savePage(objects)}${IN_SHOP}&selected=shop/Secret/login&blast=on`);
+    await tab.clickBox('Deployment api', 2);
+    await soon(() => tab.crumbs()).toEqual(['All namespaces', 'shop', 'Deployment api']);
+    expect(await tab.list('Affected')).toHaveLength(5);
+
+    await tab.press('u');
+    await tab.page.getByLabel('Config').uncheck();
+    await tab.press('u');
+    await tab.clickBox('ops', 2);
+    await soon(() => tab.boxes()).toContain('ConfigMap notes');
+    expect(await tab.list('Affected')).toHaveLength(5);
+    await tab.search('kind:cm ns:ops');
+    expect(await tab.list('Matches')).toEqual(['notes ConfigMap']);
+  });
+
+  test('opens with captions that can be read, and fits again when the window changes', async () => {
+    const tab = await open((await savePage(TRAFFIC)) + IN_SHOP);
+    const captionPixels = await tab.page.locator('#canvas').evaluate(({ _cyreg: { cy } }) => {
+      return cy.nodes('.caption').numericStyle('font-size') * cy.zoom();
+    });
+    expect(captionPixels).toBeGreaterThanOrEqual(11);
+    await tab.press('0');
+    await tab.page.setViewportSize({ width: 900, height: 600 });
+    const rightmost = async () => Math.max(...(await tab.drawing()).boxes.map(({ x }) => x));
+    await soon(rightmost).toBeLessThan(540);
   });
 
   test('is one file, with its licences and no Secret value, that asks for nothing', async () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { impactOf } from '../../src/core/graph/analyses/impact.js';
+import { impactOf, MAX_DEPTH } from '../../src/core/graph/analyses/impact.js';
 import type { Graph } from '../../src/core/graph/store/graph.js';
 import { openGraph } from '../../src/core/inspect/open.js';
 import { pageDataOf } from '../../src/core/inspect/page-data.js';
@@ -13,6 +13,7 @@ import { View } from '../../src/web/state/view.js';
 import { graphOf, make } from '../core/graph/fixtures.js';
 import { ROOT } from '../support/cli.js';
 import { mounting, SHOP, within } from './fixtures.js';
+import { TRAFFIC } from './traffic-fixture.js';
 
 function modelOf(graph: Graph) {
   return new Model(pageDataOf(graph, { findings: [], clusters: [], notices: [] }));
@@ -40,11 +41,13 @@ test("the page's blast radius is that of graph impact, from every object", async
     }),
     ...within('shop', make('Certificate.cert-manager.io', 'tls', { spec: { secretName: 'login' } })),
   ];
-  for (const graph of [example.graph, graphOf([...SHOP, ...chain, ...containers])]) {
+  for (const graph of [example.graph, graphOf(TRAFFIC), graphOf([...SHOP, ...chain, ...containers])]) {
     const model = modelOf(graph);
     for (const start of model.objects) {
       const hits = Array.from(blastOf(model, start), ([{ id }, { depth }]) => `${id} ${depth}`);
-      const affected = impactOf(graph, start.id).map(({ id, depth }) => `${id} ${depth}`);
+      const affected = impactOf(graph, start.id, { depth: MAX_DEPTH }).map(
+        ({ id, depth }) => `${id} ${depth}`,
+      );
       expect(hits.slice(1).sort(), start.id).toEqual(affected.sort());
     }
   }

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeYamlStream } from '../../src/core/objects/yaml/write.js';
 import { make } from '../core/graph/fixtures.js';
@@ -32,6 +34,50 @@ describe.skipIf(missing('chromium'))('the page of graph serve', () => {
     expect(await tab.boxes()).toContain('ConfigMap templates');
   });
 
+  test('says since when it is stale while its folder is gone, and follows the folder that comes back', async () => {
+    const cwd = tempFolder({ 'deploy/k8s/app.yaml': writeYamlStream([mounting('old')]) });
+    const tab = await open((await serveCli(['-f', 'deploy/k8s'], { cwd })).url);
+    await soon(() => tab.texts('#connection')).toEqual(['Live']);
+    rmSync(join(cwd, 'deploy'), { recursive: true });
+    await soon(() => tab.texts('#connection')).toEqual([expect.stringMatching(/^Stale since \d/)]);
+    writeFiles(cwd, { 'deploy/k8s/app.yaml': writeYamlStream([mounting('new')]) });
+    await soon(() => tab.boxes()).toEqual(['Deployment new']);
+    await soon(() => tab.texts('#connection')).toEqual(['Live']);
+  });
+
+  test('stops saying Live when the server falls silent with its connection open', async () => {
+    const cwd = tempFolder({ 'app.yaml': writeYamlStream(SHOP) });
+    const { url, child } = await serveCli(['-f', 'app.yaml'], { cwd });
+    const tab = await open(url);
+    await soon(() => tab.texts('#connection')).toEqual(['Live']);
+    child.kill('SIGSTOP');
+    await soon(() => tab.texts('#connection')).toEqual([expect.stringMatching(/^Offline since \d/)]);
+    child.kill('SIGCONT');
+    await soon(() => tab.texts('#connection')).toEqual(['Live']);
+  });
+
+  test('switches between environments, follows each, and says why one does not load', async () => {
+    const cwd = tempFolder({
+      'keelson.yaml':
+        'environments: {dev: {sources: [dev]}, prod: {sources: [prod]}, test: {sources: [test]}}',
+      'dev/app.yaml': writeYamlStream([mounting('small')]),
+      'prod/app.yaml': writeYamlStream([mounting('large')]),
+      'test/app.yaml': 'kind: [',
+    });
+    const tab = await open((await serveCli([], { cwd })).url);
+    async function switchTo(name: string) {
+      await tab.page.getByLabel('Environment').selectOption(name);
+      await tab.page.waitForURL(new RegExp(`environment=${name}`));
+    }
+    await soon(() => tab.boxes()).toEqual(['Deployment small']);
+    await switchTo('prod');
+    await soon(() => tab.boxes()).toEqual(['Deployment large']);
+    writeFiles(cwd, { 'prod/app.yaml': writeYamlStream([mounting('larger')]) });
+    await soon(() => tab.boxes()).toEqual(['Deployment larger']);
+    await switchTo('test');
+    await soon(() => tab.list('Notices')).toContainEqual(expect.stringContaining('test/app.yaml:1'));
+  });
+
   test('hides a role in the latest graph, after an update that left the check boxes as they were', async () => {
     const cwd = tempFolder({ 'app.yaml': writeYamlStream([mounting('old')]) });
     const tab = await open((await serveCli(['-f', 'app.yaml'], { cwd })).url);
@@ -50,7 +96,10 @@ describe.skipIf(missing('chromium'))('the page of graph serve', () => {
     await soon(() => tab.texts('#connection')).toEqual(['Live']);
     first.child.kill();
     await first.finished;
-    await soon(() => tab.texts('#connection, #findings')).toEqual(['Offline, retrying', '1 finding']);
+    await soon(() => tab.texts('#connection, #findings')).toEqual([
+      expect.stringMatching(/^Offline since \d/),
+      '1 finding',
+    ]);
 
     writeFiles(cwd, { 'app.yaml': writeYamlStream(MENDED) });
     await serveCli(['-f', 'app.yaml', '--port', new URL(first.url).port], { cwd });
@@ -67,7 +116,8 @@ describe.skipIf(missing('chromium'))('the page of graph serve', () => {
     await type('wrong');
     await tab.page.getByText('did not accept').waitFor();
     expect(await tab.boxes()).toEqual([]);
-    await type(token);
+    await tab.press('Escape', 'Escape');
+    await type(` ${token} `);
     await soon(() => tab.texts('#connection, #findings')).toEqual(['Live', '1 finding']);
     await tab.page.reload();
     await soon(() => tab.texts('#connection')).toEqual(['Live']);

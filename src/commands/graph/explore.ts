@@ -1,8 +1,10 @@
 import { Args } from '@oclif/core';
 import { KeelsonCommand } from '../../cli/command.js';
-import { graphFlags, graphFromFlags, openOptions } from '../../cli/graph-flags.js';
+import { graphFlags, openOptions, withOpenOptions } from '../../cli/graph-flags.js';
 import { resolveId } from '../../core/graph/address.js';
+import { openFirstEnvironment } from '../../core/inspect/follow-environments.js';
 import { UserError } from '../../core/objects/errors.js';
+import { printProblems } from '../../ui/problems.js';
 
 export default class Explore extends KeelsonCommand {
   static override summary = 'Browse what depends on what, in the terminal.';
@@ -32,9 +34,11 @@ export default class Explore extends KeelsonCommand {
         next: 'Use `keelson graph` for a tree, `keelson graph --json` for data, or `keelson graph check` for what is broken.',
       });
     }
-    const opened = await graphFromFlags(flags);
-    const start = args.id === undefined ? undefined : resolveId(opened.graph, args.id, flags.namespace);
+    const first = await withOpenOptions(flags, openFirstEnvironment);
+    const { graph, warnings } = first.opened;
+    printProblems(warnings);
+    const start = args.id === undefined ? undefined : resolveId(graph, args.id, flags.namespace);
     const { explore } = await import('../../ui/explore/explore.js');
-    await explore(opened, openOptions(flags), start);
+    await explore(first, openOptions(flags), start);
   }
 }

@@ -14,7 +14,7 @@ import type { Graph } from '../../core/graph/store/graph.js';
 import type { Listing } from '../../core/graph/views/listing.js';
 import { type ShowOptions, showGraph } from '../../core/graph/views/show.js';
 import { LEVELS, type View } from '../../core/graph/views/view.js';
-import { checkOpenGraph } from '../../core/inspect/findings.js';
+import { repeatableCheck } from '../../core/inspect/check-environments.js';
 import type { OpenGraph } from '../../core/inspect/open.js';
 import { toHtml } from '../../core/inspect/page.js';
 import { pageDataOf } from '../../core/inspect/page-data.js';
@@ -82,10 +82,10 @@ async function render(graph: Graph, shown: Listing | View, format: Exclude<Forma
 
 async function renderPage(opened: OpenGraph, { level, root, filter }: ShowOptions): Promise<string> {
   const data = pageDataOf(opened.graph, {
+    ...(await repeatableCheck(opened, false)()),
     filter,
-    findings: (await checkOpenGraph(opened)).findings,
     clusters: opened.clusters.flatMap(({ name }) => name ?? []).sort(),
     notices: opened.warnings.map(({ message }) => message),
   });
-  return toHtml({ ...data, level, root });
+  return toHtml({ graphs: [data], level, root });
 }

@@ -7,7 +7,7 @@ import { readTextFile } from '../../core/objects/text.js';
 import { readingProgress } from '../../ui/graph/progress.js';
 import { logBug, logFollowing, logStoreFault } from '../../ui/graph/serving.js';
 import { printNote, printResult } from '../../ui/output.js';
-import { count } from '../../ui/text.js';
+import { count, printable } from '../../ui/text.js';
 
 const serverFlags = {
   // Not KEELSON_PORT: Kubernetes sets that to a URL beside a Service called keelson.
@@ -115,9 +115,15 @@ export default class Serve extends KeelsonCommand {
       onBug: logBug,
     }).finally(progress.clear);
 
-    const { graph, following } = server.served;
-    const ending = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM'), following.done]);
+    const { graph, following, environments } = server.served;
+    const ending = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM'), environments.done]);
     logFollowing(following);
+    const { name } = environments.first;
+    if (name !== undefined) {
+      printNote(
+        `The page shows every environment. The API answers for "${printable(name)}"; --env chooses another.`,
+      );
+    }
     printNote(`Serving ${count(graph.size, 'object')}. Press Ctrl-C to stop.`);
     printResult(server.url);
     await ending.finally(server.stop);

@@ -49,6 +49,16 @@ function kindFor(typed: string, words: ReadonlyMap<string, Kind>): Kind {
   return { kind: known.kind, group: group === 'core' ? '' : unversioned };
 }
 
+/** The words, such as `cm` and `secrets`, that stand for the kinds of a graph's objects. */
+export function kindAliases(graph: Graph): [word: string, kind: string][] {
+  const present = new Set(graph.nodes().map(({ kind }) => kind));
+  const aliases = Array.from(kindWords(graph.table, graph), ([word, { kind }]): [string, string] => [
+    word,
+    kind,
+  ]);
+  return aliases.filter(([, kind]) => present.has(kind));
+}
+
 /** The kinds that words such as `deploy` and `secrets` stand for. */
 export function resolveKinds(graph: Graph, typed: readonly string[]): string[] {
   const words = typed.length > 0 ? kindWords(graph.table, graph) : new Map();

@@ -59,14 +59,30 @@ async function checkOne(
   { select, onWarnings, ...options }: EnvironmentCheckOptions,
 ): Promise<Checked> {
   const opened = await environment.open();
-  const { graph, inputs, warnings } = opened;
+  const { graph, warnings } = opened;
   onWarnings?.(warnings);
   const nodes = select?.(opened) ?? graph.nodes();
   const kubernetesVersion = options.kubernetesVersion ?? (await clusterVersionOf(opened));
   const result = await checkOpenGraph(opened, { ...options, nodes, kubernetesVersion });
   if (nodes.length < graph.size) return { result };
-  const annotated = nodes.filter(({ live }) => !live).flatMap(annotatedEntries);
-  return { result, entries: [...(inputs.settings.ignore ?? []), ...annotated] };
+  return { result, entries: ignoreEntriesOf(opened) };
+}
+
+/** For a graph that is followed. `isOnly` says that the sources have no other environment. */
+export function repeatableCheck(opened: OpenGraph, isOnly: boolean): () => Promise<CheckResult> {
+  // A cluster that has gone away must not keep the last graph from being checked, so it is asked only once.
+  const clusterVersion = clusterVersionOf(opened).catch(() => undefined);
+  return async () => {
+    const asked = opened.inputs.sources?.environment.context.kubernetesVersion;
+    const result = await checkOpenGraph(opened, { kubernetesVersion: asked ?? (await clusterVersion) });
+    const idle = idleEntries(ignoreEntriesOf(opened), result.silenced, isOnly ? undefined : []);
+    return { ...result, findings: [...result.findings, ...idle] };
+  };
+}
+
+function ignoreEntriesOf({ graph, inputs }: OpenGraph): IgnoreEntry[] {
+  const written = graph.nodes().filter(({ live }) => !live);
+  return [...(inputs.settings.ignore ?? []), ...written.flatMap(annotatedEntries)];
 }
 
 async function clusterVersionOf({ clusters: [cluster], inputs }: OpenGraph): Promise<string | undefined> {

@@ -15,6 +15,8 @@ const RESTART_NEEDED: Problem = {
 /** Loads the user's files again whenever they change, and lays the result over the graph. */
 export class FileFollower {
   problems: readonly Problem[] = [];
+  /** Since when the files have failed to load, or some of them have gone unwatched. */
+  staleSince?: Date;
   readonly #opened: OpenGraph;
   readonly #options: OpenOptions;
   readonly #layers: readonly LiveLayer[];
@@ -50,10 +52,13 @@ export class FileFollower {
       loaded: { inputs },
       onFault: (problem) => {
         this.#watchFault = problem;
+        this.staleSince ??= new Date();
         notify();
       },
       onWatching: (problems) => {
         this.problems = problems;
+        const isStale = problems.length > 0 || this.#watchFault !== undefined;
+        this.staleSince = isStale ? (this.staleSince ?? new Date()) : undefined;
         if (markReady) markReady();
         else notify();
         markReady = undefined;

@@ -15,6 +15,8 @@ export interface FollowStatus {
   /** Why the files no longer load, while the graph stays as it was when they last did. */
   readonly problems: readonly Problem[];
   readonly warnings: readonly Problem[];
+  /** Since when the graph may be behind the files or a cluster. Absent while it follows them all. */
+  readonly staleSince?: Date;
   /** The clusters whose changes may be going unseen. */
   readonly stale: readonly StaleCluster[];
 }
@@ -44,7 +46,9 @@ export function followGraph(opened: OpenGraph, options: OpenOptions): Following 
   function currentStatus(): FollowStatus {
     const parts = [files, opened.packEdges, ...opened.clusters.map(({ live }) => live)];
     const warnings = parts.flatMap((part) => part?.warnings ?? []);
-    return { problems: files.problems, warnings, stale: [...stale.values()] };
+    const times = [files.staleSince, ...Array.from(stale.values(), ({ since }) => since)];
+    const [staleSince] = times.filter((time) => time !== undefined).sort((a, b) => a.getTime() - b.getTime());
+    return { problems: files.problems, warnings, stale: [...stale.values()], staleSince };
   }
 
   function notify(): void {

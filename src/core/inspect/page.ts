@@ -6,8 +6,9 @@ import type { PageData } from './page-data.js';
 
 const DATA_SLOT = '<script id="data" type="application/json">';
 
-/** What a saved page holds: the graph, and where the page opens. */
-export interface SavedPage extends PageData {
+/** What a saved page holds: the graph of each environment, and where the page opens. */
+export interface SavedPage {
+  graphs: PageData[];
   level?: Level;
   root?: string;
 }

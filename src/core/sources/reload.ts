@@ -46,8 +46,7 @@ export async function reloadOnChange(load: () => Promise<Round>, options: Reload
       last = await load();
       problems = [];
     } catch (error) {
-      if (!(error instanceof KeelsonError)) throw error;
-      problems = error.problems;
+      problems = problemsOf(error);
     }
   }
 
@@ -65,6 +64,15 @@ export async function reloadOnChange(load: () => Promise<Round>, options: Reload
   } finally {
     await watch.close();
   }
+}
+
+/** A checkout can take a file or folder away in the middle of a load. That change starts another load. */
+function problemsOf(error: unknown): readonly Problem[] {
+  if (error instanceof KeelsonError) return error.problems;
+  const isGone =
+    error instanceof Error && 'code' in error && ['ENOENT', 'ENOTDIR'].includes(String(error.code));
+  if (!isGone) throw error;
+  return [{ severity: 'error', code: 'file/unreadable', message: `${error.message}.` }];
 }
 
 /** Where a change may matter before anything has been read: an app's whole folder, or the source itself. */

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import { type Stats, statSync } from 'node:fs';
+import { existsSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type FSWatcher, watch } from 'chokidar';
@@ -10,6 +10,7 @@ import { messageOf, type Problem } from '../objects/errors.js';
 const SETTLE_MS = 100;
 /** The kernel stamps files from a coarse clock, which runs up to a tick behind ours. */
 const FILE_CLOCK_LAG_MS = 20;
+const FOLDER_CHECK_MS = 500;
 
 /** In a folder, only what a scan could read counts. Editors keep swap files there, and users their logs. */
 const SCANNED_FILE = /^(?!\.).*\.(ya?ml|json|cue)$|^Appfile$|^\.devfile\.ya?ml$/i;
@@ -24,6 +25,10 @@ export class FileWatch {
   /** When each path was last seen to change. */
   readonly #changes = new Map<string, number>();
   readonly #events = new EventEmitter();
+  /** Which folder was at each path when its watch began. A watch stays with its folder, and not with the path. */
+  readonly #folders = new Map<string, string | undefined>();
+  readonly #folderChecks = setInterval(() => this.#noteReplacedFolders(), FOLDER_CHECK_MS);
+  #isWatchBroken = false;
 
   /** In a watched folder, only the files that match `fileName` count. */
   constructor(onFault: (problem: Problem) => void, fileName = SCANNED_FILE) {
@@ -33,22 +38,32 @@ export class FileWatch {
 
   /** Watches just these absolute paths. A file saved after `since`, in epoch milliseconds, has changed. */
   async cover(paths: readonly string[], since: number): Promise<void> {
-    if (isDeepStrictEqual(new Set(paths), this.#paths)) return;
+    this.#noteReplacedFolders();
+    if (!this.#isWatchBroken && isDeepStrictEqual(new Set(paths), this.#paths)) return;
     this.#paths = new Set(paths);
-    const previous = this.#watcher;
+    this.#isWatchBroken = false;
+    const watchedBefore = this.#watcher ? watchedBy(this.#watcher) : [];
+    // Chokidar shares the system's watches by path, so a new watcher would inherit a dead one.
+    await this.#watcher?.close();
     // Editors replace a file rather than write to it, and git does so with folders, so watch from above.
     const parents = [...new Set(paths.map((path) => dirname(path)))];
     const ignored = ignoringAllBut(paths, parents, this.#fileName);
-    const watcher = watch(parents, { ignoreInitial: true, ignored });
+    this.#folders.clear();
+    for (const path of [...parents, ...paths]) if (!statOf(path)?.isFile()) this.#rememberFolder(path);
+    const existing = parents.filter((parent) => existsSync(parent));
+    const watcher = watch(existing, { ignoreInitial: true, ignored });
     this.#watcher = watcher;
     watcher.on('error', (error) => this.#onFault(unwatched(error)));
     watcher.on('all', (event, path) => {
-      if (event !== 'addDir') this.#noteChange(path);
+      if (event === 'addDir') this.#rememberFolder(path);
+      else this.#noteChange(path);
+      if (event === 'unlinkDir') this.#isWatchBroken = true;
     });
-    if (paths.length > 0) await new Promise<void>((resolve) => watcher.once('ready', resolve));
-    // A save before the watch was in place raised no event.
+    if (existing.length > 0) await new Promise<void>((resolve) => watcher.once('ready', resolve));
+    for (const folder of Object.keys(watcher.getWatched())) this.#rememberFolder(folder);
+    // What was saved or deleted while no watch was in place raised no event.
     for (const path of watchedBy(watcher)) if (wasSavedAfter(path, since)) this.#noteChange(path);
-    await previous?.close();
+    for (const path of watchedBefore) if (!existsSync(path)) this.#noteChange(path);
   }
 
   /** Waits for a change that `matters` since the last call returned. False if `signal` aborts first. */
@@ -66,7 +81,23 @@ export class FileWatch {
   }
 
   async close(): Promise<void> {
+    clearInterval(this.#folderChecks);
     await this.#watcher?.close();
+  }
+
+  #rememberFolder(path: string): void {
+    if (!this.#folders.has(path)) this.#folders.set(path, folderAt(path));
+  }
+
+  /** No event tells of a folder that was swapped quickly, or that came back after its parent had gone too. */
+  #noteReplacedFolders(): void {
+    for (const [path, before] of this.#folders) {
+      const now = folderAt(path);
+      if (now === before) continue;
+      this.#folders.set(path, now);
+      this.#isWatchBroken = true;
+      this.#noteChange(path);
+    }
   }
 
   #noteChange(path: string): void {
@@ -80,6 +111,21 @@ function unwatched(error: unknown): Problem {
   return { severity: 'warning', code: 'watch/incomplete', message };
 }
 
+/** Absent for a path that cannot be reached, whatever the reason. The load says what is wrong with it. */
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A new folder often gets the inode of the one that was just deleted, so its birth counts too. */
+function folderAt(path: string): string | undefined {
+  const stats = statOf(path);
+  return stats?.isDirectory() ? `${stats.ino} ${stats.birthtimeMs}` : undefined;
+}
+
 function watchedBy(watcher: FSWatcher): string[] {
   return Object.entries(watcher.getWatched()).flatMap(([folder, names]) =>
     names.map((name) => join(folder, name)),
@@ -87,7 +133,7 @@ function watchedBy(watcher: FSWatcher): string[] {
 }
 
 function wasSavedAfter(path: string, time: number): boolean {
-  const stats = statSync(path, { throwIfNoEntry: false });
+  const stats = statOf(path);
   return stats?.isFile() === true && stats.ctimeMs >= time - FILE_CLOCK_LAG_MS;
 }
 
@@ -97,7 +143,7 @@ function ignoringAllBut(
   fileName: RegExp,
 ): (path: string, stats?: Stats) => boolean {
   const named = new Set([...paths, ...parents]);
-  const folders = new Set(paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory()));
+  const folders = new Set(paths.filter((path) => statOf(path)?.isDirectory()));
 
   function isScanned(folder: string): boolean {
     if (folders.has(folder)) return true;

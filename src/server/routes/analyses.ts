@@ -93,15 +93,18 @@ export const analysisRoutes: Route[] = [
       affected: z.array(schemas.resource.extend({ depth: schemas.count, path: schemas.texts })),
       count: schemas.count,
       maxDepth: schemas.count,
+      beyond: schemas.count,
     }),
     handle({ served, path: parts }, { cluster, max_depth: maxDepth, edge_types, include_source }) {
       const { graph } = served;
       const source = requireId(graph, idFor(served, { ...parts, cluster }));
       const edgeTypes = resolveEdgeTypes(graph, edge_types);
       const start = include_source ? [{ id: source, depth: 0, path: [source] }] : [];
-      const reached = [...start, ...impactOf(graph, source, { depth: maxDepth, edgeTypes })];
+      const all = [...start, ...impactOf(graph, source, { depth: Number.POSITIVE_INFINITY, edgeTypes })];
+      const reached = all.filter(({ depth }) => depth <= maxDepth);
       const affected = reached.map(({ id, depth, path }) => ({ ...resourceAt(graph, id), depth, path }));
-      return { source: resourceAt(graph, source), affected, count: affected.length, maxDepth };
+      const beyond = all.length - reached.length;
+      return { source: resourceAt(graph, source), affected, count: affected.length, maxDepth, beyond };
     },
   }),
   listRoute({

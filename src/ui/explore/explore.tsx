@@ -1,42 +1,39 @@
 import { render } from 'ink';
-import { followGraph } from '../../core/inspect/follow.js';
-import type { OpenGraph, OpenOptions } from '../../core/inspect/open.js';
+import { type FirstEnvironment, FollowedEnvironments } from '../../core/inspect/follow-environments.js';
+import type { OpenOptions } from '../../core/inspect/open.js';
 import { Explorer } from './components/explorer.js';
 import { edit } from './editor.js';
 import type { Effect } from './keys.js';
-import { buildCatalog } from './model/catalog.js';
-import { followCatalog } from './model/refresh.js';
-import { sourceOfObject, sourceOfRow } from './state/selection.js';
-import { initialState, type Size } from './state/state.js';
-import { createStore, type Store } from './state/store.js';
+import { Session } from './session.js';
+import { selectedRow, sourceOfObject, sourceOfRow } from './state/selection.js';
+import type { Size } from './state/state.js';
 import { Terminal } from './terminal.js';
 
 /** Runs the explorer until the user quits. It opens on the object `start`, if one is given. */
-export async function explore(opened: OpenGraph, options: OpenOptions, start?: string): Promise<void> {
+export async function explore(first: FirstEnvironment, options: OpenOptions, start?: string): Promise<void> {
   const terminal = new Terminal();
-  const catalog = await buildCatalog(opened);
-  const following = followGraph(opened, options);
-  const store = createStore(initialState(catalog, following.status, terminal.size));
+  const environments = new FollowedEnvironments(options, first);
+  const session = await Session.start(environments, terminal.size);
+  const { store } = session;
   if (start !== undefined) store.dispatch({ type: 'open', id: start });
   terminal.on('size', (size: Size) => store.dispatch({ type: 'update', changes: { size } }));
-
-  const closing = new AbortController();
-  followCatalog(store, opened, following, closing.signal);
   try {
-    await terminal.hold(() => show(store, terminal, following.done));
+    await terminal.hold(() => show(session, terminal, environments.done));
   } finally {
-    closing.abort();
-    await following.stop();
+    session.close();
+    await environments.stop();
   }
 }
 
-async function show(store: Store, terminal: Terminal, failure: Promise<void>): Promise<void> {
+async function show(session: Session, terminal: Terminal, failure: Promise<unknown>): Promise<void> {
+  const { store } = session;
   const say = (message?: string): void => store.dispatch({ type: 'update', changes: { message } });
   const effects: Record<Effect, () => void> = {
     quit: () => app.unmount(),
     // To the whole job, as the terminal itself would send it.
     suspend: () => terminal.lend(() => process.kill(0, 'SIGTSTP')),
     'edit-object': () => say(edit(sourceOfObject(store.getState()), terminal)),
+    'switch-environment': () => void session.switchTo(selectedRow(store.getState())?.key),
     'edit-field': () => say(edit(sourceOfRow(store.getState()), terminal)),
   };
   const app = render(<Explorer store={store} onEffect={(effect) => effects[effect]()} />, {

@@ -4,7 +4,7 @@ import type { Action } from './state/reducer.js';
 import type { Report, Screen } from './state/state.js';
 
 /** What a key asks of the terminal, rather than of the state. */
-export type Effect = 'quit' | 'suspend' | 'edit-object' | 'edit-field';
+export type Effect = 'quit' | 'suspend' | 'edit-object' | 'edit-field' | 'switch-environment';
 
 type ScreenName = Screen['name'];
 
@@ -16,12 +16,12 @@ export interface Binding {
   /** Its word in the footer. */
   hint?: string;
   /** What must be selected for the footer to show it. */
-  needs?: 'object' | 'row' | 'branch';
+  needs?: 'object' | 'row' | 'branch' | 'workload' | 'environments';
 }
 
-const LISTS: ScreenName[] = ['impact', 'findings', 'unused', 'cycles'];
+const LISTS: ScreenName[] = ['impact', 'traffic', 'findings', 'unused', 'cycles'];
 const WITH_OBJECT: ScreenName[] = ['tree', 'object', 'yaml', ...LISTS];
-const ABOVE_TREE: ScreenName[] = ['object', 'yaml', 'types', 'notices', 'help', ...LISTS];
+const ABOVE_TREE: ScreenName[] = ['object', 'yaml', 'types', 'environments', 'notices', 'help', ...LISTS];
 const NOT_TYPING: ScreenName[] = ['tree', ...ABOVE_TREE];
 const ALL: ScreenName[] = ['search', ...NOT_TYPING];
 
@@ -55,8 +55,11 @@ export const SCREEN_KEYS: readonly Binding[] = [
   { keys: ['space', 'enter'], does: { type: 'toggle-type' }, on: ['types'], hint: 'show or hide' },
   { keys: ['o'], does: { type: 'only-type' }, on: ['types'], hint: 'only this' },
   { keys: ['a'], does: { type: 'all-types' }, on: ['types'], hint: 'all' },
+  { keys: ['enter'], does: 'switch-environment', on: ['environments'], hint: 'switch', needs: 'row' },
   { keys: ['esc'], does: { type: 'back' }, on: ['search', ...ABOVE_TREE], hint: 'back' },
   { keys: ['space'], does: { type: 'toggle-fold' }, on: ['tree'], hint: 'fold', needs: 'branch' },
+  { keys: ['s'], does: { type: 'filter-findings', by: 'severity' }, on: ['findings'], hint: 'severity' },
+  { keys: ['n'], does: { type: 'filter-findings', by: 'check' }, on: ['findings'], hint: 'next check' },
   { keys: ['+', '='], does: { type: 'deepen', by: 1 }, on: ['impact'], hint: 'deeper' },
   { keys: ['-'], does: { type: 'deepen', by: -1 }, on: ['impact'], hint: 'shallower' },
   { keys: ['r'], does: { type: 'reverse' }, on: ['impact'], hint: 'reverse' },
@@ -75,6 +78,13 @@ export const SCREEN_KEYS: readonly Binding[] = [
     needs: 'object',
   },
   { keys: ['e'], does: 'edit-object', on: WITH_OBJECT, hint: 'edit', needs: 'object' },
+  {
+    keys: ['w'],
+    does: { type: 'traffic' },
+    on: WITH_OBJECT.filter(isNot('traffic')),
+    hint: 'traffic',
+    needs: 'workload',
+  },
   { keys: ['e'], does: 'edit-field', on: ['notices'], hint: 'edit', needs: 'row' },
   { keys: ['E'], does: 'edit-field', on: ['object'], hint: 'edit field', needs: 'row' },
   { keys: ['tab'], does: { type: 'to-tree' }, on: ['search', ...ABOVE_TREE], hint: 'tree' },
@@ -85,6 +95,7 @@ export const SCREEN_KEYS: readonly Binding[] = [
 export const GRAPH_KEYS: readonly Binding[] = [
   { keys: ['/'], does: { type: 'search' }, on: NOT_TYPING, hint: 'search' },
   report('f', 'findings', 'findings'),
+  { ...report('v', 'environments', 'environment'), needs: 'environments' },
   report('u', 'unused', 'unused'),
   report('c', 'cycles', 'cycles'),
   report('t', 'types', 'edge types'),
@@ -113,6 +124,7 @@ const BINDINGS: readonly Binding[] = [
   { keys: ['right', 'l'], does: { type: 'enter' }, on: ['object', ...LISTS] },
   { keys: ['b'], does: { type: 'impact' }, on: ['impact'] },
   { keys: ['y'], does: { type: 'yaml' }, on: ['yaml'] },
+  { keys: ['w'], does: { type: 'traffic' }, on: ['traffic'] },
   queryEdit('backspace', /.$/u),
   queryEdit('ctrl-w', /\S*\s*$/),
   report('!', 'notices'),

@@ -8,13 +8,14 @@ const MARGIN = 32;
 /** An arrow key prefers a box straight ahead to a nearer one off to the side. */
 const SIDEWAYS_COST = 4;
 /** A picture opens at a size that can be read, even if only a part of it then fits. */
-const OPENING_ZOOM = { least: 0.55, most: 1.25 };
+const OPENING_ZOOM = { least: 0.85, most: 1.25 };
 
 interface CanvasEvents {
   /** With no id, the background was clicked. */
-  onChoose(id?: string): void;
-  /** A double click, whose first click has chosen the box. */
-  onOpen(): void;
+  onClick(id?: string): void;
+  /** Its first click has been reported, and its second is not. */
+  onDoubleClick(): void;
+  onResize(): void;
 }
 
 export interface Emphasis {
@@ -27,11 +28,13 @@ export interface Emphasis {
 /** The drawing. It knows boxes only by their ids. */
 export class Canvas {
   readonly #cy: Core;
-  #drawn?: { picture: string; subject: string };
+  #drawn?: { picture: string; subject: string; size: string };
   /** The viewport as the page last set it. */
   #framed?: string;
+  /** The viewport as `fit` last set it. */
+  #fitted?: string;
 
-  constructor(container: HTMLElement, { onChoose, onOpen }: CanvasEvents) {
+  constructor(container: HTMLElement, { onClick, onDoubleClick, onResize }: CanvasEvents) {
     const cy = cytoscape({
       container,
       style: stylesheet(),
@@ -41,9 +44,12 @@ export class Canvas {
       autounselectify: true,
       boxSelectionEnabled: false,
     });
-    cy.on('tap', ({ target }) => onChoose(target === cy ? undefined : target.id()));
+    cy.on('tap', ({ target, originalEvent }) => {
+      if (originalEvent.detail < 2) onClick(target === cy ? undefined : target.id());
+    });
+    new ResizeObserver(onResize).observe(container);
     // Cytoscape's own double tap would also take two quick clicks on different boxes for one.
-    container.ondblclick = onOpen;
+    container.ondblclick = onDoubleClick;
     cy.on('mouseover mouseout', '.box', ({ type }) =>
       container.classList.toggle('on-box', type === 'mouseover'),
     );
@@ -55,20 +61,26 @@ export class Canvas {
   }
 
   /**
-   * Lays out only if the picture has changed. It is framed anew if it has another subject, or if the reader
-   * has not moved it, so that a live update keeps a chosen zoom and position.
+   * Lays out only if the picture or its room has changed. It is framed anew if it has another subject, or if
+   * the reader has not moved it, so that a live update keeps a chosen zoom and position.
    */
   draw(scene: Scene, subject: string, chosen?: string): void {
-    const cy = this.#cy;
+    const cy = this.#cy.resize();
+    const frame = { width: cy.width(), height: cy.height() };
+    const size = JSON.stringify(frame);
     const picture = JSON.stringify([scene.boxes.map(({ members, ...looks }) => looks), scene.arrows]);
     const last = this.#drawn;
-    const isMoved = this.#viewport !== this.#framed;
-    this.#drawn = { picture, subject };
-    if (picture !== last?.picture) {
-      cy.resize().elements().remove();
-      cy.add(elementsOf(scene, { width: cy.width(), height: cy.height() }));
+    const isFitted = this.#viewport === this.#fitted;
+    const isFramed = this.#viewport === this.#framed;
+    this.#drawn = { picture, subject, size };
+    const needsLayout = picture !== last?.picture || (size !== last.size && (isFitted || isFramed));
+    if (needsLayout) {
+      cy.elements().remove();
+      cy.add(elementsOf(scene, frame));
     }
-    if (subject !== last?.subject || (picture !== last.picture && !isMoved)) this.#frame(chosen);
+    if (subject !== last?.subject) this.#frame(chosen);
+    else if (needsLayout && isFitted) this.fit();
+    else if (needsLayout && isFramed) this.#frame(chosen);
   }
 
   get #viewport(): string {
@@ -90,17 +102,18 @@ export class Canvas {
 
   #frame(chosen?: string): void {
     const cy = this.#cy;
-    this.fit();
-    const fitting = cy.zoom();
+    const fitting = cy.fit(undefined, MARGIN).zoom();
     cy.zoom(Math.min(Math.max(fitting, OPENING_ZOOM.least), OPENING_ZOOM.most)).center();
     const { x1, y1 } = cy.elements().renderedBoundingBox();
     if (fitting < OPENING_ZOOM.least) cy.panBy({ x: Math.max(0, MARGIN - x1), y: Math.max(0, MARGIN - y1) });
     if (chosen !== undefined) this.reveal(chosen);
     this.#framed = this.#viewport;
+    this.#fitted = undefined;
   }
 
   fit(): void {
     this.#cy.resize().fit(undefined, MARGIN);
+    this.#fitted = this.#viewport;
   }
 
   zoomBy(factor: number): void {

@@ -2,8 +2,10 @@ import dagre from '@dagrejs/dagre';
 import { BACKWARD_EDGES } from '../../core/graph/formats/roles.js';
 import type { Arrow } from '../scene/scene.js';
 
-export const BOX_HEIGHT = 42;
-const GAP = { least: 52, labelled: 96, most: 220 };
+export const BOX_HEIGHT = 46;
+const GAP = { least: 52, most: 220 };
+/** The room that a label takes for each character of its longest line, and for the arrow around it. */
+const LABEL = { perCharacter: 7, margin: 40 };
 /** The gap that an arrow needs for each pixel that it climbs, so that it does not run along the boxes' sides. */
 const GAP_PER_CLIMB = 0.35;
 
@@ -89,13 +91,22 @@ function columnsOf(
 ): Column[] {
   const columns: Column[] = [];
   for (const [id, { column }] of cells) widen(columns, column, { width: widths.get(id) ?? 0, gap: 0 });
-  for (const [{ label }, route] of routes) {
+  for (const [{ label = '' }, route] of routes) {
+    const forLabel = roomForLabel(label);
     for (const [from, to] of stepsOf(route)) {
-      const wanted = Math.max(label ? GAP.labelled : GAP.least, Math.abs(to.y - from.y) * GAP_PER_CLIMB);
-      widen(columns, Math.min(from.column, to.column), { width: 0, gap: Math.min(wanted, GAP.most) });
+      const forClimb = Math.min(Math.abs(to.y - from.y) * GAP_PER_CLIMB, GAP.most);
+      widen(columns, Math.min(from.column, to.column), {
+        width: 0,
+        gap: Math.max(GAP.least, forLabel, forClimb),
+      });
     }
   }
   return columns;
+}
+
+export function roomForLabel(label: string): number {
+  const longestLine = Math.max(...label.split('\n').map(({ length }) => length));
+  return longestLine * LABEL.perCharacter + LABEL.margin;
 }
 
 export function widen(columns: Column[], index: number, { width, gap }: Column): void {

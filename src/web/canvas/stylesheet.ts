@@ -3,8 +3,10 @@ import { ROLES } from '../../core/graph/formats/roles.js';
 import { BOX_HEIGHT } from './islands.js';
 
 export const FONT = 'system-ui, sans-serif';
-export const TITLE_PX = 14;
-export const CAPTION_PX = 11;
+export const TITLE_PX = 15;
+export const CAPTION_PX = 13;
+
+const CHANGES = ['added', 'changed', 'removed'];
 
 /** In the colours that the page's CSS has just now. */
 export function stylesheet(): StylesheetJson {
@@ -34,11 +36,11 @@ export function stylesheet(): StylesheetJson {
     },
     {
       selector: '.box',
-      style: { color: colour('text'), 'font-size': TITLE_PX, 'text-margin-y': 8, 'border-width': 1 },
+      style: { color: colour('text'), 'font-size': TITLE_PX, 'text-margin-y': 9, 'border-width': 1 },
     },
     {
       selector: '.caption',
-      style: { 'font-size': CAPTION_PX, 'text-margin-y': -9, 'background-opacity': 0, events: 'no' },
+      style: { 'font-size': CAPTION_PX, 'text-margin-y': -10, 'background-opacity': 0, events: 'no' },
     },
     {
       selector: 'edge',
@@ -51,6 +53,7 @@ export function stylesheet(): StylesheetJson {
         'font-size': CAPTION_PX,
         'text-background-color': colour('page'),
         'text-background-opacity': 1,
+        'text-wrap': 'wrap',
         'curve-style': 'unbundled-bezier',
         'edge-distances': 'node-position',
         'control-point-weights': 'data(weights)',
@@ -62,6 +65,10 @@ export function stylesheet(): StylesheetJson {
         'line-opacity': 0.7,
       },
     },
+    ...['source', 'target'].map((end) => ({
+      selector: `.label-at-${end}`,
+      style: { label: '', [`${end}-label`]: 'data(label)', [`${end}-text-offset`]: 'data(labelOffset)' },
+    })),
     { selector: '.leftward', style: { 'source-endpoint': '-50% 0', 'target-endpoint': '50% 0' } },
     ...ROLES.flatMap(coloured),
     ...ROLES.map((role) => ({
@@ -70,7 +77,18 @@ export function stylesheet(): StylesheetJson {
     })),
     { selector: '.faint', style: { 'line-style': 'dashed', 'line-opacity': 0.35 } },
     { selector: '.box.absent', style: { 'border-style': 'dashed', 'background-color': colour('page') } },
+    ...CHANGES.flatMap(coloured),
+    ...CHANGES.map((change) => ({
+      selector: `.box.${change}`,
+      style: { 'background-color': colour(`${change}-fill`), 'border-width': 2 },
+    })),
+    {
+      selector: '.box.unchanged',
+      style: { 'background-color': colour('page'), 'border-color': colour('line') },
+    },
+    { selector: '.caption.unchanged', style: { color: colour('muted') } },
     ...['warning', 'error'].flatMap(coloured),
+    { selector: 'edge.blocked', style: { 'target-arrow-shape': 'tee', color: colour('error') } },
     { selector: '.box.warning, .box.error', style: { 'border-width': 2 } },
     { selector: '.box.hit', style: outlined('blast') },
     { selector: 'edge.near, edge.hit', style: { width: 2, 'line-opacity': 1 } },

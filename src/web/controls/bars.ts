@@ -13,10 +13,11 @@ const ROLE_NAMES: Readonly<Record<Role, string>> = {
 };
 
 /** A link to each level down to this one. */
-export function crumbsOf({ place, root, selected }: View): Node[] {
+export function crumbsOf({ model, place, root, selected }: View): Node[] {
   const kept: Place = { cluster: place.cluster, selected: selected?.id, blast: place.blast };
   const namespace = root?.namespace ?? place.namespace;
-  const crumbs = [h('a', { href: hrefOf(kept) }, 'All namespaces')];
+  const top = model.base === undefined ? 'All namespaces' : `Changes since ${model.base}`;
+  const crumbs = [h('a', { href: hrefOf(kept) }, top)];
   if (namespace !== undefined)
     crumbs.push(h('a', { href: hrefOf({ ...kept, namespace }) }, namespaceLabel(namespace)));
   if (root) crumbs.push(h('a', { href: hrefOf(place) }, `${root.kind} ${root.name}`));
@@ -48,9 +49,10 @@ export function togglesOf({ own, hidden }: View, onChange: (hidden: Set<Role>) =
 
 /** The count of the whole graph's findings, which opens their list. */
 export function findingsLinkOf(view: View): Node {
-  const { findings } = view.model;
+  const { findings, base } = view.model;
+  const noun = base === undefined ? 'finding' : 'new finding';
   const href = hrefOf({ ...view.placeWith(), findings: 'on' });
-  const text = findings.length === 0 ? 'No findings' : counted(findings.length, 'finding');
+  const text = findings.length === 0 ? `No ${noun}s` : counted(findings.length, noun);
   return h('a', { href, className: findings[0]?.severity ?? '' }, text);
 }
 

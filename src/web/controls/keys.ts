@@ -61,7 +61,7 @@ export function bindControls(app: App): void {
   function keysAt(target: EventTarget | null): Keys {
     if (target === search) return inSearch;
     if (target === canvas || target === document.body) return onCanvas;
-    if (!(target instanceof Element) || target.closest('dialog, select')) return {};
+    if (!(target instanceof Element) || target.closest('form, select')) return {};
     return panel.contains(target) ? inPanel : anywhere;
   }
 

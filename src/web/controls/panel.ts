@@ -2,12 +2,14 @@ import { ROLES, roleOf, wordsFor } from '../../core/graph/formats/roles.js';
 import type { PageFinding, PageObject } from '../../core/inspect/page-data.js';
 import type { Box } from '../scene/scene.js';
 import type { Blast } from '../state/blast.js';
-import { type Link, stateOf } from '../state/model.js';
+import type { Link } from '../state/model.js';
 import { hrefOf, type Place } from '../state/place.js';
 import type { View } from '../state/view.js';
 import { counted } from '../words.js';
 import { h } from './dom.js';
-import { boxRow, factsOf, findingRow, objectRow } from './rows.js';
+import { filteredFindings, filterRows, findingRow } from './findings.js';
+import { boxRow, changeLines, factsOf, objectRow } from './rows.js';
+import { pathRow, policyRow } from './traffic.js';
 
 const ROWS_AT_A_TIME = 100;
 
@@ -26,12 +28,33 @@ export class Panel {
 
   /** With matches, a search is under way. */
   contents(matches?: readonly PageObject[]): Node[] {
-    const { model, place, selected, chosen } = this.#view;
+    const { place, selected, chosen } = this.#view;
     if (matches?.length === 0) return [hint('No object has that in its id or labels.')];
     if (matches) return this.#objects('Matches', matches);
     if (selected) return this.#details(selected);
     if (chosen) return this.#namespace(chosen);
-    return place.findings ? this.#findingsOrNone(model.findings) : this.#overview();
+    return place.findings ? this.#allFindings() : this.#overview();
+  }
+
+  #allFindings(): Node[] {
+    const view = this.#view;
+    const filters = view.model.findings.length > 0 ? filterRows(view) : [];
+    return [...filters, ...this.#findingsOrNone(filteredFindings(view)), ...this.#notChecked()];
+  }
+
+  #notChecked(): Node[] {
+    return this.#list('Not checked', this.#view.model.notChecked, (text) =>
+      h('p', { className: 'card other' }, text),
+    );
+  }
+
+  #changes(objects: readonly PageObject[]): Node[] {
+    if (this.#view.model.base === undefined) return [];
+    const changed = objects.filter(({ change }) => change);
+    return [
+      ...(changed.length > 0 ? this.#objects('Changes', changed) : [hint('No changes here.')]),
+      ...this.#notChecked(),
+    ];
   }
 
   #overview(): Node[] {
@@ -41,6 +64,7 @@ export class Panel {
     const objects = view.model.objects.filter((object) => view.isAbout(object));
     return [
       ...this.#problems(objects),
+      ...this.#changes(objects),
       ...this.#list('In this view', boxes, (box) => boxRow(view, box)),
       ...this.#objects(
         'Unused',
@@ -67,16 +91,17 @@ export class Panel {
   }
 
   #problems(objects: readonly PageObject[]): Node[] {
-    const present = objects.filter(({ absence }) => !absence);
-    const ids = new Set(present.map(({ id }) => id));
-    return [
-      ...this.#findingsOrNone(this.#view.model.findings.filter(({ holder }) => ids.has(holder))),
-      ...this.#objects('Not healthy', present.filter(stateOf)),
-    ];
+    const { model, isTopLevel, chosen } = this.#view;
+    const ids = new Set(objects.map(({ id }) => id));
+    // Only the top has room for the findings that are about no object.
+    const findings =
+      isTopLevel && !chosen ? model.findings : model.findings.filter(({ holder }) => ids.has(holder));
+    const unhealthy = objects.filter(({ health }) => health && health.state !== 'healthy');
+    return [...this.#findingsOrNone(findings), ...this.#objects('Not healthy', unhealthy)];
   }
 
   #findingsOrNone(findings: readonly PageFinding[]): Node[] {
-    return findings.length === 0 ? [hint('No broken references here.')] : this.#findings(findings);
+    return findings.length === 0 ? [hint('No findings here.')] : this.#findings(findings);
   }
 
   #details(object: PageObject): Node[] {
@@ -93,10 +118,22 @@ export class Panel {
       factsOf(object),
       ...(blast ? this.#affected(blast) : []),
       ...this.#findings(model.findingsOf(object)),
+      ...(object.change?.lines.length ? [h('h3', {}, 'Field changes'), changeLines(object.change)] : []),
+      ...this.#traffic(object),
       ...this.#list('Uses', model.outgoing(object), (link) => linkRow(link.to, link)),
       ...this.#list('Used by', model.incoming(object), (link) => linkRow(link.from, link)),
       ...this.#objects('In the same box', alike),
       ...this.#list('Labels', Object.entries(object.labels ?? {}), (label) => h('code', {}, label.join('='))),
+    ];
+  }
+
+  #traffic(object: PageObject): Node[] {
+    const view = this.#view;
+    const { inbound = [], outbound = [], policies = [] } = view.model.trafficOf(object) ?? {};
+    return [
+      ...this.#list('Traffic in', inbound, (path) => pathRow(view, path)),
+      ...this.#list('Traffic out', outbound, (path) => pathRow(view, path)),
+      ...this.#list('NetworkPolicies', policies, (effect) => policyRow(view, effect)),
     ];
   }
 

@@ -1,5 +1,5 @@
 import { roleOf } from '../../core/graph/formats/roles.js';
-import type { PageFinding, PageObject } from '../../core/inspect/page-data.js';
+import type { PageChange, PageObject } from '../../core/inspect/page-data.js';
 import type { Box } from '../scene/scene.js';
 import { stateOf } from '../state/model.js';
 import { hrefOf } from '../state/place.js';
@@ -12,7 +12,10 @@ export function objectRow(view: View, object: PageObject, remark?: string, field
   const isForeign = object.namespace !== '' && object.namespace !== (root ?? place).namespace;
   return h(
     'a',
-    { href: hrefOf(view.placeOf(object)), className: model.severityOf(object) ?? roleOf(object) },
+    {
+      href: hrefOf(view.placeOf(object)),
+      className: model.severityOf(object) ?? object.change?.action ?? roleOf(object),
+    },
     object.name,
     h('small', {}, joinNotes(object.kind, isForeign && `in ${object.namespace}`, stateOf(object), remark)),
     !!field && pathLine(field),
@@ -26,20 +29,17 @@ export function boxRow(view: View, box: Box): Node {
   return h('a', { href: hrefOf(place), className }, box.title, h('small', {}, box.caption));
 }
 
-export function findingRow(view: View, { severity, holder, message, at, next }: PageFinding): Node {
-  const object = view.model.object(holder);
-  return h(
-    'a',
-    { href: hrefOf(object ? view.placeOf(object) : view.place), className: severity },
-    h('p', {}, h('b', {}, `${severity}: `), message),
-    h('small', {}, next),
-    pathLine(at),
+export function changeLines({ lines }: PageChange): Node {
+  const looks: Record<string, string> = { '+': 'added', '-': 'removed' };
+  const rows = lines.map(({ sign, text }) =>
+    h('span', { className: looks[sign] ?? '' }, `${sign} ${text}\n`),
   );
+  return h('pre', { ariaLabel: 'Field changes' }, ...rows);
 }
 
-export function factsOf({ namespace, apiVersion, at, absence, health, isUnused }: PageObject): Node {
+export function factsOf({ namespace, apiVersion, at, absence, change, health, isUnused }: PageObject): Node {
   const facts = {
-    State: absence ?? (isUnused && 'unused'),
+    State: absence ?? change?.action ?? (isUnused && 'unused'),
     Health: health && joinNotes(health.state, health.message),
     Namespace: namespaceLabel(namespace),
     API: apiVersion,

@@ -3,7 +3,7 @@ import { Multimap } from '../../core/graph/multimap.js';
 import type { PageObject } from '../../core/inspect/page-data.js';
 import { groupBy } from '../../core/objects/collections.js';
 import type { Blast } from '../state/blast.js';
-import type { Link, Model } from '../state/model.js';
+import { type Link, type Model, pathsOf } from '../state/model.js';
 import { counted, joinNotes, namespaceLabel } from '../words.js';
 import { withinLimits, withoutHubArrows } from './limits.js';
 import { type Arrow, type Box, EMPTY_SCENE, type Scene, sceneOf } from './scene.js';
@@ -56,29 +56,59 @@ function namespaceBox(model: Model, namespace: string, members: PageObject[]): B
   };
 }
 
+/** What a change adds, changes, removes or breaks, with the objects next to those. */
+export function changeScene(model: Model): Scene {
+  const marked = model.objects.filter((object) => object.change ?? model.severityOf(object));
+  const links = marked
+    .flatMap((object) => [...model.outgoing(object), ...model.incoming(object)])
+    .filter(isWorthDrawing);
+  const objects = new Set([...marked, ...endsOf(links)]);
+  const [namespace = '', second] = new Set(marked.map((object) => object.namespace).filter(Boolean));
+  return withinLimits(
+    withoutHubArrows(sceneOf(model, objects, links, { namespace: second ? '' : namespace })),
+  );
+}
+
+function endsOf(links: Iterable<Link>): PageObject[] {
+  return Array.from(links).flatMap(({ from, to }) => [from, to]);
+}
+
 /** A namespace's objects, without those that the cluster derives from them. */
 export function objectsIn(model: Model, namespace: string): PageObject[] {
   const isDerived = ({ workload, kind }: PageObject): boolean =>
     workload !== undefined || BOOKKEEPING.has(kind);
   return model.objects.filter(
-    (object) => object.namespace === namespace && !object.absence && !isDerived(object),
+    (object) => object.namespace === namespace && (object.change || !object.absence) && !isDerived(object),
   );
 }
 
-/** A namespace's objects and their neighbours. What is faulty is never hidden. */
+/** A namespace's objects and their neighbours. What is faulty or changed is never hidden. */
 export function namespaceScene(model: Model, namespace: string, hidden: ReadonlySet<Role>): Scene {
-  const isShown = (object: PageObject): boolean => !hidden.has(roleOf(object)) || !!model.severityOf(object);
+  // A CustomResourceDefinition that calls a conversion webhook is part of the routing.
+  const roleHere = (object: PageObject): Role =>
+    roleOf(object) === 'other' && model.outgoing(object).some(({ type }) => type === 'CALLS')
+      ? 'routing'
+      : roleOf(object);
+  const isShown = (object: PageObject): boolean =>
+    !hidden.has(roleHere(object)) || !!(model.severityOf(object) ?? object.change);
   // Left out: the users of cluster-scoped objects, and policies, since both are in every namespace.
   const isFromOtherNamespace = ({ from, type }: Link): boolean =>
     namespace !== '' && from.namespace !== namespace && !FAINT_EDGES.test(type);
   const own = objectsIn(model, namespace).filter(isShown);
-  const links = own
+  const near = own
     .flatMap((object) => [...model.outgoing(object), ...model.incoming(object).filter(isFromOtherNamespace)])
     .filter(isWorthDrawing);
-  const neighbours = links.flatMap(({ from, to }) => [from, to]).filter(isShown);
+  const links = [...near, ...near.flatMap(({ from }) => gatewayLinksOf(model, from))];
+  const neighbours = endsOf(links).filter(isShown);
   return withinLimits(
     withoutHubArrows(sceneOf(model, new Set([...own, ...neighbours]), links, { namespace })),
   );
+}
+
+function gatewayLinksOf(model: Model, route: PageObject): Link[] {
+  return roleOf(route) === 'routing'
+    ? model.outgoing(route).filter(({ type }) => type === 'ATTACHED_TO')
+    : [];
 }
 
 /** A Pod's edges repeat those of its workload, and every namespace has the default account. */
@@ -87,7 +117,7 @@ function isWorthDrawing({ from, to, type }: Link): boolean {
   return type === 'OWNS' || !(from.workload || to.workload);
 }
 
-/** Any object, with what it owns, its neighbours, the way that traffic comes in and the roles it holds. */
+/** Any object, with what it owns, its neighbours, the ways that traffic comes and goes, and the roles it holds. */
 export function workloadScene(model: Model, root: PageObject, blast?: Blast): Scene {
   const owned = new Set([root]);
   for (const owner of owned) {
@@ -97,11 +127,25 @@ export function workloadScene(model: Model, root: PageObject, blast?: Blast): Sc
   const links = new Set([...owned].flatMap((object) => model.outgoing(object)).filter(isDrawn));
   for (const link of usersOf(model, root)) links.add(link);
   for (const link of links) for (const next of onwardFrom(model, link, root)) links.add(next);
+  for (const link of trafficLinksOf(model, root)) links.add(link);
   for (const { via } of blast?.values() ?? []) if (via) links.add(via);
 
-  const ends = [...links].flatMap(({ from, to }) => [from, to]);
-  const objects = new Set([root, ...ends, ...(blast?.keys() ?? [])]);
+  const objects = new Set([root, ...endsOf(links), ...(blast?.keys() ?? [])]);
   return withinLimits(sceneOf(model, objects, [...links], { root, namespace: root.namespace }), root.id);
+}
+
+/** Each step of each way in and out. A workload that reads a host name from a ConfigMap has no edge for it. */
+function trafficLinksOf(model: Model, root: PageObject): Link[] {
+  return pathsOf(root).flatMap(({ hops }) => {
+    return hops.flatMap(({ id }, index) => {
+      const [from, to] = [model.object(hops[index - 1]?.id), model.object(id)];
+      if (!from || !to) return [];
+      const edge =
+        model.outgoing(from).find((link) => link.to === to) ??
+        gatewayLinksOf(model, to).find((link) => link.to === from);
+      return edge ?? { from, to, type: 'CONNECTS_TO', field: '' };
+    });
+  });
 }
 
 /** Without a Pod or ReplicaSet whose workload is a user too. */
@@ -111,12 +155,19 @@ function usersOf(model: Model, object: PageObject): Link[] {
   return links.filter(({ from }) => !from.workload || !users.has(from.workload));
 }
 
-/** The links that continue one: from an account to its roles, or back along the way that traffic comes in. */
+/** The links that continue one: to an account's roles, through a policy, or back along the way that traffic comes in. */
 function onwardFrom(model: Model, { from, to, type }: Link, root: PageObject): Link[] {
   const isRouting = (link: Link): boolean => roleOf(link.from) === 'routing';
   const isRole = (link: Link): boolean => link.type === 'BINDS_ROLE';
   if (type === 'BINDS_SUBJECT') return model.outgoing(from).filter(isRole);
   if (type === 'USES_SERVICEACCOUNT')
     return model.incoming(to).filter((link) => link.type === 'BINDS_SUBJECT');
-  return from !== root && roleOf(from) === 'routing' ? model.incoming(from).filter(isRouting) : [];
+  if (to === root && type === 'SELECTS_NP') return policyLinksOf(model, from, /^ALLOWS_/);
+  if (to === root && type.startsWith('ALLOWS_')) return policyLinksOf(model, from, /^SELECTS_NP$/);
+  if (from === root || roleOf(from) !== 'routing') return [];
+  return [...model.incoming(from).filter(isRouting), ...gatewayLinksOf(model, from)];
+}
+
+function policyLinksOf(model: Model, policy: PageObject, types: RegExp): Link[] {
+  return model.outgoing(policy).filter((link) => types.test(link.type) && isWorthDrawing(link));
 }

@@ -34,12 +34,12 @@ function isTangled(arrows: readonly Arrow[]): boolean {
   return arrows.length - ends.size > MOST_CROSS_ARROWS;
 }
 
-/** Keeps the root, then what is faulty, then the rest, each together with what it leads to. */
+/** Keeps the root, then what is faulty or changed, then the rest, each together with what it leads to. */
 export function withinLimits(scene: Scene, root?: string): Scene {
   const { boxes, arrows } = scene;
   if (boxes.length <= MOST_BOXES && arrows.length <= MOST_ARROWS) return scene;
   const touching = arrowsByBox(arrows);
-  const faulty = boxes.filter(({ severity }) => severity);
+  const faulty = boxes.filter(({ severity, change }) => severity ?? change);
   const seeds = [...(root ? [root] : []), ...[...faulty, ...boxes].map(({ id }) => id)];
 
   const kept = new Set<string>();

@@ -1,9 +1,11 @@
 import type { PictureNode } from '../../core/graph/formats/picture.js';
-import { FAINT_EDGES, OBVIOUS_EDGES, type Role, roleOf, wordsFor } from '../../core/graph/formats/roles.js';
+import { type Role, roleOf } from '../../core/graph/formats/roles.js';
 import { withStacks } from '../../core/graph/formats/stacks.js';
-import type { PageObject } from '../../core/inspect/page-data.js';
+import type { PageChange, PageObject } from '../../core/inspect/page-data.js';
+import { uniqueBy } from '../../core/objects/collections.js';
 import { type Link, type Model, type Severity, stateOf } from '../state/model.js';
 import { commonName, joinNotes } from '../words.js';
+import { arrowsOf } from './arrows.js';
 
 /** Around a root with more neighbours, such as a Secret that all use, workloads may share a box too. */
 const MOST_WITH_WORKLOADS_APART = 40;
@@ -15,6 +17,7 @@ export interface Box {
   role: Role;
   severity?: Severity;
   isAbsent?: boolean;
+  change?: PageChange['action'];
   /** The objects that it stands for. */
   members: readonly PageObject[];
   /** Set on a box that stands for a namespace. */
@@ -26,6 +29,8 @@ export interface Arrow {
   to: string;
   type?: string;
   label?: string;
+  /** The traffic that it stands for does not arrive. */
+  isBlocked?: boolean;
 }
 
 /** What is drawn. */
@@ -55,18 +60,17 @@ export function sceneOf(
   });
   const arrows = links
     .filter(({ from, to }) => from !== to && objects.has(from) && objects.has(to))
-    .map(({ from, to, type }) => ({ from: from.id, to: to.id, type }));
-  const stacked = withStacks({ nodes, edges: arrows });
+    .flatMap((link) => arrowsOf(model, link));
+  // Objects share a box only if their arrows say the same too.
+  const edges = arrows.map(({ from, to, ...looks }) => ({ from, to, type: JSON.stringify(looks) }));
+  const stacked = withStacks({ nodes, edges });
   const boxes = stacked.nodes.flatMap(({ id, stack = [id] }) => {
     const members = stack.flatMap((member) => model.object(member) ?? []);
     return members[0] ? boxOf(model, members[0], members, namespace) : [];
   });
-  return { ...EMPTY_SCENE, boxes, arrows: stacked.edges.map(labelled) };
-}
-
-function labelled({ from, to, type = '' }: Arrow): Arrow {
-  const isPlain = OBVIOUS_EDGES.test(type) || FAINT_EDGES.test(type);
-  return { from, to, type, label: isPlain ? undefined : wordsFor(type) };
+  const ids = new Set(boxes.map(({ id }) => id));
+  const drawn = arrows.filter(({ from, to }) => ids.has(from) && ids.has(to));
+  return { ...EMPTY_SCENE, boxes, arrows: uniqueBy(drawn, (arrow) => JSON.stringify(arrow)) };
 }
 
 function boxOf(model: Model, first: PageObject, members: PageObject[], namespace: string): Box {
@@ -80,6 +84,7 @@ function boxOf(model: Model, first: PageObject, members: PageObject[], namespace
     role: roleOf(first),
     severity: model.severityOf(first),
     isAbsent: first.absence !== undefined,
+    change: first.change?.action,
     members,
   };
 }

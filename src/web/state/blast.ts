@@ -1,8 +1,6 @@
 import type { PageObject } from '../../core/inspect/page-data.js';
 import type { Link, Model } from './model.js';
 
-const DEEPEST = 5;
-
 interface Hit {
   depth: number;
   /** The last edge on a shortest way here. The start, and what it contains, have none. */
@@ -17,7 +15,6 @@ export function blastOf(model: Model, start: PageObject): Blast {
   const hits = new Map<PageObject, Hit>([[start, { depth: 0 }]]);
   for (const object of model.contentsOf(start)) if (object !== start) hits.set(object, { depth: 1 });
   for (const [object, { depth }] of hits) {
-    if (depth >= DEEPEST) break;
     const users = model.incoming(object).filter(({ type }) => type !== 'CREATES');
     const creations = model.outgoing(object).filter(({ type }) => type === 'CREATES');
     for (const via of [...users, ...creations]) {

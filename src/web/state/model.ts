@@ -1,6 +1,7 @@
-import { SearchIndex } from '../../core/graph/analyses/search.js';
+import { type KindAliases, SearchIndex } from '../../core/graph/analyses/search.js';
 import { kindKey } from '../../core/graph/ids.js';
 import { Multimap } from '../../core/graph/multimap.js';
+import type { TrafficPath, WorkloadTraffic } from '../../core/graph/views/traffic/types.js';
 import type { PageData, PageFinding, PageObject } from '../../core/inspect/page-data.js';
 
 export interface Link {
@@ -12,12 +13,25 @@ export interface Link {
 
 export type Severity = PageFinding['severity'];
 
+/** The requests that pass straight from one object to another. */
+interface Passage {
+  /** Their hosts, paths and ports. */
+  labels: Set<string>;
+  /** None of them arrives. */
+  isBlocked: boolean;
+}
+
 /** The page's copy of one cluster's graph, indexed. */
 export class Model {
   readonly objects: readonly PageObject[];
   readonly links: Link[] = [];
   /** Errors first. */
   readonly findings: readonly PageFinding[];
+  readonly notChecked: readonly string[];
+  /** On the page of a change, what it was compared with. */
+  readonly base?: string;
+  readonly #kindAliases: KindAliases;
+  readonly #passages = new Map<string, Passage>();
   readonly #byId: ReadonlyMap<string, PageObject>;
   readonly #outgoing = new Multimap<Link>();
   readonly #incoming = new Multimap<Link>();
@@ -26,7 +40,10 @@ export class Model {
   readonly #failed = new Set<string>();
   #index?: SearchIndex<PageObject>;
 
-  constructor({ objects, edges, findings }: PageData, cluster?: string) {
+  constructor({ objects, edges, findings, notChecked, kindAliases, base }: PageData, cluster?: string) {
+    this.notChecked = notChecked;
+    this.base = base;
+    this.#kindAliases = kindAliases;
     this.objects = objects.filter((object) => object.cluster === cluster);
     this.#byId = new Map(this.objects.map((object) => [object.id, object]));
     for (const [start, end, type, field] of edges) {
@@ -43,14 +60,40 @@ export class Model {
       const owner = this.object(workload);
       if (owner && stateOf(owner)) this.#failed.add(owner.id);
     }
+    for (const path of this.objects.flatMap(pathsOf)) this.#notePassages(path);
+    // A finding that is about no object, such as a file that does not render, belongs to every cluster.
+    const elsewhere = new Set(objects.filter((object) => object.cluster !== cluster).map(({ id }) => id));
     this.findings = findings
-      .filter(({ holder }) => this.#byId.has(holder))
+      .filter(({ holder }) => !elsewhere.has(holder))
       .sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
     for (const finding of this.findings) {
       this.#findings.add(finding.holder, finding);
       const target = this.object(finding.target);
       if (target?.absence) this.#findings.add(target.id, finding);
     }
+  }
+
+  #notePassages({ request, hops, obstacle }: TrafficPath): void {
+    for (const [index, { id, port }] of hops.entries()) {
+      const previous = hops[index - 1];
+      if (!previous) continue;
+      const key = `${previous.id}\n${id}`;
+      const passage = this.#passages.get(key) ?? { labels: new Set(), isBlocked: true };
+      // A path ends with a Service and a workload, and the host and path decide which Service.
+      const label = [index === hops.length - 2 && request, port && `port ${port}`].filter(Boolean).join('\n');
+      if (label !== '') passage.labels.add(label);
+      passage.isBlocked &&= obstacle !== undefined;
+      this.#passages.set(key, passage);
+    }
+  }
+
+  /** That of a ReplicaSet or a Pod is its workload's. */
+  trafficOf(object: PageObject): WorkloadTraffic | undefined {
+    return (this.object(object.workload) ?? object).traffic;
+  }
+
+  trafficBetween(from: PageObject, to: PageObject): Passage | undefined {
+    return this.#passages.get(`${from.id}\n${to.id}`);
   }
 
   object(id = ''): PageObject | undefined {
@@ -83,7 +126,7 @@ export class Model {
 
   search(query: string): PageObject[] {
     if (!this.#index) {
-      this.#index = new SearchIndex();
+      this.#index = new SearchIndex(this.#kindAliases);
       for (const object of this.objects) this.#index.add(object, object.labels);
     }
     return this.#index.search(query);
@@ -98,9 +141,13 @@ export class Model {
   }
 }
 
-/** What to say beside an object that is absent, or not healthy. */
-export function stateOf({ absence, health }: PageObject): string | undefined {
-  return absence ?? (health?.state === 'healthy' ? undefined : health?.state);
+export function pathsOf({ traffic }: PageObject): TrafficPath[] {
+  return traffic ? [...traffic.inbound, ...traffic.outbound] : [];
+}
+
+/** What to say beside an object that is absent, part of a change, or not healthy. */
+export function stateOf({ absence, change, health }: PageObject): string | undefined {
+  return absence ?? change?.action ?? (health?.state === 'healthy' ? undefined : health?.state);
 }
 
 function kindOf({ kind, apiVersion = '' }: PageObject): string {

@@ -10,6 +10,9 @@ export interface Place {
   blast?: 'on';
   /** Present while the panel lists every finding. */
   findings?: 'on';
+  /** What that list is narrowed to. */
+  severity?: string;
+  check?: string;
 }
 
 export function hrefOf(place: Place): string {
@@ -29,5 +32,17 @@ export function placeIn(hash: string): Place | undefined {
     selected: part('selected'),
     blast: parameters.has('blast') ? 'on' : undefined,
     findings: parameters.has('findings') ? 'on' : undefined,
+    severity: part('severity'),
+    check: part('check'),
   };
+}
+
+/** The environment lives in the query, since another one is another graph and so loads the page anew. */
+export function environmentIn(search: string): string | undefined {
+  return new URLSearchParams(search).get('environment') ?? undefined;
+}
+
+/** Stays with the list of findings, which every environment has. */
+export function hrefOfEnvironment(environment: string, { findings, severity, check }: Place): string {
+  return `?${new URLSearchParams({ environment })}${findings ? hrefOf({ findings, severity, check }) : ''}`;
 }

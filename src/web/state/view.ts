@@ -1,7 +1,7 @@
 import { type Role, roleOf } from '../../core/graph/formats/roles.js';
 import type { PageObject } from '../../core/inspect/page-data.js';
 import type { Emphasis } from '../canvas/canvas.js';
-import { clusterScene, namespaceScene, objectsIn, workloadScene } from '../scene/levels.js';
+import { changeScene, clusterScene, namespaceScene, objectsIn, workloadScene } from '../scene/levels.js';
 import { type Box, EMPTY_SCENE, type Scene } from '../scene/scene.js';
 import { type Blast, blastOf } from './blast.js';
 import type { Model } from './model.js';
@@ -31,7 +31,8 @@ export class View {
     this.blast = place.blast && this.selected && blastOf(model, this.selected);
     if (this.root) this.scene = workloadScene(model, this.root, this.blast);
     else if (place.root !== undefined) this.scene = EMPTY_SCENE;
-    else if (place.namespace === undefined) this.scene = clusterScene(model);
+    else if (place.namespace === undefined)
+      this.scene = model.base === undefined ? clusterScene(model) : changeScene(model);
     else {
       this.own = objectsIn(model, place.namespace);
       this.hidden = chosenHidden ?? hiddenAtFirst(this.own);
@@ -40,14 +41,19 @@ export class View {
     this.#boxes = new Map(this.scene.boxes.flatMap((box) => box.members.map((member) => [member, box])));
   }
 
-  get isClusterLevel(): boolean {
+  get isTopLevel(): boolean {
     return this.place.root === undefined && this.place.namespace === undefined;
+  }
+
+  /** Whether the boxes are namespaces. The page of a change has the changed objects at its top instead. */
+  get isClusterLevel(): boolean {
+    return this.isTopLevel && this.model.base === undefined;
   }
 
   /** Whether an object belongs to what this level shows, even if it is not drawn. */
   isAbout(object: PageObject): boolean {
     if (this.root) return this.#boxes.has(object);
-    return this.isClusterLevel || object.namespace === this.place.namespace;
+    return this.isTopLevel || object.namespace === this.place.namespace;
   }
 
   /** The selected box, or the one that holds the selected object. */
@@ -80,25 +86,34 @@ export class View {
 
   /** The same picture, with another selection or none. */
   placeWith(selected?: string): Place {
-    const { cluster, namespace, root } = this.place;
-    return { cluster, namespace, root, selected };
+    const { cluster, namespace, root, blast } = this.place;
+    return {
+      cluster,
+      namespace,
+      root,
+      selected,
+      blast: selected === this.place.selected ? blast : undefined,
+    };
   }
 
   placeAbout({ id, cluster }: PageObject): Place {
     return { cluster, root: id, selected: id };
   }
 
-  /** One level down: into a namespace's box, or else to the selected object. */
-  placeInside({ namespace }: Box): Place {
+  /** One level down: into a namespace's box, or else to its object. A blast radius comes along. */
+  placeInside(box: Box): Place {
     const { cluster, selected, blast } = this.place;
+    const { namespace } = box;
     if (namespace !== undefined) return { cluster, namespace, selected: this.selected?.id, blast };
-    return { cluster, root: selected, selected, blast };
+    const root = box === this.chosen ? selected : box.id;
+    return { cluster, root, selected: blast ? selected : root, blast };
   }
 
   /** One level up. The selection comes along, so that a blast radius can be seen at every level. */
   placeAbove(): Place {
     const { cluster, blast } = this.place;
-    return { cluster, namespace: this.root?.namespace, selected: this.selected?.id, blast };
+    const namespace = this.model.base === undefined ? this.root?.namespace : undefined;
+    return { cluster, namespace, selected: this.selected?.id, blast };
   }
 }
 

@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { writeYamlStream } from '../../../src/core/objects/yaml/write.js';
 import { keelson } from '../../support/cli.js';
 import { tempFolder, writeFiles } from '../../support/files.js';
 import { missing } from '../../support/programs.js';
 import { KEELSON, Tmux } from '../../support/tmux.js';
 import { APP, lineOf } from '../../ui/explore/fixtures.js';
+import { TRAFFIC } from '../../web/traffic-fixture.js';
 
 const EXPLORE = `${KEELSON} graph explore`;
 const SHELL_MODES = 'alternate=0 cursor=1 wrap=1';
@@ -48,6 +50,30 @@ describe.skipIf(missing('tmux'))('in a terminal', () => {
     await tmux.sees(/\n╭─ Secret\/db ─{46}╮\n(│.{58}│\n){15}╰/);
     tmux.press('q');
     await expectRestored(tmux, 0);
+  });
+
+  test("it shows a workload's traffic, filters findings, and switches environments", async () => {
+    const cwd = tempFolder({
+      'keelson.yaml': 'environments: {dev: {sources: [dev.yaml]}, prod: {sources: [prod.yaml]}}',
+      'dev.yaml': writeYamlStream(TRAFFIC),
+      'prod.yaml': APP,
+    });
+    const tmux = new Tmux({ cwd });
+    tmux.command('resize-window', '-x', '80', '-y', '30');
+    tmux.run(`${EXPLORE} deploy/api`);
+    await tmux.sees('Traffic (w): 4 in, 1 out, 1 blocked');
+    tmux.press('w');
+    await tmux.sees(
+      /api.example.com\/v1.*Gateway\/public.*HTTPRoute\/api.*Service\/api port 80 .*api port 8080/s,
+    );
+    await tmux.sees('The ingress is blocked by NetworkPolicy db-clients.');
+
+    tmux.press('v', 'Down', 'Enter');
+    await tmux.sees(/prod {2}✗ 1 error/);
+    tmux.press('f', 's', 'n');
+    await tmux.sees(/Findings: errors, references.*"absent".*prod.yaml:\d+/s);
+    tmux.press('/', 'kind:cm');
+    await tmux.sees('cm/settings');
   });
 
   test('a save redraws the graph, and a file that does not parse leaves the last good one', async () => {

@@ -7,6 +7,7 @@ import { eventually } from '../../support/cluster.js';
 import { tempFolder, writeFiles } from '../../support/files.js';
 import { missing } from '../../support/programs.js';
 import { configMap, deployment } from '../cluster/fixtures.js';
+import { commit, git } from '../review/support.js';
 import { usePrograms } from '../sources/support.js';
 import { contentsOf, follow } from './following.js';
 
@@ -93,6 +94,37 @@ test('follows a file that is replaced by a rename, or that goes and comes back',
   await eventually(() => expect(following.status.problems).toMatchObject([{ code: 'file/unreadable' }]));
   writeFiles(cwd, { 'a.yaml': maps('d') });
   await expectNames('d');
+});
+
+test.each(['deploy/k8s/more', 'deploy/k8s', 'deploy', '.'])(
+  'follows a folder after %s is replaced, at once or after a while',
+  async (replaced) => {
+    const file = 'deploy/k8s/more/a.yaml';
+    const { cwd, following, expectNames } = await followFolder({ [file]: maps('a') }, ['deploy/k8s']);
+    for (const waits of [false, true]) {
+      rmSync(join(cwd, replaced), { recursive: true });
+      if (waits) await eventually(() => expect(following.status.staleSince).toBeDefined());
+      for (const name of [`back-${waits}`, `saved-${waits}`]) {
+        writeFiles(cwd, { [file]: maps(name) });
+        await expectNames(name);
+      }
+    }
+    await eventually(() => expect(following.status.staleSince).toBeUndefined());
+  },
+);
+
+test('follows a switch to a branch that has other folders, and back', async () => {
+  const { cwd, expectNames } = await followFolder({ 'k8s/one/a.yaml': maps('a') }, ['k8s']);
+  git(cwd, 'init', '--quiet', '--initial-branch', 'main');
+  commit(cwd);
+  git(cwd, 'switch', '--quiet', '--orphan', 'other');
+  writeFiles(cwd, { 'k8s/two/b.yaml': maps('b') });
+  commit(cwd);
+  await expectNames('b');
+  git(cwd, 'switch', '--quiet', 'main');
+  await expectNames('a');
+  writeFiles(cwd, { 'k8s/one/a.yaml': maps('c') });
+  await expectNames('c');
 });
 
 test('follows a source that keelson.yaml gains, and says when only a restart will do', async () => {

@@ -172,7 +172,7 @@ describe('one key each', () => {
     await press(`/kind:secret${ENTER}`, 'b');
     expect(screen()).toMatch(/├─ Deployment\/web +USES_SECRET.*\n.*│ {2}└─ Service\/web +SELECTS/);
     await press('-----');
-    expect(screen()).toContain('2 objects within depth 1, more beyond');
+    expect(screen()).toContain('2 objects within depth 1, 1 more beyond');
     await press('+');
     expect(screen()).toContain('3 objects within depth 2 ─');
     await press('j', 'b', 'r');

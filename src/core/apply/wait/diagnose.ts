@@ -1,8 +1,8 @@
 import { type ContainerStatus, containerStatuses } from '../../cluster/containers.js';
 import { eventsAbout, isWarning, reasonOf, textOfEvent } from '../../cluster/events.js';
 import { lastLogLines } from '../../cluster/logs/last-lines.js';
-import type { Redactor } from '../../cluster/logs/redactor.js';
-import type { ClusterReader } from '../../cluster/types.js';
+import { Redactor } from '../../cluster/logs/redactor.js';
+import type { ClusterReader, LogOptions } from '../../cluster/types.js';
 import { faultyContainer } from '../../health/pod.js';
 import { healthOf } from '../../health/rules.js';
 import { KeelsonError } from '../../objects/errors.js';
@@ -29,10 +29,23 @@ export async function diagnose(
   for (const [index, pod] of [...faultyFirst].slice(0, PODS_SHOWN).entries()) {
     const details = await warningsAbout(pod);
     // Replicas mostly fail alike, so one log is enough.
-    if (index === 0) details.push(...(await orWhyNot('Its log', () => logLines(cluster, pod, redactor))));
+    if (index === 0)
+      details.push(...(await logOfFault(cluster, pod, { tailLines: LOG_LINES_SHOWN }, redactor)));
     lines.push(`Pod ${nameOf(pod)}: ${healthOf(pod).message}`, ...details.map((line) => `  ${line}`));
   }
   return lines;
+}
+
+type Tail = Pick<LogOptions, 'signal'> & { tailLines: number };
+
+/** The end of the log of a Pod's failing container under a heading, or why it cannot be read. */
+export function logOfFault(
+  cluster: ClusterReader,
+  pod: KubeObject,
+  tail: Tail,
+  redactor = new Redactor(),
+): Promise<string[]> {
+  return orWhyNot('Its log', () => logLines(cluster, pod, tail, redactor));
 }
 
 /** A diagnosis that fails must not hide the failure that it was to explain. */
@@ -58,10 +71,15 @@ async function warningLines(
   return [...latest].slice(-EVENTS_SHOWN).map(([reason, text]) => `Event ${reason}: ${redact(text)}`);
 }
 
-async function logLines(cluster: ClusterReader, pod: KubeObject, redactor: Redactor): Promise<string[]> {
+async function logLines(
+  cluster: ClusterReader,
+  pod: KubeObject,
+  tail: Tail,
+  redactor: Redactor,
+): Promise<string[]> {
   const status = faultyContainer(pod) ?? containerStatuses(pod).find(({ ready }) => !ready);
   if (!status?.containerID) return [];
-  const options = { container: status.name, previous: hasRestarted(status), tailLines: LOG_LINES_SHOWN };
+  const options = { container: status.name, previous: hasRestarted(status), ...tail };
   const lines = await lastLogLines(cluster, pod, options, redactor);
   if (lines.length === 0) return [`Container ${status.name} has logged nothing.`];
   const shortened = lines.map((line) =>

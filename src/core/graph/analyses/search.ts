@@ -3,6 +3,8 @@ import type { GraphNode } from '../types.js';
 
 export type Named = Pick<GraphNode, 'id' | 'name' | 'kind' | 'namespace'>;
 
+export type KindAliases = readonly (readonly [word: string, kind: string])[];
+
 /** Whether the node at an index passes. */
 type Test = (index: number) => boolean;
 
@@ -21,6 +23,12 @@ export class SearchIndex<Node extends Named> {
   readonly #starts = [0];
   readonly #nameLengths: number[] = [];
   readonly #columns = { kind: new Column(), namespace: new Column() };
+  readonly #aliases: ReadonlyMap<string, string>;
+
+  /** `kindAliases` has the other words that `kind:` takes, such as `cm`. */
+  constructor(kindAliases: KindAliases = []) {
+    this.#aliases = new Map(kindAliases);
+  }
 
   add(node: Node, labels?: Record<string, string> | null): void {
     const name = node.name.toLowerCase();
@@ -70,13 +78,18 @@ export class SearchIndex<Node extends Named> {
 
   #testFor(term: string): Test {
     const [, filter, start = ''] = FILTER.exec(term) ?? [];
-    if (filter !== undefined) return this.#columns[filter === 'kind' ? 'kind' : 'namespace'].testFor(start);
+    if (filter === 'kind')
+      return this.#columns.kind.testFor(this.#aliases.get(start)?.toLowerCase() ?? start);
+    if (filter !== undefined) return this.#columns.namespace.testFor(start);
     return (index) => this.#text.slice(this.#startOf(index), this.#startOf(index + 1)).includes(term);
   }
 }
 
-export function searchIndexOf(nodes: readonly GraphNode[]): SearchIndex<GraphNode> {
-  const index = new SearchIndex<GraphNode>();
+export function searchIndexOf(
+  nodes: readonly GraphNode[],
+  kindAliases?: KindAliases,
+): SearchIndex<GraphNode> {
+  const index = new SearchIndex<GraphNode>(kindAliases);
   for (const node of nodes.toSorted(byId)) index.add(node, node.object.metadata.labels);
   return index;
 }

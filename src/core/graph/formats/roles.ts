@@ -5,7 +5,10 @@ export const ROLES = ['workload', 'routing', 'config', 'access', 'other'] as con
 export type Role = (typeof ROLES)[number];
 
 const KINDS: readonly [Role, RegExp][] = [
-  ['routing', /^(Service|Ingress|Gateway|.*Route|VirtualService|DestinationRule)$/],
+  [
+    'routing',
+    /^(Service|Ingress|Gateway|.*Route|VirtualService|DestinationRule|APIService|.*WebhookConfiguration)$/,
+  ],
   ['config', /^(ConfigMap|Secret|PersistentVolume(Claim)?)$/],
   ['access', /^(ServiceAccount|User|Group|(Cluster)?Role(Binding)?)$/],
 ];
@@ -21,5 +24,6 @@ export const FAINT_EDGES = /^(SELECTS_NP|ALLOWS_|ENFORCES|REPORTS_ON)/;
 export const BACKWARD_EDGES = ['BINDS_SUBJECT', 'USES_SERVICE', 'OWNS'];
 
 export function wordsFor(edgeType: string): string {
+  if (edgeType === 'SELECTS_NP') return 'applies to';
   return edgeType === 'OWNS' ? 'owned by' : edgeType.toLowerCase().replaceAll('_', ' ');
 }

@@ -21,7 +21,7 @@ export interface Endpoint {
 }
 
 /** The host names in a workload's own spec, and in the keys of ConfigMaps that it reads. */
-function hostsOf(graph: Graph, workload: GraphNode): Omit<Connection, 'service'>[] {
+export function hostsOf(graph: Graph, workload: GraphNode): Omit<Connection, 'service'>[] {
   return workload.facts.references.filter(isNamed).flatMap((own) => {
     if (isHost(own)) return { reference: own, field: own.field };
     const configMap = own.target.kind === 'ConfigMap' ? graph.index.find(own.target) : undefined;

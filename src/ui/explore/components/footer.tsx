@@ -16,7 +16,15 @@ export function Footer({ state }: { state: State }): ReactElement {
     columns,
   );
   const alwaysShown = hints(ALWAYS_SHOWN_KEYS, screen, columns);
-  const graphKeys = [...hints(GRAPH_KEYS, screen, columns - widthOf(alwaysShown) - 1), GAP, ...alwaysShown];
+  const graphKeys = [
+    ...hints(
+      GRAPH_KEYS.filter((binding) => applies(binding, state)),
+      screen,
+      columns - widthOf(alwaysShown) - 1,
+    ),
+    GAP,
+    ...alwaysShown,
+  ];
   const message: Line = [{ text: ` ${state.message}`, tone: 'warning', cut: 'middle' }];
   const lines =
     screen.name === 'search'
@@ -27,6 +35,9 @@ export function Footer({ state }: { state: State }): ReactElement {
 
 function applies({ needs }: Binding, state: State): boolean {
   if (needs === 'branch') return (selectedEntry(state)?.children.length ?? 0) > 0;
+  if (needs === 'environments') return state.environments !== undefined;
+  if (needs === 'workload')
+    return state.catalog.graph.node(selectedId(state) ?? '')?.facts.pods !== undefined;
   if (needs === 'row') return selectedRow(state) !== undefined;
   return needs === undefined || selectedId(state) !== undefined;
 }

@@ -8,6 +8,8 @@ import { Lines } from './lines.js';
 const CRUMBS = {
   tree: 'Objects',
   impact: 'Blast radius',
+  traffic: 'Traffic',
+  environments: 'Environments',
   yaml: 'YAML',
   findings: 'Findings',
   unused: 'Unused',
@@ -44,9 +46,9 @@ function crumbOf(screen: Screen): string {
   return screen.name === 'search' ? `/${screen.query}` : CRUMBS[screen.name];
 }
 
-function badgesOf({ catalog, status, hiddenTypes }: State): Span[] {
+function badgesOf({ catalog, status, hiddenTypes, environments }: State): Span[] {
   const { errors, findings, isLive } = catalog;
-  const badges: Span[] = [];
+  const badges: Span[] = environments ? [{ text: environments.current, tone: 'name' }] : [];
   if (hiddenTypes.size > 0)
     badges.push({ text: `${count(hiddenTypes.size, 'type')} hidden`, tone: 'changed' });
   if (status.warnings.length > 0) badges.push(faint(`${count(status.warnings.length, 'notice')} (!)`));
@@ -54,7 +56,7 @@ function badgesOf({ catalog, status, hiddenTypes }: State): Span[] {
   else if (findings.length > 0)
     badges.push({ text: `! ${count(findings.length, 'warning')}`, tone: 'warning' });
   else badges.push({ text: '✓ no errors', tone: 'success' });
-  if (status.stale.length + status.problems.length > 0) badges.push({ text: 'STALE', tone: 'warning' });
+  if (status.staleSince) badges.push({ text: 'STALE', tone: 'warning' });
   else if (isLive) badges.push({ text: 'live', tone: 'success' });
   return badges;
 }

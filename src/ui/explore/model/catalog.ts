@@ -1,10 +1,11 @@
-import type { Finding } from '../../../core/checks/types.js';
+import type { Finding, NotChecked } from '../../../core/checks/types.js';
+import { kindAliases } from '../../../core/graph/address.js';
 import { type Named, SearchIndex } from '../../../core/graph/analyses/search.js';
 import { findUnused } from '../../../core/graph/analyses/unused.js';
 import { byId } from '../../../core/graph/ids.js';
 import type { Graph } from '../../../core/graph/store/graph.js';
 import type { GraphNode } from '../../../core/graph/types.js';
-import { checkOpenGraph } from '../../../core/inspect/findings.js';
+import { repeatableCheck } from '../../../core/inspect/check-environments.js';
 import type { OpenGraph } from '../../../core/inspect/open.js';
 import { groupBy } from '../../../core/objects/collections.js';
 import { buildOutline, type Missing, type Outline } from './outline.js';
@@ -14,6 +15,8 @@ import { inSlices } from './slices.js';
 /** What takes a pass over the whole graph, worked out ahead so that no key press has to. */
 export interface Catalog {
   readonly graph: Graph;
+  /** The graph's revision when this catalog was begun. */
+  readonly revision: number;
   readonly isLive: boolean;
   /** Sorted by id. */
   readonly nodes: readonly GraphNode[];
@@ -22,6 +25,7 @@ export interface Catalog {
   readonly outline: Outline;
   /** Errors first. */
   readonly findings: readonly Finding[];
+  readonly notChecked: readonly NotChecked[];
   readonly errors: number;
   readonly findingsByObject: ReadonlyMap<string, readonly Finding[]>;
   readonly unused: readonly GraphNode[];
@@ -29,12 +33,16 @@ export interface Catalog {
 }
 
 /** The graph may change meanwhile, so whatever reads a catalog allows for objects that have gone. */
-export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
+export async function buildCatalog(
+  opened: OpenGraph,
+  check = repeatableCheck(opened, true),
+): Promise<Catalog> {
   const { graph, inputs, clusters } = opened;
+  const { revision } = graph;
   const nodes = graph.nodes().sort(byId);
   const parents = new Parents(graph);
   const edgeCounts = new Map<string, number>();
-  const searchIndex = new SearchIndex<Named>();
+  const searchIndex = new SearchIndex<Named>(kindAliases(graph));
   const unused: GraphNode[] = [];
   await inSlices(nodes, (batch) => {
     for (const edge of batch.flatMap(({ id }) => graph.outgoing(id))) {
@@ -45,7 +53,7 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
     unused.push(...findUnused(graph, batch));
   });
 
-  const checked = await checkOpenGraph(opened);
+  const checked = await check();
   const findings = checked.findings.toSorted((a, b) => Number(isError(b)) - Number(isError(a)));
   const missing = missingIn(graph, findings);
   for (const each of missing) searchIndex.add(each);
@@ -54,11 +62,13 @@ export async function buildCatalog(opened: OpenGraph): Promise<Catalog> {
   const title = clusters[0]?.reader.context ?? (app ? `${app} (sources)` : 'sources');
   return {
     graph,
+    revision,
     isLive: clusters.length > 0,
     nodes,
     searchIndex,
     outline: await buildOutline({ title, nodes, parents, findings, missing }),
     findings,
+    notChecked: checked.notChecked,
     errors: findings.filter(isError).length,
     findingsByObject: groupBy(findings, ({ holder }) => holder),
     unused,

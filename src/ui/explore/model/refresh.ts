@@ -1,5 +1,4 @@
-import type { Following } from '../../../core/inspect/follow.js';
-import type { OpenGraph } from '../../../core/inspect/open.js';
+import type { FollowedEnvironment } from '../../../core/inspect/follow-environments.js';
 import type { Store } from '../state/store.js';
 import { buildCatalog } from './catalog.js';
 
@@ -11,8 +10,7 @@ const REST_FACTOR = 3;
 /** Keeps the store in step with the graph until `signal` aborts. */
 export function followCatalog(
   store: Store,
-  opened: OpenGraph,
-  following: Following,
+  { opened, following, check }: FollowedEnvironment,
   signal: AbortSignal,
 ): void {
   let isBehind = false;
@@ -29,13 +27,16 @@ export function followCatalog(
   async function rebuild(): Promise<void> {
     isBehind = false;
     const started = performance.now();
-    const catalog = await buildCatalog(opened);
+    const catalog = await buildCatalog(opened, check);
+    if (signal.aborted) return;
     restMs = Math.max(SHORTEST_REST_MS, (performance.now() - started) * REST_FACTOR);
     store.dispatch({ type: 'update', changes: { catalog } });
     isScheduled = false;
     if (isBehind) schedule();
   }
 
+  // The graph may have changed while the catalog in the store was being built.
+  if (store.getState().catalog.revision !== opened.graph.revision) schedule();
   const stopObjects = opened.graph.subscribe(schedule);
   const stopStatus = following.subscribe(() => {
     store.dispatch({ type: 'update', changes: { status: following.status } });

@@ -5,15 +5,25 @@ import { isOpen, treeView } from '../views/tree.js';
 import { type Motion, move } from './cursor.js';
 import { layoutOf } from './layout.js';
 import { cursorOf, selectedEntry, selectedId, selectedRow } from './selection.js';
-import { AT_START, type Cursor, type Folds, type Report, type Screen, type State } from './state.js';
+import {
+  AT_START,
+  type Cursor,
+  type FindingFilter,
+  type Folds,
+  type Report,
+  type Screen,
+  type State,
+} from './state.js';
 
 export type Action =
-  | { type: 'update'; changes: Partial<Pick<State, 'catalog' | 'status' | 'size' | 'message'>> }
+  | { type: 'update'; changes: Partial<Pick<State, 'catalog' | 'status' | 'size' | 'message' | 'crashLog'>> }
+  | { type: 'reset'; state: State }
+  | { type: 'filter-findings'; by: keyof FindingFilter }
   | { type: 'move'; motion: Motion }
   | { type: 'enter' | 'back' | 'to-tree' | 'fold' | 'unfold' | 'toggle-fold' }
   | { type: 'open'; id: string }
   | { type: 'report'; name: Report }
-  | { type: 'impact' | 'reverse' | 'yaml' }
+  | { type: 'impact' | 'reverse' | 'yaml' | 'traffic' }
   | { type: 'deepen'; by: number }
   | { type: 'search' }
   | { type: 'edit-query'; edit: (query: string) => string }
@@ -32,6 +42,12 @@ export function reduce(before: State, action: Action): State {
 function act(state: State, action: Exclude<Action, { type: 'update' }>): State {
   const { screen, cursor } = state.page;
   switch (action.type) {
+    case 'reset':
+      return action.state;
+    case 'filter-findings':
+      return nextFindingFilter(state, action.by);
+    case 'traffic':
+      return showTraffic(state);
     case 'move':
       return withCursor(state, move(focusedView(state), cursor, action.motion, layoutOf(state).focused));
     case 'enter':
@@ -180,6 +196,24 @@ function showYaml(state: State): State {
   if (!state.catalog.graph.node(id))
     return { ...state, message: `${id} is not in the graph, so it has no YAML.` };
   return push(state, { name: 'yaml', id });
+}
+
+function showTraffic(state: State): State {
+  if (state.page.screen.name === 'traffic') return back(state);
+  const id = selectedId(state);
+  const isWorkload = id !== undefined && state.catalog.graph.node(id)?.facts.pods;
+  return isWorkload
+    ? push(state, { name: 'traffic', id })
+    : { ...state, message: 'Select a workload first.' };
+}
+
+/** Steps through the values that the findings have, and after the last shows all again. */
+function nextFindingFilter(state: State, by: keyof FindingFilter): State {
+  const values: (string | undefined)[] = [
+    ...new Set(state.catalog.findings.map((finding) => finding[by])),
+  ].sort();
+  const next = values[values.indexOf(state.findingFilter[by]) + 1];
+  return withCursor({ ...state, findingFilter: { ...state.findingFilter, [by]: next } }, AT_START);
 }
 
 function toggleType(state: State, toggled: string | undefined): State {

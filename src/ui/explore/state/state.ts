@@ -1,9 +1,10 @@
+import type { Finding } from '../../../core/checks/types.js';
 import type { FollowStatus } from '../../../core/inspect/follow.js';
 import type { Catalog } from '../model/catalog.js';
 import { sizeOf } from '../model/outline.js';
 
 /** The screens that are about the whole graph. */
-export type Report = 'findings' | 'unused' | 'cycles' | 'types' | 'notices' | 'help';
+export type Report = 'findings' | 'unused' | 'cycles' | 'types' | 'environments' | 'notices' | 'help';
 
 export type Screen =
   | { readonly name: 'tree' | Report }
@@ -11,7 +12,7 @@ export type Screen =
   | { readonly name: 'object'; readonly id: string }
   | { readonly name: 'search'; readonly query: string }
   | { readonly name: 'impact'; readonly id: string; readonly depth: number; readonly isReversed: boolean }
-  | { readonly name: 'yaml'; readonly id: string };
+  | { readonly name: 'yaml' | 'traffic'; readonly id: string };
 
 /** Stays on its row when rows come and go, and in its place when that row goes. */
 export interface Cursor {
@@ -40,6 +41,8 @@ export interface Size {
   readonly rows: number;
 }
 
+export type FindingFilter = Partial<Pick<Finding, 'severity' | 'check'>>;
+
 export interface State {
   readonly catalog: Catalog;
   readonly status: FollowStatus;
@@ -49,6 +52,11 @@ export interface State {
   readonly trail: readonly Page[];
   readonly folds: Folds;
   readonly hiddenTypes: ReadonlySet<string>;
+  readonly findingFilter: FindingFilter;
+  /** Absent unless there are several. */
+  readonly environments?: { readonly names: readonly string[]; readonly current: string };
+  /** The end of the log of the failing Pod that was last looked at. */
+  readonly crashLog?: { readonly pod: string; readonly lines: readonly string[] };
   /** Why the last key did nothing. It goes with the next. */
   readonly message?: string;
 }
@@ -75,5 +83,6 @@ export function initialState(catalog: Catalog, status: FollowStatus, size: Size)
     trail: [],
     folds: { openDepth, chosen: new Map(folded.map(({ key }) => [key, false])) },
     hiddenTypes: new Set(),
+    findingFilter: {},
   };
 }

@@ -7,10 +7,12 @@ import { describeOrigin, describePath } from '../../../core/objects/origin.js';
 import { count } from '../../text.js';
 import { faint, GAP, type Line, paragraph, type Span, widthOf } from '../line.js';
 import type { Catalog } from '../model/catalog.js';
+import { faultyPodOf } from '../model/faulty-pod.js';
 import { type Entry, sizeOf } from '../model/outline.js';
 import type { State } from '../state/state.js';
 import { cached } from './cache.js';
 import { HEALTH_SIGNS, labelOf, MISSING_SIGN, placeOf, SEVERITY_SIGNS, titleOf } from './labels.js';
+import { trafficAt } from './traffic.js';
 import { fixedRows, type Row, staticRow, textView, type View } from './view.js';
 
 /** More would push the edges out of sight. */
@@ -46,12 +48,14 @@ function groupView(entry: Entry): View {
 }
 
 export function detailView(state: State, id: string): View {
-  const { catalog, hiddenTypes } = state;
-  return cached(catalog, ['detail', id, ...hiddenTypes], () => {
+  const { catalog, hiddenTypes, crashLog } = state;
+  return cached(catalog, ['detail', id, crashLog, ...hiddenTypes], () => {
     const node = catalog.graph.node(id);
     const uses = node ? section(state, 'Uses', catalog.graph.outgoing(id), 'to') : [];
     const rows = [
       ...(node ? summaryOf(catalog, node) : [absenceOf(catalog, id)]),
+      ...crashOf(state, id),
+      ...trafficNote(catalog, id),
       ...uses,
       ...section(state, 'Used by', catalog.graph.incoming(id), 'from'),
     ];
@@ -68,6 +72,30 @@ function summaryOf({ findingsByObject }: Catalog, node: GraphNode): Row[] {
   rows.push(...findings.slice(0, FINDINGS_SHOWN).map(findingNote));
   const more = findings.length - FINDINGS_SHOWN;
   return more > 0 ? [...rows, staticRow([faint(`  and ${more} more, which f lists`)])] : rows;
+}
+
+/** Why a workload's Pod fails, and the end of its log. The cursor can rest on these rows, to scroll through them. */
+function crashOf({ catalog: { graph }, crashLog }: State, id: string): Row[] {
+  const pod = faultyPodOf(graph, id);
+  const health = pod && reportedHealth(pod);
+  if (!pod || !health) return [];
+  const reason = {
+    ...note(HEALTH_SIGNS[health.state], `Pod ${pod.name}: ${health.message}`),
+    key: 'pod',
+    id: pod.id,
+  };
+  const lines = crashLog?.pod === pod.id ? crashLog.lines : ['Reading its log…'];
+  const log = lines.map((line, index) => ({ ...note(faint(''), line), key: `log ${index}` }));
+  return pod.id === id ? log : [reason, ...log];
+}
+
+function trafficNote({ graph }: Catalog, id: string): Row[] {
+  const traffic = trafficAt(graph, id);
+  if (!traffic) return [];
+  const { inbound, outbound } = traffic;
+  const blocked = [...inbound, ...outbound].filter(({ obstacle }) => obstacle).length;
+  const tally = `${inbound.length} in, ${outbound.length} out${blocked > 0 ? `, ${blocked} blocked` : ''}`;
+  return [staticRow([faint(`Traffic (w): ${tally}`)])];
 }
 
 function findingNote({ severity, message }: Finding): Row {

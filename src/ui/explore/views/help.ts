@@ -26,6 +26,7 @@ const LEFT: Line[] = [
   ...section('The selected object', [
     ['b', 'blast radius'],
     ['  + - r', 'depth, direction'],
+    ['w', 'its traffic, in and out'],
     ['y', 'YAML'],
     ['e', 'its source, in $EDITOR'],
     ['E', "the edge's field"],
@@ -35,7 +36,8 @@ const LEFT: Line[] = [
 const RIGHT: Line[] = [
   ...section('The graph', [
     ['/', 'search: kind: ns: key=value'],
-    ['f', 'findings'],
+    ['f', 'findings; s, n filter them'],
+    ['v', 'switch environment'],
     ['u', 'unused objects'],
     ['c', 'cycles'],
     ['t', 'filter by edge type'],

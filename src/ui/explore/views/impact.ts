@@ -12,14 +12,14 @@ type Hit = Pick<Affected, 'id' | 'via'>;
 export function impactView(state: State, { id, depth, isReversed }: Screen & { name: 'impact' }): View {
   const { catalog, hiddenTypes } = state;
   const shownTypes = [CONTAINS, ...catalog.edgeCounts.keys()].filter((type) => !hiddenTypes.has(type));
-  // One step further tells whether `+` would show more.
   const reachable = impactOf(catalog.graph, id, {
-    depth: depth + 1,
+    depth: Number.POSITIVE_INFINITY,
     direction: isReversed ? 'dependencies' : 'dependents',
     edgeTypes: shownTypes,
   });
   const affected = reachable.filter((each) => each.depth <= depth);
-  const beyond = reachable.length > affected.length ? ', more beyond' : '';
+  const beyond =
+    reachable.length > affected.length ? `, ${reachable.length - affected.length} more beyond` : '';
   return {
     title: isReversed ? `What ${titleOf(id)} needs` : `Blast radius of ${titleOf(id)}`,
     note: `${count(affected.length, 'object')} within depth ${depth}${beyond}`,

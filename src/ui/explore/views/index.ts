@@ -2,11 +2,13 @@ import { layoutOf } from '../state/layout.js';
 import type { State } from '../state/state.js';
 import { cached } from './cache.js';
 import { detailView } from './detail.js';
+import { findingsView } from './findings.js';
 import { helpView } from './help.js';
 import { impactView } from './impact.js';
 import { noticesView } from './notices.js';
-import { cyclesView, findingsView, typesView, unusedView } from './reports.js';
+import { cyclesView, environmentsView, typesView, unusedView } from './reports.js';
 import { searchView } from './search.js';
+import { trafficView } from './traffic.js';
 import { treeView } from './tree.js';
 import type { View } from './view.js';
 import { yamlView } from './yaml.js';
@@ -28,7 +30,11 @@ export function focusedView(state: State): View {
     case 'yaml':
       return cached(catalog, [screen, columns], () => yamlView(catalog, screen.id, columns));
     case 'findings':
-      return findingsView(catalog);
+      return findingsView(state);
+    case 'traffic':
+      return cached(catalog, screen, () => trafficView(catalog, screen.id));
+    case 'environments':
+      return environmentsView(state);
     case 'unused':
       return unusedView(catalog);
     case 'cycles':

@@ -13,7 +13,7 @@ export function problemRow({ severity, message, at, next }: Problem): Row {
     locate: () => at,
     draw: (width) => [
       ...paragraph(SEVERITY_SIGNS[severity], { text: message }, width),
-      ...(at ? [[INDENT, { text: describeOrigin(at), tone: 'name', cut: 'start' }] satisfies Line] : []),
+      ...(at ? paragraph(INDENT, { text: describeOrigin(at), tone: 'name' }, width) : []),
       ...(next ? paragraph(INDENT, faint(`Next: ${next}`), width) : []),
     ],
   };
@@ -30,7 +30,7 @@ export function noticesView({ problems, stale, warnings }: FollowStatus): View {
 }
 
 /** The most pressing notice, which stays above the panes for as long as it holds. */
-export function bannerOf({ problems, stale }: FollowStatus, width: number): Line[] {
+export function bannerOf({ problems, stale, staleSince }: FollowStatus, width: number): Line[] {
   const problem = problems.find(({ severity }) => severity === 'error') ?? stale.map(staleProblem)[0];
   if (!problem) return [];
   const { severity, message, at } = problem;
@@ -38,15 +38,23 @@ export function bannerOf({ problems, stale }: FollowStatus, width: number): Line
   const sign = { ...SEVERITY_SIGNS[severity], text: ` ${SEVERITY_SIGNS[severity].text}` };
   return [
     ...paragraph(sign, { text, tone: severity }, width).slice(0, BANNER_TEXT_ROWS),
-    [faint('   This is the last good graph. Press ! for details.')],
+    [
+      faint(
+        `   This is the last good graph${staleSince ? `, stale since ${clockTime(staleSince)}` : ''}. Press ! for details.`,
+      ),
+    ],
   ];
+}
+
+function clockTime(time: Date): string {
+  return time.toTimeString().slice(0, 8);
 }
 
 function staleProblem({ cluster, since, message }: StaleCluster): Problem {
   return {
     severity: 'warning',
     code: 'follow/stale',
-    message: `${cluster} is stale since ${since.toTimeString().slice(0, 8)}. ${message}`,
+    message: `${cluster} is stale since ${clockTime(since)}. ${message}`,
     next: 'Keelson keeps trying, and catches up once the cluster answers.',
   };
 }

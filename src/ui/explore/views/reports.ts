@@ -6,18 +6,18 @@ import { faint, fit, GAP, type Line, widthOf } from '../line.js';
 import type { Catalog } from '../model/catalog.js';
 import type { State } from '../state/state.js';
 import { labelOf, placeOf } from './labels.js';
-import { problemRow } from './notices.js';
 import { fixedRows, type Row, rowsOf, staticRow, type View } from './view.js';
 
-export function findingsView({ findings, errors }: Catalog): View {
+export function environmentsView({ environments }: State): View {
+  const { names = [], current } = environments ?? {};
   return {
-    title: 'Findings',
-    note: `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`,
-    empty: 'Nothing is broken.',
-    ...rowsOf(
-      findings,
-      ({ holder, field, target, at }) => [holder, field, target, at.file, at.line].join(' '),
-      (finding) => ({ ...problemRow(finding), id: finding.holder }),
+    title: 'Environments',
+    empty: 'There is only this one.',
+    ...fixedRows(
+      names.map((name) => ({
+        key: name,
+        draw: () => [[{ text: name }, faint(name === current ? ' (shown)' : '')]],
+      })),
     ),
   };
 }
