@@ -1,5 +1,6 @@
 import { apiVersions } from './admission/api.js';
 import { podSecurity, workloadPodSecurity } from './admission/pod-security.js';
+import { remembered } from './admission/remembered.js';
 import { schemas } from './admission/schema.js';
 import { unquotedMetadata } from './admission/unquoted.js';
 import { values } from './admission/values.js';
@@ -25,10 +26,10 @@ import type { Check, CheckName } from './types.js';
 /** Every check. When two that predict the API server report the same field, the earlier one is kept. */
 export const CHECKS: readonly Check[] = [
   apiVersions,
-  schemas,
+  remembered(schemas),
   unquotedMetadata('schema'),
   unquotedMetadata('references'),
-  values,
+  remembered(values),
   podSecurity,
   workloadPodSecurity,
   misnamedKinds,

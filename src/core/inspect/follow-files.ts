@@ -1,5 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { qualifiedId } from '../graph/ids.js';
+import { withNames } from '../graph/store/overlay.js';
+import type { GraphNode } from '../graph/types.js';
 import type { Problem } from '../objects/errors.js';
+import type { SourcedObject } from '../objects/object.js';
 import { STDIN } from '../project/conventions.js';
 import { type Round, reloadOnChange } from '../sources/reload.js';
 import type { LiveLayer } from './follow-live.js';
@@ -70,21 +74,40 @@ export class FileFollower {
   async #reload(): Promise<Round> {
     const { clusters, inputs } = this.#opened;
     this.#opened.inputs = await loadInputs(this.#options, clusters[0]?.reader, inputs);
-    this.#replaceObjects();
+    this.#replaceObjects(inputs);
     return { inputs: this.#opened.inputs.paths };
   }
 
-  #replaceObjects(): void {
+  /** Leaves the nodes of unchanged files alone, so that listeners hear only of what an edit has touched. */
+  #replaceObjects(earlier: Inputs): void {
     const { graph, clusters, inputs } = this.#opened;
-    const objects = objectsOf(inputs);
-    graph.unseen = inputs.sources?.unseen ?? [];
-    const before = graph.nodes().filter((node) => !node.live);
-    for (const { object } of objects) graph.scopes.learnFrom(object);
-    const written = new Set(layOverEach(graph, objects, clusters).map(qualifiedId));
-    const removed = before.filter((node) => !written.has(qualifiedId(node)));
-    for (const node of removed) {
+    const before = this.#objectsById(earlier);
+    const unseen = inputs.sources?.unseen ?? [];
+    for (const { object } of objectsOf(inputs)) graph.scopes.learnFrom(object);
+    const after = this.#objectsById(inputs);
+    const changed = [...after]
+      .filter(([id, { object }]) => before.get(id)?.object !== object)
+      .map(([, each]) => each);
+    // A definition can change the scope of a kind, and so what any reference to it means.
+    const affectsAll =
+      changed.some(({ object }) => object.kind === 'CustomResourceDefinition') ||
+      !isDeepStrictEqual(graph.unseen, unseen);
+    graph.unseen = unseen;
+    layOverEach(graph, affectsAll ? [...after.values()] : changed, clusters);
+
+    const isRemoved = (node: GraphNode): boolean =>
+      !node.live && !after.has(qualifiedId({ ...node, cluster: undefined }));
+    for (const node of graph.nodes().filter(isRemoved)) {
       if (!this.#layers.some((layer) => layer.uncover(node))) graph.delete(node);
     }
+  }
+
+  /** Of two objects with one id, the graph has the later. */
+  #objectsById(inputs: Inputs): Map<string, SourcedObject> {
+    const { graph } = this.#opened;
+    return new Map(
+      withNames(objectsOf(inputs)).map((each) => [qualifiedId(graph.addressOf(each.object)), each]),
+    );
   }
 }
 

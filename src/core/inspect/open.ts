@@ -6,6 +6,7 @@ import { Graph } from '../graph/store/graph.js';
 import { layOver } from '../graph/store/overlay.js';
 import type { ReferenceTable } from '../graph/table/table.js';
 import type { Address, GraphNode } from '../graph/types.js';
+import { groupBy } from '../objects/collections.js';
 import { type Problem, UserError } from '../objects/errors.js';
 import type { SourcedObject } from '../objects/object.js';
 import { Scopes } from '../objects/scope.js';
@@ -84,7 +85,9 @@ export async function loadInputs(
   cluster: ClusterReader | undefined,
   earlier: Inputs,
 ): Promise<Inputs> {
-  return inputsOf(await findOne(options), options, cluster, earlier);
+  const earlierSources = groupBy(earlier.sources?.environment.sources ?? [], ({ name }) => name);
+  const environment = await findOne({ ...options, sources: { ...options.sources, earlierSources } });
+  return inputsOf(environment, options, cluster, earlier);
 }
 
 async function findOne(options: OpenOptions): Promise<Environment | undefined> {

@@ -30,8 +30,13 @@ export function sourcesInText(text: string, file: { name: string; path?: string 
   });
 }
 
+/** What a file gave when it was last read, if it still has the same text. */
+export function unchanged(earlier: readonly Source[] | undefined, text: string): Source[] | undefined {
+  return earlier?.every((source) => source.text === text) ? [...earlier] : undefined;
+}
+
 /** Gives nothing for another tool's file. A source that does not parse is kept with its problems. */
-export async function sourcesInScannedFile(file: Entry): Promise<Source[]> {
+export async function sourcesInScannedFile(file: Entry, earlier?: readonly Source[]): Promise<Source[]> {
   const problems: Problem[] = [];
   const broken: Source = { ...file, kind: manifests, documents: [], isScanned: true, problems };
   const isNamedAsSource = SOURCE_FILE_NAMES.includes(basename(file.path));
@@ -42,6 +47,8 @@ export async function sourcesInScannedFile(file: Entry): Promise<Source[]> {
       ? []
       : [broken];
   }
+  const known = unchanged(earlier, text);
+  if (known) return known;
   if (!isNamedAsSource && !SOURCE_WORD.test(text)) return [];
 
   const sources = await collectProblems(problems, () => sourcesInText(text, file));

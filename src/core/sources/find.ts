@@ -6,7 +6,7 @@ import { isHttp } from '../objects/url.js';
 import { STDIN } from '../project/conventions.js';
 import type { SourceEntry } from '../project/types.js';
 import { CONFIG_FILE } from '../synth/conventions.js';
-import { sourcesInScannedFile, sourcesInText } from './documents.js';
+import { sourcesInScannedFile, sourcesInText, unchanged } from './documents.js';
 import { helm } from './kinds/helm.js';
 import type { PassedOver } from './passed-over.js';
 import { isExistingFolder } from './paths.js';
@@ -47,7 +47,8 @@ export async function findSources(entry: SourceEntry, context: RenderContext): P
   const kind = kindOfPath(target.path, isFolder);
   if (kind) return named(target, [{ ...target, kind, documents: [] }]);
   if (isFolder) return findInFolder(target, context);
-  return named(target, sourcesInText(await readTextFile(target.path, target.name), target));
+  const text = await readTextFile(target.path, target.name);
+  return named(target, unchanged(context.earlierSources?.get(entry), text) ?? sourcesInText(text, target));
 }
 
 async function findInFolder(target: Entry, context: RenderContext): Promise<Found> {
@@ -55,7 +56,7 @@ async function findInFolder(target: Entry, context: RenderContext): Promise<Foun
   const inFiles: Source[] = [];
   const foreign: Entry[] = [];
   for (const file of files) {
-    const sources = await sourcesInScannedFile(file);
+    const sources = await sourcesInScannedFile(file, context.earlierSources?.get(file.name));
     if (sources.length === 0) foreign.push(file);
     append(inFiles, sources);
   }

@@ -37,6 +37,8 @@ export interface SourceOptions extends ProjectOptions {
   findRandomFields?: boolean;
   /** The repository's own URLs, for a checkout that has no `.git` to tell them. */
   remotes?: readonly string[];
+  /** The sources of an earlier render, by their names. A file whose text is the same is not parsed again. */
+  earlierSources?: ReadonlyMap<string, readonly Source[]>;
   /** Stop at this OAM stage, and give its objects instead of native ones. */
   stage?: 'application' | 'configuration';
   oamVersion?: 'v1beta1' | 'v1alpha2';

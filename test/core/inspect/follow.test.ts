@@ -1,6 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { checkOpenGraph } from '../../../src/core/inspect/findings.js';
 import { openGraph } from '../../../src/core/inspect/open.js';
 import { writeYamlStream } from '../../../src/core/objects/yaml/write.js';
 import { eventually } from '../../support/cluster.js';
@@ -66,6 +67,35 @@ describe.skipIf(missing('helm', 'kustomize'))('with helm and kustomize', () => {
     writeFiles(cwd, { 'chart/templates/map.tpl': maps('d') });
     await expectNames('b', 'd');
   });
+});
+
+test('touches only the objects of a saved file, and still finds what a fresh start finds', async () => {
+  const widget = '{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}, spec: {size: big}}';
+  const definition = (type: string, scope: string) => `{apiVersion: apiextensions.k8s.io/v1,
+    kind: CustomResourceDefinition, metadata: {name: widgets.example.com},
+    spec: {group: example.com, scope: ${scope}, names: {kind: Widget, plural: widgets},
+      versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object,
+        properties: {spec: {type: object, properties: {size: {type: ${type}}}}}}}}]}}`;
+  const files = { 'a.yaml': maps('a'), 'b.yaml': maps('b'), 'web.yaml': web('a'), 'widget.yaml': widget };
+  const { cwd, graph, opened, options } = await followFolder(files, ['.']);
+  async function expectFreshAfter(edits: Record<string, string>) {
+    writeFiles(cwd, edits);
+    const fresh = await openGraph(options);
+    const checked = await checkOpenGraph(fresh);
+    await eventually(async () => {
+      expect(contentsOf(opened)).toEqual(contentsOf(fresh));
+      expect(await checkOpenGraph(opened)).toEqual(checked);
+    });
+  }
+  await expectFreshAfter({});
+  const untouched = graph.node('shop/Deployment/web');
+  await expectFreshAfter({ 'a.yaml': maps('Not_A_Name') });
+  expect(graph.node('shop/Deployment/web')).toBe(untouched);
+
+  await expectFreshAfter({ 'twin.yaml': `${maps('b')}immutable: true` });
+  await expectFreshAfter({ 'twin.yaml': maps('c') });
+  await expectFreshAfter({ 'crd.yaml': definition('integer', 'Namespaced') });
+  await expectFreshAfter({ 'crd.yaml': definition('string', 'Cluster') });
 });
 
 test('keeps the last good graph while a file does not parse', async () => {
