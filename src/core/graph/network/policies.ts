@@ -34,7 +34,7 @@ const DNS_PORTS: readonly PodPort[] = [
 ];
 
 /** The policies that isolate a workload's pods in one direction. With none, all traffic is allowed. */
-function policiesFor(graph: Graph, workload: GraphNode, direction: Direction): GraphNode[] {
+export function policiesFor(graph: Graph, workload: GraphNode, direction: Direction): GraphNode[] {
   const selectors = graph.index.selectorsOf(workload).filter(({ rule }) => rule.type === 'SELECTS_NP');
   const policies = selectors.flatMap(({ referrer }) => graph.index.find(referrer) ?? []);
   return policies.filter((policy) => isolates(policy, direction)).sort(byId);
