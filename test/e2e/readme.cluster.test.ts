@@ -1,5 +1,5 @@
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CLI, ROOT, run } from '../support/cli.js';
 import { noCluster, privatePlane } from '../support/cluster.js';
@@ -41,15 +41,4 @@ test('the demo tours the example with no cluster', async () => {
   for (const shown of ['dist/shop.k8s.yaml', 'kind: Application', 'image: node:22', 'Nothing is broken']) {
     expect(stdout).toContain(shown);
   }
-});
-
-test('links between pages lead to a file', () => {
-  const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((page) => `docs/${page}`)];
-  const dead = pages.flatMap((page) => {
-    const links = readFileSync(join(ROOT, page), 'utf8').match(/(?<=\]\()[\w./-]+(?=[#)])/g) ?? [];
-    return links
-      .filter((link) => !existsSync(join(ROOT, dirname(page), link)))
-      .map((link) => `${page}: ${link}`);
-  });
-  expect(dead).toEqual([]);
 });

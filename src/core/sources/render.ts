@@ -8,6 +8,8 @@ import { severalEnvironments } from '../project/resolve.js';
 import type { Project } from '../project/types.js';
 import { findEnvironments } from './environments.js';
 import { followedType } from './gitops/recognise.js';
+import { kustomize } from './kinds/kustomize.js';
+import { requireValidYaml } from './kustomize/references.js';
 import { type Merged, merge } from './merge.js';
 import { renderSources } from './render-sources.js';
 import type { Bundle, Environment, RenderContext, SourceFault, SourceOptions } from './types.js';
@@ -22,8 +24,14 @@ export async function render(options: SourceOptions, project?: Project): Promise
 export function onlyEnvironment(environments: readonly Environment[]): Environment {
   const own = environments.length > 1 ? environments.filter(({ destination }) => !destination) : environments;
   const [only, second] = own;
-  if (!only || second) throw severalEnvironments(environments.map(({ name }) => name));
-  return only;
+  if (only && !second) return only;
+  // A kustomization that does not parse claims no base, so each of its bases looks like an environment.
+  for (const { sources, context } of own) {
+    for (const { kind, path } of sources) {
+      if (kind === kustomize && path) requireValidYaml(path, context.cwd);
+    }
+  }
+  throw severalEnvironments(environments.map(({ name }) => name));
 }
 
 /** Throws the problems of all its sources at once. Any number of environments may be rendered at a time. */

@@ -39,6 +39,17 @@ describe.skipIf(missing('kustomize', 'helm'))('the environments of a repository'
     expect(environments[2].inputs.join()).not.toContain('staging');
   });
 
+  test('are not offered as a choice when a syntax error hides which one is a base', async () => {
+    const cwd = tempFolder({
+      'base/kustomization.yaml': 'resources: [a.yaml]',
+      'base/a.yaml': yaml(configMap('a')),
+      'prod/kustomization.yaml': 'resources:\n\t- ../base\n',
+    });
+    await expect(render({ cwd, files: ['.'] })).rejects.toMatchObject({
+      at: { file: 'prod/kustomization.yaml', line: 2 },
+    });
+  });
+
   test('are named from the folder that is given, and one has to be chosen', async () => {
     const options = { cwd: tempFolder(REPOSITORY), files: ['overlays'] };
     await expect(render(options)).rejects.toMatchObject({

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { stringAt } from '../../objects/data.js';
+import { readDocuments } from '../../objects/yaml/read.js';
 import { KUSTOMIZATION_NAMES } from '../../project/conventions.js';
 import { claimsOfChart } from '../helm/files.js';
 import { documentsInString, documentsOrNone, itemsOf, type Located, partOf, textOrNone } from '../located.js';
@@ -16,6 +17,12 @@ const REMOTE = /^(git::|\w+:\/\/|[\w.-]+@[\w.-]+:|(github\.com|gitlab\.com|bitbu
 
 export function findKustomization(folder: string): string | undefined {
   return KUSTOMIZATION_NAMES.map((name) => join(folder, name)).find((path) => existsSync(path));
+}
+
+/** Throws the syntax error of the folder's kustomization, if it has one. */
+export function requireValidYaml(folder: string, cwd: string): void {
+  const file = findKustomization(folder);
+  if (file) readDocuments(textOrNone(file), relative(cwd, file), 'kubectl', []);
 }
 
 export function isRemote(reference: string): boolean {
