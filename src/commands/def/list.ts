@@ -7,7 +7,7 @@ import { loadCatalog } from '../../core/sources/oam/definitions.js';
 import { formatDefinitionList } from '../../ui/definitions.js';
 
 export default class DefList extends KeelsonCommand {
-  static override summary = 'List the component, trait and policy types.';
+  static override summary = 'List the component, trait, policy and step types.';
   static override description =
     'Lists the built-in types, those that keelson.yaml names and those given with --definitions. ' +
     'A definition that does not parse is listed with a warning.';

@@ -7,7 +7,7 @@ import { loadCatalog } from '../../core/sources/oam/definitions.js';
 import { formatDefinition } from '../../ui/definitions.js';
 
 export default class DefShow extends KeelsonCommand {
-  static override summary = 'Show the properties of a component, trait or policy type.';
+  static override summary = 'Show the properties of a component, trait, policy or step type.';
   static override description =
     "Prints a table of the definition's parameters, with their types, defaults and +usage comments. " +
     'A required property inside an optional one is needed only when the outer one is given.';

@@ -74,3 +74,30 @@ Service: {
 		spec: selector: "app.oam.dev/component": component
 	}
 }
+
+// The Service and the Ingress of the two traits that came before gateway.
+Routes: {
+	params:    _
+	component: string
+	annotations: {...}
+	let COMPONENT = component
+	let ANNOTATIONS = annotations
+	let portsByName = {for route, target in params.http {"port-\(target)": target}}
+
+	out: service: (Service & {component: COMPONENT}).out & {
+		spec: ports: [for portName, target in portsByName {name: portName, port: target, targetPort: target}]
+	}
+	out: ingress: {
+		apiVersion: "networking.k8s.io/v1"
+		kind:       "Ingress"
+		metadata: {name: component, annotations: ANNOTATIONS}
+		spec: rules: [{
+			host: params.domain
+			http: paths: [for route, target in params.http {
+				path:     route
+				pathType: "ImplementationSpecific"
+				backend: service: {name: component, port: number: target}
+			}]
+		}]
+	}
+}

@@ -285,7 +285,7 @@ test('every parameter of every built-in type has help', () => {
       .filter((row) => !row.description && !row.name.endsWith('*'))
       .map((row) => `${name}: ${row.name}`);
   });
-  expect(catalog.entries).toHaveLength(79);
+  expect(catalog.entries).toHaveLength(83);
   expect(unexplained).toEqual([]);
 });
 

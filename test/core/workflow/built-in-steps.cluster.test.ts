@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { noCluster } from '../../support/cluster.js';
+import { eventually, noCluster } from '../../support/cluster.js';
+import { crd } from '../../support/crd.js';
 import { actionsOf, annotated, configMap, deployment, secret } from '../release/support.js';
 import { httpServer, smtpServer } from './servers.js';
 import {
@@ -283,5 +284,46 @@ describe.skipIf(noCluster())('the other steps', () => {
     expect((await oam.data()).seen.value).toMatch(/^jdbc:\/\/h:1\/n\?/);
     expect(oam.notes).toContain('Halfway there.');
     expect(await oam.app.live(job)).toBeUndefined();
+  });
+});
+
+describe.skipIf(noCluster())('the Terraform steps', () => {
+  test('make a Provider and a Configuration, and wait for what their controller reports', async () => {
+    const oam = await TestApplication.create();
+    const group = 'terraform.core.oam.dev';
+    const provider = { apiVersion: `${group}/v1beta1`, kind: 'Provider', metadata: { name: 'ec-provider' } };
+    const configuration = {
+      apiVersion: `${group}/v1beta2`,
+      kind: 'Configuration',
+      metadata: { name: 'app-db' },
+    };
+    const template = `template: {
+      parameter: {name: string, EC_API_KEY: string}
+      outputs: provider: {apiVersion: "${provider.apiVersion}", kind: "Provider", metadata: name: parameter.name}
+    }`;
+    await oam.app.cluster.apply(
+      crd(group, 'Provider', { versions: ['v1beta1'] }),
+      crd(group, 'Configuration', { versions: ['v1beta2'] }),
+      { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'vela-system' } },
+      configMap('config-template-terraform-ec', { template }, { namespace: 'vela-system' }),
+    );
+    await eventually(async () => {
+      const discovery = await oam.app.api.discover({ fresh: true });
+      for (const type of [provider, configuration]) discovery.require(type);
+    });
+    const run = oam.up(
+      steps(
+        step('login', 'apply-terraform-provider', { type: 'ec', apiKey: 'key' }),
+        step('db', 'apply-terraform-config', { source: { hcl: 'module' }, variable: { size: 1 } }),
+      ),
+    );
+    const report = (object, status) => eventually(() => oam.app.edit(object, { status }));
+    await Promise.all([
+      run,
+      report(provider, { state: 'ready' }),
+      report(configuration, { apply: { state: 'Available' } }),
+    ]);
+    const { spec } = await oam.app.live(configuration);
+    expect(spec).toEqual({ hcl: 'module', variable: { size: 1 }, deleteResource: true, forceDelete: false });
   });
 });

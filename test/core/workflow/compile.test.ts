@@ -57,6 +57,15 @@ describe('with no cluster', () => {
     expect([own.data, others]).toEqual([{ a: 'b' }, []]);
   });
 
+  test.each(['ingress', 'ingress-1-20'])('the trait %s routes to a Service of its own', async (type) => {
+    const traits = [{ type, properties: { domain: 'shop.example', http: { '/': 80, '/api': 80 } } }];
+    const [, service, ingress] = (await load(application({ components: [web({ traits })] }))).plain;
+    expect(service.spec.ports).toEqual([{ name: 'port-80', port: 80, targetPort: 80 }]);
+    expect(ingress.spec.rules[0].http.paths[1].backend).toEqual({
+      service: { name: 'web', port: { number: 80 } },
+    });
+  });
+
   test('a raw component is its properties', async () => {
     const properties = { apiVersion: 'v1', kind: 'ConfigMap', data: { a: 'b' } };
     const { plain, warnings } = await load(
