@@ -28,6 +28,8 @@ export interface DevOptions extends PlanOptions {
 }
 
 const LONGEST_RETRY_PAUSE_MS = 10_000;
+/** A connection that has lasted this long is made again without a pause. */
+const STEADY_MS = 30_000;
 
 /**
  * Runs the development loop until `signal` aborts, and then removes what it shipped. It throws if it
@@ -89,17 +91,18 @@ class Loop {
     const { workspace, outdated } = this.#devfile.current;
     const { signal: stopped, timeoutMs, report } = this.#options;
     const signal = AbortSignal.any([stopped, outdated]);
+    const startTime = performance.now();
     let connection: Connection | undefined;
     try {
       connection = new Connection(workspace, await this.#ship(workspace, signal), this.#resources);
       await connection.open(signal);
       this.#working = workspace;
-      this.#failures = 0;
       this.#lastFailure = undefined;
       await connection.serve(signal);
     } catch (error) {
       if (!signal.aborted) {
         connection?.abandon();
+        if (connection && performance.now() - startTime > STEADY_MS) this.#failures = 0;
         return this.#recover(error, workspace, signal);
       }
       if (stopped.aborted) report({ type: 'state', state: 'stopping', message: 'Stopping' });
@@ -123,8 +126,9 @@ class Loop {
   /** Prepares the next attempt, or throws if there is no point in one. */
   async #recover(error: unknown, workspace: Workspace, signal: AbortSignal): Promise<void> {
     const { report } = this.#options;
-    if (!(error instanceof KeelsonError) || !this.#working) throw error;
+    if (!(error instanceof KeelsonError) || !this.#ownsApp) throw error;
     if (workspace !== this.#working && !isTransient(error)) {
+      if (!this.#working) throw error;
       report({ type: 'warnings', problems: error.problems });
       report({
         type: 'note',

@@ -1,5 +1,5 @@
-import { Box, render, Static, Text } from 'ink';
-import type { ReactElement } from 'react';
+import { Box, render, Text, useStdout } from 'ink';
+import { type ReactElement, useLayoutEffect } from 'react';
 import type { DevEvent, DevState, ForwardedEndpoint } from '../../core/dev/events.js';
 import { stderrTheme as theme } from '../theme.js';
 import type { DevDisplay } from './display.js';
@@ -19,9 +19,8 @@ export function liveView(context: string): DevDisplay {
   const format = eventFormatter(context, theme);
   let status: Status = { state: 'shipping', message: 'Reading the devfile', endpoints: [] };
   let pending: string[] = [];
-  let printed = 0;
   let timer: NodeJS.Timeout | undefined;
-  const screen = render(<Screen log={[]} status={status} />, {
+  const screen = render(<Screen newLines={[]} status={status} />, {
     stdout: process.stderr,
     patchConsole: false,
     exitOnCtrlC: false,
@@ -30,12 +29,8 @@ export function liveView(context: string): DevDisplay {
   function draw(shown: Status | undefined): void {
     clearTimeout(timer);
     timer = undefined;
-    // Static prints the items past those that it has printed. Leaving holes for those keeps no old output in memory.
-    const log: string[] = [];
-    log.length = printed;
-    if (pending.length > 0) printed = log.push(pending.join('\n'));
+    screen.rerender(<Screen newLines={pending} status={shown} />);
     pending = [];
-    screen.rerender(<Screen log={log} status={shown} />);
   }
 
   function report(event: DevEvent): void {
@@ -53,21 +48,21 @@ export function liveView(context: string): DevDisplay {
   return { report, close };
 }
 
-function Screen({ log, status }: { log: string[]; status?: Status }): ReactElement {
+function Screen({ newLines, status }: { newLines: string[]; status?: Status }): ReactElement | null {
+  const { write } = useStdout();
+  // Ink would keep the whole log in memory if it were a <Static>.
+  useLayoutEffect(() => {
+    if (newLines.length > 0) write(`${newLines.join('\n')}\n`);
+  }, [newLines, write]);
+  if (!status) return null;
+  const hint = status.state === 'stopping' ? 'Ctrl-C again exits at once.' : 'Ctrl-C stops.';
   return (
-    <>
-      <Static items={log}>{(lines, index) => <Text key={index}>{lines}</Text>}</Static>
-      {status && (
-        <Box flexDirection="column" marginTop={1}>
-          <Text wrap="truncate-end">{`● ${formatState(status, theme)}`}</Text>
-          {status.endpoints.map((endpoint) => (
-            <Text key={endpoint.name}>{`  ${formatEndpoint(endpoint, theme)}`}</Text>
-          ))}
-          <Text>
-            {theme.faint(status.state === 'stopping' ? '  Ctrl-C again exits at once.' : '  Ctrl-C stops.')}
-          </Text>
-        </Box>
-      )}
-    </>
+    <Box flexDirection="column" marginTop={1}>
+      <Text wrap="truncate-end">{`● ${formatState(status, theme)}`}</Text>
+      {status.endpoints.map((endpoint) => (
+        <Text key={endpoint.name}>{`  ${formatEndpoint(endpoint, theme)}`}</Text>
+      ))}
+      <Text>{theme.faint(`  ${hint}`)}</Text>
+    </Box>
   );
 }

@@ -104,6 +104,20 @@ describe.skipIf(noNode())('copying the sources', { timeout: 300_000 }, () => {
     expect(await contents(project)).toEqual({ ...kept, same: 'same', out: '/' });
   });
 
+  test('a file never replaces a folder that holds data', async () => {
+    const volumeMounts = [{ name: 'data', path: '/projects/data' }];
+    const project = await devProject({
+      components: [container({ volumeMounts }), { name: 'data', volume: { ephemeral: true } }],
+    });
+    const dev = project.start();
+    await dev.prints(READY);
+    await project.inside('printf rows >data/table');
+    project.save({ data: 'a file' });
+    await dev.prints('A file of yours has the name of that folder.');
+    project.save({ '.gitignore': 'data' });
+    await holds(project, { '.gitignore': 'data', data: '/', 'data/table': 'rows' });
+  });
+
   test('a large file gets there, and back through the forwarded port', async () => {
     const port = await freePort();
     const large = randomBytes(8 * 1024 * 1024);

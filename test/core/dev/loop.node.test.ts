@@ -166,6 +166,28 @@ describe.skipIf(noNode())('keelson dev', { timeout: 300_000 }, () => {
     expect(await project.kubectl('get', 'deploy', '-o', 'name')).toBe('');
   });
 
+  test('names the right that is missing', async () => {
+    const project = await devProject({});
+    const resources = [
+      'deployments',
+      'replicasets',
+      'pods',
+      'secrets',
+      'leases',
+      'events',
+      'configmaps',
+      'services',
+    ];
+    const account = await project.cluster.account({
+      namespace: project.namespace,
+      rules: [{ apiGroups: ['*'], resources, verbs: ['*'] }],
+    });
+    expect(await project.start([], account.env).finished).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('You may not use pods/exec in this namespace.'),
+    });
+  });
+
   test.skipIf(missing('tmux'))('shows the log above the state and the URLs on a terminal', async () => {
     const port = await freePort();
     const project = await devProject(webApp(port), { 'page.txt': 'page' });

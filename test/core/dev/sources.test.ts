@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { ROOT } from '../../../src/core/dev/sync/changes.js';
 import { parseCopiedList } from '../../../src/core/dev/sync/copied-list.js';
-import { ROOT, SourceTree } from '../../../src/core/dev/sync/source-tree.js';
+import { SourceTree } from '../../../src/core/dev/sync/source-tree.js';
 import { SourceWatch } from '../../../src/core/dev/sync/source-watch.js';
 import { tempFolder, writeFiles } from '../../support/files.js';
 import { missing, program } from '../../support/programs.js';
@@ -91,7 +92,7 @@ test('the watch sees files in new folders, and none that is ignored', async () =
   const { signal } = new AbortController();
   mkdirSync(join(root, 'a/b'), { recursive: true });
   expect((await sources.next(signal)).added).toMatchObject([{ path: 'a' }, { path: 'a/b' }]);
-  writeFiles(root, { 'a/b/debug.log': '', 'a/b/file': '' });
+  writeFiles(root, { 'a/b/debug.log': '', 'a/b/.file.swp': '', 'a/b/file': '' });
   expect((await sources.next(signal)).added).toMatchObject([{ path: 'a/b/file' }]);
 });
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { quoteWord } from '../shell.js';
-import type { Entry } from './source-tree.js';
+import type { Entry } from './changes.js';
 
 /**
  * A file beside the copied sources that lists them, one JSON line each. With it, a later run can delete

@@ -7,8 +7,8 @@ import { create as createTar } from 'tar';
 import { messageOf, WorkError } from '../../objects/errors.js';
 import type { Container } from '../pod/container.js';
 import { quoteWord } from '../shell.js';
+import { type Changes, type Entry, ROOT } from './changes.js';
 import { COPIED_LIST, parseCopiedList, recordScript } from './copied-list.js';
-import { type Changes, type Entry, ROOT } from './source-tree.js';
 
 export const COPY_NEEDS = {
   programs: ['tar', 'head', 'cat', 'mkdir', 'rm', 'rmdir'],
@@ -17,6 +17,8 @@ export const COPY_NEEDS = {
 
 const ENTER_SOURCES = 'cd "$PROJECT_SOURCE"';
 const PACK_ATTEMPTS = 3;
+const FOLDER_IN_THE_WAY =
+  'A file of yours has the name of that folder. Rename the file, or list it in .gitignore.';
 
 /** Copies every entry into `$PROJECT_SOURCE`, and deletes what an earlier run copied that is not among them. */
 export async function copyAll(
@@ -67,14 +69,14 @@ function removalScript(entries: readonly Entry[]): string[] {
   return [...unlinkParents(entries), ...removals];
 }
 
-/** Makes the folders, and clears the way for the files. */
+/** Makes the folders, and clears the way for the files. A folder that is not empty may be a volume, so it stays. */
 function additionScript(entries: readonly Entry[]): string[] {
   const additions = entries.flatMap(({ path, kind }) => {
     const word = wordFor(path);
     const preparation =
       kind === 'folder'
         ? `[ -d ${word} ] && [ ! -L ${word} ] || { rm -f ${word}; mkdir -p ${word}; }`
-        : `[ ! -d ${word} ] || rm -rf ${word}`;
+        : `[ ! -d ${word} ] || [ -L ${word} ] || rmdir ${word} || { echo ${quoteWord(FOLDER_IN_THE_WAY)} >&2; exit 1; }`;
     return [recordScript(kind, path), preparation];
   });
   return [...unlinkParents(entries), ...additions];

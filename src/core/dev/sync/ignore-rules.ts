@@ -2,8 +2,12 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { dirname, join, posix, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { systemCodeOf } from '../../objects/errors.js';
+import { COPIED_LIST } from './copied-list.js';
 
 export const IGNORE_FILE = '.gitignore';
+
+/** Vim, Emacs and JetBrains editors write these while one types, and each would restart the app. */
+const EDITOR_FILES = ['.*.sw[a-p]', '*~', '.#*', '\\#*#', '*___jb_tmp___', '*___jb_old___'];
 
 /** What git would ignore in a folder. Each `.gitignore` is read once, when it is first needed. */
 export class IgnoreRules {
@@ -26,7 +30,11 @@ export class IgnoreRules {
 
   /** `path` is relative to the source folder, with forward slashes. */
   ignores(path: string, isFolder: boolean): boolean {
-    return path.split('/').includes('.git') || this.#matches(posix.join(this.#prefix, path), isFolder);
+    return (
+      path === COPIED_LIST ||
+      path.split('/').includes('.git') ||
+      this.#matches(posix.join(this.#prefix, path), isFolder)
+    );
   }
 
   #matches(path: string, isFolder: boolean): boolean {
@@ -38,7 +46,9 @@ export class IgnoreRules {
     if (known) return known;
     const inherited =
       folder === '.'
-        ? noRules().add(patternsIn(join(this.#top, '.git/info/exclude')))
+        ? noRules()
+            .add(EDITOR_FILES)
+            .add(patternsIn(join(this.#top, '.git/info/exclude')))
         : this.#rulesIn(posix.dirname(folder));
     const own = patternsIn(join(this.#top, folder, IGNORE_FILE)).map((pattern) => rebase(pattern, folder));
     const rules = own.length > 0 ? noRules().add(inherited).add(own) : inherited;

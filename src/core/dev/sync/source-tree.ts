@@ -1,33 +1,13 @@
 import { accessSync, constants, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
 import { messageOf, type Problem, systemCodeOf } from '../../objects/errors.js';
+import { type Changes, type Entry, ROOT } from './changes.js';
 import { IgnoreRules } from './ignore-rules.js';
-
-export type EntryKind = 'file' | 'link' | 'folder';
-
-/** A path relative to the source folder, with forward slashes. */
-export interface Entry {
-  path: string;
-  kind: EntryKind;
-}
-
-/** Folders come before what they hold. A path that has changed its kind is both removed and added. */
-export interface Changes {
-  added: Entry[];
-  modified: Entry[];
-  removed: Entry[];
-}
 
 interface Node extends Entry {
   /** Differs whenever the content or the mode may. */
   version: string;
   children?: Map<string, Node>;
-}
-
-export const ROOT = '.';
-
-export function hasChanges({ added, modified, removed }: Changes): boolean {
-  return added.length + modified.length + removed.length > 0;
 }
 
 /** The files that belong in the container, as they were last seen. It never follows a link. */

@@ -5,8 +5,9 @@ import { type FSWatcher, watch } from 'chokidar';
 import { pause } from '../../cluster/backoff.js';
 import { stringAt } from '../../objects/data.js';
 import { messageOf, type Problem } from '../../objects/errors.js';
+import { type Changes, type Entry, hasChanges, ROOT } from './changes.js';
 import { IGNORE_FILE } from './ignore-rules.js';
-import { type Changes, type Entry, hasChanges, ROOT, SourceTree } from './source-tree.js';
+import { SourceTree } from './source-tree.js';
 
 /** A save is often several writes, and a checkout many saves. */
 const QUIET_MS = 15;
