@@ -1,37 +1,61 @@
 const fs = require('node:fs');
 const Module = require('node:module');
 const { homedir } = require('node:os');
-const { dirname, join, sep } = require('node:path');
+const { dirname, join, resolve, sep } = require('node:path');
 const { Script } = require('node:vm');
 
 const LIB = join(__dirname, '..', 'lib') + sep;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** Compiling takes half of a short run, so V8's bytecode is kept for the next. It holds code and never data. */
-function keepCompiledCode(argv) {
-  if (Module.enableCompileCache) Module.enableCompileCache();
-  else if (!process.env.NODE_DISABLE_COMPILE_CACHE && !process.sourceMapsEnabled) keepOnNode20(argv);
+/**
+ * Gives a `require` for the files of lib. Compiling takes half of a short run, so it keeps V8's bytecode for the
+ * next run. That holds code and never data.
+ */
+function cachingRequire(argv) {
+  if (Module.enableCompileCache) {
+    Module.enableCompileCache();
+    return require;
+  }
+  const isWanted = !process.env.NODE_DISABLE_COMPILE_CACHE && !process.sourceMapsEnabled;
+  const folder = isWanted && ifPossible(() => cacheFolder(argv));
+  return folder ? requireOnNode20(folder) : require;
 }
 
 /** Node 20 has no compile cache. Delete this and all below it when the package needs Node 22. */
-function keepOnNode20(argv) {
-  const folder = ifPossible(() => cacheFolder(argv));
-  if (!folder) return;
+function requireOnNode20(folder) {
+  const nodeRequire = Module.createRequire(join(LIB, 'main.cjs'));
+  const modules = new Map();
   const compiledAnew = new Map();
-  const loadAsUsual = require.extensions['.js'];
-  require.extensions['.cjs'] = (module, file) => {
-    if (!file.startsWith(LIB)) return loadAsUsual(module, file);
+
+  function requireIn(directory) {
+    const requireChunk = (name) => {
+      const file = name.endsWith('.cjs') ? resolve(directory, name) : '';
+      return file.startsWith(LIB) ? (modules.get(file) ?? load(file)).exports : nodeRequire(name);
+    };
+    return Object.assign(requireChunk, nodeRequire);
+  }
+
+  function load(file) {
+    const module = { exports: {} };
+    modules.set(file, module);
+    compile(file).runInThisContext()(module.exports, requireIn(dirname(file)), module, file, dirname(file));
+    return module;
+  }
+
+  function compile(file) {
     const kept = join(folder, file.slice(LIB.length).replaceAll(sep, '+'));
     const cachedData = ifPossible(() => fs.readFileSync(kept));
     const source = `(function (exports, require, module, __filename, __dirname) {\n${fs.readFileSync(file, 'utf8')}\n})`;
     const script = new Script(source, { filename: file, lineOffset: -1, cachedData });
     if (!cachedData) compiledAnew.set(kept, script);
-    script.runInThisContext()(module.exports, Module.createRequire(file), module, file, dirname(file));
-  };
+    return script;
+  }
+
   // Code that was compiled under other flags would be of no use to ordinary runs.
-  if (process.execArgv.length > 0 || process.env.NODE_OPTIONS) return;
+  const isOrdinary = process.execArgv.length === 0 && !process.env.NODE_OPTIONS;
   // V8 compiles a function when it is first called, so only at the end does a script hold all that was needed.
-  process.on('exit', () => ifPossible(() => save(compiledAnew)));
+  if (isOrdinary) process.on('exit', () => ifPossible(() => save(compiledAnew)));
+  return requireIn(__dirname);
 }
 
 /** Each command has a folder, as each calls other functions. Code from another user's folder is never run. */
@@ -83,4 +107,4 @@ function ifPossible(work) {
   }
 }
 
-module.exports = { keepCompiledCode };
+module.exports = { cachingRequire };

@@ -3,9 +3,10 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { basename, dirname, join } from 'node:path';
 import { Plugin, settings } from '@oclif/core';
 import { build, type Metafile, type OutputFile } from 'esbuild';
-import { type Chunk, synchronousImports, toCommonJs } from './commonjs.js';
+import { type Chunk, toCommonJs } from './commonjs.js';
 import { groupedChunks } from './groups.js';
 import { lazyOclifExtras } from './oclif.js';
+import { patchedPackages } from './patches.js';
 import { compiledReferences } from './references.js';
 
 const MANIFEST = 'oclif.manifest.json';
@@ -46,7 +47,7 @@ export async function buildCli(): Promise<Metafile> {
       'process.env.OCLIF_DISABLE_ENGINE_WARNING': '"true"',
     },
     alias: { 'wsl-utils': './scripts/build/no-wsl.ts' },
-    plugins: [lazyOclifExtras, compiledReferences, groupedChunks, synchronousImports],
+    plugins: [lazyOclifExtras, compiledReferences, groupedChunks, patchedPackages],
     external: ['constructs', 'esbuild', 'tsx', 'typescript', 'pg-native', 'react-devtools-core'],
     legalComments: 'none',
     metafile: true,
