@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { failIfErrors, KeelsonError } from './errors.js';
 
-const REQUESTS_AT_ONCE = 16;
+const REQUESTS_AT_ONCE = 32;
 
 /** Maps items concurrently. After a failure it starts no new work, but waits for the work that is running. */
 export async function concurrently<T, R>(items: Iterable<T>, work: (item: T) => Promise<R>): Promise<R[]> {
