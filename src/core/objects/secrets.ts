@@ -1,4 +1,4 @@
-import { type DataMap, isMap, stringAt } from './data.js';
+import { type DataMap, isMap, setOwn, stringAt } from './data.js';
 import { groupOf, type KubeObject } from './object.js';
 
 export const MASK = '***';
@@ -128,8 +128,14 @@ function masked(values: unknown): unknown {
 
 /** Returns the same map if no value changes. */
 function mapValues(map: DataMap, change: (value: unknown, key: string) => unknown): DataMap {
-  const entries = Object.keys(map).map((key) => [key, change(map[key], key)] as const);
-  return entries.every(([key, value]) => value === map[key]) ? map : Object.fromEntries(entries);
+  let result = map;
+  for (const key of Object.keys(map)) {
+    const changed = change(map[key], key);
+    if (changed === map[key]) continue;
+    if (result === map) result = { ...map };
+    setOwn(result, key, changed);
+  }
+  return result;
 }
 
 export function withoutCopyAnnotations(object: KubeObject): KubeObject {

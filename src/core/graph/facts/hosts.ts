@@ -66,8 +66,10 @@ function hostsInLine(line: string, outerSetting: string, isInFile: boolean): Hos
     if (!name || HOSTLESS_SCHEME.test(before)) continue;
     const implied = port === undefined && next !== ':' ? defaultPortAfter(before) : undefined;
     hosts.push({
-      ...name,
       text,
+      service: name.service,
+      namespace: name.namespace,
+      confidence: name.confidence,
       port: port === undefined ? implied : Number(port),
       isPortImplied: implied !== undefined,
       isInFile,
