@@ -105,6 +105,18 @@ data:
     expect(await keelson('down --yes --delete-data')).toMatchObject({ code: 0 });
   });
 
+  test('a chart is rendered as for an install until it has been shipped, and then as for an upgrade', async () => {
+    const state = '{{ if .Release.IsUpgrade }}existing{{ else }}new{{ end }}';
+    const { keelson, data } = await project({
+      ...chart('.'),
+      'templates/map.yaml': yaml(configMap('cluster', { state })),
+    });
+    await keelson('up --yes');
+    expect((await data()).cluster).toEqual({ state: 'new' });
+    await keelson('up --yes');
+    expect((await data()).cluster).toEqual({ state: 'existing' });
+  });
+
   test('up takes one environment, and goes to no other cluster than the one that it names', async () => {
     const environments = { here: {}, elsewhere: { context: 'absent' } };
     const { keelson, data } = await project({

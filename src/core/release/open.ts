@@ -1,6 +1,9 @@
 import { type App, resolveApp } from '../ledger/app.js';
+import { Ledger } from '../ledger/ledger.js';
 import { Clusters, type Session } from '../ledger/session.js';
 import { UserError } from '../objects/errors.js';
+import { HOME_CLUSTER } from '../objects/resource.js';
+import { readRecords } from '../plan/helm-releases.js';
 import { checkNamespaceFlag } from '../plan/namespace-flag.js';
 import { findProjectFile } from '../project/conventions.js';
 import { NO_PROJECT } from '../project/file.js';
@@ -31,6 +34,7 @@ export async function openSources(
     allowEmpty: true,
     target: home,
     fallbackNamespace: home.namespace,
+    isInstalled: (release: App) => isInstalled(release, resolved, clusters),
   } as const;
   const bundle = await render({ ...forCluster, ...options }, resolved);
   const { project, apps, namespace } = bundle;
@@ -57,6 +61,14 @@ export async function openApp(options: SourceOptions): Promise<OpenedApp> {
   const clusters = await Clusters.open({ ...options.cluster, ...project.cluster });
   const app = resolveApp({ name, apps: [], namespace: namespace ?? clusters.home.namespace });
   return { app, clusters, project };
+}
+
+/** Whether Keelson has shipped the app that a chart belongs to, or Helm has installed the chart's release. */
+async function isInstalled({ name, namespace }: App, project: Project, clusters: Clusters): Promise<boolean> {
+  const app = { name: project.name ?? name, namespace: project.namespace ?? namespace };
+  const { revisions } = await Ledger.open(readingSession({ app, clusters, project }));
+  if (revisions.some(({ snapshot }) => snapshot)) return true;
+  return (await readRecords(clusters.home, { cluster: HOME_CLUSTER, name, namespace })).length > 0;
 }
 
 async function projectOf(options: SourceOptions): Promise<Project> {

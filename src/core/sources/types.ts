@@ -29,6 +29,8 @@ export interface SourceOptions extends ProjectOptions {
   fallbackNamespace?: string;
   /** The cluster whose version, APIs and objects a chart may ask for, and whose definitions an Application may use. */
   target?: ClusterReader;
+  /** Whether a chart's release is in that cluster already, so that the chart is rendered as for an upgrade. */
+  isInstalled?: (release: { name: string; namespace: string }) => Promise<boolean>;
   /** What a chart is told when there is no `target`. */
   kubernetesVersion?: string;
   /** Helm's `--set` arguments. */

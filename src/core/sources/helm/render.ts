@@ -22,6 +22,7 @@ import { mentions, runTemplate, type Section, type TemplateJob } from './templat
 
 const RANDOM_FUNCTION = /\b(rand[A-Z]|gen[A-Z]|uuidv4|now\b|bcrypt|htpasswd|shuffle|encryptAES)/;
 const ASKS_CLUSTER = /\blookup\b|\.APIVersions\b/;
+const ASKS_IF_UPGRADE = /\.Is(Upgrade|Install)\b/;
 const TEMPLATE_POSITION = /([\w.-]+\/(?:charts\/[\w.-]+\/)*templates\/[\w./-]+)(?::(\d+))?/;
 /** How Helm starts the message of a template's own `required` or `fail`. It has no codes. */
 const TEMPLATE_REFUSAL = 'execution error at';
@@ -44,6 +45,8 @@ export interface ChartRelease {
   apiVersions?: readonly string[];
   /** Nobody has given the chart its values, so it is no mistake if it asks for some. */
   mayLackValues?: boolean;
+  /** Tells an upgrade from an install. Without it, the chart is rendered as for an install. */
+  isInstalled?: SourceOptions['isInstalled'];
   /** Where the release is defined. */
   at: Origin;
 }
@@ -76,6 +79,7 @@ export async function renderChart(release: ChartRelease, options: ChartOptions):
     // What is applied gets passwords of its own, and never those of an earlier run.
     isCached: purpose === 'inspect',
   };
+  if (release.isInstalled && mentions(job, ASKS_IF_UPGRADE)) job.isUpgrade = await release.isInstalled(job);
   const defaults = chart.files.get('values.yaml');
   const files: ReleaseFiles = {
     cwd,

@@ -24,6 +24,7 @@ export interface TemplateJob {
   includeCrds: boolean;
   /** APIs that the chart may count on, beyond those of Kubernetes. */
   apiVersions: readonly string[];
+  isUpgrade?: boolean;
   isCached: boolean;
 }
 
@@ -128,6 +129,7 @@ function helmTemplate(job: TemplateJob, flags: readonly string[]): Promise<Outco
     ...job.setString.map((assignment) => `--set-string=${assignment}`),
     ...job.apiVersions.map((api) => `--api-versions=${api}`),
     ...(job.includeCrds ? ['--include-crds'] : []),
+    ...(job.isUpgrade ? ['--is-upgrade'] : []),
     ...flags,
     '--',
     job.name,

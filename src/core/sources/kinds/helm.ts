@@ -30,7 +30,7 @@ export const helm: SourceKind = {
 
 function renderSource(source: Source, name: string | undefined, context: RenderContext): Promise<Rendered> {
   const { path, chart } = source;
-  const { project, set = [] } = context;
+  const { project, set = [], isInstalled } = context;
   const namespace = chart?.namespace ?? project.namespace ?? context.fallbackNamespace ?? DEFAULT_NAMESPACE;
   const at = chart?.at ?? { file: path && isFolder(path) ? join(source.name, CHART_FILE) : source.name };
   const values = [...(chart?.values ?? []), ...project.values];
@@ -41,7 +41,7 @@ function renderSource(source: Source, name: string | undefined, context: RenderC
     const location = path ? { path } : { chart: source.name, repo: chart?.repo, version: chart?.version };
     const mayLackValues = source.isScanned && values.length + set.length === 0;
     const rendered = await renderChart(
-      { chart: location, name, namespace, values, set, at, mayLackValues },
+      { chart: location, name, namespace, values, set, at, mayLackValues, isInstalled },
       context,
     );
     return {
