@@ -237,6 +237,22 @@ describe.skipIf(noCluster())('the other steps', () => {
     expect((await live('Endpoints')).subsets).toMatchObject([{ addresses: [{ ip: '192.0.2.7' }] }]);
   });
 
+  test("collect an Ingress's address, where only outer ones are asked for", async () => {
+    const oam = await TestApplication.create();
+    const gateway = { type: 'gateway', properties: { domain: 'shop.example', http: { '/': 8080 } } };
+    const finding = step(
+      'find',
+      'collect-service-endpoints',
+      { components: ['site'], outer: true },
+      gives('url', 'value.url'),
+    );
+    await oam.up({
+      components: [{ name: 'site', type: 'webservice', properties: { image: 'nginx' }, traits: [gateway] }],
+      ...steps(applying('site'), finding, recording('url')),
+    });
+    expect((await oam.data()).seen).toEqual({ value: 'http://shop.example:80' });
+  });
+
   test('build an image in a Job, and wait for it', async () => {
     const oam = await TestApplication.create();
     await oam.app.plant(secret('push', { '.dockerconfigjson': '{}' }));
