@@ -49,7 +49,7 @@ export async function executeRevision(
 
   async function perform(step: PlanStep, hasFailed: boolean): Promise<void> {
     if (step.type === 'apply') await batches.applyPlanned(step.resources);
-    if (step.type === 'hooks') await hooks.run(step.name, step.resources, plan.hookOperations);
+    if (step.type === 'hooks') await hooks.run(step.name, step.resources, plan.configurationHooks);
     if (step.type === 'wait' && (wait || step.isRequired)) await batches.awaitTheRest();
     if (step.type === 'prune') await (hasFailed ? batches.pruneAfterFailure() : recordAndPrune());
   }

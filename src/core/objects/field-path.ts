@@ -15,6 +15,10 @@ export function parseKubePath(text: string): FieldPath {
   });
 }
 
+export function isMetadataPath(text: string): boolean {
+  return parseKubePath(text)[0] === 'metadata';
+}
+
 /** Whether `path` is `parent` itself, or leads to something inside it. */
 export function isWithin(path: FieldPath, parent: FieldPath): boolean {
   return parent.every((step, index) => step === path[index]);

@@ -15,7 +15,7 @@ import type { References } from './impact/references.js';
 import { type Release, workflowsToRun } from './release.js';
 import { planRemovals, unreadableProblems } from './removals.js';
 import { releaseSteps } from './steps.js';
-import type { Consent, Operation, Plan } from './types.js';
+import type { Consent, Plan } from './types.js';
 import { planWrites } from './writes.js';
 
 export interface PlanOptions {
@@ -33,8 +33,6 @@ export interface ReleasePlan extends Plan {
   readonly digest: string;
   /** The app's namespace does not exist, so it must be created before the ledger is written. */
   readonly needsNamespace: boolean;
-  /** The dry runs of the hooks that are due. Each is planned again when its turn comes. */
-  readonly hookOperations: readonly Operation[];
 }
 
 /** Reads the clusters and says what shipping a release would do. */
@@ -81,7 +79,7 @@ export async function planRelease(
     removals,
     steps: releaseSteps({ ...writes, workflows: workflowsToRun(release) }),
     hooks,
-    hookOperations,
+    configurationHooks: writes.configurationHooks,
     findings: [
       ...(release.findings ?? []),
       ...problems,

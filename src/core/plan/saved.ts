@@ -126,7 +126,8 @@ function changesSince(before: Basis, now: Basis): string[] {
 }
 
 async function basisOf({ clusters }: Session, plan: ReleasePlan, salt: string): Promise<Basis> {
-  const written = plan.operations.filter(({ action }) => action !== 'unchanged');
+  const operations = [...(plan.configurationHooks ?? []), ...plan.operations];
+  const written = operations.filter(({ action }) => action !== 'unchanged');
   const removed = plan.removals.filter(({ action }) => action === 'delete' || action === 'release');
   const changes = [
     ...written.map(({ desired, action, fields, live }) => ({

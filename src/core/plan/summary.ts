@@ -49,7 +49,8 @@ export interface PlanSummary {
 }
 
 export function summarise(plan: Plan, { showCreated }: { showCreated?: boolean } = {}): PlanSummary {
-  const { operations, removals, steps, hooks, findings, bareNamespace, lateResources } = plan;
+  const { removals, steps, hooks, findings, bareNamespace, lateResources } = plan;
+  const operations = [...(plan.configurationHooks ?? []), ...plan.operations];
   const skipped = hooks.filter(({ object }) => hookOf(object)?.events.length === 0);
   const deleted = removals.filter(({ action }) => action === 'delete');
   const kept = removals.filter(({ action, note }) => action !== 'delete' && note);

@@ -77,6 +77,8 @@ export interface Plan {
   readonly steps: readonly PlanStep[];
   /** All the hooks of the sources, whether or not a step of this plan runs them. */
   readonly hooks: readonly DesiredResource[];
+  /** The changes that hooks make to ConfigMaps and Secrets before the other objects are applied. */
+  readonly configurationHooks?: readonly Operation[];
   /** With an error among them, the plan is refused. */
   readonly findings: readonly Problem[];
   /** The app's namespace, if it is missing and no operation creates it. */

@@ -1,6 +1,7 @@
 import type { Ledger } from '../ledger/ledger.js';
 import { uniqueBy } from '../objects/collections.js';
 import type { Problem } from '../objects/errors.js';
+import { isMetadataPath } from '../objects/field-path.js';
 import type { HookEvent } from '../objects/hooks.js';
 import type { DesiredResource } from './desired.js';
 import { hooksByEvent, isHook, isLastingConfiguration, planHooks } from './hooks.js';
@@ -20,7 +21,9 @@ interface Writes {
   /** One for each ordinary object. */
   operations: Operation[];
   dueHooks: HooksByEvent;
+  /** The dry runs of the hooks that are due. Each is planned again when its turn comes. */
   hookOperations: Operation[];
+  configurationHooks: Operation[];
   problems: Problem[];
 }
 
@@ -37,14 +40,9 @@ export async function planWrites(all: readonly DesiredResource[], options: Write
   const hooks = await planHooks(dueHooks, planned.operations, { ...planning, isRollback: false });
 
   // Charts make their configuration a hook so that a migration can read it. Its other readers still have to restart.
-  const early = new Set(
-    dueHooks
-      .get(`pre-${kind}`)
-      ?.filter(isLastingConfiguration)
-      .map(({ key }) => key),
-  );
+  const early = dueHooks.get(`pre-${kind}`) ?? [];
   const changed = hooks.operations.filter(
-    (each) => early.has(each.desired.key) && each.live && changedKeys(each).length > 0,
+    (each) => early.includes(each.desired) && changesConfiguration(each),
   );
   if (changed.length > 0) {
     planned = await planOperations([...resources, ...changed.map(({ desired }) => desired)], planning);
@@ -53,12 +51,20 @@ export async function planWrites(all: readonly DesiredResource[], options: Write
     kind,
     operations: planned.operations.slice(0, resources.length),
     dueHooks,
-    hookOperations: [
-      ...planned.operations.slice(resources.length),
-      ...hooks.operations.filter((operation) => !changed.includes(operation)),
-    ],
+    hookOperations: hooks.operations,
+    configurationHooks: planned.operations.slice(resources.length).map(asShown),
     problems: uniqueBy([...planned.problems, ...hooks.problems], ({ message }) => message),
   };
+}
+
+function changesConfiguration(hook: Operation): boolean {
+  return hook.live !== undefined && isLastingConfiguration(hook.desired) && changedKeys(hook).length > 0;
+}
+
+/** Each run gives a hook an annotation of its own, which is no change to review. */
+function asShown(hook: Operation): Operation {
+  const note = hook.note ? `a hook; ${hook.note}` : 'a hook';
+  return { ...hook, note, fields: hook.fields.filter(({ path }) => !isMetadataPath(path)) };
 }
 
 function kindOf(operations: readonly Operation[], { ledger, isRollback }: WriteOptions): ReleaseKind {

@@ -1,7 +1,7 @@
 import type { Ledger } from '../ledger/ledger.js';
 import type { Session } from '../ledger/session.js';
 import { KeelsonError, type Problem, WorkError } from '../objects/errors.js';
-import { parseKubePath } from '../objects/field-path.js';
+import { isMetadataPath } from '../objects/field-path.js';
 import type { ReleasePlan } from '../plan/plan.js';
 import type { Release } from '../plan/release.js';
 import type { Operation } from '../plan/types.js';
@@ -21,6 +21,11 @@ const NOTHING_TO_RETURN_TO: Problem = {
     'Nothing was rolled back: the app was running before this run, but has no earlier revision to return to.',
   next: 'Run `keelson up` with sources that work.',
 };
+
+const ADVICE_AFTER_ROLLBACK = new Map([
+  ['up/unhealthy', 'Fix it and run `keelson up` again.'],
+  ['up/timeout', 'Fix it and run `keelson up` again, or allow a longer --timeout.'],
+]);
 
 /** What there was before a run wrote anything. */
 interface Start {
@@ -62,7 +67,7 @@ function startOf({ ledger, operations }: ReleasePlan): Start {
 
 /** An adoption always changes an object's labels, which leaves nothing to undo. */
 function changesContent({ action, fields }: Operation): boolean {
-  return action === 'replace' || fields.some(({ path }) => parseKubePath(path)[0] !== 'metadata');
+  return action === 'replace' || fields.some(({ path }) => !isMetadataPath(path));
 }
 
 /** Returns to the last good revision. A first install has none, so what it created is removed instead. */
@@ -96,7 +101,16 @@ async function undo(
   }
   const result = good ? `Revision ${good.number} is back, and healthy.` : 'What the run created is removed.';
   session.report({ type: 'note', message: result });
-  return new ReleaseError(failure, 'rolled-back');
+  return new ReleaseError(withoutRollbackAdvice(failure), 'rolled-back');
+}
+
+/** A wait that fails suggests `keelson rollback`, which has been done by now. */
+function withoutRollbackAdvice(failure: KeelsonError): KeelsonError {
+  const adviceFor = ({ code, next }: Pick<Problem, 'code' | 'next'>): string | undefined =>
+    ADVICE_AFTER_ROLLBACK.get(code) ?? next;
+  const problems = failure.problems.map((problem) => ({ ...problem, next: adviceFor(problem) }));
+  const { message, code, at } = failure;
+  return new WorkError(message, { code, at, next: adviceFor(failure), problems, cause: failure });
 }
 
 function checkStillLatest(current: Ledger, failed: Ledger): void {

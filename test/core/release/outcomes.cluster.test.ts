@@ -60,6 +60,7 @@ describe.skipIf(noCluster())('outcomes', () => {
     await app.up([web('nginx'), configMap('legacy')], WAIT);
     await expect(app.up([web('unpullable'), configMap('added')], UNDO)).rejects.toMatchObject({
       outcome: 'rolled-back',
+      next: expect.not.stringContaining('keelson rollback'),
     });
     expect((await app.live(web())).spec.template.spec.containers[0].image).toBe('nginx');
     expect(await app.configMapNames()).toEqual(['legacy']);

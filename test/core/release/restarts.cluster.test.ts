@@ -70,7 +70,10 @@ describe.skipIf(noCluster())('a change of configuration', () => {
       reader('web'),
     ];
     await app.up(version('1'));
-    await app.up(version('2'));
+    expect((await app.up(version('2'))).changes).toMatchObject([
+      { note: 'a hook', fields: [{ path: 'data.key', before: '1', after: '2' }] },
+      { note: 'restarts to read ConfigMap/settings' },
+    ]);
     expect(await restartsOf(app, 'web')).toBe('1');
     await expect(app.stoppedAt('done').up(version('3'))).rejects.toMatchObject({ outcome: 'failed' });
     expect(await restartsOf(app, 'web')).toBe('1');
