@@ -90,7 +90,12 @@ test('a Secret is shown with its keys, and without its values or their copies', 
     { data: { a: 'hunter2' }, stringData: { b: 'hunter2' } },
   );
   expect(withoutSecrets(secret)).toEqual(
-    object('v1', 'Secret', { annotations: { team: 'a' } }, { data: { a: '***' }, stringData: { b: '***' } }),
+    object(
+      'v1',
+      'Secret',
+      { annotations: { team: '***' } },
+      { data: { a: '***' }, stringData: { b: '***' } },
+    ),
   );
   expect(secret.data.a).toBe('hunter2');
 });
