@@ -90,9 +90,29 @@ const real = readdirSync(examples)
 
 const WRAPPED = 'a:\n  b: "one \n    two: 2\n   # three"\n  c:\n  - "x\n   - y" # z\n';
 
+const ANCHORED = `a: &a
+  b: &b one
+  c: &c [1, 2]
+  name: &name |
+    text
+b: *a
+c:
+  <<: *a
+  b: two
+  d: &d
+  - *b
+  - <<: *a
+    c: *name
+d:
+  *d
+`;
+
 /** YAML as tools and people write it, then damaged a little. */
 const documents = fc
-  .tuple(fc.oneof(written, fc.constantFrom(...real, WRAPPED)), fc.array(edit, { maxLength: 2 }))
+  .tuple(
+    fc.oneof(written, fc.constantFrom(...real, WRAPPED), fc.constant(ANCHORED)),
+    fc.array(edit, { maxLength: 2 }),
+  )
   .map(([whole, edits]) => {
     return edits.reduce((yaml, { where, removed, added }) => {
       const at = where % (yaml.length + 1);
@@ -153,7 +173,20 @@ test('joins the lines of wrapped quotes', () => {
   expect(readQuickly(WRAPPED, 'core')?.value).toEqual({ a: { b: 'one two: 2 # three', c: ['x - y'] } });
 });
 
-test.each(['a: &x 1', 'a: 1\na: 2', '__proto__: 1', 'a: !!str 1', `a: ${'['.repeat(10_000)}`])(
+test('reads anchors and merges, and copies what an alias stands for', () => {
+  const { value } = readQuickly(ANCHORED, 'kubectl');
+  const a = { b: 'one', c: [1, 2], name: 'text\n' };
+  const d = ['one', { ...a, c: 'text\n' }];
+  expect(value).toEqual({ a, b: a, c: { ...a, b: 'two', d }, d });
+  expect(value.b.c).not.toBe(value.a.c);
+});
+
+test('leaves aliases that multiply a document to the general reader', () => {
+  const levels = Array.from({ length: 30 }, (_, at) => `a${at + 1}: &a${at + 1}\n- *a${at}\n- *a${at}\n`);
+  expect(readQuickly(`a0: &a0 x\n${levels.join('')}`, 'kubectl')).toBeUndefined();
+});
+
+test.each(['a: &x [*x]', 'a: 1\na: 2', '__proto__: 1', 'a: !!str 1', `a: ${'['.repeat(10_000)}`])(
   'leaves unusual input %# to the general reader',
   (yaml) => expect(readQuickly(yaml, 'kubectl')).toBeUndefined(),
 );

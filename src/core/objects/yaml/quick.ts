@@ -1,13 +1,14 @@
 import { CST } from 'yaml';
-import type { DataMap } from '../data.js';
+import { type DataMap, isMap } from '../data.js';
+import { AliasExpander } from './aliases.js';
 import type { Offsets, Parsed } from './positions.js';
 import { endOfQuoted, plainValue } from './scalars.js';
 import type { Dialect } from './types.js';
 
 /*
  * Reads the YAML that people, Helm and kustomize write, many times faster than the `yaml` package: maps, lists and
- * scalars of every style. At anchors, tags, merges, repeated keys and mistakes it gives up, and the general reader
- * takes the document. A differential test holds the two equal.
+ * scalars of every style, and anchors where they usually stand. At tags, repeated keys and mistakes it gives up, and
+ * the general reader takes the document. A differential test holds the two equal.
  */
 
 const GIVE_UP = Symbol('not ordinary YAML');
@@ -23,8 +24,19 @@ const NOT_IN_PLAIN = /:(?:\s|$)|\s#/;
 const PLAIN_IN_FLOW = /(?:[\w$.]|\/(?![/*])|-(?=[\w.-]))(?:[\w$./|@*+=-]|[: ](?=[\w$./])){0,1000}/y;
 const SPACE_IN_FLOW = /[ \t\n]*/y;
 const BLOCK_HEADER = /[|>](?:[-+]?[1-9]?|[1-9][-+])(?=[ \n])/y;
+const ANCHOR = /&[\w-]+(?=[ \n])/y;
+const ALIAS = /\*[\w-]+(?=[ \n])/y;
+const MERGE_KEY = /<<: +(?=\*)/y;
 
 const SPACE = 32;
+/** Aliases may stand for this many times the text of their document. The general reader has the limits beyond. */
+const MOST_GROWTH = 10;
+
+interface Anchored {
+  value: unknown;
+  /** The characters that it would take with its own aliases written out. */
+  length: number;
+}
 
 /** One document, or undefined if it needs the general reader. */
 export function readQuickly(text: string, dialect: Dialect, offsets?: Offsets): Parsed | undefined {
@@ -55,6 +67,8 @@ class QuickReader {
   #lineEnd = -1;
   /** The column at which the node on this line starts; -1 after the last line. */
   #indent = 0;
+  #anchors?: Map<string, Anchored>;
+  #aliasedLength = 0;
 
   constructor(text: string, dialect: Dialect, offsets?: Offsets) {
     this.#text = text;
@@ -132,7 +146,7 @@ class QuickReader {
     if (depth > DEEPEST) giveUp();
     const indent = this.#indent;
     const isList = this.#isAtDash();
-    if (!isList && !this.#sees(KEY)) return this.#inlineValue(parentIndent, depth);
+    if (!isList && !this.#sees(KEY) && !this.#sees(MERGE_KEY)) return this.#inlineValue(parentIndent, depth);
     const block = isList ? this.#list(indent, depth + 1) : this.#map(indent, depth + 1);
     if (this.#indent > indent) giveUp();
     return block;
@@ -156,20 +170,68 @@ class QuickReader {
 
   #map(indent: number, depth: number): DataMap {
     const map: DataMap = {};
+    const merged = this.#text[this.#at] === '<' ? this.#merge(map, depth) : undefined;
     while (this.#indent === indent) {
       const start = this.#at;
       const written = this.#take(KEY).slice(0, -1);
       const isQuoted = written[0] === '"' || written[0] === "'";
-      const key = this.#newKey(isQuoted ? written.slice(1, -1) : plainValue(written, this.#dialect), map);
-      const isOnNextLine = this.#isLineDone();
-      if (isOnNextLine) this.#nextLine();
-      const hasValue =
-        !isOnNextLine || this.#indent > indent || (this.#indent === indent && this.#isAtDash());
-      this.#offsets?.set(map, key, { key: start, value: hasValue ? this.#at : start });
-      if (isOnNextLine) map[key] = hasValue ? this.#node(indent, depth) : null;
-      else map[key] = this.#inlineValue(indent, depth);
+      const name = String(isQuoted ? written.slice(1, -1) : plainValue(written, this.#dialect));
+      const key = merged?.delete(name) ? name : this.#newKey(name, map);
+      this.#entryValue(map, key, start, depth);
     }
     return map;
+  }
+
+  /** Reads what follows a key, which began at `start`. */
+  #entryValue(map: DataMap, key: string, start: number, depth: number): void {
+    const indent = this.#indent;
+    const setAnchor = this.#anchor();
+    const isOnNextLine = this.#isLineDone();
+    if (isOnNextLine) this.#nextLine();
+    const hasValue = !isOnNextLine || this.#indent > indent || (this.#indent === indent && this.#isAtDash());
+    // An anchor may not stand on an alias.
+    if (setAnchor && (!hasValue || this.#text[this.#at] === '*')) giveUp();
+    this.#offsets?.set(map, key, { key: start, value: hasValue ? this.#at : start });
+    if (isOnNextLine) map[key] = hasValue ? this.#node(indent, depth) : null;
+    else map[key] = this.#inlineValue(indent, depth);
+    setAnchor?.(map[key]);
+  }
+
+  /** Reads an anchor if one follows, and gives the function to call with its value once that has been read. */
+  #anchor(): ((value: unknown) => void) | undefined {
+    this.#skipSpaces();
+    if (this.#text[this.#at] !== '&') return undefined;
+    const name = this.#take(ANCHOR).slice(1);
+    const start = this.#at + this.#aliasedLength;
+    this.#anchors ??= new Map();
+    const anchors = this.#anchors;
+    if (anchors.has(name)) giveUp();
+    return (value) => {
+      if (anchors.has(name)) giveUp();
+      anchors.set(name, { value, length: this.#at + this.#aliasedLength - start });
+    };
+  }
+
+  #alias(depth: number): unknown {
+    const { value, length } = this.#anchors?.get(this.#take(ALIAS).slice(1)) ?? giveUp();
+    this.#endLine();
+    this.#aliasedLength += length;
+    if (this.#aliasedLength > MOST_GROWTH * this.#text.length) giveUp();
+    // Positions are kept by the identity of a map or list, so a copy would have none.
+    return this.#offsets ? value : new AliasExpander().copy(value, depth, giveUp);
+  }
+
+  /** `<<: *name` as the first entry of a map, where the dialects agree. Gives the keys that it brought. */
+  #merge(map: DataMap, depth: number): Set<string> {
+    this.#take(MERGE_KEY);
+    const source = this.#alias(depth);
+    if (!isMap(source)) giveUp();
+    for (const [key, value] of Object.entries(source)) {
+      map[key] = value;
+      const entry = this.#offsets?.get(source, key);
+      if (entry) this.#offsets?.set(map, key, entry);
+    }
+    return new Set(Object.keys(source));
   }
 
   /** Gives up on a repeated key, and on a key that every JavaScript object has, such as `__proto__`. */
@@ -187,6 +249,7 @@ class QuickReader {
       return value;
     }
     if (parentIndent < 0) giveUp();
+    if (first === '*') return this.#alias(depth);
     return first === '|' || first === '>' ? this.#blockText(parentIndent) : this.#plain(parentIndent);
   }
 
