@@ -109,11 +109,18 @@ async function desiredResourcesOf(
   const asWritten = await toDesiredResources(session, release.resources);
   // A workflow may bring further objects during the run, so neither check would be conclusive.
   if (!lateResourcesOf(release)) {
-    if (asWritten.length === 0 && !consent.allowEmpty) throw emptySource(session);
+    if (asWritten.length === 0 && !consent.allowEmpty && !(await onlyRunsSteps(session, release))) {
+      throw emptySource(session);
+    }
     const objects = asWritten.map(({ object }) => object);
     checkImageNames(objects, release.images);
   }
   return asWritten.map((desired) => withImages(desired, release.images));
+}
+
+/** A workflow may do nothing but call out. That is no mistake, unless the app has objects to lose. */
+async function onlyRunsSteps(session: Session, release: Release): Promise<boolean> {
+  return workflowsToRun(release).length > 0 && (await Ledger.open(session)).entries.size === 0;
 }
 
 function lateResourcesOf({ workflows = [] }: Release): LateResources[] | undefined {

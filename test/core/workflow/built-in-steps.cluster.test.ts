@@ -102,6 +102,16 @@ describe.skipIf(noCluster())('steps that call out', () => {
     expect(await oam.data()).toEqual({ seen: { value: 'PLAIN TEXT' } });
   });
 
+  test('a workflow that only calls out is shipped, unless that would empty the app', async () => {
+    const oam = await TestApplication.create();
+    const server = await httpServer();
+    const spec = steps(step('tell', 'webhook', { url: { value: server.url } }));
+    await oam.up(spec);
+    expect(server.requests).toHaveLength(1);
+    await oam.up(steps(exporting('a')));
+    await expect(oam.up(spec)).rejects.toMatchObject({ code: 'up/empty' });
+  });
+
   test('check-metrics lets the workflow go on only if its condition holds', async () => {
     const oam = await TestApplication.create();
     const data = { resultType: 'vector', result: [{ value: [0, '0.97'] }] };
