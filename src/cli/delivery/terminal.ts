@@ -27,7 +27,7 @@ export async function runWithTerminal<T>(
   flags: RunFlags & { json?: boolean },
   work: (session: Session, options: TerminalOptions) => Promise<T>,
 ): Promise<T> {
-  const { app, clusters } = opened;
+  const { app, clusters, environment } = opened;
   const progress = isInteractive()
     ? (await import('../../ui/delivery/live-progress.js')).liveProgress()
     : plainProgress();
@@ -70,7 +70,7 @@ export async function runWithTerminal<T>(
 
   for (const signal of STOP_SIGNALS) process.on(signal, interrupt);
   try {
-    const session = { app, clusters, signal: interruption.signal, report: progress.report };
+    const session = { app, clusters, environment, signal: interruption.signal, report: progress.report };
     return await work(session, options);
   } finally {
     for (const signal of STOP_SIGNALS) process.off(signal, interrupt);

@@ -48,6 +48,8 @@ export interface Revision {
   note?: string;
   /** The value of `--message`. */
   message?: string;
+  /** The environment that the app was last shipped from, if one was ever named. */
+  environment?: string;
   /** The git commit that the sources were at. */
   commit?: string;
   /** The images that `--image` set, by name. */

@@ -38,6 +38,7 @@ export class Ledger {
   revisionsKept?: number;
   checks: HealthCheck[];
   suspension?: Suspension;
+  readonly #environment?: string;
   readonly #secrets: LedgerSecrets;
   readonly #secretCopies: SecretCopies;
   #copies: NonNullable<Inventory['copies']>;
@@ -47,6 +48,7 @@ export class Ledger {
   #generation: number;
 
   private constructor(session: Session, secrets: LedgerSecrets, inventory: Inventory, stored?: StoredHead) {
+    this.#environment = session.environment;
     this.#secretCopies = new SecretCopies(session);
     this.#copies = inventory.copies ?? [];
     this.#secrets = secrets;
@@ -104,7 +106,9 @@ export class Ledger {
   /** Marks the revision with this digest as running: the latest one if it is that, else a new one. */
   beginRevision(digest: string, objects: number, note?: string): Revision {
     const { latest } = this;
-    const attempt = { status: 'running', time: new Date().toISOString(), digest, objects, note } as const;
+    const environment = this.#environment ?? latest?.environment;
+    const time = new Date().toISOString();
+    const attempt = { status: 'running', time, digest, objects, note, environment } as const;
     if (latest?.digest === digest) return Object.assign(latest, attempt);
     if (latest?.status === 'running' || latest?.status === 'suspended') latest.status = 'interrupted';
     const revision = { number: (latest?.number ?? 0) + 1, ...attempt };

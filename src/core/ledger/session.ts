@@ -8,6 +8,8 @@ import type { Progress } from './progress.js';
 export interface Session {
   readonly app: App;
   readonly clusters: Clusters;
+  /** Absent unless `--env` has chosen it or `keelson.yaml` declares it. */
+  readonly environment?: string;
   /** Stops the work at the next safe point. The ledger is still brought up to date. */
   readonly signal: AbortSignal;
   readonly report: (progress: Progress) => void;

@@ -8,6 +8,7 @@ import { type DesiredResource, toDesiredResources } from './desired.js';
 import { hooksByEvent, isTask } from './hooks.js';
 import { assessImpact } from './impact/assess.js';
 import { isBuiltIn } from './normalize.js';
+import { otherEnvironment } from './other-environment.js';
 import type { PlanOptions } from './plan.js';
 import { planRemovals } from './removals.js';
 import { type PlanStep, removalSteps } from './steps.js';
@@ -36,7 +37,8 @@ export async function planRemovalOfApp(session: Session, options: DownPlanOption
     staying,
   });
   const removals = spared ? planned.map(withoutRelease) : planned;
-  const findings = await assessImpact(session, { operations: [], removals }, options);
+  const impact = await assessImpact(session, { operations: [], removals }, options);
+  const findings = [...otherEnvironment(session, ledger, consent), ...impact];
   const hooks = spared ? [] : await storedHooks(session, ledger);
   const steps = removalSteps(hooksByEvent(hooks, ['pre-delete', 'post-delete']));
   return { operations: [], removals, steps, hooks: [], findings, ledger };

@@ -12,6 +12,7 @@ import { isHook } from './hooks.js';
 import { checkImageNames, withImages } from './images.js';
 import { assessImpact } from './impact/assess.js';
 import type { References } from './impact/references.js';
+import { otherEnvironment } from './other-environment.js';
 import { type Release, workflowsToRun } from './release.js';
 import { planRemovals, unreadableProblems } from './removals.js';
 import { releaseSteps } from './steps.js';
@@ -81,6 +82,7 @@ export async function planRelease(
     hooks,
     configurationHooks: writes.configurationHooks,
     findings: [
+      ...otherEnvironment(session, ledger, consent),
       ...(release.findings ?? []),
       ...problems,
       ...unreadableProblems(removals, 'warning'),

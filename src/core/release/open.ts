@@ -16,6 +16,7 @@ export interface OpenedApp {
   app: App;
   clusters: Clusters;
   project: Project;
+  environment?: Session['environment'];
 }
 
 /** Connects to the environment's cluster, and renders the sources for it. Without `fallbackName`, they must have a name. */
@@ -42,7 +43,7 @@ export async function openSources(
   const app = resolveApp({ name: options.name, projectName, apps, namespace });
   if (options.namespace && options.purpose !== 'inspect')
     await checkNamespaceFlag(bundle, options.namespace, home);
-  return { app, clusters, project, bundle };
+  return { app, clusters, project, bundle, environment: environmentOf(project, options) };
 }
 
 /**
@@ -60,7 +61,11 @@ export async function openApp(options: SourceOptions): Promise<OpenedApp> {
     return openSources({ ...options, stage: 'application', purpose: 'inspect' });
   const clusters = await Clusters.open({ ...options.cluster, ...project.cluster });
   const app = resolveApp({ name, apps: [], namespace: namespace ?? clusters.home.namespace });
-  return { app, clusters, project };
+  return { app, clusters, project, environment: environmentOf(project, options) };
+}
+
+function environmentOf(project: Project, options: SourceOptions): string | undefined {
+  return project.environment?.name ?? options.environment;
 }
 
 /** Whether Keelson has shipped the app that a chart belongs to, or Helm has installed the chart's release. */
@@ -84,6 +89,6 @@ async function projectOf(options: SourceOptions): Promise<Project> {
 }
 
 /** A session that only reads has no progress to report, and nothing to put in order when it is stopped. */
-export function readingSession({ app, clusters }: OpenedApp): Session {
-  return { app, clusters, signal: new AbortController().signal, report: () => {} };
+export function readingSession({ app, clusters, environment }: OpenedApp): Session {
+  return { app, clusters, environment, signal: new AbortController().signal, report: () => {} };
 }

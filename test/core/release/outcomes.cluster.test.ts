@@ -48,6 +48,22 @@ describe.skipIf(noCluster())('outcomes', () => {
     expect(await statusesOf(app)).toEqual(['succeeded']);
   });
 
+  test('an app that was shipped from one environment is not changed from another, unless forced', async () => {
+    const app = await TestApp.create();
+    app.session.environment = 'staging';
+    await app.up([configMap('old')]);
+    await app.up([configMap('staging')]);
+    app.session.environment = 'prod';
+    const refusal = { outcome: 'refused', code: 'up/other-environment' };
+    await expect(app.up([configMap('prod')])).rejects.toMatchObject(refusal);
+    await expect(app.rollback(1)).rejects.toMatchObject(refusal);
+    await expect(app.down()).rejects.toMatchObject(refusal);
+    expect(await app.configMapNames()).toEqual(['staging']);
+    await app.up([configMap('prod')], { force: true });
+    await app.down();
+    expect(await app.configMapNames()).toEqual([]);
+  });
+
   test('a hook that the server would refuse stops the release before the first write', async () => {
     const app = await TestApp.create();
     const broken = hook(configMap('after', { 'no spaces allowed': '' }), 'post-install');
