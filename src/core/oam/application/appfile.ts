@@ -75,7 +75,7 @@ function readService(name: string, service: Field, { isTrait }: AppfileOptions):
   const dependsOn = service.get('dependsOn');
   return {
     name,
-    type: service.get('type').text() ?? DEFAULT_TYPE,
+    type: service.get('type').isPresent ? service.get('type').requiredText() : DEFAULT_TYPE,
     properties: Object.fromEntries(properties),
     traits,
     dependsOn: typeof dependsOn.value === 'string' ? [dependsOn.value] : dependsOn.texts(),
