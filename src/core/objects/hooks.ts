@@ -125,6 +125,7 @@ export function hookProblems(source: SourcedObject): Problem[] {
 }
 
 function toolOf(object: KubeObject): Tool | undefined {
+  if (!object.metadata.annotations) return undefined;
   return TOOLS.find((tool) => eventWords(object, tool).length > 0);
 }
 

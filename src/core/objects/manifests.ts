@@ -81,11 +81,15 @@ function withListType(item: unknown, list: List): unknown {
 }
 
 function unquotedFieldsOf(object: unknown): FieldPath[] {
-  return ['labels', 'annotations'].flatMap((name) => {
+  const fields: FieldPath[] = [];
+  for (const name of ['labels', 'annotations']) {
     const map = valueAt(object, ['metadata', name]);
-    const keys = isMap(map) ? Object.keys(map).filter((key) => UNQUOTED_TYPES.includes(typeof map[key])) : [];
-    return keys.map((key) => ['metadata', name, key]);
-  });
+    if (!isMap(map)) continue;
+    for (const key of Object.keys(map)) {
+      if (UNQUOTED_TYPES.includes(typeof map[key])) fields.push(['metadata', name, key]);
+    }
+  }
+  return fields;
 }
 
 function withQuotes(object: unknown, fields: readonly FieldPath[]): unknown {
@@ -105,7 +109,8 @@ function faultsOf(value: unknown): Fault[] {
     const next = 'Remove it, or give each object a document with apiVersion, kind and metadata.name.';
     return [{ path: [], message, next }];
   }
-  const faults = ['apiVersion', 'kind'].flatMap((field) => requiredText(value[field], [field]));
+  const faults = requiredText(value.apiVersion, ['apiVersion']);
+  faults.push(...requiredText(value.kind, ['kind']));
   const metadata = isMap(value.metadata) ? value.metadata : {};
   faults.push(...requiredText(metadata.name ?? metadata.generateName, ['metadata', 'name']));
   faults.push(...optionalText(metadata.namespace, ['metadata', 'namespace']));
@@ -132,5 +137,6 @@ function textMap(value: unknown, path: FieldPath): Fault[] {
     const message = `${describePath(path)} must be a map, but is ${describeType(value)}.`;
     return [{ path, message, next: 'Write each entry as `key: value`.' }];
   }
-  return Object.entries(value).flatMap(([key, item]) => optionalText(item, [...path, key]));
+  const notText = Object.keys(value).filter((key) => typeof value[key] !== 'string');
+  return notText.flatMap((key) => optionalText(value[key], [...path, key]));
 }

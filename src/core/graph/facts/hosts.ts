@@ -57,7 +57,9 @@ function hostsInLine(line: string, outerSetting: string, isInFile: boolean): Hos
   if (!(isAddress || MAY_HAVE_HOST.test(value)) || OTHER_SETTING.test(setting)) return [];
 
   const hosts: Host[] = [];
-  for (const { 0: whole, 1: text = '', 2: port, index } of value.matchAll(HOST)) {
+  // `matchAll` would copy the expression for each line.
+  for (let match = HOST.exec(value); match; match = HOST.exec(value)) {
+    const { 0: whole, 1: text = '', 2: port, index } = match;
     const before = value.slice(Math.max(0, index - LONGEST_SCHEME), index);
     const next = value.charAt(index + whole.length);
     const isInUrl = before.endsWith('://');
