@@ -49,6 +49,8 @@ export class App {
         this.choose(id);
       },
       onDoubleClick: () => this.#openClicked(),
+      onOutOfSight: (count) =>
+        fill(pageElement('small', 'out-of-sight'), count > 0 && `${count} out of sight`),
       onResize: () => {
         clearTimeout(this.#resizing);
         this.#resizing = setTimeout(() => this.#showCanvas(), RESIZE_REST_MS);

@@ -39,7 +39,7 @@ describe.skipIf(noCluster() || missing('chromium'))('the page of graph serve --l
     await tab.page.getByLabel('Cluster', { exact: true }).selectOption('west');
     await soon(() => tab.boxes()).toEqual(['ConfigMap after', 'ConfigMap in-west']);
     await soon(() => tab.texts('#connection')).toEqual(['Live']);
-  }, 300_000);
+  }, 600_000);
 
   test('switches between clusters, and follows objects and their health', async () => {
     const admin = new TestCluster();

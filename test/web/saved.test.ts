@@ -233,7 +233,9 @@ describe.skipIf(missing('chromium'))('graph --format html', () => {
       return cy.nodes('.caption').numericStyle('font-size') * cy.zoom();
     });
     expect(captionPixels).toBeGreaterThanOrEqual(11);
+    await soon(() => tab.texts('#out-of-sight')).toEqual([expect.stringMatching(/^\d+ out of sight$/)]);
     await tab.press('0');
+    await soon(() => tab.texts('#out-of-sight')).toEqual(['']);
     await tab.page.setViewportSize({ width: 900, height: 600 });
     const rightmost = async () => Math.max(...(await tab.drawing()).boxes.map(({ x }) => x));
     await soon(rightmost).toBeLessThan(540);

@@ -16,6 +16,8 @@ interface CanvasEvents {
   /** Its first click has been reported, and its second is not. */
   onDoubleClick(): void;
   onResize(): void;
+  /** The picture has changed or moved, and this many of its boxes lie outside the window. */
+  onOutOfSight(count: number): void;
 }
 
 export interface Emphasis {
@@ -34,7 +36,7 @@ export class Canvas {
   /** The viewport as `fit` last set it. */
   #fitted?: string;
 
-  constructor(container: HTMLElement, { onClick, onDoubleClick, onResize }: CanvasEvents) {
+  constructor(container: HTMLElement, { onClick, onDoubleClick, onResize, onOutOfSight }: CanvasEvents) {
     const cy = cytoscape({
       container,
       style: stylesheet(),
@@ -53,6 +55,11 @@ export class Canvas {
     cy.on('mouseover mouseout', '.box', ({ type }) =>
       container.classList.toggle('on-box', type === 'mouseover'),
     );
+    cy.on('render', () => {
+      const { x1, y1, x2, y2 } = cy.extent();
+      const isOutside = ({ x, y }: Point): boolean => x < x1 || x > x2 || y < y1 || y > y2;
+      onOutOfSight(cy.nodes('.box').filter((box) => isOutside(box.position())).length);
+    });
     this.#cy = cy;
   }
 

@@ -1,31 +1,24 @@
 import { FAINT_EDGES, OBVIOUS_EDGES, wordsFor } from '../../core/graph/formats/roles.js';
-import type { PageObject } from '../../core/inspect/page-data.js';
 import type { Link, Model } from '../state/model.js';
 import type { Arrow } from './scene.js';
 
 const LONGEST_LABEL = 36;
 
 /** Where a link carries or governs traffic, it is drawn the way that the traffic flows. */
-export function arrowsOf(model: Model, { from, to, type }: Link): Arrow[] {
-  const arrow = (start: PageObject, end: PageObject, label?: string): Arrow => {
-    return { from: start.id, to: end.id, type, label };
-  };
-  if (type === 'ATTACHED_TO') return [arrow(to, from)];
-  if (type === 'ALLOWS_FROM') return [arrow(to, from, 'allowed in')];
-  if (type === 'ALLOWS_TO') return [arrow(from, to, 'allowed out')];
-  const effects =
-    type === 'SELECTS_NP' ? model.trafficOf(to)?.policies.filter(({ id }) => id === from.id) : [];
-  if (effects?.length) {
-    return effects.map(({ direction }) => {
-      // Both arrows lie on one line, so they share a label.
-      const label = effects.length > 1 ? 'ingress, egress' : direction;
-      return direction === 'ingress' ? arrow(from, to, label) : arrow(to, from, label);
-    });
+export function arrowOf(model: Model, { from, to, type }: Link): Arrow {
+  const forward = { from: from.id, to: to.id, type };
+  const backward = { from: to.id, to: from.id, type };
+  if (type === 'ATTACHED_TO') return backward;
+  if (type === 'ALLOWS_FROM') return { ...backward, label: 'allowed in' };
+  if (type === 'ALLOWS_TO') return { ...forward, label: 'allowed out' };
+  if (type === 'SELECTS_NP') {
+    const { directions = [] } = model.trafficOf(to)?.policies.find(({ id }) => id === from.id) ?? {};
+    return { ...(directions[0] === 'egress' ? backward : forward), label: directions.join(', ') };
   }
   const traffic = model.trafficBetween(from, to);
-  if (traffic) return [{ ...arrow(from, to, summaryOf([...traffic.labels])), isBlocked: traffic.isBlocked }];
+  if (traffic) return { ...forward, label: summaryOf([...traffic.labels]), isBlocked: traffic.isBlocked };
   const isPlain = OBVIOUS_EDGES.test(type) || FAINT_EDGES.test(type);
-  return [arrow(from, to, isPlain ? undefined : wordsFor(type))];
+  return { ...forward, label: isPlain ? undefined : wordsFor(type) };
 }
 
 /** The panel has all of them, whole. */

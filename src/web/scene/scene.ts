@@ -5,7 +5,7 @@ import type { PageChange, PageObject } from '../../core/inspect/page-data.js';
 import { uniqueBy } from '../../core/objects/collections.js';
 import { type Link, type Model, type Severity, stateOf } from '../state/model.js';
 import { commonName, joinNotes } from '../words.js';
-import { arrowsOf } from './arrows.js';
+import { arrowOf } from './arrows.js';
 
 /** Around a root with more neighbours, such as a Secret that all use, workloads may share a box too. */
 const MOST_WITH_WORKLOADS_APART = 40;
@@ -60,7 +60,7 @@ export function sceneOf(
   });
   const arrows = links
     .filter(({ from, to }) => from !== to && objects.has(from) && objects.has(to))
-    .flatMap((link) => arrowsOf(model, link));
+    .map((link) => arrowOf(model, link));
   // Objects share a box only if their arrows say the same too.
   const edges = arrows.map(({ from, to, ...looks }) => ({ from, to, type: JSON.stringify(looks) }));
   const stacked = withStacks({ nodes, edges });

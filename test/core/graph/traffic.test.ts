@@ -79,3 +79,21 @@ test('puts the rules of a policy into words, and names an egress and a look-up t
     'Allows egress to 10.0.0.0/8 except 10.1.0.0/16 or Pods with app=x in namespaces with team=a or all Pods in any namespace, on TCP 8000-9000.',
   ]);
 });
+
+test("keeps a Traefik rule's headers to itself, and says when a Service is missing", () => {
+  const match = 'Host(`a.example.com`) && Header(`X-Key`, `hunter2`) && PathPrefix(`/a`)';
+  const env = [{ name: 'DB_HOST', value: 'db.default.svc' }];
+  const objects = [
+    deployment('web', { containers: [{ name: 'main', env }] }),
+    service('web', { app: 'web' }),
+    make('IngressRoute.traefik.io', 'door', {
+      spec: { routes: [{ match, services: [{ name: 'web', port: 80 }] }] },
+    }),
+  ];
+  expect(trafficIn(objects, 'default/Deployment/web')).toMatchObject({
+    inbound: [
+      'Host(`a.example.com`) PathPrefix(`/a`) > IngressRoute/door > Service/web:80 > Deployment/web:80',
+    ],
+    outbound: ['Deployment/web > Service/db > The Service does not exist.'],
+  });
+});

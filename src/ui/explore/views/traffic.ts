@@ -67,9 +67,9 @@ function pathRows(
   }));
 }
 
-function policyRow(catalog: Catalog, { id, direction, rules }: PolicyEffect, place: string): Row {
+function policyRow(catalog: Catalog, { id, rules }: PolicyEffect, place: string): Row {
   return {
-    key: `${id} ${direction}`,
+    key: id,
     id,
     draw: (width) => [
       labelOf(catalog, id, { place }),

@@ -7,6 +7,8 @@ import type { GraphNode } from '../../types.js';
 import type { Hop } from './types.js';
 
 const ENTRY_EDGES = new Set(['ROUTES_TO', 'MIRRORS_TO', 'CALLS']);
+/** The rest of a rule is left out, since a header that it asks for may be a key. */
+const TRAEFIK_HOSTS_AND_PATHS = /\b(Host|Path)\w*\([^()]*\)/g;
 
 /** A way to a Service from a sender that is no workload: through a route, or from the API server. */
 export interface Entry {
@@ -34,7 +36,7 @@ function requestsOf(graph: Graph, sender: GraphNode, service: GraphNode): Omit<E
   const routed = routes.flatMap(({ host, path, backends }) => {
     return backends
       .filter(({ name, namespace }) => name === service.name && namespace === service.namespace)
-      .map(({ port }) => ({ request: host + path, port }));
+      .map(({ port }) => ({ request: host === '*' ? `${path} on any host` : host + path, port }));
   });
   const isRouted = ({ field }: NamedReference): boolean =>
     routes.some((route) => route.field.every((step, index) => step === field[index]));
@@ -56,7 +58,7 @@ function requestAt({ kind, object }: GraphNode, field: FieldPath): string | unde
     return stringAt(object, [...field.slice(0, 2), 'clientConfig', 'service', 'path']);
   // Traefik has its hosts and paths in one expression. Istio has a list of matches.
   const match = valueAt(object, [...field.slice(0, 3), 'match']);
-  if (typeof match === 'string') return match;
+  if (typeof match === 'string') return match.match(TRAEFIK_HOSTS_AND_PATHS)?.join(' ');
   const paths = listAt(match, []).flatMap((each) => {
     return ['prefix', 'exact', 'regex'].flatMap((type) => stringAt(each, ['uri', type]) ?? []);
   });

@@ -10,12 +10,16 @@ const PEER_FIELDS = { ingress: 'from', egress: 'to' } as const;
 
 /** The rules of the NetworkPolicies that isolate a workload, in words. */
 export function policyEffectsOn(graph: Graph, workload: GraphNode): PolicyEffect[] {
-  const effects = (['ingress', 'egress'] as const).flatMap((direction) => {
-    return policiesFor(graph, workload, direction).map((policy) => {
-      return { id: policy.id, direction, rules: describeRules(policy, direction) };
-    });
-  });
-  return effects.length > 0 && usesHostNetwork(graph, workload) ? [] : effects;
+  const effects = new Map<GraphNode, PolicyEffect>();
+  for (const direction of ['ingress', 'egress'] as const) {
+    for (const policy of policiesFor(graph, workload, direction)) {
+      const effect = effects.get(policy) ?? { id: policy.id, directions: [], rules: [] };
+      effect.directions.push(direction);
+      effect.rules.push(...describeRules(policy, direction));
+      effects.set(policy, effect);
+    }
+  }
+  return effects.size > 0 && usesHostNetwork(graph, workload) ? [] : [...effects.values()];
 }
 
 function describeRules({ object }: GraphNode, direction: Direction): string[] {

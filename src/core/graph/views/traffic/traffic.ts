@@ -1,7 +1,9 @@
-import { uniqueBy } from '../../../objects/collections.js';
+import { groupBy, uniqueBy } from '../../../objects/collections.js';
 import { stringAt } from '../../../objects/data.js';
+import { memoByRevision } from '../../memo.js';
 import {
   CONNECTS_TO,
+  type Connection,
   connectionsOf,
   type Endpoint,
   endpointsOf,
@@ -10,6 +12,7 @@ import {
 import { blockingPolicies, policiesBlockingDns, usesHostNetwork } from '../../network/policies.js';
 import { isService, servicePortsOf } from '../../network/services.js';
 import { isActive, selectedWorkloads } from '../../owners.js';
+import { presenceOf } from '../../resolve/presence.js';
 import { isEdge } from '../../store/edges.js';
 import type { Graph } from '../../store/graph.js';
 import type { GraphNode } from '../../types.js';
@@ -18,6 +21,9 @@ import { policyEffectsOn } from './policies.js';
 import type { TrafficPath, WorkloadTraffic } from './types.js';
 
 const EXPOSED_TYPES = ['LoadBalancer', 'NodePort'];
+
+/** Where all workloads read one ConfigMap of host names, each is a client of every Service. */
+const connectionsByClient = memoByRevision<Map<GraphNode, Connection[]>>();
 
 /** A request on its way to a Service. */
 interface Arrival extends Omit<Entry, 'port'> {
@@ -49,14 +55,23 @@ function inboundPaths(graph: Graph, workload: GraphNode): TrafficPath[] {
 
 function arrivalsAt(graph: Graph, service: GraphNode): Arrival[] {
   const fromClients = clientsOf(graph, service).flatMap((client) => {
-    return connectionsOf(graph, client)
-      .filter((connection) => connection.service === service)
-      .map(({ reference }) => ({ client, hops: [{ id: client.id }], port: reference.host.port }));
+    return connectionsBetween(graph, client, service).map(({ reference }) => ({
+      client,
+      hops: [{ id: client.id }],
+      port: reference.host.port,
+    }));
   });
   const known = [...entriesTo(graph, service), ...fromClients];
   const type = stringAt(service.object, ['spec', 'type']) ?? '';
   if (EXPOSED_TYPES.includes(type)) return [{ request: type, hops: [] }, ...known];
   return known.length > 0 ? known : [{ hops: [] }];
+}
+
+function connectionsBetween(graph: Graph, client: GraphNode, service: GraphNode): Connection[] {
+  const known = connectionsByClient(graph);
+  const byService = known.get(client.id) ?? groupBy(connectionsOf(graph, client), (each) => each.service);
+  known.set(client.id, byService);
+  return byService.get(service) ?? [];
 }
 
 /** The workloads that may name a Service, in their own spec or in a ConfigMap. */
@@ -79,7 +94,9 @@ function outboundPaths(graph: Graph, client: GraphNode): TrafficPath[] {
     if (service && receivers.length > 0) {
       return receivers.flatMap((receiver) => pathsThrough(graph, service, arrival, receiver));
     }
-    return { hops: [...arrival.hops, { id: graph.index.idOf(reference.target), port: port?.toString() }] };
+    const hops = [...arrival.hops, { id: graph.index.idOf(reference.target), port: port?.toString() }];
+    const isMissing = presenceOf(graph, reference.target) === 'missing';
+    return { hops, obstacle: isMissing ? 'The Service does not exist.' : undefined };
   });
 }
 

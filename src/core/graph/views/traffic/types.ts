@@ -23,10 +23,11 @@ export interface Hop {
   port?: string;
 }
 
-/** What one NetworkPolicy does to one direction of a workload's traffic. */
+/** What one NetworkPolicy does to a workload's traffic. */
 export interface PolicyEffect {
   id: string;
-  direction: Direction;
+  /** Those in which it isolates the workload, ingress first. */
+  directions: Direction[];
   /** As sentences. */
   rules: string[];
 }
