@@ -69,6 +69,7 @@ export function stylesheet(): StylesheetJson {
       selector: `.label-at-${end}`,
       style: { label: '', [`${end}-label`]: 'data(label)', [`${end}-text-offset`]: 'data(labelOffset)' },
     })),
+    { selector: 'edge[?label]', style: { 'z-index': 1 } },
     { selector: '.leftward', style: { 'source-endpoint': '-50% 0', 'target-endpoint': '50% 0' } },
     ...ROLES.flatMap(coloured),
     ...ROLES.map((role) => ({
