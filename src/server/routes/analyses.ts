@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Finding } from '../../core/checks/types.js';
-import { DEFAULT_DEPTH, impactOf, MAX_DEPTH, resolveEdgeTypes } from '../../core/graph/analyses/impact.js';
+import { DEFAULT_DEPTH, impactOf, resolveEdgeTypes } from '../../core/graph/analyses/impact.js';
 import { findOrphans } from '../../core/graph/analyses/orphans.js';
 import { findUnused } from '../../core/graph/analyses/unused.js';
 import { resourceOf } from '../../core/graph/views/listing.js';
@@ -100,7 +100,7 @@ export const analysisRoutes: Route[] = [
       const source = requireId(graph, idFor(served, { ...parts, cluster }));
       const edgeTypes = resolveEdgeTypes(graph, edge_types);
       const start = include_source ? [{ id: source, depth: 0, path: [source] }] : [];
-      const all = [...start, ...impactOf(graph, source, { depth: MAX_DEPTH, edgeTypes })];
+      const all = [...start, ...impactOf(graph, source, { depth: Number.POSITIVE_INFINITY, edgeTypes })];
       const reached = all.filter(({ depth }) => depth <= maxDepth);
       const affected = reached.map(({ id, depth, path }) => ({ ...resourceAt(graph, id), depth, path }));
       const beyond = all.length - reached.length;
