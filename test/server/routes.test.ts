@@ -224,3 +224,12 @@ describe('export', () => {
     expect(await get('export')).toMatchObject({ status: 413, json: { code: 'payload_too_large' } });
   });
 });
+
+test('a blast radius counts the objects that lie beyond its depth', async () => {
+  const { get } = await serveObjects(OBJECTS);
+  const [near, whole] = await Promise.all(
+    [1, 10].map(async (depth) => (await get(`blast-radius/shop/Secret/login?max_depth=${depth}`)).json),
+  );
+  expect(near.beyond).toBeGreaterThan(0);
+  expect(whole).toMatchObject({ count: near.count + near.beyond, beyond: 0 });
+});
