@@ -1,5 +1,7 @@
 #!/usr/bin/env node
-// This folder is CommonJS, because starting Node's loader of ES modules would add a tenth to a short run.
-const argv = process.argv.slice(2);
-const load = require('./code-cache.js').cachingRequire(argv);
-load('../lib/main.cjs').main(argv);
+import module from 'node:module';
+
+// From Node 22, compiled code is kept between runs. It must be asked for before that code is loaded.
+module.enableCompileCache?.();
+const { main } = await import('../lib/main.js');
+await main(process.argv.slice(2));

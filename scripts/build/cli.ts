@@ -1,18 +1,18 @@
-import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Plugin, settings } from '@oclif/core';
 import { build, type Metafile, type OutputFile } from 'esbuild';
-import { type Chunk, toCommonJs } from './commonjs.js';
 import { groupedChunks } from './groups.js';
 import { lazyOclifExtras } from './oclif.js';
-import { patchedPackages } from './patches.js';
 import { compiledReferences } from './references.js';
 
 const MANIFEST = 'oclif.manifest.json';
 
-/** The public API and the workers stay ES modules. All that they share with the commands is in the chunks. */
-const ES_MODULE = /[\\/]lib[\\/]api[\\/][^\\/]+\.cjs$|\.worker\.cjs$/;
+/** Bundled CommonJS packages use `require` and `__filename`, which an ES module lacks. */
+const COMMONJS_SHIM = `import { createRequire as __createRequire } from 'node:module';
+const require = __createRequire(import.meta.url);
+const __filename = import.meta.filename;`;
+const USES_COMMONJS = /\b(require|__filename)\b/;
 
 /** Each command, hook, public API module and worker is an entry, so a run loads only the chunks that it uses. */
 function entryPoints(): string[] {
@@ -29,7 +29,6 @@ export async function buildCli(): Promise<Metafile> {
     outbase: 'src',
     outdir: 'lib',
     chunkNames: 'chunks/[name]-[hash]',
-    outExtension: { '.js': '.cjs' },
     bundle: true,
     splitting: true,
     format: 'esm',
@@ -38,7 +37,7 @@ export async function buildCli(): Promise<Metafile> {
     mainFields: ['module', 'main'],
     minifyWhitespace: true,
     minifySyntax: true,
-    sourcemap: 'external',
+    sourcemap: 'linked',
     sourcesContent: false,
     write: false,
     define: {
@@ -47,42 +46,33 @@ export async function buildCli(): Promise<Metafile> {
       'process.env.OCLIF_DISABLE_ENGINE_WARNING': '"true"',
     },
     alias: { 'wsl-utils': './scripts/build/no-wsl.ts' },
-    plugins: [lazyOclifExtras, compiledReferences, groupedChunks, patchedPackages],
+    plugins: [lazyOclifExtras, compiledReferences, groupedChunks],
     external: ['constructs', 'esbuild', 'tsx', 'typescript', 'pg-native', 'react-devtools-core'],
     legalComments: 'none',
     metafile: true,
     logLevel: 'warning',
   });
-  await writeChunks(outputFiles);
+  writeChunks(outputFiles);
   return metafile;
 }
 
-async function writeChunks(files: readonly OutputFile[]): Promise<void> {
-  const texts = new Map(files.map(({ path, text }) => [path, text]));
-  const scripts = files.filter(({ path }) => path.endsWith('.cjs'));
-  await Promise.all(
-    scripts.map(async ({ path, text }) => {
-      const chunk = { code: text, map: texts.get(`${path}.map`) ?? '' };
-      if (ES_MODULE.test(path)) writeChunk(path.replace(/\.cjs$/, '.js'), chunk);
-      else writeChunk(path, await toCommonJs(path, chunk));
-    }),
-  );
+/** A run loads dozens of chunks, and a shim in each would slow its start, so only those that need it get one. */
+function writeChunks(files: readonly OutputFile[]): void {
+  const needsShim = ({ path, text }: OutputFile): boolean => path.endsWith('.js') && USES_COMMONJS.test(text);
+  const shimmed = new Set(files.filter(needsShim).map(({ path }) => path));
+  for (const { path, text } of files) {
+    mkdirSync(dirname(path), { recursive: true });
+    if (shimmed.has(path)) writeFileSync(path, `${COMMONJS_SHIM}\n${text}`);
+    else if (shimmed.has(path.replace(/\.map$/, ''))) writeFileSync(path, shiftedBelowShim(text));
+    else writeFileSync(path, text);
+  }
 }
 
-function writeChunk(path: string, { code, map }: Chunk): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `${code}//# sourceMappingURL=${basename(path)}.map\n`);
-  writeFileSync(`${path}.map`, map);
-}
-
-/** Names this build by its content, so that compiled code that was kept for another is never run. */
-export function writeBuildId(): void {
-  const hash = createHash('sha256');
-  const files = readdirSync('lib', { recursive: true, encoding: 'utf8' }).filter((file) =>
-    file.endsWith('.cjs'),
-  );
-  for (const file of files.sort()) hash.update(file).update(readFileSync(join('lib', file)));
-  writeFileSync('lib/build-id', hash.digest('hex').slice(0, 16));
+/** In a source map's `mappings`, each semicolon stands for one line of generated code. */
+function shiftedBelowShim(sourceMap: string): string {
+  const map = JSON.parse(sourceMap);
+  const shimLines = COMMONJS_SHIM.split('\n').length;
+  return JSON.stringify({ ...map, mappings: ';'.repeat(shimLines) + map.mappings });
 }
 
 /** With a manifest, oclif imports only the command that runs. Without one, it imports every command. */

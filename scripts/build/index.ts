@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { buildCli, writeBuildId, writeCommandManifest } from './cli.js';
+import { buildCli, writeCommandManifest } from './cli.js';
 import { buildLibrary } from './library.js';
 import { writeNotices } from './notices.js';
 import { buildOclifExtras } from './oclif.js';
@@ -13,5 +13,4 @@ const [cli, extras, page] = await Promise.all([
   buildLibrary(),
 ]);
 writeNotices(Object.keys({ ...cli.inputs, ...extras.inputs, ...page.inputs }));
-writeBuildId();
 await writeCommandManifest();

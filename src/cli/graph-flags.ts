@@ -9,7 +9,7 @@ import { unseenProblem } from '../core/sources/unseen.js';
 import { readingProgress } from '../ui/graph/progress.js';
 import { printProblems } from '../ui/problems.js';
 import { kubeconfigFlag, repeatable, sourceFlags, sourceOptions } from './flags.js';
-import { stopInlining, tuneForOnePass } from './one-pass.js';
+import { tuneForOnePass } from './one-pass.js';
 import { rulesFlags, trustOf } from './rules-flags.js';
 
 export const idArg = Args.string({
@@ -99,9 +99,8 @@ export async function withOpenOptions<T>(
   flags: GraphFlagValues,
   work: (options: OpenOptions) => Promise<T>,
 ): Promise<T> {
+  tuneForOnePass();
   const options = openOptions(flags);
-  if (options.live) stopInlining();
-  else tuneForOnePass();
   if (flags.context && !options.live) printProblems([CONTEXT_ALONE]);
   const progress = readingProgress();
   const live = options.live && { ...options.live, onProgress: progress.show };

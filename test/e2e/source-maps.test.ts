@@ -8,9 +8,13 @@ const CHUNKS = join(ROOT, 'lib/chunks');
 
 test.each([
   ['a chunk of our own code', 'src/cli/failure.ts', 'This is a bug in Keelson.'],
-  ['a chunk of a bundled package', 'node_modules/@oclif/core/lib/config/config.js', 'NPM_REGISTRY'],
+  [
+    'a chunk that starts with the CommonJS shim',
+    'node_modules/@oclif/core/lib/config/config.js',
+    'NPM_REGISTRY',
+  ],
 ])('the source map of %s leads to the right line', (_, source, marker) => {
-  const chunks = readdirSync(CHUNKS).filter((name) => name.endsWith('.cjs'));
+  const chunks = readdirSync(CHUNKS).filter((name) => name.endsWith('.js'));
   const chunk = chunks.find((name) => readFileSync(join(CHUNKS, name), 'utf8').includes(marker));
   const lines = readFileSync(join(CHUNKS, chunk), 'utf8').split('\n');
   const line = lines.findIndex((text) => text.includes(marker));

@@ -1,8 +1,8 @@
 import type { App } from '../../core/ledger/app.js';
 import { writeJson } from '../../core/objects/json.js';
+import { releaseOf } from '../../core/plan/release.js';
 import type { PlanSummary } from '../../core/plan/summary.js';
 import { diff } from '../../core/release/diff.js';
-import { releaseOf } from '../../core/release/from-bundle.js';
 import { openSources, readingSession } from '../../core/release/open.js';
 import { diffOrPreview, PREVIEW_APP_NAME } from '../../core/release/preview.js';
 import { printProblems } from '../../ui/problems.js';

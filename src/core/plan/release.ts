@@ -1,5 +1,6 @@
 import type { Revision } from '../ledger/format.js';
 import type { Problem } from '../objects/errors.js';
+import type { Bundle } from '../sources/types.js';
 import { isOneBatch, type Workflow } from '../workflow/compile.js';
 import type { Batch } from '../workflow/run.js';
 import type { Images } from './images.js';
@@ -21,4 +22,13 @@ export interface Release extends Batch {
 /** Workflows are not run as steps when one apply of all their resources does the same. */
 export function workflowsToRun({ workflows = [] }: Release): readonly Workflow[] {
   return workflows.every(isOneBatch) ? [] : workflows;
+}
+
+export function releaseOf({ resources, workflows }: Bundle, images?: Images): Release {
+  return {
+    resources,
+    healthChecks: workflows.flatMap(({ healthChecks }) => healthChecks),
+    workflows,
+    images,
+  };
 }

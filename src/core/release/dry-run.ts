@@ -2,12 +2,12 @@ import { uniqueBy } from '../objects/collections.js';
 import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import { checkImageNames, type Images, setImages } from '../plan/images.js';
-import { workflowsToRun } from '../plan/release.js';
+import { releaseOf, workflowsToRun } from '../plan/release.js';
 import { type StepSummary, summariseStep } from '../plan/summary.js';
 import { render } from '../sources/render.js';
 import type { SourceOptions } from '../sources/types.js';
 import { keyOfResource } from '../workflow/expected.js';
-import { applicationsIn, releaseOf } from './from-bundle.js';
+import { applicationsIn } from './deploy-file.js';
 
 interface DryRun {
   /** The OAM Applications, as a KubeVela controller would take them. */

@@ -1,15 +1,12 @@
 import type { Session } from '../ledger/session.js';
-import { OAM_GROUP } from '../oam/application/model.js';
-import { UserError } from '../objects/errors.js';
-import { groupOf, type KubeObject } from '../objects/object.js';
 import type { Images } from '../plan/images.js';
 import type { ReleasePlan } from '../plan/plan.js';
-import type { Release } from '../plan/release.js';
+import { releaseOf } from '../plan/release.js';
 import type { SavedPlan } from '../plan/saved.js';
 import type { Bundle } from '../sources/types.js';
 import { buildImages } from './build-images.js';
 import { commitOf } from './commit.js';
-import { writeDeployFile } from './deploy-file.js';
+import { applicationsIn, writeDeployFile } from './deploy-file.js';
 import type { ShipResult } from './ship.js';
 import { type UpOptions, up } from './up.js';
 
@@ -18,15 +15,6 @@ export interface BundleOptions extends Omit<UpOptions, 'prepare' | 'check'> {
   skipBuild?: boolean;
   /** A plan that was saved and reviewed. The run is refused unless it would do exactly that. */
   savedPlan?: SavedPlan;
-}
-
-export function releaseOf({ resources, workflows }: Bundle, images?: Images): Release {
-  return {
-    resources,
-    healthChecks: workflows.flatMap(({ healthChecks }) => healthChecks),
-    workflows,
-    images,
-  };
 }
 
 /** All of `up` after the render: plans, builds the images, ships, and records the git commit. */
@@ -59,15 +47,4 @@ function preparationOf(session: Session, bundle: Bundle, options: BundleOptions)
     await buildImages(builds, session);
     if (forController) await writeDeployFile(forController, cwd);
   };
-}
-
-/** What `--controller` hands to KubeVela. */
-export function applicationsIn({ resources }: Bundle): KubeObject[] {
-  const objects = resources.map(({ source }) => source.object);
-  const applications = objects.filter(({ apiVersion }) => groupOf(apiVersion) === OAM_GROUP);
-  if (applications.length > 0) return applications;
-  throw new UserError('--controller hands an Application to KubeVela, but the sources have none.', {
-    code: 'up/no-application',
-    next: 'Name an Appfile or an Application with -f, or leave out --controller.',
-  });
 }

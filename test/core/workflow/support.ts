@@ -1,6 +1,6 @@
 import { writeYamlStream } from '../../../src/core/objects/yaml/write.js';
+import { releaseOf } from '../../../src/core/plan/release.js';
 import { diff } from '../../../src/core/release/diff.js';
-import { releaseOf } from '../../../src/core/release/from-bundle.js';
 import { up } from '../../../src/core/release/up.js';
 import { render } from '../../../src/core/sources/render.js';
 import { tempFolder } from '../../support/files.js';

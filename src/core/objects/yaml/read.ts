@@ -1,4 +1,3 @@
-import { channel } from 'node:diagnostics_channel';
 import { type Problem, throwIfErrors, UserError } from '../errors.js';
 import { readJson } from '../json.js';
 import { describeBytes, LIMITS } from '../limits.js';
@@ -13,9 +12,6 @@ import type { Dialect, Part } from './types.js';
 /** `helm template` starts each document with this comment. */
 const HELM_SOURCE = /^(?:---\n)?# Source: (\S+\/(?:templates|crds)\/\S+)\n/;
 const BEFORE_JSON = /^(?:---\n)?[ \n]*(?=\{\s*")/;
-
-/** Gets the length of each text before it is read. */
-export const TEXT_READ = channel('keelson:text-read');
 
 /** One non-empty document of a YAML or JSON file. */
 export interface YamlDocument {
@@ -38,7 +34,6 @@ export function readDocuments(
   dialect: Dialect = 'kubectl',
   warnings?: Problem[],
 ): YamlDocument[] {
-  TEXT_READ.publish(text.length);
   const documents: YamlDocument[] = [];
   const problems: Problem[] = [];
   const options = { dialect, warnings, aliases: new AliasExpander() };
