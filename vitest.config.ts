@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const CLUSTER_TESTS = 'test/**/*.cluster.test.{ts,tsx}';
@@ -6,6 +7,8 @@ const patience = { testTimeout: 120_000, hookTimeout: 180_000 };
 
 export default defineConfig({
   test: {
+    // Most tests wait for a server or a Pod, so even a machine with two cores gains from several at a time.
+    maxWorkers: Math.max(4, availableParallelism() - 1),
     projects: [
       {
         test: {
