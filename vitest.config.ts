@@ -1,9 +1,13 @@
 import { availableParallelism } from 'node:os';
+import { delimiter, resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 const CLUSTER_TESTS = 'test/**/*.cluster.test.{ts,tsx}';
 const NODE_TESTS = 'test/**/*.node.test.{ts,tsx}';
 const patience = { testTimeout: 120_000, hookTimeout: 180_000 };
+
+// Keelson finds helm, kustomize and sops on PATH, so the tests' own copies go first.
+process.env.PATH = [resolve('.tools/bin'), process.env.PATH].join(delimiter);
 
 export default defineConfig({
   test: {

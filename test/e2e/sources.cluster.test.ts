@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { chart, configMap, DEPLOYMENT, usePrograms, yaml } from '../core/sources/support.js';
+import { chart, configMap, DEPLOYMENT, useOwnCache, yaml } from '../core/sources/support.js';
 import { ROOT } from '../support/cli.js';
 import { noCluster } from '../support/cluster.js';
 import { crd } from '../support/crd.js';
@@ -54,7 +54,7 @@ app.synth();`,
 };
 
 describe.skipIf(noCluster() || missing('helm', 'kustomize'))('with a cluster', () => {
-  usePrograms('helm', 'kustomize');
+  useOwnCache();
 
   test.each(Object.entries(SOURCES))(
     'synth, graph, diff and up see the same objects and findings in a %s',

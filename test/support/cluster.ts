@@ -84,7 +84,7 @@ export class TestCluster {
   /** Applies objects in order, as a manager other than Keelson. They are not removed afterwards. */
   async apply(...objects: KubeObject[]) {
     const cluster = await this.connect();
-    for (const object of objects) await cluster.apply(object, { fieldManager: 'test', force: true });
+    for (const object of objects) await applyAndAwaitKind(cluster, object);
   }
 
   async freshNamespace(prefix = 'test') {
@@ -103,10 +103,7 @@ export class TestCluster {
   async applyForTest(...objects: KubeObject[]) {
     const cluster = await this.connect();
     for (const object of objects) {
-      const { apiVersion, kind, metadata } = await cluster.apply(object, {
-        fieldManager: 'test',
-        force: true,
-      });
+      const { apiVersion, kind, metadata } = await applyAndAwaitKind(cluster, object);
       const ref = { apiVersion, kind, name: metadata.name ?? '', namespace: metadata.namespace };
       onTestFinished(async () => void (await cluster.delete(ref)));
     }
@@ -145,4 +142,19 @@ export async function privatePlane(options?: PlaneOptions) {
   const plane = await ControlPlane.start(options);
   onTestFinished(() => plane.stop());
   return { plane, cluster: new TestCluster(plane.kubeconfig) };
+}
+
+/** The server starts to serve a CRD's kind a moment after it has accepted the CRD. */
+async function applyAndAwaitKind(cluster, object: KubeObject) {
+  const live = await cluster.apply(object, { fieldManager: 'test', force: true });
+  if (live.kind !== 'CustomResourceDefinition') return live;
+  const { group, names, versions } = live.spec;
+  await eventually(async () => {
+    const discovery = await cluster.discover({ fresh: true });
+    for (const { name, served } of versions) {
+      const isServed = discovery.find({ apiVersion: `${group}/${name}`, kind: names.kind }) !== undefined;
+      if (isServed !== served) throw new Error(`The server has not caught up with ${group}/${name}.`);
+    }
+  });
+  return live;
 }

@@ -9,7 +9,7 @@ import { tempFolder, writeFiles } from '../../support/files.js';
 import { missing } from '../../support/programs.js';
 import { configMap, deployment } from '../cluster/fixtures.js';
 import { commit, git } from '../review/support.js';
-import { usePrograms } from '../sources/support.js';
+import { useOwnCache } from '../sources/support.js';
 import { contentsOf, follow } from './following.js';
 
 const maps = (...names: string[]) => writeYamlStream(names.map((name) => configMap('shop', name)));
@@ -49,7 +49,7 @@ test('follows files that are saved, added in a new folder and removed', async ()
 });
 
 describe.skipIf(missing('helm', 'kustomize'))('with helm and kustomize', () => {
-  usePrograms('helm', 'kustomize');
+  useOwnCache();
 
   test('follows a base outside the folder, and the templates of a chart', async () => {
     const { cwd, expectNames } = await followFolder(

@@ -10,7 +10,7 @@ import {
   named,
   OWN_URL,
   repository,
-  usePrograms,
+  useOwnCache,
   yaml,
 } from './support.js';
 
@@ -34,7 +34,7 @@ const applicationSet = (generators, name, source, more = {}) =>
 const inShop = ({ objects }) => idsIn(objects).flatMap((id) => id.match(/^shop\/\w+\/(.*)/)?.[1] ?? []);
 
 describe.skipIf(missing('kustomize', 'helm'))('Argo CD', () => {
-  usePrograms('kustomize', 'helm');
+  useOwnCache();
 
   test('is followed from an app of apps to folders, kustomizations and charts', async () => {
     const cwd = repository({

@@ -5,7 +5,7 @@ import { render, renderEnvironment } from '../../../src/core/sources/render.js';
 import { keelson } from '../../support/cli.js';
 import { tempFolder, writeFiles } from '../../support/files.js';
 import { missing } from '../../support/programs.js';
-import { chart, configMap, DEPLOYMENT, git, idsIn, repository, usePrograms, yaml } from './support.js';
+import { chart, configMap, DEPLOYMENT, git, idsIn, repository, useOwnCache, yaml } from './support.js';
 
 const REPOSITORY = {
   'base/kustomization.yaml': 'resources: [a.yaml]',
@@ -21,7 +21,7 @@ const REPOSITORY = {
 const namesOf = async (options) => (await findEnvironments(options)).map(({ name }) => name);
 
 describe.skipIf(missing('kustomize', 'helm'))('the environments of a repository', () => {
-  usePrograms('kustomize', 'helm');
+  useOwnCache();
 
   test('are its roots, each with the files that it is made from', async () => {
     const cwd = repository(REPOSITORY);

@@ -15,7 +15,7 @@ import {
   OWN_URL,
   placeOf,
   repository,
-  usePrograms,
+  useOwnCache,
   yaml,
 } from './support.js';
 
@@ -45,7 +45,7 @@ const renderCluster = (objects, files = {}) =>
   });
 
 describe.skipIf(missing('kustomize', 'helm'))('Flux', () => {
-  usePrograms('kustomize', 'helm');
+  useOwnCache();
 
   test('follows files that are saved as UTF-16, and finds their lines', async () => {
     const cwd = repository({ ...bootstrap('prod'), 'apps/web.yaml': '' });

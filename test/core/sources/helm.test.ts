@@ -10,7 +10,7 @@ import { eventually } from '../../support/cluster.js';
 import { freePorts } from '../../support/cluster-plane.js';
 import { tempFolder } from '../../support/files.js';
 import { missing, program } from '../../support/programs.js';
-import { chart, configMap, idsIn, named, placeOf, usePrograms, yaml } from './support.js';
+import { chart, configMap, idsIn, named, placeOf, useOwnCache, yaml } from './support.js';
 
 const helm = (cwd, ...args) => execFileSync(program('helm'), args, { cwd, stdio: 'pipe' });
 const hook = (name, event) => ({
@@ -34,7 +34,7 @@ async function chartRepository() {
 }
 
 describe.skipIf(missing('helm'))('a chart', () => {
-  usePrograms('helm');
+  useOwnCache();
 
   test('takes its name, values and --set, and points at what set each field', async () => {
     const cwd = tempFolder({ ...chart('c'), 'a.yaml': 'greeting: first', 'b.yaml': '\ngreeting: second' });

@@ -15,7 +15,7 @@ import {
   named,
   placeOf,
   repository,
-  usePrograms,
+  useOwnCache,
   yaml,
 } from './support.js';
 
@@ -57,7 +57,7 @@ spec:
 };
 
 describe.skipIf(missing('kustomize', 'kubectl', 'helm'))('a kustomization', () => {
-  usePrograms('kustomize', 'helm');
+  useOwnCache();
 
   test('gives what kustomize builds, and keeps its ledger in its own namespace', async () => {
     const cwd = tempFolder(OVERLAY);

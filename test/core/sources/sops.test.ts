@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { render } from '../../../src/core/sources/render.js';
 import { tempFolder } from '../../support/files.js';
 import { missing } from '../../support/programs.js';
-import { chart, sopsKey, usePrograms, yaml } from './support.js';
+import { chart, sopsKey, useOwnCache, yaml } from './support.js';
 
 const SECRET = {
   apiVersion: 'v1',
@@ -14,7 +14,7 @@ const SECRET = {
 };
 
 describe.skipIf(missing('sops', 'age-keygen', 'kustomize', 'helm'))('a SOPS file', () => {
-  usePrograms('sops', 'kustomize', 'helm');
+  useOwnCache();
 
   test.each([
     ['on its own', {}],

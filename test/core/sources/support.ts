@@ -1,16 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { delimiter, dirname } from 'node:path';
 import { beforeEach, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { originOf } from '../../../src/core/objects/object.js';
 import { tempFolder } from '../../support/files.js';
 import { program } from '../../support/programs.js';
 
-/** Puts these programs on the PATH of each test, and gives it an empty cache. */
-export function usePrograms(...names: string[]) {
+/** Gives each test an empty cache of rendered sources. */
+export function useOwnCache() {
   beforeEach(() => {
-    const folders = names.map((name) => dirname(program(name)));
-    vi.stubEnv('PATH', [...folders, process.env.PATH].join(delimiter));
     vi.stubEnv('XDG_CACHE_HOME', tempFolder());
     onTestFinished(() => void vi.unstubAllEnvs());
   });
