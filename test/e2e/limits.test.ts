@@ -44,5 +44,5 @@ test('more faults than a call can take arguments are all reported', async () => 
   const object = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a', labels } };
   const cwd = tempFolder({ 'a.json': JSON.stringify(object) });
   const { code, json } = await keelson(['graph', 'check', '-f', '.', '--json'], { cwd });
-  expect([code, json.error.problems.length]).toEqual([2, 140_000]);
+  expect([code, json.findings.length]).toEqual([1, 140_000]);
 });

@@ -1,6 +1,6 @@
 import { hasReason } from '../../src/core/cluster/errors.js';
 import { runInformer } from '../../src/core/cluster/informer.js';
-import type { Cluster } from '../../src/core/cluster/types.js';
+import type { Cluster } from '../../src/core/cluster/writer.js';
 import { refOf } from '../../src/core/cluster/writer.js';
 import { listAt, stringAt, valueAt } from '../../src/core/objects/data.js';
 import type { KubeObject } from '../../src/core/objects/object.js';

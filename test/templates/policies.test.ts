@@ -6,10 +6,15 @@ import { readPolicies } from '../../src/core/workflow/policies/policies.js';
 import { application, load, web } from '../core/oam/support.js';
 
 const catalog = new Catalog();
+const REQUIRED = { replication: { keys: ['a'] }, 'env-binding': { envs: [{ name: 'a' }] } };
 
 test.each(catalog.names('policy'))('def show %s lists the properties that are read', async (type) => {
-  const properties = { zzzzzz: 1, ...(type === 'replication' && { keys: ['a'] }) };
-  const workflow = { steps: [{ type: 'deploy', properties: { policies: ['p'] } }] };
+  const properties = { zzzzzz: 1, ...REQUIRED[type] };
+  const step =
+    type === 'env-binding'
+      ? { type: 'deploy2env', properties: { env: 'a' } }
+      : { type: 'deploy', properties: { policies: ['p'] } };
+  const workflow = { steps: [step] };
   const policies = [{ name: 'p', type, properties }];
   const { app, warnings } = await load(application({ components: [web()], policies, workflow }));
   const problems: Problem[] = [...warnings];

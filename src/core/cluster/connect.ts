@@ -2,7 +2,8 @@ import { Credentials } from './credentials.js';
 import { selectContext } from './kubeconfig.js';
 import { type ClusterName, Reader } from './reader.js';
 import { Transport } from './transport.js';
-import type { Cluster, ClusterReader, ConnectOptions } from './types.js';
+import type { ClusterReader, ConnectOptions } from './types.js';
+import type { Cluster } from './writer.js';
 import { Writer } from './writer.js';
 
 /** Reads the kubeconfig, and sends nothing yet. Idle connections never keep the process alive. */

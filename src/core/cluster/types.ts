@@ -1,4 +1,3 @@
-import type { KubeConfig } from '@kubernetes/client-node';
 import type { KubeObject } from '../objects/object.js';
 import type { ApiResource, Discovery } from './discovery.js';
 
@@ -121,23 +120,3 @@ export interface DeleteOptions extends CallOptions, Pick<WriteOptions, 'beforeAt
   /** The deletion fails with the reason `Conflict` unless the object still has these. */
   preconditions?: { uid?: string; resourceVersion?: string };
 }
-
-/**
- * Each write gives the object as the server then has it. A write whose reply was lost is sent again, so
- * `create` can meet `AlreadyExists`, and `update` a `Conflict`, that it caused itself.
- */
-interface ClusterWriter {
-  /** Server-side apply. A field that the kind does not have is an error. */
-  apply(object: KubeObject, options?: ApplyOptions): Promise<KubeObject>;
-  create(object: KubeObject, options?: WriteOptions): Promise<KubeObject>;
-  /** Replaces the object, provided that it still has the `metadata.resourceVersion` given. */
-  update(object: KubeObject, options?: WriteOptions): Promise<KubeObject>;
-  /** A JSON merge patch. */
-  patch(ref: ObjectRef, patch: unknown, options?: PatchOptions): Promise<KubeObject>;
-  /** False when it was gone already. */
-  delete(ref: ObjectRef, options?: DeleteOptions): Promise<boolean>;
-  /** For `Exec` and `PortForward` of @kubernetes/client-node. Ask again for each use, since credentials expire. */
-  kubeConfig(): Promise<KubeConfig>;
-}
-
-export type Cluster = ClusterReader & ClusterWriter;

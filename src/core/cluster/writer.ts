@@ -8,7 +8,7 @@ import { type ClusterName, Reader } from './reader.js';
 import type { ApiRequest, Transport } from './transport.js';
 import type {
   ApplyOptions,
-  Cluster,
+  ClusterReader,
   DeleteOptions,
   ObjectRef,
   ObjectType,
@@ -20,6 +20,26 @@ export const FIELD_MANAGER = 'keelson';
 
 /** Discovery learns of a CustomResourceDefinition a moment after it is established. */
 const NEW_KIND_LOOKUPS = 5;
+
+/**
+ * Each write gives the object as the server then has it. A write whose reply was lost is sent again, so
+ * `create` can meet `AlreadyExists`, and `update` a `Conflict`, that it caused itself.
+ */
+interface ClusterWriter {
+  /** Server-side apply. A field that the kind does not have is an error. */
+  apply(object: KubeObject, options?: ApplyOptions): Promise<KubeObject>;
+  create(object: KubeObject, options?: WriteOptions): Promise<KubeObject>;
+  /** Replaces the object, provided that it still has the `metadata.resourceVersion` given. */
+  update(object: KubeObject, options?: WriteOptions): Promise<KubeObject>;
+  /** A JSON merge patch. */
+  patch(ref: ObjectRef, patch: unknown, options?: PatchOptions): Promise<KubeObject>;
+  /** False when it was gone already. */
+  delete(ref: ObjectRef, options?: DeleteOptions): Promise<boolean>;
+  /** For `Exec` and `PortForward` of @kubernetes/client-node. Ask again for each use, since credentials expire. */
+  kubeConfig(): Promise<KubeConfig>;
+}
+
+export type Cluster = ClusterReader & ClusterWriter;
 
 export function refOf({ apiVersion, kind, metadata }: KubeObject): ObjectRef {
   return { apiVersion, kind, namespace: metadata.namespace, name: metadata.name ?? '' };

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Cluster } from '../cluster/types.js';
+import type { Cluster } from '../cluster/writer.js';
 import type { Command } from '../devfile/model/commands.js';
 import { at } from '../devfile/places.js';
 import { quote } from '../devfile/report.js';

@@ -1,7 +1,8 @@
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import { hasReason } from '../cluster/errors.js';
-import type { Cluster, ObjectRef } from '../cluster/types.js';
+import type { ObjectRef } from '../cluster/types.js';
+import type { Cluster } from '../cluster/writer.js';
 import { concurrently } from '../objects/concurrency.js';
 import { stringAt } from '../objects/data.js';
 import { WorkError } from '../objects/errors.js';

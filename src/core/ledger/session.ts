@@ -1,5 +1,5 @@
 import { connect } from '../cluster/connect.js';
-import type { Cluster } from '../cluster/types.js';
+import type { Cluster } from '../cluster/writer.js';
 import { HOME_CLUSTER } from '../objects/resource.js';
 import type { App } from './app.js';
 import type { Progress } from './progress.js';

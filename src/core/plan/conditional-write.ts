@@ -1,5 +1,6 @@
 import { hasReason } from '../cluster/errors.js';
-import type { Cluster, ObjectRef, WriteOptions } from '../cluster/types.js';
+import type { ObjectRef, WriteOptions } from '../cluster/types.js';
+import type { Cluster } from '../cluster/writer.js';
 import type { KubeObject } from '../objects/object.js';
 import { UPDATE_MANAGER } from './managed-fields.js';
 import { hasRepeatedKeys } from './normalize.js';

@@ -1,5 +1,6 @@
 import { ClusterError, hasReason, SCHEMA_MISMATCH } from '../cluster/errors.js';
-import type { Cluster, WriteOptions } from '../cluster/types.js';
+import type { WriteOptions } from '../cluster/types.js';
+import type { Cluster } from '../cluster/writer.js';
 import { addressKey, describeAddress, isCrd, namespaceAddress } from '../ledger/address.js';
 import type { Clusters } from '../ledger/session.js';
 import { messageOf, type Problem } from '../objects/errors.js';

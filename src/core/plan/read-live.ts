@@ -1,5 +1,6 @@
 import { hasReason } from '../cluster/errors.js';
-import type { Cluster, ObjectType } from '../cluster/types.js';
+import type { ObjectType } from '../cluster/types.js';
+import type { Cluster } from '../cluster/writer.js';
 import { type Address, addressKey } from '../ledger/address.js';
 import { LEDGER_LABEL } from '../ledger/format.js';
 import type { Clusters } from '../ledger/session.js';

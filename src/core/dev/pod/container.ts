@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import type { V1Status } from '@kubernetes/client-node';
 import { Exec } from '@kubernetes/client-node/dist/exec.js';
 import { containerStatuses } from '../../cluster/containers.js';
-import type { Cluster } from '../../cluster/types.js';
+import type { Cluster } from '../../cluster/writer.js';
 import { WorkError } from '../../objects/errors.js';
 import type { KubeObject } from '../../objects/object.js';
 import { ConnectionLost, cutWhenSilent, openSocket, paceInput } from './socket.js';

@@ -1,5 +1,5 @@
 import { containerStatuses, POD } from '../../cluster/containers.js';
-import type { Cluster } from '../../cluster/types.js';
+import type { Cluster } from '../../cluster/writer.js';
 import type { PodPlan } from '../../devfile/render/plan.js';
 import { podLabels } from '../../devfile/render/workload.js';
 import type { KubeObject } from '../../objects/object.js';

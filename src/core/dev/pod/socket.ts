@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import type { KubeConfig } from '@kubernetes/client-node';
 import { WebSocketHandler } from '@kubernetes/client-node/dist/web-socket-handler.js';
 import { WebSocket } from 'ws';
-import type { Cluster } from '../../cluster/types.js';
+import type { Cluster } from '../../cluster/writer.js';
 import { KeelsonError, messageOf, WorkError } from '../../objects/errors.js';
 
 const HANDSHAKE_MS = 30_000;
