@@ -25,9 +25,14 @@ describe.skipIf(noNode() || missing('tmux'))('graph explore --live, beside real 
     );
     expect(tmux.screen).not.toContain('hunter2');
 
-    tmux.press('Enter');
-    await tmux.sees(/› Pod\/api-.*code 3.*no login with/s);
+    const [pod] = (await node.kubectl(['get', 'pods', '-n', namespace, '-o=json'])).json.items;
     tmux.press('q');
     await tmux.sees('exit=0');
+    tmux.run(
+      `clear; ${KEELSON} graph explore pod/${pod.metadata.name} --live -n ${namespace}; echo "again=$?"`,
+    );
+    await tmux.sees(/› Pod\/api-.*code 3.*no login with \*\*\*/s);
+    tmux.press('q');
+    await tmux.sees('again=0');
   }, 240_000);
 });
