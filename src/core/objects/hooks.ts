@@ -1,3 +1,4 @@
+import { wordsIn } from './annotation-words.js';
 import { stringAt } from './data.js';
 import type { Problem } from './errors.js';
 import { type KubeObject, originOf, type SourcedObject } from './object.js';
@@ -138,12 +139,4 @@ function eventWords(object: KubeObject, { name, annotation }: Tool): string[] {
 function integerIn(object: KubeObject, annotation: string): number | undefined {
   const text = stringAt(object, ['metadata', 'annotations', annotation])?.trim() ?? '';
   return /^[-+]?\d+$/.test(text) ? Number(text) : undefined;
-}
-
-function wordsIn(object: KubeObject, annotation: string): string[] {
-  const text = stringAt(object, ['metadata', 'annotations', annotation]) ?? '';
-  return text
-    .split(',')
-    .map((word) => word.trim())
-    .filter((word) => word !== '');
 }

@@ -1,4 +1,4 @@
-import { stringAt } from './data.js';
+import { wordsIn } from './annotation-words.js';
 import type { Problem } from './errors.js';
 import { type KubeObject, originOf, type SourcedObject } from './object.js';
 import type { ResourcePolicy } from './resource-policy.js';
@@ -69,9 +69,4 @@ function keepPolicyOfOtherTools(object: KubeObject): ResourcePolicy {
   if (isKept || (survivesPrune && survivesDown)) return { lifetime: 'forever' };
   if (survivesPrune) return { lifetime: 'app' };
   return survivesDown ? { orphanOnDown: true } : {};
-}
-
-function wordsIn(object: KubeObject, annotation: string): string[] {
-  const text = stringAt(object, ['metadata', 'annotations', annotation]) ?? '';
-  return [...new Set(text.split(',').map((word) => word.trim()))].filter((word) => word !== '');
 }
