@@ -1,6 +1,6 @@
-import { type Interfaces, Plugin, run, settings } from '@oclif/core';
+import { settings } from '@oclif/core';
+import { dispatch } from './cli/dispatch.js';
 import { reportFailure } from './cli/failure.js';
-import { packagePath } from './core/objects/package.js';
 
 export async function main(argv: string[]): Promise<void> {
   // oclif would otherwise look for a tsconfig and load the TypeScript compiler.
@@ -17,14 +17,5 @@ export async function main(argv: string[]): Promise<void> {
     fail(error);
     process.exit();
   });
-  await run(argv, await oclifOptions(argv[0])).catch(fail);
-}
-
-/** Our own commands start sooner without oclif's plugins, which only help and completion need. */
-async function oclifOptions(firstWord: string | undefined): Promise<Interfaces.Options> {
-  const options = { root: packagePath(), userPlugins: false, devPlugins: false };
-  const keelson = new Plugin({ root: options.root, isRoot: true });
-  await keelson.load();
-  const isOurs = keelson.commandIDs.some((id) => id !== 'help' && id.split(':')[0] === firstWord);
-  return isOurs ? { ...options, plugins: new Map([[keelson.name, keelson]]) } : options;
+  await dispatch(argv).catch(fail);
 }

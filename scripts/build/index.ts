@@ -1,16 +1,11 @@
 import { rmSync } from 'node:fs';
 import { buildCli, writeCommandManifest } from './cli.js';
+import { buildLazyBundles } from './lazy.js';
 import { buildLibrary } from './library.js';
 import { writeNotices } from './notices.js';
-import { buildOclifExtras } from './oclif.js';
 import { buildWebPage } from './web.js';
 
 rmSync('lib', { recursive: true, force: true });
-const [cli, extras, page] = await Promise.all([
-  buildCli(),
-  buildOclifExtras(),
-  buildWebPage(),
-  buildLibrary(),
-]);
-writeNotices(Object.keys({ ...cli.inputs, ...extras.inputs, ...page.inputs }));
+const [cli, lazy, page] = await Promise.all([buildCli(), buildLazyBundles(), buildWebPage(), buildLibrary()]);
+writeNotices([...cli, ...lazy, ...Object.keys(page.inputs)]);
 await writeCommandManifest();

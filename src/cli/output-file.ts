@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, WorkError } from '../core/objects/errors.js';
 import { makeFolder } from '../core/objects/folders.js';
 import { printNote } from '../ui/output.js';
@@ -13,7 +12,7 @@ export async function writeOutput(path: string, text: string): Promise<void> {
     makeFolder(dirname(path));
     // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
     const isStream = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
-    const write = isStream ? writeFile : writeFileAtomic;
+    const write = isStream ? writeFile : (await import('write-file-atomic')).default;
     await write(path, text.endsWith('\n') ? text : `${text}\n`);
   } catch (cause) {
     throw new WorkError(`Cannot write ${path}: ${messageOf(cause)}`, {

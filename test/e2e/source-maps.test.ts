@@ -7,12 +7,8 @@ import { ROOT } from '../support/cli.js';
 const CHUNKS = join(ROOT, 'lib/chunks');
 
 test.each([
-  ['a chunk of our own code', 'src/cli/failure.ts', 'This is a bug in Keelson.'],
-  [
-    'a chunk that starts with the CommonJS shim',
-    'node_modules/@oclif/core/lib/config/config.js',
-    'NPM_REGISTRY',
-  ],
+  ['our own code', 'src/cli/failure.ts', 'This is a bug in Keelson.'],
+  ['a bundled package', 'node_modules/@oclif/core/lib/config/config.js', 'NPM_REGISTRY'],
 ])('the source map of %s leads to the right line', (_, source, marker) => {
   const chunks = readdirSync(CHUNKS).filter((name) => name.endsWith('.js'));
   const chunk = chunks.find((name) => readFileSync(join(CHUNKS, name), 'utf8').includes(marker));

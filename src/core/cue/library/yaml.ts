@@ -1,4 +1,4 @@
-import { parseAllDocuments, type ScalarTag } from 'yaml';
+import YAML, { type ScalarTag } from 'yaml';
 import { messageOf } from '../../objects/errors.js';
 import { parseGoNumber } from '../../objects/yaml/scalars.js';
 import type { Vertex } from '../eval/vertex.js';
@@ -83,7 +83,7 @@ const NUMBER_TAG: ScalarTag = {
 
 /** Unlike plain data, the result keeps the order of keys such as "1", and tells 1.0 from 1. */
 function documentsIn(args: Arguments): unknown[] {
-  const documents = parseAllDocuments(args.text(0), {
+  const documents = YAML.parseAllDocuments(args.text(0), {
     schema: 'failsafe',
     customTags: ['null', 'bool', NUMBER_TAG],
     merge: true,

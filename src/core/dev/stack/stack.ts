@@ -1,4 +1,4 @@
-import { parseDocument as parseYaml } from 'yaml';
+import YAML from 'yaml';
 import { parseDocument } from '../../devfile/flatten/documents.js';
 import { DOWNLOAD_OPTIONS } from '../../devfile/flatten/download.js';
 import { type RegistryOptions, registryRequest } from '../../devfile/flatten/registry.js';
@@ -116,7 +116,7 @@ function withName(file: StarterFile, name: string): StarterFile {
   const text = decodeText(file.content, file.path);
   // This throws for faulty YAML, with its place.
   parseDocument({ text, name: file.path, location: { kind: 'registry' } });
-  const document = parseYaml(text);
+  const document = YAML.parseDocument(text);
   document.setIn(['metadata', 'name'], name);
   return { ...file, content: Buffer.from(document.toString({ lineWidth: 0 })) };
 }

@@ -1,17 +1,4 @@
-import {
-  type Alias,
-  Composer,
-  type CST,
-  isAlias,
-  isScalar,
-  isSeq,
-  Lexer,
-  type ParsedNode,
-  Parser,
-  type Scalar,
-  type YAMLMap,
-  type YAMLSeq,
-} from 'yaml';
+import YAML, { type Alias, type CST, type ParsedNode, type Scalar, type YAMLMap, type YAMLSeq } from 'yaml';
 import { type DataMap, isMap, setOwn } from '../data.js';
 import { type Problem, UserError } from '../errors.js';
 import { LIMITS } from '../limits.js';
@@ -72,7 +59,7 @@ class GeneralReader {
     const { text } = this.#section;
     const control = text.search(CONTROL_CHARACTER);
     if (control >= 0) this.#fail(faults.likelyFault(text, control, faults.CONTROL_CHARACTER));
-    const [document, second] = new Composer(TREE_ONLY).compose(this.#tokens());
+    const [document, second] = new YAML.Composer(TREE_ONLY).compose(this.#tokens());
     const [error] = document?.errors ?? [];
     if (error) this.#fail(faults.syntaxFault(error.code, text, this.#errorOffset(error.pos[0])));
     if (second) this.#fail(faults.syntaxFault('MULTIPLE_DOCS', text, this.#errorOffset(second.range[0])));
@@ -82,9 +69,9 @@ class GeneralReader {
 
   /** Feeds the parser by hand, to stop before the tree takes up the stack or the memory. */
   *#tokens(): Generator<CST.Token> {
-    const parser = new Parser();
+    const parser = new YAML.Parser();
     let count = 0;
-    for (const lexeme of new Lexer().lex(this.#standard.text)) {
+    for (const lexeme of new YAML.Lexer().lex(this.#standard.text)) {
       yield* parser.next(lexeme);
       if (++count > LIMITS.tokens) this.#fail({ ...faults.TOO_MANY_TOKENS, offset: 0 });
       if (parser.stack.length > LIMITS.nesting) {
@@ -96,12 +83,12 @@ class GeneralReader {
 
   #value(node: ParsedNode | null, depth: number): unknown {
     if (node === null) return null;
-    if (isAlias(node)) return this.#alias(node, depth);
+    if (YAML.isAlias(node)) return this.#alias(node, depth);
     if (node.anchor) this.#anchors.set(node.anchor, UNFINISHED);
     // Go's parser reads past a tag that it does not know, such as `!Ref` or `!!python/unicode`.
     const isUnknownTag = node.tag !== undefined && node.tag !== '!' && !node.tag.startsWith(STANDARD_TAG);
     if (isUnknownTag && this.#options.dialect === 'core') this.#failAt(node, faults.UNKNOWN_ALIAS_OR_TAG);
-    const value = isScalar(node) ? this.#scalar(node) : this.#collection(node, depth + 1);
+    const value = YAML.isScalar(node) ? this.#scalar(node) : this.#collection(node, depth + 1);
     if (node.anchor) this.#anchors.set(node.anchor, value);
     return value;
   }
@@ -132,7 +119,7 @@ class GeneralReader {
   }
 
   #collection(node: YAMLMap.Parsed | YAMLSeq.Parsed, depth: number): unknown {
-    if (!isSeq(node)) return this.#map(node, depth);
+    if (!YAML.isSeq(node)) return this.#map(node, depth);
     const list: unknown[] = [];
     for (const item of node.items) {
       this.#options.offsets?.set(list, list.length, { key: this.#startOf(item), value: this.#startOf(item) });
@@ -223,6 +210,6 @@ class GeneralReader {
 }
 
 function isMergeKey(key: ParsedNode): boolean {
-  if (!isScalar(key) || key.source !== '<<') return false;
+  if (!YAML.isScalar(key) || key.source !== '<<') return false;
   return key.tag === undefined ? key.type === 'PLAIN' : key.tag === `${STANDARD_TAG}merge`;
 }

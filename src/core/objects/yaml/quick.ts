@@ -1,4 +1,4 @@
-import { CST } from 'yaml';
+import YAML, { type CST } from 'yaml';
 import { type DataMap, isMap } from '../data.js';
 import { AliasExpander } from './aliases.js';
 import type { Offsets, Parsed } from './positions.js';
@@ -55,7 +55,7 @@ function giveUp(): never {
 
 /** Leaves escapes and the folding of lines to the `yaml` package. */
 function unfolded(type: CST.FlowScalar['type'], source: string): string {
-  return CST.resolveAsScalar({ type, source, offset: 0, indent: 0 }, true, giveUp).value;
+  return YAML.CST.resolveAsScalar({ type, source, offset: 0, indent: 0 }, true, giveUp).value;
 }
 
 class QuickReader {
@@ -289,7 +289,7 @@ class QuickReader {
     const props = [{ type: 'block-scalar-header', source: header, offset: 0, indent: parentIndent } as const];
     const source = this.#text.slice(start, end + 1);
     const token = { type: 'block-scalar', props, source, offset: 0, indent: parentIndent } as const;
-    return CST.resolveAsScalar(token, true, giveUp).value;
+    return YAML.CST.resolveAsScalar(token, true, giveUp).value;
   }
 
   #flow(depth: number): unknown {

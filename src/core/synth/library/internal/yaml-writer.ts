@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import YAML from 'yaml';
 import type { DataMap } from '../../../objects/data.js';
 import { layOut, type Spelling } from '../../../objects/yaml/layout.js';
 import { isPlainMap } from './plain-data.js';
@@ -27,7 +27,7 @@ class BlockWriter implements Spelling {
   write(document: unknown): string {
     this.#seen.clear();
     const isUsual = isPlainMap(document) && this.#isUsual(document);
-    return isUsual ? `${layOut(document, this)}\n` : stringify(document, OPTIONS);
+    return isUsual ? `${layOut(document, this)}\n` : YAML.stringify(document, OPTIONS);
   }
 
   /** A document is unusual if it has a class instance, an odd key, or a value used twice, which gets an anchor. */
@@ -66,5 +66,5 @@ class BlockWriter implements Spelling {
 function scalarAt(value: unknown, indent: string): string {
   let nested = value;
   for (let width = 0; width < indent.length; width += 2) nested = [nested];
-  return stringify(nested, OPTIONS).slice(indent.length, -1);
+  return YAML.stringify(nested, OPTIONS).slice(indent.length, -1);
 }

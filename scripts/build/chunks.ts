@@ -1,0 +1,39 @@
+import { resolve } from 'node:path';
+import type { ChunkingContext } from 'rolldown';
+
+/** The modules at which each everyday run starts to load code. */
+const EVERYDAY_RUNS: Readonly<Record<string, readonly string[]>> = {
+  main: ['src/main.ts', 'scripts/build/no-wsl.ts'],
+  check: ['src/commands/check.ts', 'src/commands/graph/check.ts'],
+  up: ['src/commands/up.ts', 'src/core/release/dry-run.ts'],
+  oam: ['src/core/sources/oam/render.ts'],
+  synth: ['src/commands/synth.ts'],
+  devfile: ['src/commands/devfile/merge.ts'],
+};
+
+function modulesLoadedBy(entries: readonly string[], context: ChunkingContext): Set<string> {
+  const loaded = new Set(entries.map((entry) => resolve(entry)));
+  // The set grows while it is walked.
+  for (const id of loaded) {
+    const module = context.getModuleInfo(id);
+    for (const imported of module?.importedIds ?? []) loaded.add(imported);
+  }
+  return loaded;
+}
+
+/**
+ * By default, each set of entries that share a module gets a chunk, which gives a run dozens of them. Node takes
+ * most of a millisecond for each. So the modules that the same everyday runs load share one, named after those runs.
+ */
+export function chunkNamer(): (id: string, context: ChunkingContext) => string | undefined {
+  let runs: [name: string, modules: Set<string>][] | undefined;
+  return (id, context) => {
+    runs ??= Object.entries(EVERYDAY_RUNS).map(([name, entries]) => [
+      name,
+      modulesLoadedBy(entries, context),
+    ]);
+    const names = runs.filter(([, modules]) => modules.has(id)).map(([name]) => name);
+    if (names.includes('main')) return 'main';
+    return names.length > 0 ? names.join('-') : undefined;
+  };
+}
