@@ -37,8 +37,8 @@ const BUNDLES: readonly LazyBundle[] = [
   { name: 'yaml', importer: 'src', packages: ['yaml'] },
 ];
 
-/** `imports` in package.json leads from here to lib/lazy. */
-const BUNDLE_PREFIX = '#lazy/';
+/** The way to lib/lazy from lib/chunks and lib/library, where the stubs end up. */
+const FROM_STUB = '../lazy/';
 const STUB_PREFIX = 'lazy:';
 
 /** Gives the paths of the files that went into the bundles. */
@@ -69,7 +69,7 @@ function bundleOf(name: string): LazyBundle | undefined {
 function stubOf(name: string): string {
   return `
     let loaded;
-    const load = () => (loaded ??= require('${BUNDLE_PREFIX}${bundleOf(name)?.name}')['${name}']());
+    const load = () => (loaded ??= require('${FROM_STUB}${bundleOf(name)?.name}.cjs')['${name}']());
     module.exports = new Proxy(load, {
       get: (_, key) => (key === '__esModule' ? false : load()[key]),
       apply: (_, self, args) => load().apply(self, args),
@@ -79,14 +79,12 @@ function stubOf(name: string): string {
 /** Resolves the imports of lazy packages to stubs that load them. No package's own code is changed. */
 export const lazyPackages: Plugin = {
   name: 'lazy-packages',
-  resolveId: {
-    filter: { id: /^[^./]/ },
-    handler(id, importer = '') {
-      if (id.startsWith(BUNDLE_PREFIX)) return { id, external: true };
-      const bundle = bundleOf(id);
-      const isLazy = bundle && importer.startsWith(realpathSync(bundle.importer));
-      return isLazy ? `${STUB_PREFIX}${id}` : undefined;
-    },
+  options: (options) => ({ ...options, makeAbsoluteExternalsRelative: false }),
+  resolveId(id, importer = '') {
+    if (importer.startsWith(STUB_PREFIX)) return { id, external: true };
+    const bundle = bundleOf(id);
+    const isLazy = bundle && importer.startsWith(realpathSync(bundle.importer));
+    return isLazy ? `${STUB_PREFIX}${id}` : undefined;
   },
   load: {
     filter: { id: new RegExp(`^${STUB_PREFIX}`) },

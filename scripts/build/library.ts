@@ -1,31 +1,33 @@
 import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { writeCoreKinds } from './core-kinds.js';
+import { lazyPackages } from './lazy.js';
 
 const LIBRARY = 'src/core/synth/library';
 
 /** The library is bundled as CommonJS, so that `import` and `require` load the same instance. */
 async function bundle(): Promise<void> {
   await build({
-    entryPoints: {
+    input: {
       index: `${LIBRARY}/index.ts`,
       preload: 'src/cli/app-process/preload.ts',
       download: 'src/cli/app-process/download.ts',
       validate: 'src/cli/app-process/validate.ts',
       'import-hooks': 'src/cli/app-process/import-hooks.ts',
     },
-    outdir: 'lib/library',
-    outExtension: { '.js': '.cjs' },
-    bundle: true,
-    format: 'cjs',
     platform: 'node',
-    target: 'node20',
-    keepNames: true,
-    define: { 'import.meta.dirname': '__dirname' },
-    external: ['constructs', 'esbuild', 'tsx'],
-    logLevel: 'warning',
+    external: [/^(constructs|esbuild|tsx)(\/|$)/],
+    transform: { target: 'node20' },
+    plugins: [lazyPackages],
+    output: {
+      dir: 'lib/library',
+      format: 'cjs',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name]-[hash].cjs',
+      keepNames: true,
+    },
   });
 }
 

@@ -6,6 +6,7 @@ import { isMainThread } from 'node:worker_threads';
 import { COMPILER_OPTIONS_VARIABLE, recordEvent, recordInput } from '../../core/synth/run/channel.js';
 import { describeCrash } from '../../core/synth/run/crash.js';
 import { EXIT } from '../exit-codes.js';
+import { loadTypeScript } from './typescript.js';
 
 interface CommonJsLoader {
   _resolveFilename(request: string, ...rest: unknown[]): string;
@@ -44,7 +45,6 @@ function setUpLoaders(): void {
   const compilerOptions = process.env[COMPILER_OPTIONS_VARIABLE];
   if (compilerOptions) {
     // Such an app is CommonJS throughout, and is spared the thread that hooks for `import` need.
-    const { loadTypeScript }: typeof import('./typescript.js') = require('./typescript.js');
     loadTypeScript(JSON.parse(compilerOptions));
   } else {
     register(pathToFileURL(join(__dirname, 'import-hooks.cjs')), { data: redirects });

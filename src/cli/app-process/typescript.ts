@@ -4,7 +4,8 @@
  */
 import { readFileSync } from 'node:fs';
 import { SourceMap } from 'node:module';
-import { type TsconfigRaw, transformSync } from 'esbuild';
+import type { TsconfigRaw } from 'esbuild';
+import { CacheEntry } from '../../core/sources/tools/cache.js';
 
 export type CompilerOptions = TsconfigRaw['compilerOptions'] & { esModuleInterop?: boolean };
 
@@ -19,13 +20,27 @@ export function loadTypeScript(compilerOptions: CompilerOptions): void {
   if (compilerOptions.paths ?? compilerOptions.baseUrl) require('tsx/cjs');
   for (const extension of ['.ts', '.cts', '.tsx']) {
     require.extensions[extension] = (module, file) => {
-      (module as unknown as CommonJsModule)._compile(compile(file, compilerOptions), file);
+      (module as unknown as CommonJsModule)._compile(compiledOrCached(file, compilerOptions), file);
     };
   }
 }
 
-function compile(file: string, compilerOptions: CompilerOptions): string {
-  const { code, map } = transformSync(readFileSync(file), {
+/** Starting esbuild takes a quarter of a small app's run, so a file that has not changed comes from the cache. */
+function compiledOrCached(file: string, compilerOptions: CompilerOptions): string {
+  const source = readFileSync(file);
+  // A new Keelson may compile differently, so its own code is one of the inputs.
+  const compiler = [readFileSync(__filename), process.version, JSON.stringify(compilerOptions)];
+  const entry = new CacheEntry([...compiler, file, source]);
+  const cached = entry.read();
+  if (cached !== undefined) return cached;
+  const code = compile(source, file, compilerOptions);
+  entry.write(code);
+  return code;
+}
+
+function compile(source: Buffer, file: string, compilerOptions: CompilerOptions): string {
+  const { transformSync }: typeof import('esbuild') = require('esbuild');
+  const { code, map } = transformSync(source, {
     sourcefile: file,
     loader: file.endsWith('x') ? 'tsx' : 'ts',
     format: 'cjs',

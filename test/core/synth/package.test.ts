@@ -13,11 +13,11 @@ test('import and require share one library, which loads nothing but constructs',
       const require = createRequire(import.meta.url);
       const same = require('keelson').Lazy === Lazy && require('keelson/k8s').KubeService === KubeService;
       const loaded = Object.keys(require.cache).filter((file) => !file.includes('/constructs/'));
-      console.log(JSON.stringify({ same, loaded: loaded.map((file) => file.split('/lib/')[1]).sort() }));`,
+      console.log(JSON.stringify({ same, loaded: [...new Set(loaded.map((file) => file.split('/').at(-2)))] }));`,
   });
   installKeelson(cwd);
   const { json } = await run(process.execPath, ['main.mjs'], { cwd });
-  expect(json).toEqual({ same: true, loaded: ['library/index.cjs', 'library/k8s.cjs'] });
+  expect(json).toEqual({ same: true, loaded: ['library'] });
 });
 
 test('the declarations of every export resolve with only the runtime dependencies', async () => {

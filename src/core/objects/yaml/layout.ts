@@ -15,11 +15,13 @@ export function layOut(value: unknown, spelling: Spelling, indent = ''): string 
     return Array.from(value, (item) => `- ${layOut(item, spelling, inner)}`).join(`\n${indent}`) || '[]';
   }
   const map = value as DataMap;
-  const entries = spelling.keysOf(map).map((key) => {
+  let entries = '';
+  for (const key of spelling.keysOf(map)) {
     const item = map[key];
     const text = layOut(item, spelling, inner);
     const isBlock = typeof item === 'object' && item !== null && text.length > '{}'.length;
-    return `${spelling.key(key, indent)}:${isBlock ? `\n${inner}` : ' '}${text}`;
-  });
-  return entries.join(`\n${indent}`) || '{}';
+    if (entries !== '') entries += `\n${indent}`;
+    entries += `${spelling.key(key, indent)}:${isBlock ? `\n${inner}` : ' '}${text}`;
+  }
+  return entries || '{}';
 }

@@ -63,18 +63,18 @@ export const BUILT_IN_RESOLVERS: readonly IResolver[] = [
 
 /** A copy of `value` in which the app's resolvers have replaced what they know. With no object, only the built-in ones apply. */
 export function resolve(key: string[], value: Untyped, apiObject?: ApiObject): Untyped {
-  return new Resolution(apiObject).walk(key, value);
+  return new Resolution(apiObject).walk([...key], value);
 }
 
 class Resolution {
   readonly #resolvers: readonly IResolver[];
-  /** The built-in resolvers replace only objects, so scalars are skipped unless the app has resolvers of its own. */
-  readonly #resolvesScalars: boolean;
+  /** If not, plain data is shown to no resolver, since the built-in ones leave it alone. */
+  readonly #hasOwnResolvers: boolean;
 
   constructor(private readonly apiObject?: ApiObject) {
     const root = apiObject?.node.root as { resolvers?: readonly IResolver[] } | undefined;
     this.#resolvers = root?.resolvers ?? BUILT_IN_RESOLVERS;
-    this.#resolvesScalars = this.#resolvers.some((resolver) => !BUILT_IN_RESOLVERS.includes(resolver));
+    this.#hasOwnResolvers = this.#resolvers.some((resolver) => !BUILT_IN_RESOLVERS.includes(resolver));
   }
 
   walk(key: string[], value: unknown): unknown {
@@ -82,7 +82,7 @@ class Resolution {
       const start = key.slice(0, 6).join('.');
       throw new Error(`'${start}…' is nested more than ${LIMITS.nesting} deep. Does a value contain itself?`);
     }
-    const current = this.#replaced(key, value);
+    const current = this.#hasOwnResolvers || mayResolve(value) ? this.#replaced([...key], value) : value;
     if (Array.isArray(current)) return current.map((item, index) => this.#child(key, `${index}`, item));
     if (!isPlainMap(current)) return current;
     const copy: DataMap = {};
@@ -92,7 +92,11 @@ class Resolution {
 
   #child(key: string[], step: string, value: unknown): unknown {
     const isScalar = typeof value !== 'object' && typeof value !== 'function';
-    return isScalar && !this.#resolvesScalars ? value : this.walk([...key, step], value);
+    if (isScalar && !this.#hasOwnResolvers) return value;
+    key.push(step);
+    const resolved = this.walk(key, value);
+    key.pop();
+    return resolved;
   }
 
   #replaced(key: string[], original: unknown): unknown {
@@ -112,4 +116,10 @@ class Resolution {
       `A resolver replaces '${key.join('.')}' without end. Make it leave its own result alone.`,
     );
   }
+}
+
+/** Whether a built-in resolver could replace a value. */
+function mayResolve(value: unknown): boolean {
+  const isData = Array.isArray(value) || isPlainMap(value);
+  return !isData || 'resolve' in value;
 }

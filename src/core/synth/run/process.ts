@@ -58,8 +58,7 @@ export function problemsIn(
 
 /** What the app prints goes to stderr, since stdout is for results. */
 function start({ start: how, folder }: ConstructApp, variables: NodeJS.ProcessEnv): ChildProcess {
-  const library = packagePath('lib', 'library');
-  const preload = `--require ${JSON.stringify(join(library, 'preload.cjs'))}`;
+  const preload = `--require ${JSON.stringify(packagePath('lib', 'library', 'preload.cjs'))}`;
   const compilerOptions = 'script' in how ? how.compilerOptions : undefined;
   const options: SpawnOptions = {
     cwd: folder,
@@ -67,7 +66,7 @@ function start({ start: how, folder }: ConstructApp, variables: NodeJS.ProcessEn
     env: {
       ...process.env,
       ...variables,
-      [LIBRARY_FOLDER_VARIABLE]: library,
+      [LIBRARY_FOLDER_VARIABLE]: packagePath('lib'),
       [COMPILER_OPTIONS_VARIABLE]: JSON.stringify(compilerOptions),
       NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} ${preload}`,
     },
