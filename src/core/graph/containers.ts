@@ -30,12 +30,12 @@ export function containersOf({ table }: Graph, node: GraphNode): readonly Contai
 }
 
 function containersAt(path: Path, node: GraphNode): Container[] {
-  return [...walk(path, node.object, [])].flatMap(({ value: template, at }) => {
+  return walk(path, node.object, []).flatMap(({ value: template, at }) => {
     const podSpec = valueAt(template, ['spec']);
     return ['initContainers', 'containers'].flatMap((list) => {
       return listAt(podSpec, [list]).map((value, index) => ({
         value,
-        at: [...at, 'spec', list, index],
+        at: at.concat('spec', list, index),
         podSpec,
       }));
     });

@@ -55,7 +55,19 @@ export function withoutSecrets(object: KubeObject): KubeObject {
   const shown = withoutCopyAnnotations(object);
   // A schema can have properties named `kind` and `stringData`, but it has no values.
   if (object.kind === 'CustomResourceDefinition') return shown;
-  return maskSecrets(shown) as KubeObject;
+  return mayHoldSecret(shown) ? (maskSecrets(shown) as KubeObject) : shown;
+}
+
+/** A quick look that spares most objects the slower walk. It must say yes to all that `maskSecrets` would change. */
+function mayHoldSecret(value: unknown): boolean {
+  if (typeof value === 'string') return value.includes('Secret');
+  if (Array.isArray(value)) return value.some(mayHoldSecret);
+  if (!isMap(value)) return false;
+  for (const field in value) {
+    if (field === 'stringData' || (field === 'kind' && hasSecretKind(value))) return true;
+    if (mayHoldSecret(value[field])) return true;
+  }
+  return false;
 }
 
 /** Masks the Secrets anywhere in `value`. Whatever holds none is returned as it is, not copied. */

@@ -134,7 +134,7 @@ describe.each<Dialect>(['kubectl', 'core'])('in the %s dialect', (dialect) => {
     const agrees = fc.property(documents, (yaml) => {
       for (const section of splitSections(yaml, 'a.yaml')) {
         const [quickOffsets, offsets] = [new Offsets(), new Offsets()];
-        const quick = readQuickly(section.text, dialect, quickOffsets);
+        const quick = readQuickly(section.text, { dialect, offsets: quickOffsets });
         if (!quick) continue;
         read++;
         const general = readGenerally(section, { dialect, offsets });
@@ -166,15 +166,17 @@ spec:
 `;
   const container = { image: 'nginx:1', args: ['--port', '80'], script: 'one\n\n  two\n', resources: {} };
   const value = { kind: 'Pod', spec: { containers: [container] } };
-  expect(readQuickly(yaml, 'kubectl')).toEqual({ value, start: yaml.indexOf('kind') });
+  expect(readQuickly(yaml, { dialect: 'kubectl' })).toEqual({ value, start: yaml.indexOf('kind') });
 });
 
 test('joins the lines of wrapped quotes', () => {
-  expect(readQuickly(WRAPPED, 'core')?.value).toEqual({ a: { b: 'one two: 2 # three', c: ['x - y'] } });
+  expect(readQuickly(WRAPPED, { dialect: 'core' })?.value).toEqual({
+    a: { b: 'one two: 2 # three', c: ['x - y'] },
+  });
 });
 
 test('reads anchors and merges, and copies what an alias stands for', () => {
-  const { value } = readQuickly(ANCHORED, 'kubectl');
+  const { value } = readQuickly(ANCHORED, { dialect: 'kubectl' });
   const a = { b: 'one', c: [1, 2], name: 'text\n' };
   const d = ['one', { ...a, c: 'text\n' }];
   expect(value).toEqual({ a, b: a, c: { ...a, b: 'two', d }, d });
@@ -183,10 +185,10 @@ test('reads anchors and merges, and copies what an alias stands for', () => {
 
 test('leaves aliases that multiply a document to the general reader', () => {
   const levels = Array.from({ length: 30 }, (_, at) => `a${at + 1}: &a${at + 1}\n- *a${at}\n- *a${at}\n`);
-  expect(readQuickly(`a0: &a0 x\n${levels.join('')}`, 'kubectl')).toBeUndefined();
+  expect(readQuickly(`a0: &a0 x\n${levels.join('')}`, { dialect: 'kubectl' })).toBeUndefined();
 });
 
 test.each(['a: &x [*x]', 'a: 1\na: 2', '__proto__: 1', 'a: !!str 1', `a: ${'['.repeat(10_000)}`])(
   'leaves unusual input %# to the general reader',
-  (yaml) => expect(readQuickly(yaml, 'kubectl')).toBeUndefined(),
+  (yaml) => expect(readQuickly(yaml, { dialect: 'kubectl' })).toBeUndefined(),
 );

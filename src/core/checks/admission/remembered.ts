@@ -1,5 +1,6 @@
 import type { Graph } from '../../graph/store/graph.js';
 import type { GraphNode } from '../../graph/types.js';
+import type { KubeObject } from '../../objects/object.js';
 import type { Check, Report } from '../types.js';
 
 interface Verdict {
@@ -12,6 +13,9 @@ interface Memory {
   basis: unknown[];
   verdicts: WeakMap<GraphNode, Verdict>;
 }
+
+/** Nearly every object gets this verdict, so they share it. */
+const SOUND: Verdict = { reports: [], notChecked: [] };
 
 /**
  * For a check that reads only its object, the Kubernetes version and CustomResourceDefinitions. When a graph is
@@ -35,9 +39,13 @@ export function remembered(check: Check): Check {
         ...context,
         notChecked: (_node, code, message) => notChecked.push([code, message]),
       });
-      return (node, written) => {
+      const judge = (node: GraphNode, written: KubeObject): Verdict => {
         notChecked = [];
-        const verdict = verdicts.get(node) ?? { reports: checkObject(node, written), notChecked };
+        const reports = checkObject(node, written);
+        return reports.length + notChecked.length === 0 ? SOUND : { reports, notChecked };
+      };
+      return (node, written) => {
+        const verdict = verdicts.get(node) ?? judge(node, written);
         verdicts.set(node, verdict);
         for (const [code, message] of verdict.notChecked) context.notChecked(node, code, message);
         return verdict.reports;

@@ -28,11 +28,17 @@ import {
   type Installation,
   isNamed,
   type NamedReference,
+  type Pods,
   type Reference,
   type SelectorReference,
 } from './types.js';
 
 const NONE: readonly never[] = [];
+
+/** A list that has grown has room for 16 more items, which would be a tenth of a graph's memory. */
+function compact<T>(list: readonly T[]): readonly T[] {
+  return list.length === 0 ? NONE : list.slice();
+}
 
 /** Applies the reference table to one object. */
 export function factsOf(object: KubeObject, context: Context): Facts {
@@ -44,14 +50,15 @@ export function factsOf(object: KubeObject, context: Context): Facts {
     for (const place of placesOf(rule, root)) append(creations, creationsAt(rule, place, context));
   }
   const installs = installationOf(rules, root, context.referrer);
-  const facts = { references, creations, installs, pods: undefined };
-  const { pods } = rules;
-  if (!pods) return facts;
-  if (!pods.template) return { ...facts, pods: podsOf(pods, undefined, root) };
-  const [template] = placesOf({ at: pods.template }, root);
-  if (!template) return facts;
-  append(references, podReferences(podSpecOf(pods, template), context));
-  return { references, creations, installs, pods: podsOf(pods, template.value, root) };
+  let pods: Pods | undefined;
+  if (rules.pods?.template) {
+    const [template] = placesOf({ at: rules.pods.template }, root);
+    if (template) append(references, podReferences(podSpecOf(rules.pods, template), context));
+    pods = template && podsOf(rules.pods, template.value, root);
+  } else if (rules.pods) {
+    pods = podsOf(rules.pods, undefined, root);
+  }
+  return { references: compact(references), creations: compact(creations), installs, pods };
 }
 
 function installationOf(rules: KindRules, root: Place, installer: Address): Installation | undefined {
@@ -175,7 +182,7 @@ function isOptional(rule: ReferenceRule, place: Place): boolean {
 function firstNames(value: Value | undefined, place: Place): readonly Found<string>[] {
   for (const source of value ?? NONE) {
     const names = namesOf([source], place);
-    if (names.length > 0) return names;
+    if (names.length > 0) return compact(names);
   }
   return NONE;
 }
@@ -183,7 +190,7 @@ function firstNames(value: Value | undefined, place: Place): readonly Found<stri
 function portsAt(rule: ReferenceRule, place: Place): readonly Found<string>[] {
   if (!rule.port && !rule.portName) return NONE;
   const names = namesOf(rule.portName, place).filter(({ value }) => !/^\d+$/.test(value));
-  return [...firstNames(rule.port, place), ...names];
+  return firstNames(rule.port, place).concat(names);
 }
 
 function creationsAt(rule: CreationRule, place: Place, context: Context): Creation[] {

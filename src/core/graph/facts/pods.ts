@@ -8,7 +8,7 @@ import type { Pods } from './types.js';
 export function podsOf(rule: PodsRule, template: unknown, root: Place): Pods {
   const written = rule.labels ? mergedLabels(rule.labels, root) : templateLabels(template);
   const added = nameList(rule.ports, root);
-  const ports = rule.template || rule.ports ? [...portNames(template), ...added] : undefined;
+  const ports = rule.template || rule.ports ? portNames(template).concat(added) : undefined;
   return {
     labels: rule.addedLabels ? { ...textsOf(rule.addedLabels, root), ...written } : written,
     generated: rule.generatedLabels && textsOf(rule.generatedLabels, root),

@@ -15,12 +15,6 @@ export interface Found<T = unknown> {
   readonly at: FieldPath;
 }
 
-/** The keys taken so far, last first. Most walks find nothing, and never pay for a whole path. */
-interface Trail {
-  readonly key: string | number;
-  readonly before: Trail | undefined;
-}
-
 /** Undefined if the text is no path. */
 export function parsePath(text: string): Path | undefined {
   const token = /(\[\])|\["([^"]+)"\]|(?:^|\.)([\w$*|-]+)/y;
@@ -44,32 +38,32 @@ interface Walk {
   readonly found: Found[];
 }
 
+/** The keys taken so far. Most walks find nothing, so they share this list and never pay for one of their own. */
+const trail: (string | number)[] = [];
+
 /** Adds every value that the path leads to. Null counts as absent, and so does data of another shape. */
 export function walk(path: Path, value: unknown, start: FieldPath, found: Found[] = []): Found[] {
-  follow({ path, start, found }, 0, value);
+  follow({ path, start, found }, 0, value, 0);
   return found;
 }
 
-function follow(current: Walk, depth: number, value: unknown, trail?: Trail): void {
+function follow(current: Walk, depth: number, value: unknown, taken: number): void {
   if (value === undefined || value === null) return;
   const step = current.path[depth];
   if (!step) {
-    current.found.push({ value, at: extended(current.start, trail) });
+    current.found.push({ value, at: current.start.concat(trail.slice(0, taken)) });
     return;
   }
   // `**` matches no key at all, or one more key and then `**` again.
   const repeats = step.take === 'descendants';
-  if (repeats) follow(current, depth + 1, value, trail);
+  if (repeats) follow(current, depth + 1, value, taken);
   if (typeof value !== 'object') return;
   const nextDepth = repeats ? depth : depth + 1;
   for (const key of keysFor(step, value)) {
-    if (Object.hasOwn(value, key))
-      follow(current, nextDepth, (value as DataMap)[key], { key, before: trail });
+    if (!Object.hasOwn(value, key)) continue;
+    trail[taken] = key;
+    follow(current, nextDepth, (value as DataMap)[key], taken + 1);
   }
-}
-
-function extended(start: FieldPath, trail: Trail | undefined): FieldPath {
-  return trail ? [...extended(start, trail.before), trail.key] : start;
 }
 
 function keysFor(step: Step, value: object): FieldPath {

@@ -38,11 +38,23 @@ interface Anchored {
   length: number;
 }
 
+/** What the keys and plain scalars of one file have meant so far. Most repeat, and are then checked and stored once. */
+export class SeenScalars {
+  readonly keys = new Map<string, string>();
+  readonly values = new Map<string, unknown>();
+}
+
+export interface QuickOptions {
+  dialect: Dialect;
+  offsets?: Offsets;
+  seen?: SeenScalars;
+}
+
 /** One document, or undefined if it needs the general reader. */
-export function readQuickly(text: string, dialect: Dialect, offsets?: Offsets): Parsed | undefined {
+export function readQuickly(text: string, options: QuickOptions): Parsed | undefined {
   if (CONTROL_CHARACTER.test(text)) return undefined;
   try {
-    return new QuickReader(text, dialect, offsets).document();
+    return new QuickReader(text, options).document();
   } catch (error) {
     if (error === GIVE_UP) return undefined;
     throw error;
@@ -58,10 +70,16 @@ function unfolded(type: CST.FlowScalar['type'], source: string): string {
   return YAML.CST.resolveAsScalar({ type, source, offset: 0, indent: 0 }, true, giveUp).value;
 }
 
+function checkedPlain(written: string): string {
+  if (!PLAIN_START.test(written) || NOT_IN_PLAIN.test(written) || ODD_SPACE.test(written)) giveUp();
+  return written.trimEnd();
+}
+
 class QuickReader {
   readonly #text: string;
   readonly #dialect: Dialect;
   readonly #offsets?: Offsets;
+  readonly #seen: SeenScalars;
   /** The next character to read, and the end of its line. */
   #at = 0;
   #lineEnd = -1;
@@ -70,10 +88,11 @@ class QuickReader {
   #anchors?: Map<string, Anchored>;
   #aliasedLength = 0;
 
-  constructor(text: string, dialect: Dialect, offsets?: Offsets) {
+  constructor(text: string, { dialect, offsets, seen = new SeenScalars() }: QuickOptions) {
     this.#text = text;
     this.#dialect = dialect;
     this.#offsets = offsets;
+    this.#seen = seen;
   }
 
   document(): Parsed {
@@ -111,7 +130,9 @@ class QuickReader {
   }
 
   #skipSpaces(): void {
-    while (this.#text.charCodeAt(this.#at) === SPACE) this.#at++;
+    let at = this.#at;
+    while (this.#text.charCodeAt(at) === SPACE) at++;
+    this.#at = at;
   }
 
   #isLineDone(): boolean {
@@ -165,7 +186,8 @@ class QuickReader {
       this.#offsets?.set(items, items.length, { key: start, value: start });
       items.push(hasValue ? this.#node(indent, depth) : null);
     }
-    return items;
+    // A list that has grown has room for 16 more items, and its copy has none. Positions need the list itself.
+    return this.#offsets ? items : items.slice();
   }
 
   #map(indent: number, depth: number): DataMap {
@@ -173,13 +195,22 @@ class QuickReader {
     const merged = this.#text[this.#at] === '<' ? this.#merge(map, depth) : undefined;
     while (this.#indent === indent) {
       const start = this.#at;
-      const written = this.#take(KEY).slice(0, -1);
-      const isQuoted = written[0] === '"' || written[0] === "'";
-      const name = String(isQuoted ? written.slice(1, -1) : plainValue(written, this.#dialect));
+      const name = this.#key();
       const key = merged?.delete(name) ? name : this.#newKey(name, map);
       this.#entryValue(map, key, start, depth);
     }
     return map;
+  }
+
+  #key(): string {
+    const withColon = this.#take(KEY);
+    const seen = this.#seen.keys.get(withColon);
+    if (seen !== undefined) return seen;
+    const written = withColon.slice(0, -1);
+    const isQuoted = written[0] === '"' || written[0] === "'";
+    const key = String(isQuoted ? written.slice(1, -1) : plainValue(written, this.#dialect));
+    this.#seen.keys.set(withColon, key);
+    return key;
   }
 
   /** Reads what follows a key, which began at `start`. */
@@ -255,17 +286,21 @@ class QuickReader {
 
   #plain(parentIndent: number): unknown {
     const start = this.#at;
-    let written = this.#text.slice(start, this.#lineEnd);
-    const comment = written.indexOf(' #');
-    if (comment >= 0) written = written.slice(0, comment);
-    let isFolded = false;
-    for (this.#nextLine(); this.#indent > parentIndent; this.#nextLine()) {
-      written = this.#text.slice(start, this.#lineEnd);
-      isFolded = true;
-    }
-    if (!PLAIN_START.test(written) || NOT_IN_PLAIN.test(written) || ODD_SPACE.test(written)) giveUp();
-    written = written.trimEnd();
-    return plainValue(isFolded ? unfolded('scalar', written) : written, this.#dialect);
+    const line = this.#text.slice(start, this.#lineEnd);
+    this.#nextLine();
+    if (this.#indent <= parentIndent) return this.#plainOnOneLine(line);
+    let end = start;
+    for (; this.#indent > parentIndent; this.#nextLine()) end = this.#lineEnd;
+    return plainValue(unfolded('scalar', checkedPlain(this.#text.slice(start, end))), this.#dialect);
+  }
+
+  #plainOnOneLine(line: string): unknown {
+    const seen = this.#seen.values.get(line);
+    if (seen !== undefined) return seen;
+    const comment = line.indexOf(' #');
+    const value = plainValue(checkedPlain(comment < 0 ? line : line.slice(0, comment)), this.#dialect);
+    this.#seen.values.set(line, value);
+    return value;
   }
 
   /** `|` or `>`, with the lines below it that are blank or indented at least as far as the first. */

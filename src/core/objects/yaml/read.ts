@@ -5,7 +5,7 @@ import type { FieldPath, Origin } from '../origin.js';
 import { AliasExpander } from './aliases.js';
 import { type GeneralOptions, readGenerally } from './general.js';
 import { Offsets, type Parsed } from './positions.js';
-import { readQuickly } from './quick.js';
+import { type QuickOptions, readQuickly, SeenScalars } from './quick.js';
 import { type Section, splitSections } from './split.js';
 import type { Dialect, Part } from './types.js';
 
@@ -36,7 +36,7 @@ export function readDocuments(
 ): YamlDocument[] {
   const documents: YamlDocument[] = [];
   const problems: Problem[] = [];
-  const options = { dialect, warnings, aliases: new AliasExpander() };
+  const options = { dialect, warnings, aliases: new AliasExpander(), seen: new SeenScalars() };
   for (const section of splitSections(text, file)) {
     try {
       const { value, start } = readSection(section, options);
@@ -69,7 +69,7 @@ export function readOneDocument(text: string, file: string, dialect?: Dialect): 
 }
 
 /** Tries the readers from the fastest to the most general. */
-function readSection(section: Section, options: GeneralOptions): Parsed {
+function readSection(section: Section, options: GeneralOptions & QuickOptions): Parsed {
   const { text, file, line } = section;
   if (text.length > LIMITS.documentBytes) {
     throw new UserError(`This document is larger than the limit of ${describeBytes(LIMITS.documentBytes)}.`, {
@@ -78,7 +78,7 @@ function readSection(section: Section, options: GeneralOptions): Parsed {
       next: 'Give each object a document of its own.',
     });
   }
-  return readAsJson(text) ?? readQuickly(text, options.dialect) ?? readGenerally(section, options);
+  return readAsJson(text) ?? readQuickly(text, options) ?? readGenerally(section, options);
 }
 
 function readAsJson(text: string): Parsed | undefined {
@@ -94,7 +94,7 @@ function locator(section: Section, dialect: Dialect): YamlDocument['locate'] {
   let parsed: Parsed | undefined;
   return (path, part = 'value') => {
     offsets ??= new Offsets();
-    parsed ??= readQuickly(section.text, dialect, offsets);
+    parsed ??= readQuickly(section.text, { dialect, offsets });
     parsed ??= readGenerally(section, { dialect, offsets, warnings: [] });
     const origin = section.originAt(pastBlockHeader(section.text, offsets.find(parsed, path, part)));
     const template = HELM_SOURCE.exec(section.text)?.[1];
