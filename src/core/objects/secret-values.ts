@@ -13,7 +13,7 @@ const CUT_SHORT = /"((?:[^"\\…]|\\.){4,200})\\?…/g;
 /** Hides the values of known Secrets in free text, such as a log line or an error message. */
 export class SecretValues {
   readonly #values: Set<string>;
-  #longestFirst?: string[];
+  #spellings?: Spellings;
 
   /** `values` are those that an earlier `foundIn` returned. */
   constructor(values: readonly string[] = []) {
@@ -49,24 +49,59 @@ export class SecretValues {
 
   /** Replaces each value, whether it is plain, in base64, or escaped for JSON or a URL. */
   mask(text: string): string {
-    this.#longestFirst ??= [...new Set([...this.#values].flatMap(spellingsOf))].sort(
-      (a, b) => b.length - a.length,
-    );
-    const spellings = this.#longestFirst;
+    this.#spellings ??= new Spellings([...this.#values].flatMap(spellingsOf));
+    const spellings = this.#spellings;
     const withoutStarts = text.replace(CUT_SHORT, (quoted, start: string) =>
-      spellings.some((spelling) => start.includes(spelling.slice(0, MIN_LENGTH))) ? `"${MASK}…` : quoted,
+      spellings.mayStartIn(start) ? `"${MASK}…` : quoted,
     );
-    return spellings.reduce((masked, spelling) => masked.replaceAll(spelling, MASK), withoutStarts);
+    const longestFirst = spellings.foundIn(withoutStarts).sort((a, b) => b.length - a.length);
+    return longestFirst.reduce((masked, spelling) => masked.replaceAll(spelling, MASK), withoutStarts);
   }
 
   #learnValues(values: readonly unknown[], isBase64: boolean): void {
-    this.#longestFirst = undefined;
+    this.#spellings = undefined;
     for (const written of values.filter((value) => typeof value !== 'object').map(String)) {
       const plain = isBase64 ? Buffer.from(written, 'base64').toString() : written;
       const encoded = isBase64 ? written : Buffer.from(written).toString('base64');
       for (const form of [plain, plain.trim(), encoded]) {
         if (form.trim().length >= MIN_LENGTH) this.#values.add(form);
       }
+    }
+  }
+}
+
+/** Indexed by how they start, so that thousands of Secrets make a text no slower to search than one. */
+class Spellings {
+  readonly #all: ReadonlySet<string>;
+  readonly #lengthsByStart = new Map<string, Set<number>>();
+
+  constructor(spellings: readonly string[]) {
+    this.#all = new Set(spellings);
+    for (const spelling of this.#all) {
+      const start = spelling.slice(0, MIN_LENGTH);
+      const lengths = this.#lengthsByStart.get(start) ?? new Set();
+      this.#lengthsByStart.set(start, lengths.add(spelling.length));
+    }
+  }
+
+  foundIn(text: string): string[] {
+    const found = new Set<string>();
+    for (const { index, length } of this.#candidatesIn(text)) {
+      const part = text.slice(index, index + length);
+      if (this.#all.has(part)) found.add(part);
+    }
+    return [...found];
+  }
+
+  mayStartIn(text: string): boolean {
+    return !this.#candidatesIn(text).next().done;
+  }
+
+  *#candidatesIn(text: string): Generator<{ index: number; length: number }> {
+    if (this.#all.size === 0) return;
+    for (let index = 0; index + MIN_LENGTH <= text.length; index++) {
+      const lengths = this.#lengthsByStart.get(text.slice(index, index + MIN_LENGTH));
+      if (lengths) for (const length of lengths) yield { index, length };
     }
   }
 }

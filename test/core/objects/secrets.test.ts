@@ -66,6 +66,14 @@ test.each([{ stringData: { a: VALUE } }, { data: { a: base64(VALUE) } }])(
   },
 );
 
+test('values that start alike are each hidden whole, and text that only starts like one stays', () => {
+  const stringData = { short: 'pass', other: 'pass-b', long: 'pass-a-and-more', inner: 'a-and' };
+  const secrets = SecretValues.of(secret({ stringData }));
+  expect(secrets.mask('pass-a-and-more pass-b a-an a-and pass')).toBe('*** *** a-an *** ***');
+  secrets.learnFrom(secret({ stringData: { later: 'a-an' } }));
+  expect(secrets.mask('a-an')).toBe('***');
+});
+
 test('numbers and the lines of a key are hidden, and ordinary short words are not', () => {
   const stringData = { pin: 48151623, key: 'first-line-of-key\nsecond-line-of-key\n', on: 'a' };
   const secrets = SecretValues.of(secret({ stringData }));
