@@ -113,6 +113,14 @@ describe.skipIf(missing('helm'))('a chart', () => {
     expect((await render({ cwd, files: ['.'], allowEmpty: true })).unseen).toHaveLength(1);
   });
 
+  test('points at the line that spells a value out, in a template of several objects', async () => {
+    const template = yaml(configMap('a', { note: 'one: same' }), configMap('b', { note: 'two: same' }));
+    const cwd = tempFolder({ ...chart('c'), 'c/templates/map.yaml': template });
+    const line = template.split('\n').findIndex((each) => each.includes('two: same')) + 1;
+    const map = named(await render({ cwd, files: ['c'] }), 'b');
+    expect(placeOf(map, 'data.note')).toBe(`c/templates/map.yaml:${line}`);
+  });
+
   test('gets its dependencies from folders and repositories', async () => {
     const { url } = await chartRepository();
     const dependencies = [

@@ -17,7 +17,7 @@ import type { Rendered, SourceOptions } from '../types.js';
 import { NotAvailable } from '../unseen.js';
 import { readChartFile } from './files.js';
 import { type ChartLocation, loadChart } from './load.js';
-import { type ReleaseFiles, templateFile, traceField } from './origins.js';
+import { type ReleaseFiles, templateFile, traceField, valueFinder } from './origins.js';
 import { mentions, runTemplate, type Section, type TemplateJob } from './template.js';
 
 const RANDOM_FUNCTION = /\b(rand[A-Z]|gen[A-Z]|uuidv4|now\b|bcrypt|htpasswd|shuffle|encryptAES)/;
@@ -85,12 +85,12 @@ export async function renderChart(release: ChartRelease, options: ChartOptions):
     cwd,
     chart,
     at: release.at,
-    values: () => [
+    placesOf: valueFinder(() => [
       ...(defaults?.path
         ? documentsOrNone(decodeLoosely(defaults.content), relative(cwd, defaults.path))
         : []),
       ...values.flatMap(({ documents }) => documents),
-    ],
+    ]),
   };
 
   async function objectsOf(each: TemplateJob, warnings: Problem[]): Promise<SourcedObject[]> {
