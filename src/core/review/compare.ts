@@ -10,12 +10,11 @@ import { Folding } from './folding.js';
 import { findRestarts } from './restarts.js';
 import type { Side } from './sides.js';
 import type { Answers, Change } from './types.js';
-import { mayBeUnseen, notCheckedIn } from './unseen.js';
+import { notCheckedIn, withoutUnseen } from './unseen.js';
 
 /** Says what breaks, what is dangerous, what restarts and what changes between two sides. */
 export function compareSides(before: Side, after: Side, fold: readonly string[]): Answers {
-  const allChanges = diffObjects(objectsOf(before), objectsOf(after));
-  const changes = allChanges.filter((change) => !mayBeUnseen(change, before, after));
+  const changes = withoutUnseen(diffObjects(objectsOf(before), objectsOf(after)), before, after);
   const comparison = { before: before.graph, after: after.graph, changes };
   const { introduced, unchanged, fixed } = compareFindings(
     underNewIds(before.checked.findings, changes),

@@ -10,14 +10,24 @@ export const NOT_COMPARED = 'review/not-compared';
 const UNSEEN = 'source/unseen';
 
 /** A chart that renders on only one side would otherwise look as if all its objects came or went. */
-export function mayBeUnseen(change: ObjectChange, before: Side, after: Side): boolean {
-  const sourced = change.after ?? change.before;
-  if (change.action === 'update' || !sourced) return false;
-  const [having, lacking] = change.action === 'create' ? [after, before] : [before, after];
-  return onlyIn(lacking, having).some((unseen) => {
-    if (unseen.owner) return ownersOf(sourced, having).includes(idIn(lacking, unseen.owner));
-    return couldExplain(unseen, parseId(change.id) ?? {});
+export function withoutUnseen(changes: readonly ObjectChange[], before: Side, after: Side): ObjectChange[] {
+  const isUnseenBefore = unseenTest(before, after);
+  const isUnseenAfter = unseenTest(after, before);
+  return changes.filter(({ id, action, ...objects }) => {
+    const sourced = objects.after ?? objects.before;
+    if (action === 'update' || !sourced) return true;
+    return !(action === 'create' ? isUnseenBefore : isUnseenAfter)(id, sourced);
   });
+}
+
+/** Tells whether an object that one side has may be in a part that only the other could not render. */
+function unseenTest(lacking: Side, having: Side): (id: string, sourced: SourcedObject) => boolean {
+  const parts = onlyIn(lacking, having);
+  const owners = new Set(parts.flatMap(({ owner }) => (owner ? idIn(lacking, owner) : [])));
+  const ownerless = parts.filter(({ owner }) => !owner);
+  return (id, sourced) =>
+    ownersOf(sourced, having).some((owner) => owners.has(owner)) ||
+    ownerless.some((unseen) => couldExplain(unseen, parseId(id) ?? {}));
 }
 
 /** What was not checked, as far as it concerns a changed object or one that refers to it. */

@@ -22,6 +22,11 @@ const binding = (name, ...users) =>
     roleRef: { kind: 'ClusterRole', name: 'cluster-admin' },
     subjects: users.map((user) => ({ kind: 'User', name: user })),
   });
+const bindingIn = (namespace) => ({
+  ...binding('x', 'a'),
+  kind: 'RoleBinding',
+  metadata: { name: 'x', namespace },
+});
 const ingress = (host, path, name = 'web') =>
   object('networking.k8s.io/v1', 'Ingress', name, {
     spec: { rules: [{ host, http: { paths: [{ path }] } }] },
@@ -39,6 +44,8 @@ const balancer = (...ranges) => service('web', { type: 'LoadBalancer', loadBalan
 const crd = object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'widgets.example.com', {
   spec: { group: 'example.com', scope: 'Namespaced', names: { kind: 'Widget' } },
 });
+const widget = (group) => object(`${group}/v1`, 'Widget', group);
+const widgets = [widget('example.com'), widget('example.org')];
 const web = workload('web');
 const reader = (fields = {}) => workload('web', { container: reading('mode'), ...fields });
 const settings = (mode, other = 'a') => configMap('settings', { mode, other });
@@ -54,6 +61,8 @@ test.each([
   ],
   ['deletes-contents', 'still have default/ConfigMap/constant', [object('v1', 'Namespace', 'default')], []],
   ['deletes-contents', 'every Widget', [crd], []],
+  ['deletes-contents', 'still have default/Widget/example.com.', [crd, ...widgets], widgets],
+  ['rbac', 'in namespace two', [bindingIn('one')], [bindingIn('one'), bindingIn('two')]],
   ['immutable', 'spec.selector', [web], [workload('web', { app: 'other' })]],
   ['rbac', 'now allows get on secrets.', [role(['pods'], ['get'])], [role(['pods', 'secrets'], ['get'])]],
   ['rbac', 'now allows get on pods.', [role(['pods'], ['get'], ['a'])], [role(['pods'], ['get'])]],
@@ -68,6 +77,7 @@ test.each([
   ['exposed', 'a port of every node', [service('web')], [service('web', { type: 'NodePort' })]],
   ['exposed', 'to any address', [balancer('10.0.0.0/8')], [balancer()]],
   ['network-policy', 'is deleted', [web, policy()], [web]],
+  ['network-policy', 'is deleted', [web, policy(from('a'))], [web, policy(from('b'), 'other')]],
   ['network-policy', 'allows ingress', [policy(from('a'))], [policy(from('a', 'b'))]],
   [
     'network-policy',
@@ -102,6 +112,7 @@ test.each([
   ['a StatefulSet that retains its claims', [database(1, {})], []],
   ['a narrower role', [role(['*'], ['*'])], [role(['pods'], ['get'])]],
   ['a renamed binding', [binding('x', 'a')], [binding('y', 'a')]],
+  ['a role that its subject had in the whole cluster', [binding('x', 'a')], [bindingIn('one')]],
   ['a path below one that was open', [ingress('a.example.com', '/')], [ingress('a.example.com', '/api')]],
   ['a renamed Ingress', [ingress('a.example.com', '/')], [ingress('a.example.com', '/', 'other')]],
   ['a narrower load balancer', [balancer()], [balancer('10.0.0.0/8')]],

@@ -1,6 +1,7 @@
 import { UserError } from '../../objects/errors.js';
 import { definedKind } from '../../objects/scope.js';
 import { didYouMean } from '../../objects/suggest.js';
+import { ANY_KIND, type Selection } from '../facts/types.js';
 import { byId } from '../ids.js';
 import { CREATES } from '../store/edges.js';
 import type { Graph } from '../store/graph.js';
@@ -85,13 +86,14 @@ function stepsFrom(graph: Graph, id: string, direction: 'dependents' | 'dependen
 
 function contentsOf(graph: Graph, container: GraphNode | undefined): Step[] {
   if (container?.kind !== 'Namespace' && container?.kind !== 'CustomResourceDefinition') return [];
-  const { group, kind } = definedKind(container.object);
-  const isInside = (node: GraphNode): boolean => {
-    return container.kind === 'Namespace'
-      ? node.namespace === container.name
-      : node.group === group && node.kind === kind;
-  };
-  const contents = graph.nodes().filter((node) => node.cluster === container.cluster && isInside(node));
+  const selection: Selection =
+    container.kind === 'Namespace'
+      ? { kind: ANY_KIND, namespaces: [container.name], labels: [] }
+      : { ...definedKind(container.object), labels: [] };
+  // A selection of Pods also finds workloads, whatever its group.
+  const contents = [...graph.index.matches(selection, container.cluster)].filter(
+    ({ group }) => group === (selection.group ?? group),
+  );
   return contents.map(({ id }) => ({ id, via: CONTAINS }));
 }
 

@@ -1,11 +1,12 @@
 import { kindKey } from '../../graph/ids.js';
 import type { GraphNode } from '../../graph/types.js';
+import { groupBy } from '../../objects/collections.js';
 import { getOwn, listAt, stringAt, textOf, valueAt } from '../../objects/data.js';
 import type { KubeObject } from '../../objects/object.js';
 import type { FieldPath } from '../../objects/origin.js';
 import { shortList } from '../../objects/wording.js';
 import type { Comparison } from '../types.js';
-import type { ChangedNode, DangerReport } from './danger.js';
+import type { DangerRule } from './danger.js';
 
 /** A way in from outside the cluster. */
 interface Route {
@@ -33,22 +34,23 @@ const ROUTES_OF_KIND: Readonly<Record<string, (object: KubeObject) => Route[]>> 
 };
 
 /** Finds the routes into the cluster that the base did not have. */
-export function newExposure(
-  { before, after }: ChangedNode,
-  { changes, ...graphs }: Comparison,
-): DangerReport[] {
-  const routes = routesOf(after);
-  if (!after || routes.length === 0) return [];
+export function newExposure({ changes, ...graphs }: Comparison): DangerRule {
   // A route that only moves out of a deleted object is not new.
   const deleted = changes.filter(({ action }) => action === 'delete').map(({ id }) => graphs.before.node(id));
-  const old = [before, ...deleted].flatMap(routesOf);
-  const added = routes.filter((route) => !old.some((other) => covers(other, route)));
-  const [first] = added;
-  if (!first) return [];
-  const addresses = new Set(added.map(({ address, path = '' }) => `${address}${path === '/' ? '' : path}`));
-  const via = first.via ? ` through ${first.via}` : '';
-  const message = `${after.id} newly exposes ${shortList([...addresses], 3)}${via}.`;
-  return [{ code: 'danger/exposed', field: first.field, message }];
+  const deletedRoutes = groupBy(deleted.flatMap(routesOf), ({ address }) => address);
+  return ({ before, after }) => {
+    const own = routesOf(before);
+    const added = routesOf(after).filter((route) => {
+      const isCover = (old: Route): boolean => covers(old, route);
+      return !own.some(isCover) && !deletedRoutes.get(route.address)?.some(isCover);
+    });
+    const [first] = added;
+    if (!after || !first) return [];
+    const addresses = new Set(added.map(({ address, path = '' }) => `${address}${path === '/' ? '' : path}`));
+    const via = first.via ? ` through ${first.via}` : '';
+    const message = `${after.id} newly exposes ${shortList([...addresses], 3)}${via}.`;
+    return [{ code: 'danger/exposed', field: first.field, message }];
+  };
 }
 
 function routesOf(node: GraphNode | undefined): Route[] {

@@ -15,9 +15,9 @@ export function findDangers(comparison: Comparison, restarts: readonly Restart[]
   const rules: DangerRule[] = [
     deletedData,
     immutableFields,
-    widerRbac,
-    newExposure,
-    looserNetworkPolicy,
+    widerRbac(comparison),
+    newExposure(comparison),
+    looserNetworkPolicy(comparison),
     newHostAccess,
     staleConfig(restarts),
   ];

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { GraphNode } from '../../graph/types.js';
+import { contentHash } from '../../oam/render/canonical.js';
 import { listAt, valueAt } from '../../objects/data.js';
 import type { FieldPath } from '../../objects/origin.js';
 import type { Comparison } from '../types.js';
-import type { ChangedNode, DangerReport } from './danger.js';
+import type { DangerReport, DangerRule } from './danger.js';
 
 const CODE = 'danger/network-policy';
 const POD_SELECTOR = ['spec', 'podSelector'];
@@ -12,14 +13,28 @@ const DIRECTIONS = [
   { type: 'Egress', rules: 'egress', peers: 'to' },
 ] as const;
 
-export function looserNetworkPolicy(
-  { kind, before, after }: ChangedNode,
-  comparison: Comparison,
-): DangerReport[] {
-  if (!before?.kind.endsWith('NetworkPolicy')) return [];
-  if (!after) return dropped(before, comparison);
-  if (kind !== 'NetworkPolicy.networking.k8s.io') return [];
+export function looserNetworkPolicy(comparison: Comparison): DangerRule {
+  const created = comparison.changes
+    .filter(({ action }) => action === 'create')
+    .flatMap(({ id }) => comparison.after.node(id) ?? []);
+  const createdRules = new Set(created.filter(isPolicy).map(rulesOf));
+  return ({ kind, before, after }) => {
+    if (!before || !isPolicy(before)) return [];
+    // A policy that only gets a new name opens nothing.
+    if (!after) return createdRules.has(rulesOf(before)) ? [] : dropped(before, comparison);
+    return kind === 'NetworkPolicy.networking.k8s.io' ? widened(before, after, comparison) : [];
+  };
+}
 
+function isPolicy({ kind }: GraphNode): boolean {
+  return kind.endsWith('NetworkPolicy');
+}
+
+function rulesOf({ namespace, object }: GraphNode): string {
+  return contentHash([namespace, object.spec]);
+}
+
+function widened(before: GraphNode, after: GraphNode, comparison: Comparison): DangerReport[] {
   const report = (field: FieldPath, what: string): DangerReport[] => [
     { code: CODE, field, message: `${after.id} ${what}.` },
   ];
@@ -38,14 +53,10 @@ export function looserNetworkPolicy(
   });
 }
 
-/** A policy that only gets a new name, or that goes with all the Pods that it guards, opens nothing. */
-function dropped(policy: GraphNode, { before, after, changes }: Comparison): DangerReport[] {
-  const isRenamed = changes.some(({ id, action }) => {
-    const node = action === 'create' ? after.node(id) : undefined;
-    return node?.namespace === policy.namespace && isDeepStrictEqual(node.object.spec, policy.object.spec);
-  });
+/** A policy that goes with all the Pods that it guards opens nothing. */
+function dropped(policy: GraphNode, { before, after }: Comparison): DangerReport[] {
   const guarded = selectedBy(before, policy);
-  if (isRenamed || (guarded.length > 0 && !guarded.some((id) => after.node(id)))) return [];
+  if (guarded.length > 0 && !guarded.some((id) => after.node(id))) return [];
   return [{ code: CODE, message: `${policy.id} is deleted, so its rules no longer apply.` }];
 }
 

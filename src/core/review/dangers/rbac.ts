@@ -1,10 +1,11 @@
+import { Multimap } from '../../graph/multimap.js';
 import type { Graph } from '../../graph/store/graph.js';
 import type { GraphNode } from '../../graph/types.js';
-import { groupBy } from '../../objects/collections.js';
+import { groupBy, memoised } from '../../objects/collections.js';
 import { listAt, stringAt, textOf } from '../../objects/data.js';
 import { shortList } from '../../objects/wording.js';
 import type { Comparison } from '../types.js';
-import type { ChangedNode, DangerReport } from './danger.js';
+import type { DangerReport, DangerRule } from './danger.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
@@ -17,15 +18,21 @@ interface Permission {
   isGivenBy(rule: unknown): boolean;
 }
 
-export function widerRbac({ before, after }: ChangedNode, comparison: Comparison): DangerReport[] {
-  if (after?.group !== RBAC) return [];
-  if (after.kind.endsWith('Binding')) return newSubjects(after, comparison);
-  // A new role grants nothing until a binding names it, and that binding is reported.
-  const isAggregated = Object.keys(after.object.metadata.labels ?? {}).some((key) =>
-    key.includes('aggregate-to'),
-  );
-  const wasBound = comparison.before.incoming(after.id).length > 0;
-  return before || isAggregated || wasBound ? newPermissions(before, after) : [];
+/** The namespaces in which each subject has a role. The whole cluster is ''. */
+type Holders = (role: string) => Multimap<string>;
+
+export function widerRbac(comparison: Comparison): DangerRule {
+  const hadRole = memoised((role: string) => holdersOf(comparison.before, role));
+  return ({ before, after }) => {
+    if (after?.group !== RBAC) return [];
+    if (after.kind.endsWith('Binding')) return newSubjects(after, comparison.after, hadRole);
+    // A new role grants nothing until a binding names it, and that binding is reported.
+    const isAggregated = Object.keys(after.object.metadata.labels ?? {}).some((key) =>
+      key.includes('aggregate-to'),
+    );
+    const wasBound = comparison.before.incoming(after.id).length > 0;
+    return before || isAggregated || wasBound ? newPermissions(before, after) : [];
+  };
 }
 
 function newPermissions(before: GraphNode | undefined, after: GraphNode): DangerReport[] {
@@ -92,14 +99,13 @@ function describePermissions(permissions: readonly Permission[]): string {
   return [...parts.slice(0, 3), ...(parts.length > 3 ? ['and more'] : [])].join('; ');
 }
 
-function newSubjects(binding: GraphNode, { before, after }: Comparison): DangerReport[] {
+function newSubjects(binding: GraphNode, after: Graph, hadRole: Holders): DangerReport[] {
   const role = roleOf(binding);
-  const sameGrants = bindingsOf(before, role).filter(({ namespace }) =>
-    [binding.namespace, ''].includes(namespace),
-  );
-  const had = new Set(sameGrants.flatMap(subjectsOf));
+  const had = hadRole(role);
   const subjects = subjectsOf(binding);
-  const gained = subjects.filter((subject) => !had.has(subject));
+  const gained = subjects.filter(
+    (subject) => !had.get(subject).has(binding.namespace) && !had.get(subject).has(''),
+  );
   const [first] = gained;
   if (first === undefined) return [];
   const scope = binding.namespace === '' ? 'in the whole cluster' : `in namespace ${binding.namespace}`;
@@ -115,9 +121,13 @@ function roleOf({ object, namespace }: GraphNode): string {
   return `${kind === 'Role' ? namespace : ''}/${kind}/${stringAt(object, ['roleRef', 'name'])}`;
 }
 
-function bindingsOf(graph: Graph, role: string): GraphNode[] {
+function holdersOf(graph: Graph, role: string): Multimap<string> {
   const referrers = graph.incoming(role).flatMap(({ from }) => graph.node(from) ?? []);
-  return referrers.filter((node) => node.group === RBAC && roleOf(node) === role);
+  const holders = new Multimap<string>();
+  for (const binding of referrers.filter((node) => node.group === RBAC && roleOf(node) === role)) {
+    for (const subject of subjectsOf(binding)) holders.add(subject, binding.namespace);
+  }
+  return holders;
 }
 
 function subjectsOf(binding: GraphNode): string[] {
