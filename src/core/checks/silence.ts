@@ -1,7 +1,7 @@
-import { matchesPattern } from '../graph/patterns.js';
+import { isPattern, matchesPattern } from '../graph/patterns.js';
 import type { Graph } from '../graph/store/graph.js';
 import type { GraphNode } from '../graph/types.js';
-import { memoised } from '../objects/collections.js';
+import { groupBy, memoised } from '../objects/collections.js';
 import { didYouMean } from '../objects/suggest.js';
 import { knownCodes } from './registry.js';
 import type {
@@ -43,6 +43,8 @@ export function idleEntries(
   only?: readonly CheckName[],
 ): Finding[] {
   const codes = knownCodes();
+  // A chart may annotate every object, so an entry for one object must not look at the findings of all.
+  const byHolder = groupBy(silenced, ({ holder }) => holder);
   return entries.flatMap((entry): Finding[] => {
     const { code, object, reason, at } = entry;
     const checks = codes.get(code);
@@ -63,7 +65,8 @@ export function idleEntries(
       return [{ ...finding, code: 'ignore/invalid', message, next }];
     }
     const hasRun = checks.every((check) => only?.includes(check) ?? true);
-    if (!hasRun || silenced.some((each) => silences(entry, each))) return [];
+    const candidates = isPattern(object) ? silenced : (byHolder.get(object) ?? []);
+    if (!hasRun || candidates.some((each) => silences(entry, each))) return [];
     const message = `This entry silences nothing: ${object} has no finding ${code}.`;
     return [{ ...finding, code: 'ignore/unused', message, next: 'Remove the entry.' }];
   });

@@ -9,14 +9,13 @@ const WORD = /\w[\w.-]*/g;
 
 const cache = new WeakMap<GraphNode, ReadonlySet<string>>();
 
-/** The words in a workload's commands, arguments and variables, or anywhere in another object's spec. */
+/** The words in a workload's commands, arguments and variables, a ConfigMap's data, or another object's spec. */
 export function mentionsOf(graph: Graph, node: GraphNode): ReadonlySet<string> {
   const cached = cache.get(node);
   if (cached) return cached;
   const containers = containersOf(graph, node);
-  const words = wordsIn(
-    containers.length > 0 ? containers.map(({ value }) => inputsOf(value)) : node.object.spec,
-  );
+  const content = node.kind === 'ConfigMap' ? node.object.data : node.object.spec;
+  const words = wordsIn(containers.length > 0 ? containers.map(({ value }) => inputsOf(value)) : content);
   cache.set(node, words);
   return words;
 }

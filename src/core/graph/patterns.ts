@@ -8,6 +8,10 @@ export function withOrdinal(name: string): string {
   return end === name.length ? name : name.slice(0, end) + ORDINAL;
 }
 
+export function isPattern(text: string): boolean {
+  return text.includes('*') || text.endsWith(ORDINAL);
+}
+
 /** `*` stands for any text, and a final `#` for a number. Never backtracks. */
 export function matchesPattern(pattern: string, given: string): boolean {
   const text = pattern.endsWith(ORDINAL) ? withOrdinal(given) : given;

@@ -102,6 +102,15 @@ describe('ports', () => {
   ])('%j to %j', async (port, container, expected) => {
     expect(await check([serving(container), service('web', { app: 'web' }, [port])])).toEqual(expected);
   });
+
+  test('a port that a ConfigMap sets counts for the workloads that read it', async () => {
+    const settings = make('ConfigMap', 'settings', { data: { LISTEN: ':80' } });
+    const others = [settings, service('web', { app: 'web' }, [{ port: 80 }])];
+    expect(await check([serving({ envFrom: [{ configMapRef: { name: 'settings' } }] }), ...others])).toEqual(
+      [],
+    );
+    expect(await check([serving({}), ...others])).toEqual(['warning network/unserved-port Service/web 80']);
+  });
 });
 
 describe('NetworkPolicies', () => {

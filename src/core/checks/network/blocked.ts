@@ -126,8 +126,13 @@ function blockingAll(
   endpoints: readonly Endpoint[],
   blocking: (endpoint: Endpoint) => GraphNode[],
 ): GraphNode[] {
-  const policies = endpoints.map(blocking);
-  return policies.some((each) => each.length === 0) ? [] : [...new Set(policies.flat())];
+  const all = new Set<GraphNode>();
+  for (const endpoint of endpoints) {
+    const policies = blocking(endpoint);
+    if (policies.length === 0) return [];
+    for (const policy of policies) all.add(policy);
+  }
+  return [...all];
 }
 
 interface Subject {

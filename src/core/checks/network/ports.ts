@@ -1,6 +1,6 @@
 import { type Container, containersOf, keepsRunning, PROBES, probePortOf } from '../../graph/containers.js';
 import { isNamed } from '../../graph/facts/types.js';
-import { mentionsOf, wordsIn } from '../../graph/mentions.js';
+import { mentionsOf } from '../../graph/mentions.js';
 import {
   declaredPorts,
   isHeadless,
@@ -113,8 +113,8 @@ function isMentioned(graph: Graph, workload: GraphNode, port: number): boolean {
   const configMaps = workload.facts.references
     .filter(isNamed)
     .filter(({ target }) => target.kind === 'ConfigMap');
-  const data = configMaps.map(({ target }) => graph.index.find(target)?.object.data);
-  return mentionsOf(graph, workload).has(String(port)) || wordsIn(data).has(String(port));
+  const nodes = [workload, ...configMaps.flatMap(({ target }) => graph.index.find(target) ?? [])];
+  return nodes.some((node) => mentionsOf(graph, node).has(String(port)));
 }
 
 function describePorts(ports: readonly PodPort[]): string {

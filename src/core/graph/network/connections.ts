@@ -1,10 +1,14 @@
 import { type HostReference, isHost, isNamed } from '../facts/types.js';
+import { memoByRevision } from '../memo.js';
 import { selectedWorkloads } from '../owners.js';
 import type { Graph } from '../store/graph.js';
 import type { GraphNode } from '../types.js';
 import { isHeadless, type PodPort, resolveTargetPort, servicePortsOf } from './services.js';
 
 export const CONNECTS_TO = 'CONNECTS_TO';
+
+/** Each client of a Service asks for them, and so does each workload behind it. */
+const endpointsByPort = memoByRevision<readonly Endpoint[]>();
 
 /** A Service that a workload's configuration names. */
 export interface Connection {
@@ -41,7 +45,15 @@ export function connectionsOf(graph: Graph, workload: GraphNode): Connection[] {
 }
 
 /** Where traffic to a port of a Service arrives. With no port given, it may be any of the Service's. */
-export function endpointsOf(graph: Graph, service: GraphNode, port?: number | string): Endpoint[] {
+export function endpointsOf(graph: Graph, service: GraphNode, port?: number | string): readonly Endpoint[] {
+  const known = endpointsByPort(graph);
+  const key = JSON.stringify([service.id, port]);
+  const endpoints = known.get(key) ?? findEndpoints(graph, service, port);
+  known.set(key, endpoints);
+  return endpoints;
+}
+
+function findEndpoints(graph: Graph, service: GraphNode, port?: number | string): Endpoint[] {
   const all = servicePortsOf(service);
   const chosen = all.filter(
     (each) => port === undefined || [each.name, String(each.port)].includes(String(port)),

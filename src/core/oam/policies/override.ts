@@ -58,9 +58,9 @@ function applyEntry(components: readonly Component[], entry: Field): readonly Co
 
 /** `*` stands for any text. Unlike in KubeVela the whole name must match, so `api` does not match `api-gateway`. */
 function matchesPattern(name: string, pattern: string): boolean {
+  if (!pattern.includes('*')) return name === pattern;
   const [prefix = '', ...middle] = pattern.split('*');
-  const suffix = middle.pop();
-  if (suffix === undefined) return name === pattern;
+  const suffix = middle.pop() ?? '';
   let position = prefix.length;
   for (const part of middle) {
     const found = name.indexOf(part, position);
