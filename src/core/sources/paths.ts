@@ -63,11 +63,6 @@ export function entryAt(path: string, cwd: string): Entry {
   return { name: relative(cwd, path) || '.', path };
 }
 
-/** False also for a link that leads nowhere, or round in a loop. */
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
-}
-
 /** In the order of their names. */
 export function childrenOf(folder: Entry): Dirent[] {
   try {

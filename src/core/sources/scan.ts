@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { type Dirent, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { isFolder as leadsToFolder } from '../objects/folders.js';
 import { PROJECT_FILE_NAMES } from '../project/conventions.js';
 import type { Exclusion } from '../project/types.js';
 import { CONFIG_FILE, ENTRY_FILE } from '../synth/conventions.js';
 import { RECORD_FILE, readRecord } from '../synth/output/record.js';
 import type { PassedOver } from './passed-over.js';
-import { childrenOf, isInside, isFolder as leadsToFolder, repositoryRoot } from './paths.js';
+import { childrenOf, isInside, repositoryRoot } from './paths.js';
 import { kindOfPath } from './registry.js';
 import type { Entry, Source } from './types.js';
 

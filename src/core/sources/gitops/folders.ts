@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { isFolder } from '../../objects/folders.js';
 import { findKustomization } from '../kustomize/references.js';
-import { childrenOf, isFolder } from '../paths.js';
+import { childrenOf } from '../paths.js';
 
 /**
  * The files below a folder, as relative paths. `subfolders` says what becomes of a folder inside it: `flux`

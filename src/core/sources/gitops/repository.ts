@@ -1,9 +1,10 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../../objects/errors.js';
+import { isFolder } from '../../objects/folders.js';
 import { originOf, type SourcedObject } from '../../objects/object.js';
 import type { FieldPath, Origin } from '../../objects/origin.js';
-import { ancestors, entryAt, isFolder, isInside, readWithin, repositoryRoot } from '../paths.js';
+import { ancestors, entryAt, isInside, readWithin, repositoryRoot } from '../paths.js';
 import { fetchRepository, isFetched } from '../tools/fetch.js';
 import { findProgram, run } from '../tools/programs.js';
 import type { RenderContext } from '../types.js';

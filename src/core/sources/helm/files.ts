@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { stringAt } from '../../objects/data.js';
+import { isFolder } from '../../objects/folders.js';
 import { CHART_FILE } from '../../project/conventions.js';
 import { documentsOrNone, itemsOf, type Located, textOrNone } from '../located.js';
-import { childrenOf, isFolder } from '../paths.js';
+import { childrenOf } from '../paths.js';
 import type { Claims } from '../types.js';
 
 const SKIPPED = new Set(['.git', 'node_modules']);

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { isFolder } from '../../objects/folders.js';
 import { DEFAULT_NAMESPACE } from '../../objects/scope.js';
 import { CHART_FILE } from '../../project/conventions.js';
 import { claimsOfChart } from '../helm/files.js';
 import { renderEach } from '../merge.js';
 import { inNamespace } from '../namespaces.js';
-import { isFolder } from '../paths.js';
 import type { RenderContext, Rendered, Source, SourceKind } from '../types.js';
 import { orUnseen } from '../unseen.js';
 

@@ -1,10 +1,10 @@
 import { basename, dirname, relative } from 'node:path';
+import { isFolder } from '../../objects/folders.js';
 import type { SourcedObject } from '../../objects/object.js';
 import { Scopes } from '../../objects/scope.js';
 import { KUSTOMIZATION_NAMES } from '../../project/conventions.js';
 import { claimsOfKustomization, findKustomization } from '../kustomize/references.js';
 import { renderEach } from '../merge.js';
-import { isFolder } from '../paths.js';
 import type { Claims, RenderContext, Rendered, Source, SourceKind } from '../types.js';
 import { orUnseen } from '../unseen.js';
 

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { stringAt } from '../../objects/data.js';
+import { isFolder } from '../../objects/folders.js';
 import { readDocuments } from '../../objects/yaml/read.js';
 import { KUSTOMIZATION_NAMES } from '../../project/conventions.js';
 import { claimsOfChart } from '../helm/files.js';
 import { documentsInString, documentsOrNone, itemsOf, type Located, partOf, textOrNone } from '../located.js';
-import { isFolder } from '../paths.js';
 import type { Claims } from '../types.js';
 
 /** Lists whose entries are files, other kustomizations or remote addresses. */

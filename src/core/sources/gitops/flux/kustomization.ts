@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isMap, stringAt, valueAt } from '../../../objects/data.js';
+import { isFolder } from '../../../objects/folders.js';
 import { type KubeObject, originOf, type SourcedObject } from '../../../objects/object.js';
 import { buildKustomization } from '../../kustomize/build.js';
 import { findKustomization } from '../../kustomize/references.js';
 import { type Located, textOrNone } from '../../located.js';
-import { isFolder } from '../../paths.js';
 import type { Rendered } from '../../types.js';
 import { filesBelow } from '../folders.js';
 import { checkOut } from '../repository.js';
