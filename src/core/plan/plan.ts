@@ -9,6 +9,7 @@ import type { LateResources } from '../workflow/late-resources.js';
 import { type DesiredResource, toDesiredResources } from './desired.js';
 import { declarationKey } from './desired-checks.js';
 import { isHook } from './hooks.js';
+import { lostWithIgnoredFiles } from './ignored-files.js';
 import { checkImageNames, withImages } from './images.js';
 import { assessImpact } from './impact/assess.js';
 import type { References } from './impact/references.js';
@@ -85,6 +86,7 @@ export async function planRelease(
       ...otherEnvironment(session, ledger, consent),
       ...(release.findings ?? []),
       ...problems,
+      ...(await lostWithIgnoredFiles(removals, release, session.app)),
       ...unreadableProblems(removals, 'warning'),
       ...impact,
     ],

@@ -1,6 +1,6 @@
 import type { Revision } from '../ledger/format.js';
 import type { Problem } from '../objects/errors.js';
-import type { Bundle } from '../sources/types.js';
+import type { Bundle, IgnoredSource } from '../sources/types.js';
 import { isOneBatch, type Workflow } from '../workflow/compile.js';
 import type { Batch } from '../workflow/run.js';
 import type { Images } from './images.js';
@@ -15,6 +15,8 @@ export interface Release extends Batch {
   readonly commit?: string;
   /** The earlier revision that this release repeats. */
   readonly restores?: Pick<Revision, 'number' | 'digest' | 'images'>;
+  /** Gives the sources that a scan left out because Git ignores them. Only a plan that prunes needs them. */
+  readonly renderIgnored?: () => Promise<IgnoredSource[]>;
   /** Warnings to show with the plan. */
   readonly findings?: readonly Problem[];
 }
@@ -24,11 +26,12 @@ export function workflowsToRun({ workflows = [] }: Release): readonly Workflow[]
   return workflows.every(isOneBatch) ? [] : workflows;
 }
 
-export function releaseOf({ resources, workflows }: Bundle, images?: Images): Release {
+export function releaseOf({ resources, workflows, environment }: Bundle, images?: Images): Release {
   return {
     resources,
     healthChecks: workflows.flatMap(({ healthChecks }) => healthChecks),
     workflows,
     images,
+    renderIgnored: async () => (await import('../sources/ignored.js')).renderIgnored(environment),
   };
 }

@@ -65,8 +65,9 @@ async function environmentsOf(context: RenderContext, warnings: Problem[]): Prom
     found.map(async (each) => ({ path: each.target.path, ...(await rootsOf(each, context)) })),
   );
   const named = new Set(targets.map(({ path }) => path));
-  const passedOver = targets.flatMap((target) => target.passedOver);
-  warnings.push(...passedOverWarnings(passedOver.filter(({ path }) => !named.has(path))));
+  const passedOver = targets.flatMap((target) => target.passedOver).filter(({ path }) => !named.has(path));
+  warnings.push(...passedOverWarnings(passedOver));
+  const ignored = passedOver.filter(({ reason }) => reason === 'ignored');
 
   // Arguments with one root each go together, and into every root of an argument that has several.
   const divided = project.environment ? [] : targets.filter(({ roots }) => roots.length > 1);
@@ -89,7 +90,7 @@ async function environmentsOf(context: RenderContext, warnings: Problem[]): Prom
       return [{ ...environment, inputs: await knownInputs(sources, context) }];
     }),
   );
-  return environments.flat();
+  return environments.flat().map((environment) => ({ ...environment, ignored }));
 }
 
 /** Each other cluster that Argo CD or Flux would apply objects to is an environment too. */

@@ -51,7 +51,7 @@ export async function findSources(entry: SourceEntry, context: RenderContext): P
   return named(target, unchanged(context.earlierSources?.get(entry), text) ?? sourcesInText(text, target));
 }
 
-async function findInFolder(target: Entry, context: RenderContext): Promise<Found> {
+export async function findInFolder(target: Entry, context: RenderContext): Promise<Found> {
   const { folders, files, enclosed, passedOver } = await scanFolder(target, context.project.exclude);
   const inFiles: Source[] = [];
   const foreign: Entry[] = [];

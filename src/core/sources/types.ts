@@ -169,8 +169,16 @@ export interface Environment {
   readonly isAddOn?: boolean;
   /** Absolute paths of the files that it is rendered from. Absent if only a render can tell. */
   readonly inputs?: readonly string[];
+  /** What its scans left out because Git ignores it. */
+  readonly ignored?: readonly Entry[];
   /** What finding the environments brought up. Only the first environment has these. */
   readonly warnings: readonly Problem[];
+}
+
+/** A source that is no part of its environment, because Git ignores it. */
+export interface IgnoredSource extends Pick<Source, 'name' | 'text'> {
+  /** Absent if it cannot be rendered. */
+  readonly objects?: readonly SourcedObject[];
 }
 
 /** One environment, rendered. Every command starts from this. */
