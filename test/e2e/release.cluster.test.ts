@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
+import { scryptSync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeYamlStream } from '../../src/core/objects/yaml/write.js';
-import { actionsOf, configMap, secret, TestApp } from '../core/release/support.js';
+import { planRelease } from '../../src/core/plan/plan.js';
+import { actionsOf, asResources, configMap, secret, TestApp } from '../core/release/support.js';
 import { keelson } from '../support/cli.js';
 import { noCluster } from '../support/cluster.js';
 import { tempFolder, writeFiles } from '../support/files.js';
@@ -61,8 +63,27 @@ describe.skipIf(noCluster())('a release from the command line', () => {
     expect((await app.live(configMap('settings'))).data.key).toBe('2');
   });
 
+  test("a saved plan's hash takes more than the cluster's UID to repeat, and version 1 still applies", async () => {
+    const { app, cwd, type } = await project(version('2'));
+    await app.up(version('1'));
+    await type('diff --output plan.json');
+    const saved = JSON.parse(readFileSync(join(cwd, 'plan.json'), 'utf8'));
+    const release = { resources: asResources(version('2')), healthChecks: [] };
+    const { digest } = await planRelease(app.session, release, app.options());
+    const { metadata } = await app.api.get({ apiVersion: 'v1', kind: 'Namespace', name: 'kube-system' });
+    const sources = scryptSync(digest, `${saved.basis.salt}${metadata.uid}`, 16).toString('hex');
+    expect(saved.basis.sources).not.toBe(sources);
+
+    const old = { ...saved, version: 1, basis: { ...saved.basis, sources } };
+    writeFiles(cwd, { 'old.json': JSON.stringify(old) });
+    expect((await type('up --plan old.json --json')).json).toMatchObject({
+      outcome: 'succeeded',
+      revision: 2,
+    });
+  });
+
   test.each([
-    ['{"version": 2}', 'Upgrade Keelson'],
+    ['{"version": 3}', 'Upgrade Keelson'],
     ['{"version": 1}', 'its app is missing'],
     ['kind: ConfigMap', 'not JSON'],
   ])('%s is refused as a saved plan', async (text, message) => {

@@ -206,6 +206,7 @@ export class Batches {
     }
     if (late.length === 0) return planned;
     this.#hasReplanned = true;
+    ledger.sealFor(late);
     const options = { session, consent: this.#options.consent, entries: ledger.entries };
     const { operations, problems } = await planOperations(late, options);
     const coming = [...planned, ...this.#unused.values()].map(({ desired }) => desired);

@@ -88,7 +88,8 @@ async function earlierResponses({ ledger, release, digest }: ReleasePlan): Promi
   return (await ledger.readSnapshot(snapshot)).responses;
 }
 
-function beginRevision({ ledger, release, digest, operations }: ReleasePlan, message?: string): Revision {
+function beginRevision(plan: ReleasePlan, message?: string): Revision {
+  const { ledger, release, digest, operations, hooks } = plan;
   const { restores, workflows = [], commit, images } = release;
   if (!restores) {
     const limits = workflows.flatMap(({ context }) => context.policies.revisionsKept ?? []);
@@ -97,6 +98,7 @@ function beginRevision({ ledger, release, digest, operations }: ReleasePlan, mes
   ledger.suspension = undefined;
   const note = restores && `rolled back to revision ${restores.number}`;
   const revision = ledger.beginRevision(digest, operations.length, note);
+  ledger.sealFor([...operations.map(({ desired }) => desired), ...hooks]);
   // A repair of drift keeps the record of how the revision first came about.
   if (!revision.snapshot) Object.assign(revision, { commit, images: restores?.images ?? images });
   revision.restores = restores?.number;

@@ -5,7 +5,7 @@ import type { Address } from './address.js';
 import type { ClusterIdentity } from './cluster-identity.js';
 
 /** Everything in this file is stored in clusters. docs/ledger.md describes it; keep the two in step. */
-export const LEDGER_FORMAT = 2;
+export const LEDGER_FORMAT = 3;
 export const LEDGER_SECRET_TYPE = 'keelson.dev/ledger';
 export const LEDGER_LABEL = 'keelson.dev/ledger';
 
@@ -43,6 +43,8 @@ export interface Revision {
   time: string;
   /** Of all that the sources asked for: the same sources give the same revision. */
   digest: string;
+  /** Where the keys are that its digest is sealed with: beside each of its Secrets in another namespace. */
+  keys?: Place[];
   objects: number;
   /** What it rolled back to, or why it failed or is suspended. */
   note?: string;
@@ -69,14 +71,26 @@ export interface Inventory {
   checks: HealthCheck[];
   suspension?: Suspension;
   /** Each is listed before it is created, and deleted once none of its revisions is kept. */
-  copies?: (CopyRef & { revisions: number[] })[];
+  copies?: ListedCopy[];
+  /** Where the app has a key. Each is listed before it is created, and deleted once nothing is sealed with it. */
+  keys?: Place[];
+}
+
+/** A namespace of a cluster. */
+export interface Place {
+  cluster: string;
+  namespace: string;
 }
 
 /** A Secret that holds earlier values of a Secret in the same namespace, which is not the ledger's. */
-export interface CopyRef {
-  cluster: string;
-  namespace: string;
+export interface CopyRef extends Place {
   name: string;
+}
+
+export interface ListedCopy extends CopyRef {
+  revisions: number[];
+  /** Format 2 named it after a plain digest of the values, so it is to be replaced. */
+  hasPlainName?: true;
 }
 
 /** An object that the app has, or may have: it is listed before it is created. */
@@ -86,7 +100,7 @@ export interface Entry {
   wave: number;
   /** Unknown from just before a creation until its result is recorded. */
   uid?: string;
-  /** Digest of the object that was last applied, as its source had it. */
+  /** Digest of the object that was last applied, as its source had it. Sealed for a Secret in another namespace. */
   source?: string;
   /** What was last applied. It is removed before each write, and set again once the write has succeeded. */
   applied?: Applied;
@@ -106,7 +120,7 @@ export interface Entry {
 }
 
 export interface Applied {
-  /** Digest of what was sent. */
+  /** Digest of what was sent. Sealed as the entry's `source` is. */
   sent: string;
   /** Digest of the fields that Keelson then managed. */
   fields: string;

@@ -2,11 +2,11 @@ import { hasReason } from '../cluster/errors.js';
 import type { ObjectRef } from '../cluster/types.js';
 import { KeelsonError, type Problem } from '../objects/errors.js';
 import { type KubeObject, nameOf } from '../objects/object.js';
-import { HOME_CLUSTER } from '../objects/resource.js';
 import { isSecret } from '../objects/secrets.js';
 import { ownerLabels } from './app.js';
-import { digestOf } from './digest.js';
 import { type CopyRef, LEDGER_LABEL, LEDGER_SECRET_TYPE, type SnapshotItem } from './format.js';
+import type { LedgerKeys } from './keys.js';
+import { isAtHome } from './places.js';
 import type { Session } from './session.js';
 
 const SECRET = { apiVersion: 'v1', kind: 'Secret' } as const;
@@ -19,18 +19,20 @@ const COPY_LABEL_VALUE = 'Copy';
  */
 export class SecretCopies {
   readonly #session: Session;
+  readonly #keys: LedgerKeys;
 
-  constructor(session: Session) {
+  constructor(session: Session, keys: LedgerKeys) {
     this.#session = session;
+    this.#keys = keys;
   }
 
   /** Where the item's values belong, or undefined if the snapshot itself may hold them. */
-  placeFor({ cluster, object }: SnapshotItem): CopyRef | undefined {
+  async placeFor({ cluster, object }: SnapshotItem): Promise<CopyRef | undefined> {
     const { app } = this.#session;
     const { namespace = app.namespace } = object.metadata;
-    const isAtHome = cluster === HOME_CLUSTER && namespace === app.namespace;
-    if (isAtHome || !isSecret(object) || !object.data) return undefined;
-    return { cluster, namespace, name: `keelson.copy.${app.name}.${digestOf([app, object])}` };
+    const place = { cluster, namespace };
+    if (isAtHome(place, app) || !isSecret(object) || !object.data) return undefined;
+    return { ...place, name: `keelson.copy.${app.name}.${await this.#keys.keyedDigest(object, place)}` };
   }
 
   /** A namespace that has been deleted since gets no copy: its Secrets went with it. */
@@ -48,7 +50,7 @@ export class SecretCopies {
   /** The item as it was shipped. If its values are lost, it leaves the live Secret as it is: the rest can go back. */
   async restore({ copy, ...item }: SnapshotItem): Promise<SnapshotItem> {
     if (!copy) return item;
-    const data = await this.#read(copy);
+    const data = await this.read(copy);
     if (data) return { ...item, object: { ...item.object, data } };
     const problem: Problem = {
       severity: 'warning',
@@ -71,7 +73,7 @@ export class SecretCopies {
     }
   }
 
-  async #read(copy: CopyRef): Promise<unknown> {
+  async read(copy: CopyRef): Promise<unknown> {
     try {
       return (await (await this.#session.clusters.get(copy.cluster)).get(refOf(copy)))?.data;
     } catch (error) {

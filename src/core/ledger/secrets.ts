@@ -21,6 +21,7 @@ export interface StoredHead {
   head: Head;
   /** Changes with every write. */
   version: string;
+  uid?: string;
 }
 
 /** The apps that have a ledger in a namespace, or in any, in the order of their namespaces and names. */
@@ -52,7 +53,8 @@ export class LedgerSecrets {
 
   async readHead(): Promise<StoredHead | undefined> {
     const secret = await this.#cluster.get(this.#ref(this.#headName));
-    return secret && { head: this.#parseHead(payloadOf(secret)), version: versionOf(secret) };
+    if (!secret) return undefined;
+    return { head: this.#parseHead(payloadOf(secret)), version: versionOf(secret), uid: secret.metadata.uid };
   }
 
   /** Fails unless the stored head still has this version. Gives the new one. */

@@ -50,6 +50,7 @@ export async function planRelease(
   const digest = digestOfRelease(release, all);
 
   const ledger = await Ledger.open(session);
+  await ledger.unseal(all.map(({ address }) => address));
   const home = namespaceAddress(session.app.namespace);
   const needsNamespace = !ledger.exists && (await isMissing(session, home));
   const newNamespace = needsNamespace ? home : undefined;

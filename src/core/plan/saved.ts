@@ -16,11 +16,11 @@ import type { ReleasePlan } from './plan.js';
 import { type PlanSummary, summarise } from './summary.js';
 import type { Consent } from './types.js';
 
-const VERSION = 1;
+const VERSION = 2;
 
 /** The part of a saved plan that `up --plan` reads. The rest of the file is the plan as people review it. */
 const SAVED_PLAN = z.object({
-  version: z.literal(VERSION),
+  version: z.number().int().min(1).max(VERSION),
   app: z.object({ name: z.string(), namespace: z.string() }),
   consent: z.record(z.string(), z.boolean()),
   images: z.record(z.string(), z.string()).optional(),
@@ -44,7 +44,7 @@ export async function toSavedPlan(
   plan: ReleasePlan,
   consent: Consent,
 ): Promise<SavedPlan & PlanSummary> {
-  const basis = await basisOf(session, plan, randomBytes(16).toString('hex'));
+  const basis = await basisOf(session, plan, randomBytes(16).toString('hex'), VERSION);
   return {
     version: VERSION,
     app: session.app,
@@ -84,7 +84,7 @@ export async function checkAgainstSaved(
   plan: ReleasePlan,
   saved: SavedPlan,
 ): Promise<void> {
-  const now = await basisOf(session, plan, saved.basis.salt);
+  const now = await basisOf(session, plan, saved.basis.salt, saved.version);
   const elsewhere = otherTarget(session, saved, now);
   const differences = elsewhere.length > 0 ? elsewhere : changesSince(saved.basis, now);
   failIfErrors(
@@ -113,19 +113,26 @@ function otherTarget({ app }: Session, saved: SavedPlan, now: Basis): string[] {
 }
 
 function changesSince(before: Basis, now: Basis): string[] {
+  const shipped =
+    before.revision === now.revision ? [] : ['The app has been shipped since the plan was saved.'];
   if (before.sources !== now.sources) {
+    // Shipping may have changed the key of the hash, which then says nothing about the sources.
+    if (shipped.length > 0) return shipped;
     return [
       'The sources give other objects than when the plan was saved. A value that a chart makes at random counts.',
     ];
   }
   const ids = new Set([...Object.keys(before.changes), ...Object.keys(now.changes)]);
   const changed = [...ids].filter((id) => before.changes[id] !== now.changes[id]);
-  const shipped =
-    before.revision === now.revision ? [] : ['The app has been shipped since the plan was saved.'];
   return [...shipped, ...changed.map((id) => `${id} has changed in the cluster since the plan was saved.`)];
 }
 
-async function basisOf({ clusters }: Session, plan: ReleasePlan, salt: string): Promise<Basis> {
+async function basisOf(
+  { clusters }: Session,
+  plan: ReleasePlan,
+  salt: string,
+  version: number,
+): Promise<Basis> {
   const operations = [...(plan.configurationHooks ?? []), ...plan.operations];
   const written = operations.filter(({ action }) => action !== 'unchanged');
   const removed = plan.removals.filter(({ action }) => action === 'delete' || action === 'release');
@@ -143,8 +150,9 @@ async function basisOf({ clusters }: Session, plan: ReleasePlan, salt: string): 
   for (const name of new Set([HOME_CLUSTER, ...changes.map(({ address }) => address.cluster)])) {
     identities.set(name, await identifyCluster(await clusters.get(name)));
   }
-  // The sources hold Secret values. A slow hash, keyed with a UID that the file hides, keeps them from being guessed.
-  const key = `${salt}${identities.get(HOME_CLUSTER)?.uid ?? ''}`;
+  // The sources hold Secret values. A slow hash, keyed with what the file hides, keeps them from being guessed.
+  const ofApp = version > 1 ? await plan.ledger.privateValues() : [];
+  const key = [salt, identities.get(HOME_CLUSTER)?.uid, ...ofApp].join('');
   const hidden = ({ server, uid }: ClusterIdentity): ClusterIdentity => ({
     server,
     uid: uid && digestOf([salt, uid]),

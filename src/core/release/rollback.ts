@@ -52,7 +52,7 @@ async function releaseOfRevision(session: Session, number: number | undefined): 
     resources: resourcesOf(snapshot),
     healthChecks: snapshot.checks,
     commit: revision.commit,
-    restores: revision,
+    restores: { ...revision, digest: await ledger.unsealedDigest(revision) },
     findings,
   };
 }
