@@ -1,10 +1,9 @@
-import { conditionOf } from '../health/status.js';
+import { resultOfTask } from '../health/rules.js';
 import { holdsData } from '../ledger/address.js';
 import type { Revision } from '../ledger/format.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { groupBy } from '../objects/collections.js';
 import { concurrently } from '../objects/concurrency.js';
-import { stringAt } from '../objects/data.js';
 import { failIfErrors, KeelsonError } from '../objects/errors.js';
 import { type HookResult, hookOf } from '../objects/hooks.js';
 import type { KubeObject } from '../objects/object.js';
@@ -90,12 +89,12 @@ export class Hooks {
       this.#context.session.clusters,
       group.map(({ address }) => address),
     );
-    const whose = (test: (live: KubeObject) => boolean): DesiredResource[] =>
-      group.filter(({ key, address }) => {
+    const whose = (result: HookResult): DesiredResource[] =>
+      group.filter(({ key }) => {
         const live = found.get(key);
-        return isTask(address) && live !== undefined && this.#wasCreatedBy(step, live) && test(live);
+        return live !== undefined && this.#wasCreatedBy(step, live) && resultOfTask(live) === result;
       });
-    const [succeeded, failed] = [whose(hasSucceeded), whose(hasFailed)];
+    const [succeeded, failed] = [whose('succeeded'), whose('failed')];
     await this.#markDone(succeeded.map(({ key }) => `${step} ${key}`));
     const unfinished = group.filter((hook) => !succeeded.includes(hook));
     const ranTogether = unfinished.filter(({ address }) => isTask(address)).length > 1;
@@ -111,7 +110,10 @@ export class Hooks {
     const planned = await planOperations(marked, { session, consent, entries });
     failIfErrors(planned.problems);
     const isUnderWay = ({ desired, live }: Operation): boolean =>
-      entries.has(desired.key) && live !== undefined && this.#wasCreatedBy(step, live) && !hasFailed(live);
+      entries.has(desired.key) &&
+      live !== undefined &&
+      this.#wasCreatedBy(step, live) &&
+      resultOfTask(live) !== 'failed';
     const dependents = new Dependents(session.clusters);
     const due = planned.operations.filter((operation) => !isUnderWay(operation));
     const operations = await concurrently(due, (operation) => asRecreation(operation, dependents));
@@ -194,16 +196,4 @@ async function asRecreation(operation: Operation, dependents: Dependents): Promi
     !isTask(address) &&
     (policy.lifetime === 'forever' || (await dependents.claimsOf(address, live)).length > 0);
   return isKept ? operation : { ...operation, action: 'replace' };
-}
-
-function hasSucceeded(task: KubeObject): boolean {
-  return (
-    stringAt(task, ['status', 'phase']) === 'Succeeded' || Boolean(conditionOf(task, 'Complete', 'True'))
-  );
-}
-
-function hasFailed(task: KubeObject): boolean {
-  const phase = stringAt(task, ['status', 'phase']);
-  const hasCondition = ['Failed', 'FailureTarget'].some((type) => conditionOf(task, type, 'True'));
-  return phase === 'Failed' || phase === 'Error' || hasCondition;
 }

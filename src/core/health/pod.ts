@@ -1,7 +1,15 @@
 import { type ContainerStatus, containerStatuses } from '../cluster/containers.js';
 import { stringAt } from '../objects/data.js';
 import type { KubeObject } from '../objects/object.js';
-import { conditionOf, explanationOf, failed, type Health, healthy, progressing } from './status.js';
+import {
+  COMPLETED,
+  conditionOf,
+  explanationOf,
+  failed,
+  type Health,
+  healthy,
+  progressing,
+} from './status.js';
 
 /** The reasons why a container waits that mean a fault, and not just a slow start. */
 export const WAITING_REASONS = {
@@ -14,7 +22,7 @@ const FAULTS = Object.values(WAITING_REASONS).flat();
 
 export function podHealth(pod: KubeObject): Health {
   const phase = stringAt(pod, ['status', 'phase']) ?? 'Pending';
-  if (phase === 'Succeeded') return healthy('completed');
+  if (phase === 'Succeeded') return COMPLETED;
   const faulty = faultyContainer(pod);
   if (phase === 'Failed') {
     const causes = [explanationOf(pod.status), faulty && describeContainer(faulty)];
@@ -27,6 +35,10 @@ export function podHealth(pod: KubeObject): Health {
   if (waiting) return progressing(describeContainer(waiting));
   const obstacle = conditionOf(pod, 'PodScheduled', 'False') ?? conditionOf(pod, 'Ready', 'False');
   return progressing(explanationOf(obstacle) || phase);
+}
+
+export function hasEnded(pod: KubeObject): boolean {
+  return ['Succeeded', 'Failed'].includes(stringAt(pod, ['status', 'phase']) ?? '');
 }
 
 /** The first container that cannot start or has crashed. It may be running again, but is not ready yet. */

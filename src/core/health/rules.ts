@@ -1,11 +1,13 @@
 import { listAt, stringAt, valueAt } from '../objects/data.js';
 import type { KubeObject } from '../objects/object.js';
 import { APPLICATION, applicationHealth } from './application.js';
+import { argoWorkflowHealth } from './argo-workflow.js';
 import { claimHealth } from './claim.js';
 import { conventionalHealth } from './conventions.js';
-import { podHealth } from './pod.js';
+import { hasEnded, podHealth } from './pod.js';
 import {
   AWAITING_CONTROLLER,
+  COMPLETED,
   conditionOf,
   countAt,
   describeCondition,
@@ -40,6 +42,7 @@ const RULES = new Map<string, Rule>([
   ['/ReplicationController', onceObserved(replicaSetHealth)],
   ['/Pod', podHealth],
   ['batch/Job', jobHealth],
+  ['argoproj.io/Workflow', argoWorkflowHealth],
   ['/PersistentVolumeClaim', claimHealth],
   ['/Service', serviceHealth],
   ['apiextensions.k8s.io/CustomResourceDefinition', definitionHealth],
@@ -64,6 +67,15 @@ export function reportedHealth({ live, object }: { live?: unknown; object: KubeO
   return hasStatus || health.state !== 'healthy' || health.message !== '' ? health : undefined;
 }
 
+/** How a Job, a Pod or an Argo Workflow has ended, even if it is being deleted. Undefined while it has not. */
+export function resultOfTask(task: KubeObject): 'succeeded' | 'failed' | undefined {
+  // The kubelet keeps trying to run the containers of a Pod that has not ended.
+  if (groupKindOf(task) === '/Pod' && !hasEnded(task)) return undefined;
+  const health = RULES.get(groupKindOf(task))?.(task, {});
+  if (health === COMPLETED) return 'succeeded';
+  return health?.state === 'failed' ? 'failed' : undefined;
+}
+
 /** A Job that is deleted because it has finished keeps its result. */
 function isTerminating(object: KubeObject): boolean {
   if (!object.metadata.deletionTimestamp) return false;
@@ -73,8 +85,7 @@ function isTerminating(object: KubeObject): boolean {
 /** Only what the user waits for makes the object healthy, but a failure by its own rule still counts. */
 function awaitedHealth(object: KubeObject, waitFor: string, own: Health): Health {
   if (groupKindOf(object) === '/Pod' && waitFor === 'Succeeded') {
-    const hasEnded = stringAt(object, ['status', 'phase']) === 'Succeeded';
-    return own.state === 'healthy' && !hasEnded ? progressing('running') : own;
+    return own.state === 'healthy' && !hasEnded(object) ? progressing('running') : own;
   }
   const condition = conditionOf(object, waitFor);
   if (isOutdated(condition, object)) return AWAITING_CONTROLLER;

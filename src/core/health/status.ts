@@ -22,6 +22,8 @@ export const healthy = (message = ''): Health => ({ state: 'healthy', message })
 export const progressing = (message: string): Health => ({ state: 'progressing', message });
 export const failed = (message: string): Health => ({ state: 'failed', message });
 
+/** Of a task that has done its work. */
+export const COMPLETED = healthy('completed');
 export const AWAITING_CONTROLLER = progressing('waiting for its controller');
 
 /** The condition of this type. If a status is given, the condition must have it. */

@@ -1,6 +1,7 @@
 import { stringAt, valueAt } from '../objects/data.js';
 import type { KubeObject } from '../objects/object.js';
 import {
+  COMPLETED,
   conditionOf,
   countAt,
   explanationOf,
@@ -83,7 +84,7 @@ export function hasTimeToLive(object: KubeObject): boolean {
 }
 
 export function jobHealth(object: KubeObject): Health {
-  if (conditionOf(object, 'Complete', 'True')) return healthy('completed');
+  if (conditionOf(object, 'Complete', 'True')) return COMPLETED;
   const failure = conditionOf(object, 'Failed', 'True') ?? conditionOf(object, 'FailureTarget', 'True');
   if (failure) return failed(explanationOf(failure));
   if (valueAt(object, ['spec', 'suspend'])) return healthy('suspended');

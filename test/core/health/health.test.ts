@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { healthOf } from '../../../src/core/health/rules.js';
+import { healthOf, resultOfTask } from '../../../src/core/health/rules.js';
 
 function object(type: string, status: unknown, spec: unknown = {}, metadata = {}) {
   const [apiVersion, kind] = type.split(' ');
@@ -42,6 +42,9 @@ test.for([
     object('batch/v1 Job', conditions('Failed', 'True', 'BackoffLimitExceeded')),
     'failed: BackoffLimitExceeded',
   ],
+  [object('argoproj.io/v1alpha1 Workflow', { phase: 'Running' }), 'progressing: Running'],
+  [object('argoproj.io/v1alpha1 Workflow', { phase: 'Succeeded' }), 'healthy: completed'],
+  [object('argoproj.io/v1alpha1 Workflow', { phase: 'Error', message: 'no Pod' }), 'failed: no Pod'],
   [object('v1 Pod', conditions('Ready', 'True')), 'healthy: '],
   [object('v1 Pod', conditions('PodScheduled', 'False', 'Unschedulable')), 'progressing: Unschedulable'],
   [object('v1 Pod', crashing), 'failed: container web: CrashLoopBackOff; exited with code 137 (OOMKilled)'],
@@ -84,4 +87,17 @@ test.for([
 ] as const)('$0.kind is $1', ([live, expected]) => {
   const { state, message } = healthOf(live);
   expect(`${state}: ${message}`).toBe(expected);
+});
+
+test.for([
+  [object('batch/v1 Job', conditions('Complete', 'True')), 'succeeded'],
+  [object('batch/v1 Job', conditions('FailureTarget', 'True'), {}, { deletionTimestamp: 'now' }), 'failed'],
+  [object('batch/v1 Job', {}, { suspend: true }), undefined],
+  [object('v1 Pod', { phase: 'Succeeded' }), 'succeeded'],
+  [object('v1 Pod', { phase: 'Failed' }), 'failed'],
+  [object('v1 Pod', crashing), undefined],
+  [object('argoproj.io/v1alpha1 Workflow', { phase: 'Failed' }), 'failed'],
+  [object('argoproj.io/v1alpha1 Workflow', undefined), undefined],
+])('the result of task %# is known only once it has ended', ([task, result]) => {
+  expect(resultOfTask(task)).toBe(result);
 });

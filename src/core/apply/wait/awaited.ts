@@ -1,6 +1,6 @@
 import type { ObjectCache } from '../../cluster/object-cache.js';
 import type { ClusterReader } from '../../cluster/types.js';
-import { faultyContainer } from '../../health/pod.js';
+import { faultyContainer, hasEnded } from '../../health/pod.js';
 import type { PodHistory, Tolerance } from '../../health/pod-history.js';
 import type { HealthReport } from '../../health/report.js';
 import { healthOf } from '../../health/rules.js';
@@ -145,10 +145,6 @@ export class AwaitedResource {
   #setHealth(health: Health | undefined): void {
     this.report = { ...this.report, ...health };
   }
-}
-
-function hasEnded(pod: KubeObject): boolean {
-  return ['Succeeded', 'Failed'].includes(stringAt(pod, ['status', 'phase']) ?? '');
 }
 
 function deadlineTimeOf(object: KubeObject): string | undefined {

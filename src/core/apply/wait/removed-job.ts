@@ -1,7 +1,7 @@
 import { hasReason } from '../../cluster/errors.js';
 import { eventsAbout, involvedUid, reasonOf, textOfEvent } from '../../cluster/events.js';
 import type { ClusterReader } from '../../cluster/types.js';
-import { failed, type Health, healthy } from '../../health/status.js';
+import { COMPLETED, failed, type Health } from '../../health/status.js';
 import { jobHealth } from '../../health/workloads.js';
 import type { KubeObject } from '../../objects/object.js';
 
@@ -33,5 +33,5 @@ export async function resultOfRemovedJob(
   const own = events.filter((event) => latest && involvedUid(event) === involvedUid(latest));
   const failure = own.find((event) => FAILURES.includes(reasonOf(event)));
   if (failure) return failed(`${reasonOf(failure)}: ${textOfEvent(failure)}`);
-  return own.some((event) => reasonOf(event) === 'Completed') ? healthy('completed') : undefined;
+  return own.some((event) => reasonOf(event) === 'Completed') ? COMPLETED : undefined;
 }
