@@ -19,6 +19,7 @@ import { saveLedger } from './attempt.js';
 import type { WriteContext } from './context.js';
 import { recordIntent, recordPendingRestarts } from './record.js';
 import { removeAll } from './remove.js';
+import { restoreTimeToLive, withLongestTimeToLive } from './time-to-live.js';
 import { awaitHealth } from './wait/wait.js';
 import { applyWave, orderInWaves } from './waves.js';
 
@@ -60,6 +61,7 @@ export class Hooks {
         }
         throw error;
       }
+      await restoreTimeToLive(group, this.#context);
       succeeded.push(...group);
     }
     // A later hook may need an earlier one, such as its ServiceAccount, so none is deleted before the end.
@@ -100,6 +102,7 @@ export class Hooks {
     const ranTogether = unfinished.filter(({ address }) => isTask(address)).length > 1;
     await this.#deleteAfter('failed', ranTogether ? failed : unfinished);
     await this.#deleteAfter('succeeded', [...earlier, ...succeeded]);
+    await restoreTimeToLive([...succeeded, ...failed], this.#context);
   }
 
   async #create(step: string, hooks: readonly DesiredResource[]): Promise<void> {
@@ -107,7 +110,11 @@ export class Hooks {
     const { consent, references } = this.#options;
     const { entries } = this.#ledger;
     const marked = hooks.map((hook) => withRunAnnotation(hook, this.#runName(step)));
-    const planned = await planOperations(marked, { session, consent, entries });
+    let planned = await planOperations(marked.map(withLongestTimeToLive), { session, consent, entries });
+    // An admission policy may limit the time to live.
+    if (planned.problems.some(({ severity }) => severity === 'error')) {
+      planned = await planOperations(marked, { session, consent, entries });
+    }
     failIfErrors(planned.problems);
     const isUnderWay = ({ desired, live }: Operation): boolean =>
       entries.has(desired.key) &&
