@@ -9,6 +9,8 @@ export interface Subject {
   readonly node: GraphNode;
   /** The minor version of Kubernetes to check for. */
   readonly minor: number;
+  /** The cluster may have fields that the schemas lack. */
+  readonly mayBeNewer?: boolean;
   readonly reports: Report[];
 }
 

@@ -77,6 +77,21 @@ describe('schema', () => {
     expect(notChecked).toMatchObject([{ code: 'schema/other-version' }]);
   });
 
+  it.each([
+    [undefined, 'warning'],
+    ['1.34', 'error'],
+  ])(
+    'with the version %s, a field that no known version has is reported as %s',
+    async (kubernetesVersion, expected) => {
+      const service = changed('Service', ({ spec }) => Object.assign(spec, { somethingNew: true, port: [] }));
+      const { findings } = await check([service], { kubernetesVersion });
+      expect(findings.map(({ field, severity }) => [field, severity])).toEqual([
+        ['spec.port', 'error'],
+        ['spec.somethingNew', expected],
+      ]);
+    },
+  );
+
   it('refuses a version that is none', async () => {
     await expect(check(VALID, { kubernetesVersion: 'latest' })).rejects.toMatchObject({
       code: 'api/bad-version',
@@ -190,9 +205,19 @@ describe('api', () => {
     [
       'admissionregistration.k8s.io/v1',
       'MutatingAdmissionPolicy',
-      '1.34',
-      [expect.stringMatching(/^warning/)],
+      undefined,
+      ['warning api/unknown-kind apiVersion: Check that your cluster is new enough to serve it.'],
     ],
+    [
+      'admissionregistration.k8s.io/v1',
+      'MutatingAdmissionPolicy',
+      '1.34',
+      ['error api/unknown-kind apiVersion: Use an older version of the API, or a newer cluster.'],
+    ],
+    ['scheduling.k8s.io/v1alpha1', 'Workload', undefined, [expect.stringMatching(/^warning/)]],
+    ['scheduling.k8s.io/v1alpha1', 'Workload', '1.34', [expect.stringMatching(/^error/)]],
+    ['networking.k8s.io/v1', 'Ingres', undefined, ['error api/unknown-kind kind: Did you mean "Ingress"?']],
+    ['v1', 'Certificate', undefined, [expect.stringMatching(/^error/)]],
     ['serving.knative.dev/v1', 'Service', '1.34', []],
   ])('judges %s %s in %s', async (apiVersion, kind, kubernetesVersion, expected) => {
     const object = { apiVersion, kind, metadata: { name: 'one' } };
