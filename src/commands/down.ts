@@ -29,7 +29,8 @@ Claims, volumes, namespaces and CRDs stay, and stay in the ledger, unless --dele
   async run(): Promise<DownResult> {
     const { flags } = await this.parse(Down);
     const opened = await openApp(sourceOptions(flags));
-    const options = await planOptions(flags, opened.project);
+    // A pack gives only warnings, so a registry that is down must not keep an app from being removed.
+    const options = await planOptions(flags, opened.project, { optionalPacks: true });
     if (flags['dry-run']) return previewPlan(await planDown(readingSession(opened), options), opened, flags);
     const result = await runWithTerminal(opened, flags, (session, run) =>
       down(session, { ...options, ...run }),

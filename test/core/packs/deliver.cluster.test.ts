@@ -65,7 +65,7 @@ describe.skipIf(noCluster() || missing('opa'))('a pack in a plan', () => {
     ]);
   });
 
-  test('rolls back without a pack that cannot be pulled, and says so', async () => {
+  test('rolls back and goes down without a pack that cannot be pulled, and says so', async () => {
     const { run } = await project();
     await run(['up', '--yes'], [configMap('first')]);
     await run(['up', '--yes'], [configMap('second')]);
@@ -76,9 +76,11 @@ describe.skipIf(noCluster() || missing('opa'))('a pack in a plan', () => {
     const flags = ['--yes', '--json', '--rules', pack, '--allow-unsigned-rules'];
 
     expect((await run(['up', ...flags], [configMap('third')])).json.error.code).toMatch(/^pack/);
-    const { code, stdout } = await run(['rollback', ...flags]);
-    expect(code, stdout).toBe(0);
-    expect(stdout).toContain(`The pack ${pack} could not be loaded, so its rules were not checked.`);
+    for (const command of ['rollback', 'down']) {
+      const { code, stdout } = await run([command, ...flags]);
+      expect(code, stdout).toBe(0);
+      expect(stdout).toContain(`The pack ${pack} could not be loaded, so its rules were not checked.`);
+    }
   });
 
   test("warns before up or down deletes what another's object uses", async () => {
