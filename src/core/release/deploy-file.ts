@@ -17,8 +17,11 @@ export async function writeDeployFile(manifests: readonly KubeObject[], cwd: str
 /** What `--controller` hands to KubeVela. */
 export function applicationsIn({ resources }: Bundle): KubeObject[] {
   const objects = resources.map(({ source }) => source.object);
-  const applications = objects.filter(({ apiVersion }) => groupOf(apiVersion) === OAM_GROUP);
-  if (applications.length > 0) return applications;
+  return objects.filter(({ apiVersion }) => groupOf(apiVersion) === OAM_GROUP);
+}
+
+export function requireApplication(bundle: Bundle): void {
+  if (applicationsIn(bundle).length > 0) return;
   throw new UserError('--controller hands an Application to KubeVela, but the sources have none.', {
     code: 'up/no-application',
     next: 'Name an Appfile or an Application with -f, or leave out --controller.',

@@ -1,4 +1,3 @@
-import { uniqueBy } from '../objects/collections.js';
 import type { Problem } from '../objects/errors.js';
 import type { KubeObject } from '../objects/object.js';
 import { checkImageNames, type Images, setImages } from '../plan/images.js';
@@ -6,8 +5,8 @@ import { releaseOf, workflowsToRun } from '../plan/release.js';
 import { type StepSummary, summariseStep } from '../plan/summary.js';
 import { render } from '../sources/render.js';
 import type { SourceOptions } from '../sources/types.js';
-import { keyOfResource } from '../workflow/expected.js';
-import { applicationsIn } from './deploy-file.js';
+import { objectsOfResources } from '../workflow/expected.js';
+import { requireApplication } from './deploy-file.js';
 
 interface DryRun {
   /** The OAM Applications, as a KubeVela controller would take them. */
@@ -21,12 +20,8 @@ interface DryRun {
 /** What `up` would send, worked out with no cluster. */
 export async function dryRun(options: SourceOptions, images?: Images): Promise<DryRun> {
   const bundle = await render({ ...options, purpose: 'apply' });
-  if (options.stage === 'application') applicationsIn(bundle);
-  // An object that goes to several clusters is listed once.
-  const resources = uniqueBy(bundle.resources, (resource) =>
-    resource.cluster === undefined ? resource : keyOfResource({ source: resource.source }),
-  );
-  const objects = resources.map(({ source }) => source.object);
+  if (options.stage === 'application') requireApplication(bundle);
+  const objects = objectsOfResources(bundle.resources).map(({ object }) => object);
   checkImageNames(objects, images);
   return {
     applications: bundle.oamApps.flatMap((oamApp) => oamApp.manifests(options.oamVersion)),

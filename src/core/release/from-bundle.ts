@@ -6,7 +6,7 @@ import type { SavedPlan } from '../plan/saved.js';
 import type { Bundle } from '../sources/types.js';
 import { buildImages } from './build-images.js';
 import { commitOf } from './commit.js';
-import { applicationsIn, writeDeployFile } from './deploy-file.js';
+import { applicationsIn, requireApplication, writeDeployFile } from './deploy-file.js';
 import type { ShipResult } from './ship.js';
 import { type UpOptions, up } from './up.js';
 
@@ -41,6 +41,7 @@ export async function shipBundle(
 function preparationOf(session: Session, bundle: Bundle, options: BundleOptions): UpOptions['prepare'] {
   const { stage, cwd } = bundle.environment.context;
   const builds = options.skipBuild || options.resume ? [] : bundle.builds;
+  if (stage === 'application') requireApplication(bundle);
   const forController = stage === 'application' ? applicationsIn(bundle) : undefined;
   if (builds.length === 0 && !forController) return undefined;
   return async () => {

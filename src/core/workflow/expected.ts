@@ -1,4 +1,5 @@
-import { groupOf, type KubeObject } from '../objects/object.js';
+import { uniqueBy } from '../objects/collections.js';
+import { groupOf, type KubeObject, type SourcedObject } from '../objects/object.js';
 import type { Resource } from '../objects/resource.js';
 import type { LateResources } from './late-resources.js';
 import type { ReadStep } from './read-step.js';
@@ -36,6 +37,14 @@ export function expectedResultOf(steps: readonly ReadStep[]): ExpectedResult {
     isCertain: steps.every(({ action, isConditional }) => !action.isOpenEnded && !isConditional),
     lateResources: steps.flatMap(({ action }) => action.lateResources ?? []),
   };
+}
+
+/** The objects of these resources. One that a workflow sends to several clusters is there once. */
+export function objectsOfResources(resources: readonly Resource[]): SourcedObject[] {
+  const distinct = uniqueBy(resources, (resource) =>
+    resource.cluster === undefined ? resource : keyOfResource({ source: resource.source }),
+  );
+  return distinct.map(({ source }) => source);
 }
 
 export function keyOfResource({

@@ -20,7 +20,7 @@ import type { Unseen } from '../../objects/unseen.js';
 import type { YamlDocument } from '../../objects/yaml/read.js';
 import { ANY_CLUSTERS, readClusters } from '../../workflow/clusters.js';
 import { compileWorkflow, type Workflow } from '../../workflow/compile.js';
-import { keyOfResource } from '../../workflow/expected.js';
+import { keyOfResource, objectsOfResources } from '../../workflow/expected.js';
 import { merge } from '../merge.js';
 import type { RenderContext, Rendered, Source, SourceOptions } from '../types.js';
 import { installedDefinitions, versionOf } from './installed.js';
@@ -88,11 +88,7 @@ async function renderNative(
   const keyOf = (source: SourcedObject): string => keyOfResource({ source });
   // What a step makes or changes itself is the last form of that object.
   const ofComponents = new Set<SourcedObject>(components.flatMap((component) => component.objects));
-  const sources = workflow.resources.map(({ source }) => source);
-  const ofSteps = uniqueBy(
-    sources.filter((source) => !ofComponents.has(source)),
-    keyOf,
-  );
+  const ofSteps = objectsOfResources(workflow.resources.filter(({ source }) => !ofComponents.has(source)));
   const replaced = new Set(ofSteps.map(keyOf));
   return {
     objects: [...objects.filter((source) => !replaced.has(keyOf(source))), ...ofSteps],
