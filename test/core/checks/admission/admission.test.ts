@@ -36,7 +36,7 @@ describe('schema', () => {
     [{ strategy: { type: 'recreate' } }, 'schema/enum spec.strategy.type: Did you mean "Recreate"?'],
   ])('says what was meant: %#', async (fields, expected) => {
     const deployment = changed('Deployment', ({ spec }) => Object.assign(spec, fields));
-    expect(await found(deployment)).toEqual([`error ${expected}`]);
+    expect(await found(deployment, { kubernetesVersion: '1.34' })).toEqual([`error ${expected}`]);
   });
 
   it('reports a misspelt required field once', async () => {
