@@ -6,6 +6,7 @@ const EVERYDAY_RUNS: Readonly<Record<string, readonly string[]>> = {
   main: ['src/main.ts', 'scripts/build/no-wsl.ts'],
   check: ['src/commands/check.ts', 'src/commands/graph/check.ts'],
   up: ['src/commands/up.ts', 'src/core/release/dry-run.ts'],
+  ship: ['src/cli/delivery/up.ts', 'src/ui/delivery/results.ts'],
   oam: ['src/core/sources/oam/render.ts'],
   synth: ['src/commands/synth.ts'],
   devfile: ['src/commands/devfile/merge.ts'],

@@ -2,7 +2,10 @@ import { realpathSync } from 'node:fs';
 import { build } from 'esbuild';
 import type { Plugin } from 'rolldown';
 
-/** Packages that are imported at every start, but that few runs use. They are loaded on first use. */
+/**
+ * Packages that many runs import and few use. They are loaded on first use. That works for `require` and for a
+ * default import, but not for a named one.
+ */
 interface LazyBundle {
   name: string;
   packages: readonly string[];
@@ -33,8 +36,14 @@ const BUNDLES: readonly LazyBundle[] = [
       'wrap-ansi',
     ],
   },
-  // The quick reader takes most YAML without it. Source files use its default export, since a named one cannot be lazy.
+  // The quick reader takes most YAML without it.
   { name: 'yaml', importer: 'src', packages: ['yaml'] },
+  // It loads Unicode tables, which plain ASCII does not need.
+  { name: 'string-width', importer: 'src', packages: ['string-width'] },
+  // The Kubernetes client brings these, and Keelson uses its KubeConfig without them.
+  { name: 'js-yaml', importer: 'node_modules/@kubernetes/client-node', packages: ['js-yaml'] },
+  { name: 'whatwg-url', importer: 'node_modules/node-fetch', packages: ['whatwg-url'] },
+  { name: 'socks', importer: 'node_modules/socks-proxy-agent', packages: ['socks'] },
 ];
 
 /** The way to lib/lazy from lib/chunks and lib/library, where the stubs end up. */
@@ -62,14 +71,12 @@ async function buildBundle({ name, packages, importer }: LazyBundle): Promise<st
   return Object.keys(metafile.inputs);
 }
 
-function bundleOf(name: string): LazyBundle | undefined {
-  return BUNDLES.find(({ packages }) => packages.includes(name));
-}
-
-function stubOf(name: string): string {
+/** Of an ES module, the stub stands for the default export. */
+function stubOf(bundle: string, name: string): string {
   return `
     let loaded;
-    const load = () => (loaded ??= require('${FROM_STUB}${bundleOf(name)?.name}.cjs')['${name}']());
+    const unwrap = (module) => (module.__esModule && module.default) || module;
+    const load = () => (loaded ??= unwrap(require('${FROM_STUB}${bundle}.cjs')['${name}']()));
     module.exports = new Proxy(load, {
       get: (_, key) => (key === '__esModule' ? false : load()[key]),
       apply: (_, self, args) => load().apply(self, args),
@@ -82,12 +89,16 @@ export const lazyPackages: Plugin = {
   options: (options) => ({ ...options, makeAbsoluteExternalsRelative: false }),
   resolveId(id, importer = '') {
     if (importer.startsWith(STUB_PREFIX)) return { id, external: true };
-    const bundle = bundleOf(id);
-    const isLazy = bundle && importer.startsWith(realpathSync(bundle.importer));
-    return isLazy ? `${STUB_PREFIX}${id}` : undefined;
+    const bundle = BUNDLES.find(
+      (each) => each.packages.includes(id) && importer.startsWith(realpathSync(each.importer)),
+    );
+    return bundle && `${STUB_PREFIX}${bundle.name}/${id}`;
   },
   load: {
     filter: { id: new RegExp(`^${STUB_PREFIX}`) },
-    handler: (id) => stubOf(id.slice(STUB_PREFIX.length)),
+    handler(id) {
+      const [bundle = '', name = ''] = id.slice(STUB_PREFIX.length).split('/');
+      return stubOf(bundle, name);
+    },
   },
 };
