@@ -1,6 +1,6 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { Agent, RequestOptions } from 'node:https';
-import { checkServerIdentity } from 'node:tls';
+import { checkServerIdentity, createSecureContext } from 'node:tls';
 import { urlToHttpOptions } from 'node:url';
 import type { Cluster, KubeConfig, User } from '@kubernetes/client-node';
 import { systemAuthorities } from './system-authorities.js';
@@ -61,8 +61,11 @@ export async function clientConfig(
 export async function connectionOf(config: KubeConfig): Promise<Connection> {
   const options: RequestOptions = {};
   await config.applyToHTTPSOptions(options);
+  const agent = options.agent as Agent;
+  // Each of dozens of connections would else parse the certificates again, which are hundreds with the system's own.
+  agent.options.secureContext = createSecureContext(agent.options);
   return {
-    agent: options.agent as Agent,
+    agent,
     headers: options.headers as OutgoingHttpHeaders,
     auth: options.auth,
   };

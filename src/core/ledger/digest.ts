@@ -1,4 +1,4 @@
-import { isMap } from '../objects/data.js';
+import { type DataMap, isMap, setOwn } from '../objects/data.js';
 import { sha256 } from '../objects/digest.js';
 import { stringifyJson } from '../objects/json.js';
 
@@ -13,5 +13,7 @@ export function digestOfBytes(bytes: string | Uint8Array): string {
 
 function withSortedKeys(_key: string, value: unknown): unknown {
   if (!isMap(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+  const sorted: DataMap = {};
+  for (const key of Object.keys(value).sort()) setOwn(sorted, key, value[key]);
+  return sorted;
 }
