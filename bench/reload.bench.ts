@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { WebSocket } from 'ws';
 import { writeYamlStream } from '../src/core/objects/yaml/write.js';
 import { startKeelson } from '../test/support/cli.js';
-import { type Benchmark, inTempFolder, percentile } from './measure.js';
+import { type Benchmark, inTempFolder, percentile, ROUNDS } from './measure.js';
 
 const APPS = 2500;
 const APPS_PER_NAMESPACE = 100;
-const EDITS = 7;
+/** An even number, so that the files end as they began. */
+const EDITS = 6;
 
 /** Four objects in one file. With another `key` than `mode`, the Deployment's reference is broken. */
 function writeApp(folder: string, index: number, key = 'mode'): void {
@@ -62,24 +63,38 @@ async function timeEdits(url: string, folder: string): Promise<number[]> {
   return times;
 }
 
+/** Starts a server, and gives the time of its first load and the median time of its edits. */
+async function loadAndEdit(folder: string): Promise<{ load: number; edit: number }> {
+  const started = performance.now();
+  const server = startKeelson(['graph', 'serve', '-f', '.', '--port', '0'], {
+    cwd: folder,
+    env: { NODE_EXTRA_CA_CERTS: undefined },
+  });
+  try {
+    await Promise.race([once(server.child.stdout, 'data'), server.finished]);
+    const url = server.output.stdout.trim();
+    if (url === '' || (await countFindings(url)) > 0)
+      throw new Error(`No clean start. ${server.output.stderr}`);
+    const load = performance.now() - started;
+    return { load, edit: percentile(await timeEdits(url, folder), 0.5) };
+  } finally {
+    server.child.kill();
+    await server.finished;
+  }
+}
+
 const benchmark: Benchmark = () =>
   inTempFolder(async (folder) => {
     for (let index = 0; index < APPS; index++) writeApp(folder, index);
-    const started = performance.now();
-    const server = startKeelson(['graph', 'serve', '-f', '.', '--port', '0'], { cwd: folder });
-    try {
-      await Promise.race([once(server.child.stdout, 'data'), server.finished]);
-      const url = server.output.stdout.trim();
-      if (url === '' || (await countFindings(url)) > 0)
-        throw new Error(`No clean start. ${server.output.stderr}`);
-      const theirs = performance.now() - started;
-      const ours = percentile(await timeEdits(url, folder), 0.5);
-      const name = '`graph serve`, 10,000 objects in 2,500 files: check again after one edit';
-      return [{ name, peer: 'its first load and check', ours, theirs, unit: 'ms', atMost: 0.1 }];
-    } finally {
-      server.child.kill();
-      await server.finished;
+    const [loads, edits]: number[][] = [[], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      const { load, edit } = await loadAndEdit(folder);
+      loads.push(load);
+      edits.push(edit);
     }
+    const name = '`graph serve`, 10,000 objects in 2,500 files: check again after one edit';
+    const [ours, theirs] = [percentile(edits, 0.5), percentile(loads, 0.5)];
+    return [{ name, peer: 'its first load and check', ours, theirs, unit: 'ms', atMost: 0.1 }];
   });
 
 export default benchmark;

@@ -58,6 +58,7 @@ export async function runChecks(graph: Graph, options: CheckOptions = {}): Promi
     const checkObject = await check.prepare({
       ...options,
       graph,
+      written,
       get nodes() {
         return subjects.map(({ node }) => node);
       },
@@ -132,8 +133,9 @@ function isSelected({ name, predictsServer }: Check, { only, isJudgedByServer }:
 function writtenObjects(graph: Graph, sources: readonly SourcedObject[]): Map<GraphNode, SourcedObject> {
   const written = new Map<GraphNode, SourcedObject>();
   const named = withNames(sources);
+  const { clusters } = graph;
   for (const [index, source] of sources.entries()) {
-    for (const cluster of graph.clusters) {
+    for (const cluster of clusters) {
       const node = graph.nodeOf(named[index]?.object ?? source.object, { cluster });
       if (node) written.set(node, source);
     }

@@ -81,6 +81,8 @@ export interface CheckContext extends CheckInputs {
   readonly graph: Graph;
   /** The objects that this check will be given. */
   readonly nodes: readonly GraphNode[];
+  /** The definition that each object of the sources has its content from. */
+  readonly written: ReadonlyMap<GraphNode, SourcedObject>;
   /** Records that something about an object was not checked. Calls with one message are counted together. */
   notChecked(node: GraphNode, code: string, message: string): void;
 }

@@ -6,8 +6,8 @@ import { type FSWatcher, watch } from 'chokidar';
 import { pause } from '../cluster/backoff.js';
 import { messageOf, type Problem } from '../objects/errors.js';
 
-/** A save is often several writes, and a checkout many saves. */
-const SETTLE_MS = 100;
+/** A save is often several writes, and chokidar drops a file's further changes for 50 ms after the first. */
+const SETTLE_MS = 60;
 /** The kernel stamps files from a coarse clock, which runs up to a tick behind ours. */
 const FILE_CLOCK_LAG_MS = 20;
 const FOLDER_CHECK_MS = 500;

@@ -12,11 +12,11 @@ const NAME = ['metadata', 'name'];
 export const duplicates: Check = {
   name: 'references',
   codes: { 'graph/duplicate': 'error' },
-  prepare({ graph, sources = [] }) {
+  prepare({ graph, written, sources = [] }) {
+    if (written.size === sources.length * graph.clusters.length) return () => [];
     // A chart may give one name to a hook and to an ordinary object, since they exist at different times.
     const named = sources.filter(({ object }) => object.metadata.name !== undefined && !hookOf(object));
     const definitions = groupBy(named, ({ object }) => qualifiedId(graph.addressOf(object)));
-    if (definitions.size === named.length) return () => [];
     return (node) => {
       const all = definitions.get(qualifiedId({ ...node, cluster: undefined })) ?? [];
       return all.flatMap((later, index) => {

@@ -36,11 +36,11 @@ function builtInAt(graph: Graph, address: Address): BuiltInRule[] {
 }
 
 export function builtInRulesFor({ table }: Graph, collection: Collection): BuiltInRule[] {
-  return table.builtIn.filter((rule) => {
-    const { group, kind } = parseKind(rule.kind);
+  return table.builtInOf(collection.kind).filter((rule) => {
+    const { group } = parseKind(rule.kind);
     const isInNamespace =
       collection.namespace === undefined || matchesPattern(rule.namespace ?? '*', collection.namespace);
-    return kind === collection.kind && group === (collection.group ?? group) && isInNamespace;
+    return group === (collection.group ?? group) && isInNamespace;
   });
 }
 

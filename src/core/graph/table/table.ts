@@ -1,3 +1,4 @@
+import { groupBy } from '../../objects/collections.js';
 import { kindKey, parseKind } from '../ids.js';
 import type { Selector } from '../labels.js';
 import type { GroupKind } from '../types.js';
@@ -15,12 +16,13 @@ export interface KindRules extends Omit<KindRule, 'kind'> {
 export class ReferenceTable {
   readonly userRules: readonly RulesFile[];
   readonly podSpec: readonly ReferenceRule[];
-  readonly builtIn: readonly BuiltInRule[];
   /** Every kind that has rules of its own. */
   readonly kinds: readonly GroupKind[];
   readonly clusterScopedKinds: readonly GroupKind[];
   /** Names of the kinds that some rule creates with an ordinal in the name. */
   readonly numberedKinds: ReadonlySet<string>;
+  /** By the name of the kind. */
+  readonly #builtIn: ReadonlyMap<string, readonly BuiltInRule[]>;
   readonly #rules: readonly KindRule[];
   /** Keys of the pod labels whose values a controller picks. */
   readonly #generatedLabels: ReadonlySet<string>;
@@ -33,7 +35,8 @@ export class ReferenceTable {
     const files = [...BUILT_IN_RULES, ...userRules];
     this.#rules = files.flatMap((file) => file.kinds ?? []);
     this.podSpec = files.flatMap((file) => file.podSpec ?? []);
-    this.builtIn = files.flatMap((file) => file.builtIn ?? []);
+    const builtIn = files.flatMap((file) => file.builtIn ?? []);
+    this.#builtIn = groupBy(builtIn, ({ kind }) => parseKind(kind).kind);
     const names = new Set(this.#rules.flatMap((rule) => rule.kind));
     this.kinds = [...names].map(parseKind).filter(({ kind }) => kind !== '*');
     this.clusterScopedKinds = this.#rules.flatMap((rule) =>
@@ -66,6 +69,11 @@ export class ReferenceTable {
       this.#merged.set(key, merged);
     }
     return merged;
+  }
+
+  /** The objects that every cluster has of the kinds with this name, in any API group. */
+  builtInOf(kind: string): readonly BuiltInRule[] {
+    return this.#builtIn.get(kind) ?? [];
   }
 
   /** The API group that a kind's bare name means: that of its first rule. */
