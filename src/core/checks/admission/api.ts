@@ -6,7 +6,7 @@ import { isInRange } from '../../openapi/schema.js';
 import type { Check, Report } from '../types.js';
 import { describeObject } from '../wording.js';
 import { INTRODUCED, RETIRED_APIS, type RetiredApi } from './api-history.js';
-import { customKindsOf, mayBeNewerThanSchemas, minorVersionOf } from './target.js';
+import { customKindsOf, minorVersionOf } from './target.js';
 
 type Type = Pick<KubeObject, 'apiVersion' | 'kind'>;
 
@@ -29,13 +29,16 @@ export const apiVersions: Check = {
   predictsServer: true,
   prepare(context) {
     const minor = minorVersionOf(context);
-    const mayBeNewer = mayBeNewerThanSchemas(context);
+    const isVersionNamed = context.kubernetesVersion !== undefined;
     const customKinds = customKindsOf(context);
     const verdicts = new Map<string, Verdict | undefined>();
     return (node, written) => {
       const key = keyOf(written);
       if (!verdicts.has(key)) {
-        verdicts.set(key, judge(written, minor, mayBeNewer, customKinds.versionsOf(node.group, node.kind)));
+        verdicts.set(
+          key,
+          judge(written, minor, isVersionNamed, customKinds.versionsOf(node.group, node.kind)),
+        );
       }
       const verdict = verdicts.get(key);
       if (!verdict) return [];
@@ -53,7 +56,7 @@ function keyOf({ apiVersion, kind }: Type): string {
 function judge(
   type: Type,
   minor: number,
-  mayBeNewer: boolean,
+  isVersionNamed: boolean,
   customVersions: readonly CustomKind[],
 ): Verdict | undefined {
   const retired = RETIRED_APIS.get(keyOf(type));
@@ -62,7 +65,7 @@ function judge(
   if (builtIn) return judgeBuiltIn(builtIn, minor);
   return customVersions.length > 0
     ? judgeCustom(type, customVersions)
-    : judgeUnknown(type, minor, mayBeNewer);
+    : judgeUnknown(type, minor, isVersionNamed);
 }
 
 function judgeRetired({ deprecated, removed, replacement }: RetiredApi, minor: number): Verdict | undefined {
@@ -103,37 +106,24 @@ function judgeCustom({ apiVersion }: Type, versions: readonly CustomKind[]): Ver
 }
 
 /** Any cluster may have a custom resource, but its group has a dot and is not one of Kubernetes' own. */
-function judgeUnknown(type: Type, minor: number, mayBeNewer: boolean): Verdict | undefined {
+function judgeUnknown(type: Type, minor: number, isVersionNamed: boolean): Verdict | undefined {
   const group = groupOf(type.apiVersion);
   const kinds = kindsIn(minor);
   const ofGroup = kinds.filter(({ apiVersion }) => groupOf(apiVersion) === group);
   if (group.includes('.') && ofGroup.length === 0) return undefined;
 
   const candidates = group.includes('.') ? ofGroup : kinds;
-  const { newest } = schemaIndex();
-  const verdict = {
-    code: 'api/unknown-kind',
-    severity: minor > newest ? 'warning' : 'error',
-    problem: `has no kind "${type.kind}"`,
-  } as const;
+  // A version of Kubernetes that is newer than the schemas may have gained the kind, or made it stable.
+  const versions = ofGroup.filter(({ kind }) => kind === type.kind);
+  const isMaturing = versions.length > 0 && !versions.some(isStable);
+  const severity = minor > schemaIndex().newest || (isMaturing && !isVersionNamed) ? 'warning' : 'error';
   const sameKind = candidates.filter(isStable).findLast(({ kind }) => kind === type.kind);
+  const verdict = { code: 'api/unknown-kind', severity, problem: `has no kind "${type.kind}"` } as const;
   if (sameKind) return { ...verdict, next: `Use ${sameKind.apiVersion}.` };
   const meant = nearest(
     type.kind,
     candidates.map(({ kind }) => kind),
   );
-  // A newer Kubernetes may have made the kind stable, or added it. New kinds go into groups with a dot.
-  const isMaturing = ofGroup.some(({ kind }) => kind === type.kind);
-  if (mayBeNewer && (isMaturing || (!meant && group.includes('.')))) {
-    const problem = `${verdict.problem} up to Kubernetes 1.${newest}`;
-    return {
-      ...verdict,
-      severity: 'warning',
-      problem,
-      next: 'Check that your cluster is new enough to serve it.',
-    };
-  }
-  if (isMaturing) return { ...verdict, next: 'Use an older version of the API, or a newer cluster.' };
   const next = meant
     ? `Did you mean "${meant}"?`
     : 'If it is a custom resource, give its group in apiVersion.';

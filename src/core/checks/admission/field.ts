@@ -9,8 +9,6 @@ export interface Subject {
   readonly node: GraphNode;
   /** The minor version of Kubernetes to check for. */
   readonly minor: number;
-  /** The cluster may have fields that the schemas lack. */
-  readonly mayBeNewer?: boolean;
   readonly reports: Report[];
 }
 

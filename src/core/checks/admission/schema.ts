@@ -3,7 +3,7 @@ import { isInRange } from '../../openapi/schema.js';
 import type { Check } from '../types.js';
 import { Field, type Subject } from './field.js';
 import { checkBuiltIn } from './schema/built-in.js';
-import { customKindsOf, mayBeNewerThanSchemas, minorVersionOf } from './target.js';
+import { customKindsOf, minorVersionOf } from './target.js';
 
 /** Objects that do not fit the schema of their kind. No finding quotes a value, which may be a secret. */
 export const schemas: Check = {
@@ -21,7 +21,6 @@ export const schemas: Check = {
   predictsServer: true,
   async prepare(context) {
     const minor = minorVersionOf(context);
-    const mayBeNewer = mayBeNewerThanSchemas(context);
     const { oldest, newest } = schemaIndex();
     const customKinds = customKindsOf(context);
     const hasCustom = context.nodes.some(({ object, kind }) => customKinds.find(object.apiVersion, kind));
@@ -30,7 +29,7 @@ export const schemas: Check = {
 
     return (node, written) => {
       const { apiVersion, kind } = written;
-      const subject: Subject = { node, minor, mayBeNewer, reports: [] };
+      const subject: Subject = { node, minor, reports: [] };
       const notChecked = (code: string, message: string): void => context.notChecked(node, code, message);
       const builtIn = builtInKind(apiVersion, kind);
       const customKind = customKinds.find(apiVersion, kind);

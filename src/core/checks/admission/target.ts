@@ -16,11 +16,6 @@ export function minorVersionOf({ kubernetesVersion }: CheckContext): number {
   });
 }
 
-/** Whether the cluster may have kinds and fields that the schemas lack. Nothing rules that out if no version is named. */
-export function mayBeNewerThanSchemas(context: CheckContext): boolean {
-  return context.kubernetesVersion === undefined || minorVersionOf(context) > schemaIndex().newest;
-}
-
 /** A definition in the sources is about to be applied, so it counts before `--crds` and the cluster's. */
 export function customKindsOf({ graph, crds = [] }: CheckContext): CustomKinds {
   const definitions = graph.nodes().filter(({ kind }) => kind === 'CustomResourceDefinition');

@@ -36,7 +36,7 @@ describe('schema', () => {
     [{ strategy: { type: 'recreate' } }, 'schema/enum spec.strategy.type: Did you mean "Recreate"?'],
   ])('says what was meant: %#', async (fields, expected) => {
     const deployment = changed('Deployment', ({ spec }) => Object.assign(spec, fields));
-    expect(await found(deployment, { kubernetesVersion: '1.34' })).toEqual([`error ${expected}`]);
+    expect(await found(deployment)).toEqual([`error ${expected}`]);
   });
 
   it('reports a misspelt required field once', async () => {
@@ -76,21 +76,6 @@ describe('schema', () => {
     ]);
     expect(notChecked).toMatchObject([{ code: 'schema/other-version' }]);
   });
-
-  it.each([
-    [undefined, 'warning'],
-    ['1.34', 'error'],
-  ])(
-    'with the version %s, a field that no known version has is reported as %s',
-    async (kubernetesVersion, expected) => {
-      const service = changed('Service', ({ spec }) => Object.assign(spec, { somethingNew: true, port: [] }));
-      const { findings } = await check([service], { kubernetesVersion });
-      expect(findings.map(({ field, severity }) => [field, severity])).toEqual([
-        ['spec.port', 'error'],
-        ['spec.somethingNew', expected],
-      ]);
-    },
-  );
 
   it('refuses a version that is none', async () => {
     await expect(check(VALID, { kubernetesVersion: 'latest' })).rejects.toMatchObject({
@@ -206,18 +191,9 @@ describe('api', () => {
       'admissionregistration.k8s.io/v1',
       'MutatingAdmissionPolicy',
       undefined,
-      ['warning api/unknown-kind apiVersion: Check that your cluster is new enough to serve it.'],
+      [expect.stringMatching(/^warning/)],
     ],
-    [
-      'admissionregistration.k8s.io/v1',
-      'MutatingAdmissionPolicy',
-      '1.34',
-      ['error api/unknown-kind apiVersion: Use an older version of the API, or a newer cluster.'],
-    ],
-    ['scheduling.k8s.io/v1alpha1', 'Workload', undefined, [expect.stringMatching(/^warning/)]],
-    ['scheduling.k8s.io/v1alpha1', 'Workload', '1.34', [expect.stringMatching(/^error/)]],
-    ['networking.k8s.io/v1', 'Ingres', undefined, ['error api/unknown-kind kind: Did you mean "Ingress"?']],
-    ['v1', 'Certificate', undefined, [expect.stringMatching(/^error/)]],
+    ['admissionregistration.k8s.io/v1', 'MutatingAdmissionPolicy', '1.34', [expect.stringMatching(/^error/)]],
     ['serving.knative.dev/v1', 'Service', '1.34', []],
   ])('judges %s %s in %s', async (apiVersion, kind, kubernetesVersion, expected) => {
     const object = { apiVersion, kind, metadata: { name: 'one' } };

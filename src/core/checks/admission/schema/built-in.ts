@@ -50,7 +50,7 @@ function checkFields(map: Field, type: string, schema: Schema, scope: Scope): vo
   if (missing.length > 0) reportMissing(map, schema, missing);
 }
 
-/** A version of Kubernetes that is newer than the schemas may have gained a value. */
+/** A version of Kubernetes that is newer than the schemas may have gained a field or a value. */
 function isNewerThanSchemas({ subject }: Field): boolean {
   return subject.minor > schemaIndex().newest;
 }
@@ -64,12 +64,8 @@ function reportUnknown(field: Field, inOtherVersions: Schema | undefined, { root
     return;
   }
   const advice = adviceOnField(field, root);
-  if (field.subject.mayBeNewer && !advice) {
-    const next = `Remove it, unless a Kubernetes after 1.${schemaIndex().newest} has added it.`;
-    field.report(code, 'is not a known field', next, 'warning');
-    return;
-  }
-  field.report(code, 'is not a known field', advice ?? 'Remove it.');
+  const severity = isNewerThanSchemas(field) && !advice ? 'warning' : 'error';
+  field.report(code, 'is not a known field', advice ?? 'Remove it.', severity);
 }
 
 function checkEnum(field: Field, allowed: readonly unknown[]): void {
