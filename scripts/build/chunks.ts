@@ -34,7 +34,8 @@ export function chunkNamer(): (id: string, context: ChunkingContext) => string |
       modulesLoadedBy(entries, context),
     ]);
     const names = runs.filter(([, modules]) => modules.has(id)).map(([name]) => name);
-    if (names.includes('main')) return 'main';
+    // What reads the sources is needed by so many commands that a chunk of its own would only add to their start.
+    if (names.includes('main') || (names.includes('check') && names.includes('synth'))) return 'main';
     return names.length > 0 ? names.join('-') : undefined;
   };
 }

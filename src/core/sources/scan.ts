@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { type Dirent, realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { isFolder as leadsToFolder } from '../objects/folders.js';
@@ -30,7 +29,7 @@ export interface Scan {
 export async function scanFolder(root: Entry, exclusions: readonly Exclusion[]): Promise<Scan> {
   const scan: Scan = { folders: [], files: [], enclosed: [], passedOver: [] };
   const isExcluded = await excluding(exclusions);
-  const ignored = ignoredByGit(root.path);
+  const ignored = await ignoredByGit(root.path);
   const synthesized = new Set<string>();
   const visited = new Set<string>();
 
@@ -84,8 +83,9 @@ async function excluding(all: readonly Exclusion[]): Promise<(path: string, isFo
 }
 
 /** Git is asked, since only it knows that a file which matches `.gitignore` was committed all the same. */
-function ignoredByGit(folder: string): Set<string> {
+async function ignoredByGit(folder: string): Promise<Set<string>> {
   if (repositoryRoot(folder) === undefined) return new Set();
+  const { execFileSync } = await import('node:child_process');
   const list = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
   try {
     const output = execFileSync('git', ['-c', 'core.fsmonitor=false', ...list], {
