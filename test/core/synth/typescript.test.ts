@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { render } from '../../../src/core/sources/render.js';
 import { startFor } from '../../../src/core/synth/run/start.js';
-import { tempFolder } from '../../support/files.js';
+import { tempFolder, writeFiles } from '../../support/files.js';
 import { script } from './project.js';
 
 const COMMAND = 'npx ts-node main.ts';
@@ -96,6 +96,26 @@ test('lines stay true around an import that follows a statement', async () => {
       at: { file: 'main.ts', line: 3, column: 7 },
     },
   );
+});
+
+test('the cache gives the same lines again, and nothing stale after a file or a compiler option has changed', async () => {
+  const mainWith = (
+    value: string,
+  ) => `class Base { constructor() { Object.assign(this, { key: '${value}' }); } }
+    class Derived extends Base { key!: string; }
+    ${script("add(chart, 'a', { data: { key: String(new Derived().key) } });")}`;
+  const cwd = tempFolder({ 'cdk8s.yaml': `app: ${COMMAND}`, ...tsconfig({}), 'main.ts': mainWith('one') });
+  const rendered = async () => {
+    const [{ object, origin }] = (await render({ cwd, files: ['cdk8s.yaml'] })).objects;
+    return { data: object.data, origin };
+  };
+  const first = await rendered();
+  expect(first.data).toEqual({ key: 'one' });
+  expect(await rendered()).toEqual(first);
+  writeFiles(cwd, { 'main.ts': mainWith('two') });
+  expect((await rendered()).data).toEqual({ key: 'two' });
+  writeFiles(cwd, tsconfig({ useDefineForClassFields: true }));
+  expect((await rendered()).data).toEqual({ key: 'undefined' });
 });
 
 test.each(['import.meta.url', 'await 1'])(
