@@ -121,6 +121,20 @@ describe.skipIf(missing('helm'))('a chart', () => {
     expect(placeOf(map, 'data.note')).toBe(`c/templates/map.yaml:${line}`);
   });
 
+  test.each([
+    ['by their order', '{{ "c" }}-', ''],
+    ['by their names, if a condition leaves one out', 'c-', '{{- if false }}\nkind: ConfigMap\n{{- end }}\n'],
+  ])('tells apart the objects of one kind in a template %s', async (_how, prefix, skipped) => {
+    const document = (name: string) =>
+      `---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${prefix}${name}\ndata:\n  note: same\n`;
+    const template = skipped + document('a') + document('b');
+    const cwd = tempFolder({ ...chart('c'), 'c/templates/map.yaml': template });
+    const bundle = await render({ cwd, files: ['c'] });
+    const last = template.trimEnd().split('\n').length;
+    expect(placeOf(named(bundle, 'c-a'), 'data.note')).toBe(`c/templates/map.yaml:${last - 7}`);
+    expect(placeOf(named(bundle, 'c-b'), 'data.note')).toBe(`c/templates/map.yaml:${last}`);
+  });
+
   test('gets its dependencies from folders and repositories', async () => {
     const { url } = await chartRepository();
     const dependencies = [

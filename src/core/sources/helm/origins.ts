@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { groupBy } from '../../objects/collections.js';
 import { valueAt } from '../../objects/data.js';
-import type { KubeObject } from '../../objects/object.js';
+import { type KubeObject, nameOf } from '../../objects/object.js';
 import type { FieldPath, Origin } from '../../objects/origin.js';
 import { type Located, scalarsIn } from '../located.js';
 import type { Chart } from './load.js';
@@ -18,6 +18,14 @@ export interface ReleaseFiles {
   at: Origin;
   /** Where a scalar stands among the values. The place that wins comes first. */
   placesOf(value: unknown): readonly ValuePlace[];
+}
+
+export interface RenderedObject {
+  object: KubeObject;
+  template: string;
+  /** All that the template has rendered of this kind, and where this object is among them. */
+  siblings: readonly KubeObject[];
+  position: number;
 }
 
 interface ValuePlace {
@@ -49,16 +57,12 @@ export function templateFile(
  * Helm keeps no positions, so a field is found by its keys in the template, and by its value among the
  * values.
  */
-export function traceField(
-  object: KubeObject,
-  path: FieldPath,
-  template: string,
-  release: ReleaseFiles,
-): Origin {
+export function traceField(rendered: RenderedObject, path: FieldPath, release: ReleaseFiles): Origin {
+  const { object, template } = rendered;
   const file = templateFile(template, release);
   const lines = file ? linesOf(file.content) : NO_LINES;
   const value = valueAt(object, path);
-  const { index, isExact } = findLine(lines, object.kind, path, value);
+  const { index, isExact } = findLine(lines, startOf(rendered, lines), path, value);
   const inTemplate = file ? { file: file.name, line: index + 1 } : { ...release.at, template };
   const line = isExact ? lines.at(index) : undefined;
   if (path.length === 0 || line?.includes('{{') === false) return inTemplate;
@@ -72,14 +76,22 @@ function linesOf(content: Buffer): TemplateLines {
   return lines;
 }
 
+/** The line of the object's `kind`. Where a condition or a loop has changed the count, only a written name tells. */
+function startOf({ object, siblings, position }: RenderedObject, lines: TemplateLines): number {
+  const starts = lines.ofKind(object.kind);
+  const isInOrder = starts.length === siblings.length;
+  const start = isInOrder ? starts[position] : starts.find((each) => lines.isNamed(each, nameOf(object)));
+  return start ?? starts[0] ?? 0;
+}
+
 /** Follows the keys of a path down the text, as far as the template spells them out. */
 function findLine(
   lines: TemplateLines,
-  kind: string,
+  kindLine: number,
   path: FieldPath,
   value: unknown,
 ): { index: number; isExact: boolean } {
-  let index = lines.ofKind(kind) ?? 0;
+  let index = kindLine;
   const keys = path.filter((step) => typeof step === 'string');
   if (keys[0] === 'apiVersion') index = Math.max(0, index - 1);
   for (const [depth, key] of keys.entries()) {

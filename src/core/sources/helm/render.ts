@@ -4,7 +4,7 @@ import { type Problem, UserError } from '../../objects/errors.js';
 import { hookOf } from '../../objects/hooks.js';
 import { stringifyJson } from '../../objects/json.js';
 import { readManifests } from '../../objects/manifests.js';
-import type { SourcedObject } from '../../objects/object.js';
+import type { KubeObject, SourcedObject } from '../../objects/object.js';
 import type { Origin } from '../../objects/origin.js';
 import { decodeLoosely, readTextFile } from '../../objects/text.js';
 import { readDocuments } from '../../objects/yaml/read.js';
@@ -96,7 +96,7 @@ export async function renderChart(release: ChartRelease, options: ChartOptions):
   async function objectsOf(each: TemplateJob, warnings: Problem[]): Promise<SourcedObject[]> {
     const result = await runTemplate(each, options);
     if ('error' in result) throw failure(result.error, release, files, options);
-    return result.sections.flatMap((section) => objectsInSection(section, files, warnings));
+    return tracedObjects(result.sections, files, warnings);
   }
 
   const warnings: Problem[] = [];
@@ -128,19 +128,37 @@ async function readValues(
   return { text, documents: documents.map(({ value }) => ({ value, locate: () => at })) };
 }
 
+function tracedObjects(
+  sections: readonly Section[],
+  files: ReleaseFiles,
+  warnings: Problem[],
+): SourcedObject[] {
+  const byTemplate = new Map<string, KubeObject[]>();
+  return sections.flatMap((section) => {
+    const { template } = section;
+    return objectsInSection(section, files, warnings).flatMap((object) => {
+      const key = `${object.kind} ${template}`;
+      const siblings = byTemplate.get(key) ?? [];
+      const rendered = { object, template, siblings, position: siblings.length };
+      siblings.push(object);
+      byTemplate.set(key, siblings);
+      const isTest = hookOf(object)?.events.length === 0;
+      return isTest ? [] : traced(object, (path) => traceField(rendered, path, files));
+    });
+  });
+}
+
 function objectsInSection(
   { template, text }: Section,
   files: ReleaseFiles,
   warnings: Problem[],
-): SourcedObject[] {
+): KubeObject[] {
   const file = templateFile(template, files);
   // A line of Helm's output is not that line of the template.
   const at = file ? { file: file.name } : { ...files.at, template };
   const found: Problem[] = [];
   try {
-    return readManifests(text, template, found)
-      .filter(({ object }) => hookOf(object)?.events.length !== 0)
-      .map(({ object }) => traced(object, (path) => traceField(object, path, template, files)));
+    return readManifests(text, template, found).map(({ object }) => object);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const problems = error.problems.map((problem) => ({ ...problem, at }));

@@ -7,22 +7,28 @@ export class TemplateLines {
   readonly #lines: readonly string[];
   readonly #byKey: Map<string | undefined, number[]>;
   readonly #byKeyAndEnd: Map<string, number[]>;
+  readonly #byKind: Map<string | undefined, number[]>;
 
   constructor(text: string) {
     this.#lines = text.split('\n');
     const keys = this.#lines.map((line) => KEY.exec(line)?.[1]);
     this.#byKey = groupBy(keys.keys(), (index) => keys[index]);
     this.#byKeyAndEnd = groupBy(keys.keys(), (index) => keyAndEnd(keys[index], this.#unquoted(index)));
+    this.#byKind = groupBy(this.#byKey.get('kind') ?? [], (index) => this.#lines[index]?.trimEnd());
   }
 
   at(index: number): string | undefined {
     return this.#lines[index];
   }
 
-  /** The first line that says `kind: KIND` at the top level. */
-  ofKind(kind: string): number | undefined {
-    const candidates = this.#byKeyAndEnd.get(keyAndEnd('kind', kind));
-    return candidates?.find((index) => this.#lines[index]?.trimEnd() === `kind: ${kind}`);
+  /** The lines that say `kind: KIND` at the top level. */
+  ofKind(kind: string): readonly number[] {
+    return this.#byKind.get(`kind: ${kind}`) ?? [];
+  }
+
+  /** Whether the first `name` from `start` on spells out this name. */
+  isNamed(start: number, name: string): boolean {
+    return this.#unquoted(this.withKey(start, 'name') ?? -1).endsWith(`: ${name}`);
   }
 
   /** The first line from `start` on that has the key. */
