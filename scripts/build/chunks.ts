@@ -5,9 +5,14 @@ import type { ChunkingContext } from 'rolldown';
 const EVERYDAY_RUNS: Readonly<Record<string, readonly string[]>> = {
   main: ['src/main.ts', 'scripts/build/no-wsl.ts'],
   check: ['src/commands/check.ts', 'src/commands/graph/check.ts'],
-  up: ['src/commands/up.ts', 'src/core/release/dry-run.ts'],
+  graph: ['src/commands/graph/index.ts', 'src/commands/graph/impact.ts'],
+  list: ['src/commands/list.ts', 'src/commands/env/list.ts'],
+  status: ['src/commands/status.ts'],
+  def: ['src/commands/def/list.ts'],
+  up: ['src/commands/up.ts'],
   ship: ['src/cli/delivery/up.ts', 'src/ui/delivery/results.ts'],
-  oam: ['src/core/sources/oam/render.ts'],
+  oam: ['src/core/release/dry-run.ts', 'src/core/sources/oam/render.ts'],
+  review: ['src/commands/diff.ts', 'src/cli/review.ts', 'src/core/sources/kustomize/build.ts'],
   synth: ['src/commands/synth.ts'],
   devfile: ['src/commands/devfile/merge.ts'],
 };

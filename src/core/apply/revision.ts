@@ -5,7 +5,7 @@ import { workflowsToRun } from '../plan/release.js';
 import type { PlanStep } from '../plan/steps.js';
 import type { Plan } from '../plan/types.js';
 import type { Run } from '../workflow/run.js';
-import { type SavedWorkflow, WorkflowRun } from '../workflow/workflow-run.js';
+import type { SavedWorkflow, WorkflowRun } from '../workflow/workflow-run.js';
 import { attemptRevision, NOTE_LENGTH } from './attempt.js';
 import { Batches } from './batches.js';
 import type { WriteContext } from './context.js';
@@ -43,9 +43,12 @@ export async function executeRevision(
   const hooks = new Hooks(context, ledger, revision, options);
   const run = runForWorkflows(context, revision, batches, { ...options, responses: shipped.responses });
   const saved = suspension?.state as SavedRun | undefined;
-  const workflows = workflowsToRun(release).map(
-    (workflow, index) => new WorkflowRun(workflow, run, saved?.workflows[index]),
-  );
+  const workflows: WorkflowRun[] = [];
+  for (const [index, workflow] of workflowsToRun(release).entries()) {
+    // It brings the CUE evaluator, which most apps do without.
+    const { WorkflowRun } = await import('../workflow/workflow-run.js');
+    workflows.push(new WorkflowRun(workflow, run, saved?.workflows[index]));
+  }
 
   async function perform(step: PlanStep, hasFailed: boolean): Promise<void> {
     if (step.type === 'apply') await batches.applyPlanned(step.resources);

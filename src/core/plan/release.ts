@@ -1,7 +1,7 @@
 import type { Revision } from '../ledger/format.js';
 import type { Problem } from '../objects/errors.js';
 import type { Bundle, IgnoredSource } from '../sources/types.js';
-import { isOneBatch, type Workflow } from '../workflow/compile.js';
+import type { Workflow } from '../workflow/compile.js';
 import type { Batch } from '../workflow/run.js';
 import type { Images } from './images.js';
 
@@ -24,6 +24,19 @@ export interface Release extends Batch {
 /** Workflows are not run as steps when one apply of all their resources does the same. */
 export function workflowsToRun({ workflows = [] }: Release): readonly Workflow[] {
   return workflows.every(isOneBatch) ? [] : workflows;
+}
+
+/** Whether applying all its resources at once does what running its steps would. */
+function isOneBatch({ context, steps, isCertain }: Workflow): boolean {
+  if (!isCertain || !context.oamApp.application.workflow.isImplied || context.policies.pruneOnFailure)
+    return false;
+  return [...steps.values()].every(({ action: { placements = [], batches = [] } }) => {
+    const isLinked = placements.some(
+      ({ component }) => component.dependsOn.length + component.inputs.length > 0,
+    );
+    // A component has one batch for each of its stages.
+    return !isLinked && batches.length <= placements.length;
+  });
 }
 
 export function releaseOf({ resources, workflows, environment }: Bundle, images?: Images): Release {

@@ -115,16 +115,3 @@ function withComponentsTogether({ workflow }: Application): Application['workflo
   if (!workflow.isImplied || first?.type !== 'apply-component') return workflow;
   return { ...workflow, steps: [{ ...first, name: 'deploy', type: 'deploy', properties: {} }] };
 }
-
-/** Whether applying all its resources at once does what running its steps would. */
-export function isOneBatch({ context, steps, isCertain }: Workflow): boolean {
-  if (!isCertain || !context.oamApp.application.workflow.isImplied || context.policies.pruneOnFailure)
-    return false;
-  return [...steps.values()].every(({ action: { placements = [], batches = [] } }) => {
-    const isLinked = placements.some(
-      ({ component }) => component.dependsOn.length + component.inputs.length > 0,
-    );
-    // A component has one batch for each of its stages.
-    return !isLinked && batches.length <= placements.length;
-  });
-}

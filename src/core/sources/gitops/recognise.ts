@@ -1,3 +1,4 @@
+import { memoised } from '../../objects/collections.js';
 import { stringAt } from '../../objects/data.js';
 import { groupOf } from '../../objects/object.js';
 import { textOrNone } from '../located.js';
@@ -19,10 +20,19 @@ export function followedType(object: unknown): FollowedType | undefined {
   return FOLLOWED_TYPES.find((each) => each === type);
 }
 
+function mentionsOne(text: string): boolean {
+  return FOLLOWED_API.test(text) && FOLLOWED_KIND.test(text);
+}
+
+/** Many overlays share a base, whose files are read once for them all. Each scan has a new context. */
+const knownFiles = new WeakMap<RenderContext, (path: string) => boolean>();
+
 /** Whether a source may give Flux or Argo CD objects, as far as its files tell without a render. */
 export async function mayLeadFurther(source: Source, context: RenderContext): Promise<boolean> {
-  const mentionsOne = (text: string): boolean => FOLLOWED_API.test(text) && FOLLOWED_KIND.test(text);
   const claims = await source.kind.claims?.(source, context);
   if (source.text !== undefined) return claims?.isComplete === true && mentionsOne(source.text);
-  return (claims?.paths ?? []).some((path) => mentionsOne(textOrNone(path)));
+  const fileMentionsOne =
+    knownFiles.get(context) ?? memoised((path: string) => mentionsOne(textOrNone(path)));
+  knownFiles.set(context, fileMentionsOne);
+  return (claims?.paths ?? []).some(fileMentionsOne);
 }
