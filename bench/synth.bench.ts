@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { ROOT } from '../test/support/cli.js';
@@ -58,28 +58,30 @@ const SCALED_APP = `
   }
   app.synth();`;
 
-async function helloWorld(cwd: string): Promise<Comparison> {
+async function helloWorld(cwd: string): Promise<Comparison[]> {
   writeFiles(cwd, HELLO_WORLD);
   execFileSync('npm', ['install', '--no-audit', '--no-fund', '--ignore-scripts', ...CDK8S_TOOLS], {
     cwd,
     stdio: 'pipe',
   });
   const cdk8s = join(cwd, 'node_modules/cdk8s-cli/bin/cdk8s');
-  const times = await inTurns(
-    ROUNDS,
-    () => timeKeelson(['synth', '-o', 'ours'], { cwd }),
-    () => timeProcess(process.execPath, [cdk8s, 'synth', '-o', 'theirs', '--no-check-upgrade'], { cwd }),
-  );
+  const peer = () =>
+    timeProcess(process.execPath, [cdk8s, 'synth', '-o', 'theirs', '--no-check-upgrade'], { cwd });
+  const synth = (cache: string) =>
+    timeKeelson(['synth', '-o', 'ours'], { cwd, env: { XDG_CACHE_HOME: cache } });
+  const emptyCache = () => mkdtempSync(join(cwd, 'cache-'));
+  const cache = emptyCache();
+  synth(cache);
+  const warm = await inTurns(ROUNDS, () => synth(cache), peer);
+  const cold = await inTurns(ROUNDS, () => synth(emptyCache()), peer);
   const [ours, theirs] = ['ours', 'theirs'].map((folder) =>
     readFileSync(join(cwd, folder, 'hello.k8s.yaml'), 'utf8'),
   );
   if (ours !== theirs) throw new Error('The two outputs differ.');
-  return {
-    name: 'Synthesize a hello-world TypeScript project',
-    peer: '`cdk8s synth`',
-    ...times,
-    atMost: 0.08,
-  };
+  return [
+    { name: 'Synthesize a hello-world TypeScript project', peer: '`cdk8s synth`', ...warm, atMost: 0.08 },
+    { name: 'The same, with an empty cache', peer: '`cdk8s synth`', ...cold, atMost: 0.08 },
+  ];
 }
 
 async function libraries(cwd: string): Promise<Comparison[]> {
@@ -118,5 +120,5 @@ async function libraries(cwd: string): Promise<Comparison[]> {
 }
 
 export default async function benchmark(): Promise<Comparison[]> {
-  return [await inTempFolder(helloWorld), ...(await inTempFolder(libraries))];
+  return [...(await inTempFolder(helloWorld)), ...(await inTempFolder(libraries))];
 }
