@@ -73,6 +73,8 @@ export interface CheckInputs {
   packEdges?: PackEdges;
   /** The kinds that a cluster serves, whether or not the graph has an object of them. */
   served?: readonly GroupKind[];
+  /** The graph will be checked again, so checks may keep their verdicts. */
+  isRepeated?: boolean;
   /** Also report, as a warning, each reference that leads where nothing was read. */
   reportUnknown?: boolean;
 }

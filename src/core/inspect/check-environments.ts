@@ -74,7 +74,8 @@ export function repeatableCheck(opened: OpenGraph, isOnly: boolean): () => Promi
   const clusterVersion = clusterVersionOf(opened).catch(() => undefined);
   return async () => {
     const asked = opened.inputs.sources?.environment.context.kubernetesVersion;
-    const result = await checkOpenGraph(opened, { kubernetesVersion: asked ?? (await clusterVersion) });
+    const kubernetesVersion = asked ?? (await clusterVersion);
+    const result = await checkOpenGraph(opened, { kubernetesVersion, isRepeated: true });
     const idle = idleEntries(ignoreEntriesOf(opened), result.silenced, isOnly ? undefined : []);
     return { ...result, findings: [...result.findings, ...idle] };
   };

@@ -26,6 +26,7 @@ export function remembered(check: Check): Check {
   return {
     ...check,
     async prepare(context) {
+      if (!context.isRepeated) return check.prepare(context);
       const { graph, kubernetesVersion, crds = [] } = context;
       const definitions = graph.nodes().filter(({ kind }) => kind === 'CustomResourceDefinition');
       const basis = [kubernetesVersion, ...crds, ...definitions];

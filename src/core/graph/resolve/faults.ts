@@ -136,13 +136,15 @@ function faultsAmong(graph: Graph, referrer: GraphNode, places: readonly Address
   return [{ what: isKnown ? 'no-match' : 'unknown' }];
 }
 
+const LONGEST_SEARCHED = 16;
 const sets = new WeakMap<readonly string[], ReadonlySet<string>>();
 
-/** Cached, since thousands of references may each ask for one of thousands of keys. */
-function setOf(names: readonly string[]): ReadonlySet<string> {
+/** A long list is made a set once, since thousands of references may each ask for one of thousands of keys. */
+function has(names: readonly string[], name: string): boolean {
+  if (names.length <= LONGEST_SEARCHED) return names.includes(name);
   const set = sets.get(names) ?? new Set(names);
   sets.set(names, set);
-  return set;
+  return set.has(name);
 }
 
 function missingParts(
@@ -154,6 +156,6 @@ function missingParts(
   const lists = candidates.map((contents) => contents[part]);
   if (!lists.every((list) => list !== undefined)) return [];
   const what = part === 'keys' ? 'missing-key' : 'missing-port';
-  const lacked = all.filter(({ value }) => !lists.some((list) => setOf(list).has(value)));
+  const lacked = all.filter(({ value }) => !lists.some((list) => has(list, value)));
   return lacked.map((needed) => ({ what, needed, available: lists }));
 }
