@@ -20,7 +20,7 @@ function row({ name, peer, ours, theirs, unit, atMost }: Comparison): string {
 }
 
 /** These take minutes each. */
-const ONLY_WHEN_NAMED = ['million'];
+const ONLY_WHEN_NAMED = ['million', 'tenfold'];
 
 const all = readdirSync(import.meta.dirname).flatMap((file) => /^(.+)\.bench\.ts$/.exec(file)?.[1] ?? []);
 const named = process.argv.slice(2);

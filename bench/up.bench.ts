@@ -108,6 +108,12 @@ const benchmark: Benchmark = () =>
           atMost: 0.2,
         },
         {
+          name: `A first \`up\`, 500 objects, ${delay}`,
+          peer,
+          ...(await firstTime(far, large)),
+          atMost: 0.25,
+        },
+        {
           name: `A first \`up\`, 200 objects, ${delay}`,
           peer,
           ...(await firstTime(far, medium)),
