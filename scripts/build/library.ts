@@ -19,11 +19,14 @@ async function bundle(): Promise<void> {
     },
     platform: 'node',
     external: [/^(constructs|esbuild|tsx)(\/|$)/],
+    // Node would take the `exports.NAME` of a bundled CommonJS package for an export of the library.
+    resolve: { mainFields: ['module', 'main'] },
     transform: { target: 'node20' },
     plugins: [lazyPackages],
     output: {
       dir: 'lib/library',
       format: 'cjs',
+      esModule: true,
       entryFileNames: '[name].cjs',
       chunkFileNames: '[name]-[hash].cjs',
       keepNames: true,

@@ -20,6 +20,18 @@ test('import and require share one library, which loads nothing but constructs',
   expect(json).toEqual({ same: true, loaded: ['library'] });
 });
 
+test('import finds the same names in the library as require', async () => {
+  const cwd = tempFolder({
+    'main.mjs': `import * as imported from 'keelson';
+      const names = Object.keys(imported).filter((name) => !['default', '__esModule', 'module.exports'].includes(name));
+      console.log(JSON.stringify({ names, required: Object.keys(imported.default).sort() }));`,
+  });
+  installKeelson(cwd);
+  const { names, required } = (await run(process.execPath, ['main.mjs'], { cwd })).json;
+  expect(names).toContain('App');
+  expect(names).toEqual(required);
+});
+
 test('the declarations of every export resolve with only the runtime dependencies', async () => {
   const starter = readFileSync(join(ROOT, 'templates/init/constructs/main.ts'), 'utf8');
   const others = readdirSync(join(ROOT, 'src/api')).map((file) => file.replace('.ts', ''));
