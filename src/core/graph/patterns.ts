@@ -12,9 +12,13 @@ export function isPattern(text: string): boolean {
   return text.includes('*') || text.endsWith(ORDINAL);
 }
 
-/** `*` stands for any text, and a final `#` for a number. Never backtracks. */
-export function matchesPattern(pattern: string, given: string): boolean {
-  const text = pattern.endsWith(ORDINAL) ? withOrdinal(given) : given;
+/** `*` stands for any text, and a final `#` for a number. */
+export function matchesPattern(pattern: string, text: string): boolean {
+  return matchesWildcards(pattern, pattern.endsWith(ORDINAL) ? withOrdinal(text) : text);
+}
+
+/** `*` stands for any text. Never backtracks. */
+export function matchesWildcards(pattern: string, text: string): boolean {
   if (!pattern.includes('*')) return pattern === text;
   const [first = '', ...middle] = pattern.split('*');
   const last = middle.pop() ?? '';

@@ -1,3 +1,4 @@
+import { matchesWildcards } from '../../graph/patterns.js';
 import { type DataMap, getOwn, isMap, setOwn, valueAt } from '../../objects/data.js';
 import type { Problem } from '../../objects/errors.js';
 import { didYouMean } from '../../objects/suggest.js';
@@ -40,8 +41,9 @@ export function selectComponents(selector: Field, components: readonly Component
 function applyEntry(components: readonly Component[], entry: Field): readonly Component[] {
   const name = entry.get('name').text();
   const type = entry.get('type').text();
+  // Unlike in KubeVela the whole name must match, so `api` does not match `api-gateway`.
   const matches = (component: Component): boolean =>
-    name ? matchesPattern(component.name, name) : !type || component.type === type;
+    name ? matchesWildcards(name, component.name) : !type || component.type === type;
   if (name && !name.includes('*') && !components.some(matches)) {
     if (type) return [...components, newComponent(name, type, entry)];
     const known = components.map((component) => component.name);
@@ -54,20 +56,6 @@ function applyEntry(components: readonly Component[], entry: Field): readonly Co
       ? newComponent(component.name, type, entry)
       : merged(component, entry);
   });
-}
-
-/** `*` stands for any text. Unlike in KubeVela the whole name must match, so `api` does not match `api-gateway`. */
-function matchesPattern(name: string, pattern: string): boolean {
-  if (!pattern.includes('*')) return name === pattern;
-  const [prefix = '', ...middle] = pattern.split('*');
-  const suffix = middle.pop() ?? '';
-  let position = prefix.length;
-  for (const part of middle) {
-    const found = name.indexOf(part, position);
-    if (found < 0) return false;
-    position = found + part.length;
-  }
-  return name.startsWith(prefix) && name.slice(position).endsWith(suffix);
 }
 
 function newComponent(name: string, type: string, entry: Field): Component {
