@@ -6,7 +6,7 @@ import { type StepSummary, summariseStep } from '../plan/summary.js';
 import { render } from '../sources/render.js';
 import type { SourceOptions } from '../sources/types.js';
 import { objectsOfResources } from '../workflow/expected.js';
-import { requireApplication } from './deploy-file.js';
+import { requireApplication } from './controller.js';
 
 interface DryRun {
   /** The OAM Applications, as a KubeVela controller would take them. */

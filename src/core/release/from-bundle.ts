@@ -6,7 +6,8 @@ import type { SavedPlan } from '../plan/saved.js';
 import type { Bundle } from '../sources/types.js';
 import { buildImages } from './build-images.js';
 import { commitOf } from './commit.js';
-import { applicationsIn, requireApplication, writeDeployFile } from './deploy-file.js';
+import { applicationsIn, requireApplication } from './controller.js';
+import { writeDeployFile } from './deploy-file.js';
 import type { ShipResult } from './ship.js';
 import { type UpOptions, up } from './up.js';
 
