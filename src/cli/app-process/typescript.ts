@@ -18,18 +18,22 @@ const IMPORT_LINE = /^(var \S+ = |__reExport\(\S+ )(__toESM\()?require\(/;
 export function loadTypeScript(compilerOptions: CompilerOptions): void {
   // Only tsx's resolver is used. The handlers below replace its own.
   if (compilerOptions.paths ?? compilerOptions.baseUrl) require('tsx/cjs');
+  // A new Keelson may compile differently, so its own code is one of the cache's inputs.
+  const compiler = [readFileSync(__filename), process.version, JSON.stringify(compilerOptions)];
   for (const extension of ['.ts', '.cts', '.tsx']) {
     require.extensions[extension] = (module, file) => {
-      (module as unknown as CommonJsModule)._compile(compiledOrCached(file, compilerOptions), file);
+      (module as unknown as CommonJsModule)._compile(compiledOrCached(file, compilerOptions, compiler), file);
     };
   }
 }
 
 /** Starting esbuild takes a quarter of a small app's run, so a file that has not changed comes from the cache. */
-function compiledOrCached(file: string, compilerOptions: CompilerOptions): string {
+function compiledOrCached(
+  file: string,
+  compilerOptions: CompilerOptions,
+  compiler: readonly (string | Buffer)[],
+): string {
   const source = readFileSync(file);
-  // A new Keelson may compile differently, so its own code is one of the inputs.
-  const compiler = [readFileSync(__filename), process.version, JSON.stringify(compilerOptions)];
   const entry = new CacheEntry([...compiler, file, source]);
   const cached = entry.read();
   if (cached !== undefined) return cached;
