@@ -3,8 +3,7 @@ import { selectContext } from './kubeconfig.js';
 import { type ClusterName, Reader } from './reader.js';
 import { Transport } from './transport.js';
 import type { ClusterReader, ConnectOptions } from './types.js';
-import type { Cluster } from './writer.js';
-import { Writer } from './writer.js';
+import { type Cluster, Writer } from './writer.js';
 
 /** Reads the kubeconfig, and sends nothing yet. Idle connections never keep the process alive. */
 export async function connectReader(options: ConnectOptions = {}): Promise<ClusterReader> {

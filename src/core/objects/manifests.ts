@@ -85,7 +85,7 @@ function unquotedFieldsOf(object: unknown): FieldPath[] {
   for (const name of ['labels', 'annotations']) {
     const map = valueAt(object, ['metadata', name]);
     if (!isMap(map)) continue;
-    for (const key in map) {
+    for (const key of Object.keys(map)) {
       if (UNQUOTED_TYPES.includes(typeof map[key])) fields.push(['metadata', name, key]);
     }
   }

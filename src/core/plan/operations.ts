@@ -90,8 +90,8 @@ export async function planOperations(
   // Configuration is planned first, since what changes in it decides which workloads restart.
   // What is new has nothing to restart, so it need not wait.
   const isFirst = ({ address, key }: DesiredResource): boolean => isConfiguration(address) || !live.has(key);
-  const first = await concurrently(resources.filter(isFirst), (each) => plan(each));
-  const configs = first.filter(({ desired }) => isConfiguration(desired.address));
+  const plannedFirst = await concurrently(resources.filter(isFirst), (each) => plan(each));
+  const configs = plannedFirst.filter(({ desired }) => isConfiguration(desired.address));
   const others = resources.filter((each) => !isFirst(each));
   const restarts = new Restarts(configs, others, live, entries);
   await concurrently(others, (each) => plan(each, restarts));
